@@ -1,0 +1,105 @@
+"""A character in a fight: their state, and the tactic that plays them when no person does."""
+
+import copy
+import dataclasses
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Self, TypeVar, dataclass_transform
+
+from workbench.core.dice import Dice
+from workbench.core.model import Model
+
+
+class Tactic:
+    """How a fighter decides. A game's round calls its methods; a subclass changes some of them.
+
+    A sheet names it by its class, in lower case with spaces: `HitAndRun` is "hit and run".
+    """
+
+    name: str
+
+    def __init__(self) -> None:
+        self.name = tactic_name(type(self))
+
+
+def tactic_name(tactic: type[Tactic]) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", tactic.__name__).lower()
+
+
+def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
+    """A value that changes in a fight, and is logged every round. A `lasting` one carries into the next fight."""
+    return dataclasses.field(default=default, metadata={"tracked": True, "lasting": lasting, "low": low})
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class _Fields:
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(kw_only=True, eq=False)(cls)
+
+
+class Fighter(_Fields):
+    """Subclass this with the numbers that your round reads and changes."""
+
+    name: str = ""
+    side: int = 0
+    seat: int = 0  # their place in table.fighters, for good
+    left: bool = False  # taken out of the fight by the game master
+    tactic: Any = None
+
+    @classmethod
+    def from_sheet(cls, sheet: Model, **values: Any) -> Self:
+        """A fighter with these values, and the sheet's for every other field of the same name."""
+        shared = {name: value for name, value in sheet if name in fields_by_name(cls)}
+        return cls(**{**shared, **values})
+
+
+F = TypeVar("F", bound=Fighter)
+UNCHANGING = (int, float, str, type(None), Model, Dice, Tactic)
+
+
+@cache
+def fields_by_name(kind: type[Fighter]) -> dict[str, dataclasses.Field[Any]]:
+    return {field.name: field for field in dataclasses.fields(kind)}
+
+
+def condition(fighter: Fighter, flag: str = "tracked") -> dict[str, Any]:
+    """The tracked values, or with "lasting" those that outlive the fight."""
+    fields = fields_by_name(type(fighter))
+    return {name: getattr(fighter, name) for name, field in fields.items() if field.metadata.get(flag)}
+
+
+def settable(fighter: Fighter) -> dict[str, int]:
+    """The numbers and flags that a game master may set, the tracked ones first."""
+    values = {**condition(fighter), **vars(fighter)}
+    engine = fields_by_name(Fighter)
+    return {name: value for name, value in values.items() if isinstance(value, int) and name not in engine}
+
+
+def is_unchanging(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(is_unchanging, value))
+    return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
+
+
+class Moment:
+    """Fighters as they stood at some point, from which fresh copies can be had again and again."""
+
+    def __init__(self, fighters: Sequence[Fighter]) -> None:
+        self._changing = [[name for name, value in vars(each).items() if not is_unchanging(value)] for each in fighters]
+        self._kept = list(fighters)
+        self._kept = self.restore()
+
+    def restore(self) -> list[Any]:
+        copies = []
+        for fighter in self._kept:
+            twin = object.__new__(type(fighter))
+            twin.__dict__ = fighter.__dict__.copy()
+            copies.append(twin)
+        if any(self._changing):
+            # The memo keeps one fighter's mention of another pointing at the copy.
+            memo = {id(fighter): twin for fighter, twin in zip(self._kept, copies, strict=True)}
+            for twin, names in zip(copies, self._changing, strict=True):
+                for name in names:
+                    setattr(twin, name, copy.deepcopy(getattr(twin, name), memo))
+        return copies

@@ -1,0 +1,107 @@
+"""Everything a game hands to the workbench."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from workbench.core import source
+from workbench.core.errors import match
+from workbench.core.fighter import Fighter, Tactic
+from workbench.core.model import fields_of
+from workbench.core.rules import Rules, Ruling
+from workbench.core.sheet import Character, saved_characters
+from workbench.core.views import Budget, Card, Remark
+
+HOOKS = ("enter", "play_round", "is_out", "attack", "card", "derived", "budget", "review")
+defined: dict[str, "Game"] = {}  # the latest game of each name that this Python has seen
+
+
+class Roster(dict[str, Any]):
+    """Characters by name, in any letter case."""
+
+    def __missing__(self, name: str) -> Any:
+        return self[match("character", name, self)]
+
+
+def _nothing_derived(rules: Any, sheet: Any, fighter: Any) -> Mapping[str, Any]:
+    return {}
+
+
+def _no_budget(rules: Any, sheet: Any) -> Budget | None:
+    return None
+
+
+def _no_remarks(rules: Any, sheet: Any) -> Sequence[Remark]:
+    return []
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Game:
+    """Make one of these, named `game`, at the end of a game's module. docs/your-own-game.md explains each part."""
+
+    name: str
+    rules: type[Rules]
+    character: type[Character]
+    fighter: type[Fighter]
+    tactics: Sequence[type[Tactic]]
+    enter: Callable[[Any, Any], Fighter]
+    play_round: Callable[[Any, Any], None]
+    is_out: Callable[[Any, Any], bool]
+    attack: Callable[[Any, Any, Any, Any], None]
+    card: Callable[[Any, Any], Card]
+    characters: Sequence[Character] | Path = ()
+    derived: Callable[[Any, Any, Any], Mapping[str, Any]] = _nothing_derived
+    budget: Callable[[Any, Any], Budget | None] = _no_budget
+    review: Callable[[Any, Any], Sequence[Remark]] = _no_remarks
+    title: str = ""
+    credit: str = ""
+    rulings: Sequence[Ruling] = ()
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    spends: str = ""
+
+    def __post_init__(self) -> None:
+        self.rules.game = self.character.game = defined[self.name] = self
+        self.title = self.title or self.name
+        file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
+        if file and source.is_library(file):
+            source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
+        source.remember(*self._roots)
+
+    @property
+    def _roots(self) -> list[Any]:
+        return [*(getattr(self, hook) for hook in HOOKS), *self.tactics]
+
+    @cached_property
+    def functions(self) -> dict[str, FunctionType]:
+        """The rule functions that a house rule may replace."""
+        return {each.__name__: each for each in source.reachable(*self._roots) if each.__qualname__.isidentifier()}
+
+    @cached_property
+    def roster(self) -> Roster:
+        """The ready characters."""
+        sheets = self.characters
+        if isinstance(sheets, Path):
+            sheets = [self.character.load(file) for file in sorted(sheets.glob("*.toml"))]
+        return Roster({sheet.name: sheet for sheet in sheets})
+
+    @cached_property
+    def glossary(self) -> dict[str, Ruling]:
+        """The meaning and standing of every rule, whether or not it can be set."""
+        settable = [
+            Ruling(name=name, meaning=each.about.meaning, standing=each.about.standing or "filled")
+            for name, each in fields_of(self.rules).items()
+        ]
+        return {ruling.name: ruling for ruling in [*settable, *self.rulings]}
+
+    def __repr__(self) -> str:
+        return f"<game {self.name}>"
+
+
+def everybody(game: Game) -> tuple[Roster, list[str]]:
+    """The ready characters and the user's saved ones, which win on a shared name; and any that will not load."""
+    sheets, problems = saved_characters(game.character)
+    return Roster({**game.roster, **{sheet.name: sheet for sheet in sheets.values()}}), problems

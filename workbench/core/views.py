@@ -1,0 +1,39 @@
+"""What a game hands to the screens: a fighter's card, remarks on a sheet, and odds to show beside it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Card:
+    """A fighter at a glance."""
+
+    status: str
+    harm: float  # 0 is fresh and 1 is out; drawn as a bar unless there is a track
+    facts: Mapping[str, int | str] = field(default_factory=dict)
+    tags: Sequence[str] = ()
+    track: Mapping[str, str] = field(default_factory=dict)  # a section's name and its boxes: "X" heavy, "/" light, "."
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Points spent on a sheet. Going over makes it illegal; leaving some gets a hint."""
+
+    spent: int
+    total: int
+    unit: str = "points"
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    weight: Literal["illegal", "hint"] = "illegal"
+
+
+@dataclass(frozen=True)
+class Chances:
+    """A derived number that depends on dice: the odds of the fighter's `value` after `rule(rules, table, fighter)`."""
+
+    rule: Callable[..., Any]
+    value: str

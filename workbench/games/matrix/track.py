@@ -1,0 +1,38 @@
+"""The damage track: how hurt someone is, and what that costs them."""
+
+from workbench.games.matrix.fighter import Fighter
+from workbench.games.matrix.rules import Rules
+
+CATEGORIES = ("Unhurt", "Scratch", "Hurt", "Very Hurt", "Incapacitated", "Near Death")
+HURT = 2
+VERY_HURT = 3
+DEAD_AT = 6
+
+
+def category(rules: Rules, fighter: Fighter) -> int:
+    """A Wound fills a whole category; Stun reaches one as soon as it starts to fill it."""
+    from_stun = (fighter.stun + rules.stun_per_wound - 1) // rules.stun_per_wound
+    if rules.track == "separate":
+        return max(fighter.wounds, from_stun)
+    return fighter.wounds + from_stun
+
+
+def penalty(rules: Rules, fighter: Fighter) -> int:
+    if rules.penalties == "none":
+        return 0
+    reached = fighter.wounds if rules.penalties == "wounds_only" else category(rules, fighter)
+    return 2 if reached >= VERY_HURT else 1 if reached == HURT else 0
+
+
+def is_out(rules: Rules, fighter: Fighter) -> bool:
+    return category(rules, fighter) >= rules.out_at
+
+
+def is_dead(rules: Rules, fighter: Fighter) -> bool:
+    return fighter.wounds >= DEAD_AT
+
+
+def state(rules: Rules, fighter: Fighter) -> str:
+    if is_dead(rules, fighter):
+        return "Dead"
+    return CATEGORIES[min(category(rules, fighter), len(CATEGORIES) - 1)]

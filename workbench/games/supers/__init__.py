@@ -1,0 +1,62 @@
+"""d10 superhero combat with three damage types, after an untitled draft on its designer's blog.
+
+The designer asks that the draft not be published, so this holds only its mechanics, in our own words.
+"""
+
+from pathlib import Path
+
+from workbench.core import Game, Ruling, read_table
+from workbench.games.supers import attacks, cards, fighter, rounds, sheet, tactics
+from workbench.games.supers.attacks import attack_bonus, dodge_bonus
+from workbench.games.supers.cards import soak_number
+from workbench.games.supers.fighter import Fighter, is_out
+from workbench.games.supers.rules import DATA, Rules
+from workbench.games.supers.sheet import Character, Device, Spell
+from workbench.games.supers.tables import Armor, Critical, Power, Weakness, Weapon
+from workbench.games.supers.tactics import Steady
+from workbench.games.supers.wounding import Soaked, damage, soak
+
+game = Game(
+    name="supers",
+    title="Supers",
+    credit="Mechanics from an untitled draft on its designer's blog, given here in our own words.",
+    rules=Rules,
+    rulings=read_table(DATA / "rulings.csv", Ruling),
+    character=Character,
+    characters=Path(__file__).parent / "roster",
+    budget=sheet.budget,
+    review=sheet.review,
+    fighter=Fighter,
+    enter=fighter.enter,
+    play_round=rounds.play_round,
+    is_out=is_out,
+    attack=attacks.attack,
+    tactics=tactics.TACTICS,
+    card=cards.card,
+    derived=cards.derived,
+    prompts=cards.PROMPTS,
+)
+roster = game.roster
+
+__all__ = [
+    "Armor",
+    "Character",
+    "Critical",
+    "Device",
+    "Fighter",
+    "Power",
+    "Rules",
+    "Soaked",
+    "Spell",
+    "Steady",
+    "Weakness",
+    "Weapon",
+    "attack_bonus",
+    "damage",
+    "dodge_bonus",
+    "game",
+    "is_out",
+    "roster",
+    "soak",
+    "soak_number",
+]

@@ -1,0 +1,133 @@
+"""One attack, from calling the shot to the critical tables."""
+
+from workbench.games.supers.fighter import Ability, Fighter, Table
+from workbench.games.supers.powers import brawn, coordination, reflexes, usable_attacks
+from workbench.games.supers.rules import Rules
+from workbench.games.supers.tables import Critical
+from workbench.games.supers.wounding import damage, deal_damage, rounded
+
+
+def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> None:
+    wish = attacker.tactic.weapon(rules, table, attacker, target)
+    weapon = table.choose_from(attacker, "weapon", wish, usable_attacks(rules, attacker))
+    if weapon.effect == "explosion":
+        explode(rules, table, attacker, weapon)
+        return
+
+    wish = attacker.tactic.aim(rules, attacker, target)
+    location = table.choose(attacker, "aim", wish, {"torso": True, "head": True, "arm": True, "leg": True})
+    bonus = attack_bonus(rules, attacker, weapon) - aim_penalty(rules, location)
+    total = bonus + table.roll(attacker, "attack", rules.dice)
+    hit, critical = beats_dodge(rules, table, attacker, target, weapon, bonus, total)
+    if not hit:
+        return
+
+    extra = 0
+    if critical:
+        location, extra = resolve_critical(rules, table, attacker, target)
+    dealt = damage(rules, attacker, weapon, table.roll(attacker, "damage", rounded(rules, weapon.dice)))
+    deal_damage(rules, table, attacker, target, location, weapon.damage_type, dealt + extra)
+
+
+def explode(rules: Rules, table: Table, attacker: Fighter, weapon: Ability) -> None:
+    bonus = attack_bonus(rules, attacker, weapon)
+    total = bonus + table.roll(attacker, "attack", rules.dice)
+    dealt = damage(rules, attacker, weapon, table.roll(attacker, "damage", rounded(rules, weapon.dice)))
+    for enemy in table.enemies(attacker):
+        hit, _ = beats_dodge(rules, table, attacker, enemy, weapon, bonus, total)
+        if hit:
+            deal_damage(rules, table, attacker, enemy, "torso", weapon.damage_type, dealt)
+
+
+def average(rules: Rules, first: int, second: int) -> int:
+    return (first + second + (1 if rules.average_rounding == "up" else 0)) // 2
+
+
+def attack_bonus(rules: Rules, attacker: Fighter, weapon: Ability) -> int:
+    if weapon.is_ranged:
+        aptitude = average(rules, coordination(rules, attacker), reflexes(rules, attacker)) + attacker.ranged
+    else:
+        aptitude = average(rules, brawn(rules, attacker), coordination(rules, attacker)) + attacker.melee
+    return aptitude + weapon.specialty
+
+
+def dodge_bonus(rules: Rules, target: Fighter) -> int:
+    return average(rules, coordination(rules, target), reflexes(rules, target)) + target.dodge - target.dodge_penalty
+
+
+def aim_penalty(rules: Rules, location: str) -> int:
+    if location == "torso":
+        return 0
+    return rules.head_penalty if location == "head" else rules.limb_penalty
+
+
+def beats_dodge(
+    rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Ability, bonus: int, total: int
+) -> tuple[bool, bool]:
+    """Whether the attack hits, and whether it is a critical."""
+    defence_bonus = dodge_bonus(rules, target)
+    against = defence_bonus + table.roll(target, "dodge", rules.dice)
+    lead = total - against
+    hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
+    critical = lead >= rules.critical_margin and weapon.effect != "explosion"
+    table.tell(
+        "attack",
+        attacker,
+        "{who} attacks {target} with {weapon} at {bonus} to {defence_bonus}: {total} against {against}, "
+        + ("a critical by {lead}" if critical else "hit by {lead}" if hit else "a miss"),
+        target=target,
+        weapon=weapon,
+        bonus=bonus,
+        defence_bonus=defence_bonus,
+        total=total,
+        against=against,
+        lead=lead,
+        hit=hit,
+        critical=critical,
+        rule="critical_margin" if critical else "ties" if lead == 0 else "dodge_total",
+    )
+    return hit, critical
+
+
+def resolve_critical(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> tuple[str, int]:
+    """Where the critical lands, and its extra damage."""
+    options = {"head": True, "torso": True, "arm": True, "leg": True, "roll for it": len(rules.locations) > 0}
+    choice = table.choose(attacker, "critical", attacker.tactic.critical(rules, attacker, target), options)
+    if choice != "roll for it":
+        return choice, 0
+
+    rolled = table.roll(attacker, "location", rules.critical_dice)
+    location = min(rules.locations, key=lambda row: distance(row.up_to, rolled)).name
+    effects = [row for row in rules.criticals if row.location == location]
+    if not effects:
+        return location, 0
+    rolled = table.roll(attacker, "critical effect", rules.critical_dice)
+    return location, suffer(table, target, min(effects, key=lambda row: distance(row.up_to, rolled)))
+
+
+def distance(up_to: int, rolled: int) -> tuple[bool, int]:
+    """Ranks a table's rows: the nearest that reaches the roll comes first, or the highest if none does."""
+    return up_to < rolled, abs(up_to - rolled)
+
+
+def suffer(table: Table, target: Fighter, critical: Critical) -> int:
+    """Apply a critical's effect, and give its extra damage."""
+    table.tell(
+        "critical",
+        target,
+        "{who}'s {location}: {injury} ({effect} {amount})",
+        location=critical.location,
+        injury=critical,
+        effect=critical.effect,
+        amount=critical.amount,
+        rule="criticals",
+    )
+    if critical.effect == "bleeding":
+        target.bleeding += critical.amount
+    elif critical.effect == "lost turn":
+        target.lost_turns += critical.amount
+    elif critical.effect == "dodge penalty":
+        target.dodge_penalty += critical.amount
+    elif critical.effect == "drop":
+        target.dropped = True
+    return critical.amount if critical.effect == "extra damage" else 0

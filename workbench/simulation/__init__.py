@@ -1,0 +1,1 @@
+"""The machinery of many fights: compiling the rules, running them, and enumerating their outcomes."""

@@ -1,0 +1,66 @@
+"""The few pieces of the engine that need machine arithmetic, or a dict, and so cannot be compiled as written."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from workbench.core import stream
+from workbench.simulation.jit import jit
+from workbench.simulation.lowering import extend
+
+U = np.uint64
+STEP, FIRST_STIR, SECOND_STIR = U(stream.STEP), U(stream.STIR[0]), U(stream.STIR[1])
+RECIPROCALS = (1 << 32) // np.maximum(np.arange(256), 1) + 1
+
+
+@jit
+def draw_at(key: int, position: int) -> Any:
+    bits = U(key) + U(position) * STEP
+    bits = (bits ^ bits >> U(30)) * FIRST_STIR
+    bits = (bits ^ bits >> U(27)) * SECOND_STIR
+    return np.int64((bits ^ bits >> U(31)) >> U(2))
+
+
+class Options(NamedTuple):
+    names: Any
+    allowed: Any
+
+
+@jit
+def choose(suggested: Any, choice: Options) -> Any:
+    """Table.choose, with the dict split into two tuples."""
+    options, allowed = choice
+    is_known = False
+    for at in range(len(options)):
+        if options[at] == suggested:
+            if allowed[at]:
+                return suggested
+            is_known = True
+    for at in range(len(options)):
+        if is_known and allowed[at]:
+            return options[at]
+    raise RuntimeError
+
+
+@jit
+def power(base: Any, exponent: Any) -> Any:
+    # Numba makes 2 ** -1 nought, and lets large powers wrap around.
+    if exponent < 0 or abs(float(base)) ** exponent > 2.0**62:
+        raise RuntimeError
+    return base**exponent
+
+
+def floor_divide(number: Any, by: Any) -> Any:
+    return number // by
+
+
+@extend(floor_divide)
+def _floor_divide(number: Any, by: Any) -> Any:
+    def small(number: int, by: int) -> Any:
+        # Rules divide small numbers by a rule's value all the time, and a multiplication is several times quicker.
+        if U(number) < U(1 << 16) and U(by - 1) < U(255):
+            return number * RECIPROCALS[U(by)] >> 32
+        return number // by
+
+    return small if number == types.int64 and by == types.int64 else floor_divide

@@ -1,0 +1,1 @@
+"""The CSV log: writing it safely, reading it tolerantly, and turning it into tidy tables."""

@@ -1,0 +1,75 @@
+"""The log's format. docs/log-format.md describes each column and kind of row."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from workbench.core.cells import as_cell, unguard
+from workbench.core.errors import folded
+
+FORMAT = 1
+COLUMNS = (
+    *("format", "game", "fight", "seq", "seconds", "step", "round", "kind", "topic", "fighter", "seat", "side"),
+    *("target", "text", "value", "choice", "dice", "faces", "source", "rule", "reason", "player", "data"),
+)
+END, WHOLE = "end", "ok"  # the last cell of every row, so that a torn row is never read as a smaller number
+NEEDED = ("format", "fight", "seq", "step", "round", "kind", "topic")
+NUMBERS = frozenset(("format", "seq", "seconds", "step", "round", "seat", "side", "value"))
+LOWER_CASE = frozenset(("fight", "game", "kind", "source"))
+
+SETUP = frozenset(("setup", "rule", "fighter"))
+STEPS = frozenset(("roll", "choice", "override"))
+STORY = STEPS | {"event", "round", "end"}  # what an undo takes back
+KINDS = SETUP | STORY | {"undo", "note", "debrief", "control", "mended"}
+
+Record: TypeAlias = dict[str, Any]
+TRUTH = {
+    **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "vero", "waar"), 1),
+    **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), 0),
+}
+
+
+@lru_cache(maxsize=1024)
+def column_for(name: str) -> str:
+    """The column of one of a game's own numbers, kept clear of the log's."""
+    column = folded(name)
+    return f"game_{column}" if column in COLUMNS or column in (END, "file", "row") else column
+
+
+def to_cells(record: Mapping[str, Any]) -> dict[str, str]:
+    data = {"data": json.dumps(record["data"], separators=(",", ":"))} if record.get("data") else {}
+    return {name: as_cell(value) for name, value in {**record, **data}.items() if value is not None and value != ""}
+
+
+@lru_cache(maxsize=65_536)
+def number(cell: str) -> int | float | None:
+    """A number however a spreadsheet spells it. None for text, and for 1,234, which could be either of two."""
+    text = re.sub(r"[\s']", "", cell).replace("−", "-").lower()
+    if text in TRUTH:
+        return TRUTH[text]
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+\.\d+|[-+]?[1-9]\d{0,2}(,\d{3}){2,}", text):
+        text = text.replace(",", "")
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d+", text):
+        text = text.replace(".", "")
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        return None
+    if not re.fullmatch(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[-+]?0?\d)?", text, re.ASCII):
+        return None
+    value = float(text.replace(",", "."))
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def read_cell(column: str, cell: str) -> Any:
+    """What was written in a cell: None if nothing. Raises ValueError for a number that has been damaged."""
+    cell = cell.strip()
+    if not cell:
+        return None
+    if column in COLUMNS and column not in NUMBERS:
+        return unguard(cell).lower() if column in LOWER_CASE else unguard(cell)
+    is_text = column not in NUMBERS and (cell[0] in "'[{" or (cell[0].isalpha() and cell.lower() not in TRUTH))
+    value = unguard(cell) if is_text else number(cell)
+    if value is None:
+        raise ValueError(f"{column} is {cell[:40]!r}, which is not clearly a number")
+    return value

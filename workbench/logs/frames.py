@@ -1,0 +1,144 @@
+"""Recordings as DataFrames. Nothing here needs the game: a log is read as it was recorded."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.logs.columns import COLUMNS, NUMBERS, SETUP, STEPS, read_cell
+from workbench.logs.recording import Line, Recording, read_data
+from workbench.logs.sources import Problem
+
+FIGHT_COLUMNS = {
+    **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), "str"),
+    **{"result": "str", "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
+    **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": "str"},
+}
+FIGHTER_COLUMNS = {"fight": "str", "fighter": "str", "character": "str", "side": "Int64", "won": "boolean"}
+
+
+def rows_frame(recordings: Sequence[Recording], problems: list[Problem]) -> pd.DataFrame:
+    """Every row that counts, the setup apart, with each column typed."""
+    lines = [[line for line in each.live if line.kind not in SETUP] for each in recordings]
+    starts = np.cumsum([0, *map(len, lines)])
+    by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for at, recording in enumerate(recordings):
+        by_header[tuple(recording.header)].append(at)
+    columns = {name: np.full(starts[-1], "", object) for name in COLUMNS if name not in ("format", "data")}
+    for header, members in by_header.items():
+        block = np.array([line.cells for at in members for line in lines[at]], object).reshape(-1, len(header))
+        places = np.concatenate([np.arange(starts[at], starts[at + 1]) for at in members])
+        for name, at in recordings[members[0]].places.items():
+            if name not in ("format", "data"):
+                if name not in columns:
+                    columns[name] = np.full(starts[-1], "", object)
+                columns[name][places] = block[:, at]
+
+    typed = {}
+    for name in [*(each for each in COLUMNS if each in columns), *sorted(set(columns) - set(COLUMNS))]:
+        typed[name], damaged = _typed(name, columns.pop(name))
+        for place, cause in damaged:
+            at = int(np.searchsorted(starts, place, "right")) - 1
+            problems.append(Problem(recordings[at].file, lines[at][place - starts[at]].row, cause))
+    return pd.DataFrame(typed)
+
+
+def _typed(name: str, cells: Any) -> tuple[Any, list[tuple[int, str]]]:
+    codes, spellings = pd.factorize(cells)
+    values: list[Any] = []
+    causes = {}
+    for code, cell in enumerate(spellings):
+        try:
+            values.append(read_cell(name, cell))
+        except ValueError as cause:
+            values.append(None)
+            causes[code] = f"{cause}; it is left empty."
+    counts = np.bincount(codes, minlength=len(values))
+    texts = [code for code, value in enumerate(values) if isinstance(value, str)]
+    numbers = [code for code, value in enumerate(values) if isinstance(value, int | float)]
+    if name in NUMBERS or (name not in COLUMNS and counts[numbers].sum() > counts[texts].sum()):
+        for code in texts:
+            causes[code] = f"{name} is {values[code][:40]!r} among numbers; it is left empty."
+            values[code] = None
+        is_whole = name != "seconds" and not any(isinstance(value, float) for value in values)
+        column = pd.array(values, dtype="Int64" if is_whole else "float64")
+    else:
+        column = pd.array([None if value is None else str(value) for value in values], dtype="str")
+    damaged = np.flatnonzero(np.isin(codes, list(causes))) if causes else ()
+    return column.take(codes), [(int(place), causes[codes[place]]) for place in damaged]
+
+
+def fight_frames(recordings: Sequence[Recording], problems: list[Problem]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each fight, and one for each fighter in each."""
+    fights, fighters = [], []
+    for recording in recordings:
+        by_kind: dict[str, list[Line]] = defaultdict(list)
+        for line in recording.live:
+            by_kind[line.kind].append(line)
+        fights.append(fight := _fight(recording, by_kind))
+        fighters += _fighters(recording, by_kind, fight, problems)
+    table = _frame(fights, FIGHT_COLUMNS)
+    # From the id, which no spreadsheet rewrites as it does a date.
+    table.insert(2, "started", pd.to_datetime(table.fight.str[1:16], format="%Y%m%d-%H%M%S", utc=True, errors="coerce"))
+    is_shared = table.groupby(["game", "rules"]).version.transform("nunique") > 1
+    table.loc[is_shared, "rules"] = table.rules + " (" + table.version + ")"
+    return table, _frame(fighters, FIGHTER_COLUMNS)
+
+
+def _frame(rows: list[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.array([row[name] for row in rows], dtype=kind) for name, kind in columns.items()})
+
+
+def _whole(value: object) -> int | None:
+    return value if isinstance(value, int) else None
+
+
+def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, Any]:
+    get = recording.get
+    setup = {str(get(line, "topic")).lower(): get(line, "text") for line in by_kind["setup"]}
+    end = by_kind["end"][-1] if by_kind["end"] else None
+    steps = [line for kind in STEPS for line in by_kind[kind]]
+    last = max([*steps, *by_kind["event"][-1:], *by_kind["round"][-1:]], default=recording.lines[0])
+    if any(str(get(line, "topic")).lower() == "rules" for line in by_kind["override"]):
+        play = "rules changed"
+    else:
+        play = "table" if by_kind["override"] or any(get(line, "source") == "typed" for line in steps) else "automatic"
+    return {
+        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "matchup", "version")},
+        "fight": recording.fight,
+        "game": recording.game or "unknown",
+        "rules": setup.get("rules") or "unknown",
+        "play": play,
+        "result": str(get(end, "topic")).lower() if end else "open",
+        "winner": _whole(get(end, "side")) if end else None,
+        "rounds": _whole(get(last, "round")),
+        "minutes": (get(last, "seconds") or 0) / 60,
+        "steps": len(steps),
+        "overrides": len(by_kind["override"]),
+        "undos": len(by_kind["undo"]),
+        "copies": recording.copies,
+        "file": recording.file,
+    }
+
+
+def _fighters(
+    recording: Recording, by_kind: dict[str, list[Line]], fight: dict[str, Any], problems: list[Problem]
+) -> list[dict[str, Any]]:
+    get = recording.get
+    added = [line for line in by_kind["override"] if str(get(line, "topic")).lower() == "add"]
+    sheets = {get(line, "fighter"): line for line in [*by_kind["fighter"], *added]}
+    last_sides = {get(line, "fighter"): get(line, "side") for line in by_kind["round"][-len(sheets) :]}
+    rows = []
+    for name, line in sheets.items():
+        try:
+            character = str(read_data(get(line, "data") or "")["sheet"]["name"])
+        except (ValueError, KeyError, TypeError):
+            character = name
+            problems.append(Problem(recording.file, line.row, "The character sheet in its data cell is damaged."))
+        side = _whole(last_sides.get(name, get(line, "side")))
+        is_settled = fight["result"] != "open" and side is not None
+        won = side == fight["winner"] if is_settled else None
+        rows.append({"fight": recording.fight, "fighter": name, "character": character, "side": side, "won": won})
+    return rows

@@ -1,0 +1,107 @@
+"""`read_logs`, and the tables that it gives."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from workbench.core.cells import as_cell, as_csv
+from workbench.core.errors import BadInput, match, quoted
+from workbench.core.files import PathLike, write_whole
+from workbench.core.folders import LOGS, locate
+from workbench.logs.frames import fight_frames, rows_frame
+from workbench.logs.recording import Recording, gather
+from workbench.logs.sources import Problem, sheets_at
+
+TABLES = ("fights", "fighters", "rounds", "events", "problems")
+ROUND_COLUMNS = ("fight", "round", "fighter", "side", "status", "harm", "seconds")
+
+
+class Logs:
+    """Fights as DataFrames. Undone steps are left out; docs/log-format.md describes every column."""
+
+    def __init__(self, recordings: Sequence[Recording], problems: Sequence[Problem] = ()) -> None:
+        self._recordings, self._file_problems = list(recordings), list(problems)
+        found = list(problems)
+        self.fights, self.fighters = fight_frames(recordings, found)
+        rows = rows_frame(recordings, found)
+        is_round = rows.kind == "round"
+        rounds = _without_empty(rows[is_round], ("fight", "round", "fighter", "side", "text", "value", "seconds"))
+        rounds = rounds.drop(columns=["game", "seq", "step", "kind", "seat"], errors="ignore")
+        rounds = rounds.rename(columns={"status": "game_status", "harm": "game_harm", "text": "status", "value": "harm"})
+        self.rounds = rounds[[*ROUND_COLUMNS, *(name for name in rounds if name not in ROUND_COLUMNS)]]
+        self.events = _without_empty(rows[~is_round], tuple(rows.columns[: rows.columns.get_loc("player") + 1]))  # type: ignore[operator]
+        self.problems = pd.DataFrame(found, columns=["file", "row", "cause"]).astype(
+            {"file": "str", "row": "Int64", "cause": "str"}
+        )
+
+    def only(self, **wanted: Any) -> "Logs":
+        """The fights with these values in `fights`, such as `only(play="table", group=["North", "South"])`."""
+        keep = pd.Series(True, self.fights.index)
+        for name, value in wanted.items():
+            values = value if isinstance(value, list | tuple | set) else [value]
+            keep &= self.fights[match("column of fights", name, self.fights.columns)].isin(values)
+        return Logs([each for each, kept in zip(self._recordings, keep, strict=True) if kept], self._file_problems)
+
+    def export(self, folder: PathLike, player_names: bool = True) -> list[Path]:
+        """Write each table as CSV. Without `player_names`, players become Player 1, Player 2, in free text too."""
+        tables = {name: getattr(self, name) for name in TABLES}
+        if not player_names:
+            tables = anonymous(tables, self.events.player)
+        return [write_frame(locate(folder) / f"{name}.csv", table) for name, table in tables.items()]
+
+    def __repr__(self) -> str:
+        fights, problems = len(self.fights), len(self.problems)
+        trouble = f"; {problems} problem{'s' * (problems != 1)}, listed in .problems" if problems else ""
+        return f"<logs of {fights} fight{'s' * (fights != 1)}{trouble}>"
+
+
+def read_logs(*paths: PathLike | Iterable[PathLike]) -> Logs:
+    """Read files, folders, workbooks or zips of logs; by default the workspace's own. The files are never changed."""
+    return Logs(*read_recordings(*paths))
+
+
+def read_recordings(*paths: PathLike | Iterable[PathLike]) -> tuple[list[Recording], list[Problem]]:
+    places = list(_places(paths or [LOGS]))
+    if len(places) == 1 and not places[0].exists():
+        raise BadInput(f"There is no file or folder {places[0]}.")
+    return gather(sheet for place in places for sheet in sheets_at(place))
+
+
+def write_frame(path: Path, table: pd.DataFrame) -> Path:
+    rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
+    lines = [[as_cell(str(name)) for name in table.columns], *([as_cell(value) for value in row] for row in rows)]
+    write_whole(path, as_csv(lines).encode("utf-8-sig"))
+    return path
+
+
+def anonymous(tables: dict[str, pd.DataFrame], players: "pd.Series[Any]") -> dict[str, pd.DataFrame]:
+    aliases = {name: f"Player {at}" for at, name in enumerate(players.dropna().str.lower().unique(), 1)}
+    if not aliases:
+        return tables
+    names = "|".join(map(re.escape, sorted(aliases, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
+
+    def hide(column: "pd.Series[Any]") -> "pd.Series[Any]":
+        if column.dtype != "str" or column.name in ("fight", "kind", "topic", "source", "version"):
+            return column
+        return column.str.replace(pattern, lambda found: aliases.get(found[0].lower(), "A player"), regex=True)
+
+    return {name: table.assign(**{str(each): hide(table[each]) for each in table}) for name, table in tables.items()}
+
+
+def _places(paths: Iterable[Any]) -> Iterator[Path]:
+    for path in paths:
+        if isinstance(path, str | os.PathLike):
+            yield locate(path)
+        elif isinstance(path, Iterable) and not isinstance(path, bytes):
+            yield from _places(path)
+        else:
+            raise BadInput(f"Logs are read from a file or a folder, not {quoted(path)}.")
+
+
+def _without_empty(rows: pd.DataFrame, kept: Sequence[str]) -> pd.DataFrame:
+    return rows[[name for name in rows if name in kept or rows[name].count()]].reset_index(drop=True)

@@ -1,0 +1,197 @@
+"""One fight as a file has it: its rows in order, and which of them still count."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from workbench.core.errors import BadInput, folded
+from workbench.core.files import check_nesting
+from workbench.logs.columns import END, FORMAT, KINDS, NEEDED, STEPS, STORY, WHOLE, Record, number, read_cell
+from workbench.logs.sources import Problem, Sheet, is_header
+
+
+class Line(NamedTuple):
+    seq: int
+    kind: str
+    step: int
+    row: int
+    cells: list[str]
+
+
+@dataclass
+class Recording:
+    file: str
+    fight: str
+    header: list[str]
+    lines: list[Line] = field(default_factory=list)
+    copies: int = 1
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: at for at, name in reversed(list(enumerate(self.header))) if name and name != END}
+
+    def get(self, line: Line, column: str) -> Any:
+        """A cell's value, or None if it is empty, absent or damaged."""
+        try:
+            return read_cell(column, line.cells[self.places[column]])
+        except (KeyError, ValueError):
+            return None
+
+    @property
+    def game(self) -> str:
+        return self.get(self.lines[0], "game") or ""
+
+    @property
+    def missing(self) -> int:
+        """How many rows are known to be gone."""
+        return self.lines[-1].seq - len(self.lines)
+
+    @cached_property
+    def live(self) -> list[Line]:
+        """Every row but those undone, and those of an ending that the game master's word took back."""
+        kept: list[Line] = []
+        undone_from = last_step = 1 << 60
+        false_end = None
+        for line in reversed(self.lines):
+            kind = line.kind
+            if kind == "undo":
+                undone_from = min(undone_from, line.step)
+            elif kind in STORY:
+                if line.step >= undone_from:
+                    continue
+                if kind == "end" and last_step != 1 << 60:
+                    false_end = (line.step, self.get(line, "round"))
+                    continue
+                if kind == "round" and false_end and false_end == (line.step, self.get(line, "round")):
+                    continue
+                if kind in STEPS:
+                    last_step = line.step
+            kept.append(line)
+        return kept[::-1]
+
+    def records(self, lines: Iterable[Line] | None = None) -> list[Record]:
+        """Rows as values. Strict, because a fight is about to be rebuilt from them."""
+        return [self._record(line) for line in (self.lines if lines is None else lines)]
+
+    def _record(self, line: Line) -> Record:
+        try:
+            values = {name: read_cell(name, cell) for name, cell in zip(self.header, line.cells, strict=False) if name in self.places}
+            record = {name: value for name, value in values.items() if value is not None}
+            if "data" in record:
+                record["data"] = read_data(record["data"])
+        except ValueError as cause:
+            raise BadInput(f"row {line.row}: {str(cause).rstrip('.')}.") from None
+        return record
+
+
+def read_data(text: str) -> dict[str, Any]:
+    if text.count("{") + text.count("[") > 20:
+        check_nesting(text)
+    try:
+        data = json.loads(text)
+    except ValueError:
+        data = None
+    if not isinstance(data, dict):
+        raise ValueError("its data cell is damaged")
+    return data
+
+
+def recordings_in(sheet: Sheet) -> Iterator[Recording | Problem]:
+    """A sheet usually holds one fight, but logs pasted one below another each bring their own header."""
+    first_title = sheet.rows[0][:1]
+    starts = [at for at, row in enumerate(sheet.rows) if row and row[0].lstrip("\ufeff") in first_title and is_header(list(map(folded, row[:60])))]
+    for start, end in pairwise([0, *(at for at in starts if at), len(sheet.rows)]):
+        yield from _section(Sheet(sheet.file, sheet.first + start, sheet.rows[start:end]))
+
+
+def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
+    header = [folded(title.lstrip("\ufeff")) for title in sheet.rows[0]]
+    absent = [name for name in NEEDED if name not in header]
+    if absent:
+        yield Problem(sheet.file, sheet.first, f"It lacks the column {', '.join(absent)}.")
+        return
+    for name in sorted({name for name in header if name and header.count(name) > 1}):
+        yield Problem(sheet.file, sheet.first, f"Two columns are named {name}; the first is used.")
+    header = ["" if name in header[:at] else name for at, name in enumerate(header)]
+    if END not in header:
+        yield Problem(sheet.file, sheet.first, "It lacks the column end, so a torn row cannot be recognised.")
+    format_at, fight_at, seq_at, step_at, _, kind_at, _ = map(header.index, NEEDED)
+    end_at, width = header.index(END) if END in header else None, len(header)
+
+    fights: dict[str, Recording] = {}
+    for row, cells in enumerate(sheet.rows[1:], sheet.first + 1):
+        if len(cells) != width:
+            cells = (cells + [""] * width)[:width]
+        seq, step = number(cells[seq_at]), number(cells[step_at] or "0")
+        kind, fight, version = cells[kind_at].strip().lower(), cells[fight_at].strip().lower(), number(cells[format_at])
+        is_whole = end_at is None or cells[end_at].strip().lower() == WHOLE
+        if is_whole and version == FORMAT and kind in KINDS and fight and type(seq) is int and type(step) is int:
+            if fight not in fights:
+                fights[fight] = Recording(sheet.file, fight, header)
+            fights[fight].lines.append(Line(seq, kind, step, row, cells))
+        elif is_whole and version is not None and version > FORMAT:
+            yield Problem(sheet.file, row, f"It is in log format {version}; this release reads up to {FORMAT}.")
+            return
+        elif "".join(cells).strip():
+            why = "its format, fight, seq, step or kind is damaged" if is_whole else "it is torn, or not part of the log"
+            yield Problem(sheet.file, row, f"The row was left out: {why}.")
+    if len(sheet.rows) == 1:
+        yield Problem(sheet.file, None, "It has a header and no rows.")
+    for recording in fights.values():
+        yield from _in_order(recording)
+        yield recording
+
+
+def _in_order(recording: Recording) -> Iterator[Problem]:
+    lines = recording.lines
+    if all(line.seq == seq for seq, line in enumerate(lines, 1)):
+        return
+    kept: list[Line] = []
+    for line in sorted(lines, key=lambda line: line.seq):
+        last = kept[-1].seq if kept else 0
+        if kept and line.seq == last:
+            if line.cells != kept[-1].cells:
+                yield Problem(recording.file, line.row, f"Row {kept[-1].row} has the same seq; that one is used.")
+            continue
+        if line.seq != last + 1:
+            gone = f"seq {last + 1} is" if line.seq == last + 2 else f"seq {last + 1} to {line.seq - 1} are"
+            yield Problem(recording.file, line.row, f"Before this row, {gone} missing.")
+        kept.append(line)
+    recording.lines = kept
+
+
+def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Problem]]:
+    """Each fight once, from its fullest copy."""
+    fights: dict[str, Recording] = {}
+    problems: list[Problem] = []
+    for sheet in found:
+        for each in [sheet] if isinstance(sheet, Problem) else recordings_in(sheet):
+            if isinstance(each, Problem):
+                problems.append(each)
+            elif each.fight not in fights:
+                fights[each.fight] = each
+            else:
+                best, other = sorted((fights[each.fight], each), key=lambda copy: -len(copy.lines))
+                best.copies += other.copies
+                fights[each.fight] = best
+                if row := _first_disagreement(other, best):
+                    cause = f"From here it disagrees with {best.file}, a copy of the same fight, which is used instead."
+                    problems.append(Problem(other.file, row, cause))
+    return sorted(fights.values(), key=lambda recording: recording.fight), problems
+
+
+def _first_disagreement(copy: Recording, best: Recording) -> int | None:
+    theirs = {line.seq: line for line in best.lines}
+    shared = [name for name in copy.places if name in best.places and name != "seconds"]
+    for line in copy.lines:
+        other = theirs.get(line.seq)
+        if other is None:
+            return line.row
+        if line.cells != other.cells and any(
+            str(copy.get(line, name)).casefold() != str(best.get(other, name)).casefold() for name in shared
+        ):
+            return line.row
+    return None

@@ -1,0 +1,153 @@
+"""Getting rows of text out of whatever was sent: folders, CSV in any dialect, workbooks and zips."""
+
+import io
+import itertools
+import os
+import warnings
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from workbench.core.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
+from workbench.core.errors import BadInput, folded
+from workbench.core.files import decode, read_bytes
+from workbench.core.folders import LOGS
+
+MOST_BYTES = 50_000_000
+MOST_UNPACKED = 500_000_000
+MOST_MEMBERS = 20_000
+MOST_ZIP_DEPTH = 3
+MOST_CELLS = 20_000_000
+TEXT, ARCHIVES = (".csv", ".tsv", ".txt"), (".zip", ".xlsx", ".xlsm")
+
+
+class Problem(NamedTuple):
+    file: str
+    row: int | None  # as a spreadsheet numbers them
+    cause: str
+
+
+class Sheet(NamedTuple):
+    file: str
+    first: int  # the header's row
+    rows: list[list[str]]
+
+
+def is_header(cells: list[str]) -> bool:
+    return sum(name in cells for name in ("fight", "seq", "kind", "step")) >= 3
+
+
+def sheets_at(path: Path) -> Iterator[Sheet | Problem]:
+    if not path.is_dir():
+        yield from _file(path, path.name)
+        return
+    unreadable: list[OSError] = []
+    for folder, folders, files in os.walk(path, onerror=unreadable.append):
+        is_shipped = "examples" if Path(folder).name == LOGS else None
+        folders[:] = sorted(name for name in folders if name != is_shipped and not _is_clutter(name))
+        for name in sorted(files):
+            file = Path(folder, name)
+            if not _is_clutter(name):
+                shown = file.relative_to(path).as_posix()
+                yield from _file(file, shown) if _may_be_log(name) else [_skipped(shown)]
+    yield from (Problem(str(error.filename), None, f"It cannot be read ({error.strerror}).") for error in unreadable)
+
+
+def sheets_in(name: str, data: bytes, depth: int = 0, room: list[int] | None = None) -> Iterator[Sheet | Problem]:
+    """`room` is what may still be unpacked, shared by an archive and all those inside it."""
+    try:
+        if data.startswith(b"PK"):
+            yield from _archive(name, data, depth, [MOST_UNPACKED] if room is None else room)
+        elif data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise BadInput("it is an old or password-protected Excel file. Save it as .xlsx or .csv.")
+        else:
+            found = split_csv(decode(data), is_header)
+            if not found:
+                raise BadInput("it has no header with fight, seq and kind, so it is not a log." if data else "it is empty.")
+            yield Sheet(name, *found)
+    except BadInput as cause:
+        yield _problem(name, cause)
+    except Exception as cause:  # zipfile and openpyxl fail in many ways, and one bad file must not stop the rest
+        yield Problem(name, None, f"It is damaged and cannot be opened ({type(cause).__name__}).")
+
+
+def _problem(name: str, cause: BadInput) -> Problem:
+    return Problem(name, None, str(cause)[0].upper() + str(cause)[1:])
+
+
+def _skipped(name: str) -> Problem:
+    return Problem(name, None, "It was skipped: logs are .csv, .tsv, .txt, .xlsx or .zip files.")
+
+
+def _may_be_log(name: str) -> bool:
+    return name.lower().endswith(TEXT + ARCHIVES)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def _file(path: Path, name: str) -> Iterator[Sheet | Problem]:
+    try:
+        yield from sheets_in(name, read_bytes(path, MOST_BYTES))
+    except BadInput as cause:
+        yield _problem(name, cause)
+
+
+def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sheet | Problem]:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members, names = archive.infolist(), archive.namelist()
+    size = sum(member.file_size for member in members)
+    room[0] -= size
+    is_workbook = "xl/workbook.xml" in names
+    most = MOST_BYTES if is_workbook else MOST_UNPACKED
+    if room[0] < 0 or size > most or len(members) > MOST_MEMBERS:
+        raise BadInput(f"it unpacks to more than the limit of {most / 1e6:g} MB or {MOST_MEMBERS:,} files.")
+    if is_workbook:
+        yield from _workbook(name, data)
+        return
+    if "content.xml" in names and "mimetype" in names:
+        raise BadInput("it is an OpenDocument file. Save it as .xlsx or .csv.")
+    if depth >= MOST_ZIP_DEPTH:
+        raise BadInput(f"it nests zips more than {MOST_ZIP_DEPTH} deep.")
+    for member in members:
+        parts = PurePosixPath(member.filename.replace("\\", "/")).parts
+        inner = f"{name}/{member.filename}"
+        if member.is_dir() or any(map(_is_clutter, parts)) or (LOGS, "examples") in itertools.pairwise(parts):
+            continue
+        if not _may_be_log(inner):
+            yield _skipped(inner)
+        elif member.file_size > MOST_BYTES:
+            yield Problem(inner, None, f"It is larger than the limit of {MOST_BYTES / 1e6:g} MB.")
+        else:
+            try:
+                content = archive.read(member)
+            except Exception:
+                yield Problem(inner, None, "It cannot be unpacked: it is damaged or needs a password.")
+            else:
+                yield from sheets_in(inner, content, depth + 1, room)
+
+
+def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
+    import openpyxl
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()
+        rows: list[list[str]] = []
+        cells = 0
+        for values in sheet.iter_rows(values_only=True):
+            cells += len(values) + 20
+            if cells > MOST_CELLS:
+                raise BadInput(f"it has more than {MOST_CELLS:,} cells.")
+            rows.append(["" if value is None else str(value) for value in values[:MOST_COLUMNS]])
+        shown = name if len(book.worksheets) == 1 else f"{name} ({sheet.title})"
+        headers = (at for at, row in enumerate(rows[:MOST_LINES_ABOVE_HEADER]) if is_header(list(map(folded, row))))
+        at = next(headers, None)
+        if at is not None:
+            yield Sheet(shown, at + 1, rows[at:])
+        elif any(map(any, rows)) or len(book.worksheets) == 1:
+            yield Problem(shown, None, "It has no header with fight, seq and kind, so it is not a log.")

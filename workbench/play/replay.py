@@ -1,0 +1,101 @@
+"""Playing a log again through today's code, or under other rules, to find the first step that differs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Literal
+
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.files import PathLike, about_file
+from workbench.core.folders import locate
+from workbench.core.lineup import Lineup
+from workbench.core.rules import NeedsHouseRules, Rules
+from workbench.core.stream import fight_key
+from workbench.logs.columns import COLUMNS, STORY, Record
+from workbench.logs.recording import Recording, gather
+from workbench.logs.sources import sheets_at
+from workbench.play.setup import Saved, saved_fight
+from workbench.play.timeline import Timeline
+
+COMPARED = ("kind", "topic", "fighter", "target", "side", "round", "choice", "value")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`verdict` is "same", "differs", "needs house rules" or "unreadable"; `step` and `round` say where it differs."""
+
+    file: str
+    verdict: Literal["same", "differs", "needs house rules", "unreadable"]
+    text: str
+    step: int | None = None
+    round: int | None = None
+
+    def __repr__(self) -> str:
+        return f"{self.file}: {self.text}"
+
+
+def replay(path: PathLike, rules: Rules | None = None) -> Replay:
+    """Give a log's answers again, under its own rules or under `rules`, and say where it first goes differently."""
+    recording = one_recording(locate(path))
+    with about_file(recording.file):
+        return compared(recording.file, saved_fight(recording, rules, as_recorded=False))[0]
+
+
+def check_logs(path: PathLike) -> Iterator[Replay]:
+    """Replay every log in a file, folder or zip under its recorded rules."""
+    recordings, problems = gather(sheets_at(locate(path)))
+    for file, row, cause in problems:
+        yield Replay(file, "unreadable", f"Row {row}: {cause}" if row else cause)
+    for recording in recordings:
+        try:
+            yield compared(recording.file, saved_fight(recording, None))[0]
+        except NeedsHouseRules as need:
+            yield Replay(recording.file, "needs house rules", str(need).split(" Pass ")[0])
+        except (BadInput, RuleError) as cause:
+            yield Replay(recording.file, "unreadable", str(cause))
+
+
+def one_recording(path: Path) -> Recording:
+    recordings, problems = gather(sheets_at(path))
+    if len(recordings) != 1:
+        why = problems[0].cause if problems and not recordings else f"It holds {len(recordings)} fights; name one."
+        raise BadInput(f"{path.name}: {why}")
+    return recordings[0]
+
+
+def compared(file: str, saved: Saved) -> tuple[Replay, list[Record]]:
+    """The verdict, and any rows of the last step that the log lacks because writing was cut short."""
+    timeline = Timeline(Lineup(saved.rules, saved.sides), fight_key(saved.seed, saved.number))
+    table = timeline.rehearse(0, saved.entries)
+    today = timeline.story[: table.starts[0].lines] + table.lines
+    recorded = [record for record in saved.records if record["kind"] in STORY]
+    for then, now in zip_longest(recorded, today):
+        if then is None:
+            break
+        if now is None or _differences(then, now):
+            instead = _words(now, then) if now else table.mismatch or f"the question is “{table.question}”"
+            text = f"Step {then['step']}, round {then['round']}: the log has {_words(then, now)}; now {instead}."
+            return Replay(file, "differs", text, then["step"], then["round"]), []
+    return Replay(file, "same", f"The same through all {len(saved.entries)} steps."), today[len(recorded) :]
+
+
+def _differences(then: Record, now: Record) -> list[str]:
+    """Wording may change, and a game may come to report more numbers; what both have must agree."""
+    shared = [name for name in now if name not in COLUMNS and name in then]
+    names = [name for name in COMPARED if (then["kind"], name) != ("round", "value")] + shared
+    return [name for name in names if _plain(then.get(name)) != _plain(now.get(name))]
+
+
+def _plain(value: object) -> object:
+    return value.casefold() or None if isinstance(value, str) else value
+
+
+def _words(line: Record, other: Record | None) -> str:
+    text = line.get("text") or f"{line.get('fighter')}: {line.get('topic')}"
+    if line["kind"] == "round":
+        text = f"{line.get('fighter')} ends the round {text}"
+    is_twin = other and all(line.get(name) == other.get(name) for name in ("kind", "topic", "fighter"))
+    if other and is_twin and (line["kind"] == "round" or (line.get("text") or "") == (other.get("text") or "")):
+        text += " (" + ", ".join(f"{name} {line.get(name)}" for name in _differences(line, other)) + ")"
+    return f"“{text}”"

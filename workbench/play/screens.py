@@ -1,0 +1,36 @@
+"""Which questions belong on one screen: everyone's AP; action, target and boost; an attack roll and its defence."""
+
+from collections.abc import Callable, Mapping
+
+from workbench.play.entries import Answer, Question, automatic, typed
+from workbench.play.stepped import SteppedTable
+from workbench.play.timeline import Timeline
+
+
+def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen: Mapping[int, str]) -> list[Question]:
+    """The open question and those that go with it, found by playing ahead with `chosen` or else automatic answers."""
+    asked: list[Question] = []
+    seen: list[tuple[Question, int, int, int]] = []
+
+    def look_ahead(question: Question, table: SteppedTable) -> Answer | None:
+        if seen and not _follows(question, table, seen):
+            return None
+        seen.append((question, table.round, table.pauses, table.told))
+        if not needs_person(question):
+            return automatic(question)
+        asked.append(question)
+        choice = chosen.get(len(asked) - 1)
+        return typed(question, choice) if choice in question.options else automatic(question)
+
+    timeline.rehearse(autopilot=look_ahead)
+    return asked
+
+
+def _follows(question: Question, table: SteppedTable, seen: list[tuple[Question, int, int, int]]) -> bool:
+    last, in_round, pauses, told = seen[-1]
+    if question.kind != last.kind or table.round != in_round or "roll-off" in (question.topic, last.topic):
+        return False
+    if question.kind == "choice":
+        return question.seat == last.seat and table.pauses == pauses
+    is_everyones = all(question.topic == each.topic and question.seat != each.seat for each, *_ in seen)
+    return is_everyones or (table.pauses, table.told) == (pauses, told)

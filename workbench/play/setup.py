@@ -1,0 +1,107 @@
+"""A fight's setup and entries as rows of the log, and back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from workbench.core.errors import BadInput, match
+from workbench.core.lineup import Entrant, Lineup
+from workbench.core.model import fields_of, plain
+from workbench.core.registry import find_game
+from workbench.core.rules import Rules, checked_rules
+from workbench.logs.columns import SETUP, STEPS, Record
+from workbench.logs.recording import Recording
+from workbench.play.entries import Answer, Entry, Override
+from workbench.play.overrides import entrant_data, entrant_from, match_topic
+
+HEADINGS = ("playtest", "group", "tonight")
+
+
+def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, str]) -> Iterator[Record]:
+    rules = lineup.rules
+    facts = {
+        **headings,
+        "started": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "matchup": " v ".join(lineup.side_names),
+        "rules": rules.label,
+        "version": rules.version,
+        "seed": f"s{seed}/{number}",
+    }
+    yield from ({"kind": "setup", "topic": topic, "text": text} for topic, text in facts.items() if text)
+    if rules.house_rules:
+        yield {"kind": "setup", "topic": "house rules", "text": ", ".join(rules.house_rules), "data": rules.house_rules}
+    for name, value in plain(rules).items():
+        rule = {"kind": "rule", "topic": name}
+        if fields_of(type(rules))[name].row and value:
+            yield from ({**rule, "text": row["name"], "data": {"row": row}} for row in value)
+        elif type(value) is int:
+            yield {**rule, "value": value}
+        else:
+            yield {**rule, "text": str(value), "data": {"value": value}}
+    for seat, entrant in enumerate(lineup.entrants):
+        yield {"kind": "fighter", "fighter": entrant.name, "seat": seat, "side": entrant.side, "data": entrant_data(entrant)}
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a log says was played."""
+
+    rules: Rules
+    sides: list[list[Entrant]]
+    seed: int
+    number: int
+    headings: dict[str, str]
+    entries: list[Entry]
+    records: list[Record]
+
+
+def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = True) -> Saved:
+    """`rules` supplies the game and any house rules; unless `as_recorded`, it stands in for the log's rules too."""
+    if recording.missing:
+        raise BadInput(f"{recording.missing} of its rows are missing or damaged, so the fight cannot be rebuilt.")
+    if rules is not None and checked_rules(rules).game.name.lower() != recording.game:
+        raise BadInput(f"it is a log of {recording.game!r}, and the rules given are for {rules.game.name!r}.")
+    records = recording.records(recording.live)
+    try:
+        setup = {each["topic"].lower(): each for each in records if each["kind"] == "setup"}
+        if rules is None or as_recorded:
+            rules = _recorded_rules(type(rules) if rules else find_game(recording.game).rules, records, setup, rules)
+        entrants = [entrant_from(rules, each["data"]) for each in records if each["kind"] == "fighter"]
+        if all(each["kind"] in SETUP for each in records):
+            raise BadInput("it stops before the first step, so there is nothing to rebuild.")
+        sides = [[each for each in entrants if each.side == side] for side in sorted({each.side for each in entrants})]
+        seed, number = map(int, setup["seed"]["text"][1:].split("/"))
+        headings = {name: setup[name].get("text", "") if name in setup else "" for name in HEADINGS}
+        entries = [_entry(each) for each in records if each["kind"] in STEPS]
+    except BadInput:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as cause:
+        raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
+    return Saved(rules, sides, seed, number, headings, entries, records)
+
+
+def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, Record], donor: Rules | None) -> Rules:
+    values: dict[str, Any] = {}
+    for record in records:
+        if record["kind"] == "rule":
+            name, data = match("rule", record["topic"], kind.model_fields), record.get("data", record)
+            if "row" in data:
+                values.setdefault(name, []).append(data["row"])
+            else:
+                values[name] = data["value"]
+    needed = setup["house rules"]["data"] if "house rules" in setup else {}
+    rules = kind(**values)._with_house_rules(needed, donor, "rules=")
+    label = setup["rules"]["text"]
+    return rules if label == rules.label else rules.named(label[:100])
+
+
+def _entry(record: Record) -> Entry:
+    if record["kind"] == "override":
+        details = dict(record["data"])
+        in_round, told = map(int, details.pop("at"))
+        topic, reason = match_topic(record["topic"]), record.get("reason", "")
+        return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told))
+    value = record["value" if record["kind"] == "roll" else "choice"]
+    shown = (record.get("dice", ""), record.get("faces", ""))
+    return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)

@@ -1,0 +1,43 @@
+"""A fight's list of entries and the story that follows from it. Every change reruns only the round it touches."""
+
+from collections.abc import Sequence
+
+from workbench.core.errors import RuleError
+from workbench.core.fighter import Moment
+from workbench.core.lineup import Lineup
+from workbench.core.watchdog import designers_code
+from workbench.logs.columns import Record
+from workbench.play.entries import Entry
+from workbench.play.stepped import Amendments, Autopilot, Start, SteppedTable
+
+
+class Timeline:
+    def __init__(self, lineup: Lineup, key: int) -> None:
+        self._book, self._key = lineup.book, key
+        seats = range(len(lineup.fighters))
+        self._starts = [Start(Amendments(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters), seats)]
+        self.entries: list[Entry] = []
+        self.story: list[Record] = []
+        self.adopt(self.rehearse())
+
+    def rehearse(
+        self, keep: int | None = None, more: Sequence[Entry] = (), autopilot: Autopilot | None = None
+    ) -> SteppedTable:
+        """Play the first `keep` entries, then `more`, then the autopilot's, changing nothing here."""
+        keep = len(self.entries) if keep is None else keep
+        start = next(start for start in reversed(self._starts) if start.entries <= keep)
+        table = SteppedTable(self._book, self._key, start, [*self.entries[:keep], *more], autopilot)
+        with designers_code(lambda: table.round):
+            table.play()
+        return table
+
+    def adopt(self, table: SteppedTable) -> None:
+        if table.mismatch:
+            raise RuleError(
+                f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. A rule must depend only"
+                " on its arguments and the table, and not on `random`, the clock or a global that changes."
+            )
+        first = table.starts[0]
+        self._starts[first.round :] = table.starts
+        self.story[first.lines :] = table.lines
+        self.entries, self.table = table.entries, table

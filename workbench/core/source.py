@@ -134,7 +134,10 @@ def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
 
 def definition(function: FunctionType) -> ast.FunctionDef | None:
     """The function's syntax tree, which is shared: copy it before changing it. None if there is no text."""
-    code = function.__code__
+    return definition_of(function.__code__)
+
+
+def definition_of(code: CodeType) -> ast.FunctionDef | None:
     return _definitions(_text(code)).get((code.co_name, code.co_firstlineno))
 
 

@@ -1,7 +1,9 @@
 """Exact odds: running a piece of a game once for every way that its dice can fall."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
 
 from workbench.core.dice import Dice
 from workbench.core.errors import BadInput, match
@@ -11,67 +13,85 @@ from workbench.core.rules import Rules
 from workbench.core.story import named
 from workbench.core.table import Table
 from workbench.core.watchdog import designers_code
+from workbench.simulation.futures import future_of
 
-MOST_PATHS = 500_000
+MOST_RUNS = 200_000
+MOST_ROLLS = 200
+Events: TypeAlias = list[tuple[str, dict[str, Any]]]
+Chances: TypeAlias = dict[Any, Fraction]
 
 
-class Path(NamedTuple):
-    """One way that things can go, which happens `ways` times in `out_of`."""
-
-    ways: int
-    out_of: int
-    events: list[tuple[str, dict[str, Any]]]
-    fighters: list[Any]
+class _Fork(BaseException):
+    def __init__(self, ways: Mapping[int, int], future: Hashable | None) -> None:
+        self.ways, self.future = ways, future
 
 
 class EnumeratedTable(Table[Any]):
-    """Follows a trail of roll outcomes, and takes the first outcome of any roll beyond its end."""
+    """`summary` reduces what was told, and the fighters, to the outcome whose odds are wanted.
 
-    def __init__(self, book: Rulebook, rules: Rules, choices: Mapping[str, str]) -> None:
+    It must add up: paths with the same summary so far, and the same future, are worked out only once.
+    """
+
+    def __init__(
+        self,
+        book: Rulebook,
+        rules: Rules,
+        fighters: Sequence[Fighter],
+        summary: Callable[[Events, list[Any]], Hashable],
+        choices: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(book, rules, [])
         self.round = 1
         self.asked: set[str] = set()
-        self._choices = choices
-        self._trail: list[list[Any]] = []  # for each roll: which outcome is being tried, all of them, and their weight
-        self._depth = 0
+        self._start, self._summary, self._choices = Moment(fighters), summary, choices or {}
+        self._known: dict[Hashable, Chances] = {}
+        self._runs = 0
 
-    def paths(self, fighters: Sequence[Fighter], play: Callable[..., None]) -> Iterator[Path]:
-        start, trail = Moment(fighters), self._trail
-        count = 0
-        with designers_code(lambda: count):
-            for count in range(MOST_PATHS):  # noqa: B007 (the watchdog reads it)
-                self.fighters = start.restore()
-                self.order = self.fighters[:]
-                self._events: list[tuple[str, dict[str, Any]]] = []
-                self._depth, self._ways, self._out_of = 0, 1, 1
-                play(self._rules, self, *self.fighters)
-                yield Path(self._ways, self._out_of, self._events, self.fighters)
-                while trail and trail[-1][0] == len(trail[-1][1]) - 1:
-                    trail.pop()
-                if not trail:
-                    return
-                trail[-1][0] += 1
-        raise BadInput(f"The dice can fall in more than {MOST_PATHS:,} ways here; use simulate instead.")
+    def chances(self, play: Callable[..., None]) -> Chances:
+        """The odds of each summary after `play(rules, table, *fighters)`."""
+        with designers_code(lambda: self._runs):
+            return self._explore(play, ())
+
+    def _explore(self, play: Callable[..., None], rolled: tuple[int, ...]) -> Chances:
+        self._runs += 1
+        if self._runs > MOST_RUNS or len(rolled) > MOST_ROLLS:
+            raise BadInput("The dice can fall in too many ways here for exact odds; use simulate instead.")
+        self.fighters = self._start.restore()
+        self.order = self.fighters[:]
+        self._events: Events = []
+        self._rolled = iter(rolled)
+        try:
+            play(self._rules, self, *self.fighters)
+            return {self._summary(self._events, self.fighters): Fraction(1)}
+        except _Fork as fork:
+            ways, key = fork.ways, fork.future and (fork.future, self._summary(self._events, self.fighters))
+        if key in self._known:
+            return self._known[key]
+
+        branches = [(self._explore(play, (*rolled, total)), count) for total, count in ways.items()]
+        weights: dict[int, int] = defaultdict(int)
+        for branch, count in branches:
+            weights[id(branch)] += count
+        chances: Chances = defaultdict(Fraction)
+        for branch in {id(branch): branch for branch, _ in branches}.values():
+            weight = Fraction(weights[id(branch)], sum(ways.values()))
+            for outcome, chance in branch.items():
+                chances[outcome] += weight * chance
+        if key:
+            self._known[key] = chances
+        return chances
 
     def roll(self, who: Any, topic: str, dice: Dice, times: int = 1) -> int:
         if times < 1:
             return 0
-        if self._depth == len(self._trail):
-            self._branch((dice.times(times) if times > 1 else dice).ways)
-        at, outcomes, out_of = self._trail[self._depth]
-        total, ways = outcomes[at]
-        self._depth += 1
-        self._ways *= ways
-        self._out_of *= out_of
-        return total  # type: ignore[no-any-return]
+        for total in self._rolled:
+            return total
+        pool = dice.times(times) if times > 1 else dice
+        future = future_of(self)
+        raise _Fork(pool.ways, future and (future, pool))
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         self._events.append((event, numbers))
-
-    def _branch(self, ways: Mapping[int, int]) -> None:
-        if self._depth > 1_000:
-            raise BadInput("The dice can be rolled again without end here, so there are no exact odds; use simulate.")
-        self._trail.append([0, list(ways.items()), sum(ways.values())])
 
     def _lot(self, count: int) -> int:
         return self.roll(None, "", Dice(f"d{count}")) - 1

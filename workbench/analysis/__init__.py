@@ -1,0 +1,1 @@
+"""The questions people ask of rules and of logs, with their charts and reports."""

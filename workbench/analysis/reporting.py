@@ -1,0 +1,99 @@
+"""`report`: logs as one page that leads with the findings, for people who have no Python."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from workbench.analysis.estimates import counted
+from workbench.analysis.grouping import ENOUGH_FIGHTS, PLAYS, caution
+from workbench.analysis.pages import page, render
+from workbench.analysis.playtests import Playtests, analyse
+from workbench.analysis.results import Result, listed
+from workbench.core.errors import BadInput
+from workbench.core.files import PathLike, write_whole
+from workbench.core.folders import locate
+from workbench.logs.reading import Logs
+
+MARK = b"<h1>Playtest report</h1>"
+
+
+def report(logs: Logs | PathLike | Iterable[PathLike], path: PathLike = "playtest-report.html") -> Path:
+    """Write one self-contained HTML file. It replaces an earlier report, and never any other file."""
+    file = locate(path)
+    try:
+        if file.exists() and MARK not in file.read_bytes():
+            raise BadInput(f"{file} is already there and is not a report; choose another name.")
+        write_whole(file, report_page(analyse(logs).logs).encode(errors="replace"))
+    except OSError as cause:
+        raise BadInput(f"{file} cannot be written ({cause.strerror}).") from None
+    return file
+
+
+def report_page(logs: Logs) -> str:
+    return page("Playtest report", report_body(logs))
+
+
+def report_body(logs: Logs) -> Markup:
+    names = list(logs.fights.game.unique())
+    games = [_game(at, name, logs if len(names) == 1 else logs.only(game=name)) for at, name in enumerate(names)]
+    trouble = f"{counted(len(logs.problems), 'problem')} came up in reading the files." if len(logs.problems) else ""
+    fights = logs.fights[["game", "matchup", "play", "rules", "group", "result", "rounds", "file"]]
+    return render(
+        "report.html",
+        overview=f"{overview(logs)} {trouble}",
+        games=games,
+        problems=Result(trouble or "Every file was read whole.", logs.problems)._html(),
+        fights=Result("The fights in this report.", fights)._html() if len(fights) else "",
+    )
+
+
+def overview(logs: Logs) -> str:
+    plays = logs.fights.play.value_counts()
+    kinds = listed([f"{plays[play]} of {words}" for play, words in PLAYS.items() if play in plays])
+    groups = logs.fights.group.dropna().unique()
+    return counted(len(logs.fights), "fight") + (f": {kinds}" if kinds else "") + (f", from {listed(groups)}." if len(groups) else ".")
+
+
+def _game(number: int, name: str, logs: Logs) -> dict[str, Any]:
+    study = Playtests(logs)
+    results = {
+        "What players noted": study.notes(),
+        "Ratings": study.ratings(),
+        "Rounds a fight": study.lengths(),
+        "Minutes a fight": study.lengths("minutes"),
+        "Minutes a round": study.lengths("minutes a round"),
+        "Wins by character": study.wins(),
+        "Wins by weapon": study.wins("weapon"),
+        "Wins by version of the rules": study.wins("rules"),
+        "Beside simulation": study.beside_simulation(),
+        "Hits": study.hits(),
+        "Criticals": study.hits(criticals=True),
+        "Armor": study.armor(),
+        "Spending": study.spending(),
+        "Going first": study.first_mover(),
+        "Nothing to do": study.idle(),
+        "Overrides and undos": study.corrections(),
+        "The latest fight": study.timeline(),
+    }
+    minor = ("Minutes a round", "Wins by weapon", "Wins by version of the rules", "Armor", "The latest fight")
+    sections = [
+        {
+            "title": title,
+            "anchor": f"s{number}-{at}",
+            "sentence": result.sentence,
+            "is_finding": title not in minor and not result.table.empty,
+            "html": result._html(),
+        }
+        for at, (title, result) in enumerate(results.items())
+    ]
+    at_table = logs.fights[logs.fights.play == "table"]
+    most = int(at_table.rules.value_counts().max()) if len(at_table) else 0
+    warning = "" if most >= ENOUGH_FIGHTS else f"Table play under any one version is thin. {caution(most)}"
+    return {
+        "name": name,
+        "questions": list(logs.fights.tonight.dropna().unique()),
+        "caution": warning if most else "There is no table play under one set of rules here.",
+        "sections": sections,
+    }

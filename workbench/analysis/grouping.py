@@ -10,7 +10,7 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.results import Result
 
 KEYS = ["game", "play", "rules"]
-PLAYS = {"table": "table play", "rules changed": "play with a midway rule change", "automatic": "automatic play"}
+PLAYS = {"table": "table play", "rules changed": "play with a midway rule change", "automatic": "automatic play", "worked example": "worked examples"}
 ENOUGH_FIGHTS = 10
 
 
@@ -50,6 +50,6 @@ def finding(
     sentence = f"{setting(top)}, {says(top, value)}, over {counted(top.fights, 'fight')}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
     labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in table.iterrows()]
-    colours = [charts.GREY if play == "automatic" else charts.colour(play != "table") for play in table.play]
+    colours = [{"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play]
     draw = charts.bar_chart(labels, table, name, f"{title} (fights in brackets)", unit, colours)
     return Result(sentence, table, draw, caution(top.fights))

@@ -61,7 +61,7 @@ class Playtests:
         unit = match("unit", unit, ("rounds", "minutes", "minutes a round"))
         fights = self._finished.dropna(subset="rounds")
         if unit != "rounds":
-            fights = fights[fights.play != "automatic"]
+            fights = fights[fights.play.isin(["table", "rules changed"])]
 
         def length(rows: Any) -> Estimate:
             return estimates.mean_of(rows[unit]) if unit in rows else estimates.per_chance(rows.minutes, rows.rounds)
@@ -97,9 +97,12 @@ class Playtests:
         attacks = self._events("attack", name)
         attacks["weapon"] = attacks.weapon.fillna("any attack") if "weapon" in attacks else "any attack"
         table = figures(attacks, ["weapon"], name, lambda rows: _each_fight(estimates.rate, rows, name))
-        verb = "is critical" if criticals else "hits"
+
+        def says(row: Any, value: str) -> str:
+            return f"attacks with {row.weapon} are most often a {name}, {value}" if row[name] else f"no attack was a {name}"
+
         title, absent = f"Share of attacks that are a {name}", f"No attack recorded whether it was a {name}."
-        return finding(table, ["weapon"], name, "share", title, lambda row, value: f"{row.weapon} {verb} most often, {value}", absent)
+        return finding(table, ["weapon"], name, "share", title, says, absent)
 
     def armor(self) -> Result:
         """For an average hit: what was dealt, what each stage did to it, and what was taken."""
@@ -166,7 +169,8 @@ class Playtests:
         table = notes.groupby([*KEYS, "rule", "tag"]).agg(notes=("seq", "size"), fights=("fight", "nunique"), said=said)
 
         def says(row: Any, value: str) -> str:
-            return f"the commonest note is “{row.tag}” on {row.rule.replace('_', ' ')}, {counted(row.notes, 'time')}"
+            about = "" if row.rule == "no rule" else f" on {row.rule.replace('_', ' ')}"
+            return f"the commonest note is “{row.tag}”{about}, pinned {counted(row.notes, 'time')}"
 
         return finding(ranked(table.reset_index(), "notes"), ["rule", "tag"], "notes", "count", "Notes", says, "No notes were pinned.")
 

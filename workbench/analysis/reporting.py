@@ -1,13 +1,13 @@
 """`report`: logs as one page that leads with the findings, for people who have no Python."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from workbench.analysis.estimates import counted
-from workbench.analysis.grouping import ENOUGH_FIGHTS, PLAYS, caution
+from workbench.analysis.grouping import KEYS, PLAYS, caution, ranked, setting
 from workbench.analysis.pages import page, render
 from workbench.analysis.playtests import Playtests, analyse
 from workbench.analysis.results import Result, listed
@@ -17,6 +17,25 @@ from workbench.core.folders import locate
 from workbench.logs.reading import Logs
 
 MARK = b"<h1>Playtest report</h1>"
+QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
+    "What players noted": lambda study: study.notes(),
+    "Ratings": lambda study: study.ratings(),
+    "Rounds a fight": lambda study: study.lengths(),
+    "Minutes a fight": lambda study: study.lengths("minutes"),
+    "Minutes a round": lambda study: study.lengths("minutes a round"),
+    "Wins by character": lambda study: study.wins(),
+    "Wins by weapon": lambda study: study.wins("weapon"),
+    "Wins by version of the rules": lambda study: study.wins("rules"),
+    "Beside simulation": lambda study: study.beside_simulation(),
+    "Hits": lambda study: study.hits(),
+    "Criticals": lambda study: study.hits(criticals=True),
+    "Armor": lambda study: study.armor(),
+    "Spending": lambda study: study.spending(),
+    "Going first": lambda study: study.first_mover(),
+    "Nothing to do": lambda study: study.idle(),
+    "Overrides and undos": lambda study: study.corrections(),
+    "The latest fight": lambda study: study.timeline(),
+}
 
 
 def report(logs: Logs | PathLike | Iterable[PathLike], path: PathLike = "playtest-report.html") -> Path:
@@ -58,42 +77,24 @@ def overview(logs: Logs) -> str:
 
 def _game(number: int, name: str, logs: Logs) -> dict[str, Any]:
     study = Playtests(logs)
-    results = {
-        "What players noted": study.notes(),
-        "Ratings": study.ratings(),
-        "Rounds a fight": study.lengths(),
-        "Minutes a fight": study.lengths("minutes"),
-        "Minutes a round": study.lengths("minutes a round"),
-        "Wins by character": study.wins(),
-        "Wins by weapon": study.wins("weapon"),
-        "Wins by version of the rules": study.wins("rules"),
-        "Beside simulation": study.beside_simulation(),
-        "Hits": study.hits(),
-        "Criticals": study.hits(criticals=True),
-        "Armor": study.armor(),
-        "Spending": study.spending(),
-        "Going first": study.first_mover(),
-        "Nothing to do": study.idle(),
-        "Overrides and undos": study.corrections(),
-        "The latest fight": study.timeline(),
-    }
+    results = {title: ask(study) for title, ask in QUESTIONS.items()}
+    # The findings say once which fights they speak of, not on every line.
+    lead = ranked(logs.fights.value_counts(KEYS).rename("fights").reset_index(), "fights").iloc[0]
     minor = ("Minutes a round", "Wins by weapon", "Wins by version of the rules", "Armor", "The latest fight")
     sections = [
         {
             "title": title,
             "anchor": f"s{number}-{at}",
-            "sentence": result.sentence,
+            "sentence": result.sentence.removeprefix(setting(lead) + ", "),
             "is_finding": title not in minor and not result.table.empty,
             "html": result._html(),
         }
         for at, (title, result) in enumerate(results.items())
     ]
-    at_table = logs.fights[logs.fights.play == "table"]
-    most = int(at_table.rules.value_counts().max()) if len(at_table) else 0
-    warning = "" if most >= ENOUGH_FIGHTS else f"Table play under any one version is thin. {caution(most)}"
     return {
         "name": name,
+        "setting": setting(lead),
         "questions": list(logs.fights.tonight.dropna().unique()),
-        "caution": warning if most else "There is no table play under one set of rules here.",
+        "caution": caution(lead.fights),
         "sections": sections,
     }

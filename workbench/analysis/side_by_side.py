@@ -21,7 +21,7 @@ MOST_MATCHUPS = 30
 def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
     for recording, fight in zip(logs._recordings, logs.fights.itertuples(), strict=True):
-        if fight.result != "open" and fight.play != "rules changed":
+        if fight.result != "open" and fight.play in ("table", "automatic"):
             sheets = tuple(recording.get(line, "data") for line in recording.live if line.kind == "fighter")
             matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))

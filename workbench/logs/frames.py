@@ -101,7 +101,9 @@ def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, An
     end = by_kind["end"][-1] if by_kind["end"] else None
     steps = [line for kind in STEPS for line in by_kind[kind]]
     last = max([*steps, *by_kind["event"][-1:], *by_kind["round"][-1:]], default=recording.lines[0])
-    if any(str(get(line, "topic")).lower() == "rules" for line in by_kind["override"]):
+    if (setup.get("playtest") or "").lower().startswith("worked example"):
+        play = "worked example"
+    elif any(str(get(line, "topic")).lower() == "rules" for line in by_kind["override"]):
         play = "rules changed"
     else:
         play = "table" if by_kind["override"] or any(get(line, "source") == "typed" for line in steps) else "automatic"

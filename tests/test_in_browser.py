@@ -1,0 +1,280 @@
+"""The product as people meet it."""
+
+import os
+import re
+import signal
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+import workbench as wb
+from tests import browser as b
+from tests.browser import photograph, press
+
+expect.set_options(timeout=40_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with b.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def lab(chromium, home):
+    with b.served(home, "lab") as url:
+        page = b.new_page(chromium)
+        yield page, url
+        page.close()
+
+
+def set_field(panel, name, text):
+    panel.locator(f".wb-field-{name} input[type=text]").first.fill(str(text))
+
+
+def add_fighter(stepper, side, name):
+    chips = stepper.locator(f".wb-side-{side} .wb-chip")
+    before = chips.count()
+    stepper.locator(f".wb-side-{side} select").first.select_option(label=name)
+    expect(chips).to_have_count(before + 1)
+
+
+def type_dice(page, stepper, *values):
+    boxes = stepper.locator(".wb-dice input")
+    expect(boxes).to_have_count(len(values))
+    boxes.first.click()
+    for at, value in enumerate(values):
+        expect(boxes.nth(at)).to_be_focused()
+        page.keyboard.type(value)
+        page.keyboard.press("Enter")
+
+
+@pytest.mark.parametrize(
+    ("game", "numbers", "dice"),
+    [
+        ("matrix", {"physique": 5, "unarmed": 6, "quickness": 4}, ["+ + 0 -", "0"]),
+        ("supers", {"brawn": 6, "coordination": 5, "melee": 4}, ["0", "3"]),
+    ],
+)
+def test_a_newcomers_walk(lab, home, game, numbers, dice):
+    page, url = lab
+    assert b.status_without_token(f"{url}/api/contents") == 403
+    page.goto(f"{url}/?token={b.TOKEN}")
+    page.wait_for_function(b.READY)
+    assert "start.ipynb" in page.url
+    b.command(page, "application:toggle-left-area")
+    if game != "matrix":
+        first_cell = page.evaluate("window.jupyterapp.shell.currentWidget.content.widgets[1].model.sharedModel.source")
+        b.run_cell(page, 1, first_cell.replace("matrix", game))
+    b.run_all(page)
+
+    builder, stepper = page.locator(".wb-builder"), page.locator(".wb-stepper")
+    for name in ("Zoë <b>", "007"):
+        set_field(builder, "name", name)
+        for field, number in numbers.items():
+            set_field(builder, field, number)
+        press(builder, "Save character")
+        expect(builder).to_contain_text(f"{name} can now be picked")
+    photograph(builder, f"{game}-builder")
+    set_field(builder, next(iter(numbers)), 99)
+    expect(builder.get_by_role("alert")).to_contain_text("is 99, but must be from 0 to")
+
+    add_fighter(stepper, 0, "Zoë <b>")
+    add_fighter(stepper, 1, "007")
+    photograph(stepper, f"{game}-setup")
+    press(stepper, "Start the fight")
+    expect(stepper.locator(".wb-card").first).to_contain_text("Zoë <b>")
+    assert not list((home / "playtest-logs").glob("*.csv"))
+    type_dice(page, stepper, *dice)
+    expect(stepper.locator(".wb-story")).to_contain_text(re.compile("5 AP|initiative 10"))
+    press(stepper, "One step")
+    press(stepper, "This round")
+    expect(stepper.locator(".wb-title")).to_contain_text("Round 2")
+    photograph(stepper, f"{game}-duel")
+    press(stepper, "To the end")
+    expect(stepper.locator(".wb-prompt")).to_contain_text("wins in round")
+
+    b.run_cell(page, 7)
+    chart = page.locator(".jp-CodeCell").last
+    expect(chart.locator("table")).to_contain_text("007")
+    expect(chart.locator("img")).to_be_visible()
+    (log,) = (home / "playtest-logs").glob("*.csv")
+    written = log.read_bytes()
+    b.run_all(page)
+    expect(stepper).to_contain_text("Who fights?")
+    assert [file.read_bytes() for file in (home / "playtest-logs").glob("*.csv")] == [written]
+
+
+def test_an_evening_with_a_killed_kernel(lab, home):
+    page, url = lab
+    b.write_notebook(
+        home / "notebooks" / "evening.ipynb",
+        "import os\nimport ipywidgets\nimport workbench as wb\nfrom workbench.games import matrix\nprint(f'pid {os.getpid()}')",
+        "wb.stepper(matrix.Rules(), seed=11)",
+        "print(f'{len(ipywidgets.widgets.widget._instances)} widgets')",
+    )
+    b.open_notebook(page, url, "notebooks/evening.ipynb")
+    b.run_all(page)
+    stepper = page.locator(".wb-stepper")
+    prompt, story = stepper.locator(".wb-prompt"), stepper.locator(".wb-story")
+    counted = page.locator(".jp-OutputArea").last.inner_text()
+    b.run_all(page)
+    expect(page.locator(".jp-InputPrompt").last).to_contain_text("6")
+    assert page.locator(".jp-OutputArea").last.inner_text() == counted, "rerunning a cell leaves widgets behind"
+
+    for side, names in enumerate([["Adept", "Rebel", "Hacker", "Brawler"], ["Guard"] * 4 + ["Agent"]]):
+        for name in names:
+            add_fighter(stepper, side, name)
+    stepper.locator(".wb-side-1 select").last.select_option(label="Their tactic, dice rolled for them")
+    stepper.get_by_placeholder("Tonight's question").fill("Is dodging worth an AP?")
+    press(stepper, "Start the fight")
+    press(stepper, "None")
+    expect(prompt).to_have_text("Roll for AP")
+    photograph(stepper, "evening-ap")
+    type_dice(page, stepper, "+ + + +", "9", "-1 0 1 1", "0")
+    expect(stepper.get_by_role("alert")).to_contain_text("Rebel, AP: 4dF cannot come to 9. Give a total from -4 to 4")
+    stepper.locator(".wb-dice input").nth(1).fill("+4")
+    page.keyboard.press("Enter")
+    expect(story).to_contain_text("Adept rolls at 6: 10 AP")
+
+    def play_until_someone_acts():
+        for _ in range(30):
+            time.sleep(0.45)
+            if prompt.inner_text().startswith("What does"):
+                return
+            press(stepper, "Roll for me" if stepper.locator(".wb-dice").count() else "Dodge")
+        raise AssertionError("no player got a go")
+
+    def steps():
+        return wb.read_logs().events.query("kind in ('roll', 'choice')")
+
+    # An ordinary attack: a target, Go, and the dice. The double click must not answer what follows.
+    play_until_someone_acts()
+    press(stepper, "Guard 2")
+    time.sleep(0.45)
+    photograph(stepper, "evening-action")
+    stepper.get_by_role("button", name="Go", exact=True).dblclick(delay=90)
+    expect(prompt).to_contain_text("for attack")
+    time.sleep(0.6)
+    assert "attack" not in steps().query("source == 'rolled' and side == 0").topic.tolist()
+    type_dice(page, stepper, "++0+")
+    expect(story).to_contain_text(re.compile(r"attacks (the undefended )?Guard 2"))
+
+    play_until_someone_acts()
+    press(stepper, "Game master")
+    stepper.get_by_placeholder("+2 or -1").fill("-2")
+    stepper.get_by_placeholder("Reason, for the log").fill("smoke")
+    press(stepper, "Apply")
+    expect(story).to_contain_text("next roll (smoke)")
+    photograph(stepper, "evening-master")
+    press(stepper, "Game master")
+    stepper.get_by_placeholder("A note on this moment").fill("=too many dodges")
+    press(stepper, "Slow")
+    expect(stepper).to_contain_text("Pinned “slow”")
+    press(stepper, "↶ Undo")
+    expect(story).not_to_contain_text("smoke")
+    press(stepper, "↷ Redo")
+    expect(story).to_contain_text("smoke")
+    photograph(stepper, "stepper")
+    story.locator(".wb-ruled").last.hover()
+    expect(story.get_by_role("tooltip")).to_contain_text(re.compile("Stated|Inferred|Filled"))
+    b.command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    page.wait_for_function(f"document.body.dataset.jpThemeLight === 'false' && {b.READY}")
+    photograph(stepper, "stepper-dark")
+
+    before = [each.inner_text() for each in (prompt, story.locator(".wb-line").last, stepper.locator(".wb-cards"))]
+    kernel = page.get_by_text(re.compile(r"^pid \d+"))
+    os.kill(int(kernel.inner_text().split()[1]), signal.SIGKILL)
+    page.get_by_role("dialog").get_by_role("button").last.click()
+    b.run_all(page)
+    press(stepper, "Resume")
+    expect(prompt).to_have_text(before[0])
+    assert [each.inner_text() for each in (story.locator(".wb-line").last, stepper.locator(".wb-cards"))] == before[1:]
+
+    press(stepper, "To the end")
+    press(stepper, "Debrief")
+    stepper.get_by_placeholder("Player").fill("Player A")
+    stepper.locator(".wb-rating-fun").get_by_role("button", name="4").click()
+    photograph(stepper, "evening-debrief")
+    press(stepper, "Save debrief")
+    expect(stepper).to_contain_text("Thank you, Player A")
+    press(stepper, "Next fight, with the survivors")
+    expect(stepper).to_contain_text("as they were")
+
+    logs = wb.read_logs()
+    assert logs.problems.empty
+    assert logs.fights[["result", "play", "tonight", "undos"]].values.tolist() == [["won", "table", "Is dodging worth an AP?", 1]]
+    assert logs.events.query("kind == 'note'").text.tolist() == ["=too many dodges"]
+    assert logs.events.query("kind == 'debrief'").fun.tolist() == [4]
+
+
+def test_the_rule_editor_and_the_explorer(lab, home):
+    page, url = lab
+    b.write_notebook(
+        home / "notebooks" / "bench.ipynb",
+        "import workbench as wb\nfrom workbench.games import matrix, supers\nb = matrix.roster['Brawler']",
+        "wb.builder(supers.Rules(), supers.roster['Research mage'])",
+        "wb.explorer()",
+        "wb.rule_editor(matrix.Rules(), [b], [b.replace(name='Tank', armor=1)])",
+    )
+    b.open_notebook(page, url, "notebooks/bench.ipynb")
+    b.run_all(page)
+    editor, builder, explorer = (page.locator(f".wb-{name}") for name in ("editor", "builder", "explorer"))
+    expect(editor.locator(".wb-verdict")).to_contain_text("no detectable difference")
+    set_field(editor, "attack_cost", 3)
+    expect(editor).to_contain_text("Attack cost is 3 instead of 2.")
+    expect(editor.locator(".wb-verdict")).to_contain_text(re.compile("20,000 fights each, “changed” moves"), timeout=90_000)
+    editor.get_by_placeholder("Name this variant").fill("Dear attacks")
+    press(editor, "Save variant")
+    expect(editor).to_contain_text("variants/matrix/dear-attacks.toml")
+    photograph(editor, "editor")
+    press(editor, "Play it")
+    expect(editor.locator(".wb-stepper .wb-title")).to_contain_text("rules: Dear attacks")
+
+    set_field(builder, "magic", 7)
+    expect(builder.locator(".wb-summary")).to_contain_text("15 over the 20 allowed")
+    expect(builder.locator(".wb-summary")).to_contain_text("Powerblast 3")
+    photograph(builder, "spell-book")
+
+    with page.expect_file_chooser() as chooser:
+        explorer.get_by_role("button", name="Upload logs").click()
+    chooser.value.set_files(sorted((home / "playtest-logs" / "examples" / "automatic").glob("*.csv")))
+    expect(explorer).to_contain_text("5 fights: 5 of automatic play")
+    photograph(explorer, "explorer")
+
+
+def test_the_play_page_on_a_tablet(chromium, home):
+    with b.served(home, "play", "supers") as url:
+        assert b.status_without_token(f"{url}/api/kernels/none") in (403, 404)
+        page = b.new_page(chromium, viewport={"width": 768, "height": 1024}, has_touch=True)
+        page.goto(url)
+        expect(page.locator(".wb-stepper")).to_have_count(0)
+        page.goto(f"{url}/?token={b.TOKEN}")
+        stepper = page.locator(".wb-stepper")
+        expect(stepper).to_contain_text("Who fights?")
+        add_fighter(stepper, 0, "Bob")
+        add_fighter(stepper, 1, "George")
+        press(stepper, "Start the fight")
+        type_dice(page, stepper, "10", "1")
+        press(stepper, "Go")
+        type_dice(page, stepper, "7", "5")
+        type_dice(page, stepper, "4")
+        expect(stepper.locator(".wb-story")).to_contain_text("18 against 15, hit by 3")
+        expect(stepper.locator(".wb-story")).to_contain_text("6 Severe: 6")
+        press(stepper, "Log")
+        with page.expect_download() as download:
+            stepper.get_by_text("Download the log").click()
+        assert download.value.path().read_bytes() == next((home / "playtest-logs").glob("*.csv")).read_bytes()
+        assert "import" not in page.locator("body").inner_text()
+        photograph(page, "tablet")
+        for tab, link in (("Characters", "Sheet to print"), ("Rules", "One page to print")):
+            press(page, tab)
+            with page.expect_download() as download:
+                page.get_by_text(link).click()
+            assert page.evaluate("[...document.querySelectorAll('.wb')].every(p => p.scrollWidth <= p.clientWidth + 1)")
+            photograph(page, f"tablet-{tab}")
+            paper = b.new_page(chromium)
+            paper.set_content(download.value.path().read_text(encoding="utf-8"))
+            assert len(re.findall(rb"/Type /Page\b", paper.pdf(format="A4", prefer_css_page_size=False))) == 1
+        page.close()

@@ -1,0 +1,170 @@
+"""The `workbench` command."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.folders import LOGS, home, locate, shown
+
+# Each command imports what it needs itself, so that --help and small commands start at once.
+
+
+def lab(given: Any) -> None:
+    """lay out the notebooks here, if they are missing, and open JupyterLab"""
+    from workbench.workspace import serving
+
+    serving.lab(home(), given.options)
+
+
+def play(given: Any) -> None:
+    """serve the builder, stepper and debrief as one page, without code"""
+    from workbench.workspace import serving
+
+    if given.variant and not given.game:
+        raise BadInput("Name the game that the variant is for: workbench play GAME --variant NAME")
+    serving.play(home(), given.game, given.variant, given.options)
+
+
+def check(given: Any) -> int:
+    """replay logs through today's code; fails if any differs or cannot be replayed"""
+    from workbench.play.replay import check_logs
+
+    verdicts = [replay for path in given.paths for replay in check_logs(path)]
+    if not verdicts:
+        raise BadInput(f"There are no logs in {', '.join(given.paths)}.")
+    for replay in verdicts:
+        print(f"{replay.verdict.upper():<8} {replay}")
+    same = sum(replay.verdict == "same" for replay in verdicts)
+    print(f"{same} of {len(verdicts)} replay as they were recorded.")
+    return int(same < len(verdicts))
+
+
+def report(given: Any) -> None:
+    """write the findings from logs as one HTML file that opens offline"""
+    from workbench.analysis import reporting
+    from workbench.logs.reading import read_logs
+
+    logs = read_logs(given.paths)
+    for file, row, cause in logs.problems.astype(object).fillna("").itertuples(index=False):
+        print(f"{file}{f', row {row}' if row else ''}: {cause}", file=sys.stderr)
+    if logs.fights.empty:
+        raise BadInput(f"There are no fights to report on in {', '.join(given.paths)}.")
+    print(f"{reporting.overview(logs)} Wrote {shown(reporting.report(logs, given.to))}.")
+    if given.tables:
+        logs.export(given.tables, player_names=not given.no_player_names)
+        print(f"Wrote the tables to {given.tables}.")
+
+
+def new_game(given: Any) -> None:
+    """write a small working game, and its design notebook, into this folder"""
+    from workbench.workspace import new_game, notebooks
+
+    module, notebook = new_game.new_game(home(), given.name)
+    print(f"Wrote {shown(module)} and {shown(notebook)}. Running the notebook once…")
+    notebooks.refresh(notebook)
+    print("Open it with: workbench lab")
+
+
+def check_game(given: Any) -> int:
+    """play a game at random, and check that it works everywhere in the workbench"""
+    from workbench.workspace import conformance
+
+    try:
+        print(conformance.check_game(given.name, given.fights))
+    except conformance.GameFails as failure:
+        print(failure, file=sys.stderr)
+        return 1
+    return 0
+
+
+def check_notebooks(given: Any) -> int:
+    """run notebooks under nbval; fails if a figure has moved or a claim is broken"""
+    from workbench.workspace import notebooks
+
+    paths = _notebooks(given.paths)
+    for path in paths:
+        notebooks.executed(path)
+    options = ["--nbval", "--nbval-current-env", "-q", "-p", "no:cacheprovider"]
+    return subprocess.call([sys.executable, "-m", "pytest", *options, *map(str, paths)])
+
+
+def refresh(given: Any) -> None:
+    """run notebooks, save their outputs, and say which figures moved"""
+    from workbench.workspace import notebooks
+
+    for path in _notebooks(given.paths):
+        moved = notebooks.refresh(path)
+        print(f"{shown(path)}: {'these moved' if moved else 'nothing moved'}", *moved, sep="\n", flush=True)
+
+
+def export(given: Any) -> None:
+    """write a notebook as one HTML page, without code, that opens offline"""
+    from workbench.workspace import notebooks
+
+    print(f"Wrote {shown(notebooks.export(locate(given.notebook), given.to and locate(given.to)))}.")
+
+
+def _notebooks(paths: Sequence[str]) -> list[Path]:
+    places = [locate(path) for path in paths]
+    found = [file for place in places for file in (sorted(place.glob("*.ipynb")) if place.is_dir() else [place])]
+    if not found:
+        raise BadInput(f"There are no notebooks in {', '.join(paths)}.")
+    return found
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="workbench", description="A playtest workbench for tabletop role-playing rules.")
+    parser.add_argument("--version", action="version", version=version("playtest-workbench"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Any], int | None], paths: str = "", epilog: str | None = None) -> argparse.ArgumentParser:
+        name = run.__name__.replace("_", "-")
+        added = commands.add_parser(name, help=run.__doc__, description=run.__doc__, epilog=epilog, allow_abbrev=False)
+        added.set_defaults(run=run)
+        if paths:
+            added.add_argument("paths", nargs="*", default=[paths], metavar="PATH", help=f"by default {paths}")
+        return added
+
+    command(lab, epilog="Other options, such as --port=8890 or --no-browser, go to JupyterLab.")
+    each = command(play, epilog="Other options, such as --port=8890 or --no-browser, go to Voilà.")
+    each.add_argument("game", nargs="?", help="by default the page offers every game")
+    each.add_argument("--variant", help="a saved variant's name or file")
+    command(check, LOGS)
+    each = command(report, LOGS)
+    each.add_argument("--to", default="playtest-report.html", metavar="FILE")
+    each.add_argument("--tables", metavar="FOLDER", help="also write the tidy tables there, as CSV")
+    each.add_argument("--no-player-names", action="store_true", help="leave players' names out of those tables")
+    command(new_game).add_argument("name")
+    each = command(check_game)
+    each.add_argument("name")
+    each.add_argument("--fights", type=int, default=25)
+    command(check_notebooks, "notebooks")
+    command(refresh, "notebooks")
+    each = command(export)
+    each.add_argument("notebook")
+    each.add_argument("--to", metavar="FILE", help="by default beside the notebook")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if "--port" in words[:-1]:  # or its number would be taken for the name of a game
+        at = words.index("--port")
+        words[at : at + 2] = [f"--port={words[at + 1]}"]
+    given, options = parser.parse_known_args(words)
+    given.options = options
+    if options and given.run not in (lab, play):
+        parser.error(f"unrecognized arguments: {' '.join(options)}")
+    try:
+        return given.run(given) or 0
+    except (BadInput, RuleError, OSError) as error:
+        print(f"workbench: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

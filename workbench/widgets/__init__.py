@@ -1,0 +1,1 @@
+"""ipywidgets views. They hold no rules and no state of the fight."""

@@ -1,0 +1,45 @@
+"""Starting a designer's own game: one working file and its design notebook."""
+
+import keyword
+import re
+from pathlib import Path
+
+import nbformat
+
+from workbench.core.errors import BadInput, quoted
+from workbench.core.folders import LOGS
+from workbench.core.registry import game_names
+from workbench.workspace.layout import create
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def new_game(home: Path, name: str) -> tuple[Path, Path]:
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or keyword.iskeyword(name):
+        suggestion = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_0123456789")[:40] or "my_game"
+        raise BadInput(
+            f"A game's name is up to 40 lower-case letters, digits, - and _, starting with a letter, so not {quoted(name)}."
+            f" Try {suggestion + '_game' * keyword.iskeyword(suggestion)!r}."
+        )
+    module, notebook = home / "games" / f"{name}.py", home / "notebooks" / f"{name}.ipynb"
+    if name in game_names() or notebook.exists():
+        raise BadInput(f"There is already a {'game' if name in game_names() else 'notebook'} named {name!r}.")
+
+    def filled_in(template: str) -> str:
+        text = (TEMPLATES / template).read_text(encoding="utf-8")
+        return text.replace("GAME_NAME", name).replace("GAME_TITLE", re.sub("[-_]", " ", name).title())
+
+    (home / LOGS).mkdir(parents=True, exist_ok=True)
+    create(module, filled_in("game.py.txt").encode())
+    create(notebook, nbformat.writes(notebook_from(filled_in("notebook.md"))).encode())
+    return module, notebook
+
+
+def notebook_from(markdown: str) -> nbformat.NotebookNode:
+    """A notebook whose code cells are the text's ```python blocks."""
+    parts = re.split(r"(?ms)^```python\n(.*?)^```$", markdown)
+    makers = (nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell)
+    cells = [makers[at % 2](part.strip(), id=f"cell-{at}") for at, part in enumerate(parts) if part.strip()]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook: nbformat.NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return notebook

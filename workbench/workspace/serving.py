@@ -1,0 +1,53 @@
+"""Starting JupyterLab, or the play page, on localhost with a token."""
+
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+
+from workbench.core.registry import load_game
+from workbench.workspace.layout import lay_out
+from workbench.workspace.new_game import notebook_from
+
+
+def lab(home: Path, options: Sequence[str]) -> None:
+    """`options` go to Jupyter as they are."""
+    from jupyterlab.labapp import LabApp
+
+    lay_out(home)
+    _use_this_python()
+    start = "--LabApp.default_url=/lab/tree/notebooks/start.ipynb"
+    LabApp.launch_instance([f"--ServerApp.root_dir={home}", start, *_unless_given(options, "--ip", "127.0.0.1"), *options])
+
+
+def play(home: Path, game: str | None, variant: str | None, options: Sequence[str]) -> None:
+    from voila.app import Voila
+
+    rules = ""
+    if game:
+        kind = load_game(game).game.rules  # now, so that a wrong name is an error here and not on the page
+        variant = variant and str(Path(variant).absolute() if Path(variant).is_file() else variant)
+        if variant:
+            kind.load(variant)
+        rules = f"wb.load_game({game!r}).game.rules" + (f".load({variant!r})" if variant else "()")
+    _use_this_python()
+    code = f"import os\nimport workbench as wb\nos.chdir({str(home)!r})\nwb.play_page({rules})"
+    notebook = notebook_from(f"```python\n{code}\n```")
+    # The page lives in a folder of its own, so that Voilà serves none of the user's files.
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(notebook, page := Path(folder, "Playtest.ipynb"))
+        token = _unless_given(options, "--token", secrets.token_hex(24))
+        Voila.launch_instance([str(page), "--Voila.ip=127.0.0.1", *token, *options])
+
+
+def _unless_given(options: Sequence[str], name: str, value: str) -> list[str]:
+    return [] if any(option.partition("=")[0] == name for option in options) else [f"{name}={value}"]
+
+
+def _use_this_python() -> None:
+    """Kernels start as `python`, which must be ours even when the virtual environment is not activated."""
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

@@ -46,7 +46,9 @@ def chromium():
 
 def new_page(browser, **options):
     page = browser.new_context(**{"viewport": {"width": 1280, "height": 1100}, **options}).new_page()
-    page.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1"), lambda route: route.abort())
+    page.route(
+        lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1"), lambda route: route.abort()
+    )
     page.set_default_timeout(40_000)
     return page
 
@@ -62,7 +64,10 @@ def served(folder, command, *options):
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(values))
     places = {f"JUPYTER_{name}_DIR": str(scratch / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    places |= {"JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"), "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "spaces")}
+    places |= {
+        "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "spaces"),
+    }
     if command == "lab":
         options += ("--LabApp.expose_app_in_browser=True", *["--allow-root"] * (os.geteuid() == 0))
         places["JUPYTER_TOKEN"] = TOKEN
@@ -103,7 +108,9 @@ def write_notebook(path, *cells):
 
 
 def command(page, name, **arguments):
-    page.evaluate("([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => null)", [name, arguments])
+    page.evaluate(
+        "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => null)", [name, arguments]
+    )
 
 
 def run_all(page):

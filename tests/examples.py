@@ -51,7 +51,11 @@ def automatic_play(folder):
         "matrix-lobby": (matrix, [people["Adept"], people["Rebel"]], [people["Guard"]] * 4),
         "matrix-agent": (matrix, [people["Trooper"]] * 6, [people["Agent"]]),
         "supers-knife": (supers, [BOB], [GEORGE]),
-        "supers-mages": (supers, [heroes["Flavour mage"], heroes["Brick"]], [heroes["Research mage"], heroes["Gadgeteer"]]),
+        "supers-mages": (
+            supers,
+            [heroes["Flavour mage"], heroes["Brick"]],
+            [heroes["Research mage"], heroes["Gadgeteer"]],
+        ),
     }
     for name, (game, *sides) in fights.items():
         wb.Fight(game.Rules(), *sides, seed=3, log=folder / f"{name}.csv", playtest="Example: automatic play").finish()

@@ -26,6 +26,7 @@ def lab(chromium, home):
     with b.served(home, "lab") as url:
         page = b.new_page(chromium)
         yield page, url
+        assert not page.locator(".jupyter-widgets-error-widget").count()
         page.close()
 
 
@@ -136,7 +137,7 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     expect(stepper.get_by_role("alert")).to_contain_text("Rebel, AP: 4dF cannot come to 9. Give a total from -4 to 4")
     stepper.locator(".wb-dice input").nth(1).fill("+4")
     page.keyboard.press("Enter")
-    expect(story).to_contain_text("Adept rolls at 6: 10 AP")
+    expect(story).to_contain_text("Adept has 10 AP (6+4)")
 
     def play_until_someone_acts():
         for _ in range(30):
@@ -204,7 +205,9 @@ def test_an_evening_with_a_killed_kernel(lab, home):
 
     logs = wb.read_logs()
     assert logs.problems.empty
-    assert logs.fights[["result", "play", "tonight", "undos"]].values.tolist() == [["won", "table", "Is dodging worth an AP?", 1]]
+    assert logs.fights[["result", "play", "tonight", "undos"]].values.tolist() == [
+        ["won", "table", "Is dodging worth an AP?", 1]
+    ]
     assert logs.events.query("kind == 'note'").text.tolist() == ["=too many dodges"]
     assert logs.events.query("kind == 'debrief'").fun.tolist() == [4]
 
@@ -224,7 +227,9 @@ def test_the_rule_editor_and_the_explorer(lab, home):
     expect(editor.locator(".wb-verdict")).to_contain_text("no detectable difference")
     set_field(editor, "attack_cost", 3)
     expect(editor).to_contain_text("Attack cost is 3 instead of 2.")
-    expect(editor.locator(".wb-verdict")).to_contain_text(re.compile("20,000 fights each, “changed” moves"), timeout=90_000)
+    expect(editor.locator(".wb-verdict")).to_contain_text(
+        re.compile("20,000 fights each, “changed” moves"), timeout=90_000
+    )
     editor.get_by_placeholder("Name this variant").fill("Dear attacks")
     press(editor, "Save variant")
     expect(editor).to_contain_text("variants/matrix/dear-attacks.toml")
@@ -235,7 +240,9 @@ def test_the_rule_editor_and_the_explorer(lab, home):
     set_field(builder, "magic", 7)
     expect(builder.locator(".wb-summary")).to_contain_text("15 over the 20 allowed")
     expect(builder.locator(".wb-summary")).to_contain_text("Powerblast 3")
-    photograph(builder, "spell-book")
+    builder.locator(".wb-field-spells").get_by_role("button", name="+ Add").click()
+    expect(builder.locator(".wb-summary")).to_contain_text("Powerblast 6")
+    photograph(page, "spell-book")
 
     with page.expect_file_chooser() as chooser:
         explorer.get_by_role("button", name="Upload logs").click()
@@ -246,10 +253,9 @@ def test_the_rule_editor_and_the_explorer(lab, home):
 
 def test_the_play_page_on_a_tablet(chromium, home):
     with b.served(home, "play", "supers") as url:
-        assert b.status_without_token(f"{url}/api/kernels/none") in (403, 404)
         page = b.new_page(chromium, viewport={"width": 768, "height": 1024}, has_touch=True)
         page.goto(url)
-        expect(page.locator(".wb-stepper")).to_have_count(0)
+        assert "/login" in page.url
         page.goto(f"{url}/?token={b.TOKEN}")
         stepper = page.locator(".wb-stepper")
         expect(stepper).to_contain_text("Who fights?")

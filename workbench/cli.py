@@ -118,11 +118,15 @@ def _notebooks(paths: Sequence[str]) -> list[Path]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="workbench", description="A playtest workbench for tabletop role-playing rules.")
+    parser = argparse.ArgumentParser(
+        prog="workbench", description="A playtest workbench for tabletop role-playing rules."
+    )
     parser.add_argument("--version", action="version", version=version("playtest-workbench"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Callable[[Any], int | None], paths: str = "", epilog: str | None = None) -> argparse.ArgumentParser:
+    def command(
+        run: Callable[[Any], int | None], paths: str = "", epilog: str | None = None
+    ) -> argparse.ArgumentParser:
         name = run.__name__.replace("_", "-")
         added = commands.add_parser(name, help=run.__doc__, description=run.__doc__, epilog=epilog, allow_abbrev=False)
         added.set_defaults(run=run)

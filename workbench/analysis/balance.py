@@ -33,7 +33,9 @@ def point_values(
     if not names:
         raise BadInput(f"A {rules.game.name} sheet declares no attribute with level(), so there is nothing to value.")
     steps = [1 if getattr(character, name) < fields_of(type(character))[name].bounds[1] else -1 for name in names]
-    sheets = [character.replace(**{name: getattr(character, name) + step}) for name, step in zip(names, steps, strict=True)]
+    sheets = [
+        character.replace(**{name: getattr(character, name) + step}) for name, step in zip(names, steps, strict=True)
+    ]
     lineups = [Lineup(rules, [sheet, against or character]) for sheet in [character, *sheets]]
     baseline, *tallies = play_paired([lineups], fights, checked_seed(seed))[0]
     worth = {}
@@ -41,7 +43,9 @@ def point_values(
         change = tally.change(0, len(names))
         worth[name] = change if step > 0 else Estimate(-change, -change.high, -change.low, change.n, "points")
     ranked = sorted(worth, key=lambda name: -worth[name])
-    table = pd.DataFrame([{"attribute": name, **worth[name].cells("worth"), "detectable": worth[name].is_detectable} for name in ranked])
+    table = pd.DataFrame(
+        [{"attribute": name, **worth[name].cells("worth"), "detectable": worth[name].is_detectable} for name in ranked]
+    )
     idle = [name for name in ranked if not worth[name].is_detectable]
     sample = f"{character.name}'s {baseline.share(0):.1%} of {counted(baseline.fights, 'fight')}"
     if len(idle) == len(ranked):
@@ -98,13 +102,17 @@ class RoundRobin(Result):
         sentence = f"{best} does best, winning {top.text} on average{last}, over {counted(top.n, 'fight')} a pairing."
         grid = table.pivot(index="entrant", columns="against", values="wins")
         grid = grid.reindex(index=list(self.standings), columns=list(opponents or self.standings))
-        super().__init__(sentence[0].upper() + sentence[1:], table, charts.heat_map(grid, "against", "Wins of", "share"), note)
+        super().__init__(
+            sentence[0].upper() + sentence[1:], table, charts.heat_map(grid, "against", "Wins of", "share"), note
+        )
 
 
 def _named(rules: Rules, entrants: Any) -> dict[str, Side]:
     if not isinstance(entrants, Mapping):
         sides = list(entrants)
-        entrants = dict(zip(distinct([side_name(Lineup(rules, [side, side]).sides[0]) for side in sides]), sides, strict=True))
+        entrants = dict(
+            zip(distinct([side_name(Lineup(rules, [side, side]).sides[0]) for side in sides]), sides, strict=True)
+        )
     if len(entrants) > MOST_ENTRANTS:
         raise BadInput(f"A round robin has at most {MOST_ENTRANTS} entrants, and this has {len(entrants)}.")
     return dict(entrants)

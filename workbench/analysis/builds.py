@@ -33,7 +33,9 @@ def search_builds(
     `like` gives the gear and tactic. `points` caps the sum of the levels: by default the game's budget decides, or if
     levels cost nothing there, the sum on `like`. The search is local, so it can miss a better build.
     """
-    search = _Search(checked_rules(rules), as_entrant(rules, like, 0).sheet, points, checked_fights(fights), checked_seed(seed))
+    search = _Search(
+        checked_rules(rules), as_entrant(rules, like, 0).sheet, points, checked_fights(fights), checked_seed(seed)
+    )
     with progress(starts := whole_number("starts", starts, 1, 100), "climbs") as advance:
         winners = []
         for _ in range(starts):
@@ -61,7 +63,9 @@ class _Search:
         return sum(getattr(sheet, name) for name in self.bounds)
 
     def is_legal(self, sheet: Character) -> bool:
-        return self.total(sheet) <= self.points and all(each.weight != "illegal" for each in self.book.remarks(self.rules, sheet))
+        return self.total(sheet) <= self.points and all(
+            each.weight != "illegal" for each in self.book.remarks(self.rules, sheet)
+        )
 
     def shifted(self, sheet: Character, name: str, step: int) -> Character | None:
         level, (low, high) = getattr(sheet, name) + step, self.bounds[name]
@@ -131,14 +135,25 @@ class Builds(Result):
             rivals = [duel(sheet, other) for other in winners if other != sheet]
             pooled = duels or [duel(sheet, sheet)]
             wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights)
-            is_dominant = bool(duels) and all(beats(each, 0) for each in duels) and not any(beats(each, 1) for each in rivals)
-            rows.append({**{name: getattr(sheet, name) for name in search.bounds}, **wins.cells("wins"), "dominant": is_dominant})
+            is_dominant = (
+                bool(duels) and all(beats(each, 0) for each in duels) and not any(beats(each, 1) for each in rivals)
+            )
+            rows.append(
+                {
+                    **{name: getattr(sheet, name) for name in search.bounds},
+                    **wins.cells("wins"),
+                    "dominant": is_dominant,
+                }
+            )
         order = sorted(range(len(rows)), key=lambda at: (not rows[at]["dominant"], -rows[at]["wins"]))
         self.best = [winners[at].replace(name=f"Build {place}") for place, at in enumerate(order, 1)]
         table = pd.DataFrame([{"build": sheet.name, **rows[at]} for sheet, at in zip(self.best, order, strict=True)])
 
         groups = {
-            name: [[Lineup(rules, [each.replace(**{name: end}), each]) for end in ends] for each in (winners[0], *field[:2])]
+            name: [
+                [Lineup(rules, [each.replace(**{name: end}), each]) for end in ends]
+                for each in (winners[0], *field[:2])
+            ]
             for name, ends in search.bounds.items()
         }
         tried = {name: play_paired(lineups, search.fights, seed) for name, lineups in groups.items()}
@@ -149,8 +164,9 @@ class Builds(Result):
         build = ", ".join(f"{name} {top[name]}" for name in live) or "any"
         wins = estimates.Estimate(top["wins"], top["low"], top["high"], fights)
         dead = f"; with this gear, {listed(self.dead, 9)} changed no fight" if self.dead else ""
+        kind = "A dominant build" if top["dominant"] else "The best build found, which is not dominant,"
         sentence = (
-            f"{'A dominant build' if top['dominant'] else 'The best build found, which is not dominant,'} is {build}: on fresh"
+            f"{kind} is {build}: on fresh"
             f" seeds it wins {wins.text} against random legal builds, over {counted(fights, 'fight')} each{dead}."
         )
         grid = table.set_index("build")[list(search.bounds)]

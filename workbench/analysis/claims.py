@@ -22,7 +22,11 @@ class Claim:
 
     def _repr_html_(self) -> str:
         intention = self.intention.rstrip(".")
-        return str(render("claim.html", verdict=self.verdict, intention=intention, found=self._found, colour=COLOURS[self.verdict]))
+        return str(
+            render(
+                "claim.html", verdict=self.verdict, intention=intention, found=self._found, colour=COLOURS[self.verdict]
+            )
+        )
 
 
 class BrokenClaim(AssertionError):
@@ -31,7 +35,9 @@ class BrokenClaim(AssertionError):
         return [str(self)]
 
 
-def claim(intention: str, value: float | Fraction, at_least: float | None = None, at_most: float | None = None) -> Claim:
+def claim(
+    intention: str, value: float | Fraction, at_least: float | None = None, at_most: float | None = None
+) -> Claim:
     """Check a figure against a bound or two. A sampled figure holds or breaks only if its whole interval does.
 
     A broken claim raises, so that it fails nbval even once the notebook has been saved with it.
@@ -49,7 +55,11 @@ def claim(intention: str, value: float | Fraction, at_least: float | None = None
         low, high, found = value.low, value.high, f"{value.text} over {counted(value.n, 'fight')}"
     else:
         low = high = float(value)
-        found = f"exactly {value}, or {figure(low, 'share')}" if isinstance(value, Fraction) and 0 < value < 1 else f"{low:g}"
+        found = (
+            f"exactly {value}, or {figure(low, 'share')}"
+            if isinstance(value, Fraction) and 0 < value < 1
+            else f"{low:g}"
+        )
     is_broken, is_held = high < floor or low > ceiling, floor <= low and high <= ceiling
     made = Claim(intention, "broken" if is_broken else "held" if is_held else "too close to call", found)
     if is_broken:

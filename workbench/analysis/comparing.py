@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.analysis import charts
@@ -49,7 +50,7 @@ class Comparison(Result):
 
     def _chart(self, figure: Any) -> None:
         left, right = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, 1))
-        places, before, stacks = range(len(self._labels)), 0, []
+        places, before, stacks = range(len(self._labels)), np.zeros(len(self._labels)), []
         for outcome, name in self._outcomes.items():
             shares = self.table[self.table.measure == name].value.to_numpy()
             stacks.append(left.barh(places, shares, 0.62, before, color=outcome_colour(outcome)))

@@ -45,7 +45,10 @@ class Estimate(float):
 
 def figure(value: float, unit: Unit) -> str:
     if unit == "share":
-        return "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
+        edge = min(value, 1 - value)
+        if 0 < edge < 0.00005:
+            return "<0.01%" if value < 0.5 else ">99.99%"
+        return f"{value:.{2 if 0 < edge < 0.001 else 1}%}"
     return f"{100 * value:+.1f}" if unit == "points" else f"{value:.2f}"
 
 

@@ -20,7 +20,9 @@ from workbench.simulation.enumeration import Chances, EnumeratedTable, Events
 @overload
 def odds(subject: str | Dice, /) -> "DiceOdds": ...
 @overload
-def odds(subject: Rules, attacker: Character | Entrant, target: Character | Entrant, /, **choices: str) -> "AttackOdds": ...
+def odds(
+    subject: Rules, attacker: Character | Entrant, target: Character | Entrant, /, **choices: str
+) -> "AttackOdds": ...
 def odds(subject: str | Dice | Rules, attacker: Any = None, target: Any = None, /, **choices: str) -> Result:
     """`odds("6d10")`, or `odds(rules, attacker, target)`, which runs the game's own attack for every fall of the dice.
 
@@ -43,7 +45,9 @@ class DiceOdds(Result):
     def __init__(self, dice: Dice) -> None:
         self.chances = dice.odds
         self.mean = sum(total * chance for total, chance in self.chances.items())
-        table = _distribution(self.chances, "total").assign(ways=list(dice.ways.values()), out_of=sum(dice.ways.values()))
+        table = _distribution(self.chances, "total").assign(
+            ways=list(dice.ways.values()), out_of=sum(dice.ways.values())
+        )
         sentence = f"{dice} runs from {dice.low} to {dice.high}, with a mean of {round(dice.mean, 2):g}."
         super().__init__(sentence, table, self._chart)
 
@@ -58,7 +62,7 @@ class DiceOdds(Result):
 
 
 class AttackOdds(Result):
-    """Fractions of all attacks, misses included. `damage` is in the weapon's own unit; `damage_by_unit` has any others."""
+    """Fractions of all attacks, misses included. `damage` is in the weapon's unit; see also `damage_by_unit`."""
 
     def __init__(self, chances: Chances, attacker: str, target: str) -> None:
         self.hit = sum((chance for (hit, _, _), chance in chances.items() if hit), Fraction(0))
@@ -101,5 +105,7 @@ def _summary(events: Events, fighters: list[Any]) -> tuple[bool, bool, tuple[tup
 
 
 def _distribution(chances: dict[int, Fraction], name: str) -> pd.DataFrame:
-    table = pd.DataFrame({name: list(chances), "chance": map(float, chances.values()), "exactly": list(chances.values())})
+    table = pd.DataFrame(
+        {name: list(chances), "chance": map(float, chances.values()), "exactly": list(chances.values())}
+    )
     return table.assign(at_least=table.chance[::-1].cumsum()[::-1])

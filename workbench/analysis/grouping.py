@@ -10,7 +10,12 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.results import Result
 
 KEYS = ["game", "play", "rules"]
-PLAYS = {"table": "table play", "rules changed": "play with a midway rule change", "automatic": "automatic play", "worked example": "worked examples"}
+PLAYS = {
+    "table": "table play",
+    "rules changed": "changed-midway play",
+    "automatic": "automatic play",
+    "worked example": "worked examples",
+}
 ENOUGH_FIGHTS = 10
 
 
@@ -30,7 +35,7 @@ def ranked(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def setting(row: Any) -> str:
-    return f"In {PLAYS[row.play]} under “{row.rules}”"
+    return f"In {PLAYS[row.play]} of {row.game} under “{row.rules}”"
 
 
 def caution(fights: int) -> str:
@@ -40,7 +45,13 @@ def caution(fights: int) -> str:
 
 
 def finding(
-    table: pd.DataFrame, by: Sequence[str], name: str, unit: Any, title: str, says: Callable[[Any, str], str], absent: str
+    table: pd.DataFrame,
+    by: Sequence[str],
+    name: str,
+    unit: Any,
+    title: str,
+    says: Callable[[Any, str], str],
+    absent: str,
 ) -> Result:
     """A result that speaks of the table's first row, and charts them all."""
     if table.empty:
@@ -50,6 +61,8 @@ def finding(
     sentence = f"{setting(top)}, {says(top, value)}, over {counted(top.fights, 'fight')}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
     labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in table.iterrows()]
-    colours = [{"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play]
+    colours = [
+        {"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play
+    ]
     draw = charts.bar_chart(labels, table, name, f"{title} (fights in brackets)", unit, colours)
     return Result(sentence, table, draw, caution(top.fights))

@@ -46,7 +46,9 @@ class Playtests:
             lines, fighters = [], dict(list(rows.groupby("fighter", sort=False)))
             for at, each in enumerate(fighters.values()):
                 style = {"color": charts.colour(at), "linestyle": ("-", "--", ":")[int(each.side.iloc[0]) % 3]}
-                lines += panel.plot(each["round"].astype(float), each.harm.astype(float) / 100, marker="o", clip_on=False, **style)
+                lines += panel.plot(
+                    each["round"].astype(float), each.harm.astype(float) / 100, marker="o", clip_on=False, **style
+                )
             panel.set_ylim(0, 1)
             panel.grid(axis="y", color=charts.PALE)
             panel.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
@@ -68,7 +70,9 @@ class Playtests:
 
         table = figures(fights, [], "length", length)
         absent = "No fight has been played to its end" + ("." if unit == "rounds" else " at a table.")
-        return finding(table, [], "length", "number", f"Mean {unit}", lambda _, value: f"a fight takes {value} {unit}", absent)
+        return finding(
+            table, [], "length", "number", f"Mean {unit}", lambda _, value: f"a fight takes {value} {unit}", absent
+        )
 
     def wins(self, by: str = "character") -> Result:
         """Wins by "character", by the "weapon" that a fighter used most, or of the first side by "rules" version."""
@@ -86,10 +90,16 @@ class Playtests:
             return estimates.share(each_fight.sum(), len(each_fight))
 
         def says(row: Any, value: str) -> str:
-            return f"the first side of {row[by]} wins {value}" if by == "matchup" else f"{row[by]} wins most often, {value}"
+            return (
+                f"the first side of {row[by]} wins {value}"
+                if by == "matchup"
+                else f"{row[by]} wins most often, {value}"
+            )
 
         table = figures(fighters, [by], "wins", won)
-        return finding(table, [by], "wins", "share", "Share of fights won", says, "There are no finished fights to count wins in.")
+        return finding(
+            table, [by], "wins", "share", "Share of fights won", says, "There are no finished fights to count wins in."
+        )
 
     def hits(self, criticals: bool = False) -> Result:
         """The share of attacks that hit, or that were critical, by weapon."""
@@ -99,7 +109,11 @@ class Playtests:
         table = figures(attacks, ["weapon"], name, lambda rows: _each_fight(estimates.rate, rows, name))
 
         def says(row: Any, value: str) -> str:
-            return f"attacks with {row.weapon} are most often a {name}, {value}" if row[name] else f"no attack was a {name}"
+            return (
+                f"attacks with {row.weapon} are most often a {name}, {value}"
+                if row[name]
+                else f"no attack was a {name}"
+            )
 
         title, absent = f"Share of attacks that are a {name}", f"No attack recorded whether it was a {name}."
         return finding(table, ["weapon"], name, "share", title, says, absent)
@@ -111,11 +125,15 @@ class Playtests:
         stages = [name for name in hits if name not in (*COLUMNS, *KEYS) and pd.api.types.is_numeric_dtype(hits[name])]
         amounts = hits.melt(["fight", *KEYS, "unit"], stages, "stage", "amount").dropna(subset="amount")
         amounts["stage"] = amounts.stage.astype("str").str.replace("_", " ")
-        table = figures(amounts, ["unit", "stage"], "a_hit", lambda rows: _each_fight(estimates.per_chance, rows, "amount"))
+        table = figures(
+            amounts, ["unit", "stage"], "a_hit", lambda rows: _each_fight(estimates.per_chance, rows, "amount")
+        )
 
         def says(top: Any, value: str) -> str:
             same = table[(table[[*KEYS, "unit"]] == top[[*KEYS, "unit"]]).all(axis="columns")]
-            return f"an average hit's {top.unit} comes to " + ", ".join(f"{row.a_hit:.1f} {row.stage}" for row in same.itertuples() if row.a_hit)
+            return f"an average hit's {top.unit} comes to " + ", ".join(
+                f"{row.a_hit:.1f} {row.stage}" for row in same.itertuples() if row.a_hit
+            )
 
         return finding(table, ["unit", "stage"], "a_hit", "number", "Mean for a hit", says, "No damage was recorded.")
 
@@ -123,18 +141,26 @@ class Playtests:
         """What AP, or whatever the game spends, went on."""
         spent = self._events("spend", "cost", "on").astype({"cost": float})
         sums = spent.pivot_table("cost", ["fight", *KEYS], "on", "sum", 0)
-        parts = sums.assign(_all=sums.sum(axis="columns")).reset_index().melt(["fight", *KEYS, "_all"], list(sums), "on", "cost")
+        parts = (
+            sums.assign(_all=sums.sum(axis="columns"))
+            .reset_index()
+            .melt(["fight", *KEYS, "_all"], list(sums), "on", "cost")
+        )
         parts = parts[parts.groupby([*KEYS, "on"]).cost.transform("sum") > 0]
         table = figures(parts, ["on"], "share", lambda rows: estimates.rate(rows.cost, rows._all))
         title, absent = "Share of the points spent", "No spending was recorded."
-        return finding(table, ["on"], "share", "share", title, lambda row, value: f"most points go on {row.on}, {value}", absent)
+        return finding(
+            table, ["on"], "share", "share", title, lambda row, value: f"most points go on {row.on}, {value}", absent
+        )
 
     def first_mover(self) -> Result:
         """How often the side that attacked first went on to win, among the fights that someone won."""
         firsts = self._events("attack").drop_duplicates("fight").merge(self._finished[["fight", "winner"]].dropna())
         table = figures(firsts, [], "wins", lambda rows: estimates.share((rows.side == rows.winner).sum(), len(rows)))
         title, absent = "Wins of the side that attacks first", "No fight with an attack in it has been won."
-        return finding(table, [], "wins", "share", title, lambda _, value: f"the side that attacks first wins {value}", absent)
+        return finding(
+            table, [], "wins", "share", title, lambda _, value: f"the side that attacks first wins {value}", absent
+        )
 
     def idle(self) -> Result:
         """The share of rounds, among those they started standing, in which a character had nothing to do."""
@@ -145,15 +171,28 @@ class Playtests:
         table = figures(rows, ["character"], "idle", lambda rows: _each_fight(estimates.rate, rows, "idle"))
 
         def says(row: Any, value: str) -> str:
-            return f"{row.character} most often has nothing to do, in {value} of rounds" if row.idle else "nobody sat out a round"
+            return (
+                f"{row.character} most often has nothing to do, in {value} of rounds"
+                if row.idle
+                else "nobody sat out a round"
+            )
 
-        return finding(table, ["character"], "idle", "share", "Rounds with nothing to do", says, "No round has been finished.")
+        return finding(
+            table, ["character"], "idle", "share", "Rounds with nothing to do", says, "No round has been finished."
+        )
 
     def corrections(self) -> Result:
         """Overrides of each kind, and undos, for an average fight."""
         rows = self._rows("override", "undo")
-        counts = pd.crosstab(rows.fight, rows.topic.fillna("undo").rename("what")).reindex(self._keys.fight, fill_value=0)
-        counts = counts.reset_index().melt("fight", value_name="times").rename(columns={"variable": "what"}).merge(self._keys)
+        counts = pd.crosstab(rows.fight, rows.topic.fillna("undo").rename("what")).reindex(
+            self._keys.fight, fill_value=0
+        )
+        counts = (
+            counts.reset_index()
+            .melt("fight", value_name="times")
+            .rename(columns={"variable": "what"})
+            .merge(self._keys)
+        )
         counts = counts[counts.groupby([*KEYS, "what"]).times.transform("sum") > 0]
         table = figures(counts, ["what"], "a_fight", lambda rows: estimates.mean_of(rows.times))
 
@@ -164,7 +203,9 @@ class Playtests:
 
     def notes(self) -> Result:
         """Pinned notes, grouped by rule and tag."""
-        notes = self._rows("note").fillna({"rule": "no rule", "text": "", "topic": "note"}).rename(columns={"topic": "tag"})
+        notes = (
+            self._rows("note").fillna({"rule": "no rule", "text": "", "topic": "note"}).rename(columns={"topic": "tag"})
+        )
         said = ("text", lambda texts: " | ".join(filter(None, texts)))
         table = notes.groupby([*KEYS, "rule", "tag"]).agg(notes=("seq", "size"), fights=("fight", "nunique"), said=said)
 
@@ -172,18 +213,30 @@ class Playtests:
             about = "" if row.rule == "no rule" else f" on {row.rule.replace('_', ' ')}"
             return f"the commonest note is “{row.tag}”{about}, pinned {counted(row.notes, 'time')}"
 
-        return finding(ranked(table.reset_index(), "notes"), ["rule", "tag"], "notes", "count", "Notes", says, "No notes were pinned.")
+        return finding(
+            ranked(table.reset_index(), "notes"),
+            ["rule", "tag"],
+            "notes",
+            "count",
+            "Notes",
+            says,
+            "No notes were pinned.",
+        )
 
     def ratings(self) -> Result:
         """Debrief ratings by version. A fight counts once, however many players rated it."""
         debriefs = self._rows("debrief").reindex(columns=["fight", *KEYS, "player", *RATINGS])
         debriefs = debriefs[debriefs.player.isna() | ~debriefs.duplicated(["fight", "player"], keep="last")]
         given = debriefs.melt(["fight", *KEYS], RATINGS, "aspect", "rating").dropna()
-        table = figures(given, ["aspect"], "rating", lambda rows: estimates.mean_of(rows.groupby("fight").rating.mean(), 1, 5))
+        table = figures(
+            given, ["aspect"], "rating", lambda rows: estimates.mean_of(rows.groupby("fight").rating.mean(), 1, 5)
+        )
 
         def says(top: Any, value: str) -> str:
             same = table[(table[KEYS] == top[KEYS]).all(axis="columns")]
-            return "players rate " + ", ".join(f"{row.aspect} {row.rating:.1f}" for row in same.itertuples()) + " out of 5"
+            return (
+                "players rate " + ", ".join(f"{row.aspect} {row.rating:.1f}" for row in same.itertuples()) + " out of 5"
+            )
 
         return finding(table, ["aspect"], "rating", "number", "Mean rating, 1 to 5", says, "Nobody gave a rating.")
 
@@ -201,7 +254,9 @@ class Playtests:
 
     def _events(self, topic: str, *needed: str) -> pd.DataFrame:
         events = self.logs.events
-        rows = events[(events.kind == "event") & (events.topic.str.lower() == topic)].drop(columns=KEYS, errors="ignore")
+        rows = events[(events.kind == "event") & (events.topic.str.lower() == topic)].drop(
+            columns=KEYS, errors="ignore"
+        )
         rows = rows.reindex(columns=list(dict.fromkeys([*rows.columns, *needed]))).dropna(subset=list(needed))
         return rows.merge(self._keys, on="fight")
 

@@ -72,7 +72,11 @@ def overview(logs: Logs) -> str:
     plays = logs.fights.play.value_counts()
     kinds = listed([f"{plays[play]} of {words}" for play, words in PLAYS.items() if play in plays])
     groups = logs.fights.group.dropna().unique()
-    return counted(len(logs.fights), "fight") + (f": {kinds}" if kinds else "") + (f", from {listed(groups)}." if len(groups) else ".")
+    return (
+        counted(len(logs.fights), "fight")
+        + (f": {kinds}" if kinds else "")
+        + (f", from {listed(groups)}." if len(groups) else ".")
+    )
 
 
 def _game(number: int, name: str, logs: Logs) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from workbench.analysis.pages import page, render
 from workbench.core.datafile import cell_text, columns_of
 from workbench.core.errors import match
+from workbench.core.fields import label_for
 from workbench.core.files import PathLike, write_whole
 from workbench.core.folders import locate
 from workbench.core.model import fields_of, plain
@@ -56,9 +57,13 @@ class Reference:
         return page(title, self._html(title), compact=True)
 
     def _html(self, title: str = "") -> Markup:
-        rules: list[Any] = self.table.assign(label=self.table.rule.str.replace("_", " ").str.capitalize()).to_dict("records")
+        rules: list[Any] = self.table.assign(label=self.table.rule.map(label_for)).to_dict("records")
         tables = [
-            (label, [name.replace("_", " ") for name in header], [[cell_text(row[name]) for name in header] for row in rows])
+            (
+                label,
+                [name.replace("_", " ") for name in header],
+                [[cell_text(row[name]) for name in header] for row in rows],
+            )
             for label, header, rows in self._tables
         ]
         about = {"title": title, "credit": self._rules.game.credit, "house_rules": self._rules.house_rules}
@@ -68,5 +73,6 @@ class Reference:
         return str(self._html())
 
     def __repr__(self) -> str:
-        rules = [f"{row.rule}{f' = {row.value}' if row.value else ''} ({row.standing})" for row in self.table.itertuples()]
-        return "\n".join([*rules, *(f"{label}: {len(rows)} rows" for label, _, rows in self._tables)])
+        rules = [f"{rule}{value and f' = {value}'} ({standing})" for rule, value, _, standing in self.table.to_numpy()]
+        rows = [" | ".join(map(str, row.values())) for _, _, table in self._tables for row in table]
+        return "\n".join([*rules, *rows])

@@ -35,9 +35,13 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     rows = []
     for at, (name, value) in enumerate(flips, 1):
         tallies = [group[at] for group in played]
-        moves = [(tally.change(each, tests), tally, label) for tally in tallies for each, label in tally.outcomes.items()]
+        moves = [
+            (tally.change(each, tests), tally, label) for tally in tallies for each, label in tally.outcomes.items()
+        ]
         change, tally, outcome = max(moves, key=lambda move: abs(move[0]))
-        low, high = sorted((change.low, change.high), key=abs) if change.is_detectable else (0, max(-change.low, change.high))
+        low, high = (
+            sorted((change.low, change.high), key=abs) if change.is_detectable else (0, max(-change.low, change.high))
+        )
         rows.append(
             {
                 "rule": name,
@@ -56,7 +60,9 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     sample = f"{counted(len(matchups), 'matchup')} of {counted(played[0][0].fights, 'fight')}"
     if len(moving):
         lead = f"Decide {listed(moving.rule[:3])} first: they move a result by up to {100 * moving['shift'].max():.0f} points"
-        sentence = f"{lead}, while {len(top) - len(moving)} of {len(top)} rulings make no detectable difference over {sample}."
+        sentence = (
+            f"{lead}, while {len(top) - len(moving)} of {len(top)} rulings make no detectable difference over {sample}."
+        )
     else:
         sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."
     colours = [charts.colour(standing == "filled") for standing in top.standing]

@@ -65,7 +65,12 @@ class Simulation(Result):
     def lengths(self) -> pd.DataFrame:
         """How many fights ended in each way after each number of rounds."""
         rows = [
-            {"outcome": name, "rounds": rounds, "count": int(count), **estimates.share(count, self.fights).cells("share")}
+            {
+                "outcome": name,
+                "rounds": rounds,
+                "count": int(count),
+                **estimates.share(count, self.fights).cells("share"),
+            }
             for outcome, name in self._tally.outcomes.items()
             for rounds, count in enumerate(self._tally.counts[outcome])
             if count

@@ -52,13 +52,17 @@ def sweep(
         f"{found[at].text} at {' and '.join(f'{name} {value}' for name, value in points[at].items())}"
         for at in (table[measure].argmin(), table[measure].argmax())
     ]
-    span = f"runs from {ends[0]} to {ends[1]}" if min(found) < max(found) else f"stays at {figure(found[0], found[0].unit)}"
+    span = (
+        f"runs from {ends[0]} to {ends[1]}"
+        if min(found) < max(found)
+        else f"stays at {figure(found[0], found[0].unit)}"
+    )
     sentence = f"{title} {span}, over {counted(found[0].n, 'fight')} a point."
     if len(axes) == 1:
         draw = _curve(*next(iter(axes.items())), table, measure, title, tallies)
     else:
         (down, rows), (across, columns) = axes.items()
-        grid = pd.DataFrame(table[measure].to_numpy().reshape(len(rows), -1), map(str, rows), map(str, columns))
+        grid = pd.DataFrame(table[measure].to_numpy().reshape(len(rows), -1), [*map(str, rows)], [*map(str, columns)])
         draw = charts.heat_map(grid, f"{across}. In the cells: {title}", down, MEASURES[measure], measure == "wins")
     return Result(sentence, table, draw, slow_note(tallies))
 
@@ -83,7 +87,9 @@ def _lineup_at(base: Lineup, point: Mapping[str, Any]) -> Lineup:
         if name in settings:
             rules = rules.replace(**{name: value})
             continue
-        who = who and match("fighter", who, dict.fromkeys(["all", *(n for each in entrants for n in (each.sheet.name, each.name))]))
+        who = who and match(
+            "fighter", who, dict.fromkeys(["all", *(n for each in entrants for n in (each.sheet.name, each.name))])
+        )
         entrants = [
             replace(each, sheet=each.sheet.replace(**{name: value}))
             if (who in ("all", each.name, each.sheet.name) if who else each.side == 0)
@@ -106,7 +112,9 @@ def _curve(name: str, values: Sequence[Any], table: Any, measure: str, title: st
             places, ordered = zip(*sorted(zip(values, found, strict=True)), strict=True)
             colour = outcome_colour(outcome)
             lines += panel.plot(places, ordered, "o-", color=colour, markersize=4, clip_on=False)
-            panel.fill_between(places, [each.low for each in ordered], [each.high for each in ordered], color=colour, alpha=0.2)
+            panel.fill_between(
+                places, [each.low for each in ordered], [each.high for each in ordered], color=colour, alpha=0.2
+            )
         panel.grid(axis="y", color=charts.PALE)
         panel.xaxis.get_major_locator().set_params(integer=True)
         panel.set_ylim(0, None if measure == "rounds" else 1)

@@ -106,7 +106,9 @@ def _stretch(tally: Tally, first: int, count: int, advance: Callable[[int], None
     for batch in tally.runner.batches(first, count):
         batches.append(batch)
         advance(len(batch.outcomes))
-    whole = Batch(first, np.concatenate([each.outcomes for each in batches]), np.concatenate([each.rounds for each in batches]))
+    whole = Batch(
+        first, np.concatenate([each.outcomes for each in batches]), np.concatenate([each.rounds for each in batches])
+    )
     tally.add(whole)
     return whole
 

@@ -63,6 +63,6 @@ def _is_remark(title: str, row: type[Row]) -> bool:
     return folded(title) in ("note", "notes", "comment", "comments") and folded(title) not in row.model_fields
 
 
-def _value(row: type[Row], name: str, cell: str) -> str:
+def _value(row: type[Row], name: str, cell: str) -> Any:
     is_number = fields_of(row)[name].kind in (int, float)
     return cell.replace(",", ".") if is_number and re.fullmatch(r"-?\d+,\d\d?", cell) else unguard(cell)

@@ -36,8 +36,7 @@ class Declared:
 
     @property
     def label(self) -> str:
-        words = self.name.replace("_", " ")
-        return words[0].upper() + words[1:]
+        return label_for(self.name)
 
     @property
     def choices(self) -> tuple[Any, ...]:
@@ -53,6 +52,11 @@ class Declared:
     def bounds(self) -> tuple[int, int]:
         low, high = self.about.low, self.about.high
         return -LARGEST if low is None else low, LARGEST if high is None else high
+
+
+def label_for(name: str) -> str:
+    words = " ".join(word.upper() if word in ("ap", "hp", "mp", "xp") else word for word in name.split("_"))
+    return words[0].upper() + words[1:]
 
 
 def declared(model: type[BaseModel]) -> dict[str, Declared]:

@@ -4,7 +4,6 @@ import copy
 import dataclasses
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice import Dice
@@ -58,7 +57,6 @@ F = TypeVar("F", bound=Fighter)
 UNCHANGING = (int, float, str, type(None), Model, Dice, Tactic)
 
 
-@cache
 def fields_by_name(kind: type[Fighter]) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in dataclasses.fields(kind)}
 

@@ -126,7 +126,7 @@ def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
     except SyntaxError:
         return {}
     return {
-        (node.name, min(each.lineno for each in [node, *node.decorator_list])): node
+        (node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)
     }

@@ -85,14 +85,12 @@ class Table(Generic[F]):
     def set_order(self, initiative: Callable[[Any, F], Any]) -> None:
         """Order the standing by `initiative(rules, fighter)`, highest first, with a fair roll-off among equals."""
         order = self.order
-        place = 0
-        for fighter in self.fighters:
+        for place, fighter in enumerate(self.fighters):
             at = place
             while at > 0 and self._goes_before(fighter, order[at - 1], initiative):
                 order[at] = order[at - 1]
                 at -= 1
             order[at] = fighter
-            place += 1
         for first in range(len(order) - 1):
             last = first
             while last + 1 < len(order) and not self._goes_before(order[first], order[last + 1], initiative):

@@ -63,7 +63,7 @@ def _typed(name: str, cells: Any) -> tuple[Any, list[tuple[int, str]]]:
             causes[code] = f"{name} is {values[code][:40]!r} among numbers; it is left empty."
             values[code] = None
         is_whole = name != "seconds" and not any(isinstance(value, float) for value in values)
-        column = pd.array(values, dtype="Int64" if is_whole else "float64")
+        column: Any = pd.array(values, dtype="Int64" if is_whole else "float64")
     else:
         column = pd.array([None if value is None else str(value) for value in values], dtype="str")
     damaged = np.flatnonzero(np.isin(codes, list(causes))) if causes else ()
@@ -87,7 +87,7 @@ def fight_frames(recordings: Sequence[Recording], problems: list[Problem]) -> tu
     return table, _frame(fighters, FIGHTER_COLUMNS)
 
 
-def _frame(rows: list[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
+def _frame(rows: list[dict[str, Any]], columns: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame({name: pd.array([row[name] for row in rows], dtype=kind) for name, kind in columns.items()})
 
 

@@ -31,7 +31,9 @@ class Logs:
         is_round = rows.kind == "round"
         rounds = _without_empty(rows[is_round], ("fight", "round", "fighter", "side", "text", "value", "seconds"))
         rounds = rounds.drop(columns=["game", "seq", "step", "kind", "seat"], errors="ignore")
-        rounds = rounds.rename(columns={"status": "game_status", "harm": "game_harm", "text": "status", "value": "harm"})
+        rounds = rounds.rename(
+            columns={"status": "game_status", "harm": "game_harm", "text": "status", "value": "harm"}
+        )
         self.rounds = rounds[[*ROUND_COLUMNS, *(name for name in rounds if name not in ROUND_COLUMNS)]]
         self.events = _without_empty(rows[~is_round], tuple(rows.columns[: rows.columns.get_loc("player") + 1]))  # type: ignore[operator]
         self.problems = pd.DataFrame(found, columns=["file", "row", "cause"]).astype(

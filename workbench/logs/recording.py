@@ -78,7 +78,11 @@ class Recording:
 
     def _record(self, line: Line) -> Record:
         try:
-            values = {name: read_cell(name, cell) for name, cell in zip(self.header, line.cells, strict=False) if name in self.places}
+            values = {
+                name: read_cell(name, cell)
+                for name, cell in zip(self.header, line.cells, strict=False)
+                if name in self.places
+            }
             record = {name: value for name, value in values.items() if value is not None}
             if "data" in record:
                 record["data"] = read_data(record["data"])
@@ -102,7 +106,11 @@ def read_data(text: str) -> dict[str, Any]:
 def recordings_in(sheet: Sheet) -> Iterator[Recording | Problem]:
     """A sheet usually holds one fight, but logs pasted one below another each bring their own header."""
     first_title = sheet.rows[0][:1]
-    starts = [at for at, row in enumerate(sheet.rows) if row and row[0].lstrip("\ufeff") in first_title and is_header(list(map(folded, row[:60])))]
+    starts = [
+        at
+        for at, row in enumerate(sheet.rows)
+        if row and row[0].lstrip("\ufeff") in first_title and is_header(list(map(folded, row[:60])))
+    ]
     for start, end in pairwise([0, *(at for at in starts if at), len(sheet.rows)]):
         yield from _section(Sheet(sheet.file, sheet.first + start, sheet.rows[start:end]))
 
@@ -136,7 +144,9 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
             yield Problem(sheet.file, row, f"It is in log format {version}; this release reads up to {FORMAT}.")
             return
         elif "".join(cells).strip():
-            why = "its format, fight, seq, step or kind is damaged" if is_whole else "it is torn, or not part of the log"
+            why = (
+                "its format, fight, seq, step or kind is damaged" if is_whole else "it is torn, or not part of the log"
+            )
             yield Problem(sheet.file, row, f"The row was left out: {why}.")
     if len(sheet.rows) == 1:
         yield Problem(sheet.file, None, "It has a header and no rows.")

@@ -64,7 +64,9 @@ def sheets_in(name: str, data: bytes, depth: int = 0, room: list[int] | None = N
         else:
             found = split_csv(decode(data), is_header)
             if not found:
-                raise BadInput("it has no header with fight, seq and kind, so it is not a log." if data else "it is empty.")
+                raise BadInput(
+                    "it has no header with fight, seq and kind, so it is not a log." if data else "it is empty."
+                )
             yield Sheet(name, *found)
     except BadInput as cause:
         yield _problem(name, cause)

@@ -74,7 +74,9 @@ class Fight(GameMaster):
         for record in saved.records:
             if record["kind"] == "control":
                 fight._controls[record["fighter"]] = Control(record["choice"], record["dice"])
-        fight._moves = [at for at, each in enumerate(saved.entries) if not isinstance(each, Answer) or each.source == "typed"]
+        fight._moves = [
+            at for at, each in enumerate(saved.entries) if not isinstance(each, Answer) or each.source == "typed"
+        ]
         fight._log = LogFile.reopen(recording, file)
         if unwritten:
             fight._log.append(unwritten)
@@ -114,7 +116,11 @@ class Fight(GameMaster):
 
     @property
     def story(self) -> list[str]:
-        return [line["text"] for line in self._timeline.story if line["kind"] in ("event", "override", "end") and line["text"]]
+        return [
+            line["text"]
+            for line in self._timeline.story
+            if line["kind"] in ("event", "override", "end") and line["text"]
+        ]
 
     @property
     def path(self) -> Path | None:
@@ -158,7 +164,10 @@ class Fight(GameMaster):
         """Say who decides for a fighter, "person" or "tactic", and how they roll, "hand" or "auto"."""
         name = self.fighter(who).name
         before = self._control(name)
-        control = Control(match("runner", by or before.by, ("person", "tactic")), match("way to roll", dice or before.dice, ("hand", "auto")))
+        control = Control(
+            match("runner", by or before.by, ("person", "tactic")),
+            match("way to roll", dice or before.dice, ("hand", "auto")),
+        )
         if control != before:
             self._controls[name] = control
             if self._log.rows:
@@ -268,7 +277,12 @@ class Fight(GameMaster):
         self._record([{"kind": kind, "step": self.steps, "round": self.round, **said, **cells}])
 
     def _control_record(self, name: str) -> Record:
-        return {"kind": "control", "fighter": name, "choice": self._controls[name].by, "dice": self._controls[name].dice}
+        return {
+            "kind": "control",
+            "fighter": name,
+            "choice": self._controls[name].by,
+            "dice": self._controls[name].dice,
+        }
 
     def _record(self, records: list[Record]) -> None:
         if not self._log.rows and (records or self.result):

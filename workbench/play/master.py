@@ -109,7 +109,9 @@ class GameMaster(ABC):
             raise BadInput("Those are the rules already in play.")
         for seat, entrant in enumerate(self._table.state.entrants):
             seated(self._table._book, rules, entrant, seat)
-        self._say("rules", "From here on: " + " ".join(rules.differences(current))[:MOST_TEXT], reason, None, changes=content)
+        self._say(
+            "rules", "From here on: " + " ".join(rules.differences(current))[:MOST_TEXT], reason, None, changes=content
+        )
 
     def _side(self, side: int) -> int:
         return whole_number("side", side, 0, min(MOST_FIGHTERS, max(each.side for each in self._table.fighters) + 1))

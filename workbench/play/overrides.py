@@ -62,7 +62,12 @@ def subject(table: "SteppedTable", override: Override) -> tuple[str | None, int 
 
 
 def entrant_data(entrant: Entrant) -> dict[str, Any]:
-    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": dict(entrant.condition)}
+    return {
+        "name": entrant.name,
+        "side": entrant.side,
+        "sheet": plain(entrant.sheet),
+        "condition": dict(entrant.condition),
+    }
 
 
 def entrant_from(rules: Rules, data: dict[str, Any]) -> Entrant:

@@ -40,7 +40,13 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         else:
             yield {**rule, "text": str(value), "data": {"value": value}}
     for seat, entrant in enumerate(lineup.entrants):
-        yield {"kind": "fighter", "fighter": entrant.name, "seat": seat, "side": entrant.side, "data": entrant_data(entrant)}
+        yield {
+            "kind": "fighter",
+            "fighter": entrant.name,
+            "seat": seat,
+            "side": entrant.side,
+            "data": entrant_data(entrant),
+        }
 
 
 @dataclass(frozen=True)

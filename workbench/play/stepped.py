@@ -55,7 +55,9 @@ class Ending:
 
 
 class SteppedTable(Table[Any]):
-    def __init__(self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None) -> None:
+    def __init__(
+        self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
+    ) -> None:
         # The round holds on to its rules, so a change from here on must be made in place, in a private copy.
         super().__init__(book, copy.copy(start.amendments.rules), start.fighters.restore(), key)
         self.order = [self.fighters[seat] for seat in start.order]
@@ -118,7 +120,9 @@ class SteppedTable(Table[Any]):
         mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, topic)]
         self.state.modifiers = tuple(each for each in self.state.modifiers if not any(each is one for one in mine))
         modifier = sum(each.details["amount"] for each in mine)
-        story = f"{who.name} rolls {answer.value} for {topic}" + (f", with {modifier:+} from the game master" if mine else "")
+        story = f"{who.name} rolls {answer.value} for {topic}" + (
+            f", with {modifier:+} from the game master" if mine else ""
+        )
         self._write_answer(answer, story, modifier=modifier if mine else None)
         return int(answer.value + modifier)
 
@@ -173,7 +177,9 @@ class SteppedTable(Table[Any]):
     # Entries
 
     def _hear_overrides(self, is_due: Callable[[Override], bool]) -> None:
-        while self.step < len(self.entries) and isinstance(entry := self.entries[self.step], Override) and is_due(entry):
+        while (
+            self.step < len(self.entries) and isinstance(entry := self.entries[self.step], Override) and is_due(entry)
+        ):
             self.step += 1
             name, side = overrides.subject(self, entry)
             data = {**entry.details, "at": list(entry.at)}
@@ -185,7 +191,9 @@ class SteppedTable(Table[Any]):
                 self.waiting.append(entry)
 
     def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int) -> Answer:
-        return self._ask(Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=(rolled, self._key + self._draws)))
+        return self._ask(
+            Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=(rolled, self._key + self._draws))
+        )
 
     def _ask(self, question: Question) -> Answer:
         self._hear_overrides(lambda override: True)
@@ -217,15 +225,33 @@ class SteppedTable(Table[Any]):
         self.lines.append({"step": self.step, "round": self.round, "kind": kind, **subject, **cells})
 
     def _write_answer(self, answer: Answer, text: str, **more: Any) -> None:
-        given = {"value" if answer.kind == "roll" else "choice": answer.value, "dice": answer.dice, "faces": answer.faces}
-        self._write(answer.kind, self.fighters[answer.seat], topic=answer.topic, text=text, source=answer.source, **given, **more)
+        given = {
+            "value" if answer.kind == "roll" else "choice": answer.value,
+            "dice": answer.dice,
+            "faces": answer.faces,
+        }
+        self._write(
+            answer.kind,
+            self.fighters[answer.seat],
+            topic=answer.topic,
+            text=text,
+            source=answer.source,
+            **given,
+            **more,
+        )
 
     def _close_round(self) -> None:
         for fighter in self.fighters:
             card = self._book.card(self._rules, fighter)
             values = {column_for(name): named(value) for name, value in condition(fighter).items()}
             status = "Left" if fighter.left else card.status
-            self._write("round", fighter, **{**values, "out": not self.is_standing(fighter)}, text=status, value=round(100 * card.harm))
+            self._write(
+                "round",
+                fighter,
+                **{**values, "out": not self.is_standing(fighter)},
+                text=status,
+                value=round(100 * card.harm),
+            )
 
     def _start(self) -> Start:
         if self._book.game.spends:

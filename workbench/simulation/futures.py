@@ -45,7 +45,9 @@ def _still_needed(code: CodeType, line: int, tables: frozenset[str]) -> tuple[st
     tree = source.definition_of(code)
     if tree is None:
         raise _Unknowable
-    around = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)]
+    around = [
+        node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
     *outer, statement = around
     # A loop's position, or an earlier roll in the same statement, is held where we cannot look.
     uses = sum(isinstance(node, ast.Name) and node.id in tables for node in ast.walk(statement))

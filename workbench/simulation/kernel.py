@@ -86,7 +86,9 @@ def _compile(translator: translation.Translator, table_type: ObjectType) -> Any:
             outcomes[at] = outcome(table)
 
     words, word = numba.int64[::1], numba.int64
-    return numba.njit(numba.void(words, words, words, word, word, words, words), nogil=True, no_cfunc_wrapper=True)(play)
+    return numba.njit(numba.void(words, words, words, word, word, words, words), nogil=True, no_cfunc_wrapper=True)(
+        play
+    )
 
 
 def _place(error: Exception) -> str:

@@ -63,7 +63,11 @@ class Lifter(ast.NodeTransformer):
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
         loop = node.generators[0]
         is_filter = len(node.generators) == 1 and ast.unparse(node.elt) == ast.unparse(loop.target)
-        if is_filter and isinstance(loop.target, ast.Name) and not ast.unparse(loop.iter).startswith(("range(", "(", "[")):
+        if (
+            is_filter
+            and isinstance(loop.target, ast.Name)
+            and not ast.unparse(loop.iter).startswith(("range(", "(", "["))
+        ):
             return self._lift(node, FILTER, loop.iter, loop.target, loop.ifs, node.elt)
         return self.generic_visit(node)
 
@@ -97,7 +101,9 @@ class Lifter(ast.NodeTransformer):
         function = located(ast.parse(f"def {name}({', '.join(['_items', *free])}):\n    {body}").body[0], node)
         test = ast.BoolOp(ast.And(), tests) if len(tests) > 1 else tests[0] if tests else ast.Constant(True)
         self.lifted.append(_Filler({"TEST": test, "SCORE": score}).visit(function))
-        call = ast.Call(ast.Name(name, ast.Load()), [self.visit(items), *(ast.Name(each, ast.Load()) for each in free)], [])
+        call = ast.Call(
+            ast.Name(name, ast.Load()), [self.visit(items), *(ast.Name(each, ast.Load()) for each in free)], []
+        )
         return ast.copy_location(call, node)
 
 

@@ -92,7 +92,9 @@ def _slot(context: Any, builder: Any, address: Any, at: Any) -> Any:
 def _tagged(builder: Any, access: Any, what: str) -> Any:
     """Tell LLVM that two accesses with different tags never overlap, so that spending AP does not reload Stun."""
     describe = builder.module.add_metadata
-    kind = describe([ir.MetaDataString(builder.module, what), describe([ir.MetaDataString(builder.module, "rules")]), WORD(0)])
+    kind = describe(
+        [ir.MetaDataString(builder.module, what), describe([ir.MetaDataString(builder.module, "rules")]), WORD(0)]
+    )
     access.set_metadata("tbaa", describe([kind, kind, WORD(0)]))
     return access
 
@@ -155,7 +157,9 @@ def _as_word(typing: Any, value: Any) -> Any:
 @intrinsic
 def at_address(typing: Any, address: Any, like: Any) -> Any:
     """The object at an address, of the same type as `like`."""
-    return like(types.int64, like), lambda context, builder, signature, arguments: builder.inttoptr(arguments[0], ADDRESS)
+    return like(types.int64, like), lambda context, builder, signature, arguments: builder.inttoptr(
+        arguments[0], ADDRESS
+    )
 
 
 @extend(operator.eq)
@@ -201,7 +205,9 @@ def _item(context: Any, builder: Any, items: ListType, address: Any, index: Any)
 
 @intrinsic
 def _count(typing: Any, items: Any) -> Any:
-    return types.int64(items), lambda context, builder, signature, arguments: _length(context, builder, items, *arguments)
+    return types.int64(items), lambda context, builder, signature, arguments: _length(
+        context, builder, items, *arguments
+    )
 
 
 @intrinsic

@@ -24,7 +24,9 @@ class Packed:
         self._pack(root, kind, "the table")
         self.changing = len(self._zones[0])
         slots = [*self._zones[0], *self._zones[1]]
-        self._words = np.array([self._index(slot) * 8 if isinstance(slot, tuple) else slot or 0 for slot in slots], np.int64)
+        self._words = np.array(
+            [self._index(slot) * 8 if isinstance(slot, tuple) else slot or 0 for slot in slots], np.int64
+        )
         self._addresses = np.array([isinstance(slot, tuple) for slot in slots])
         self._scratches = np.array([slot is None for slot in slots])
 
@@ -114,6 +116,8 @@ def _scalar(value: object, kind: Any, name: str) -> int:
         return word_number(value)
     if kind == types.float64 and isinstance(value, int | float):
         return int(struct.unpack("q", struct.pack("d", value))[0])
-    if isinstance(value, int) and (value in (0, 1) if kind == types.boolean else kind == types.int64 and abs(value) < 2**63):
+    if isinstance(value, int) and (
+        value in (0, 1) if kind == types.boolean else kind == types.int64 and abs(value) < 2**63
+    ):
         return int(value)
     raise NotCompilable(f"{name} holds {value!r}, which is not of the type that it is declared with")

@@ -8,7 +8,7 @@ import dataclasses
 import itertools
 import threading
 import typing
-from functools import cache, cached_property
+from functools import cached_property
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -22,6 +22,7 @@ LIST_HEAD = 2  # a list is its length, the address of the scratch space, then it
 _serials = itertools.count()
 _words: dict[str, int] = {"": 0}
 _words_lock = threading.Lock()
+_object_types: dict[type, "ObjectType"] = {}
 
 
 class NotCompilable(Exception):
@@ -87,9 +88,10 @@ class Constant:
     word: int
 
 
-@cache
 def object_type(cls: type) -> ObjectType:
-    return ObjectType(cls)
+    if cls not in _object_types:
+        _object_types[cls] = ObjectType(cls)
+    return _object_types[cls]
 
 
 def type_of(hint: Any) -> Any:
@@ -115,5 +117,7 @@ def _hints(cls: type) -> dict[str, Any]:
     try:
         hints = typing.get_type_hints(cls)
     except NameError:
-        hints = {name: hint for parent in cls.__mro__[::-1] for name, hint in vars(parent).get("__annotations__", {}).items()}
+        hints = {
+            name: hint for parent in cls.__mro__[::-1] for name, hint in vars(parent).get("__annotations__", {}).items()
+        }
     return {**hints, "tactic": Tactic} if issubclass(cls, Fighter) else hints

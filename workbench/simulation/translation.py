@@ -60,7 +60,9 @@ class Translator:
         ast.fix_missing_locations(tree)
 
         origin = (function.__code__.co_filename, function.__name__)
-        bound = tuple((name, repr(value) if isinstance(value, int | float | tuple) else value) for name, value in space.items())
+        bound = tuple(
+            (name, repr(value) if isinstance(value, int | float | tuple) else value) for name, value in space.items()
+        )
         key = (origin, ast.dump(tree, include_attributes=True), bound)
         if key not in _jitted:
             origins.append(origin)
@@ -159,11 +161,16 @@ class _Binder(ast.NodeTransformer):
         try:
             if any(isinstance(each, ast.Starred) for each in node.args):
                 raise TypeError
-            bound = inspect.signature(callee).bind(*receiver, *node.args, **{str(k.arg): k.value for k in node.keywords})
+            bound = inspect.signature(callee).bind(
+                *receiver, *node.args, **{str(k.arg): k.value for k in node.keywords}
+            )
         except TypeError:
             raise Unsupported(node, f"calls {callee.__name__} with arguments that the compiler cannot match") from None
         bound.apply_defaults()
-        return [self.visit(each) if isinstance(each, ast.AST) else self._constant(node, each) for each in bound.arguments.values()]
+        return [
+            self.visit(each) if isinstance(each, ast.AST) else self._constant(node, each)
+            for each in bound.arguments.values()
+        ]
 
     def _look_up(self, node: ast.expr) -> tuple[bool, Any]:
         """The value of a global, or of a module's attribute."""

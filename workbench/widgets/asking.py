@@ -34,7 +34,7 @@ class PacedButton(w.Button):
     def __init__(self, panel: Panel, pace: Pace, label: str, action: Callable[[], object], *classes: str) -> None:
         super().__init__(description=label, _dom_classes=classes)
         self._pace = pace
-        self.on_click(lambda _: self.comm and panel._attempt(action))
+        self.on_click(lambda _: panel._attempt(action) if self.comm else None)
 
     def _handle_button_msg(self, *message: Any) -> None:
         self._pace.run(partial(super()._handle_button_msg, *message))
@@ -65,7 +65,10 @@ class QuestionForm:
         asked = self._asked = fight._screen(self._chosen) if is_ours else []
         is_roll = bool(asked) and asked[0].kind == "roll"
         self._show_rolls(asked if is_roll else [])
-        fill(self._choices, [self._choice(at, each) for at, each in enumerate(asked)] if not is_roll and self._is_form else [])
+        fill(
+            self._choices,
+            [self._choice(at, each) for at, each in enumerate(asked)] if not is_roll and self._is_form else [],
+        )
         if fight.question is None:
             prompt, buttons = fight.story[-1], []
         elif not asked:
@@ -87,7 +90,9 @@ class QuestionForm:
     @property
     def _is_form(self) -> bool:
         """A lone choice is answered by its own button; several need a Go."""
-        return len(self._asked) > 1 or bool(self._chosen) or any(len(each.options) > MOST_BUTTONS for each in self._asked)
+        return (
+            len(self._asked) > 1 or bool(self._chosen) or any(len(each.options) > MOST_BUTTONS for each in self._asked)
+        )
 
     def _picked(self, at: int, question: Question) -> str | None:
         return self._chosen[at] if self._chosen.get(at) in question.options else question.suggested
@@ -120,7 +125,9 @@ class QuestionForm:
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
         for line, question in zip(self._spare, asked, strict=False):
             label, box = line.children
-            label.value = str(Markup("{} <small>{} · {}</small>").format(question.fighter, question.topic, question.dice))
+            label.value = str(
+                Markup("{} <small>{} · {}</small>").format(question.fighter, question.topic, question.dice)
+            )
             with box.hold_sync():
                 box.value, box.tooltip = "", question.hint
                 box.placeholder = question.hint.removeprefix("a total from ").replace(", or the", " or")

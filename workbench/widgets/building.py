@@ -9,6 +9,7 @@ from workbench.analysis.pages import page
 from workbench.core.datafile import cell_text
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.fields import Declared
+from workbench.core.fighter import Fighter
 from workbench.core.files import file_stem
 from workbench.core.folders import shown
 from workbench.core.game import everybody
@@ -17,7 +18,7 @@ from workbench.core.model import fields_of, plain
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, saved_characters
-from workbench.core.views import Chances, Remark
+from workbench.core.views import Chances
 from workbench.core.watchdog import designers_code
 from workbench.simulation.enumeration import EnumeratedTable
 from workbench.widgets.controls import Control, Controls
@@ -89,15 +90,18 @@ class Builder(Panel):
         odds = {}
         for label, chances in list(derived.items()):
             if isinstance(chances, Chances):
-                name = derived.pop(label).value
-                table = EnumeratedTable(book, rules, [fighter], lambda _, fighters, name=name: getattr(fighters[0], name))  # type: ignore[misc]
-                odds[label] = {value: float(chance) for value, chance in sorted(table.chances(chances.rule).items())}
-        remarks: list[Remark] = book.remarks(rules, sheet)
-        return {"budget": budget, "remarks": remarks, "derived": derived, "odds": odds}
+                odds[label] = self._odds(fighter, derived.pop(label))
+        return {"budget": budget, "remarks": book.remarks(rules, sheet), "derived": derived, "odds": odds}
+
+    def _odds(self, fighter: Fighter, chances: Chances) -> dict[Any, float]:
+        table = EnumeratedTable(self._book, self._rules, [fighter], lambda _, after: getattr(after[0], chances.value))
+        return {value: float(chance) for value, chance in sorted(table.chances(chances.rule).items())}
 
     def _save(self) -> None:
         sheet = self.character
-        others = [each for each in saved_characters(type(sheet))[0].values() if each.name == sheet.name and each != sheet]
+        others = [
+            each for each in saved_characters(type(sheet))[0].values() if each.name == sheet.name and each != sheet
+        ]
         if others and self._may_replace != sheet.name:
             self._may_replace = sheet.name
             self._say(f"A different {sheet.name} is already saved. Save again to replace them.", "warning")

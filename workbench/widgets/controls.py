@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args, get_origin
 
 import ipywidgets as w
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from workbench.core.datafile import cell_text
 from workbench.core.errors import folded
@@ -34,7 +34,9 @@ class Controls:
 
     def labelled(self, field: Declared, control: Control, with_meaning: bool = False) -> Any:
         about = field.about
-        standing = Markup(' <span class="wb-standing wb-{0}">{0}</span>').format(about.standing) if about.standing else ""
+        standing = (
+            Markup(' <span class="wb-standing wb-{0}">{0}</span>').format(about.standing) if about.standing else ""
+        )
         label = html(Markup('<span title="{}">{}</span>{}').format(about.meaning, field.label, standing), "wb-label")
         line = row(label, control.widget, classes=f"wb-field wb-field-{field.name}")
         return column(line, html(about.meaning, "wb-meaning"), classes="wb-rule") if with_meaning else line
@@ -45,7 +47,9 @@ class Controls:
             return self._entries(field, value)
         if origin is dict:
             key = Declared("name", str, "", About(table=field.about.keys))
-            pairs = self._list([key, replace(field, kind=inner[1], default=REQUIRED)], [list(pair) for pair in value.items()])
+            pairs = self._list(
+                [key, replace(field, kind=inner[1], default=REQUIRED)], [list(pair) for pair in value.items()]
+            )
             return Control(pairs.widget, lambda: {key: each for key, each in pairs.read() if key})
         if origin is tuple and field.about.table:
             items = self._list([replace(field, kind=str, default=REQUIRED)], [[each] for each in value])
@@ -63,7 +67,11 @@ class Controls:
         return Control(self.panel._watch(widget, self.changed), lambda: widget.value)
 
     def _names(self, field: Declared) -> list[tuple[str, Any]]:
-        rows = self.rules.tactics if field.about.table == "tactics" else [each.name for each in getattr(self.rules, field.about.table)]
+        rows = (
+            self.rules.tactics
+            if field.about.table == "tactics"
+            else [each.name for each in getattr(self.rules, field.about.table)]
+        )
         return [("none", None)] * (type(None) in get_args(field.kind)) + [(name, name) for name in rows]
 
     def _pick(self, options: list[tuple[str, Any]], value: Any, may_toggle: bool = False) -> Control:
@@ -84,7 +92,7 @@ class Controls:
         def show() -> None:
             number = as_number(box.value)
             fits = isinstance(number, int) and low <= number <= high
-            word.value = html_text(ladder[int(number) - low]) if fits and int(number) - low < len(ladder) else ""
+            word.value = escape(ladder[int(number) - low]) if fits and int(number) - low < len(ladder) else ""
             if slider and fits:
                 slider.value = number
 
@@ -101,7 +109,10 @@ class Controls:
     def _entries(self, field: Declared, value: Sequence[Any]) -> Control:
         fields = [each for each in fields_of(field.row).values() if each.name != "standing"]
         rows = self._list(fields, [[dict(each)[part.name] for part in fields] for each in value])
-        return Control(rows.widget, lambda: [{part.name: cell for part, cell in zip(fields, cells, strict=True)} for cells in rows.read()])
+        return Control(
+            rows.widget,
+            lambda: [{part.name: cell for part, cell in zip(fields, cells, strict=True)} for cells in rows.read()],
+        )
 
     def _list(self, fields: Sequence[Declared], values: Sequence[Sequence[Any]]) -> Control:
         box = column(classes="wb-list")
@@ -112,10 +123,16 @@ class Controls:
 
         def add(cells: Sequence[Any]) -> None:
             controls = [self.make(field, cell, is_compact=True) for field, cell in zip(fields, cells, strict=True)]
+            parts = []
             for field, control in zip(fields, controls, strict=True):
-                control.widget.tooltip = field.about.meaning
+                if field.about.starts_as:
+                    caption = Markup('<small title="{}">at {}</small>').format(
+                        field.about.meaning, field.about.starts_as
+                    )
+                    parts.append(html(caption, "wb-caption"))
+                parts.append(control.widget)
             remove = self.panel._button("✕", lambda: drop(line), "wb-quiet", tip="Remove")
-            line = row(*(control.widget for control in controls), remove, classes="wb-entry")
+            line = row(*parts, remove, classes="wb-entry")
             lines[line] = controls
 
         def drop(line: Any) -> None:
@@ -146,7 +163,3 @@ class Controls:
         if field.kind is int:
             return min(max(1, field.bounds[0]), field.bounds[1])
         return next(name for at in range(1, len(taken) + 2) if (name := f"New {at}") not in taken)
-
-
-def html_text(text: str) -> str:
-    return str(Markup.escape(text))

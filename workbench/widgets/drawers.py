@@ -81,7 +81,9 @@ class Drawers:
             for scale in scales.values():
                 scale.value = None
 
-        ratings = [row(html(name.title()), scale, classes=f"wb-rating wb-rating-{name}") for name, scale in scales.items()]
+        ratings = [
+            row(html(name.title()), scale, classes=f"wb-rating wb-rating-{name}") for name, scale in scales.items()
+        ]
         actions = row(player, text, self._panel._button("Save debrief", save, "wb-primary"))
         return column(row(*ratings, html("1 is poor, 5 is great", "wb-meaning")), actions)
 
@@ -149,7 +151,9 @@ class Drawers:
         return [rule, value], lambda reason: self._fight.change_rules(None, reason, **{rule.value.name: _number(value)})
 
     def _end(self) -> Any:
-        winner = w.Dropdown(options=[("Nobody wins", -1), *((f"{name} wins", side) for name, side in self._sides(False))])
+        winner = w.Dropdown(
+            options=[("Nobody wins", -1), *((f"{name} wins", side) for name, side in self._sides(False))]
+        )
         return [winner], lambda reason: self._fight.end(None if winner.value < 0 else winner.value, reason)
 
 

@@ -41,13 +41,23 @@ class RuleEditor(Panel):
         self._controls: dict[str, Control] = {}
         self._form, self._playing = column(classes="wb-form wb-scroll"), column()
         self._result, self._differences = html(classes="wb-result"), html()
-        self._name, self._saved = text_box("Name this variant", classes="wb-grow"), self._watch(w.Dropdown(), self._load)
+        self._name, self._saved = (
+            text_box("Name this variant", classes="wb-grow"),
+            self._watch(w.Dropdown(), self._load),
+        )
         self._picker = SidePicker(self, lineup.rules.game, lineup.sides, self._new_matchup)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
         reset = self._button("Reset", lambda: self._open_rules(self._rules), "wb-quiet")
-        saving = row(self._name, self._button("Save variant", self._save, "wb-primary"), self._button("Play it", self._play))
+        saving = row(
+            self._name, self._button("Save variant", self._save, "wb-primary"), self._button("Play it", self._play)
+        )
         beside = column(self._result, self._differences, saving, self._message, self._picker.box, classes="wb-beside")
-        self.children = [self._style, row(title, self._saved, reset), row(self._form, beside, classes="wb-split"), self._playing]
+        self.children = [
+            self._style,
+            row(title, self._saved, reset),
+            row(self._form, beside, classes="wb-split"),
+            self._playing,
+        ]
         self.add_class("wb-editor")
         self._files_changed()
         self._open_rules(lineup.rules)
@@ -100,7 +110,9 @@ class RuleEditor(Panel):
     def _show_comparison(self, answer: Comparison | Exception, is_final: bool) -> None:
         with self._result.hold_sync():
             self._result.remove_class("wb-stale")
-            self._result.value = notice(str(answer), "error") if isinstance(answer, Exception) else _chart(answer, is_final)
+            self._result.value = (
+                notice(str(answer), "error") if isinstance(answer, Exception) else _chart(answer, is_final)
+            )
 
     def _load(self) -> None:
         if file := self._saved.value:

@@ -35,7 +35,14 @@ class Explorer(Panel):
         self._upload = self._watch(w.FileUpload(multiple=True, description="Upload logs"), self._add_uploads)
         self._overview, self._answer, self._link = html(classes="wb-grow"), html(classes="wb-answer"), html()
         asking = row(self._question, self._button("Make the report", self._report), self._link)
-        self.children = [self._style, row(self._overview, self._upload), row(*self._filters.values()), asking, self._message, self._answer]
+        self.children = [
+            self._style,
+            row(self._overview, self._upload),
+            row(*self._filters.values()),
+            asking,
+            self._message,
+            self._answer,
+        ]
         self.add_class("wb-explorer")
         self._attempt(self._load)
 
@@ -65,10 +72,15 @@ class Explorer(Panel):
             self._overview.value = render("title.html", title="Logs", detail=overview(logs))
             self._answer.value, self._link.value = self._question.value(Playtests(logs))._html(), ""
             if len(logs.problems):
-                self._say(f"Some files or rows could not be read ({len(logs.problems)}): see “Problems with the files”.", "warning")
+                self._say(
+                    f"Some files or rows could not be read ({len(logs.problems)}): see “Problems with the files”.",
+                    "warning",
+                )
 
     def _report(self) -> None:
-        self._link.value = download("Download the report", "playtest-report.html", report_page(self.logs).encode(), "text/html")
+        self._link.value = download(
+            "Download the report", "playtest-report.html", report_page(self.logs).encode(), "text/html"
+        )
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         # No figures here: they come from the reader's own logs, and would fail nbval after every playtest.
@@ -76,4 +88,6 @@ class Explorer(Panel):
 
 
 def _problems(study: Playtests) -> Result:
-    return Result("These were left out." if len(study.logs.problems) else "Every file was read whole.", study.logs.problems)
+    return Result(
+        "These were left out." if len(study.logs.problems) else "Every file was read whole.", study.logs.problems
+    )

@@ -49,7 +49,9 @@ class LiveComparison:
             try:
                 self._compare(job)
             except Exception as error:
-                self._publish(job, error if isinstance(error, BadInput | RuleError) else RuntimeError(repr(error)), True)
+                self._publish(
+                    job, error if isinstance(error, BadInput | RuleError) else RuntimeError(repr(error)), True
+                )
 
     def _publish(self, job: tuple[Lineup, Lineup], answer: Comparison | Exception, is_final: bool) -> None:
         with self._lock:
@@ -76,7 +78,11 @@ class LiveComparison:
                 self._publish(job, Comparison([before, after]), after.fights == self._fights)
                 due = time.monotonic() + 0.5
                 build.start()
-                while self._wanted is job and after.fights >= ENOUGH_WHILE_COMPILING and not (build.kernel or build.obstacle):
+                while (
+                    self._wanted is job
+                    and after.fights >= ENOUGH_WHILE_COMPILING
+                    and not (build.kernel or build.obstacle)
+                ):
                     time.sleep(0.02)
 
     def _baseline_for(self, batch: Batch) -> Batch:
@@ -86,6 +92,8 @@ class LiveComparison:
         have, end = len(known.outcomes), batch.first + len(batch.outcomes)
         if have < end:
             parts = [known, *runner.batches(have, end - have, may_wait=False)]
-            known = Batch(0, np.concatenate([each.outcomes for each in parts]), np.concatenate([each.rounds for each in parts]))
+            known = Batch(
+                0, np.concatenate([each.outcomes for each in parts]), np.concatenate([each.rounds for each in parts])
+            )
             self._baseline = lineup, runner, known
         return Batch(batch.first, known.outcomes[batch.first : end], known.rounds[batch.first : end])

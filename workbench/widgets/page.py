@@ -40,5 +40,9 @@ class PlayPage(Panel):
             page.layout.display = None if at == self._tab.index else "none"
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
-        rows = [["Fight", "The stepper, with notes and the debrief"], ["Characters", "The builder"], ["Rules", "The reference"]]
+        rows = [
+            ["Fight", "The stepper, with notes and the debrief"],
+            ["Characters", "The builder"],
+            ["Rules", "The reference"],
+        ]
         return "Play page", ["Tab", "Holds"], rows

@@ -64,4 +64,6 @@ class SidePicker:
         adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
         self._panel._watch(adder, lambda: self._edit(members.append, self._roster[adder.value]))
         extra = [self._extra(at)] if self._extra else []
-        return column(html(f"Side {at + 1}", "wb-heading"), row(*chips), adder, *extra, classes=f"wb-side wb-side-{at % 6}")
+        return column(
+            html(f"Side {at + 1}", "wb-heading"), row(*chips), adder, *extra, classes=f"wb-side wb-side-{at % 6}"
+        )

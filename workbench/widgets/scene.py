@@ -41,7 +41,9 @@ def story_html(fight: Fight) -> Markup:
         if is_plain_roll:
             rolls.append(line)
         elif line["kind"] not in ("choice", "round") and line["text"]:
-            lines.append({"reason": "", "side": None, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})
+            lines.append(
+                {"reason": "", "side": None, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))}
+            )
             rolls = []
     lines += [{"reason": "", **line, "rolls": [], "rule": None} for line in rolls]
     return render("story.html", lines=lines, is_cut=len(story) > most)

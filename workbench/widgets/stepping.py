@@ -20,7 +20,12 @@ from workbench.widgets.panel import Panel, column, fill, html, notice, render, r
 from workbench.widgets.picking import SidePicker
 
 HEADINGS = {"playtest": "Playtest name", "group": "Group", "tonight": "Tonight's question"}
-DRAWERS = {"Game master": Drawers.game_master, "Who plays": Drawers.who_plays, "Debrief": Drawers.debrief, "Log": Drawers.log}
+DRAWERS = {
+    "Game master": Drawers.game_master,
+    "Who plays": Drawers.who_plays,
+    "Debrief": Drawers.debrief,
+    "Log": Drawers.log,
+}
 
 
 def stepper(
@@ -105,7 +110,10 @@ class Stepper(Panel):
 
     def _list_variants(self) -> None:
         files, chosen = sorted(locate(Path("variants", self._rules.game.name)).glob("*.toml")), self._variant.value
-        self._variant.options = [(f"Rules: {self._rules.label}", ""), *((f"Rules: {file.stem}", file) for file in files)]
+        self._variant.options = [
+            (f"Rules: {self._rules.label}", ""),
+            *((f"Rules: {file.stem}", file) for file in files),
+        ]
         self._variant.value = chosen if chosen in files else ""
 
     def _files_changed(self) -> None:
@@ -132,18 +140,36 @@ class Stepper(Panel):
         self._offer = column() if fight.steps else self._offers()
         self._drawer, self._open_drawer, self._next = column(classes="wb-drawer"), "", row()
         form = QuestionForm(self, self._pace, partial(self._redraw, takes_focus=True))
-        self._undo, self._redo = self._button("↶ Undo", self._then_redraw(fight._undo_move)), self._button("↷ Redo", self._then_redraw(fight._redo_move))
+        self._undo, self._redo = (
+            self._button("↶ Undo", self._then_redraw(fight._undo_move)),
+            self._button("↷ Redo", self._then_redraw(fight._redo_move)),
+        )
         automatic = {"One step": fight.auto, "This round": fight.finish_round, "To the end": fight.finish}
-        self._automatic = [PacedButton(self, self._pace, label, self._then_redraw(play)) for label, play in automatic.items()]
+        self._automatic = [
+            PacedButton(self, self._pace, label, self._then_redraw(play)) for label, play in automatic.items()
+        ]
         self._tabs = {name: self._button(name, partial(self._toggle_drawer, name), "wb-quiet") for name in DRAWERS}
         toolbar = row(
             row(self._undo, self._redo, html("Automatically:", "wb-meaning wb-gap"), *self._automatic),
-            row(*self._tabs.values(), self._button("New fight", lambda: self._show_setup(fight._lineup.sides), "wb-quiet")),
+            row(
+                *self._tabs.values(),
+                self._button("New fight", lambda: self._show_setup(fight._lineup.sides), "wb-quiet"),
+            ),
             classes="wb-toolbar",
         )
         middle = row(column(form.box, self._next, classes="wb-asking"), self._story, classes="wb-split")
         self._lay_out(
-            [self._title, self._offer, self._warning, self._cards, middle, self._message, toolbar, self._drawer, self._notes(fight)]
+            [
+                self._title,
+                self._offer,
+                self._warning,
+                self._cards,
+                middle,
+                self._message,
+                toolbar,
+                self._drawer,
+                self._notes(fight),
+            ]
         )
         self._form = form
         self._redraw()
@@ -165,7 +191,9 @@ class Stepper(Panel):
         detail = " · ".join([fight.rules.game.title, *changed, *headings])
         self._title.value = render("title.html", title=f"Round {fight.round}", detail=detail, aside=aside)
         waiting = "; ".join(each.text for each in fight._table.waiting)
-        self._warning.value = notice(fight.warning, "error") + notice(waiting and f"Once this action is over: {waiting}", "warning")
+        self._warning.value = notice(fight.warning, "error") + notice(
+            waiting and f"Once this action is over: {waiting}", "warning"
+        )
         self._cards.value, self._story.value = scene.cards_html(fight), scene.story_html(fight)
         self._form.show(fight, takes_focus)
         self._undo.disabled, self._redo.disabled = not fight.steps, not fight._undone
@@ -179,7 +207,9 @@ class Stepper(Panel):
 
     def _afterwards(self, fight: Fight) -> list[Any]:
         sides = [fight.survivors(side) for side in sorted({each.side for each in fight.survivors()})]
-        onward = PacedButton(self, self._pace, "Next fight, with the survivors", lambda: self._show_setup(sides), "wb-primary")
+        onward = PacedButton(
+            self, self._pace, "Next fight, with the survivors", lambda: self._show_setup(sides), "wb-primary"
+        )
         rewind = PacedButton(self, self._pace, "Back to the start", self._then_redraw(lambda: fight.undo(fight.steps)))
         return [onward, rewind]
 
@@ -207,7 +237,10 @@ class Stepper(Panel):
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         if not self.fight:
-            rows = [[sheet.name, _listed({name: getattr(sheet, name) for name in levels(type(sheet))})] for sheet in self._rules.game.roster.values()]
+            rows = [
+                [sheet.name, _listed({name: getattr(sheet, name) for name in levels(type(sheet))})]
+                for sheet in self._rules.game.roster.values()
+            ]
             return "Combat stepper", ["Ready to fight", ""], rows
         rows = [
             [each["fighter"].name, each["fighter"].side + 1, each["card"].status, _listed(each["card"].facts)]

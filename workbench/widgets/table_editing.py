@@ -39,7 +39,13 @@ def table_control(controls: Controls, field: Declared, value: Any) -> Control:
             return
         own = Controls(panel, controls.rules, edited)
         cells.update({each.name: own.make(each, rows[at][each.name], is_compact=True) for each in fields})
-        fill(form, [*(own.labelled(each, cells[each.name]) for each in fields), panel._button("Remove this row", remove, "wb-quiet")])
+        fill(
+            form,
+            [
+                *(own.labelled(each, cells[each.name]) for each in fields),
+                panel._button("Remove this row", remove, "wb-quiet"),
+            ],
+        )
 
     def add() -> None:
         fresh = {each.name: "d6" if each.kind is Dice else controls.starting_value(each) for each in fields}

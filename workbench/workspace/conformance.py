@@ -99,7 +99,11 @@ def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder
         if generator.random() < 0.3:
             fight.auto()
         else:
-            fight.answer(f"={generator.choice(list(question.dice.ways))}" if question.dice else generator.choice(question.options))
+            fight.answer(
+                f"={generator.choice(list(question.dice.ways))}"
+                if question.dice
+                else generator.choice(question.options)
+            )
         after = _view(fight)
         if generator.random() < 0.1:
             fight.undo()
@@ -111,7 +115,9 @@ def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder
             _expect(_view(fight) == after, f"Resumed from its log after “{question.prompt}”, the fight was different.")
     fight.finish()
     assert fight.path
-    _expect(_view(Fight.resume(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently.")
+    _expect(
+        _view(Fight.resume(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently."
+    )
     return fight
 
 

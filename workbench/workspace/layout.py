@@ -6,14 +6,20 @@ from workbench.core.folders import LOGS
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the starter files inside the package; a clone has them at its top.
-STARTER = _PACKAGE.parent if (_PACKAGE.parent / "notebooks" / "start.ipynb").exists() and (_PACKAGE.parent / "pyproject.toml").exists() else _PACKAGE / "starter"
+STARTER = (
+    _PACKAGE.parent
+    if (_PACKAGE.parent / "notebooks" / "start.ipynb").exists() and (_PACKAGE.parent / "pyproject.toml").exists()
+    else _PACKAGE / "starter"
+)
 
 
 def lay_out(home: Path) -> list[Path]:
     """Add whichever starter files are missing, and give their paths."""
     (home / LOGS).mkdir(parents=True, exist_ok=True)
     starters = [*STARTER.glob("notebooks/*.ipynb"), *STARTER.glob(f"{LOGS}/examples/**/*.csv")]
-    return [target for file in sorted(starters) if create(target := home / file.relative_to(STARTER), file.read_bytes())]
+    return [
+        target for file in sorted(starters) if create(target := home / file.relative_to(STARTER), file.read_bytes())
+    ]
 
 
 def create(path: Path, content: bytes) -> bool:

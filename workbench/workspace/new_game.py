@@ -3,6 +3,7 @@
 import keyword
 import re
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
@@ -18,8 +19,8 @@ def new_game(home: Path, name: str) -> tuple[Path, Path]:
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or keyword.iskeyword(name):
         suggestion = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_0123456789")[:40] or "my_game"
         raise BadInput(
-            f"A game's name is up to 40 lower-case letters, digits, - and _, starting with a letter, so not {quoted(name)}."
-            f" Try {suggestion + '_game' * keyword.iskeyword(suggestion)!r}."
+            f"A game's name is up to 40 lower-case letters, digits, - and _, starting with a letter,"
+            f" so not {quoted(name)}. Try {suggestion + '_game' * keyword.iskeyword(suggestion)!r}."
         )
     module, notebook = home / "games" / f"{name}.py", home / "notebooks" / f"{name}.ipynb"
     if name in game_names() or notebook.exists():
@@ -38,7 +39,7 @@ def new_game(home: Path, name: str) -> tuple[Path, Path]:
 def notebook_from(markdown: str) -> nbformat.NotebookNode:
     """A notebook whose code cells are the text's ```python blocks."""
     parts = re.split(r"(?ms)^```python\n(.*?)^```$", markdown)
-    makers = (nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell)
+    makers: tuple[Any, Any] = (nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell)
     cells = [makers[at % 2](part.strip(), id=f"cell-{at}") for at, part in enumerate(parts) if part.strip()]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook: nbformat.NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})

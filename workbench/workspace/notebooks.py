@@ -49,11 +49,23 @@ def export(path: Path, target: Path | None = None) -> Path:
     parts = [EXPORTED]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            renderer = IPythonRenderer(escape=False, embed_images=True, exclude_anchor_links=True, path=str(path.parent), attachments=cell.get("attachments", {}))
+            renderer = IPythonRenderer(
+                escape=False,
+                embed_images=True,
+                exclude_anchor_links=True,
+                path=str(path.parent),
+                attachments=cell.get("attachments", {}),
+            )
             parts.append(Markup(MarkdownWithMath(renderer=renderer).render(cell.source)))
         elif cell.cell_type == "code":
             parts += [_output_html(output, markdown2html_mistune) for output in cell.outputs]
-    headings = [line[2:] for cell in notebook.cells if cell.cell_type == "markdown" for line in cell.source.splitlines() if line[:2] == "# "]
+    headings = [
+        line[2:]
+        for cell in notebook.cells
+        if cell.cell_type == "markdown"
+        for line in cell.source.splitlines()
+        if line[:2] == "# "
+    ]
     write_whole(target, page(headings[0] if headings else path.stem, Markup("\n").join(parts)).encode())
     return target
 
@@ -86,7 +98,9 @@ def _run(notebook: Any, folder: Path) -> None:
     manager._kernel_spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
     settings = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True, "timeout": None}
     try:
-        NotebookClient(notebook, manager, resources={"metadata": {"path": str(folder)}}, **settings).execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
+        NotebookClient(notebook, manager, resources={"metadata": {"path": str(folder)}}, **settings).execute(
+            cleanup_kc=True, stderr=subprocess.DEVNULL
+        )
     except CellExecutionError as error:
         cause = error.evalue if error.ename == "BrokenClaim" else f"{error.ename}: {error.evalue}"
         raise BadInput(f"nothing was saved, because a cell failed. {cause}") from None

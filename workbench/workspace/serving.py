@@ -21,7 +21,9 @@ def lab(home: Path, options: Sequence[str]) -> None:
     lay_out(home)
     _use_this_python()
     start = "--LabApp.default_url=/lab/tree/notebooks/start.ipynb"
-    LabApp.launch_instance([f"--ServerApp.root_dir={home}", start, *_unless_given(options, "--ip", "127.0.0.1"), *options])
+    LabApp.launch_instance(
+        [f"--ServerApp.root_dir={home}", start, *_unless_given(options, "--ip", "127.0.0.1"), *options]
+    )
 
 
 def play(home: Path, game: str | None, variant: str | None, options: Sequence[str]) -> None:

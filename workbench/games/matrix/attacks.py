@@ -81,18 +81,22 @@ def opposed_roll(
     rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Weapon, bonus: int, defence_bonus: int
 ) -> tuple[bool, int]:
     """Whether the attack hits, and its lead."""
-    total = bonus + table.roll(attacker, "attack", rules.dice)
-    against = defence_bonus + table.roll(target, "defence", rules.dice)
+    roll = table.roll(attacker, "attack", rules.dice)
+    defence_roll = table.roll(target, "defence", rules.dice)
+    total, against = bonus + roll, defence_bonus + defence_roll
     hit = total > against or (total == against and rules.ties == "attacker")
     table.tell(
         "attack",
         attacker,
-        "{who} attacks {target} with {weapon} at {bonus} to {defence_bonus}: {total} against {against}, "
-        + ("hit by {lead}" if hit else "a miss"),
+        "{who} attacks {target} with {weapon}: {total} against {against}, "
+        + ("hit by {lead}" if hit else "a miss")
+        + " ({bonus}{roll:+} against {defence_bonus}{defence_roll:+})",
         target=target,
         weapon=weapon,
         bonus=bonus,
+        roll=roll,
         defence_bonus=defence_bonus,
+        defence_roll=defence_roll,
         total=total,
         against=against,
         lead=total - against,
@@ -103,19 +107,24 @@ def opposed_roll(
 
 
 def undefended_roll(rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Weapon, bonus: int) -> bool:
-    is_automatic = rules.undefended == "automatic"
-    total = bonus if is_automatic else bonus + table.roll(attacker, "attack", rules.dice)
-    hit = is_automatic or total >= POOR
+    if rules.undefended == "automatic":
+        story = "{who} hits the undefended {target} with {weapon}"
+        table.tell("attack", attacker, story, target=target, weapon=weapon, hit=True, rule="undefended")
+        return True
+    roll = table.roll(attacker, "attack", rules.dice)
+    hit = bonus + roll >= POOR
     table.tell(
         "attack",
         attacker,
-        "{who} attacks the undefended {target} with {weapon}"
-        + (": " if is_automatic else f" at {{bonus}}: {{total}} needing {POOR}, ")
-        + ("a hit" if hit else "a miss"),
+        "{who} attacks the undefended {target} with {weapon}: {total} needing {against}, "
+        + ("a hit" if hit else "a miss")
+        + " ({bonus}{roll:+})",
         target=target,
         weapon=weapon,
         bonus=bonus,
-        total=None if is_automatic else total,
+        roll=roll,
+        total=bonus + roll,
+        against=POOR,
         hit=hit,
         rule="undefended",
     )

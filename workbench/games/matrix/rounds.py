@@ -35,10 +35,12 @@ def try_effect(rules: Rules, table: Table, adept: Fighter) -> None:
 
 def roll_ap(rules: Rules, table: Table, fighter: Fighter) -> None:
     bonus = fighter.quickness - penalty(rules, fighter) + fighter.extra_ap
-    fighter.ap = max(0, bonus + table.roll(fighter, "AP", rules.dice))
+    roll = table.roll(fighter, "AP", rules.dice)
+    fighter.ap = max(0, bonus + roll)
     fighter.extra_ap = 0
     fighter.holding = fighter.done = False
-    table.tell("AP", fighter, "{who} rolls at {bonus}: {ap} AP", bonus=bonus, ap=fighter.ap, rule="action_points")
+    story = "{who} has {ap} AP ({bonus}{roll:+})"
+    table.tell("AP", fighter, story, ap=fighter.ap, bonus=bonus, roll=roll, rule="action_points")
     if fighter.ap < rules.attack_cost:
         table.tell("idle", fighter, "{who} has too few AP to attack", rule="attack_cost")
 

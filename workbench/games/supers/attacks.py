@@ -4,7 +4,7 @@ from workbench.games.supers.fighter import Ability, Fighter, Table
 from workbench.games.supers.powers import brawn, coordination, reflexes, usable_attacks
 from workbench.games.supers.rules import Rules
 from workbench.games.supers.tables import Critical
-from workbench.games.supers.wounding import damage, deal_damage, rounded
+from workbench.games.supers.wounding import deal_damage, roll_damage
 
 
 def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> None:
@@ -17,24 +17,24 @@ def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> No
     wish = attacker.tactic.aim(rules, attacker, target)
     location = table.choose(attacker, "aim", wish, {"torso": True, "head": True, "arm": True, "leg": True})
     bonus = attack_bonus(rules, attacker, weapon) - aim_penalty(rules, location)
-    total = bonus + table.roll(attacker, "attack", rules.dice)
-    hit, critical = beats_dodge(rules, table, attacker, target, weapon, bonus, total)
+    roll = table.roll(attacker, "attack", rules.dice)
+    hit, critical = beats_dodge(rules, table, attacker, target, weapon, bonus, roll)
     if not hit:
         return
 
     extra = 0
     if critical:
         location, extra = resolve_critical(rules, table, attacker, target)
-    dealt = damage(rules, attacker, weapon, table.roll(attacker, "damage", rounded(rules, weapon.dice)))
+    dealt = roll_damage(rules, table, attacker, weapon)
     deal_damage(rules, table, attacker, target, location, weapon.damage_type, dealt + extra)
 
 
 def explode(rules: Rules, table: Table, attacker: Fighter, weapon: Ability) -> None:
     bonus = attack_bonus(rules, attacker, weapon)
-    total = bonus + table.roll(attacker, "attack", rules.dice)
-    dealt = damage(rules, attacker, weapon, table.roll(attacker, "damage", rounded(rules, weapon.dice)))
+    roll = table.roll(attacker, "attack", rules.dice)
+    dealt = roll_damage(rules, table, attacker, weapon)
     for enemy in table.enemies(attacker):
-        hit, _ = beats_dodge(rules, table, attacker, enemy, weapon, bonus, total)
+        hit, _ = beats_dodge(rules, table, attacker, enemy, weapon, bonus, roll)
         if hit:
             deal_damage(rules, table, attacker, enemy, "torso", weapon.damage_type, dealt)
 
@@ -62,23 +62,27 @@ def aim_penalty(rules: Rules, location: str) -> int:
 
 
 def beats_dodge(
-    rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Ability, bonus: int, total: int
+    rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Ability, bonus: int, roll: int
 ) -> tuple[bool, bool]:
     """Whether the attack hits, and whether it is a critical."""
     defence_bonus = dodge_bonus(rules, target)
-    against = defence_bonus + table.roll(target, "dodge", rules.dice)
+    defence_roll = table.roll(target, "dodge", rules.dice)
+    total, against = bonus + roll, defence_bonus + defence_roll
     lead = total - against
     hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
     critical = lead >= rules.critical_margin and weapon.effect != "explosion"
     table.tell(
         "attack",
         attacker,
-        "{who} attacks {target} with {weapon} at {bonus} to {defence_bonus}: {total} against {against}, "
-        + ("a critical by {lead}" if critical else "hit by {lead}" if hit else "a miss"),
+        "{who} attacks {target} with {weapon}: {total} against {against}, "
+        + ("a critical by {lead}" if critical else "hit by {lead}" if hit else "a miss")
+        + " ({bonus}{roll:+} against {defence_bonus}{defence_roll:+})",
         target=target,
         weapon=weapon,
         bonus=bonus,
+        roll=roll,
         defence_bonus=defence_bonus,
+        defence_roll=defence_roll,
         total=total,
         against=against,
         lead=lead,

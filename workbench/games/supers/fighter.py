@@ -93,7 +93,9 @@ def wield(weapon: Weapon, specialty: int, in_hand: bool) -> Ability:
 
 
 def empower(name: str, power: Power, level: int, fails_when: str) -> Ability:
-    return Ability(name, power.effect, power.dice.times(level), power.damage_type, fails_when, amount=power.amount * level)
+    return Ability(
+        name, power.effect, power.dice.times(level), power.damage_type, fails_when, amount=power.amount * level
+    )
 
 
 def is_out(rules: Rules, fighter: Fighter) -> bool:

@@ -36,11 +36,13 @@ class Rules(core.Rules):
     magic: Literal["both", "flavour", "power"] = stated(
         "both", "Whether magic is a flavour of ordinary powers, a power of its own, or both"
     )
-    mimic_gap: int = inferred(1, "How many levels weaker a spell or gadget is than the Magic or Gadgets behind it", 0, 5)
+    mimic_gap: int = inferred(
+        1, "How many levels weaker a spell or gadget is than the Magic or Gadgets behind it", 0, 5
+    )
     power_points: int = filled(20, "Points that a character spends on powers", 0, 200)
     magic_cost: int = filled(5, "Power points for a level of Magic", 0, 20)
     gadgets_cost: int = filled(5, "Power points for a level of Gadgets", 0, 20)
-    spell_limit: int = filled(4, "How many spells, and how many gadgets, one character may have", 0, 30)
+    spell_limit: int = filled(3, "How many spells, and how many gadgets, one character may have", 0, 30)
 
     # Tables
     weapons: tuple[Weapon, ...] = filled(read_table(DATA / "weapons.csv", Weapon), "Weapons, fists among them")
@@ -48,7 +50,9 @@ class Rules(core.Rules):
     locations: tuple[HitLocation, ...] = filled(
         read_table(DATA / "locations.csv", HitLocation), "Where a rolled critical lands"
     )
-    criticals: tuple[Critical, ...] = filled(read_table(DATA / "criticals.csv", Critical), "What a rolled critical does")
+    criticals: tuple[Critical, ...] = filled(
+        read_table(DATA / "criticals.csv", Critical), "What a rolled critical does"
+    )
     powers: tuple[Power, ...] = filled(read_table(DATA / "powers.csv", Power), "Powers, each bought by the level")
     weaknesses: tuple[Weakness, ...] = filled(
         read_table(DATA / "weaknesses.csv", Weakness), "Ways in which a power can fail, for a refund"

@@ -27,6 +27,15 @@ def damage(rules: Rules, attacker: Fighter, weapon: Ability, rolled: int) -> int
     return max(0, rolled + (brawn(rules, attacker) if weapon.adds_brawn else 0))
 
 
+def roll_damage(rules: Rules, table: Table, attacker: Fighter, weapon: Ability) -> int:
+    roll = table.roll(attacker, "damage", rounded(rules, weapon.dice))
+    dealt = damage(rules, attacker, weapon, roll)
+    if dealt != roll:
+        story = "The damage comes to {dealt} ({roll}{bonus:+})"
+        table.tell("damage roll", attacker, story, dealt=dealt, roll=roll, bonus=dealt - roll, rule="weapons")
+    return dealt
+
+
 def soak(rules: Rules, target: Fighter, location: str, damage_type: str, dealt: int) -> Soaked:
     worn = [piece for piece in target.armor if location in piece.covers]
     converted, basic = 0, dealt
@@ -48,7 +57,7 @@ def deal_damage(
     table.tell(
         "damage",
         attacker,
-        "{target}'s {location}: {dealt} {damage_type}[, {converted} converted][, {absorbed} absorbed]"
+        "On {target}'s {location}, {dealt} {damage_type}[, {converted} converted][, {absorbed} absorbed]"
         "[, {stopped_by_hardness} stopped by Hardness][, {stopped_by_shield} stopped by a shield]"
         "[, {added_for_head} more for the head]: {taken}",
         target=target,

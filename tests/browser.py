@@ -19,7 +19,10 @@ from workbench.workspace.new_game import notebook_from
 
 TOKEN = "testing"
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-READY = f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected' && !document.querySelector('#jupyterlab-splash')"
+READY = (
+    f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
+    " && !document.querySelector('#jupyterlab-splash')"
+)
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     "notebook-extension/tracker": {"windowingMode": "none"},

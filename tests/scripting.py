@@ -26,7 +26,9 @@ def duel(*answers, sides=(BOB, GEORGE), **rules):
 
 def last(fight, topic):
     """The numbers of the latest event of a kind."""
-    return next(line for line in reversed(fight._timeline.story) if (line["kind"], line.get("topic")) == ("event", topic))
+    return next(
+        line for line in reversed(fight._timeline.story) if (line["kind"], line.get("topic")) == ("event", topic)
+    )
 
 
 def asked(fight):
@@ -34,4 +36,10 @@ def asked(fight):
 
 
 def state(fight):
-    return fight.question, fight.round, fight.result, fight.story, [{**vars(each), "tactic": None} for each in fight.fighters]
+    return (
+        fight.question,
+        fight.round,
+        fight.result,
+        fight.story,
+        [{**vars(each), "tactic": None} for each in fight.fighters],
+    )

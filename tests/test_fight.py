@@ -20,7 +20,12 @@ def test_a_refused_answer_changes_nothing(home):
 
 @pytest.mark.parametrize(
     ("sides", "reason"),
-    [([[ANN]], "two or more sides"), ([[ANN], []], "Side 2 is empty"), ([ANN, BOB], "not a matrix character"), ([ANN, [BEN] * 200], "at most 200")],
+    [
+        ([[ANN]], "two or more sides"),
+        ([[ANN], []], "Side 2 is empty"),
+        ([ANN, BOB], "not a matrix character"),
+        ([ANN, [BEN] * 200], "at most 200"),
+    ],
 )
 def test_bad_sides(sides, reason):
     with pytest.raises(ValueError, match=reason):
@@ -105,7 +110,11 @@ def test_nobody_loses_a_turn_when_the_sides_change(word, turns):
     while fight.question.fighter != "George 2" or fight.question.kind == "roll":
         fight.auto()
     word(fight)
-    attacks = [line for line in fight.finish_round()._timeline.story if (line["kind"], line.get("topic")) == ("event", "attack")]
+    attacks = [
+        line
+        for line in fight.finish_round()._timeline.story
+        if (line["kind"], line.get("topic")) == ("event", "attack")
+    ]
     assert [line["fighter"] for line in attacks] == ["Bob 1", "Bob 2", *turns]
 
 
@@ -127,7 +136,9 @@ def test_ending_and_unending_a_fight():
     fight.set(loser, "stun", 0, "second wind")
     assert wb.read_logs().fights.result.tolist() == ["open"]
     rounds = wb.read_logs(fight.finish().path).rounds
-    assert rounds[["round", "fighter"]].values.tolist() == [[at + 1, name] for at in range(fight.round) for name in ("Ann", "Ben")]
+    assert rounds[["round", "fighter"]].values.tolist() == [
+        [at + 1, name] for at in range(fight.round) for name in ("Ann", "Ben")
+    ]
     assert wb.read_logs().events.reason.dropna().tolist() == ["second wind"]
 
 
@@ -137,7 +148,11 @@ def test_survivors_keep_their_wounds():
     fight.set("Ann", "ap", 5)
     fight.set("Ben", "wounds", 4)
     later = wb.Fight(fight.rules, fight.survivors(), BEN, log="playtest-logs")
-    assert [(each.name, each.side, each.wounds, each.ap) for each in later.fighters] == [("Ann", 0, 2, 0), ("Cat", 0, 0, 0), ("Ben", 1, 0, 0)]
+    assert [(each.name, each.side, each.wounds, each.ap) for each in later.fighters] == [
+        ("Ann", 0, 2, 0),
+        ("Cat", 0, 0, 0),
+        ("Ben", 1, 0, 0),
+    ]
     assert state(later.finish()) == state(wb.Fight.resume(later.path))
 
 

@@ -111,7 +111,8 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     page, url = lab
     b.write_notebook(
         home / "notebooks" / "evening.ipynb",
-        "import os\nimport ipywidgets\nimport workbench as wb\nfrom workbench.games import matrix\nprint(f'pid {os.getpid()}')",
+        "import os\nimport ipywidgets\nimport workbench as wb\nfrom workbench.games import matrix\n"
+        "print(f'pid {os.getpid()}')",
         "wb.stepper(matrix.Rules(), seed=11)",
         "print(f'{len(ipywidgets.widgets.widget._instances)} widgets')",
     )

@@ -49,7 +49,11 @@ def test_boosts():
 
 def test_several_boosts_or_none():
     fight = brawl(*OPENING, "attack", "roll", "damage", "boosted dodge", "boost again", 2, 0, max_boosts=2)
-    assert (last(fight, "attack")["lead"], fight.fighter("Ben").stun, [each.ap for each in fight.fighters]) == (1, 5, [2, 2])
+    assert (last(fight, "attack")["lead"], fight.fighter("Ben").stun, [each.ap for each in fight.fighters]) == (
+        1,
+        5,
+        [2, 2],
+    )
     assert brawl(*OPENING, "attack", max_boosts=0).question.options == ("none", "dodge")
 
 
@@ -84,7 +88,9 @@ def test_damage(weapon, target, kinds, stun, wounds):
 
 def test_shots_use_ranged_and_can_be_harder_to_dodge():
     sides = ANN.replace(weapon="pistol", ranged=6), BEN
-    attack = last(brawl(*OPENING, "attack", "pistol", "none", "dodge", 0, 0, sides=sides, ranged_dodge_penalty=2), "attack")
+    attack = last(
+        brawl(*OPENING, "attack", "pistol", "none", "dodge", 0, 0, sides=sides, ranged_dodge_penalty=2), "attack"
+    )
     assert (attack["total"], attack["against"]) == (6, 2)
 
 
@@ -117,7 +123,7 @@ def test_the_penalty_comes_off_every_roll_at_once_and_leaves_ap():
 
 @pytest.mark.parametrize(("recovery", "left"), [("current", 5), ("full", 3), ("none", 7)])
 def test_recovery(recovery, left):
-    fight = play(hurt(7, 0, recovery=recovery), -3, -4, -4)
+    fight = play(hurt(7, 0, recovery=recovery), -3, -4, -4, 1)
     assert (fight.round, fight.fighter("Ben").stun, fight.fighter("Ann").ap) == (2, left, 0)
 
 
@@ -184,7 +190,9 @@ def test_a_fight_ends_at_once_or_at_the_limit():
 
 def test_whoever_is_next_still_acts_when_someone_ahead_drops():
     sides = ANN, BEN.replace(weapon="rifle"), CAT
-    fight = brawl(2, 1, 0, "attack", "Cat", "none", "none", -4, "attack", "Ann", "rifle", "damage", "none", 0, sides=sides)
+    fight = brawl(
+        2, 1, 0, "attack", "Cat", "none", "none", -4, "attack", "Ann", "rifle", "damage", "none", 0, sides=sides
+    )
     assert (fight.fighter("Ann").ap, asked(fight)) == (0, ("Cat", "action"))
 
 
@@ -203,7 +211,9 @@ def test_whoever_is_next_still_acts_when_someone_ahead_drops():
 )
 def test_each_option_has_a_tactic(tactic, choice):
     def choices(name):
-        fights = [wb.Fight(matrix.Rules(), ANN.replace(tactic=name, carried=["sword"]), BEN, seed=seed) for seed in range(5)]
+        fights = [
+            wb.Fight(matrix.Rules(), ANN.replace(tactic=name, carried=["sword"]), BEN, seed=seed) for seed in range(5)
+        ]
         return {line.get("text") for fight in fights for line in fight.finish()._timeline.story}
 
     assert f"Ann's {choice}" in choices(tactic) - choices("steady")

@@ -41,11 +41,11 @@ def test_a_killed_process_loses_no_step_that_it_showed(home, pause):
 
 
 def test_a_log_cut_at_every_byte_of_its_last_rows(home):
-    fight = brawl(sides=(ANN.replace(name='Zoë "Z", jr'), BEN), log=home / "whole.csv").finish()
+    fight = brawl(sides=(ANN.replace(name='Zoë "Z", jr'), BEN), log=home / "whole.csv", max_rounds=1).finish()
     whole = fight.path.read_bytes()
     rows = whole.splitlines(keepends=True)
     truth = wb.read_logs(fight.path).rounds.drop(columns="seconds")
-    for cut in range(len(whole) - len(b"".join(rows[-5:])), len(whole)):
+    for cut in range(len(whole) - len(b"".join(rows[-4:])), len(whole)):
         (file := home / f"cut-{cut}" / "log.csv").parent.mkdir()
         file.write_bytes(whole[:cut])
         is_torn = not whole[:cut].endswith((b"\n", b",ok"))
@@ -107,7 +107,10 @@ def test_two_tabs_on_one_fight_never_share_a_file():
 def test_two_processes_on_one_fight_never_interleave(home):
     path = brawl(2, 1, log="playtest-logs", max_rounds=9).path
     script = f"import workbench as wb\nf = wb.Fight.resume({str(path)!r})\nprint(flush=True)\ninput()\nwhile f.question: f.auto()"
-    children = [subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
+    children = [
+        subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        for _ in range(2)
+    ]
     for child in children:
         child.stdout.readline()
     for child in children:

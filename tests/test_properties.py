@@ -20,7 +20,10 @@ SEEDS = st.integers(0, 2**32)
 def random_fight(game, seed):
     generator = random.Random(seed)
     rules = _random_variant(game.Rules(), generator).replace(max_rounds=8)
-    sides = [[_random_sheet(rules, generator) for _ in range(generator.randint(1, 2))] for _ in range(generator.randint(2, 3))]
+    sides = [
+        [_random_sheet(rules, generator) for _ in range(generator.randint(1, 2))]
+        for _ in range(generator.randint(2, 3))
+    ]
     return wb.Fight(rules, *sides, seed=seed, log="playtest-logs"), generator
 
 
@@ -31,8 +34,10 @@ def test_every_fight_stops_and_no_stage_or_ap_goes_below_nought(game, seed):
     assert fight.result in ("won", "draw", "unfinished")
     assert fight.round <= 8
     for line in fight._timeline.story:
-        if line["kind"] == "round" or line.get("topic") in ("damage", "AP", "spend"):
-            assert all(value >= 0 for name, value in line.items() if isinstance(value, int) and name not in ("roll", "bonus"))
+        if line["kind"] == "round" or (line["kind"] == "event" and line["topic"] in ("damage", "AP", "spend")):
+            assert all(
+                value >= 0 for name, value in line.items() if isinstance(value, int) and name not in ("roll", "bonus")
+            )
 
 
 @GAMES
@@ -61,12 +66,17 @@ def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(g
             (fight.change_side, who, generator.randint(0, 1)),
             (fight.remove, who),
             (fight.add, generator.choice(list(game.roster.values())), 1),
-            (fight.change_rules, fight.rules.replace(ties="attacker" if fight._latest_rules().ties == "defender" else "defender")),
+            (
+                fight.change_rules,
+                fight.rules.replace(ties="attacker" if fight._latest_rules().ties == "defender" else "defender"),
+            ),
         ]
         say, *arguments = generator.choice(words) if generator.random() < 0.2 or not fight.question else (fight.auto,)
         past = [line for line in fight._timeline.story if line["kind"] in ("event", "roll", "choice")]
         say(*arguments)
-        assert [line for line in fight._timeline.story if line["kind"] in ("event", "roll", "choice")][: len(past)] == past
+        assert [line for line in fight._timeline.story if line["kind"] in ("event", "roll", "choice")][
+            : len(past)
+        ] == past
         states.append(state(fight))
     back = generator.randint(1, 50)
     fight.undo(back)
@@ -86,4 +96,6 @@ def test_three_equal_fighters_win_equally(rules, sheet):
 def test_three_stages_of_armor_equal_one_soak_number(dealt, converts, absorbs, hardness):
     rules = supers.Rules(armors=[supers.Armor(name="suit", covers=["torso"], severe=converts, absorbs=absorbs)])
     target = wb.Fight(rules, BOB, BOB.replace(armor=["suit"], hardness=hardness)).fighters[1]
-    assert supers.soak(rules, target, "torso", "Severe", dealt).through == max(0, dealt - min(converts, absorbs + hardness))
+    assert supers.soak(rules, target, "torso", "Severe", dealt).through == max(
+        0, dealt - min(converts, absorbs + hardness)
+    )

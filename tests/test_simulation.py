@@ -27,11 +27,17 @@ GAMES = pytest.mark.parametrize("game", [matrix, supers], ids=["matrix", "supers
 
 def simulated(duel, **options):
     game = wb.load_game(duel["game"])
-    return wb.simulate(game.Rules(**duel["rules"]), game.Character(**duel["first"]), game.Character(**duel["second"]), **options)
+    return wb.simulate(
+        game.Rules(**duel["rules"]), game.Character(**duel["first"]), game.Character(**duel["second"]), **options
+    )
 
 
 def figures(result, duel):
-    return zip([*result.wins, result.unfinished, result.mean_rounds], [*duel["wins"], duel["unfinished"], duel["mean_rounds"]], strict=True)
+    return zip(
+        [*result.wins, result.unfinished, result.mean_rounds],
+        [*duel["wins"], duel["unfinished"], duel["mean_rounds"]],
+        strict=True,
+    )
 
 
 @pytest.mark.parametrize("duel", DUELS, ids=range(1, len(DUELS) + 1))
@@ -44,7 +50,12 @@ def test_reference_duels(duel):
 
 def test_intervals_cover_the_exact_answers_95_times_in_100():
     runs = [(simulated(duel, fights=400, seed=seed, engine="compiled"), duel) for duel in DUELS for seed in range(40)]
-    covered = [found.low <= exact <= found.high for run in runs for found, exact in figures(*run) if 0.001 < exact and exact % 1 < 0.999]
+    covered = [
+        found.low <= exact <= found.high
+        for run in runs
+        for found, exact in figures(*run)
+        if 0.001 < exact and exact % 1 < 0.999
+    ]
     assert 0.935 < sum(covered) / len(covered) < 0.975
 
 
@@ -53,7 +64,10 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
     generator = random.Random(1)
     for seed in range(40):
         rules = _random_variant(_random_variant(game.Rules(), generator), generator).replace(max_rounds=12)
-        sides = [[_random_sheet(rules, generator) for _ in range(generator.randint(1, 3))] for _ in range(generator.randint(2, 3))]
+        sides = [
+            [_random_sheet(rules, generator) for _ in range(generator.randint(1, 3))]
+            for _ in range(generator.randint(2, 3))
+        ]
         runner = Runner(Lineup(rules, sides), seed, "compiled")
         list(runner.batches(0, 1))
         kernel, packed = runner._compiled
@@ -176,7 +190,7 @@ def with_a_fraction(rules, attacker, weapon):
 
 
 def with_huge_numbers(rules, attacker, weapon):
-    return attacker.physique * 4611686018427387904 // 4611686018427387904
+    return attacker.physique * 4611686018427387905 % 7
 
 
 @pytest.mark.parametrize(
@@ -212,7 +226,9 @@ def quits(rules, attacker, weapon):
     sys.exit(3)
 
 
-@pytest.mark.parametrize(("rule", "says"), [(divides_by_nought, "ZeroDivisionError"), (never_ends, "endless loop"), (quits, "SystemExit")])
+@pytest.mark.parametrize(
+    ("rule", "says"), [(divides_by_nought, "ZeroDivisionError"), (never_ends, "endless loop"), (quits, "SystemExit")]
+)
 def test_a_mistake_names_its_line_and_leaves_the_fight_as_it_was(monkeypatch, rule, says):
     monkeypatch.setattr(watchdog, "PATIENCE", 0.5)
     rules = matrix.Rules().with_rule(rule, replaces="damage")
@@ -238,7 +254,11 @@ def test_rare_mistakes_in_compiled_code_name_their_line(monkeypatch):
     rules = matrix.Rules().with_rule(recovery)
     assert wb.simulate(rules, ANN, BEN, fights=10, engine="compiled").compiled
     knifer = matrix.roster["Hacker"].replace(weapon="knife")
-    cases = [(ANN, 1, "IndexError"), (ANN, 2, "endless loop"), ([ANN.replace(physique=6), knifer], 0, "UnboundLocalError")]
+    cases = [
+        (ANN, 1, "IndexError"),
+        (ANN, 2, "endless loop"),
+        ([ANN.replace(physique=6), knifer], 0, "UnboundLocalError"),
+    ]
     for enemy, armor, says in cases:
         with pytest.raises(wb.RuleError, match=rf"recovery, line \d+ .*{says}"):
             wb.simulate(rules, enemy, BEN.replace(armor=armor), fights=20_000)

@@ -15,7 +15,11 @@ ACE = BOB.replace(melee=14)
 def test_worked_example_1():
     fight = worked_example(1)
     assert "18 against 15, hit by 3" in fight.story[2]
-    assert (last(fight, "damage")["dealt"], last(fight, "damage")["location"], fight.fighter("George").health) == (6, "torso", 24)
+    assert (last(fight, "damage")["dealt"], last(fight, "damage")["location"], fight.fighter("George").health) == (
+        6,
+        "torso",
+        24,
+    )
 
 
 def test_worked_example_2():
@@ -29,7 +33,11 @@ def test_worked_example_3():
 
 def test_worked_example_4():
     fight = worked_example(4)
-    assert (last(fight, "attack")["lead"], last(fight, "critical")["location"], last(fight, "damage")["location"]) == (10, "arm", "arm")
+    assert (last(fight, "attack")["lead"], last(fight, "critical")["location"], last(fight, "damage")["location"]) == (
+        10,
+        "arm",
+        "arm",
+    )
     fight.undo(5)
     assert fight.question.options == ("head", "torso", "arm", "leg", "roll for it")
 
@@ -41,26 +49,42 @@ def test_worked_example_4():
         ("knife", 4, GEORGE, {"three": 6, "one": 0, "one_armor_only": 6}),
         ("flamethrower", 20, VESTED, {"three": 20, "one": 0, "one_armor_only": 5}),
         ("club", 9, GEORGE, {"three": 7, "one": 7, "one_armor_only": 13}),
-        ("shotgun slug", 35, GEORGE.replace(armor=["slugvest", "leathers"]), {"three": 12, "one": 12, "one_armor_only": 18}),
+        (
+            "shotgun slug",
+            35,
+            GEORGE.replace(armor=["slugvest", "leathers"]),
+            {"three": 12, "one": 12, "one_armor_only": 18},
+        ),
     ],
 )
 def test_damage_types(weapon, roll, target, taken):
     sides = BOB.replace(weapon=weapon), target
     assert taken == {
-        types: last(duel(weapon, "torso", 9, 1, roll, sides=sides, damage_types=types), "damage")["taken"] for types in taken
+        types: last(duel(weapon, "torso", 9, 1, roll, sides=sides, damage_types=types), "damage")["taken"]
+        for types in taken
     }
 
 
 def test_ties_rounding_and_halving():
-    assert [last(duel("knife", "torso", 4, 5, ties=who), "attack")["hit"] for who in ("defender", "attacker")] == [False, True]
+    assert [last(duel("knife", "torso", 4, 5, ties=who), "attack")["hit"] for who in ("defender", "attacker")] == [
+        False,
+        True,
+    ]
     odd = BOB.replace(brawn=5), GEORGE
-    assert [last(duel("knife", "torso", 1, 9, sides=odd, average_rounding=way), "attack")["bonus"] for way in ("down", "up")] == [11, 12]
+    assert [
+        last(duel("knife", "torso", 1, 9, sides=odd, average_rounding=way), "attack")["bonus"] for way in ("down", "up")
+    ] == [11, 12]
     assert [last(duel("knife", "torso", 7, 5, 5, halving=way), "damage")["dealt"] for way in ("up", "down")] == [7, 6]
 
 
 @pytest.mark.parametrize(
     ("aim", "rules", "bonus", "taken"),
-    [("arm", {}, 9, 6), ("leg", {"limb_penalty": 3}, 8, 6), ("head", {}, 6, 12), ("head", {"head_penalty": 4, "head_multiplier": 3}, 7, 18)],
+    [
+        ("arm", {}, 9, 6),
+        ("leg", {"limb_penalty": 3}, 8, 6),
+        ("head", {}, 6, 12),
+        ("head", {"head_penalty": 4, "head_multiplier": 3}, 7, 18),
+    ],
 )
 def test_called_shots_go_round_a_vest(aim, rules, bonus, taken):
     fight = duel("knife", aim, 10, 1, 4, sides=(BOB, VESTED), **rules)
@@ -121,9 +145,17 @@ def test_defensive_and_healing_powers():
     assert play(fight, "heal", 5).fighter("George").health == 29
 
 
-@pytest.mark.parametrize(("weakness", "value", "amount"), [("wand", "dropped", 1), ("fading", "health", 15), ("incantation", "interrupted", 1)])
+@pytest.mark.parametrize(
+    ("weakness", "value", "amount"),
+    [("wand", "dropped", 1), ("fading", "health", 15), ("incantation", "interrupted", 1)],
+)
 def test_a_weakness_switches_its_power_off(weakness, value, amount):
-    fight = duel(sides=(BOB.replace(weapon=None, carried=["club"], powers={"Powerblast": 3}, weaknesses={"Powerblast": weakness}), GEORGE))
+    fight = duel(
+        sides=(
+            BOB.replace(weapon=None, carried=["club"], powers={"Powerblast": 3}, weaknesses={"Powerblast": weakness}),
+            GEORGE,
+        )
+    )
     assert "Powerblast" in fight.question.options
     fight.set("Bob", value, amount)
     assert play(fight, *["attack"] * (value == "dropped")).question.options == ("fists", "club")
@@ -141,7 +173,12 @@ def test_a_spell_keeps_its_level():
         return str(duel("Bolt", "torso", 10, 1, sides=(sheet, GEORGE), **rules).question.dice)
 
     stronger = mage.replace(magic=7)
-    assert [dice(mage), dice(stronger), dice(stronger.research("Bolt", "Powerblast")), dice(mage, mimic_gap=0)] == ["3d10", "3d10", "6d10", "4d10"]
+    assert [dice(mage), dice(stronger), dice(stronger.research("Bolt", "Powerblast")), dice(mage, mimic_gap=0)] == [
+        "3d10",
+        "3d10",
+        "6d10",
+        "4d10",
+    ]
 
 
 def illegal(sheet, **rules):
@@ -151,7 +188,13 @@ def illegal(sheet, **rules):
 
 def test_the_magic_switch_makes_builds_illegal_with_the_reason():
     flavour, research = supers.roster["Flavour mage"], supers.roster["Research mage"]
-    assert illegal(flavour) == illegal(research) == illegal(flavour, magic="flavour") == illegal(research, magic="power") == ""
+    assert (
+        illegal(flavour)
+        == illegal(research)
+        == illegal(flavour, magic="flavour")
+        == illegal(research, magic="power")
+        == ""
+    )
     assert "only a flavour" in illegal(research, magic="flavour")
     assert "cannot be magical" in illegal(flavour, magic="power")
     assert "allows 2 entries" in illegal(research, spell_limit=2)
@@ -165,7 +208,13 @@ def test_the_heroes_are_on_equal_points():
 
 @pytest.mark.parametrize(
     ("tactic", "choice"),
-    [("headhunter", "aim: head"), ("crippler", "aim: arm"), ("gambler", "critical: roll for it"), ("tactician", "weapon: Explosive Powerblast"), ("medic", "action: heal")],
+    [
+        ("headhunter", "aim: head"),
+        ("crippler", "aim: arm"),
+        ("gambler", "critical: roll for it"),
+        ("tactician", "weapon: Explosive Powerblast"),
+        ("medic", "action: heal"),
+    ],
 )
 def test_each_option_has_a_tactic(tactic, choice):
     def choices(name):

@@ -52,8 +52,9 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     table = ranked(pd.DataFrame(rows), "fights")
     top = table.iloc[0]
     sentence = (
-        f"{setting(top)}, the first side of {top.matchup} won {top.wins * top.fights:.0f} of {counted(top.fights, 'fight')},"
-        f" which {'fits' if top.agrees else 'does not fit'} the {top.simulated_wins:.0%} of {top.simulated_fights:,} simulated ones."
+        f"{setting(top)}, the first side of {top.matchup} won {top.wins * top.fights:.0f} of"
+        f" {counted(top.fights, 'fight')}, which {'fits' if top.agrees else 'does not fit'} the"
+        f" {top.simulated_wins:.0%} of {top.simulated_fights:,} simulated ones."
     )
 
     def draw(figure: Any) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Annotated, Any, NoReturn, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
@@ -48,17 +48,19 @@ class Model(BaseModel):
         field = fields_of(cls)[str(info.field_name)]
         if isinstance(value, bool) and field.kind is int:
             raise BadInput(f"{field.name} is {value}, but must be {allowed(field)}.")
+        is_list = get_origin(field.kind) is tuple and not field.row
         if isinstance(value, str):
-            if field.choices:
-                return next((each for each in field.choices if folded(str(each)) == folded(value)), value)
             if field.kind is int and folded(value) in (words := [folded(word) for word in field.about.ladder]):
                 return field.bounds[0] + words.index(folded(value))
-            if get_origin(field.kind) is tuple and not field.row:
-                return [part.strip() for part in value.replace(";", ",").split(",") if part.strip()]
             if type(None) in get_args(field.kind) and folded(value) in ("", "none"):
                 return None
+            if not is_list:
+                return _as_declared(value, field.kind)
+            value = [part.strip() for part in value.replace(";", ",").split(",") if part.strip()]
         if isinstance(value, list | tuple | dict) and len(value) > MOST_ROWS:
             raise BadInput(f"{field.name} has {len(value):,} entries; the limit is {MOST_ROWS:,}.")
+        if is_list and isinstance(value, list | tuple):
+            return [_as_declared(each, get_args(field.kind)[0]) for each in value]
         return value
 
     @field_validator("*")
@@ -128,6 +130,12 @@ def allowed(field: Declared) -> str:
     if field.kind in (int, float):
         return f"a {'whole ' if field.kind is int else ''}number from {field.bounds[0]} to {field.bounds[1]}"
     return "true or false" if field.kind is bool else ""
+
+
+def _as_declared(value: Any, kind: Any) -> Any:
+    """A switch's own spelling, for a value in another letter case."""
+    choices = get_args(kind) if get_origin(kind) is Literal and isinstance(value, str) else ()
+    return next((each for each in choices if folded(str(each)) == folded(value)), value)
 
 
 def _explain(model: type[BaseModel], error: ErrorDetails) -> str:

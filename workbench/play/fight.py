@@ -60,7 +60,7 @@ class Fight(GameMaster):
 
     @classmethod
     def resume(cls, path: PathLike, rules: Rules | None = None) -> Self:
-        """Carry on from a log, with the same dice to come. One played under Python house rules needs them in `rules`."""
+        """Carry on from a log, with the same dice to come. Pass any Python house rules that it had in `rules`."""
         file = locate(path)
         recording = one_recording(file)
         with about_file(file.name):

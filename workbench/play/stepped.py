@@ -169,26 +169,28 @@ class SteppedTable(Table[Any]):
 
     def _pause(self) -> None:
         self.pauses += 1
-        self._hear_overrides(lambda override: override.at <= (self.round, self.told))
-        while self.waiting:
-            overrides.apply(self, self.waiting.pop(0))
+        while self.waiting or self._hears_override(at_pause=True):
+            if self.waiting:
+                overrides.apply(self, self.waiting.pop(0))
         self._last_pause = (self.step, self.told)
 
     # Entries
 
-    def _hear_overrides(self, is_due: Callable[[Override], bool]) -> None:
-        while (
-            self.step < len(self.entries) and isinstance(entry := self.entries[self.step], Override) and is_due(entry)
-        ):
-            self.step += 1
-            name, side = overrides.subject(self, entry)
-            data = {**entry.details, "at": list(entry.at)}
-            self._write("override", None, topic=entry.topic, text=entry.text, reason=entry.reason, data=data)
-            self.lines[-1].update(fighter=name, seat=entry.seat, side=side)
-            if entry.topic in overrides.AT_ONCE:
-                overrides.apply(self, entry)
-            else:
-                self.waiting.append(entry)
+    def _hears_override(self, at_pause: bool) -> bool:
+        """Take the next entry, if it is an override. A pause does not hear one that was said later on."""
+        entry = self.entries[self.step] if self.step < len(self.entries) else None
+        if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
+            return False
+        self.step += 1
+        name, side = overrides.subject(self, entry)
+        words = {"topic": entry.topic, "text": entry.text, "reason": entry.reason}
+        data = {**entry.details, "at": list(entry.at)}
+        self._write("override", None, **words, fighter=name, seat=entry.seat, side=side, data=data)
+        if entry.topic in overrides.AT_ONCE:
+            overrides.apply(self, entry)
+        else:
+            self.waiting.append(entry)
+        return True
 
     def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int) -> Answer:
         return self._ask(
@@ -196,7 +198,8 @@ class SteppedTable(Table[Any]):
         )
 
     def _ask(self, question: Question) -> Answer:
-        self._hear_overrides(lambda override: True)
+        while self._hears_override(at_pause=False):
+            pass
         if self.step == len(self.entries):
             given = self._autopilot(question, self) if self._autopilot else None
             if given is None:

@@ -34,8 +34,8 @@ class Timeline:
     def adopt(self, table: SteppedTable) -> None:
         if table.mismatch:
             raise RuleError(
-                f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. A rule must depend only"
-                " on its arguments and the table, and not on `random`, the clock or a global that changes."
+                f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. A rule must depend"
+                " only on its arguments and the table, and not on `random`, the clock or a global that changes."
             )
         first = table.starts[0]
         self._starts[first.round :] = table.starts

@@ -3,15 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 
 from workbench.core import stream
 from workbench.simulation.jit import jit
-from workbench.simulation.lowering import extend
 
 U = np.uint64
 STEP, FIRST_STIR, SECOND_STIR = U(stream.STEP), U(stream.STIR[0]), U(stream.STIR[1])
-RECIPROCALS = (1 << 32) // np.maximum(np.arange(256), 1) + 1
 
 
 @jit
@@ -49,18 +46,3 @@ def power(base: Any, exponent: Any) -> Any:
     if exponent < 0 or abs(float(base)) ** exponent > 2.0**62:
         raise RuntimeError
     return base**exponent
-
-
-def floor_divide(number: Any, by: Any) -> Any:
-    return number // by
-
-
-@extend(floor_divide)
-def _floor_divide(number: Any, by: Any) -> Any:
-    def small(number: int, by: int) -> Any:
-        # Rules divide small numbers by a rule's value all the time, and a multiplication is several times quicker.
-        if U(number) < U(1 << 16) and U(by - 1) < U(255):
-            return number * RECIPROCALS[U(by)] >> 32
-        return number // by
-
-    return small if number == types.int64 and by == types.int64 else floor_divide

@@ -117,8 +117,6 @@ class _Binder(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.op, ast.FloorDiv) and isinstance(node.right, ast.Attribute):
-            return self._call(node, natives.floor_divide, [node.left, node.right])
         return self._call(node, natives.power, [node.left, node.right]) if isinstance(node.op, ast.Pow) else node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:

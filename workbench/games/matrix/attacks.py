@@ -168,7 +168,8 @@ def get_through(table: Table, attacker: Fighter, target: Fighter, dealt: int, un
         "damage",
         attacker,
         ("1 Wound" if (dealt, unit) == (1, "Wounds") else "{dealt} {unit}")
-        + "[, {stopped_by_armor} stopped by armor][, {stopped_by_physique} stopped by Physique]: {target} takes {taken}",
+        + "[, {stopped_by_armor} stopped by armor][, {stopped_by_physique} stopped by Physique]"
+        + ": {target} takes {taken}",
         target=target,
         dealt=dealt,
         unit=unit,

@@ -21,7 +21,7 @@ PROMPTS = {
 
 def card(rules: Rules, fighter: Fighter) -> Card:
     size = rules.stun_per_wound
-    wounds, stun = "X" * fighter.wounds * size, "/" * fighter.stun
+    wounds, stun = "X" * int(fighter.wounds * size), "/" * int(fighter.stun)
     boxes = wounds + (stun if rules.track == "shared" else stun[len(wounds) :])
     names = (*CATEGORIES[1:], "Dead")[: rules.out_at]
     return Card(

@@ -1,5 +1,7 @@
 """The damage track: how hurt someone is, and what that costs them."""
 
+import math
+
 from workbench.games.matrix.fighter import Fighter
 from workbench.games.matrix.rules import Rules
 
@@ -11,7 +13,7 @@ DEAD_AT = 6
 
 def category(rules: Rules, fighter: Fighter) -> int:
     """A Wound fills a whole category; Stun reaches one as soon as it starts to fill it."""
-    from_stun = (fighter.stun + rules.stun_per_wound - 1) // rules.stun_per_wound
+    from_stun = math.ceil(fighter.stun / rules.stun_per_wound)
     if rules.track == "separate":
         return max(fighter.wounds, from_stun)
     return fighter.wounds + from_stun
@@ -35,4 +37,4 @@ def is_dead(rules: Rules, fighter: Fighter) -> bool:
 def state(rules: Rules, fighter: Fighter) -> str:
     if is_dead(rules, fighter):
         return "Dead"
-    return CATEGORIES[min(category(rules, fighter), len(CATEGORIES) - 1)]
+    return CATEGORIES[min(int(category(rules, fighter)), len(CATEGORIES) - 1)]

@@ -1,0 +1,176 @@
+"""Speed, as ratios within one run: `python -m tests.benchmark`. docs/performance.md explains each figure."""
+
+import os
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import workbench as wb
+from tests import browser
+from tests.test_panels import button, field
+from workbench.games import matrix, supers
+
+RULES = matrix.Rules()
+QUICK = matrix.Character(name="Quick", physique=4, unarmed=5, quickness=5)
+TOUGH = matrix.Character(name="Tough", physique=5, unarmed=4, quickness=4, armor=1)
+
+
+def scripted_duel():
+    """The baseline: that one duel as a designer would script it, with every rule a constant. Does Quick win?"""
+    stun = [0, 0]
+
+    def roll(level, who):
+        return level - (stun[who] > 3) - (stun[who] > 6) + sum(random.randint(-1, 1) for _ in range(4))
+
+    for _ in range(50):
+        ap = [max(0, roll(5, 0)), max(0, roll(4, 1))]
+        attacker = 1 if ap[1] > ap[0] else 0
+        while ap[0] >= 2 or ap[1] >= 2:
+            target = 1 - attacker
+            if ap[attacker] >= 2:
+                ap[attacker] -= 2
+                against = roll(5 - target, target) if ap[target] else 1
+                ap[target] = max(0, ap[target] - 1)
+                if roll(5 - attacker, attacker) > against:
+                    stun[target] += 5 if attacker else 2
+                if stun[target] >= 10:
+                    return attacker == 0
+            attacker = target
+        for who in (0, 1):
+            stun[who] = max(0, stun[who] - (4 + who) + (stun[who] > 3) + (stun[who] > 6))
+    return False
+
+
+def timed(job):
+    began = time.perf_counter()
+    job()
+    return time.perf_counter() - began
+
+
+def rule_editor():
+    answers = []
+
+    def first_answer():
+        panel = wb.rule_editor(RULES, QUICK, TOUGH)
+        while not panel._result.value:
+            time.sleep(0.002)
+        answers.append(panel)
+
+    print(f"Editor, opening to first rough answer: {1e3 * timed(first_answer):.0f} ms")
+    (panel,) = answers
+    print(f"Editor, on to the full answer, compile included: {timed(panel._live.wait):.1f} s")
+
+    def drag(value):
+        field(panel, "defence_cost").value = str(value)
+        panel._live.wait()
+
+    drags = [timed(lambda value=value: drag(value)) for value in [0, 1, 2, 1] * 4]
+    print(f"Editor, slider to redrawn result: {1e3 * statistics.median(drags):.0f} ms (slowest {1e3 * max(drags):.0f})")
+
+
+def simulation():
+    def rate(fights, **options):
+        return fights / timed(lambda: wb.simulate(RULES, QUICK, TOUGH, fights=fights, **options))
+
+    laps = [
+        (
+            2_000 / timed(lambda: [scripted_duel() for _ in range(2_000)]),
+            rate(300, engine="interpreted"),
+            rate(300_000, engine="compiled", threads=1),
+            rate(600_000, engine="compiled", threads=2),
+        )
+        for _ in range(7)
+    ]
+    script, plain, one, two = map(max, zip(*laps, strict=True))
+    print(f"Fights a second: script {script:,.0f}; interpreted {plain:,.0f}; one thread {one:,.0f}; two {two:,.0f}")
+    print(
+        f"One thread is {one / script:.0f} times the script and {one / plain:.0f} times interpreted; two are {two / one:.2f} times one"
+    )
+
+
+def exact_odds():
+    rules, bob, george = supers.Rules(), supers.roster["Bob"], supers.roster["George"]
+    attacks = [(rules, bob.replace(weapon=each.name, ranged=14, melee=14), george) for each in rules.weapons]
+    attacks += [(RULES, QUICK.replace(weapon=each.name), TOUGH) for each in RULES.weapons]
+    wb.odds("d6")
+    print(
+        f"Odds, slowest stock weapon: {1e3 * max(timed(lambda each=each: wb.odds(*each)) for each in attacks):.0f} ms"
+    )
+
+
+def stepper():
+    tank = matrix.roster["Brawler"].replace(armor=9)
+    for count, steps in ((9, (20, 2_000)), (90, (200,))):
+        panel = wb.stepper(
+            RULES.replace(max_rounds=1_000), [tank] * (count // 2), [tank] * (count - count // 2), seed=1
+        )
+        for step in steps:
+            while panel.fight.steps < step:
+                panel.fight.auto()
+            clicks = [timed(button(panel, "One step").click) for _ in range(60)]
+            print(
+                f"Stepper, {count} fighters, from step {step:,}: {1e3 * statistics.median(clicks):.0f} ms (slowest {1e3 * max(clicks):.0f})"
+            )
+
+
+def stepper_in_browser():
+    wait_for_change = """async () => {
+        const panel = document.querySelector('.wb-stepper'), before = panel.querySelector('.wb-answers button');
+        const began = performance.now();
+        [...panel.querySelectorAll('button')].find(each => each.textContent === 'One step').click();
+        while ([before, null].includes(panel.querySelector('.wb-answers button'))) await new Promise(requestAnimationFrame);
+        return performance.now() - began;
+    }"""
+    (home := Path("browser").absolute()).mkdir()
+    for step in (20, 2_000):
+        browser.write_notebook(
+            home / f"{step}.ipynb",
+            "import workbench as wb\nfrom workbench.games import matrix\ntank = matrix.roster['Brawler'].replace(armor=9)\n"
+            "fight = wb.Fight(matrix.Rules(), [tank] * 4, [tank] * 5, seed=1, log='playtest-logs')\n"
+            f"while fight.steps < {step}: fight.auto()\nwb.stepper(fight)",
+        )
+    with browser.chromium() as chromium, browser.served(home, "lab") as url:
+        page = browser.new_page(chromium)
+        for step in (20, 2_000):
+            browser.open_notebook(page, url, f"{step}.ipynb")
+            browser.run_all(page)
+            page.locator(".wb-answers button").first.wait_for()
+            clicks = [time.sleep(0.6) or page.evaluate(wait_for_change) for _ in range(25)]
+            print(
+                f"Stepper in Chromium, 9 fighters, from step {step:,}: {statistics.median(clicks):.0f} ms (slowest {max(clicks):.0f})"
+            )
+
+
+def logs():
+    fights = [wb.Fight(RULES, *[matrix.roster["Brawler"]] * 2, seed=seed).finish()._log for seed in range(100)]
+    seconds = []
+    for count in (1_000, 10_000):
+        (folder := Path(f"logs-{count}")).mkdir()
+        for at in range(count):
+            log = fights[at % len(fights)]
+            (folder / f"{at}.csv").write_bytes(
+                log.content().replace(log.fight.encode(), f"{log.fight[:17]}{at:08}".encode())
+            )
+        seconds.append(timed(lambda folder=folder: wb.read_logs(folder)))
+    rows = statistics.mean(len(log.rows) for log in fights)
+    print(
+        f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s; 10,000 take {seconds[1] / seconds[0]:.1f} times as long"
+    )
+
+
+if __name__ == "__main__":
+    import sys
+
+    import pytest
+
+    parts = {part.__name__: part for part in (rule_editor, simulation, exact_odds, stepper, stepper_in_browser, logs)}
+    wb.rule_editor, wb.read_logs  # noqa: B018 (imported now, so that no figure includes an import)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in sys.argv[1:] or parts:
+            try:
+                parts[name]()
+            except pytest.skip.Exception as skipped:
+                print(f"{name} was skipped: {skipped}")

@@ -49,6 +49,10 @@ def timed(job):
     return time.perf_counter() - began
 
 
+def typical(milliseconds):
+    return f"{statistics.median(milliseconds):.0f} ms (slowest {max(milliseconds):.0f})"
+
+
 def rule_editor():
     answers = []
 
@@ -66,8 +70,8 @@ def rule_editor():
         field(panel, "defence_cost").value = str(value)
         panel._live.wait()
 
-    drags = [timed(lambda value=value: drag(value)) for value in [0, 1, 2, 1] * 4]
-    print(f"Editor, slider to redrawn result: {1e3 * statistics.median(drags):.0f} ms (slowest {1e3 * max(drags):.0f})")
+    drags = [1e3 * timed(lambda value=value: drag(value)) for value in [0, 1, 2, 1] * 4]
+    print(f"Editor, slider to redrawn result: {typical(drags)}")
 
 
 def simulation():
@@ -86,7 +90,8 @@ def simulation():
     script, plain, one, two = map(max, zip(*laps, strict=True))
     print(f"Fights a second: script {script:,.0f}; interpreted {plain:,.0f}; one thread {one:,.0f}; two {two:,.0f}")
     print(
-        f"One thread is {one / script:.0f} times the script and {one / plain:.0f} times interpreted; two are {two / one:.2f} times one"
+        f"One thread is {one / script:.0f} times the script and {one / plain:.0f} times interpreted;"
+        f" two are {two / one:.2f} times one"
     )
 
 
@@ -109,10 +114,8 @@ def stepper():
         for step in steps:
             while panel.fight.steps < step:
                 panel.fight.auto()
-            clicks = [timed(button(panel, "One step").click) for _ in range(60)]
-            print(
-                f"Stepper, {count} fighters, from step {step:,}: {1e3 * statistics.median(clicks):.0f} ms (slowest {1e3 * max(clicks):.0f})"
-            )
+            clicks = [1e3 * timed(button(panel, "One step").click) for _ in range(60)]
+            print(f"Stepper, {count} fighters, from step {step:,}: {typical(clicks)}")
 
 
 def stepper_in_browser():
@@ -120,14 +123,16 @@ def stepper_in_browser():
         const panel = document.querySelector('.wb-stepper'), before = panel.querySelector('.wb-answers button');
         const began = performance.now();
         [...panel.querySelectorAll('button')].find(each => each.textContent === 'One step').click();
-        while ([before, null].includes(panel.querySelector('.wb-answers button'))) await new Promise(requestAnimationFrame);
+        while ([before, null].includes(panel.querySelector('.wb-answers button')))
+            await new Promise(requestAnimationFrame);
         return performance.now() - began;
     }"""
     (home := Path("browser").absolute()).mkdir()
     for step in (20, 2_000):
         browser.write_notebook(
             home / f"{step}.ipynb",
-            "import workbench as wb\nfrom workbench.games import matrix\ntank = matrix.roster['Brawler'].replace(armor=9)\n"
+            "import workbench as wb\nfrom workbench.games import matrix\n"
+            "tank = matrix.roster['Brawler'].replace(armor=9)\n"
             "fight = wb.Fight(matrix.Rules(), [tank] * 4, [tank] * 5, seed=1, log='playtest-logs')\n"
             f"while fight.steps < {step}: fight.auto()\nwb.stepper(fight)",
         )
@@ -138,9 +143,7 @@ def stepper_in_browser():
             browser.run_all(page)
             page.locator(".wb-answers button").first.wait_for()
             clicks = [time.sleep(0.6) or page.evaluate(wait_for_change) for _ in range(25)]
-            print(
-                f"Stepper in Chromium, 9 fighters, from step {step:,}: {statistics.median(clicks):.0f} ms (slowest {max(clicks):.0f})"
-            )
+            print(f"Stepper in Chromium, 9 fighters, from step {step:,}: {typical(clicks)}")
 
 
 def logs():
@@ -156,7 +159,8 @@ def logs():
         seconds.append(timed(lambda folder=folder: wb.read_logs(folder)))
     rows = statistics.mean(len(log.rows) for log in fights)
     print(
-        f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s; 10,000 take {seconds[1] / seconds[0]:.1f} times as long"
+        f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
+        f" 10,000 take {seconds[1] / seconds[0]:.1f} times as long"
     )
 
 

@@ -72,7 +72,7 @@ def served(folder, command, *options):
         "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "spaces"),
     }
     if command == "lab":
-        options += ("--LabApp.expose_app_in_browser=True", *["--allow-root"] * (os.geteuid() == 0))
+        options += ("--LabApp.expose_app_in_browser=True",)
         places["JUPYTER_TOKEN"] = TOKEN
     else:
         options += (f"--token={TOKEN}",)
@@ -121,7 +121,7 @@ def run_all(page):
     command(page, "notebook:run-all-cells")
 
 
-def run_cell(page, index, source=None):
+def run_cell(page, index, source=None, wait=True):
     page.evaluate(
         """([index, source]) => {
             const notebook = window.jupyterapp.shell.currentWidget.content;
@@ -131,13 +131,22 @@ def run_cell(page, index, source=None):
         }""",
         [index, source],
     )
-    command(page, "notebook:run-cell")
+    command(page, "notebook:run-cell") if wait else page.evaluate(
+        "void jupyterapp.commands.execute('notebook:run-cell')"
+    )
 
 
 def press(panel, name):
     """Click as a person would: not so soon after the last click that it passes for a double one."""
     time.sleep(0.45)
     panel.get_by_role("button", name=name, exact=True).click()
+
+
+def answer(stepper, name):
+    """Press one of the question's buttons, and wait for the next question."""
+    button = stepper.locator(".wb-answers").get_by_role("button", name=name, exact=True).element_handle()
+    press(stepper.locator(".wb-answers"), name)
+    button.wait_for_element_state("hidden")
 
 
 def photograph(target, name):

@@ -142,10 +142,9 @@ def test_an_evening_with_a_killed_kernel(lab, home):
 
     def play_until_someone_acts():
         for _ in range(30):
-            time.sleep(0.45)
             if prompt.inner_text().startswith("What does"):
                 return
-            press(stepper, "Roll for me" if stepper.locator(".wb-dice").count() else "Dodge")
+            b.answer(stepper, "Roll for me" if stepper.locator(".wb-dice").count() else "Dodge")
         raise AssertionError("no player got a go")
 
     def steps():
@@ -153,10 +152,12 @@ def test_an_evening_with_a_killed_kernel(lab, home):
 
     # An ordinary attack: a target, Go, and the dice. The double click must not answer what follows.
     play_until_someone_acts()
+    go = stepper.get_by_role("button", name="Go", exact=True).element_handle()
     press(stepper, "Guard 2")
+    go.wait_for_element_state("hidden")
     time.sleep(0.45)
     photograph(stepper, "evening-action")
-    stepper.get_by_role("button", name="Go", exact=True).dblclick(delay=90)
+    stepper.get_by_role("button", name="Go", exact=True).dblclick(delay=60)
     expect(prompt).to_contain_text("for attack")
     time.sleep(0.6)
     assert "attack" not in steps().query("source == 'rolled' and side == 0").topic.tolist()
@@ -250,6 +251,21 @@ def test_the_rule_editor_and_the_explorer(lab, home):
     chooser.value.set_files(sorted((home / "playtest-logs" / "examples" / "automatic").glob("*.csv")))
     expect(explorer).to_contain_text("5 fights: 5 of automatic play")
     photograph(explorer, "explorer")
+
+    b.run_cell(
+        page,
+        1,
+        "def damage(rules, attacker, weapon):\n    while True:\n        pass\n"
+        "wb.simulate(matrix.Rules().with_rule(damage), b, b)",
+    )
+    expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text(
+        re.compile("damage, line [23] of its cell.*endless loop")
+    )
+    b.run_cell(page, 1, "wb.simulate(matrix.Rules(), b, b, fights=10**9)", wait=False)
+    expect(page.get_by_text("fights/s")).to_be_visible()
+    photograph(page, "progress")
+    b.command(page, "notebook:interrupt-kernel")
+    expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text("KeyboardInterrupt")
 
 
 def test_the_play_page_on_a_tablet(chromium, home):

@@ -106,7 +106,8 @@ def test_two_tabs_on_one_fight_never_share_a_file():
 
 def test_two_processes_on_one_fight_never_interleave(home):
     path = brawl(2, 1, log="playtest-logs", max_rounds=9).path
-    script = f"import workbench as wb\nf = wb.Fight.resume({str(path)!r})\nprint(flush=True)\ninput()\nwhile f.question: f.auto()"
+    script = f"import workbench as wb\nf = wb.Fight.resume({str(path)!r})\nprint(flush=True)\ninput()\n"
+    script += "while f.question: f.auto()"
     children = [
         subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         for _ in range(2)

@@ -1,5 +1,7 @@
 """The panels without a browser."""
 
+from datetime import datetime
+
 import ipywidgets as w
 import pytest
 from ipywidgets.widgets.widget import _instances
@@ -42,11 +44,21 @@ def test_an_attack_is_two_clicks_and_the_dice():
     go.click()
     go.click()
     assert panel.fight.question.topic == "defence"
+    assert "Ann (action: attack, target: Ben " in shown(panel)
     button(panel, "Dodge").click()
     roll(panel, "3", "0")
     assert "7 against 4, hit by 3" in shown(panel)
     button(panel, "↶ Undo").click()
     assert asked(panel.fight) == ("Ann", "attack")
+
+
+def test_the_second_half_of_a_double_click_is_dropped():
+    panel = wb.stepper(RULES, ANN, BEN, seed=1)
+    click = {"data": {"method": "custom", "content": {"event": "click"}}}
+    for seconds in (0, 0.15, 0.6):
+        sent = {"date": datetime.fromtimestamp(1e9 + seconds)}
+        button(panel, "One step")._handle_msg({"header": sent, "content": click, "buffers": []})
+    assert panel.fight.steps == 2
 
 
 def test_a_bad_screen_is_refused_whole_and_shown():

@@ -216,6 +216,15 @@ def test_damage_is_reported_by_file_and_row_and_the_rest_is_read(home, original)
         wb.Fight.resume(folder / "a.csv")
 
 
+def test_a_readers_own_column_is_no_obstacle_and_a_deleted_one_is_reported(home, original):
+    rows = rows_of(original.path)
+    (home / "more.csv").write_text(as_text([*row, "3 goblins" if at else "Mine"] for at, row in enumerate(rows)))
+    assert state(wb.Fight.resume("more.csv")) == state(original)
+    at = rows[0].index("faces")
+    (home / "less.csv").write_text(as_text(row[:at] + row[at + 1 :] for row in rows))
+    assert wb.read_logs("less.csv").problems.cause.tolist() == ["It lacks the column faces, which is left empty."]
+
+
 def test_limits(home, original, monkeypatch):
     nested = original.path.read_bytes()
     for depth in range(4):

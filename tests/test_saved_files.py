@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import workbench as wb
 from tests.scripting import ANN
 from workbench.games import matrix, supers
 
@@ -31,6 +32,11 @@ def test_bad_rules_name_the_field_the_value_and_what_is_allowed(values, says):
         matrix.Rules(**values)
 
 
+def test_a_changed_rule_is_not_shown_as_the_authors():
+    table = wb.reference(matrix.Rules(attack_cost=3), "attack_cost", "boost_cost", "ties", "holding").table
+    assert table.standing.tolist() == ["changed", "stated", "inferred", "stated"]
+
+
 def test_values_are_frozen():
     with pytest.raises(ValueError, match="frozen"):
         matrix.Rules().attack_cost = 1
@@ -55,7 +61,8 @@ def test_similar_names_get_their_own_files_and_the_same_name_does_not():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_sheet_as_people_type_it(home, encoding):
-    text = 'Name = “Zoë”\r\nPHYSIQUE = 5.0\r\nquickness = "Great"\r\nadept = True\r\nunarmed = "3"\r\ncarried = "knife, club"\r\n'
+    text = 'Name = “Zoë”\r\nPHYSIQUE = 5.0\r\nquickness = "Great"\r\n'
+    text += 'adept = True\r\nunarmed = "3"\r\ncarried = "knife, club"\r\n'
     (home / "zoe.toml").write_bytes(text.encode(encoding))
     wanted = matrix.Character(name="Zoë", physique=5, quickness=6, adept=True, unarmed=3, carried=["knife", "club"])
     assert matrix.Character.load("zoe.toml") == wanted
@@ -112,7 +119,7 @@ def test_a_variant_with_house_rules_needs_them_back():
 
 
 def test_a_table_as_a_spreadsheet_saves_it(home):
-    text = "My armor\n\nName;Covers;Severe;Absorbs;Notes\nMaille à trous;Torso, ARM;3,0;2;heavy\n;;;;\n"
+    text = "My armor\n\nName;Covers;Severe;Absorbs;Notes\nMaille à trous;Torso, ARM;3,0;2.0E+00;heavy\n;;;;\n"
     (home / "armor.csv").write_bytes(text.encode("cp1252"))
     (armor,) = supers.Rules().with_table("armors", "armor.csv").armors
     assert armor == supers.Armor(name="Maille à trous", covers=["torso", "arm"], severe=3, absorbs=2)

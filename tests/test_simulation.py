@@ -54,7 +54,7 @@ def test_intervals_cover_the_exact_answers_95_times_in_100():
         found.low <= exact <= found.high
         for run in runs
         for found, exact in figures(*run)
-        if 0.001 < exact and exact % 1 < 0.999
+        if exact > 0.001 and exact % 1 < 0.999
     ]
     assert 0.935 < sum(covered) / len(covered) < 0.975
 

@@ -1,6 +1,7 @@
 """The `workbench` command."""
 
 import argparse
+import io
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -156,6 +157,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a name's letters must not stop a command
     parser = _parser()
     words = list(sys.argv[1:] if arguments is None else arguments)
     if "--port" in words[:-1]:  # or its number would be taken for the name of a game

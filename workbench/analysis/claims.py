@@ -1,7 +1,6 @@
 """`claim`: a design intention that a notebook keeps checking."""
 
 import math
-import sys
 from fractions import Fraction
 from typing import Literal
 
@@ -63,7 +62,5 @@ def claim(
     is_broken, is_held = high < floor or low > ceiling, floor <= low and high <= ceiling
     made = Claim(intention, "broken" if is_broken else "held" if is_held else "too close to call", found)
     if is_broken:
-        if "ipykernel" in sys.modules:
-            sys.modules["IPython.display"].display(made)
         raise BrokenClaim(repr(made))
     return made

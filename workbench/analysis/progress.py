@@ -18,6 +18,7 @@ def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]
         nonlocal bar, done
         done += count
         if bar is not None:
+            bar.set_description_str("" if count else "Compiling the rules", refresh=not count)
             bar.update(count)
         elif time.monotonic() - began > PATIENCE:
             bar = _bar(total=total, initial=done, unit=f" {unit}", unit_scale=True, leave=False)

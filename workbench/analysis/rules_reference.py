@@ -13,10 +13,11 @@ from workbench.core.errors import match
 from workbench.core.fields import label_for
 from workbench.core.files import PathLike, write_whole
 from workbench.core.folders import locate
+from workbench.core.game import standing_of
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules
 
-COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f"}
+COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f", "changed": "#9b6ad0"}
 
 
 def reference(rules: Rules, *names: str) -> "Reference":
@@ -39,7 +40,7 @@ class Reference:
                 "rule": name,
                 "value": str(cell_text(values.get(name, ""))),
                 "meaning": rules.game.glossary[name].meaning,
-                "standing": rules.game.glossary[name].standing,
+                "standing": standing_of(rules, name),
             }
             for name in names
             if name not in fields or not fields[name].row

@@ -60,7 +60,8 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     sample = f"{counted(len(matchups), 'matchup')} of {counted(played[0][0].fights, 'fight')}"
     if len(moving):
         idle = f"{len(top) - len(moving)} of {len(top)} rulings make no detectable difference"
-        lead = f"Decide {listed(moving.rule[:3])} first: they move a result by up to {100 * moving['shift'].max():.0f} points"
+        most = 100 * moving["shift"].max()
+        lead = f"Decide {listed(moving.rule[:3])} first: they move a result by up to {most:.0f} points"
         sentence = f"{lead}, while {idle} over {sample}."
     else:
         sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."

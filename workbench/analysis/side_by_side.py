@@ -13,7 +13,7 @@ from workbench.analysis.tallies import play_each
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
 from workbench.logs.reading import Logs
-from workbench.play.setup import saved_fight
+from workbench.play.setup import saved_fight, stock_rules_finder
 
 MOST_MATCHUPS = 30
 
@@ -26,11 +26,11 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
             matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
-    rows = []
+    rows, stock_rules = [], stock_rules_finder()
     for group in chosen[:MOST_MATCHUPS]:
         recording, first = group[0]
         try:
-            saved = saved_fight(recording, None)
+            saved = saved_fight(recording, stock_rules(recording.game))
             (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed)
         except (BadInput, RuleError) as cause:
             excuses.append(f"{first.matchup} was not simulated: {cause}")

@@ -60,9 +60,13 @@ def cell_text(value: Any) -> Any:
 
 
 def _is_remark(title: str, row: type[Row]) -> bool:
-    return folded(title) in ("note", "notes", "comment", "comments") and folded(title) not in row.model_fields
+    return (
+        folded(title).removesuffix("s") in ("note", "comment", "remark", "description")
+        and folded(title) not in row.model_fields
+    )
 
 
 def _value(row: type[Row], name: str, cell: str) -> Any:
     is_number = fields_of(row)[name].kind in (int, float)
-    return cell.replace(",", ".") if is_number and re.fullmatch(r"-?\d+,\d\d?", cell) else unguard(cell)
+    is_spelt_oddly = is_number and re.fullmatch(r"-?\d+(,\d\d?|([.,]\d+)?[eE][-+]?\d\d?)", cell)
+    return float(cell.replace(",", ".")) if is_spelt_oddly else unguard(cell)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 
 class BadInput(ValueError):
@@ -39,6 +40,7 @@ def match(what: str, name: object, known: Iterable[str]) -> str:
     raise unknown(what, name, names)
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     return "_".join(name.casefold().replace("-", " ").replace("_", " ").split())
 

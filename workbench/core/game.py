@@ -81,6 +81,10 @@ class Game:
         return {each.__name__: each for each in source.reachable(*self._roots) if each.__qualname__.isidentifier()}
 
     @cached_property
+    def defaults(self) -> Rules:
+        return self.rules()
+
+    @cached_property
     def roster(self) -> Roster:
         """The ready characters."""
         sheets = self.characters
@@ -99,6 +103,12 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
+
+
+def standing_of(rules: Rules, name: str) -> str:
+    """A rule's standing, or "changed" once it is off its default: the new value is nobody's but the user's."""
+    is_changed = vars(rules).get(name) != vars(rules.game.defaults).get(name)
+    return "changed" if is_changed else rules.game.glossary[name].standing
 
 
 def everybody(game: Game) -> tuple[Roster, list[str]]:

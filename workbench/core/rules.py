@@ -98,7 +98,9 @@ class Rules(Model):
     @property
     def label(self) -> str:
         """The variant's name, or else its differences in brief."""
-        return self._name or ", ".join(variants.in_brief(self, type(self)()) + list(self.house_rules)) or "default"
+        return (
+            self._name or ", ".join(variants.in_brief(self, self.game.defaults) + list(self.house_rules)) or "default"
+        )
 
     @property
     def version(self) -> str:
@@ -107,7 +109,7 @@ class Rules(Model):
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """In words, how these rules differ from the baseline, or from the defaults."""
-        baseline = baseline or type(self)()
+        baseline = baseline or self.game.defaults
         theirs = baseline.house_rules
         house = [f"House rule: {name}." for name, mark in self.house_rules.items() if theirs.get(name) != mark]
         gone = [f"Without the house rule {name}." for name in theirs if name not in self.house_rules]
@@ -118,7 +120,7 @@ class Rules(Model):
         name = self.named(self._name if name is None else name)._name
         file = locate(path or Path("variants", self.game.name, file_stem(name) + ".toml"))
         house = {"house_rules": self.house_rules} if self.house_rules else {}
-        write_toml(file, self.game.name, {"name": name, **variants.to_content(self, type(self)()), **house})
+        write_toml(file, self.game.name, {"name": name, **variants.to_content(self, self.game.defaults), **house})
         return file
 
     @classmethod
@@ -128,7 +130,7 @@ class Rules(Model):
         if not file.is_file() and file.suffix.lower() != ".toml":
             file = locate(Path("variants", cls.game.name, file_stem(str(name_or_path)) + ".toml"))
         with about_file(file.name):
-            name, needed, values = variants.from_content(read_toml(file, cls.game.name), cls())
+            name, needed, values = variants.from_content(read_toml(file, cls.game.name), cls.game.defaults)
             rules = cls(**values).named(name or file.stem)
             return rules._with_house_rules(needed, house_rules, "house_rules=")
 

@@ -1,5 +1,6 @@
 """`read_logs`, and the tables that it gives."""
 
+import gc
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,14 +64,17 @@ class Logs:
 
 def read_logs(*paths: PathLike | Iterable[PathLike]) -> Logs:
     """Read files, folders, workbooks or zips of logs; by default the workspace's own. The files are never changed."""
-    return Logs(*read_recordings(*paths))
-
-
-def read_recordings(*paths: PathLike | Iterable[PathLike]) -> tuple[list[Recording], list[Problem]]:
     places = list(_places(paths or [LOGS]))
     if len(places) == 1 and not places[0].exists():
         raise BadInput(f"There is no file or folder {places[0]}.")
-    return gather(sheet for place in places for sheet in sheets_at(place))
+    # Millions of small lists set Python's collector off again and again, though none of them is garbage.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return Logs(*gather(sheet for place in places for sheet in sheets_at(place)))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def write_frame(path: Path, table: pd.DataFrame) -> Path:

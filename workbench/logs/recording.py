@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from workbench.core.errors import BadInput, folded
 from workbench.core.files import check_nesting
-from workbench.logs.columns import END, FORMAT, KINDS, NEEDED, STEPS, STORY, WHOLE, Record, number, read_cell
+from workbench.logs.columns import COLUMNS, END, FORMAT, KINDS, NEEDED, STEPS, STORY, WHOLE, Record, number, read_cell
 from workbench.logs.sources import Problem, Sheet, is_header
 
 
@@ -77,17 +77,15 @@ class Recording:
         return [self._record(line) for line in (self.lines if lines is None else lines)]
 
     def _record(self, line: Line) -> Record:
-        try:
-            values = {
-                name: read_cell(name, cell)
-                for name, cell in zip(self.header, line.cells, strict=False)
-                if name in self.places
-            }
-            record = {name: value for name, value in values.items() if value is not None}
-            if "data" in record:
-                record["data"] = read_data(record["data"])
-        except ValueError as cause:
-            raise BadInput(f"row {line.row}: {str(cause).rstrip('.')}.") from None
+        record = {}
+        for name, at in self.places.items():
+            try:
+                if (value := read_cell(name, line.cells[at])) is not None:
+                    record[name] = read_data(value) if name == "data" else value
+            except ValueError as cause:
+                if name in COLUMNS:
+                    raise BadInput(f"row {line.row}: {str(cause).rstrip('.')}.") from None
+                record[name] = line.cells[at]  # perhaps a reader's own remark; if it is the game's, replay will notice
         return record
 
 
@@ -124,6 +122,8 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
     for name in sorted({name for name in header if name and header.count(name) > 1}):
         yield Problem(sheet.file, sheet.first, f"Two columns are named {name}; the first is used.")
     header = ["" if name in header[:at] else name for at, name in enumerate(header)]
+    if absent := [name for name in COLUMNS if name not in header]:
+        yield Problem(sheet.file, sheet.first, f"It lacks the column {', '.join(absent)}, which is left empty.")
     if END not in header:
         yield Problem(sheet.file, sheet.first, "It lacks the column end, so a torn row cannot be recognised.")
     format_at, fight_at, seq_at, step_at, _, kind_at, _ = map(header.index, NEEDED)

@@ -20,6 +20,7 @@ MOST_MEMBERS = 20_000
 MOST_ZIP_DEPTH = 3
 MOST_CELLS = 20_000_000
 TEXT, ARCHIVES = (".csv", ".tsv", ".txt"), (".zip", ".xlsx", ".xlsm")
+SKIPPED = "It was skipped: logs are .csv, .tsv, .txt, .xlsx or .zip files."
 
 
 class Problem(NamedTuple):
@@ -79,7 +80,7 @@ def _problem(name: str, cause: BadInput) -> Problem:
 
 
 def _skipped(name: str) -> Problem:
-    return Problem(name, None, "It was skipped: logs are .csv, .tsv, .txt, .xlsx or .zip files.")
+    return Problem(name, None, SKIPPED)
 
 
 def _may_be_log(name: str) -> bool:

@@ -1,6 +1,5 @@
 """One fight's file: on disk before the screen shows a step, and never overwritten by or over anyone else."""
 
-import getpass
 import hashlib
 import os
 import secrets
@@ -127,5 +126,6 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 
 def _lock(path: Path) -> FileLock:
     # Held only while checking and writing, and kept out of the folder that people zip and send.
-    name = hashlib.sha256(f"{getpass.getuser()} {path.parent.resolve()}".encode(errors="replace")).hexdigest()[:16]
+    user = os.getuid() if hasattr(os, "getuid") else ""
+    name = hashlib.sha256(f"{user} {path.parent.resolve()}".encode(errors="replace")).hexdigest()[:16]
     return FileLock(Path(tempfile.gettempdir(), f"workbench-{name}.lock"), timeout=2)

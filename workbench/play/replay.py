@@ -14,8 +14,8 @@ from workbench.core.rules import NeedsHouseRules, Rules
 from workbench.core.stream import fight_key
 from workbench.logs.columns import COLUMNS, STORY, Record
 from workbench.logs.recording import Recording, gather
-from workbench.logs.sources import sheets_at
-from workbench.play.setup import Saved, saved_fight
+from workbench.logs.sources import SKIPPED, sheets_at
+from workbench.play.setup import Saved, saved_fight, stock_rules_finder
 from workbench.play.timeline import Timeline
 
 COMPARED = ("kind", "topic", "fighter", "target", "side", "round", "choice", "value")
@@ -46,10 +46,12 @@ def check_logs(path: PathLike) -> Iterator[Replay]:
     """Replay every log in a file, folder or zip under its recorded rules."""
     recordings, problems = gather(sheets_at(locate(path)))
     for file, row, cause in problems:
-        yield Replay(file, "unreadable", f"Row {row}: {cause}" if row else cause)
+        if cause != SKIPPED:
+            yield Replay(file, "unreadable", f"Row {row}: {cause}" if row else cause)
+    stock_rules = stock_rules_finder()
     for recording in recordings:
         try:
-            yield compared(recording.file, saved_fight(recording, None))[0]
+            yield compared(recording.file, saved_fight(recording, stock_rules(recording.game)))[0]
         except NeedsHouseRules as need:
             yield Replay(recording.file, "needs house rules", str(need).split(" Pass ")[0])
         except (BadInput, RuleError) as cause:

@@ -1,8 +1,9 @@
 """A fight's setup and entries as rows of the log, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from workbench.core.errors import BadInput, match
@@ -60,6 +61,11 @@ class Saved:
     headings: dict[str, str]
     entries: list[Entry]
     records: list[Record]
+
+
+def stock_rules_finder() -> Callable[[str], Rules]:
+    """For going through many logs: each game is loaded once, and so compiled once."""
+    return cache(lambda name: find_game(name).rules())
 
 
 def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = True) -> Saved:

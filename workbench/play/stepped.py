@@ -72,11 +72,11 @@ class SteppedTable(Table[Any]):
         self.mismatch = ""
         self.told = self.pauses = 0
         self._autopilot = autopilot
-        self._last_pause = (0, 0)
+        self.last_pause = (self.step, 0)  # the step, and how many events had been told
 
     @property
     def is_between_actions(self) -> bool:
-        return self._last_pause == (self.step, self.told)
+        return self.last_pause == (self.step, self.told)
 
     def play(self) -> None:
         try:
@@ -172,7 +172,7 @@ class SteppedTable(Table[Any]):
         while self.waiting or self._hears_override(at_pause=True):
             if self.waiting:
                 overrides.apply(self, self.waiting.pop(0))
-        self._last_pause = (self.step, self.told)
+        self.last_pause = (self.step, self.told)
 
     # Entries
 

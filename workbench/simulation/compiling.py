@@ -33,10 +33,11 @@ class Build:
                 self._thread = threading.Thread(target=self._compile, name="workbench-compiler")
                 self._thread.start()
 
-    def wait(self) -> None:
-        self.start()
-        while self._thread and self._thread.is_alive():
-            self._thread.join(0.05)  # in slices, so that an interrupt gets through
+    def is_compiling(self, wait: float) -> bool:
+        """Whether it is still under way after waiting so many seconds."""
+        if self._thread:
+            self._thread.join(wait)
+        return bool(self._thread and self._thread.is_alive())
 
     def give_up(self, obstacle: str) -> None:
         self.kernel, self.obstacle = None, obstacle

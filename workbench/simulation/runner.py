@@ -51,13 +51,21 @@ class Runner:
     def note(self) -> str:
         """Why these rules run interpreted, if they must."""
         obstacle = self._obstacle or self.build.obstacle
-        return obstacle and f"These rules run as plain Python, about 100 times slower, because {obstacle}."
+        return obstacle and f"These rules run as plain Python, a few hundred times slower, because {obstacle}."
 
     def batches(self, first: int, count: int, may_wait: bool = True) -> Iterator[Batch]:
-        """Fights `first` to `first + count - 1`, in order. Without `may_wait`, a compile happens in the background."""
+        """Fights `first` to `first + count - 1`, in order.
+
+        Empty batches come while it waits for a compile; without `may_wait`, it interprets meanwhile.
+        """
         end = first + count
         while first < end:
-            self._prepare(end - first, may_wait)
+            if self._is_worth_compiling(end - first):
+                self.build.start()
+                while may_wait and self.build.is_compiling(wait=0.1):
+                    yield Batch(first, np.empty(0, int), np.empty(0, int))
+            if self._could_compile and self.build.kernel:
+                self._check(self.build.kernel)
             for batch in self._run_compiled(first, end) if self._compiled else [self._run_interpreted(first, end)]:
                 first += len(batch.outcomes)
                 yield batch
@@ -70,14 +78,13 @@ class Runner:
                 table._play_round()
         return table
 
-    def _prepare(self, left: int, may_wait: bool) -> None:
-        build = self.build
-        if self._compiled or self.engine == "interpreted" or self._obstacle or build.obstacle:
-            return
-        if self.engine == "compiled" or build.seconds_interpreted + left * self._seconds_each > WORTH_COMPILING:
-            build.wait() if may_wait else build.start()
-        if build.kernel:
-            self._check(build.kernel)
+    @property
+    def _could_compile(self) -> bool:
+        return not (self._compiled or self.engine == "interpreted" or self._obstacle or self.build.obstacle)
+
+    def _is_worth_compiling(self, left: int) -> bool:
+        seconds = self.build.seconds_interpreted + left * self._seconds_each
+        return self._could_compile and (self.engine == "compiled" or seconds > WORTH_COMPILING)
 
     def _check(self, kernel: Any) -> None:
         from workbench.simulation.shapes import NotCompilable

@@ -3,18 +3,20 @@
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 import ipywidgets as w
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from workbench.play.entries import Question
 from workbench.play.fight import Fight
 from workbench.widgets.panel import Panel, box_class, column, dispose, fill, html, row, text_box
+from workbench.widgets.scene import declared_so_far
 
 DOUBLE_CLICK = 0.35  # seconds
-LAST_KEYSTROKE = 0.05  # the browser can send Enter ahead of the digit typed just before it
+QUIET = 0.25  # the browser can send Enter ahead of the digit typed just before it, and 10 must not be read as 1
 MOST_BUTTONS = 12
 
 
@@ -24,10 +26,11 @@ class Pace:
     def __init__(self) -> None:
         self._last = float("-inf")
 
-    def run(self, action: Callable[[], object]) -> None:
-        if time.monotonic() - self._last > DOUBLE_CLICK:
-            action()
-            self._last = time.monotonic()
+    def allows(self, clicked: float) -> bool:
+        is_double = 0 <= clicked - self._last < DOUBLE_CLICK
+        if not is_double:
+            self._last = clicked
+        return not is_double
 
 
 class PacedButton(w.Button):
@@ -36,19 +39,24 @@ class PacedButton(w.Button):
         self._pace = pace
         self.on_click(lambda _: panel._attempt(action) if self.comm else None)
 
-    def _handle_button_msg(self, *message: Any) -> None:
-        self._pace.run(partial(super()._handle_button_msg, *message))
+    def _handle_msg(self, message: dict[str, Any]) -> None:
+        # By the browser's clock, so that it makes no difference how long the kernel took over the first click.
+        sent = message.get("header", {}).get("date")
+        is_click = message["content"]["data"]["method"] == "custom"
+        if not is_click or self._pace.allows(sent.timestamp() if isinstance(sent, datetime) else time.time()):
+            super()._handle_msg(message)
 
 
 class QuestionForm:
     def __init__(self, panel: Panel, pace: Pace, played: Callable[[], None]) -> None:
         self._panel, self._pace, self._played = panel, pace, played
-        self._prompt = html(classes="wb-prompt")
+        self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
         self._choices, self._rolls, self._buttons = column(), column(classes="wb-rolls"), row(classes="wb-answers")
-        self.box = column(self._prompt, self._choices, self._rolls, self._buttons, classes="wb-question")
+        self.box = column(self._prompt, self._so_far, self._choices, self._rolls, self._buttons, classes="wb-question")
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
         self._asked: list[Question] = []
         self._chosen: dict[int, str] = {}
+        self._last_keystroke = 0.0
 
     def show(self, fight: Fight, takes_focus: bool) -> None:
         self._fight, self._chosen = fight, {}
@@ -57,6 +65,7 @@ class QuestionForm:
             self._rolls.children[0].children[1].focus()
 
     def close(self) -> None:
+        self._asked = []
         dispose(*self._spare)
 
     def _draw(self) -> None:
@@ -84,7 +93,7 @@ class QuestionForm:
             prompt, buttons = asked[0].prompt, [self._button("Go", lambda: fight._submit(given), "wb-primary")]
         else:
             prompt, buttons = asked[0].prompt, [self._option(asked[0], option) for option in asked[0].options]
-        self._prompt.value = str(Markup.escape(prompt))
+        self._prompt.value, self._so_far.value = escape(prompt), escape(declared_so_far(fight))
         fill(self._buttons, buttons)
 
     @property
@@ -121,6 +130,7 @@ class QuestionForm:
     def _show_rolls(self, asked: list[Question]) -> None:
         while len(self._spare) < len(asked):
             box = text_box("", classes="wb-dice")
+            box.observe(self._note_keystroke, "value")
             box.on_msg(partial(self._key_pressed, len(self._spare)))
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
         for line, question in zip(self._spare, asked, strict=False):
@@ -140,22 +150,30 @@ class QuestionForm:
         values = [None if blanks_roll and not text else text for text in self._typed()]
         self._fight._submit(list(zip(self._asked, values, strict=True)))
 
-    def _key_pressed(self, at: int, box: Any, content: dict[str, Any], buffers: Any) -> None:
-        asked = self._asked
+    def _note_keystroke(self, change: object) -> None:
+        self._last_keystroke = time.monotonic()
 
-        def move_on() -> None:
-            if self._asked is not asked or at >= len(self._rolls.children):
-                return
-            typed = self._typed()
-            blank = next((each for each in (*range(at + 1, len(typed)), *range(at)) if not typed[each]), None)
-            if typed[at] and blank is not None:
-                self._rolls.children[blank].children[1].focus()
-            else:
+    def _key_pressed(self, at: int, box: Any, content: dict[str, Any], buffers: Any) -> None:
+        typed = self._typed()
+        if content.get("event") != "submit" or at >= len(typed):
+            return
+        blank = next((each for each in (*range(at + 1, len(typed)), *range(at)) if not typed[each]), None)
+        if typed[at] and blank is not None:
+            self._rolls.children[blank].children[1].focus()
+        else:
+            self._enter_when_quiet(self._asked)
+
+    def _enter_when_quiet(self, asked: list[Question]) -> None:
+        def enter() -> None:
+            if self._asked is asked:
                 self._enter()
                 self._played()
 
-        if content.get("event") == "submit":
-            threading.Timer(LAST_KEYSTROKE, self._panel._attempt, [move_on]).start()
+        wait = self._last_keystroke + QUIET - time.monotonic()
+        if wait > 0:
+            threading.Timer(wait, self._enter_when_quiet, [asked]).start()
+        else:
+            self._panel._attempt(enter)
 
 
 def _capital(text: str) -> str:

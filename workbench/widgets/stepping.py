@@ -223,7 +223,7 @@ class Stepper(Panel):
     def _notes(self, fight: Fight) -> Any:
         text = text_box("A note on this moment (optional)", classes="wb-grow")
         names = sorted(fight.rules.game.glossary)
-        rule = w.Dropdown(options=[("About no one rule", ""), *((name.replace("_", " "), name) for name in names)])
+        rule = w.Dropdown(options=[("No particular rule", ""), *((name.replace("_", " "), name) for name in names)])
 
         def pin(tag: str) -> None:
             fight.note(tag, text.value, rule.value)

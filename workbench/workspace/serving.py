@@ -21,6 +21,8 @@ def lab(home: Path, options: Sequence[str]) -> None:
     lay_out(home)
     _use_this_python()
     start = "--LabApp.default_url=/lab/tree/notebooks/start.ipynb"
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container, where there is no other user to be
+        options = [*_unless_given(options, "--allow-root"), *options]
     LabApp.launch_instance(
         [f"--ServerApp.root_dir={home}", start, *_unless_given(options, "--ip", "127.0.0.1"), *options]
     )
@@ -46,10 +48,10 @@ def play(home: Path, game: str | None, variant: str | None, options: Sequence[st
         Voila.launch_instance([str(page), "--Voila.ip=127.0.0.1", *token, *options])
 
 
-def _unless_given(options: Sequence[str], name: str, value: str) -> list[str]:
-    return [] if any(option.partition("=")[0] == name for option in options) else [f"{name}={value}"]
+def _unless_given(options: Sequence[str], name: str, value: str = "") -> list[str]:
+    return [] if any(option.partition("=")[0] == name for option in options) else [f"{name}={value}" if value else name]
 
 
 def _use_this_python() -> None:
-    """Kernels start as `python`, which must be ours even when the virtual environment is not activated."""
+    """So that `python` and `workbench` in Jupyter's terminals are ours, though the environment is not activated."""
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

@@ -62,7 +62,7 @@ class Rules(core.Rules):
 
     # An attack
     attack_cost: int = stated(2, "AP that an attack costs", 1, 10)
-    defence_cost: int = stated(1, "AP that a dodge or block costs, win or lose", 0, 10)
+    defence_cost: int = stated(1, "AP that a dodge or block costs", 0, 10)
     boost_cost: int = stated(1, "AP that a boost costs: +1 to the roll, or more damage", 0, 10)
     max_boosts: int = inferred(1, "Boosts allowed on one attack or defence", 0, 5)
     damage_boost: int = inferred(1, "Damage that a boost adds, in the hit's own unit", 0, 10)

@@ -21,7 +21,7 @@ class Rules(core.Rules):
     ties: Literal["defender", "attacker"] = inferred("defender", "Who wins when attack and dodge are equal")
     head_penalty: int = stated(5, "What calling the head takes off the attack", 0, 20)
     limb_penalty: int = stated(2, "What calling an arm or a leg takes off the attack", 0, 20)
-    critical_margin: int = stated(10, "The lead, after any penalty, that makes a critical", 1, 40)
+    critical_margin: int = stated(10, "The lead that makes a critical", 1, 40)
     critical_dice: Dice = filled("d10", "What is rolled on the location and effect tables")
 
     # Damage

@@ -51,6 +51,7 @@ def test_halving_can_round_up():
         ("d6/0", "above 0"),
         ("d6*d6", "only be multiplied by a number"),
         ("2d6kh3", "keeps 3 of 2"),
+        ("d1!", "always explode"),
         ("d6!99", "at most 10"),
         ("100d100", "2,000 faces"),
         ("d6*9999*9999", "beyond"),

@@ -132,5 +132,8 @@ def test_only_unfinished_fights_of_the_game_are_offered(home):
     undone = brawl(log="playtest-logs").finish()
     undone.undo()
     brawl(log="playtest-logs").finish().debrief("A", fun=3)
+    moved_on = brawl(2, log="playtest-logs")
+    wb.Fight.resume(moved_on.path).auto()
+    moved_on.finish()
     assert list(unfinished_fights(home / "playtest-logs", "matrix")) == [undone.path]
     assert not unfinished_fights(home / "playtest-logs", "supers")

@@ -1,7 +1,9 @@
 """Where a user's things live, whether Python runs in their folder or in its notebooks/."""
 
+import os
 from pathlib import Path
 
+from workbench.core.errors import BadInput, quoted
 from workbench.core.files import PathLike
 
 LOGS = "playtest-logs"
@@ -19,6 +21,8 @@ def home() -> Path:
 
 def locate(path: PathLike) -> Path:
     """An absolute path, in which `playtest-logs/...` and its sister folders are always the workspace's own."""
+    if not isinstance(path, str | os.PathLike):
+        raise BadInput(f"A file or folder is named by a path, not {quoted(path)}.")
     path = Path(path).expanduser()
     return (home() if path.parts and path.parts[0] in OURS else Path.cwd()) / path
 

@@ -152,6 +152,8 @@ def _handful(found: re.Match[str]) -> Handful:
         raise BadInput("it needs at least one die")
     if not 1 <= sides <= MOST_FACES:
         raise BadInput(f"a die has from 1 to {MOST_FACES:,} sides, not {sides:,}")
+    if depth and sides == 1:
+        raise BadInput("a die with one side would always explode")
     if depth > MOST_DEPTH:
         raise BadInput(f"a die explodes at most {MOST_DEPTH} times")
     if found["keep"] is not None and not 1 <= keep <= count:

@@ -51,6 +51,8 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
     except (BadInput, RuleError):
         raise
     except _Stuck as stuck:
+        with _lock:  # again, in case it struck just as the rule was finishing
+            _watches.discard(watch)
         raise RuleError(f"{_blame(stuck)} was still running after {PATIENCE:g} s. Is it an endless loop?") from None
     except (Exception, SystemExit) as error:
         raise RuleError(f"{_blame(error)} went wrong. {type(error).__name__}: {error}") from error

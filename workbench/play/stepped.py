@@ -101,7 +101,7 @@ class SteppedTable(Table[Any]):
         text = {
             "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {self.round}",
             "draw": f"A draw in round {self.round}: nobody is left standing",
-            "unfinished": f"Unfinished after {self.round} rounds",
+            "unfinished": f"Still unfinished after round {self.round}",
             "called": f"Called off in round {self.round}" + ("" if winner is None else f", in favour of {names}"),
         }[result]
         self.ending = Ending(result, winner, text)

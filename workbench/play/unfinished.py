@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from workbench.core.errors import BadInput
-from workbench.core.files import file_stem
-from workbench.logs.columns import STORY
+from workbench.logs.columns import COLUMNS, FORMAT, STORY, WHOLE
 from workbench.play.replay import one_recording
 
 MOST_LOOKED_AT = 40
@@ -13,8 +12,8 @@ MOST_LOOKED_AT = 40
 def unfinished_fights(folder: Path, game: str) -> dict[Path, str]:
     """Those among the latest logs that have no ending, newest first, each with a line to know it by."""
     found: dict[str, tuple[Path, str]] = {}
-    seen: set[str] = set()
-    for file in _latest(folder, game):
+    files, seen = _latest(folder, game)
+    for file in files:
         try:
             recording = one_recording(file)
         except BadInput:
@@ -33,19 +32,20 @@ def unfinished_fights(folder: Path, game: str) -> dict[Path, str]:
     return dict(found.values())
 
 
-def _latest(folder: Path, game: str) -> list[Path]:
-    """Files that plainly end with an ending are passed over, so that a thousand finished fights hide none."""
-    dated = []
+def _latest(folder: Path, game: str) -> tuple[list[Path], set[str]]:
+    """Files worth reading, and the fights that plainly ended, so that a thousand finished fights hide none."""
+    dated, ended = [], set()
     for file in folder.glob("*.csv"):
         try:
             status = file.stat()
             with file.open("rb") as log:
                 log.seek(max(0, status.st_size - 2_000))
-                last = log.read().rstrip(b"\n").rsplit(b"\n", 1)[-1]
+                cells = log.read().rstrip(b"\n").rsplit(b"\n", 1)[-1].decode(errors="replace").split(",")
         except OSError:
             continue
-        cells = last.split(b",")
-        is_whole = cells[0] == b"1" and cells[-1] == b"ok" and len(cells) > 8
-        if not (is_whole and (cells[7] == b"end" or file_stem(cells[1].decode(errors="replace")) != file_stem(game))):
+        last = dict(zip(COLUMNS, cells, strict=False)) if (cells[0], cells[-1]) == (str(FORMAT), WHOLE) else {}
+        if last.get("kind") == "end":
+            ended.add(last["fight"])
+        elif last.get("game", game).lower() == game.lower():
             dated.append((status.st_mtime, file))
-    return [file for _, file in sorted(dated, reverse=True)[:MOST_LOOKED_AT]]
+    return [file for _, file in sorted(dated, reverse=True)[:MOST_LOOKED_AT]], ended

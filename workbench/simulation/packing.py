@@ -21,6 +21,7 @@ class Packed:
         self._zones: tuple[list[Any], list[Any]] = ([], [])
         self._places: dict[Any, tuple[int, int]] = {}
         self._alive: list[object] = []
+        self._packed_fields: dict[ObjectType, list[tuple[str, tuple[int, Any]]]] = {}
         self._pack(root, kind, "the table")
         self.changing = len(self._zones[0])
         slots = [*self._zones[0], *self._zones[1]]
@@ -71,7 +72,11 @@ class Packed:
             return False
 
     def _fields(self, kind: ObjectType) -> list[tuple[str, tuple[int, Any]]]:
-        return [(name, field) for name, field in kind.fields.items() if self._everything or name in kind.used]
+        # Remembered, because a compile in the background may be adding to what is used.
+        if kind not in self._packed_fields:
+            fields = kind.fields.items()
+            self._packed_fields[kind] = [each for each in fields if self._everything or each[0] in kind.used]
+        return self._packed_fields[kind]
 
     def _index(self, place: tuple[int, int]) -> int:
         return place[1] + (self.changing if place[0] else 0)

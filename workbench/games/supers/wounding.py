@@ -80,7 +80,7 @@ def deal_damage(
 
 def lose_health(rules: Rules, table: Table, fighter: Fighter, amount: int) -> None:
     fighter.health = max(0, fighter.health - amount)
-    if fighter.dead:
+    if fighter.dead and is_out(rules, fighter):
         table.tell("out", fighter, "{who} is killed outright", rule="killing")
     elif is_out(rules, fighter):
         table.tell("out", fighter, "{who} is out", rule="health")

@@ -130,7 +130,7 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
     ("game", "file", "old", "new", "shown"),
     [
         ("matrix", "attacks.py", "target.physique - FAIR", "target.physique - POOR", "2 stopped by Physique"),
-        ("supers", "wounding.py", "min(dealt, converts)", "min(dealt, converts - 1)", "19 converted"),
+        ("supers", "wounding.py", "min(dealt, converts)", "min(dealt, converts, 19)", "19 converted"),
     ],
 )
 def test_a_changed_rule_fails_its_notebook(home, monkeypatch, game, file, old, new, shown):

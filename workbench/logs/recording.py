@@ -31,7 +31,7 @@ class Recording:
 
     @cached_property
     def places(self) -> dict[str, int]:
-        return {name: at for at, name in reversed(list(enumerate(self.header))) if name and name != END}
+        return {name: at for at, name in enumerate(self.header) if name and name != END}
 
     def get(self, line: Line, column: str) -> Any:
         """A cell's value, or None if it is empty, absent or damaged."""

@@ -41,6 +41,7 @@ class LogFile:
         """Carry on with a log. Its clock leaves out the break."""
         log = cls(recording.game, path)
         log.fight = recording.fight
+        log._columns |= dict.fromkeys(recording.places)
         records = recording.records()
         log._add(records)
         log._began = time.monotonic() - (records[-1].get("seconds") or 0)

@@ -51,7 +51,7 @@ def test_a_log_cut_at_every_byte_of_its_last_rows(home):
         is_torn = not whole[:cut].endswith((b"\n", b",ok"))
         if cut % 7 == 0:
             logs = wb.read_logs(file)
-            assert logs.rounds.drop(columns="seconds").equals(truth[: len(logs.rounds)])
+            assert logs.rounds.drop(columns="seconds").values.tolist() == truth.values.tolist()[: len(logs.rounds)]
             assert logs.problems.cause.str.contains("torn").sum() == is_torn
         resumed = wb.Fight.resume(file).finish()
         assert (state(resumed), resumed.path, resumed.warning) == (state(fight), file, "")

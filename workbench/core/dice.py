@@ -14,7 +14,7 @@ from workbench.core.errors import BadInput, quoted, whole_number
 from workbench.core.notation import Handful, Sum, Term
 from workbench.core.stream import DRAWS
 
-GUIDE_BITS = 8
+GUIDE_SHIFT = 54  # the guide has a starting place for each value of a draw's top 8 bits
 
 
 class Outcome(NamedTuple):
@@ -58,7 +58,7 @@ class Dice:
             rounded_up=_dice(self._term, True) if "/" in str(self) else self,
             _totals=tuple(ways),
             _ends=ends,
-            _guide=tuple(bisect_right(ends, part * (DRAWS >> GUIDE_BITS)) for part in range(1 << GUIDE_BITS)),
+            _guide=tuple(bisect_right(ends, draw) for draw in range(0, DRAWS, 1 << GUIDE_SHIFT)),
         )
         return vars(self)[name]
 
@@ -113,7 +113,7 @@ class Dice:
 
 def total_at(dice: Dice, draw: int) -> int:
     """The total for one draw from the stream. A higher draw never rolls lower, which pairs up rule versions."""
-    at = dice._guide[draw // (DRAWS >> GUIDE_BITS)]
+    at = dice._guide[draw >> GUIDE_SHIFT]
     while draw >= dice._ends[at]:
         at += 1
     return dice._totals[at]

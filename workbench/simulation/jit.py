@@ -6,8 +6,14 @@ Left alone it optimises and emits machine code for every small rule function, ea
 from typing import Any
 
 import numba
+from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import AnalysisPass, register_pass
+from numba.core.errors import TypingError
+from numba.core.typed_passes import NopythonTypeInference
+
+from workbench.simulation.shapes import fits
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -50,7 +56,30 @@ class _NoMachineCode:
         pass
 
 
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _NoQuietCasts(AnalysisPass):
+    """Numba would store 2.5 in a whole-number field as 2, and 2 in a flag as True."""
+
+    _name = "workbench_no_quiet_casts"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for store in block.find_insts(ir.SetAttr):
+                if not fits(state.typemap[store.value.name], state.calltypes[store].args[1]):
+                    raise TypingError(f"{store.attr} is given another type", store.loc)
+        return False
+
+
 class _Pipeline(Compiler):
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(_NoQuietCasts, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _Unoptimised(self.state.targetctx.codegen(), "rule")

@@ -20,7 +20,7 @@ from numba.extending import (
 )
 
 from workbench.simulation.jit import options
-from workbench.simulation.shapes import LIST_HEAD, Constant, ListIteratorType, ListType, ObjectType, WordType
+from workbench.simulation.shapes import LIST_HEAD, Constant, ListIteratorType, ListType, ObjectType, WordType, fits
 
 WORD = ir.IntType(64)
 ADDRESS = WORD.as_pointer()
@@ -134,19 +134,11 @@ def _get(context: Any, builder: Any, owner: ObjectType, address: Any, name: str)
 
 @lower_setattr_generic(ObjectType)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    owner, given = signature.args
+    owner = signature.args[0]
     at, kind = owner.fields[name]
-    if owner.is_fixed(name) or not _fits(given, kind):
-        raise TypeError(f"{name} cannot take a {given}")
-    value = context.cast(builder, arguments[1], given, kind)
-    _store(builder, kind, value, _slot(context, builder, arguments[0], at), f"field {name}")
-
-
-def _fits(given: Any, kind: Any) -> bool:
-    """Numba would quietly store 2.5 as 2, and 2 as True."""
-    given = types.unliteral(given.type if isinstance(given, types.Optional) else given)
-    is_whole = isinstance(given, types.Integer | types.Boolean)
-    return bool(given == kind or (is_whole and kind in (types.int64, types.float64)))
+    if owner.is_fixed(name):
+        raise TypeError(f"{name} cannot be assigned")
+    _store(builder, kind, arguments[1], _slot(context, builder, arguments[0], at), f"field {name}")
 
 
 @intrinsic
@@ -242,7 +234,7 @@ def _getitem(items: Any, index: Any) -> Any:
 @extend(operator.setitem)
 def _setitem(items: Any, index: Any, value: Any) -> Any:
     if isinstance(items, ListType) and not items.is_frozen and isinstance(index, types.Integer):
-        return (lambda items, index, value: _write(items, index, value)) if _fits(value, items.item) else None
+        return (lambda items, index, value: _write(items, index, value)) if fits(value, items.item) else None
     return None
 
 

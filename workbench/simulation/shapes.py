@@ -94,6 +94,13 @@ def object_type(cls: type) -> ObjectType:
     return _object_types[cls]
 
 
+def fits(given: Any, kind: Any) -> bool:
+    """Whether a value of one type can be stored as another and stay the same."""
+    given = types.unliteral(given.type if isinstance(given, types.Optional) else given)
+    is_whole = isinstance(given, types.Integer | types.Boolean)
+    return bool(given == kind or (is_whole and kind in (types.int64, types.float64)))
+
+
 def type_of(hint: Any) -> Any:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:

@@ -80,22 +80,31 @@ class Table(Generic[F]):
         return not self.is_over()
 
     def may_act(self, fighter: F) -> bool:
-        return self.goes_on() and self.is_standing(fighter)
+        self._pause()
+        return self.is_standing(fighter) and any(
+            other.side != fighter.side and self.is_standing(other) for other in self.fighters
+        )
 
     def set_order(self, initiative: Callable[[Any, F], Any]) -> None:
         """Order the standing by `initiative(rules, fighter)`, highest first, with a fair roll-off among equals."""
-        order = self.order
-        for place, fighter in enumerate(self.fighters):
-            at = place
-            while at > 0 and self._goes_before(fighter, order[at - 1], initiative):
-                order[at] = order[at - 1]
-                at -= 1
-            order[at] = fighter
-        for first in range(len(order) - 1):
+        order, rules = self.order, self._rules
+        standing = fallen = 0
+        for fighter in self.fighters:
+            if self.is_standing(fighter):
+                at = standing
+                while at > 0 and initiative(rules, fighter) > initiative(rules, order[at - 1]):
+                    order[at] = order[at - 1]
+                    at -= 1
+                order[at] = fighter
+                standing += 1
+            else:
+                fallen += 1
+                order[-fallen] = fighter
+        for first in range(standing - 1):
             last = first
-            while last + 1 < len(order) and not self._goes_before(order[first], order[last + 1], initiative):
+            while last + 1 < standing and initiative(rules, order[first]) == initiative(rules, order[last + 1]):
                 last += 1
-            if last > first and self.is_standing(order[first]):
+            if last > first:
                 winner = self._roll_off(first, last)
                 order[first], order[winner] = order[winner], order[first]
 
@@ -154,11 +163,6 @@ class Table(Generic[F]):
     def _play_round(self) -> None:
         self.round += 1
         self._book.play_round(self._rules, self)
-
-    def _goes_before(self, fighter: F, other: F, initiative: Callable[[Any, F], Any]) -> bool:
-        if not self.is_standing(other):
-            return self.is_standing(fighter)
-        return bool(self.is_standing(fighter) and initiative(self._rules, fighter) > initiative(self._rules, other))
 
     def _draw(self) -> int:
         self._draws += 1

@@ -20,6 +20,8 @@ class Steady(Tactic):
         return "step in"
 
     def targets(self, rules: Rules, me: Fighter, enemies: list[Fighter]) -> list[Fighter]:
+        if len(enemies) == 1:
+            return enemies
         worst = max(category(rules, enemy) for enemy in enemies)
         return [enemy for enemy in enemies if category(rules, enemy) == worst]
 

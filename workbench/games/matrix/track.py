@@ -6,8 +6,8 @@ from workbench.games.matrix.fighter import Fighter
 from workbench.games.matrix.rules import Rules
 
 CATEGORIES = ("Unhurt", "Scratch", "Hurt", "Very Hurt", "Incapacitated", "Near Death")
-HURT = 2
-VERY_HURT = 3
+SCRATCH = 1
+WORST_PENALTY = 2
 DEAD_AT = 6
 
 
@@ -23,7 +23,7 @@ def penalty(rules: Rules, fighter: Fighter) -> int:
     if rules.penalties == "none":
         return 0
     reached = fighter.wounds if rules.penalties == "wounds_only" else category(rules, fighter)
-    return 2 if reached >= VERY_HURT else 1 if reached == HURT else 0
+    return min(max(0, reached - SCRATCH), WORST_PENALTY)
 
 
 def is_out(rules: Rules, fighter: Fighter) -> bool:

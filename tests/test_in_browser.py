@@ -182,18 +182,21 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     photograph(stepper, "stepper")
     story.locator(".wb-ruled").last.hover()
     expect(story.get_by_role("tooltip")).to_contain_text(re.compile("Stated|Inferred|Filled"))
+    expect(story.get_by_role("tooltip")).to_be_in_viewport()
     b.command(page, "apputils:change-theme", theme="JupyterLab Dark")
     page.wait_for_function(f"document.body.dataset.jpThemeLight === 'false' && {b.READY}")
     photograph(stepper, "stepper-dark")
 
-    before = [each.inner_text() for each in (prompt, story.locator(".wb-line").last, stepper.locator(".wb-cards"))]
+    before = [each.text_content() for each in (prompt, story.locator(".widget-html").first, stepper.locator(".wb-cards"))]
     kernel = page.get_by_text(re.compile(r"^pid \d+"))
     os.kill(int(kernel.inner_text().split()[1]), signal.SIGKILL)
     page.get_by_role("dialog").get_by_role("button").last.click()
     b.run_all(page)
     press(stepper, "Resume")
     expect(prompt).to_have_text(before[0])
-    assert [each.inner_text() for each in (story.locator(".wb-line").last, stepper.locator(".wb-cards"))] == before[1:]
+    assert [
+        each.text_content() for each in (story.locator(".widget-html").first, stepper.locator(".wb-cards"))
+    ] == before[1:]
 
     press(stepper, "To the end")
     press(stepper, "Debrief")

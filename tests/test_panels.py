@@ -61,6 +61,17 @@ def test_the_second_half_of_a_double_click_is_dropped():
     assert panel.fight.steps == 2
 
 
+def test_the_story_follows_undo_across_rounds():
+    panel = wb.stepper(RULES.replace(out_at=6), ANN, BEN, seed=1)
+    for label in ["This round"] * 2:
+        button(panel, label).click()
+    assert ["<h6>Round 1" in shown(panel), "<h6>Round 2" in shown(panel)] == [True, True]
+    button(panel, "↶ Undo").click()
+    assert ["<h6>Round 1" in shown(panel), "<h6>Round 2" in shown(panel)] == [True, False]
+    button(panel, "↶ Undo").click()
+    assert "<h6>" not in shown(panel)
+
+
 def test_a_bad_screen_is_refused_whole_and_shown():
     panel = wb.stepper(RULES, ANN.replace(name="<i>Ann</i>"), BEN)
     roll(panel, "1", "")

@@ -6,10 +6,12 @@ from markupsafe import Markup
 
 from workbench.core.game import standing_of
 from workbench.core.watchdog import designers_code
+from workbench.logs.columns import Record
 from workbench.play.fight import Fight
-from workbench.widgets.panel import render
+from workbench.widgets.panel import column, html, render
 
-LINES_IN_PLAY = 150  # only the end of the story is drawn, so a step is as quick late in the evening as early
+NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
+LINES_IN_PLAY = 250
 LINES_AFTER = 4_000
 
 
@@ -43,8 +45,25 @@ def declared_so_far(fight: Fight) -> str:
     return " · ".join(f"{who} ({', '.join(choices)})" for who, choices in said.items()) if fight.question else ""
 
 
-def story_html(fight: Fight) -> Markup:
-    story, most = fight._timeline.story, LINES_IN_PLAY if fight.question else LINES_AFTER
+class Story:
+    """The round in play and the rounds before it are drawn apart, so a step late in the evening costs no more."""
+
+    def __init__(self) -> None:
+        self._now, self._earlier = html(), html()
+        self._drawn: tuple[Record | None, int] = (None, 0)
+        # The box is laid out from the bottom up, which keeps it scrolled to the latest line.
+        self.box = column(column(self._now, self._earlier, classes="wb-story"), classes="wb-story-box")
+
+    def show(self, fight: Fight) -> None:
+        story, begins = fight._timeline.story, fight._table.starts[-1].lines
+        most = LINES_IN_PLAY if fight.question else LINES_AFTER
+        self._now.value = _told(fight, story[begins:], most) or ("" if begins else NOTHING_YET)
+        last = story[begins - 1] if begins else None
+        if last is not self._drawn[0] or most != self._drawn[1]:
+            self._earlier.value, self._drawn = _told(fight, story[:begins], most), (last, most)
+
+
+def _told(fight: Fight, story: list[Record], most: int) -> Markup:
     glossary = {
         name: {**dict(ruling), "standing": standing_of(fight.rules, name)}
         for name, ruling in fight.rules.game.glossary.items()
@@ -55,9 +74,8 @@ def story_html(fight: Fight) -> Markup:
         if is_plain_roll:
             rolls.append(line)
         elif line["kind"] not in ("choice", "round") and line["text"]:
-            lines.append(
-                {"reason": "", "side": None, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))}
-            )
+            rule = glossary.get(line.get("rule", ""))
+            lines.append({"reason": "", "side": None, **line, "rolls": rolls, "rule": rule})
             rolls = []
     lines += [{"reason": "", **line, "rolls": [], "rule": None} for line in rolls]
     return render("story.html", lines=lines, is_cut=len(story) > most)

@@ -136,7 +136,7 @@ class Stepper(Panel):
 
     def _show_fight(self, fight: Fight) -> None:
         self.fight, self._headings = fight, fight._headings
-        self._title, self._cards, self._story, self._warning = html(), html(), html(classes="wb-story-box"), html()
+        self._title, self._cards, self._story, self._warning = html(), html(), scene.Story(), html()
         self._offer = column() if fight.steps else self._offers()
         self._drawer, self._open_drawer, self._next = column(classes="wb-drawer"), "", row()
         form = QuestionForm(self, self._pace, partial(self._redraw, takes_focus=True))
@@ -157,7 +157,7 @@ class Stepper(Panel):
             ),
             classes="wb-toolbar",
         )
-        middle = row(column(form.box, self._next, classes="wb-asking"), self._story, classes="wb-split")
+        middle = row(column(form.box, self._next, classes="wb-asking"), self._story.box, classes="wb-split")
         self._lay_out(
             [
                 self._title,
@@ -194,7 +194,8 @@ class Stepper(Panel):
         self._warning.value = notice(fight.warning, "error") + notice(
             waiting and f"Once this action is over: {waiting}", "warning"
         )
-        self._cards.value, self._story.value = scene.cards_html(fight), scene.story_html(fight)
+        self._cards.value = scene.cards_html(fight)
+        self._story.show(fight)
         self._form.show(fight, takes_focus)
         self._undo.disabled, self._redo.disabled = not fight.steps, not fight._undone
         for button in self._automatic:

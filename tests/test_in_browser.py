@@ -187,7 +187,9 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     page.wait_for_function(f"document.body.dataset.jpThemeLight === 'false' && {b.READY}")
     photograph(stepper, "stepper-dark")
 
-    before = [each.text_content() for each in (prompt, story.locator(".widget-html").first, stepper.locator(".wb-cards"))]
+    before = [
+        each.text_content() for each in (prompt, story.locator(".widget-html").first, stepper.locator(".wb-cards"))
+    ]
     kernel = page.get_by_text(re.compile(r"^pid \d+"))
     os.kill(int(kernel.inner_text().split()[1]), signal.SIGKILL)
     page.get_by_role("dialog").get_by_role("button").last.click()

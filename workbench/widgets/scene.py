@@ -24,7 +24,6 @@ def cards(fight: Fight) -> list[dict[str, Any]]:
                 "card": table._book.card(fight.rules, fighter),
                 "is_asked": fighter.seat == asked,
                 "is_down": not table.is_standing(fighter),
-                "is_automatic": fight._control(fighter.name) == ("tactic", "auto"),
                 "modifiers": [each.details["amount"] for each in table.state.modifiers if each.seat == fighter.seat],
             }
             for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)

@@ -118,7 +118,7 @@ class Rules(Model):
     def save(self, name: str | None = None, path: PathLike | None = None) -> Path:
         """Write the differences from the defaults as TOML, by default to variants/GAME/NAME.toml."""
         name = self.named(self._name if name is None else name)._name
-        file = locate(path or Path("variants", self.game.name, file_stem(name) + ".toml"))
+        file = locate(path) if path else variant_file(self.game, name)
         house = {"house_rules": self.house_rules} if self.house_rules else {}
         write_toml(file, self.game.name, {"name": name, **variants.to_content(self, self.game.defaults), **house})
         return file
@@ -128,7 +128,7 @@ class Rules(Model):
         """A saved variant. One saved with Python house rules needs `house_rules`: any rules that have them."""
         file = locate(name_or_path)
         if not file.is_file() and file.suffix.lower() != ".toml":
-            file = locate(Path("variants", cls.game.name, file_stem(str(name_or_path)) + ".toml"))
+            file = variant_file(cls.game, str(name_or_path))
         with about_file(file.name):
             name, needed, values = variants.from_content(read_toml(file, cls.game.name), cls.game.defaults)
             rules = cls(**values).named(name or file.stem)
@@ -179,6 +179,18 @@ class Rules(Model):
 
 class NeedsHouseRules(BadInput):
     """A file was made under Python house rules, which it names and cannot hold."""
+
+
+def variant_file(game: "Game", name: str) -> Path:
+    return _variants_folder(game) / f"{file_stem(name)}.toml"
+
+
+def saved_variants(game: "Game") -> list[Path]:
+    return sorted(_variants_folder(game).glob("*.toml"))
+
+
+def _variants_folder(game: "Game") -> Path:
+    return locate(Path("variants", game.name))
 
 
 def checked_rules(rules: object) -> Rules:

@@ -97,7 +97,7 @@ def _whole(value: object) -> int | None:
 
 def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, Any]:
     get = recording.get
-    setup = {str(get(line, "topic")).lower(): get(line, "text") for line in by_kind["setup"]}
+    setup = recording.setup
     end = by_kind["end"][-1] if by_kind["end"] else None
     steps = [line for kind in STEPS for line in by_kind[kind]]
     last = max([*steps, *by_kind["event"][-1:], *by_kind["round"][-1:]], default=recording.lines[0])

@@ -45,6 +45,12 @@ class Recording:
         return self.get(self.lines[0], "game") or ""
 
     @property
+    def setup(self) -> dict[str, Any]:
+        """The text of each setup row, by its topic."""
+        lines = (line for line in self.lines if line.kind == "setup")
+        return {str(self.get(line, "topic")).lower(): self.get(line, "text") for line in lines}
+
+    @property
     def missing(self) -> int:
         """How many rows are known to be gone."""
         return self.lines[-1].seq - len(self.lines)

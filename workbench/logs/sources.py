@@ -79,6 +79,10 @@ def _problem(name: str, cause: BadInput) -> Problem:
     return Problem(name, None, str(cause)[0].upper() + str(cause)[1:])
 
 
+def too_large(name: str) -> Problem:
+    return Problem(name, None, f"It is larger than the limit of {MOST_BYTES / 1e6:g} MB.")
+
+
 def _skipped(name: str) -> Problem:
     return Problem(name, None, SKIPPED)
 
@@ -122,7 +126,7 @@ def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sh
         if not _may_be_log(inner):
             yield _skipped(inner)
         elif member.file_size > MOST_BYTES:
-            yield Problem(inner, None, f"It is larger than the limit of {MOST_BYTES / 1e6:g} MB.")
+            yield too_large(inner)
         else:
             try:
                 content = archive.read(member)

@@ -20,11 +20,7 @@ def unfinished_fights(folder: Path, game: str) -> dict[Path, str]:
             continue
         story = [line for line in recording.live if line.kind in STORY]
         if recording.fight not in seen and recording.game == game.lower() and story and story[-1].kind != "end":
-            setup = {
-                recording.get(line, "topic"): recording.get(line, "text")
-                for line in recording.live
-                if line.kind == "setup"
-            }
+            setup = recording.setup
             began = str(setup.get("started", ""))[:16].replace("T", " ")
             parts = (setup.get("playtest"), setup.get("matchup"), f"round {recording.get(story[-1], 'round')}", began)
             found[recording.fight] = file, " · ".join(filter(None, parts))

@@ -1,7 +1,6 @@
 """`rule_editor`: every rule as a control, with its effect on a matchup live beside it."""
 
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
@@ -10,11 +9,10 @@ import numpy as np
 from workbench.analysis.comparing import Comparison
 from workbench.analysis.rules_reference import reference
 from workbench.core.errors import BadInput, RuleError, whole_number
-from workbench.core.files import file_stem
-from workbench.core.folders import locate, shown
+from workbench.core.folders import shown
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
-from workbench.core.rules import Rules, checked_rules
+from workbench.core.rules import Rules, checked_rules, saved_variants, variant_file
 from workbench.widgets.controls import Control, Controls
 from workbench.widgets.live import LiveComparison
 from workbench.widgets.panel import Panel, column, fill, html, notice, render, row, text_box
@@ -73,7 +71,7 @@ class RuleEditor(Panel):
         super().close()
 
     def _files_changed(self) -> None:
-        files = sorted(locate(Path("variants", self._rules.game.name)).glob("*.toml"))
+        files = saved_variants(self._rules.game)
         self._saved.options = [("Load a variant…", None), *((file.stem, file) for file in files)]
         self._saved.index = 0
         self._picker.refresh()
@@ -123,7 +121,7 @@ class RuleEditor(Panel):
         name, rules = self._name.value.strip(), self.rules
         if not name:
             raise BadInput("Give the variant a name first.")
-        is_taken = locate(Path("variants", rules.game.name, f"{file_stem(name)}.toml")).exists()
+        is_taken = variant_file(rules.game, name).exists()
         was_warned, self._may_replace = self._may_replace == name, name
         if is_taken and not was_warned:
             self._say(f"There is already a variant named {name}. Save again to replace it.", "warning")

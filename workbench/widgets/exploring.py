@@ -12,7 +12,7 @@ from workbench.core.files import PathLike
 from workbench.core.folders import LOGS, locate
 from workbench.logs.reading import Logs
 from workbench.logs.recording import gather
-from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in
+from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in, too_large
 from workbench.widgets.panel import Panel, download, html, render, row
 
 FILTERS = {"game": "Every game", "play": "Every kind of play", "rules": "Every version", "group": "Every group"}
@@ -62,8 +62,9 @@ class Explorer(Panel):
 
     def _add_uploads(self) -> None:
         for file in self._upload.value:
-            too_large = Problem(file.name, None, f"It is larger than the limit of {MOST_BYTES / 1e6:g} MB.")
-            self._sheets += [too_large] if file.size > MOST_BYTES else sheets_in(file.name, bytes(file.content))
+            self._sheets += (
+                [too_large(file.name)] if file.size > MOST_BYTES else sheets_in(file.name, bytes(file.content))
+            )
         self._load()
 
     def _refresh(self) -> None:

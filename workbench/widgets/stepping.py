@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from workbench.core.files import PathLike
 from workbench.core.folders import LOGS, locate, shown
-from workbench.core.rules import Rules, checked_rules
+from workbench.core.rules import Rules, checked_rules, saved_variants
 from workbench.core.sheet import levels
 from workbench.play.fight import NOTE_TAGS, Fight
 from workbench.play.unfinished import unfinished_fights
@@ -109,7 +109,7 @@ class Stepper(Panel):
         self._list_variants()
 
     def _list_variants(self) -> None:
-        files, chosen = sorted(locate(Path("variants", self._rules.game.name)).glob("*.toml")), self._variant.value
+        files, chosen = saved_variants(self._rules.game), self._variant.value
         self._variant.options = [
             (f"Rules: {self._rules.label}", ""),
             *((f"Rules: {file.stem}", file) for file in files),
@@ -186,7 +186,8 @@ class Stepper(Panel):
         if not fight or not self._form:
             return
         headings = [text for text in self._headings.values() if text]
-        changed = [] if fight.rules.label == "default" else [f"rules: {fight.rules.label}"]
+        label = fight.rules.label
+        changed = [] if label == "default" else [f"rules: {label}"]
         aside = shown(fight.path) if fight.path and fight._log.rows else ""
         detail = " · ".join([fight.rules.game.title, *changed, *headings])
         self._title.value = render("title.html", title=f"Round {fight.round}", detail=detail, aside=aside)

@@ -165,6 +165,18 @@ def test_the_editor_never_shows_a_stale_answer(monkeypatch):
     assert (seen, seen[-1]) == (sorted(seen), 59)
 
 
+def test_a_sheet_saved_again_reaches_both_sides_of_the_editors_comparison():
+    ANN.save()
+    editor, builder = wb.rule_editor(RULES, ANN, BEN, fights=100), wb.builder(RULES, ANN)
+    inside(inside(editor, css="wb-side-0")[0], w.Dropdown)[0].value = "Ann"
+    field(builder, "physique").value = "9"
+    button(builder, "Save character").click()
+    editor._live.wait()
+    assert editor._baseline.entrants[1].sheet.physique == 9
+    assert "no detectable difference" in shown(editor)
+    editor.close()
+
+
 def test_the_editor_edits_tables_and_saves_and_loads_variants():
     panel = wb.rule_editor(RULES, ANN, BEN, fights=100)
     field(panel, "weapons", w.Dropdown).label = "knife"

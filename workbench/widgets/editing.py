@@ -74,7 +74,10 @@ class RuleEditor(Panel):
         files = saved_variants(self._rules.game)
         self._saved.options = [("Load a variant…", None), *((file.stem, file) for file in files)]
         self._saved.index = 0
+        before = [list(side) for side in self._picker.sides]
         self._picker.refresh()
+        if self._picker.sides != before:
+            self._new_matchup()
 
     def _open_rules(self, rules: Rules) -> None:
         controls, fields = Controls(self, rules, self._refresh), list(fields_of(type(rules)).values())

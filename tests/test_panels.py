@@ -38,7 +38,7 @@ def roll(panel, *typed, label="Enter the dice"):
 
 
 def test_an_attack_is_two_clicks_and_the_dice():
-    panel = wb.stepper(RULES, ANN, [BEN, BEN])
+    panel = wb.stepper(RULES, ANN, [BEN, BEN], seed=2)
     roll(panel, "4", "1", "", label="Roll for me")
     go = button(panel, "Go")
     go.click()

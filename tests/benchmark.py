@@ -9,7 +9,7 @@ from pathlib import Path
 
 import workbench as wb
 from tests import browser
-from tests.test_panels import button, field
+from tests.widgets.test_panels import button, field
 from workbench.games import matrix, supers
 
 RULES = matrix.Rules()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.folders import LOGS, home, locate, shown
+from workbench.core.files.folders import LOGS, home, locate, shown
 
 # Each command imports what it needs itself, so that --help and small commands start at once.
 
@@ -47,7 +47,7 @@ def check(given: Any) -> int:
 
 def report(given: Any) -> None:
     """write the findings from logs as one HTML file that opens offline"""
-    from workbench.analysis import reporting
+    from workbench.analysis.played.report import overview, report
     from workbench.logs.reading import read_logs
 
     logs = read_logs(given.paths)
@@ -55,7 +55,7 @@ def report(given: Any) -> None:
         print(f"{file}{f', row {row}' if row else ''}: {cause}", file=sys.stderr)
     if logs.fights.empty:
         raise BadInput(f"There are no fights to report on in {', '.join(given.paths)}.")
-    print(f"{reporting.overview(logs)} Wrote {shown(reporting.report(logs, given.to))}.")
+    print(f"{overview(logs)} Wrote {shown(report(logs, given.to))}.")
     if given.tables:
         logs.export(given.tables, player_names=not given.no_player_names)
         print(f"Wrote the tables to {given.tables}.")
@@ -73,11 +73,11 @@ def new_game(given: Any) -> None:
 
 def check_game(given: Any) -> int:
     """play a game at random, and check that it works everywhere in the workbench"""
-    from workbench.workspace import conformance
+    from workbench.workspace.check_game import GameFails, check_game
 
     try:
-        print(conformance.check_game(given.name, given.fights))
-    except conformance.GameFails as failure:
+        print(check_game(given.name, given.fights))
+    except GameFails as failure:
         print(failure, file=sys.stderr)
         return 1
     return 0

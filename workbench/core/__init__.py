@@ -1,9 +1,9 @@
 """What a game is made of. A game imports these names and nothing else of ours."""
 
-from workbench.core.datafile import read_table
-from workbench.core.dice import Dice
+from workbench.core.dice.distribution import Dice
 from workbench.core.fields import REQUIRED, entry, filled, inferred, level, stated
 from workbench.core.fighter import Fighter, Tactic, tracked
+from workbench.core.files.tables import read_table
 from workbench.core.game import Game
 from workbench.core.model import Row, find
 from workbench.core.rules import Rules, Ruling

@@ -111,3 +111,10 @@ def entry(
     """Any other line on a sheet, or a column of a table. `table` and `keys` name the table in Rules it picks from."""
     about = About(meaning, low=low, high=high, ladder=tuple(ladder), table=table, keys=keys, starts_as=starts_as)
     return _declare(default, about)
+
+
+def cell_text(value: Any) -> Any:
+    """A field's value the way a designer would type it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value

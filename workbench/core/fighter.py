@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Self, TypeVar, dataclass_transform
 
-from workbench.core.dice import Dice
+from workbench.core.dice.distribution import Dice
 from workbench.core.model import Model
 
 

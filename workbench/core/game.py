@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from workbench.core import source
-from workbench.core.errors import match
+from workbench.core.code import source
+from workbench.core.code.house_rules import Stock
+from workbench.core.errors import BadInput, match
 from workbench.core.fighter import Fighter, Tactic
+from workbench.core.files.games import game_module, game_names
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character, saved_characters
@@ -65,20 +67,18 @@ class Game:
 
     def __post_init__(self) -> None:
         self.rules.game = self.character.game = defined[self.name] = self
+        self.rules._stock = Stock(self.name, {hook: getattr(self, hook) for hook in HOOKS}, self.tactics)
+        self.rules._defaults, self.character._game_name = lambda: self.defaults, self.name
         self.title = self.title or self.name
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
-        source.remember(*self._roots)
+        source.remember(*self.rules._stock.roots)
 
     @property
-    def _roots(self) -> list[Any]:
-        return [*(getattr(self, hook) for hook in HOOKS), *self.tactics]
-
-    @cached_property
     def functions(self) -> dict[str, FunctionType]:
         """The rule functions that a house rule may replace."""
-        return {each.__name__: each for each in source.reachable(*self._roots) if each.__qualname__.isidentifier()}
+        return self.rules._stock.functions
 
     @cached_property
     def defaults(self) -> Rules:
@@ -115,3 +115,20 @@ def everybody(game: Game) -> tuple[Roster, list[str]]:
     """The ready characters and the user's saved ones, which win on a shared name; and any that will not load."""
     sheets, problems = saved_characters(game.character)
     return Roster({**game.roster, **{sheet.name: sheet for sheet in sheets.values()}}), problems
+
+
+def load_game(name: str) -> ModuleType:
+    """A game's module. One from the workspace is read afresh each time, so that edits to it take effect."""
+    module = game_module(name := match("game", name, game_names()))
+    found = getattr(module, "game", None)
+    if not isinstance(found, Game) or found.name != name:
+        raise BadInput(f"The module of the game {name!r} must end with: game = Game(name={name!r}, ...)")
+    return module
+
+
+def find_game(name: str) -> Game:
+    """The game that a file names. The name only picks among games that are already here."""
+    if name in defined and name not in game_names():
+        return defined[name]
+    found: Game = load_game(name).game
+    return found

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, condition
-from workbench.core.files import about_file
+from workbench.core.files.text import about_file
 from workbench.core.model import plain
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules

@@ -5,14 +5,12 @@ enumerates odds override the hooks at the end. The compiler reads these methods 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from workbench.core.dice import Dice, total_at
+from workbench.core.dice.distribution import Dice, total_at
+from workbench.core.dice.stream import draw_at
 from workbench.core.fighter import F, Fighter
-from workbench.core.stream import draw_at
-
-if TYPE_CHECKING:
-    from workbench.core.rulebook import Rulebook
+from workbench.core.rulebook import Rulebook
 
 DRAW = -1
 UNFINISHED = -2
@@ -27,7 +25,7 @@ T = TypeVar("T", bound=Named)
 
 
 class Table(Generic[F]):
-    def __init__(self, book: "Rulebook", rules: Any, fighters: list[F], key: int = 0) -> None:
+    def __init__(self, book: Rulebook, rules: Any, fighters: list[F], key: int = 0) -> None:
         self._book = book
         self._rules = rules
         self._key = key

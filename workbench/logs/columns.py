@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from workbench.core.cells import as_cell, unguard
 from workbench.core.errors import folded
+from workbench.core.files.cells import as_cell, unguard
 
 FORMAT = 1
 COLUMNS = (

@@ -9,12 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.core.cells import as_cell, as_csv
 from workbench.core.errors import BadInput, match, quoted
-from workbench.core.files import PathLike, write_whole
-from workbench.core.folders import LOGS, locate
+from workbench.core.files.cells import as_cell, as_csv
+from workbench.core.files.folders import LOGS, locate
+from workbench.core.files.text import PathLike, write_whole
 from workbench.logs.frames import fight_frames, rows_frame
-from workbench.logs.recording import Recording, gather
+from workbench.logs.parsing import gather
+from workbench.logs.recording import Recording
 from workbench.logs.sources import Problem, sheets_at
 
 TABLES = ("fights", "fighters", "rounds", "events", "problems")

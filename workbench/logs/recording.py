@@ -1,16 +1,14 @@
 """One fight as a file has it: its rows in order, and which of them still count."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
-from workbench.core.errors import BadInput, folded
-from workbench.core.files import check_nesting
-from workbench.logs.columns import COLUMNS, END, FORMAT, KINDS, NEEDED, STEPS, STORY, WHOLE, Record, number, read_cell
-from workbench.logs.sources import Problem, Sheet, is_header
+from workbench.core.errors import BadInput
+from workbench.core.files.text import check_nesting
+from workbench.logs.columns import COLUMNS, END, STEPS, STORY, Record, read_cell
 
 
 class Line(NamedTuple):
@@ -105,109 +103,3 @@ def read_data(text: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise ValueError("its data cell is damaged")
     return data
-
-
-def recordings_in(sheet: Sheet) -> Iterator[Recording | Problem]:
-    """A sheet usually holds one fight, but logs pasted one below another each bring their own header."""
-    first_title = sheet.rows[0][:1]
-    starts = [
-        at
-        for at, row in enumerate(sheet.rows)
-        if row and row[0].lstrip("\ufeff") in first_title and is_header(list(map(folded, row[:60])))
-    ]
-    for start, end in pairwise([0, *(at for at in starts if at), len(sheet.rows)]):
-        yield from _section(Sheet(sheet.file, sheet.first + start, sheet.rows[start:end]))
-
-
-def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
-    header = [folded(title.lstrip("\ufeff")) for title in sheet.rows[0]]
-    absent = [name for name in NEEDED if name not in header]
-    if absent:
-        yield Problem(sheet.file, sheet.first, f"It lacks the column {', '.join(absent)}.")
-        return
-    for name in sorted({name for name in header if name and header.count(name) > 1}):
-        yield Problem(sheet.file, sheet.first, f"Two columns are named {name}; the first is used.")
-    header = ["" if name in header[:at] else name for at, name in enumerate(header)]
-    if absent := [name for name in COLUMNS if name not in header]:
-        yield Problem(sheet.file, sheet.first, f"It lacks the column {', '.join(absent)}, which is left empty.")
-    if END not in header:
-        yield Problem(sheet.file, sheet.first, "It lacks the column end, so a torn row cannot be recognised.")
-    format_at, fight_at, seq_at, step_at, _, kind_at, _ = map(header.index, NEEDED)
-    end_at, width = header.index(END) if END in header else None, len(header)
-
-    fights: dict[str, Recording] = {}
-    for row, cells in enumerate(sheet.rows[1:], sheet.first + 1):
-        if len(cells) != width:
-            cells = (cells + [""] * width)[:width]
-        seq, step = number(cells[seq_at]), number(cells[step_at] or "0")
-        kind, fight, version = cells[kind_at].strip().lower(), cells[fight_at].strip().lower(), number(cells[format_at])
-        is_whole = end_at is None or cells[end_at].strip().lower() == WHOLE
-        if is_whole and version == FORMAT and kind in KINDS and fight and type(seq) is int and type(step) is int:
-            if fight not in fights:
-                fights[fight] = Recording(sheet.file, fight, header)
-            fights[fight].lines.append(Line(seq, kind, step, row, cells))
-        elif is_whole and version is not None and version > FORMAT:
-            yield Problem(sheet.file, row, f"It is in log format {version}; this release reads up to {FORMAT}.")
-            return
-        elif "".join(cells).strip():
-            why = (
-                "its format, fight, seq, step or kind is damaged" if is_whole else "it is torn, or not part of the log"
-            )
-            yield Problem(sheet.file, row, f"The row was left out: {why}.")
-    if len(sheet.rows) == 1:
-        yield Problem(sheet.file, None, "It has a header and no rows.")
-    for recording in fights.values():
-        yield from _in_order(recording)
-        yield recording
-
-
-def _in_order(recording: Recording) -> Iterator[Problem]:
-    lines = recording.lines
-    if all(line.seq == seq for seq, line in enumerate(lines, 1)):
-        return
-    kept: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.seq):
-        last = kept[-1].seq if kept else 0
-        if kept and line.seq == last:
-            if line.cells != kept[-1].cells:
-                yield Problem(recording.file, line.row, f"Row {kept[-1].row} has the same seq; that one is used.")
-            continue
-        if line.seq != last + 1:
-            gone = f"seq {last + 1} is" if line.seq == last + 2 else f"seq {last + 1} to {line.seq - 1} are"
-            yield Problem(recording.file, line.row, f"Before this row, {gone} missing.")
-        kept.append(line)
-    recording.lines = kept
-
-
-def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Problem]]:
-    """Each fight once, from its fullest copy."""
-    fights: dict[str, Recording] = {}
-    problems: list[Problem] = []
-    for sheet in found:
-        for each in [sheet] if isinstance(sheet, Problem) else recordings_in(sheet):
-            if isinstance(each, Problem):
-                problems.append(each)
-            elif each.fight not in fights:
-                fights[each.fight] = each
-            else:
-                best, other = sorted((fights[each.fight], each), key=lambda copy: -len(copy.lines))
-                best.copies += other.copies
-                fights[each.fight] = best
-                if row := _first_disagreement(other, best):
-                    cause = f"From here it disagrees with {best.file}, a copy of the same fight, which is used instead."
-                    problems.append(Problem(other.file, row, cause))
-    return sorted(fights.values(), key=lambda recording: recording.fight), problems
-
-
-def _first_disagreement(copy: Recording, best: Recording) -> int | None:
-    theirs = {line.seq: line for line in best.lines}
-    shared = [name for name in copy.places if name in best.places and name != "seconds"]
-    for line in copy.lines:
-        other = theirs.get(line.seq)
-        if other is None:
-            return line.row
-        if line.cells != other.cells and any(
-            str(copy.get(line, name)).casefold() != str(best.get(other, name)).casefold() for name in shared
-        ):
-            return line.row
-    return None

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from workbench.core.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
 from workbench.core.errors import BadInput, folded
-from workbench.core.files import decode, read_bytes
-from workbench.core.folders import LOGS
+from workbench.core.files.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
+from workbench.core.files.folders import LOGS
+from workbench.core.files.text import decode, read_bytes
 
 MOST_BYTES = 50_000_000
 MOST_UNPACKED = 500_000_000

@@ -13,8 +13,8 @@ from typing import Any, Self
 
 from filelock import FileLock
 
-from workbench.core.cells import as_csv
-from workbench.core.files import file_stem, write_whole
+from workbench.core.files.cells import as_csv
+from workbench.core.files.text import file_stem, write_whole
 from workbench.logs.columns import COLUMNS, END, FORMAT, WHOLE, to_cells
 from workbench.logs.recording import Recording
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from workbench.core.dice import Dice
+from workbench.core.dice.distribution import Dice
+from workbench.core.dice.faces import faces_for, read_throw, wanted
 from workbench.core.errors import match
-from workbench.core.faces import faces_for, read_throw, wanted
 
 
 @dataclass(frozen=True)

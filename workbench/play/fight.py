@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, condition
-from workbench.core.files import PathLike, about_file
-from workbench.core.folders import locate
+from workbench.core.files.folders import locate
+from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
-from workbench.core.stream import checked_seed, fight_key
 from workbench.logs.columns import Record
 from workbench.logs.writing import LogFile
 from workbench.play import screens
 from workbench.play.entries import Answer, Entry, Override, Question, automatic, typed
-from workbench.play.master import GameMaster, checked_text
+from workbench.play.game_master import GameMaster, checked_text
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import saved_fight, setup_records
-from workbench.play.stepped import Autopilot, SteppedTable
+from workbench.play.stepped_table import Autopilot, SteppedTable
 from workbench.play.timeline import Timeline
 
 NOTE_TAGS = ("confusing", "slow", "fun", "broken")

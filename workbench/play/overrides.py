@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, Any
 
-from workbench.core import variants
 from workbench.core.errors import folded, match
 from workbench.core.fighter import condition, fields_by_name, settable
+from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
 from workbench.core.model import plain
 from workbench.core.rules import Rules
 from workbench.play.entries import Override
 
 if TYPE_CHECKING:
-    from workbench.play.stepped import SteppedTable
+    from workbench.play.stepped_table import SteppedTable
 
 AT_ONCE = ("modifier", "end")  # the rest wait for a pause between actions, or they would break checks already made
 

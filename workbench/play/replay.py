@@ -6,14 +6,16 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
+from workbench.core.code.house_rules import NeedsHouseRules
+from workbench.core.dice.stream import fight_key
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.files import PathLike, about_file
-from workbench.core.folders import locate
+from workbench.core.files.folders import locate
+from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Lineup
-from workbench.core.rules import NeedsHouseRules, Rules
-from workbench.core.stream import fight_key
+from workbench.core.rules import Rules
 from workbench.logs.columns import COLUMNS, STORY, Record
-from workbench.logs.recording import Recording, gather
+from workbench.logs.parsing import gather
+from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
 from workbench.play.setup import Saved, saved_fight, stock_rules_finder
 from workbench.play.timeline import Timeline

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from workbench.play.entries import Answer, Question, automatic, typed
-from workbench.play.stepped import SteppedTable
+from workbench.play.stepped_table import SteppedTable
 from workbench.play.timeline import Timeline
 
 

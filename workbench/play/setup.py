@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from workbench.core.errors import BadInput, match
+from workbench.core.game import find_game
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.model import fields_of, plain
-from workbench.core.registry import find_game
-from workbench.core.rules import Rules, checked_rules
+from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.play.entries import Answer, Entry, Override
@@ -103,7 +103,7 @@ def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, R
             else:
                 values[name] = data["value"]
     needed = setup["house rules"]["data"] if "house rules" in setup else {}
-    rules = kind(**values)._with_house_rules(needed, donor, "rules=")
+    rules = with_house_rules(kind(**values), needed, donor, "rules=")
     label = setup["rules"]["text"]
     return rules if label == rules.label else rules.named(label[:100])
 

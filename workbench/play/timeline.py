@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
-from workbench.core.watchdog import designers_code
 from workbench.logs.columns import Record
 from workbench.play.entries import Entry
-from workbench.play.stepped import Amendments, Autopilot, Start, SteppedTable
+from workbench.play.stepped_table import Amendments, Autopilot, Start, SteppedTable
 
 
 class Timeline:

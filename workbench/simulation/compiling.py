@@ -4,11 +4,12 @@ import threading
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from workbench.core import source
+from workbench.core.code import source
+from workbench.core.code.fingerprint import describe
 from workbench.core.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from workbench.simulation.kernel import Kernel
+    from workbench.simulation.compiler.kernel import Kernel
 
 _builds: dict[Any, "Build"] = {}
 _starting = threading.Lock()
@@ -44,8 +45,8 @@ class Build:
 
     def _compile(self) -> None:
         # Numba takes a while to import, which nobody should wait for until they need it.
-        from workbench.simulation.kernel import Kernel
-        from workbench.simulation.shapes import NotCompilable
+        from workbench.simulation.compiler.kernel import Kernel
+        from workbench.simulation.compiler.shapes import NotCompilable
 
         with _compiling:
             try:
@@ -64,7 +65,7 @@ def _identity(book: Rulebook) -> Any:
     roots = [book.play_round, book.is_out, *(method for methods in tactics.values() for method in methods.values())]
 
     def mark(value: object) -> object:
-        return value.__code__ if isinstance(value, FunctionType) else source.describe(value)
+        return value.__code__ if isinstance(value, FunctionType) else describe(value)
 
     functions = tuple(
         (mark(each), repr((each.__defaults__, each.__kwdefaults__)), *(mark(value) for _, value in source.uses(each)))

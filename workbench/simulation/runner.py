@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from workbench.core.code.watchdog import designers_code
+from workbench.core.dice.stream import fight_key
 from workbench.core.errors import match, whole_number
 from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
-from workbench.core.stream import fight_key
 from workbench.core.table import Table
-from workbench.core.watchdog import designers_code
 from workbench.simulation.compiling import build_of
 
 Engine = Literal["auto", "compiled", "interpreted"]
@@ -87,7 +87,7 @@ class Runner:
         return self._could_compile and (self.engine == "compiled" or seconds > WORTH_COMPILING)
 
     def _check(self, kernel: Any) -> None:
-        from workbench.simulation.shapes import NotCompilable
+        from workbench.simulation.compiler.shapes import NotCompilable
 
         try:
             packed = kernel.pack(self.lineup)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from workbench.core.folders import LOGS
+from workbench.core.files.folders import LOGS
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the starter files inside the package; a clone has them at its top.

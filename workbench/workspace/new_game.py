@@ -8,8 +8,8 @@ from typing import Any
 import nbformat
 
 from workbench.core.errors import BadInput, quoted
-from workbench.core.folders import LOGS
-from workbench.core.registry import game_names
+from workbench.core.files.folders import LOGS
+from workbench.core.files.games import game_names
 from workbench.workspace.layout import create
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -10,9 +10,9 @@ from typing import Any
 import nbformat
 from markupsafe import Markup
 
-from workbench.analysis.pages import page
+from workbench.analysis.display.pages import page
 from workbench.core.errors import BadInput
-from workbench.core.files import about_file, decode, read_bytes, write_whole
+from workbench.core.files.text import about_file, decode, read_bytes, write_whole
 
 MOST_BYTES = 200_000_000
 WIDGET = "application/vnd.jupyter.widget-view+json"

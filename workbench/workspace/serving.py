@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from workbench.core.registry import load_game
+from workbench.core.game import load_game
 from workbench.workspace.layout import lay_out
 from workbench.workspace.new_game import notebook_from
 

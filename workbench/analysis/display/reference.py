@@ -1,0 +1,79 @@
+"""`reference`: the rules as a table, with their values and standings, drawn from the live `Rules`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from workbench.analysis.display.pages import page, render
+from workbench.core.errors import match
+from workbench.core.fields import cell_text, label_for
+from workbench.core.files.folders import locate
+from workbench.core.files.tables import columns_of
+from workbench.core.files.text import PathLike, write_whole
+from workbench.core.game import standing_of
+from workbench.core.model import fields_of, plain
+from workbench.core.rules import Rules, checked_rules
+
+COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f", "changed": "#9b6ad0"}
+
+
+def reference(rules: Rules, *names: str) -> "Reference":
+    """Every rule and table, or those named."""
+    glossary = checked_rules(rules).game.glossary
+    return Reference(rules, [match("rule", name, glossary) for name in names] or list(glossary))
+
+
+class Reference:
+    def __init__(self, rules: Rules, names: Sequence[str]) -> None:
+        fields, values = fields_of(type(rules)), plain(rules)
+        self._rules = rules
+        self._tables = [
+            (fields[name].label, columns_of(fields[name].row), values[name])
+            for name in names
+            if name in fields and fields[name].row
+        ]
+        rows = [
+            {
+                "rule": name,
+                "value": str(cell_text(values.get(name, ""))),
+                "meaning": rules.game.glossary[name].meaning,
+                "standing": standing_of(rules, name),
+            }
+            for name in names
+            if name not in fields or not fields[name].row
+        ]
+        self.table = pd.DataFrame(rows, columns=["rule", "value", "meaning", "standing"])
+
+    def save(self, path: PathLike) -> Path:
+        """Write a page to print."""
+        write_whole(file := locate(path), self._page().encode())
+        return file
+
+    def _page(self) -> str:
+        game, label = self._rules.game, self._rules.label
+        title = game.title + ("" if label == "default" else f": {label}")
+        return page(title, self._html(title), compact=True)
+
+    def _html(self, title: str = "") -> Markup:
+        rules: list[Any] = self.table.assign(label=self.table.rule.map(label_for)).to_dict("records")
+        tables = [
+            (
+                label,
+                [name.replace("_", " ") for name in header],
+                [[cell_text(row[name]) for name in header] for row in rows],
+            )
+            for label, header, rows in self._tables
+        ]
+        about = {"title": title, "credit": self._rules.game.credit, "house_rules": self._rules.house_rules}
+        return render("reference.html", rules=rules, tables=tables, colours=COLOURS, **about)
+
+    def _repr_html_(self) -> str:
+        return str(self._html())
+
+    def __repr__(self) -> str:
+        rules = [f"{rule}{value and f' = {value}'} ({standing})" for rule, value, _, standing in self.table.to_numpy()]
+        rows = [" | ".join(map(str, row.values())) for _, _, table in self._tables for row in table]
+        return "\n".join([*rules, *rows])

@@ -1,0 +1,63 @@
+"""What every analysis returns: one plain sentence, a chart, and a tidy table."""
+
+import base64
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from workbench.analysis.display import charts
+from workbench.analysis.display.pages import render
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS_SHOWN = 200
+
+
+class Result:
+    def __init__(self, sentence: str, table: pd.DataFrame, draw: charts.Draw | None = None, note: str = "") -> None:
+        self.sentence = sentence
+        self.table = table
+        self.note = note
+        self._draw = draw
+
+    def figure(self) -> "Figure":
+        """The chart, as a matplotlib figure to change or save."""
+        return charts.drawn(self._draw or (lambda figure: None))
+
+    def __repr__(self) -> str:
+        return f"{self.sentence} {self.note}".strip()
+
+    def _html(self, with_chart: bool = True) -> Markup:
+        image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
+        rows = self._rows()[:MOST_ROWS_SHOWN]
+        header = [str(name).replace("_", " ") for name in self.table.columns]
+        shown = {"header": header, "rows": rows, "left_out": len(self.table) - len(rows), "is_open": not self._draw}
+        return render("result.html", sentence=self.sentence, note=self.note, image=image, **shown)
+
+    def _rows(self) -> list[list[str]]:
+        return [[_cell(value) for value in row] for row in self.table.head(5_000).itertuples(index=False)]
+
+    def _ipython_display_(self) -> None:
+        # nbval ignores pictures and compares text, so every figure is in the text and the chart stands apart.
+        from IPython.display import display
+
+        text = "\n".join([repr(self), *(" | ".join(row) for row in self._rows())])
+        display({"text/plain": text, "text/html": str(self._html(with_chart=False))}, raw=True)
+        if self._draw:
+            size = {"image/png": {"width": round(charts.WIDTH * 92), "alt": self.sentence}}
+            display({"image/png": base64.b64encode(charts.png(self._draw)).decode()}, metadata=size, raw=True)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return "" if value != value else f"{round(value, 4) + 0.0:g}"
+    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
+
+
+def listed(names: Any, most: int = 6) -> str:
+    names = [str(name) for name in names]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,68 @@
+"""Real play beside simulations of the same matchups."""
+
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import Result
+from workbench.analysis.estimates import counted
+from workbench.analysis.played.grouping import KEYS, caution, ranked, setting
+from workbench.analysis.simulated.tallies import play_each
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.lineup import Lineup
+from workbench.logs.reading import Logs
+from workbench.play.setup import saved_fight, stock_rules_finder
+
+MOST_MATCHUPS = 30
+
+
+def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
+    matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
+    for recording, fight in zip(logs._recordings, logs.fights.itertuples(), strict=True):
+        if fight.result != "open" and fight.play in ("table", "automatic"):
+            sheets = tuple(recording.get(line, "data") for line in recording.live if line.kind == "fighter")
+            matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
+    chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
+    excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
+    rows, stock_rules = [], stock_rules_finder()
+    for group in chosen[:MOST_MATCHUPS]:
+        recording, first = group[0]
+        try:
+            saved = saved_fight(recording, stock_rules(recording.game))
+            (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed)
+        except (BadInput, RuleError) as cause:
+            excuses.append(f"{first.matchup} was not simulated: {cause}")
+            continue
+        wins = estimates.share(sum(fight.winner is not pd.NA and fight.winner == 0 for _, fight in group), len(group))
+        rounds = estimates.mean_of([fight.rounds for _, fight in group])
+        rows.append(
+            {
+                **{key: getattr(first, key) for key in (*KEYS, "matchup")},
+                **wins.cells("wins"),
+                **{f"simulated_{name}": value for name, value in tally.share(0).cells("wins").items()},
+                **{"rounds": float(rounds), "rounds_low": rounds.low, "rounds_high": rounds.high},
+                "simulated_rounds": float(tally.mean_rounds()),
+                "agrees": wins.low <= tally.share(0).high and tally.share(0).low <= wins.high,
+            }
+        )
+    if not rows:
+        return Result("There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(excuses))
+    table = ranked(pd.DataFrame(rows), "fights")
+    top = table.iloc[0]
+    sentence = (
+        f"{setting(top)}, the first side of {top.matchup} won {top.wins * top.fights:.0f} of"
+        f" {counted(top.fights, 'fight')}, which {'fits' if top.agrees else 'does not fit'} the"
+        f" {top.simulated_wins:.0%} of {top.simulated_fights:,} simulated ones."
+    )
+
+    def draw(figure: Any) -> None:
+        (panel,) = charts.axes(figure, charts.bars_height(len(table)) + 0.2)
+        labels = [f"{row.matchup} · {row.play} · {row.rules} ({row.fights})" for row in table.itertuples()]
+        charts.bars(panel, labels, table, "wins", "First side's wins as played (diamonds: simulated)", "share")
+        panel.plot(table.simulated_wins, range(len(table)), "D", color=charts.COLOURS[1], clip_on=False, zorder=5)
+        panel.set_xlim(0, 1.16)
+
+    return Result(sentence, table, draw, " ".join([caution(top.fights), *dict.fromkeys(excuses)]).strip())

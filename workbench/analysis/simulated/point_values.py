@@ -1,0 +1,50 @@
+"""`point_values`: what a level of each attribute is worth."""
+
+import pandas as pd
+
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput
+from workbench.core.lineup import Lineup, Side, as_entrant
+from workbench.core.model import fields_of
+from workbench.core.rules import Rules, checked_rules
+from workbench.core.sheet import Character, levels
+
+
+def point_values(
+    rules: Rules, character: Character, against: Side | None = None, fights: int = 50_000, seed: int | None = 1
+) -> Result:
+    """What one more level of each attribute adds to a character's wins, against their twin unless `against` says.
+
+    An attribute already at its top is valued by its last level.
+    """
+    character = as_entrant(checked_rules(rules), character, 0).sheet
+    names = levels(type(character))
+    if not names:
+        raise BadInput(f"A {rules.game.name} sheet declares no attribute with level(), so there is nothing to value.")
+    steps = [1 if getattr(character, name) < fields_of(type(character))[name].bounds[1] else -1 for name in names]
+    sheets = [
+        character.replace(**{name: getattr(character, name) + step}) for name, step in zip(names, steps, strict=True)
+    ]
+    lineups = [Lineup(rules, [sheet, against or character]) for sheet in [character, *sheets]]
+    baseline, *tallies = play_paired([lineups], fights, checked_seed(seed))[0]
+    worth = {}
+    for name, step, tally in zip(names, steps, tallies, strict=True):
+        change = tally.change(0, len(names))
+        worth[name] = change if step > 0 else Estimate(-change, -change.high, -change.low, change.n, "points")
+    ranked = sorted(worth, key=lambda name: -worth[name])
+    table = pd.DataFrame(
+        [{"attribute": name, **worth[name].cells("worth"), "detectable": worth[name].is_detectable} for name in ranked]
+    )
+    idle = [name for name in ranked if not worth[name].is_detectable]
+    sample = f"{character.name}'s {baseline.share(0):.1%} of {counted(baseline.fights, 'fight')}"
+    if len(idle) == len(ranked):
+        sentence = f"No single level makes a detectable difference to {sample}."
+    else:
+        rest = f"; a level of {listed(idle)} adds nothing detectable" if idle else ""
+        sentence = f"A level of {ranked[0]} adds the most to {sample}: {worth[ranked[0]].text}{rest}."
+    draw = charts.bar_chart(ranked, table, "worth", "Points of win share for one more level", "points")
+    return Result(sentence, table, draw, slow_note([baseline]))

@@ -1,0 +1,86 @@
+"""`rank_rulings`: which of the rules that the author did not state matter most."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import counted
+from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.core.dice.distribution import Dice
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput
+from workbench.core.fields import cell_text
+from workbench.core.lineup import Lineup, Side
+from workbench.core.model import fields_of
+from workbench.core.rules import Rules, checked_rules
+
+
+def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, seed: int | None = 1) -> Result:
+    """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
+
+    A matchup is a list of sides. A switch takes each rival reading; a number goes down and up by one, or by a
+    quarter if that is more; dice go down and up by one. Tables are not flipped.
+    """
+    flips = list(rivals(checked_rules(rules)))
+    if not matchups or not flips:
+        raise BadInput("rank_rulings needs one or more matchups, and rules of which some are inferred or filled.")
+    if not all(isinstance(sides, list | tuple) for sides in matchups):
+        raise BadInput("Each matchup is a list of sides, such as [neo, guard] or [[neo], [guard, guard]].")
+    versions = [rules, *(rules.replace(**{name: value}) for name, value in flips)]
+    played = play_paired([[Lineup(each, sides) for each in versions] for sides in matchups], fights, checked_seed(seed))
+    tests = sum(len(tallies[0].outcomes) for tallies in played)
+    rows = []
+    for at, (name, value) in enumerate(flips, 1):
+        tallies = [group[at] for group in played]
+        moves = [
+            (tally.change(each, tests), tally, label) for tally in tallies for each, label in tally.outcomes.items()
+        ]
+        change, tally, outcome = max(moves, key=lambda move: abs(move[0]))
+        low, high = (
+            sorted((change.low, change.high), key=abs) if change.is_detectable else (0, max(-change.low, change.high))
+        )
+        rows.append(
+            {
+                "rule": name,
+                "standing": fields_of(type(rules))[name].about.standing,
+                "rival": str(cell_text(value)),
+                **{"shift": abs(change), "low": abs(low), "high": abs(high), "fights": change.n},
+                "detectable": change.is_detectable,
+                "matchup": " v ".join(tally.lineup.side_names) if change else "",
+                "outcome": f"{outcome} {'more' if change > 0 else 'less'}" if change else "",
+                "rounds": float(max((each.change_in_rounds() for each in tallies), key=abs)),
+            }
+        )
+    table = pd.DataFrame(rows).sort_values("shift", ascending=False, kind="stable", ignore_index=True)
+    top = table.drop_duplicates("rule")
+    moving = top[top.detectable]
+    sample = f"{counted(len(matchups), 'matchup')} of {counted(played[0][0].fights, 'fight')}"
+    if len(moving):
+        idle = f"{len(top) - len(moving)} of {len(top)} rulings make no detectable difference"
+        most = 100 * moving["shift"].max()
+        lead = f"Decide {listed(moving.rule[:3])} first: they move a result by up to {most:.0f} points"
+        sentence = f"{lead}, while {idle} over {sample}."
+    else:
+        sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."
+    colours = [charts.colour(standing == "filled") for standing in top.standing]
+    labels = [f"{rule} → {rival}" for rule, rival in zip(top.rule, top.rival, strict=True)]
+    title = "Largest move in an outcome's share, in points (blue: inferred; orange: filled)"
+    draw = charts.bar_chart(labels, top, "shift", title, "points", colours)
+    return Result(sentence, table, draw, slow_note(played[0]))
+
+
+def rivals(rules: Rules) -> Iterator[tuple[str, Any]]:
+    for name, field in fields_of(type(rules)).items():
+        value = getattr(rules, name)
+        if field.about.standing == "stated":
+            continue
+        if field.choices or field.kind is bool:
+            yield from ((name, other) for other in field.choices or (False, True) if other != value)
+        elif field.kind is int:
+            step, (low, high) = max(1, abs(value) // 4), field.bounds
+            yield from ((name, other) for other in (max(low, value - step), min(high, value + step)) if other != value)
+        elif field.kind is Dice:
+            yield from ((name, f"{value}{shift}") for shift in ("-1", "+1"))

@@ -1,0 +1,135 @@
+"""`simulate`: many fights of one matchup, and the way back from a number to a story."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.progress import progress
+from workbench.analysis.display.results import Result
+from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput, match, whole_number
+from workbench.core.lineup import Lineup, Side
+from workbench.core.rules import Rules
+from workbench.core.table import DRAW, UNFINISHED
+from workbench.logs.parsing import gather
+from workbench.logs.reading import Logs
+from workbench.logs.sources import Sheet
+from workbench.play.fight import Fight
+from workbench.simulation.runner import Engine, Runner
+
+MOST_LOGGED = 10_000
+
+
+def simulate(
+    rules: Rules,
+    *sides: Side,
+    fights: int = 100_000,
+    seed: int | None = 1,
+    engine: Engine = "auto",
+    threads: int | None = None,
+) -> "Simulation":
+    """Play many fights by dice and tactics. The result depends on `seed`, and never on `engine` or `threads`.
+
+    The first large run of a game waits some seconds while its rules compile.
+    """
+    runner = Runner(Lineup(rules, sides), checked_seed(seed), engine, threads)
+    with progress(fights := checked_fights(fights)) as advance:
+        return Simulation(play_out(runner, fights, advance))
+
+
+class Simulation(Result):
+    """Shares are of all fights, and so is the mean. Each figure is a float with `.low`, `.high`, `.n` and `.text`."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self.fights, self.seed, self.compiled = tally.fights, tally.runner.seed, tally.runner.is_compiled
+        self.wins = [tally.share(side) for side in range(len(tally.lineup.sides))]
+        self.draws, self.unfinished, self.mean_rounds = tally.share(DRAW), tally.share(UNFINISHED), tally.mean_rounds()
+        rows = [{"measure": name, **tally.share(outcome).cells("value")} for outcome, name in tally.outcomes.items()]
+        rows.append({"measure": "Mean rounds", **self.mean_rounds.cells("value")})
+        best = int(np.argmax(self.wins))
+        stalls = f", and {self.unfinished.text} never finish" if self.unfinished >= 0.005 else ""
+        sentence = (
+            f"{tally.lineup.side_names[best]} wins {self.wins[best].text} of {counted(self.fights, 'fight')},"
+            f" which last {self.mean_rounds:.1f} rounds on average{stalls}."
+        )
+        super().__init__(sentence, pd.DataFrame(rows), self._chart, tally.runner.note)
+
+    @property
+    def lengths(self) -> pd.DataFrame:
+        """How many fights ended in each way after each number of rounds."""
+        rows = [
+            {
+                "outcome": name,
+                "rounds": rounds,
+                "count": int(count),
+                **estimates.share(count, self.fights).cells("share"),
+            }
+            for outcome, name in self._tally.outcomes.items()
+            for rounds, count in enumerate(self._tally.counts[outcome])
+            if count
+        ]
+        return pd.DataFrame(rows)
+
+    def within(self, rounds: int) -> Estimate:
+        """The share of fights that finish in this many rounds or fewer."""
+        counts = np.delete(self._tally.counts, UNFINISHED, axis=0)
+        return estimates.share(int(counts[:, : whole_number("rounds", rounds, 1, 10**6) + 1].sum()), self.fights)
+
+    def fight(self, which: int | str) -> Fight:
+        """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset"."""
+        lineup = self._tally.lineup
+        fight = Fight(lineup.rules, *lineup.sides, seed=self.seed, number=self._number(which)).finish()
+        fight._moves.clear()  # so that the stepper undoes it a step at a time
+        return fight
+
+    def logs(self, *which: int | str | Iterable[int | str]) -> Logs:
+        """Chosen fights, such as `logs("longest", range(100))`, as the tables that real logs give."""
+        chosen: list[Any] = []
+        for each in which or [range(min(100, self.fights))]:
+            chosen += [each] if isinstance(each, int | str | np.integer) else islice(each, MOST_LOGGED + 1)
+        if len(chosen) > MOST_LOGGED:
+            raise BadInput(f"At most {MOST_LOGGED:,} simulated fights can be had as logs at once.")
+        files = [self.fight(number)._log for number in dict.fromkeys(map(self._number, chosen))]
+        for at, log in enumerate(files):  # ids that keep the order asked for
+            for row in log.rows:
+                row["fight"] = f"{files[0].fight[:17]}{at:05}-{files[0].fight[-4:]}"
+        return Logs(*gather(Sheet("simulated", 1, [log.header, *log.cells()]) for log in files))
+
+    def _number(self, which: int | str) -> int:
+        if not isinstance(which, str):
+            return whole_number("The fight's number", which, 0, self.fights - 1)
+        firsts, counts = self._tally.firsts, self._tally.counts
+        which = match("kind of fight", which, ("longest", "shortest", "typical", "upset"))
+        if which in ("longest", "shortest"):
+            return int(firsts[:, np.flatnonzero(counts.sum(0))[-1 if which == "longest" else 0]].min())
+        winners = [side for side in np.argsort(self.wins, kind="stable") if self.wins[side]]
+        if which == "upset" and len(winners) < 2:
+            raise BadInput(f"There was no upset in these {counted(self.fights, 'fight')}: at most one side ever won.")
+        outcome = winners[0] if which == "upset" else int(np.argmax(counts.sum(1)))
+        median = np.searchsorted(np.cumsum(counts[outcome]), counts[outcome].sum() / 2)
+        return int(firsts[outcome, median])
+
+    def _chart(self, figure: Any) -> None:
+        outcomes, counts = self._tally.outcomes, self._tally.counts
+        colours = [outcome_colour(outcome) for outcome in outcomes]
+        left, right = charts.axes(figure, max(2.3, charts.bars_height(len(outcomes))), (1, 1.1))
+        charts.bars(left, list(outcomes.values()), self.table[:-1], "value", "Share of fights", "share", colours)
+        last = np.searchsorted(np.cumsum(counts.sum(0)), 0.998 * self.fights)
+        below = np.zeros(last)
+        for outcome, colour in zip(outcomes, colours, strict=True):
+            shares = counts[outcome, 1 : last + 1] / self.fights
+            charts.columns(right, np.arange(1, last + 1), shares, "Rounds that a fight lasts", colour, below)
+            below = below + shares
+        right.set_ylim(0, below.max() * 1.05)
+
+
+def outcome_colour(outcome: int) -> str:
+    return charts.colour(outcome) if outcome >= 0 else charts.INK if outcome == DRAW else charts.GREY

@@ -1,0 +1,1 @@
+"""A designer's code as a value: what it reaches, its fingerprint, house rules and the watchdog."""

@@ -1,0 +1,87 @@
+"""Running a designer's code so that a mistake in it, an endless loop too, becomes an error naming their line."""
+
+import ctypes
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from workbench.core.code import source
+from workbench.core.errors import BadInput, RuleError
+
+PATIENCE = 5.0  # seconds for one round
+TICK = 0.1
+
+
+class _Stuck(BaseException):
+    """Not an Exception, so that a designer's `except Exception` cannot swallow it."""
+
+
+@dataclass(eq=False)
+class _Watch:
+    thread: int
+    progress: Callable[[], object]
+    seen: object = None
+    ticks: int = 0  # counted, not timed, so that a laptop waking from sleep is not taken for a loop
+
+
+_watches: set[_Watch] = set()
+_lock = threading.Lock()
+_patrol: threading.Thread | None = None
+
+
+@contextmanager
+def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Run rules inside this. They are stopped if `progress` gives the same answer for too long."""
+    global _patrol
+    watch = _Watch(threading.get_ident(), progress)
+    with _lock:
+        _watches.add(watch)
+        if _patrol is None or not _patrol.is_alive():
+            _patrol = threading.Thread(target=_go_round, name="workbench-watchdog", daemon=True)
+            _patrol.start()
+    try:
+        try:
+            yield
+        finally:
+            with _lock:
+                _watches.discard(watch)
+    except (BadInput, RuleError):
+        raise
+    except _Stuck as stuck:
+        with _lock:  # again, in case it struck just as the rule was finishing
+            _watches.discard(watch)
+        raise RuleError(f"{_blame(stuck)} was still running after {PATIENCE:g} s. Is it an endless loop?") from None
+    except (Exception, SystemExit) as error:
+        raise RuleError(f"{_blame(error)} went wrong. {type(error).__name__}: {error}") from error
+
+
+def _go_round() -> None:
+    global _patrol
+    while True:
+        time.sleep(TICK)
+        with _lock:
+            if not _watches:
+                _patrol = None
+                return
+            for watch in _watches:
+                now = watch.progress()
+                watch.ticks = watch.ticks + 1 if now == watch.seen else 0
+                watch.seen = now
+                if watch.ticks * TICK >= PATIENCE:
+                    watch.ticks = 0
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), ctypes.py_object(_Stuck))
+
+
+def _blame(error: BaseException) -> str:
+    """The deepest line that the user wrote, or failing that the deepest in a shipped game."""
+    frames = [
+        (frame.f_code.co_filename, line if line and line > 0 else frame.f_code.co_firstlineno, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    theirs = [frame for frame in frames if not source.is_library(frame[0]) and not source.is_engine(frame[0])]
+    theirs = [frame for frame in theirs if not frame[0].startswith(source.PACKAGE)] or theirs
+    named = [frame for frame in theirs if not frame[2].startswith("<")] or theirs
+    return f"The rule {source.place(*named[-1])}" if named else "A rule"

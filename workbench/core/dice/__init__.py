@@ -1,0 +1,1 @@
+"""Dice: their notation, their odds, their faces and the seeded stream."""

@@ -1,0 +1,60 @@
+"""How one set of rules differs from another: as a list, for a label, and in words."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from workbench.core.fields import cell_text
+from workbench.core.model import Model, fields_of, plain
+
+
+class Change(NamedTuple):
+    """A rule that differs, or one row of a table. A row that is absent on one side is None there."""
+
+    field: str
+    row: str
+    before: Any
+    after: Any
+
+
+def changes(rules: Model, baseline: Model) -> Iterator[Change]:
+    now, then = plain(rules), plain(baseline)
+    for name, field in fields_of(type(rules)).items():
+        if not field.row:
+            if now[name] != then[name]:
+                yield Change(name, "", then[name], now[name])
+            continue
+        new, old = by_name(now[name]), by_name(then[name])
+        for row in {**old, **new}:
+            if old.get(row) != new.get(row):
+                yield Change(name, row, old.get(row), new.get(row))
+
+
+def in_brief(rules: Model, baseline: Model) -> list[str]:
+    found = changes(rules, baseline)
+    brief = [f"{each.field} edited" if each.row else f"{each.field}={cell_text(each.after)}" for each in found]
+    return list(dict.fromkeys(brief))
+
+
+def in_words(rules: Model, baseline: Model) -> list[str]:
+    sentences = []
+    for name, row, before, after in changes(rules, baseline):
+        label = fields_of(type(rules))[name].label
+        if not row:
+            sentences.append(f"{label} is {cell_text(after)} instead of {cell_text(before)}.")
+        elif before is None or after is None:
+            sentences.append(f"{label}: {row} is {'added' if after else 'removed'}.")
+        else:
+            edits = [
+                f"{key.replace('_', ' ')} {cell_text(value)} instead of {cell_text(before[key])}"
+                for key, value in edited_cells(before, after).items()
+            ]
+            sentences.append(f"{label}: {row} has {', '.join(edits)}.")
+    return sentences
+
+
+def by_name(rows: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    return {row["name"]: row for row in rows}
+
+
+def edited_cells(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in after.items() if key not in before or before[key] != value}

@@ -1,0 +1,1 @@
+"""Reading and writing users' tables, sheets and variants, and finding their games."""

@@ -1,0 +1,52 @@
+"""Our TOML files: a format and a game at the head, and tolerance for what word processors do."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from workbench.core.errors import BadInput, folded, quoted
+from workbench.core.files.text import MOST_NESTING, check_nesting, decode, read_bytes, write_whole
+
+TOML_FORMAT = 1
+MOST_TOML_BYTES = 2_000_000
+CURLY_QUOTED = re.compile(r"(?m)(=\s*)[“”„‘’]([^\"\n]*)[“”‘’](\s*)$")
+SHOUTED = re.compile(r"(?mi)(=\s*)(true|false)(\s*(?:#.*)?)$")
+
+
+def write_toml(path: Path, game: str, content: dict[str, Any]) -> None:
+    try:
+        write_whole(path, tomli_w.dumps({"format": TOML_FORMAT, "game": game, **content}).encode())
+    except OSError as cause:
+        raise BadInput(f"{path} cannot be written ({cause.strerror}).") from None
+
+
+def read_toml(path: Path, game: str) -> dict[str, Any]:
+    """The content of one of our TOML files, once its format and game are known to fit."""
+    text = decode(read_bytes(path, MOST_TOML_BYTES)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
+    check_nesting(text)
+    if re.search(r"(?m)^[ \t]*\[*(?:[\w\"' -]*+\.){20}", text):
+        raise BadInput(f"it nests keys more than {MOST_NESTING} deep.")
+    try:
+        content = tomllib.loads(text)
+    except ValueError:
+        try:
+            content = tomllib.loads(_retyped(text))
+        except ValueError as cause:
+            raise BadInput(f"it is not valid TOML: {cause}.") from None
+    head = {folded(key): content.pop(key) for key in list(content) if folded(key) in ("format", "game")}
+    if str(head.get("format", TOML_FORMAT)) not in (f"{TOML_FORMAT}", f"{TOML_FORMAT}.0"):
+        raise BadInput(f"its format is {quoted(head['format'])}, and this release reads format {TOML_FORMAT}.")
+    if folded(str(head.get("game", game))) != folded(game):
+        raise BadInput(f"it is for the game {quoted(head['game'])}, not {game!r}.")
+    if not content and not head:
+        raise BadInput("it is empty.")
+    return content
+
+
+def _retyped(text: str) -> str:
+    """Undo what word processors and Python habits do to TOML."""
+    text = CURLY_QUOTED.sub(r'\1"\2"\3', text.replace("\u00a0", " "))
+    return SHOUTED.sub(lambda found: found[1] + found[2].lower() + found[3], text)

@@ -1,0 +1,85 @@
+"""Rule variants as files, which hold only the differences from the defaults."""
+
+from pathlib import Path
+from typing import Any
+
+from workbench.core.differences import by_name, changes, edited_cells
+from workbench.core.errors import BadInput, folded, match, quoted
+from workbench.core.files.folders import locate
+from workbench.core.files.text import PathLike, file_stem
+from workbench.core.files.toml import read_toml, write_toml
+from workbench.core.model import Model, fields_of, plain, with_field_names
+
+SECTIONS = ("name", "rules", "tables", "rows", "house_rules")
+
+
+def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
+    """`rules` holds changed values, `tables` changed cells, and `rows` the names of a table that lost or moved some."""
+    content: dict[str, Any] = {"rules": {}, "tables": {}, "rows": {}}
+    for name, row, before, after in changes(rules, baseline):
+        if not row:
+            content["rules"][name] = "none" if after is None else after
+        elif after:
+            edits = edited_cells(before or {"name": row}, after).items()
+            content["tables"].setdefault(name, {})[row] = {key: "none" if new is None else new for key, new in edits}
+    for name, field in fields_of(type(rules)).items():
+        if field.row:
+            now, then = ([row.name for row in getattr(each, name)] for each in (rules, baseline))
+            if now[: len(then)] != then:
+                content["rows"][name] = now
+    return {section: values for section, values in content.items() if values}
+
+
+def from_content(content: dict[str, Any], baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
+    """A variant's name, the house rules it needs, and its values."""
+    kind = type(baseline)
+    sections = {folded(key): value for key, value in content.items() if folded(key) in SECTIONS}
+    loose = {key: value for key, value in content.items() if folded(key) not in SECTIONS}
+    values = with_field_names(kind, {**loose, **_section(sections, "rules")})
+    tables = [name for name, field in fields_of(kind).items() if field.row]
+    edited = {match("table", key, tables): rows for key, rows in _section(sections, "tables").items()}
+    listed = {match("table", key, tables): names for key, names in _section(sections, "rows").items()}
+    for table in {**edited, **listed}:
+        rows = by_name(plain(baseline)[table])
+        for name in _section(edited, table):
+            known = next((each for each in rows if folded(each) == folded(name)), name)
+            cells = with_field_names(fields_of(kind)[table].row, _section(edited[table], name))
+            rows[known] = {**rows.get(known, {}), "name": name if table in listed else known, **cells}
+        names = listed.get(table, list(rows))
+        if not isinstance(names, list):
+            raise BadInput(f"rows.{table} is {quoted(names)}, but must be a list of names.")
+        values[table] = [rows[match(f"row in {table}", name, rows)] for name in names]
+    return str(sections.get("name", "")), _section(sections, "house_rules"), values
+
+
+def _section(content: dict[str, Any], name: str) -> dict[str, Any]:
+    section = content.get(name, {})
+    if not isinstance(section, dict):
+        raise BadInput(f"{name} is {quoted(section)}, but must be a [section] of names and values.")
+    return section
+
+
+def write_variant(
+    game: str, name: str, content: dict[str, Any], house_rules: dict[str, str], path: PathLike | None
+) -> Path:
+    file = locate(path) if path else variant_file(game, name)
+    write_toml(file, game, {"name": name, **content, **({"house_rules": house_rules} if house_rules else {})})
+    return file
+
+
+def read_variant(game: str, file: Path, baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
+    name, needed, values = from_content(read_toml(file, game), baseline)
+    return name or file.stem, needed, values
+
+
+def find_variant(game: str, name_or_path: PathLike) -> Path:
+    file = locate(name_or_path)
+    return file if file.is_file() or file.suffix.lower() == ".toml" else variant_file(game, str(name_or_path))
+
+
+def variant_file(game: str, name: str) -> Path:
+    return locate(Path("variants", game, f"{file_stem(name)}.toml"))
+
+
+def saved_variants(game: str) -> list[Path]:
+    return sorted(locate(Path("variants", game)).glob("*.toml"))

@@ -1,0 +1,263 @@
+"""The table that replays a list of entries, writes the story, and stops at the first question with no answer."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.dice.faces import read_throw
+from workbench.core.fighter import Fighter, Moment, condition
+from workbench.core.lineup import Entrant
+from workbench.core.rulebook import Rulebook
+from workbench.core.rules import Rules
+from workbench.core.story import named, sentence
+from workbench.core.table import DRAW, UNFINISHED, Table
+from workbench.logs.columns import Record, column_for
+from workbench.play import overrides
+from workbench.play.entries import Answer, Entry, Override, Question
+
+Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
+
+
+class Stop(BaseException):
+    """Leaves the round. Not an Exception, so that a designer's `except Exception` cannot swallow it."""
+
+
+@dataclass
+class Amendments:
+    """What the game master has changed so far, and still applies."""
+
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    modifiers: tuple[Override, ...] = ()
+    turns_owed: tuple[int, ...] = ()  # seats, once for each turn that a free action cost
+
+
+@dataclass(frozen=True)
+class Start:
+    """The fight just before a round: all that is needed to play on from there."""
+
+    amendments: Amendments
+    fighters: Moment
+    order: Sequence[int]
+    round: int = 0
+    draws: int = 0
+    entries: int = 0
+    lines: int = 0
+
+
+@dataclass
+class Ending:
+    result: str
+    winner: int | None = None
+    text: str = ""
+
+
+class SteppedTable(Table[Any]):
+    def __init__(
+        self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
+    ) -> None:
+        # The round holds on to its rules, so a change from here on must be made in place, in a private copy.
+        super().__init__(book, copy.copy(start.amendments.rules), start.fighters.restore(), key)
+        self.order = [self.fighters[seat] for seat in start.order]
+        self.round, self._draws = start.round, start.draws
+        self.state = copy.copy(start.amendments)
+        self.entries, self.step = entries, start.entries
+        self.starts = [start]
+        self.lines: list[Record] = []
+        self.waiting: list[Override] = []  # said in the middle of an action
+        self.question: Question | None = None
+        self.ending: Ending | None = None
+        self.mismatch = ""
+        self.told = self.pauses = 0
+        self._autopilot = autopilot
+        self.last_pause = (self.step, 0)  # the step, and how many events had been told
+
+    @property
+    def is_between_actions(self) -> bool:
+        return self.last_pause == (self.step, self.told)
+
+    def play(self) -> None:
+        try:
+            while True:
+                self.told = 0
+                self._play_round()
+                self._pause()
+                if not self._has_next_round():
+                    break
+                self._close_round()
+                self.starts.append(self._start())
+            outcome = self._outcome()
+            self.end({DRAW: "draw", UNFINISHED: "unfinished"}.get(outcome, "won"), outcome if outcome >= 0 else None)
+        except Stop:
+            pass
+        if self.step < len(self.entries) and not self.mismatch:
+            self.mismatch = "the fight is already over"
+
+    def end(self, result: str, winner: int | None) -> None:
+        winners = [fighter.name for fighter in self.present() if fighter.side == winner]
+        names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
+        text = {
+            "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {self.round}",
+            "draw": f"A draw in round {self.round}: nobody is left standing",
+            "unfinished": f"Still unfinished after round {self.round}",
+            "called": f"Called off in round {self.round}" + ("" if winner is None else f", in favour of {names}"),
+        }[result]
+        self.ending = Ending(result, winner, text)
+        self._close_round()
+        self._write("end", None, topic=result, side=winner, text=text)
+        raise Stop
+
+    # What a round calls
+
+    def roll(self, who: Any, topic: str, dice: Dice, times: int = 1) -> int:
+        rolled = super().roll(who, topic, dice, times)
+        if times < 1 or dice.low == dice.high:
+            return rolled
+        dice = dice.times(times) if times > 1 else dice
+        answer = self._ask_roll(who, topic, f"{who.name} rolls {dice} for {topic}", dice, rolled)
+        mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, topic)]
+        self.state.modifiers = tuple(each for each in self.state.modifiers if not any(each is one for one in mine))
+        modifier = sum(each.details["amount"] for each in mine)
+        story = f"{who.name} rolls {answer.value} for {topic}" + (
+            f", with {modifier:+} from the game master" if mine else ""
+        )
+        self._write_answer(answer, story, modifier=modifier if mine else None)
+        return int(answer.value + modifier)
+
+    def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
+        values = {name: named(value) for name, value in numbers.items()}
+        text = sentence(story, {"who": who.name, **values})
+        own = {name if name in ("target", "rule") else column_for(name): value for name, value in values.items()}
+        self.told += 1
+        self._write("event", who, topic=event, text=text, **own)
+
+    def may_act(self, fighter: Any) -> bool:
+        if not super().may_act(fighter):
+            return False
+        owed = list(self.state.turns_owed)
+        if fighter.seat in owed:
+            owed.remove(fighter.seat)
+            self.state.turns_owed = tuple(owed)
+            return False
+        return True
+
+    # Hooks
+
+    def _roll_off(self, first: int, last: int) -> int:
+        tied = self.order[first : last + 1]
+        rolled = super()._roll_off(first, last) - first + 1
+        prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
+        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d{len(tied)}"), rolled)
+        self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
+        return int(first + answer.value - 1)
+
+    def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
+        if not options:
+            raise ValueError(f"{who.name} has no legal answer for {topic}")
+        if len(options) == 1:
+            return 0
+        names = tuple(str(named(option)) for option in options)
+        if len(set(names)) < len(names):
+            raise ValueError(f"two of {who.name}'s options for {topic} have the same name: {', '.join(names)}")
+        prompt = self._book.game.prompts.get(topic, "{who} chooses: " + topic).replace("{who}", who.name)
+        answer = self._ask(Question("choice", who.name, topic, prompt, None, names, names[suggested], who.seat))
+        lot = f", by a fair roll among {tied}" if tied > 1 and answer.source == "tactic" else ""
+        self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}{lot}")
+        return names.index(answer.value)
+
+    def _pause(self) -> None:
+        self.pauses += 1
+        while self.waiting or self._hears_override(at_pause=True):
+            if self.waiting:
+                overrides.apply(self, self.waiting.pop(0))
+        self.last_pause = (self.step, self.told)
+
+    # Entries
+
+    def _hears_override(self, at_pause: bool) -> bool:
+        """Take the next entry, if it is an override. A pause does not hear one that was said later on."""
+        entry = self.entries[self.step] if self.step < len(self.entries) else None
+        if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
+            return False
+        self.step += 1
+        name, side = overrides.subject(self, entry)
+        words = {"topic": entry.topic, "text": entry.text, "reason": entry.reason}
+        data = {**entry.details, "at": list(entry.at)}
+        self._write("override", None, **words, fighter=name, seat=entry.seat, side=side, data=data)
+        if entry.topic in overrides.AT_ONCE:
+            overrides.apply(self, entry)
+        else:
+            self.waiting.append(entry)
+        return True
+
+    def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int) -> Answer:
+        return self._ask(
+            Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=(rolled, self._key + self._draws))
+        )
+
+    def _ask(self, question: Question) -> Answer:
+        while self._hears_override(at_pause=False):
+            pass
+        if self.step == len(self.entries):
+            given = self._autopilot(question, self) if self._autopilot else None
+            if given is None:
+                self.question = question
+                raise Stop
+            self.entries.append(given)
+        answer = self.entries[self.step]
+        assert isinstance(answer, Answer)
+        is_same = (answer.kind, answer.seat, answer.topic) == (question.kind, question.seat, question.topic)
+        if question.dice and is_same and answer.dice == str(question.dice):
+            if answer.faces and "/" in answer.dice:  # the rounding is a rule, and may have changed
+                answer = replace(answer, value=read_throw(question.dice, answer.faces).total)
+            is_legal = answer.value in question.dice.ways
+        else:
+            is_legal = is_same and answer.value in question.options
+        if not is_legal:
+            self.mismatch = f"the question is “{question}”"
+            raise Stop
+        self.step += 1
+        return answer
+
+    # The story
+
+    def _write(self, kind: str, who: Fighter | None, /, **cells: Any) -> None:
+        subject = {"fighter": who.name, "seat": who.seat, "side": who.side} if who else {}
+        self.lines.append({"step": self.step, "round": self.round, "kind": kind, **subject, **cells})
+
+    def _write_answer(self, answer: Answer, text: str, **more: Any) -> None:
+        given = {
+            "value" if answer.kind == "roll" else "choice": answer.value,
+            "dice": answer.dice,
+            "faces": answer.faces,
+        }
+        self._write(
+            answer.kind,
+            self.fighters[answer.seat],
+            topic=answer.topic,
+            text=text,
+            source=answer.source,
+            **given,
+            **more,
+        )
+
+    def _close_round(self) -> None:
+        for fighter in self.fighters:
+            card = self._book.card(self._rules, fighter)
+            values = {column_for(name): named(value) for name, value in condition(fighter).items()}
+            status = "Left" if fighter.left else card.status
+            self._write(
+                "round",
+                fighter,
+                **{**values, "out": not self.is_standing(fighter)},
+                text=status,
+                value=round(100 * card.harm),
+            )
+
+    def _start(self) -> Start:
+        if self._book.game.spends:
+            self.state.turns_owed = ()
+        order, lines = [fighter.seat for fighter in self.order], self.starts[0].lines + len(self.lines)
+        return Start(copy.copy(self.state), Moment(self.fighters), order, self.round, self._draws, self.step, lines)

@@ -1,0 +1,1 @@
+"""Turning rules into machine code. Nothing else imports Numba."""

@@ -1,0 +1,58 @@
+"""Editing one of the rules' tables a row at a time, which stays quick with hundreds of rows."""
+
+from typing import Any
+
+import ipywidgets as w
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.fields import Declared
+from workbench.core.files.tables import columns_of
+from workbench.core.model import fields_of, plain
+from workbench.widgets.parts.controls import Control, Controls
+from workbench.widgets.parts.panel import column, fill, row
+
+
+def table_control(controls: Controls, field: Declared, value: Any) -> Control:
+    panel, rows = controls.panel, [plain(each) for each in value]
+    fields = [fields_of(field.row)[name] for name in columns_of(field.row)]
+    picker, form = w.Dropdown(), column(classes="wb-table-row")
+
+    def list_rows(at: int) -> None:
+        picker.options = [("Edit a row…", -1), *((str(each["name"]), place) for place, each in enumerate(rows))]
+        picker.value = at
+
+    def show() -> None:
+        at = -1 if picker.value is None else picker.value
+        cells: dict[str, Control] = {}
+
+        def edited() -> None:
+            rows[at] = {name: cell.read() for name, cell in cells.items()}
+            controls.changed()
+
+        def remove() -> None:
+            del rows[at]
+            list_rows(-1)
+            controls.changed()
+
+        if at < 0:
+            fill(form, [])
+            return
+        own = Controls(panel, controls.rules, edited)
+        cells.update({each.name: own.make(each, rows[at][each.name], is_compact=True) for each in fields})
+        fill(
+            form,
+            [
+                *(own.labelled(each, cells[each.name]) for each in fields),
+                panel._button("Remove this row", remove, "wb-quiet"),
+            ],
+        )
+
+    def add() -> None:
+        fresh = {each.name: "d6" if each.kind is Dice else controls.starting_value(each) for each in fields}
+        name = controls.starting_value(fields[0], [each["name"] for each in rows])
+        rows.append({**(rows[max(0, picker.value)] if rows else fresh), "name": name, "standing": "filled"})
+        list_rows(len(rows) - 1)
+        controls.changed()
+
+    list_rows(-1)
+    return Control(column(row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet")), form), lambda: rows)

@@ -1,0 +1,69 @@
+"""Picking sides from the roster."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from workbench.core.game import Game, everybody
+from workbench.core.lineup import Entrant, check_count
+from workbench.core.sheet import Character
+from workbench.widgets.parts.panel import Panel, column, fill, html, notice, row
+
+
+class SidePicker:
+    """`extra` may add a control of its own under each side."""
+
+    def __init__(
+        self,
+        panel: Panel,
+        game: Game,
+        sides: Sequence[Sequence[Character | Entrant]],
+        changed: Callable[[], object] = lambda: None,
+        extra: Callable[[int], Any] | None = None,
+    ) -> None:
+        self._panel, self._game, self._changed, self._extra = panel, game, changed, extra
+        self._sides = [list(side) for side in sides]
+        self._sides += [[] for _ in range(2 - len(sides))]
+        self._roster, _ = everybody(game)
+        self.box = column()
+        self.refresh()
+
+    @property
+    def sides(self) -> list[list[Character | Entrant]]:
+        """A third side left empty is no side; an empty first or second is for the fight to refuse."""
+        return [side for at, side in enumerate(self._sides) if side or at < 2]
+
+    def refresh(self) -> None:
+        """Draw the sides, with the roster as it is now on disk. A sheet saved again replaces its older self."""
+        before, (self._roster, problems) = self._roster, everybody(self._game)
+        for side in self._sides:
+            side[:] = [self._roster.get(each.name, each) if each == before.get(each.name) else each for each in side]
+        more = self._panel._button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
+        sides = row(*map(self._side, range(len(self._sides))), more, classes="wb-sides")
+        fill(self.box, [sides, *(html(notice(problem, "warning")) for problem in problems)])
+
+    def _edit(self, change: Callable[[Any], object], value: Any) -> None:
+        check_count(sum(map(len, self._sides)))
+        change(value)
+        self.refresh()
+        self._changed()
+
+    def _side(self, at: int) -> Any:
+        members = self._sides[at]
+        chips = [
+            self._panel._button(
+                f"{each.name}{' (as they were)' * bool(getattr(each, 'condition', None))}  ✕",
+                partial(self._edit, members.pop, place),
+                "wb-chip",
+                tip="Take out",
+            )
+            for place, each in enumerate(members)
+        ]
+        adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
+        self._panel._watch(adder, lambda: self._edit(members.append, self._roster[adder.value]))
+        extra = [self._extra(at)] if self._extra else []
+        return column(
+            html(f"Side {at + 1}", "wb-heading"), row(*chips), adder, *extra, classes=f"wb-side wb-side-{at % 6}"
+        )

@@ -1,0 +1,145 @@
+"""`check_game`: playing any game at random to see that it keeps its side of the bargain."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from workbench.analysis.simulated.odds import odds
+from workbench.analysis.simulated.rank_rulings import rivals
+from workbench.analysis.simulated.tallies import play_out
+from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import BadInput, RuleError, whole_number
+from workbench.core.fighter import condition
+from workbench.core.game import Game, load_game
+from workbench.core.lineup import Lineup
+from workbench.core.model import fields_of
+from workbench.core.rules import Rules
+from workbench.core.sheet import Character, levels
+from workbench.play.fight import Fight
+from workbench.simulation.runner import Runner
+
+MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
+
+
+class GameFails(AssertionError):
+    """A game broke one of the checks. The message says which, in what fight, and where."""
+
+
+def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: int = 1) -> str:
+    """Raise GameFails unless the game stops, always has a legal answer, undoes, resumes, replays and simulates alike
+    every way. Use it as a test: `def test_my_game(): wb.check_game("my_game")`. Gives a summary."""
+    found: Any = load_game(game) if isinstance(game, str) else game
+    rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
+    generator, fights = random.Random(seed), whole_number("fights", fights, 1, 100_000)
+    finished = steps = 0
+    notes = []
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(fights):
+            variant = _random_variant(rules, generator) if number % 2 else rules
+            sizes = generator.choice([(1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1)])
+            sides = [[_random_sheet(variant, generator) for _ in range(size)] for size in sizes]
+            who = " against ".join(", ".join(map(repr, side)) for side in sides)
+            with _explained(f"In a fight under the rules “{variant.label}”, of {who}"):
+                fight = _check_play(variant, sides, generator, Path(folder))
+                notes.append(_check_simulation(variant, sides, number))
+                _check_sheets(variant, sides)
+            finished += fight.result != "unfinished"
+            steps += fight.steps
+    if not finished:
+        raise GameFails(f"None of {fights} fights ended before max_rounds. Can anyone be put out? See is_out.")
+    compiled = next(filter(None, notes), "It plays the same compiled and interpreted.")
+    return (
+        f"{rules.game.name} passed: {fights} random fights ({steps:,} steps) stopped, always had a legal answer, undid,"
+        f" resumed and replayed. {compiled}"
+    )
+
+
+@contextmanager
+def _explained(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, RuleError, GameFails) as cause:
+        raise GameFails(f"{cause}\n{where}.") from None
+
+
+def _random_variant(rules: Rules, generator: random.Random) -> Rules:
+    switches = [(name, each) for name, field in fields_of(type(rules)).items() for each in field.choices]
+    changes = [*rivals(rules), *switches]
+    return rules.replace(**dict(generator.sample(changes, min(3, len(changes)))))
+
+
+def _random_sheet(rules: Rules, generator: random.Random) -> Character:
+    kind = rules.game.character
+    sheet: Character = generator.choice(list(rules.game.roster.values()) or [kind()])
+    changes: dict[str, Any] = {"tactic": generator.choice(list(rules.tactics))}
+    for name in levels(kind):
+        if not rules.game.roster or generator.random() < 0.2:
+            changes[name] = generator.randint(*fields_of(kind)[name].bounds)
+    return sheet.replace(**changes)
+
+
+def _view(fight: Fight) -> tuple[Any, ...]:
+    return fight.question, fight.round, fight.result, fight.story, [condition(fighter) for fighter in fight.fighters]
+
+
+def _expect(holds: bool, failure: str) -> None:
+    if not holds:
+        raise GameFails(f"{failure} A rule must keep its state on the fighters, and take all chance from the table.")
+
+
+def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder: Path) -> Fight:
+    fight = Fight(rules, *sides, seed=generator.getrandbits(32), log=folder)
+    while (question := fight.question) and fight.steps < MOST_STEPS:
+        before = _view(fight)
+        if generator.random() < 0.3:
+            fight.auto()
+        else:
+            fight.answer(
+                f"={generator.choice(list(question.dice.ways))}"
+                if question.dice
+                else generator.choice(question.options)
+            )
+        after = _view(fight)
+        if generator.random() < 0.1:
+            fight.undo()
+            _expect(_view(fight) == before, f"Undoing the answer to “{question.prompt}” did not bring the fight back.")
+            fight.redo()
+            _expect(_view(fight) == after, f"Answering “{question.prompt}” again the same way led somewhere else.")
+        if generator.random() < 0.02 and fight.path:
+            fight = Fight.resume(fight.path, rules)
+            _expect(_view(fight) == after, f"Resumed from its log after “{question.prompt}”, the fight was different.")
+    fight.finish()
+    assert fight.path
+    _expect(
+        _view(Fight.resume(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently."
+    )
+    return fight
+
+
+def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
+    lineup = Lineup(rules, sides)
+    plain, fast = Runner(lineup, seed, "interpreted"), Runner(lineup, seed, "compiled")
+    stepped, table = Fight(rules, *sides, seed=seed).finish(), plain.play(0)
+    ends = [[condition(fighter) for fighter in each.fighters] for each in (stepped, table)]
+    _expect(ends[0] == ends[1], "The same dice gave one fight in the stepper and another in simulation.")
+    agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()
+    if not agree or "played differently" in fast.note:
+        raise GameFails(fast.note or "The same dice gave different fights compiled and interpreted.")
+    return fast.note
+
+
+def _check_sheets(rules: Rules, sides: list[Any]) -> None:
+    lineup = Lineup(rules, sides)
+    sheet, book = sides[0][0], lineup.book
+    book.remarks(rules, sheet)
+    with designers_code():
+        book.derived(rules, sheet, lineup.fighters[0])
+    try:
+        odds(rules, sheet, sides[1][0])
+    except BadInput as cause:
+        if "too many ways" not in str(cause):
+            raise

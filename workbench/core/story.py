@@ -1,10 +1,15 @@
 """Turning what a round tells the table into a sentence."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import lru_cache
 from string import Formatter
-from typing import Any
+from typing import Any, TypeAlias
+
+from workbench.core.errors import folded
+
+Total: TypeAlias = tuple[int, int] | int | None  # a bonus and a roll, or a plain number
 
 
 def named(value: Any) -> Any:
@@ -24,3 +29,57 @@ def _parts(story: str) -> list[tuple[str, list[str]]]:
         (part, [name for _, name, _, _ in Formatter().parse(part) if name] if at % 2 else [])
         for at, part in enumerate(re.split(r"\[([^\[\]]*\{[^\[\]]*)\]", story))
     ]
+
+
+class Narrator(ABC):
+    """For a table that listens: the usual sentences for an attack and for damage, with their sums spelled out."""
+
+    @abstractmethod
+    def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None: ...
+
+    def tell_attack(
+        self, who: Any, target: Any, hit: bool, total: Total = None, against: Total = None, /, **numbers: Any
+    ) -> None:
+        caught = numbers.pop("caught", "")
+        whom = (f"the {_literal(caught)} " if caught else "") + "{target}" + " with {weapon}" * ("weapon" in numbers)
+        sums = {
+            **_added(total, "total", "bonus", "roll"),
+            **_added(against, "against", "defence_bonus", "defence_roll"),
+        }
+        if total is None:
+            story = f"{{who}} {'hits' if hit else 'misses'} {whom}" + ", critically" * bool(numbers.get("critical"))
+        else:
+            is_opposed = isinstance(against, tuple)
+            if is_opposed:
+                sums["lead"] = sums["total"] - sums["against"]
+            mark = "" if against is None else " against {against}" if is_opposed else " needing {against}"
+            blow = "a critical" if numbers.get("critical") else "hit" if is_opposed else "a hit"
+            parts = ["{bonus}{roll:+}" if "roll" in sums else "{total}", "{defence_bonus}{defence_roll:+}"]
+            working = f" ({' against '.join(parts[: 1 + is_opposed])})" * ("roll" in sums or is_opposed)
+            story = f"{{who}} attacks {whom}: {{total}}{mark}, {blow + ' by {lead}' * is_opposed if hit else 'a miss'}"
+            story += working
+        self.tell("attack", who, story, **{"target": target, **sums, "hit": hit, **numbers})
+
+    def tell_damage(
+        self, who: Any, target: Any, dealt: int, stages: Mapping[str, int], taken: int, /, **numbers: Any
+    ) -> None:
+        unit = str(numbers.get("unit") or numbers.get("damage_type") or "damage")
+        amount = "{dealt} " + _literal(unit.removesuffix("s") if dealt == 1 and not unit.endswith("ss") else unit)
+        amount += "".join(_literal(f", {number} {words}") for words, number in stages.items() if number)
+        story = (
+            f"On {{target}}'s {{location}}, {amount}: {{taken}}"
+            if "location" in numbers
+            else f"{amount}: {{target}} takes {{taken}}"
+        )
+        columns = {folded(words): number for words, number in stages.items()}
+        self.tell("damage", who, story, **{"target": target, "dealt": dealt, **columns, "taken": taken, **numbers})
+
+
+def _added(value: Total, total: str, bonus: str, roll: str) -> dict[str, int]:
+    if isinstance(value, tuple):
+        return {bonus: value[0], roll: value[1], total: value[0] + value[1]}
+    return {} if value is None else {total: value}
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")

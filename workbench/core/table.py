@@ -11,9 +11,11 @@ from workbench.core.dice.distribution import Dice, total_at
 from workbench.core.dice.stream import draw_at
 from workbench.core.fighter import F, Fighter
 from workbench.core.rulebook import Rulebook
+from workbench.core.story import Total
 
 DRAW = -1
 UNFINISHED = -2
+TELLING = ("tell", "tell_attack", "tell_damage")  # the calls that only narrate
 
 
 class Named(Protocol):
@@ -33,6 +35,7 @@ class Table(Generic[F]):
         self.fighters = fighters
         self.order = list(fighters)
         self.round = 0
+        self.ordered_in = 0  # the round in which the order was last set
 
     # Who is there
 
@@ -85,7 +88,7 @@ class Table(Generic[F]):
 
     def set_order(self, initiative: Callable[[Any, F], Any]) -> None:
         """Order the standing by `initiative(rules, fighter)`, highest first, with a fair roll-off among equals."""
-        order, rules = self.order, self._rules
+        order, rules, self.ordered_in = self.order, self._rules, self.round
         standing = fallen = 0
         for fighter in self.fighters:
             if self.is_standing(fighter):
@@ -142,6 +145,16 @@ class Table(Generic[F]):
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         """Say what happened. `story` is filled from `numbers`; a [part in brackets] goes if its numbers are 0."""
+
+    def tell_attack(
+        self, who: Fighter, target: Fighter, hit: bool, total: Total = None, against: Total = None, /, **numbers: Any
+    ) -> None:
+        """Tell an attack. A sum is `(bonus, roll)` or a number; `numbers` may add `weapon`, `critical` and `caught`."""
+
+    def tell_damage(
+        self, who: Fighter, target: Fighter, dealt: int, stages: Mapping[str, int], taken: int, /, **numbers: Any
+    ) -> None:
+        """Tell damage, with what each stage did to it in words, such as `{"stopped by armor": 2}`."""
 
     # The fight as a whole
 

@@ -25,6 +25,7 @@ game = Game(
     fighter=Fighter,
     enter=fighter.enter,
     play_round=rounds.play_round,
+    join=rounds.join,
     is_out=is_out,
     attack=attacks.lone_attack,
     tactics=tactics.TACTICS,

@@ -83,51 +83,20 @@ def opposed_roll(
     """Whether the attack hits, and its lead."""
     roll = table.roll(attacker, "attack", rules.dice)
     defence_roll = table.roll(target, "defence", rules.dice)
-    total, against = bonus + roll, defence_bonus + defence_roll
-    hit = total > against or (total == against and rules.ties == "attacker")
-    table.tell(
-        "attack",
-        attacker,
-        "{who} attacks {target} with {weapon}: {total} against {against}, "
-        + ("hit by {lead}" if hit else "a miss")
-        + " ({bonus}{roll:+} against {defence_bonus}{defence_roll:+})",
-        target=target,
-        weapon=weapon,
-        bonus=bonus,
-        roll=roll,
-        defence_bonus=defence_bonus,
-        defence_roll=defence_roll,
-        total=total,
-        against=against,
-        lead=total - against,
-        hit=hit,
-        rule="ties" if total == against else "opposed_roll",
-    )
-    return hit, total - against
+    lead = (bonus + roll) - (defence_bonus + defence_roll)
+    hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
+    rule = "ties" if lead == 0 else "opposed_roll"
+    table.tell_attack(attacker, target, hit, (bonus, roll), (defence_bonus, defence_roll), weapon=weapon, rule=rule)
+    return hit, lead
 
 
 def undefended_roll(rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Weapon, bonus: int) -> bool:
     if rules.undefended == "automatic":
-        story = "{who} hits the undefended {target} with {weapon}"
-        table.tell("attack", attacker, story, target=target, weapon=weapon, hit=True, rule="undefended")
+        table.tell_attack(attacker, target, True, weapon=weapon, caught="undefended", rule="undefended")
         return True
     roll = table.roll(attacker, "attack", rules.dice)
     hit = bonus + roll >= POOR
-    table.tell(
-        "attack",
-        attacker,
-        "{who} attacks the undefended {target} with {weapon}: {total} needing {against}, "
-        + ("a hit" if hit else "a miss")
-        + " ({bonus}{roll:+})",
-        target=target,
-        weapon=weapon,
-        bonus=bonus,
-        roll=roll,
-        total=bonus + roll,
-        against=POOR,
-        hit=hit,
-        rule="undefended",
-    )
+    table.tell_attack(attacker, target, hit, (bonus, roll), POOR, weapon=weapon, caught="undefended", rule="undefended")
     return hit
 
 
@@ -164,20 +133,9 @@ def deal_damage(rules: Rules, table: Table, attacker: Fighter, target: Fighter, 
 def get_through(table: Table, attacker: Fighter, target: Fighter, dealt: int, unit: str, stops: int) -> int:
     taken = max(0, dealt - stops)
     by_armor = min(dealt - taken, target.armor)
-    table.tell(
-        "damage",
-        attacker,
-        ("1 Wound" if (dealt, unit) == (1, "Wounds") else "{dealt} {unit}")
-        + "[, {stopped_by_armor} stopped by armor][, {stopped_by_physique} stopped by Physique]"
-        + ": {target} takes {taken}",
-        target=target,
-        dealt=dealt,
-        unit=unit,
-        stopped_by_armor=by_armor,
-        stopped_by_physique=dealt - taken - by_armor,
-        taken=taken,
-        rule="stopping_stun" if unit == "Stun" else "stopping_wounds",
-    )
+    stages = {"stopped by armor": by_armor, "stopped by Physique": dealt - taken - by_armor}
+    rule = "stopping_stun" if unit == "Stun" else "stopping_wounds"
+    table.tell_damage(attacker, target, dealt, stages, taken, unit=unit, rule=rule)
     return taken
 
 

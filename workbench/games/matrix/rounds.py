@@ -45,6 +45,12 @@ def roll_ap(rules: Rules, table: Table, fighter: Fighter) -> None:
         table.tell("idle", fighter, "{who} has too few AP to attack", rule="attack_cost")
 
 
+def join(rules: Rules, table: Table, newcomer: Fighter) -> None:
+    """Someone who arrives once the order is set rolls their AP at once, and acts last."""
+    if table.ordered_in == table.round:
+        roll_ap(rules, table, newcomer)
+
+
 def initiative(rules: Rules, fighter: Fighter) -> tuple[int, int]:
     return fighter.ap, fighter.quickness
 

@@ -29,6 +29,7 @@ game = Game(
     fighter=Fighter,
     enter=fighter.enter,
     play_round=rounds.play_round,
+    objection=rounds.objection,
     is_out=is_out,
     attack=attacks.attack,
     tactics=tactics.TACTICS,

@@ -65,31 +65,12 @@ def beats_dodge(
     rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Ability, bonus: int, roll: int
 ) -> tuple[bool, bool]:
     """Whether the attack hits, and whether it is a critical."""
-    defence_bonus = dodge_bonus(rules, target)
-    defence_roll = table.roll(target, "dodge", rules.dice)
-    total, against = bonus + roll, defence_bonus + defence_roll
-    lead = total - against
+    dodge = dodge_bonus(rules, target), table.roll(target, "dodge", rules.dice)
+    lead = (bonus + roll) - (dodge[0] + dodge[1])
     hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
     critical = lead >= rules.critical_margin and weapon.effect != "explosion"
-    table.tell(
-        "attack",
-        attacker,
-        "{who} attacks {target} with {weapon}: {total} against {against}, "
-        + ("a critical by {lead}" if critical else "hit by {lead}" if hit else "a miss")
-        + " ({bonus}{roll:+} against {defence_bonus}{defence_roll:+})",
-        target=target,
-        weapon=weapon,
-        bonus=bonus,
-        roll=roll,
-        defence_bonus=defence_bonus,
-        defence_roll=defence_roll,
-        total=total,
-        against=against,
-        lead=lead,
-        hit=hit,
-        critical=critical,
-        rule="critical_margin" if critical else "ties" if lead == 0 else "dodge_total",
-    )
+    rule = "critical_margin" if critical else "ties" if lead == 0 else "dodge_total"
+    table.tell_attack(attacker, target, hit, (bonus, roll), dodge, weapon=weapon, critical=critical, rule=rule)
     return hit, critical
 
 
@@ -116,22 +97,15 @@ def distance(up_to: int, rolled: int) -> tuple[bool, int]:
 
 def suffer(table: Table, target: Fighter, critical: Critical) -> int:
     """Apply a critical's effect, and give its extra damage."""
-    table.tell(
-        "critical",
-        target,
-        "{who}'s {location}: {injury} ({effect} {amount})",
-        location=critical.location,
-        injury=critical,
-        effect=critical.effect,
-        amount=critical.amount,
-        rule="criticals",
-    )
-    if critical.effect == "bleeding":
-        target.bleeding += critical.amount
-    elif critical.effect == "lost turn":
-        target.lost_turns += critical.amount
-    elif critical.effect == "dodge penalty":
-        target.dodge_penalty += critical.amount
-    elif critical.effect == "drop":
+    on, effect, amount = critical.location, critical.effect, critical.amount
+    story = "{who}'s {location}: {injury} ({effect} {amount})"
+    table.tell("critical", target, story, location=on, injury=critical, effect=effect, amount=amount, rule="criticals")
+    if effect == "bleeding":
+        target.bleeding += amount
+    elif effect == "lost turn":
+        target.lost_turns += amount
+    elif effect == "dodge penalty":
+        target.dodge_penalty += amount
+    elif effect == "drop":
         target.dropped = True
-    return critical.amount if critical.effect == "extra damage" else 0
+    return amount if effect == "extra damage" else 0

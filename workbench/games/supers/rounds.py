@@ -28,6 +28,19 @@ def initiative(rules: Rules, fighter: Fighter) -> tuple[int, int]:
     return fighter.initiative, reflexes(rules, fighter)
 
 
+def is_order_set(rules: Rules, table: Table) -> bool:
+    return table.ordered_in >= (1 if rules.initiative == "once" else table.round)
+
+
+def objection(rules: Rules, table: Table, fighter: Fighter, name: str, value: int) -> str | None:
+    """Why a value that the game master sets would do nothing."""
+    if name == "dead" and value and not is_out(rules, fighter):
+        return "Only someone who is out can be dead. Set their health to 0 first."
+    if name == "initiative" and is_order_set(rules, table):
+        return "The order is already set, and initiative counts only until then."
+    return None
+
+
 def start_turn(rules: Rules, table: Table, fighter: Fighter) -> None:
     if fighter.bleeding:
         table.tell("bleeding", fighter, "{who} bleeds for {amount}", amount=fighter.bleeding, rule="bleeding")

@@ -54,24 +54,15 @@ def deal_damage(
 ) -> None:
     soaked = soak(rules, target, location, damage_type, dealt)
     taken = soaked.through * (rules.head_multiplier if location == "head" else 1)
-    table.tell(
-        "damage",
-        attacker,
-        "On {target}'s {location}, {dealt} {damage_type}[, {converted} converted][, {absorbed} absorbed]"
-        "[, {stopped_by_hardness} stopped by Hardness][, {stopped_by_shield} stopped by a shield]"
-        "[, {added_for_head} more for the head]: {taken}",
-        target=target,
-        location=location,
-        dealt=dealt,
-        damage_type=damage_type,
-        converted=soaked.converted,
-        absorbed=soaked.absorbed,
-        stopped_by_hardness=soaked.by_hardness,
-        stopped_by_shield=soaked.by_shield,
-        added_for_head=taken - soaked.through,
-        taken=taken,
-        rule="armor_stages" if rules.damage_types == "three" else "damage_types",
-    )
+    stages = {
+        "converted": soaked.converted,
+        "absorbed": soaked.absorbed,
+        "stopped by Hardness": soaked.by_hardness,
+        "stopped by shield": soaked.by_shield,
+        "added for head": taken - soaked.through,
+    }
+    rule = "armor_stages" if rules.damage_types == "three" else "damage_types"
+    table.tell_damage(attacker, target, dealt, stages, taken, location=location, damage_type=damage_type, rule=rule)
     if taken > 0:
         target.interrupted = True
         target.dead = taken >= rules.health

@@ -60,7 +60,8 @@ class Kernel:
 @cache
 def _table_type(game: Game) -> ObjectType:
     fighters = list[game.fighter]  # type: ignore[name-defined]
-    fields = {"_rules": game.rules, "_key": int, "_draws": int, "round": int, "fighters": fighters, "order": fighters}
+    numbers = dict.fromkeys(("_key", "_draws", "round", "ordered_in"), int)
+    fields = {"_rules": game.rules, **numbers, "fighters": fighters, "order": fighters}
     return object_type(type("Table", (), {"__annotations__": fields}))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 
+from workbench.core.table import TELLING
 from workbench.simulation.compiler.lifting import located
 
 MOST_LAPS = 1_000_000  # compiled code ignores an interrupt, so it must stop by itself
@@ -31,7 +32,7 @@ class _Trimmer(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         value = node.value
-        is_story = isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute) and value.func.attr == "tell"
+        is_story = isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute) and value.func.attr in TELLING
         if is_story or isinstance(value, ast.Constant):
             return ast.copy_location(ast.Pass(), node)
         return self.generic_visit(node)
@@ -77,7 +78,7 @@ class _StorySweeper(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         is_unread = all(isinstance(target, ast.Name) and target.id not in self._read for target in node.targets)
-        is_text = isinstance(node.value, ast.JoinedStr | ast.BinOp | ast.IfExp) and any(
+        is_text = isinstance(node.value, ast.JoinedStr | ast.BinOp | ast.IfExp | ast.Dict) and any(
             isinstance(each, ast.Constant) and isinstance(each.value, str) for each in ast.walk(node.value)
         )
         return ast.copy_location(ast.Pass(), node) if is_unread and is_text else node

@@ -11,7 +11,7 @@ from workbench.core.errors import BadInput, match
 from workbench.core.fighter import Fighter, Moment
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
-from workbench.core.story import named
+from workbench.core.story import Narrator, named
 from workbench.core.table import Table
 from workbench.simulation.exact.futures import future_of
 
@@ -26,7 +26,7 @@ class _Fork(BaseException):
         self.ways, self.future = ways, future
 
 
-class EnumeratedTable(Table[Any]):
+class EnumeratedTable(Narrator, Table[Any]):
     """`summary` reduces what was told, and the fighters, to the outcome whose odds are wanted.
 
     It must add up: paths with the same summary so far, and the same future, are worked out only once.

@@ -33,7 +33,7 @@ def play(given: Any) -> None:
 
 def check(given: Any) -> int:
     """replay logs through today's code; fails if any differs or cannot be replayed"""
-    from workbench.play.replay import check_logs
+    from workbench.play import check_logs
 
     verdicts = [replay for path in given.paths for replay in check_logs(path)]
     if not verdicts:

@@ -13,6 +13,10 @@ class RuleError(ValueError):
     """A game's own code went wrong. The message names the designer's line."""
 
 
+class NoEffect(UserWarning):
+    """Something was allowed, and will change nothing."""
+
+
 def quoted(value: object, most: int = 60) -> str:
     text = repr(value)
     return text if len(text) <= most else text[: most - 1] + "…"

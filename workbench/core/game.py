@@ -11,14 +11,14 @@ from typing import Any
 from workbench.core.code import source
 from workbench.core.code.house_rules import Stock
 from workbench.core.errors import BadInput, match
-from workbench.core.fighter import Fighter, Tactic
+from workbench.core.fighter import Fighter, Tactic, tactic_name
 from workbench.core.files.games import game_module, game_names
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, Ruling
-from workbench.core.sheet import Character, saved_characters
+from workbench.core.sheet import Character, default_to_first, saved_characters
 from workbench.core.views import Budget, Card, Remark
 
-HOOKS = ("enter", "play_round", "is_out", "attack", "card", "derived", "budget", "review")
+HOOKS = ("enter", "play_round", "is_out", "attack", "card", "derived", "budget", "review", "join", "objection")
 defined: dict[str, "Game"] = {}  # the latest game of each name that this Python has seen
 
 
@@ -41,6 +41,14 @@ def _no_remarks(rules: Any, sheet: Any) -> Sequence[Remark]:
     return []
 
 
+def _nothing_on_joining(rules: Any, table: Any, fighter: Any) -> None:
+    pass
+
+
+def _no_objection(rules: Any, table: Any, fighter: Any, name: str, value: Any) -> str | None:
+    return None
+
+
 @dataclass(eq=False, kw_only=True, repr=False)
 class Game:
     """Make one of these, named `game`, at the end of a game's module. docs/your-own-game.md explains each part."""
@@ -59,6 +67,8 @@ class Game:
     derived: Callable[[Any, Any, Any], Mapping[str, Any]] = _nothing_derived
     budget: Callable[[Any, Any], Budget | None] = _no_budget
     review: Callable[[Any, Any], Sequence[Remark]] = _no_remarks
+    join: Callable[[Any, Any, Any], None] = _nothing_on_joining
+    objection: Callable[[Any, Any, Any, str, Any], str | None] = _no_objection
     title: str = ""
     credit: str = ""
     rulings: Sequence[Ruling] = ()
@@ -66,10 +76,13 @@ class Game:
     spends: str = ""
 
     def __post_init__(self) -> None:
+        if not self.tactics:
+            raise BadInput(f"The game {self.name} needs at least one tactic: `class Steady(Tactic): pass` will do.")
         self.rules.game = self.character.game = defined[self.name] = self
         self.rules._stock = Stock(self.name, {hook: getattr(self, hook) for hook in HOOKS}, self.tactics)
         self.rules._defaults, self.character._game_name = lambda: self.defaults, self.name
         self.title = self.title or self.name
+        default_to_first(self.character, [tactic_name(tactic) for tactic in self.tactics])
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
@@ -87,9 +100,13 @@ class Game:
     @cached_property
     def roster(self) -> Roster:
         """The ready characters."""
-        sheets = self.characters
-        if isinstance(sheets, Path):
-            sheets = [self.character.load(file) for file in sorted(sheets.glob("*.toml"))]
+        if isinstance(self.characters, Path):
+            sheets = [self.character.load(file) for file in sorted(self.characters.glob("*.toml"))]
+        else:  # made before the game was, and so before their default tactic was known
+            usual = fields_of(self.character)["tactic"].default
+            sheets = [
+                each if "tactic" in each.model_fields_set else each.replace(tactic=usual) for each in self.characters
+            ]
         return Roster({sheet.name: sheet for sheet in sheets})
 
     @cached_property
@@ -112,9 +129,13 @@ def standing_of(rules: Rules, name: str) -> str:
 
 
 def everybody(game: Game) -> tuple[Roster, list[str]]:
-    """The ready characters and the user's saved ones, which win on a shared name; and any that will not load."""
+    """The ready characters and the user's saved ones, by what a list calls them; and any that will not load."""
     sheets, problems = saved_characters(game.character)
-    return Roster({**game.roster, **{sheet.name: sheet for sheet in sheets.values()}}), problems
+    everyone = Roster(game.roster)
+    for file, sheet in sheets.items():
+        labels = (sheet.name, f"{sheet.name} (saved)", f"{sheet.name} ({file.name})")
+        everyone[next((label for label in labels if label not in everyone), labels[-1])] = sheet
+    return everyone, problems
 
 
 def load_game(name: str) -> ModuleType:

@@ -1,6 +1,7 @@
 """The frozen, validated value that rules, sheets and table rows all are."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, get_args, get_origin
@@ -74,9 +75,9 @@ class Model(BaseModel):
                 name = f"{field.name} ({key})" if key else field.name
                 raise BadInput(f"{name} is {quoted(number)}, but must be from {low} to {high}.")
         if field.row and issubclass(field.row, Row):
-            names = [folded(row.name) for row in value]
-            if len(set(names)) < len(names):
-                twice = next(row.name for row in value if names.count(folded(row.name)) > 1)
+            names = Counter(folded(row.name) for row in value)
+            if len(names) < len(value):
+                twice = next(row.name for row in value if names[folded(row.name)] > 1)
                 raise BadInput(f"{field.name} has two rows named {twice!r}.")
         return Fixed(value) if isinstance(value, dict) else value
 

@@ -9,7 +9,7 @@ from workbench.core.errors import match
 from workbench.core.fighter import Fighter
 from workbench.core.game import Game
 from workbench.core.rules import Rules
-from workbench.core.sheet import Character
+from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
 
 
@@ -22,6 +22,8 @@ class Rulebook:
     derived: Callable[[Any, Any, Any], Mapping[str, Any]]
     budget: Callable[[Any, Any], Budget | None]
     review: Callable[[Any, Any], Sequence[Remark]]
+    join: Callable[[Any, Any, Any], None]
+    objection: Callable[[Any, Any, Any, str, Any], str | None]
 
     def __init__(self, rules: Rules) -> None:
         self.game: Game = rules.game
@@ -35,7 +37,10 @@ class Rulebook:
         with designers_code():
             fighter = self.enter(rules, sheet)
         fighter.name = sheet.name
-        fighter.tactic = self.tactics[match("tactic", sheet.tactic, self.tactics)]
+        is_unnamed = sheet.tactic == USUAL_TACTIC and USUAL_TACTIC not in self.tactics
+        fighter.tactic = self.tactics[
+            next(iter(self.tactics)) if is_unnamed else match("tactic", sheet.tactic, self.tactics)
+        ]
         return fighter
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:

@@ -37,6 +37,7 @@ class Rules(Model):
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
 
     _name: str = PrivateAttr("")
+    _saved_with: HouseRules | None = PrivateAttr(None)  # for a variant from a file
     _house: HouseRules = PrivateAttr(HouseRules())
 
     # House rules
@@ -70,7 +71,7 @@ class Rules(Model):
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 100:
             raise BadInput(f"A variant's name is text of 1 to 100 characters, not {quoted(name)}.")
         copy = self.replace()
-        copy._name = name.strip()
+        copy._name, copy._saved_with = name.strip(), None
         return copy
 
     def replace(self, **changes: Any) -> Self:
@@ -82,7 +83,9 @@ class Rules(Model):
     @property
     def label(self) -> str:
         """The variant's name, or else its differences in brief."""
-        return self._name or ", ".join(in_brief(self, type(self)._defaults()) + list(self.house_rules)) or "default"
+        if self._name:
+            return self._name + " (edited)" * (self._saved_with not in (None, self._house))
+        return ", ".join(in_brief(self, type(self)._defaults()) + list(self.house_rules)) or "default"
 
     @property
     def version(self) -> str:
@@ -109,7 +112,9 @@ class Rules(Model):
         file = find_variant(cls._stock.game, name_or_path)
         with about_file(file.name):
             name, needed, values = read_variant(cls._stock.game, file, cls._defaults())
-            return with_house_rules(cls(**values).named(name), needed, house_rules, "house_rules=")
+            rules = with_house_rules(cls(**values).named(name), needed, house_rules, "house_rules=")
+        rules._saved_with = rules._house
+        return rules
 
     # Tables
 

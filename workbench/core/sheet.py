@@ -1,14 +1,19 @@
 """A character sheet, and the folder of saved ones."""
 
+import copy
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from workbench.core.errors import BadInput
 from workbench.core.fields import entry
 from workbench.core.files.folders import locate
-from workbench.core.files.text import PathLike, about_file, file_stem
+from workbench.core.files.shelf import character_shelf
+from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.toml import read_toml, write_toml
 from workbench.core.model import Model, Name, fields_of, plain, with_field_names
+
+USUAL_TACTIC = "steady"  # in a game that has none of this name, it stands for the first
 
 
 class Character(Model):
@@ -19,11 +24,11 @@ class Character(Model):
     _game_name: ClassVar[str]
 
     name: Name = entry("Unnamed", "What the table calls them")
-    tactic: Name = entry("steady", "How they fight when no person plays them")
+    tactic: Name = entry(USUAL_TACTIC, "How they fight when no person plays them")
 
     def save(self, path: PathLike | None = None) -> Path:
         """Write the sheet as TOML, by default to characters/GAME/, where the stepper finds it."""
-        file = locate(path) if path else self._own_file()
+        file = locate(path) if path else character_shelf(self._game_name).file_for(self.name)
         fields = fields_of(type(self))
         values = {
             name: "none" if value is None else value
@@ -39,25 +44,24 @@ class Character(Model):
         with about_file(file.name):
             return cls(**with_field_names(cls, read_toml(file, cls._game_name)))
 
-    def _own_file(self) -> Path:
-        """The file that holds this name, or a free one: "Neo" and "neo!" must not overwrite each other."""
-        sheets, _ = saved_characters(type(self))
-        for file, sheet in sheets.items():
-            if sheet.name == self.name:
-                return file
-        folder, stem, number = locate(Path("characters", self._game_name)), file_stem(self.name), 1
-        while (file := folder / f"{stem}{f'-{number}' if number > 1 else ''}.toml").exists():
-            number += 1
-        return file
-
     def __repr_args__(self) -> Any:
         return [(name, value) for name, value in self if value != fields_of(type(self))[name].default]
 
 
-def saved_characters(kind: type[Character], folder: Path | None = None) -> tuple[dict[Path, Character], list[str]]:
-    """The sheets in a folder, by default the workspace's, and what is wrong with any that will not load."""
+def default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
+    """A sheet that names no tactic gets the game's first, whatever that is called."""
+    field = kind.model_fields["tactic"]
+    if kind is not Character and field.default == USUAL_TACTIC and USUAL_TACTIC not in tactics:
+        kind.model_fields["tactic"] = field = copy.copy(field)
+        field.default = tactics[0]
+        kind.model_rebuild(force=True)
+        fields_of.cache_clear()
+
+
+def saved_characters(kind: type[Character]) -> tuple[dict[Path, Character], list[str]]:
+    """The workspace's sheets, and what is wrong with any that will not load."""
     sheets, problems = {}, []
-    for file in sorted((folder or locate(Path("characters", kind._game_name))).glob("[!.]*.[tT][oO][mM][lL]")):
+    for file in character_shelf(kind._game_name).files():
         try:
             sheets[file] = kind.load(file)
         except BadInput as problem:

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from workbench.core.errors import folded
 from workbench.core.files.cells import as_cell, unguard
 
-FORMAT = 1
+FORMAT = 2
 COLUMNS = (
     *("format", "game", "fight", "seq", "seconds", "step", "round", "kind", "topic", "fighter", "seat", "side"),
     *("target", "text", "value", "choice", "dice", "faces", "source", "rule", "reason", "player", "data"),
@@ -22,7 +22,8 @@ LOWER_CASE = frozenset(("fight", "game", "kind", "source"))
 SETUP = frozenset(("setup", "rule", "fighter"))
 STEPS = frozenset(("roll", "choice", "override"))
 STORY = STEPS | {"event", "round", "end"}  # what an undo takes back
-KINDS = SETUP | STORY | {"undo", "note", "debrief", "control", "mended"}
+KINDS = SETUP | STORY | {"undo", "note", "debrief", "control", "mended", "part"}
+LONGEST_DATA = 15_000  # characters in one cell: escaped, they still fit the 32,767 that Excel keeps
 
 Record: TypeAlias = dict[str, Any]
 TRUTH = {
@@ -38,9 +39,34 @@ def column_for(name: str) -> str:
     return f"game_{column}" if column in COLUMNS or column in (END, "file", "row") else column
 
 
+def as_json(data: Mapping[str, Any]) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
 def to_cells(record: Mapping[str, Any]) -> dict[str, str]:
-    data = {"data": json.dumps(record["data"], separators=(",", ":"))} if record.get("data") else {}
+    data = {"data": as_json(record["data"])} if record.get("data") else {}
     return {name: as_cell(value) for name, value in {**record, **data}.items() if value is not None and value != ""}
+
+
+def in_parts(record: Record) -> Iterator[Record]:
+    """A row, after any `part` rows that its data needs. They come first, so that a row is never without them."""
+    text = as_json(record["data"]) if record.get("data") else ""
+    if len(text) > LONGEST_DATA:
+        starts = range(0, len(text), LONGEST_DATA)
+        yield from ({"kind": "part", "text": text[at : at + LONGEST_DATA]} for at in starts)
+        record = {**record, "data": {"parts": len(starts)}}
+    yield record
+
+
+def as_logged(column: str, value: Any) -> Any:
+    """A value that was never written, as `read_cell` would give it back."""
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        value = int(value)
+    if value is None or value == "" or value == {} or value != value:
+        return None
+    if column in COLUMNS and column not in NUMBERS and column != "data":
+        return str(value).lower() if column in LOWER_CASE else str(value)
+    return value
 
 
 @lru_cache(maxsize=65_536)

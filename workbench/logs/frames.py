@@ -1,14 +1,14 @@
 """Recordings as DataFrames. Nothing here needs the game: a log is read as it was recorded."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.logs.columns import COLUMNS, NUMBERS, SETUP, STEPS, read_cell
-from workbench.logs.recording import Line, Recording, read_data
+from workbench.logs.recording import Line, Recording
 from workbench.logs.sources import Problem
 
 FIGHT_COLUMNS = {
@@ -38,20 +38,20 @@ def rows_frame(recordings: Sequence[Recording], problems: list[Problem]) -> pd.D
 
     typed = {}
     for name in [*(each for each in COLUMNS if each in columns), *sorted(set(columns) - set(COLUMNS))]:
-        typed[name], damaged = _typed(name, columns.pop(name))
+        typed[name], damaged = _typed(name, columns.pop(name), recordings[0].read if recordings else read_cell)
         for place, cause in damaged:
             at = int(np.searchsorted(starts, place, "right")) - 1
             problems.append(Problem(recordings[at].file, lines[at][place - starts[at]].row, cause))
     return pd.DataFrame(typed)
 
 
-def _typed(name: str, cells: Any) -> tuple[Any, list[tuple[int, str]]]:
-    codes, spellings = pd.factorize(cells)
+def _typed(name: str, cells: Any, read: Callable[[str, Any], Any]) -> tuple[Any, list[tuple[int, str]]]:
+    codes, spellings = pd.factorize(cells, use_na_sentinel=False)
     values: list[Any] = []
     causes = {}
     for code, cell in enumerate(spellings):
         try:
-            values.append(read_cell(name, cell))
+            values.append(read(name, cell))
         except ValueError as cause:
             values.append(None)
             causes[code] = f"{cause}; it is left empty."
@@ -135,7 +135,7 @@ def _fighters(
     rows = []
     for name, line in sheets.items():
         try:
-            character = str(read_data(get(line, "data") or "")["sheet"]["name"])
+            character = str(recording.data(line)["sheet"]["name"])
         except (ValueError, KeyError, TypeError):
             character = name
             problems.append(Problem(recording.file, line.row, "The character sheet in its data cell is damaged."))

@@ -44,7 +44,14 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
         seq, step = number(cells[seq_at]), number(cells[step_at] or "0")
         kind, fight, version = cells[kind_at].strip().lower(), cells[fight_at].strip().lower(), number(cells[format_at])
         is_whole = end_at is None or cells[end_at].strip().lower() == WHOLE
-        if is_whole and version == FORMAT and kind in KINDS and fight and type(seq) is int and type(step) is int:
+        if (
+            is_whole
+            and version in range(1, FORMAT + 1)
+            and kind in KINDS
+            and fight
+            and type(seq) is int
+            and type(step) is int
+        ):
             if fight not in fights:
                 fights[fight] = Recording(sheet.file, fight, header)
             fights[fight].lines.append(Line(seq, kind, step, row, cells))

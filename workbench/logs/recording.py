@@ -1,14 +1,14 @@
 """One fight as a file has it: its rows in order, and which of them still count."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from workbench.core.errors import BadInput
 from workbench.core.files.text import check_nesting
-from workbench.logs.columns import COLUMNS, END, STEPS, STORY, Record, read_cell
+from workbench.logs.columns import COLUMNS, END, STEPS, STORY, Record, as_logged, read_cell
 
 
 class Line(NamedTuple):
@@ -16,7 +16,7 @@ class Line(NamedTuple):
     kind: str
     step: int
     row: int
-    cells: list[str]
+    cells: list[Any]
 
 
 @dataclass
@@ -26,6 +26,18 @@ class Recording:
     header: list[str]
     lines: list[Line] = field(default_factory=list)
     copies: int = 1
+    read: Callable[[str, Any], Any] = read_cell
+
+    @classmethod
+    def of(cls, file: str, fight: str, records: Sequence[Record]) -> Self:
+        """A fight that is still in memory, whose cells are values and not text."""
+        header = list(dict.fromkeys([*COLUMNS, *(name for record in records for name in record)]))
+        rows = [[fight if name == "fight" else record.get(name, "") for name in header] for record in records]
+        lines = [
+            Line(record["seq"], record["kind"], record.get("step", 0), record["seq"] + 1, cells)
+            for record, cells in zip(records, rows, strict=True)
+        ]
+        return cls(file, fight, header, lines, read=as_logged)
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -34,9 +46,17 @@ class Recording:
     def get(self, line: Line, column: str) -> Any:
         """A cell's value, or None if it is empty, absent or damaged."""
         try:
-            return read_cell(column, line.cells[self.places[column]])
+            return self.read(column, line.cells[self.places[column]])
         except (KeyError, ValueError):
             return None
+
+    def data(self, line: Line) -> dict[str, Any]:
+        """A row's data, joined up if it is in parts. Raises ValueError if it is damaged."""
+        data = read_data(self.get(line, "data") or {})
+        if data.keys() != {"parts"} or not isinstance(data["parts"], int):
+            return data
+        parts = [each for each in self.lines if each.kind == "part" and 0 < line.seq - each.seq <= data["parts"]]
+        return read_data("".join(self.get(each, "text") or "" for each in parts))
 
     @property
     def game(self) -> str:
@@ -61,6 +81,8 @@ class Recording:
         false_end = None
         for line in reversed(self.lines):
             kind = line.kind
+            if kind == "part":
+                continue
             if kind == "undo":
                 undone_from = min(undone_from, line.step)
             elif kind in STORY:
@@ -76,16 +98,16 @@ class Recording:
             kept.append(line)
         return kept[::-1]
 
-    def records(self, lines: Iterable[Line] | None = None) -> list[Record]:
+    def records(self, lines: Iterable[Line], is_joined: bool = True) -> list[Record]:
         """Rows as values. Strict, because a fight is about to be rebuilt from them."""
-        return [self._record(line) for line in (self.lines if lines is None else lines)]
+        return [self._record(line, is_joined) for line in lines]
 
-    def _record(self, line: Line) -> Record:
+    def _record(self, line: Line, is_joined: bool) -> Record:
         record = {}
         for name, at in self.places.items():
             try:
-                if (value := read_cell(name, line.cells[at])) is not None:
-                    record[name] = read_data(value) if name == "data" else value
+                if (value := self.read(name, line.cells[at])) is not None:
+                    record[name] = value if name != "data" else self.data(line) if is_joined else read_data(value)
             except ValueError as cause:
                 if name in COLUMNS:
                     raise BadInput(f"row {line.row}: {str(cause).rstrip('.')}.") from None
@@ -93,7 +115,9 @@ class Recording:
         return record
 
 
-def read_data(text: str) -> dict[str, Any]:
+def read_data(text: str | dict[str, Any]) -> dict[str, Any]:
+    if isinstance(text, dict):
+        return text
     if text.count("{") + text.count("[") > 20:
         check_nesting(text)
     try:

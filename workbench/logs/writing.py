@@ -5,17 +5,17 @@ import os
 import secrets
 import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from filelock import FileLock
 
 from workbench.core.files.cells import as_csv
 from workbench.core.files.text import file_stem, write_whole
-from workbench.logs.columns import COLUMNS, END, FORMAT, WHOLE, to_cells
+from workbench.logs.columns import COLUMNS, END, FORMAT, LONGEST_DATA, WHOLE, Record, in_parts, to_cells
 from workbench.logs.recording import Recording
 
 
@@ -25,13 +25,13 @@ class LogFile:
     def __init__(self, game: str, place: Path | None) -> None:
         self.game = game
         self.fight = f"f{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
-        is_file = place is None or place.suffix.lower() == ".csv"
-        self.path = place if is_file or place is None else place / f"{file_stem(game)}-{self.fight[1:]}.csv"
+        self.path = place and self.file_in(place)
         self.warning = ""
-        self.rows: list[dict[str, str]] = []
+        self.records: list[Record] = []
+        self._rows: list[dict[str, str]] = []  # the records as text, made when first needed
         self._columns = dict.fromkeys(COLUMNS)
         self._on_disk = 0  # rows; 0 also when the whole file must be written again
-        self._sent = bytearray()
+        self._sent, self._sending = bytearray(), b""  # what the file may begin with and still be ours
         self._stamp: tuple[int, int, int] | None = None
         self._began: float | None = None
         self._moved = ""
@@ -42,30 +42,40 @@ class LogFile:
         log = cls(recording.game, path)
         log.fight = recording.fight
         log._columns |= dict.fromkeys(recording.places)
-        records = recording.records()
-        log._add(records)
-        log._began = time.monotonic() - (records[-1].get("seconds") or 0)
+        log.records = recording.records(recording.lines, is_joined=False)
+        log._began = time.monotonic() - (log.records[-1].get("seconds") or 0)
         log._sent = bytearray(log.content())
         with suppress(OSError):
             found = path.read_bytes()
             torn = found[len(log._sent) :]
             if found.startswith(log._sent) and torn and b"\n" not in torn:
                 log._sent += torn
-                log.append([{"kind": "mended", "text": "A torn row was dropped: " + torn.decode(errors="replace")}])
+                remains = torn.decode(errors="replace")[:LONGEST_DATA]
+                log.put(log.stamped([{"kind": "mended", "text": f"A torn row was dropped: {remains}"}]))
         return log
 
-    def append(self, records: Iterable[Mapping[str, Any]]) -> None:
+    def file_in(self, place: Path) -> Path:
+        return place if place.suffix.lower() == ".csv" else place / f"{file_stem(self.game)}-{self.fight[1:]}.csv"
+
+    def stamped(self, records: Iterable[Record]) -> list[Record]:
+        """Records numbered and timed as the next rows, ready to `put`."""
         if self._began is None:
             self._began = time.monotonic()
         seconds = round(time.monotonic() - self._began, 1)
         stamp = {"format": FORMAT, "game": self.game, "fight": self.fight}
         stamp["seconds"] = int(seconds) if seconds.is_integer() else seconds
-        self._add({**record, **stamp, "seq": seq} for seq, record in enumerate(records, len(self.rows) + 1))
+        rows = (row for record in records for row in in_parts(record))
+        return [{**row, **stamp, "seq": seq} for seq, row in enumerate(rows, len(self.records) + 1)]
+
+    def put(self, rows: list[Record]) -> None:
+        """Add stamped rows and save. Doing it twice does no harm, so an interrupted call can be made again."""
+        if rows:
+            self.records[rows[0]["seq"] - 1 :] = rows
         self.save()
 
     def save(self) -> None:
         """Bring the file up to date. If that cannot be done, set `warning`; the next call catches up."""
-        if self.path is None or self._on_disk == len(self.rows):
+        if self.path is None or self._on_disk == len(self.records):
             return
         try:
             with _lock(self.path):
@@ -79,42 +89,44 @@ class LogFile:
             )
 
     def content(self) -> bytes:
+        cells = self._cells(0)
         # The byte order mark tells Excel that this is UTF-8.
-        return as_csv([self.header, *self.cells()]).encode("utf-8-sig")
+        return as_csv([[*self._columns, END], *cells]).encode("utf-8-sig")
 
-    @property
-    def header(self) -> list[str]:
-        return [*self._columns, END]
+    def _cells(self, first: int) -> list[list[str]]:
+        self._spell_out()
+        return [[*(row.get(name, "") for name in self._columns), WHOLE] for row in self._rows[first:]]
 
-    def cells(self, first: int = 0) -> list[list[str]]:
-        return [[*(row.get(name, "") for name in self._columns), WHOLE] for row in self.rows[first:]]
-
-    def _add(self, records: Iterable[Mapping[str, Any]]) -> None:
-        for record in records:
-            row = to_cells(record)
-            self.rows.append(row)
+    def _spell_out(self) -> None:
+        for row in map(to_cells, self.records[len(self._rows) :]):
             if not row.keys() <= self._columns.keys():
-                self._columns |= dict.fromkeys(row)
                 self._on_disk = 0
+                self._columns |= dict.fromkeys(row)
+            self._rows.append(row)
 
     def _write(self, path: Path) -> None:
+        self._spell_out()
         stamp = _stamp(path)
-        if stamp is not None and stamp != self._stamp and not (self._sent and self._sent.startswith(path.read_bytes())):
+        if stamp is not None and stamp != self._stamp and not self._is_ours(path.read_bytes()):
             self.path = path.with_name(f"{path.stem[:120]}-{secrets.token_hex(3)}.csv")
             self._moved = f"Something else has written {path.name}, so this fight goes on in {self.path.name}."
             path = self.path
-        if self._on_disk and stamp is not None and stamp == self._stamp:
-            more = as_csv(self.cells(self._on_disk)).encode()
+        written, self._on_disk = self._on_disk, 0  # should this be cut short, the next write starts afresh
+        if written and stamp is not None and stamp == self._stamp:
+            more = as_csv(self._cells(written)).encode()
             self._sent += more
             with path.open("ab") as file:
                 file.write(more)
                 file.flush()
                 os.fsync(file.fileno())
         else:
-            content = self.content()
-            write_whole(path, content)
-            self._sent = bytearray(content)
-        self._on_disk, self._stamp = len(self.rows), _stamp(path)
+            self._sending = self.content()
+            write_whole(path, self._sending)
+            self._sent = bytearray(self._sending)
+        self._stamp, self._on_disk = _stamp(path), len(self._rows)
+
+    def _is_ours(self, found: bytes) -> bool:
+        return any(each and each.startswith(found) for each in (self._sent, self._sending))
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

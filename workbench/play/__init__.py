@@ -1,1 +1,29 @@
-"""One fight, a step at a time: questions, undo, the game master's word, resume and replay."""
+"""One fight, a step at a time. Everything outside this part uses these names, and none of their private members."""
+
+from workbench.play.controls import Control
+from workbench.play.entries import Question
+from workbench.play.feedback import NOTE_TAGS, RATINGS
+from workbench.play.fight import Fight, simulated_fight
+from workbench.play.recent import Recent, recent_fights
+from workbench.play.replay import check_logs
+from workbench.play.screens import Slot, slots
+from workbench.play.setup import saved_fight, stock_rules_finder
+from workbench.play.view import Seat, View
+
+__all__ = [
+    "NOTE_TAGS",
+    "RATINGS",
+    "Control",
+    "Fight",
+    "Question",
+    "Recent",
+    "Seat",
+    "Slot",
+    "View",
+    "check_logs",
+    "recent_fights",
+    "saved_fight",
+    "simulated_fight",
+    "slots",
+    "stock_rules_finder",
+]

@@ -46,6 +46,7 @@ class Question:
     suggested: str | None = None  # the tactic's choice
     seat: int = 0
     _rolled: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)  # the stream's total and position
+    _is_moot: bool = field(default=False, repr=False, compare=False)  # a roll-off among those with nothing to do
 
     @property
     def hint(self) -> str:

@@ -1,9 +1,9 @@
 """`Fight`: the stepper without widgets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
@@ -12,22 +12,18 @@ from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
-from workbench.logs.columns import Record
+from workbench.logs.columns import STEPS, Record
 from workbench.logs.writing import LogFile
-from workbench.play import screens
+from workbench.play.controls import Control, control_record
 from workbench.play.entries import Answer, Entry, Override, Question, automatic, typed
-from workbench.play.game_master import GameMaster, checked_text
+from workbench.play.feedback import checked_text, debrief_record, note_record
+from workbench.play.game_master import GameMaster
+from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
-from workbench.play.setup import saved_fight, setup_records
+from workbench.play.setup import MOVE, saved_fight
 from workbench.play.stepped_table import Autopilot, SteppedTable
 from workbench.play.timeline import Timeline
-
-NOTE_TAGS = ("confusing", "slow", "fun", "broken")
-
-
-class Control(NamedTuple):
-    by: str = "person"
-    dice: str = "hand"
+from workbench.play.view import View
 
 
 class Fight(GameMaster):
@@ -48,15 +44,15 @@ class Fight(GameMaster):
         group: str = "",
         tonight: str = "",
     ) -> None:
-        self._lineup = Lineup(rules, sides)
+        lineup = Lineup(rules, sides)
         self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
-        headings = {"playtest": playtest, "group": group, "tonight": tonight}
-        self._headings = {name: checked_text(name, text) for name, text in headings.items()}
-        self._timeline = Timeline(self._lineup, fight_key(self.seed, self.number))
-        self._log = LogFile(rules.game.name, None if log is None else locate(log))
-        self._controls: dict[str, Control] = {}
-        self._undone: list[Entry] = []
-        self._moves: list[int] = []  # how many entries there were before each call that added some
+        given = {"playtest": playtest, "group": group, "tonight": tonight}
+        headings = {name: checked_text(name, text) for name, text in given.items()}
+        file = LogFile(rules.game.name, None if log is None else locate(log))
+        self._timeline = Timeline(lineup, fight_key(self.seed, self.number))
+        self._journal = Journal(lineup, self.seed, self.number, headings, file)
+        self._undone: list[Entry] = []  # in the order that they would be played again
+        self._moves: list[int] = []  # how many entries there were before each click or call that added some
 
     @classmethod
     def resume(cls, path: PathLike, rules: Rules | None = None) -> Self:
@@ -69,17 +65,14 @@ class Fight(GameMaster):
             if verdict.verdict != "same":
                 raise BadInput(f"today's code plays it differently, so it cannot go on. {verdict.text}")
         fight = cls(saved.rules, *saved.sides, seed=saved.seed, number=saved.number)
-        fight._headings = saved.headings
         fight._timeline.adopt(fight._timeline.rehearse(0, saved.entries))
+        fight._moves, journal = saved.moves, fight._journal
+        journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
         for record in saved.records:
             if record["kind"] == "control":
-                fight._controls[record["fighter"]] = Control(record["choice"], record["dice"])
-        fight._moves = [
-            at for at, each in enumerate(saved.entries) if not isinstance(each, Answer) or each.source == "typed"
-        ]
-        fight._log = LogFile.reopen(recording, file)
+                journal.controls[record["fighter"]] = Control(record["choice"], record["dice"])
         if unwritten:
-            fight._log.append(unwritten)
+            fight._record(unwritten)
         return fight
 
     # Where things stand
@@ -125,12 +118,12 @@ class Fight(GameMaster):
     @property
     def path(self) -> Path | None:
         """The log's file, which appears at the first step."""
-        return self._log.path
+        return self._journal.log.path
 
     @property
     def warning(self) -> str:
         """Why the log is behind or has moved, if it is or has."""
-        return self._log.warning
+        return self._journal.log.warning
 
     def survivors(self, side: int | None = None) -> list[Entrant]:
         """Those still standing, wounds and all, to use as a side in the next fight."""
@@ -163,94 +156,78 @@ class Fight(GameMaster):
     def run(self, who: str | Fighter, by: str | None = None, dice: str | None = None) -> None:
         """Say who decides for a fighter, "person" or "tactic", and how they roll, "hand" or "auto"."""
         name = self.fighter(who).name
-        before = self._control(name)
-        control = Control(
-            match("runner", by or before.by, ("person", "tactic")),
-            match("way to roll", dice or before.dice, ("hand", "auto")),
-        )
-        if control != before:
-            self._controls[name] = control
-            if self._log.rows:
-                self._record([self._control_record(name)])
+        before = self._journal.controls[name]
+        by = match("runner", by or before.by, ("person", "tactic"))
+        self._hand_over(name, Control(by, match("way to roll", dice or before.dice, ("hand", "auto"))))
 
     def advance(self) -> None:
         """Play on until a person is needed."""
-        self._submit([])
+        self.submit([])
 
     def undo(self, steps: int = 1) -> None:
         if not self.steps:
             raise BadInput("There is nothing to undo.")
         keep = self.steps - whole_number("steps", steps, 1, self.steps)
-        dropped = self._timeline.entries[keep:]
-        self._timeline.adopt(self._timeline.rehearse(keep))
-        self._undone += dropped[::-1]
-        self._record([{"kind": "undo", "step": keep + 1, "round": self.round, "value": len(dropped)}])
+        self._adopt(self._timeline.rehearse(keep), [*self._timeline.entries[keep:], *self._undone], self._moves)
 
     def redo(self, steps: int = 1) -> None:
         if not self._undone:
             raise BadInput("There is nothing to redo.")
-        again = self._undone[-whole_number("steps", steps, 1, len(self._undone)) :]
-        self._adopt(self._timeline.rehearse(more=again[::-1]))
-        del self._undone[-len(again) :]
+        count = whole_number("steps", steps, 1, len(self._undone))
+        self._adopt(self._timeline.rehearse(more=self._undone[:count]), self._undone[count:], self._moves)
 
     # Feedback
 
     def note(self, tag: str, text: str = "", rule: str = "", player: str = "") -> None:
-        """Pin "confusing", "slow", "fun" or "broken" to this step, and to a rule if one is named."""
-        rule = rule and match("rule", rule, self.rules.game.glossary)
-        self._remark("note", text, player, topic=match("note tag", tag, NOTE_TAGS), rule=rule)
+        """Pin "confusing", "slow", "fun", "broken" or a plain "note" to this step, and to a rule if one is named."""
+        self._remark(note_record(self.rules.game, tag, text, rule, player))
 
     def debrief(
         self, player: str, fun: int | None = None, clarity: int | None = None, pace: int | None = None, text: str = ""
     ) -> None:
-        """One player's ratings, 1 to 5. A later debrief by the same player replaces theirs."""
-        given = {"fun": fun, "clarity": clarity, "pace": pace}
-        ratings = {name: whole_number(name, value, 1, 5) for name, value in given.items() if value is not None}
-        if not ratings and not text:
-            raise BadInput("A debrief needs at least one rating, or some text.")
-        self._remark("debrief", text, player, **ratings)
+        """One player's ratings, 1 to 5. A later debrief by the same player replaces only the ratings that it gives."""
+        self._remark(debrief_record(player, text, fun, clarity, pace))
 
     def __repr__(self) -> str:
         ending = self._table.ending
         return f"<fight: {ending.text if ending else f'round {self.round}, {self.question}'}>"
 
-    # For the stepper
+    # For a screen
 
-    def _control(self, name: str) -> Control:
-        return self._controls.get(name, Control())
+    @property
+    def view(self) -> View:
+        return View(self._timeline, self._journal, bool(self._undone))
 
-    def _needs_person(self, question: Question) -> bool:
-        control = self._control(question.fighter)
-        return control.dice == "hand" if question.kind == "roll" else control.by == "person"
-
-    def _screen(self, chosen: Mapping[int, str]) -> list[Question]:
-        return screens.screen(self._timeline, self._needs_person, chosen)
-
-    def _submit(self, given: Sequence[tuple[Question, Any]]) -> None:
+    def submit(self, answers: Sequence[tuple[Question, Any]]) -> None:
         """Answer a screen, None meaning automatically, and play on until a person is needed. All of it, or none."""
-        waiting = list(given)
+        waiting = list(answers)
 
         def autopilot(question: Question, table: SteppedTable) -> Answer | None:
             if waiting and replace(waiting[0][0], suggested=question.suggested) == question:
                 value = waiting.pop(0)[1]
                 with about_file(f"{question.fighter}, {question.topic}"):
                     return automatic(question) if value is None else typed(question, value)
-            return None if self._needs_person(question) else automatic(question)
+            return None if self._journal.controls.needs_person(question) else automatic(question)
 
         self._play(autopilot=autopilot)
 
-    def _undo_move(self) -> None:
-        self.undo(self.steps - max((at for at in self._moves if at < self.steps), default=self.steps - 1))
+    def back(self) -> None:
+        """Undo the last click or call, with all that followed from it."""
+        self.undo(self.steps - max((at for at in self._moves if at < self.steps), default=0))
 
-    def _redo_move(self) -> None:
+    def forward(self) -> None:
+        """Redo what `back` undid."""
         end = self.steps + len(self._undone)
-        self.redo(min((at for at in self._moves if at > self.steps), default=end) - self.steps)
+        self.redo(min((at for at in self._moves if self.steps < at < end), default=end) - self.steps)
+
+    def save(self, log: PathLike | None = None) -> None:
+        """Bring the log's file up to date. A fight that has none starts one in the folder `log`."""
+        file = self._journal.log
+        if file.path is None and log is not None:
+            file.path = file.file_in(locate(log))
+        file.save()
 
     # Entries and the log
-
-    @property
-    def _table(self) -> SteppedTable:
-        return self._timeline.table
 
     def _open_question(self) -> Question:
         if self.question is None:
@@ -259,37 +236,53 @@ class Fight(GameMaster):
 
     def _enter(self, override: Override) -> None:
         self._play([override])
+        if override.topic == "add":
+            comrades = [each for each in self._table.fighters if each.side == override.details["side"]]
+            controls, name = self._journal.controls, override.details["name"]
+            self._hand_over(name, controls.usual(each for each in comrades if each.name != name))
+
+    def _hand_over(self, name: str, control: Control) -> None:
+        controls = self._journal.controls
+        if control != controls[name]:
+            records = [control_record(name, control)] if self._journal.has_begun else []
+            self._journal.commit(records, [], lambda: controls.update({name: control}))
 
     def _play(self, more: Sequence[Entry] = (), autopilot: Autopilot | None = None) -> None:
-        before = self.steps
-        self._adopt(self._timeline.rehearse(more=more, autopilot=autopilot))
-        if self.steps > before:
-            self._moves = [at for at in self._moves if at < before] + [before]
-            self._undone.clear()
+        table = self._timeline.rehearse(more=more, autopilot=autopilot)
+        if len(table.entries) > self.steps:
+            self._adopt(table, [], [*(at for at in self._moves if at < self.steps), self.steps])
+        else:
+            self._adopt(table, self._undone, self._moves)
 
-    def _adopt(self, table: SteppedTable) -> None:
-        before = self.steps
-        self._timeline.adopt(table)
-        self._record([line for line in table.lines if line["step"] > before])
+    def _adopt(self, table: SteppedTable, undone: list[Entry], moves: list[int]) -> None:
+        before, after = self.steps, len(self._timeline.checked(table).entries)
+        records = [
+            {**line, "data": {**line.get("data", {}), MOVE: 1}}
+            if line["kind"] in STEPS and line["step"] - 1 in moves
+            else line
+            for line in table.lines
+            if line["step"] > before
+        ]
+        if after < before:
+            records = [{"kind": "undo", "step": after + 1, "round": table.round, "value": before - after}]
 
-    def _remark(self, kind: str, text: str, player: str, **cells: Any) -> None:
-        said = {"text": checked_text("text", text), "player": checked_text("player", player).strip()}
-        self._record([{"kind": kind, "step": self.steps, "round": self.round, **said, **cells}])
+        def change() -> None:
+            self._timeline.adopt(table)
+            self._undone, self._moves = undone, moves
 
-    def _control_record(self, name: str) -> Record:
-        return {
-            "kind": "control",
-            "fighter": name,
-            "choice": self._controls[name].by,
-            "dice": self._controls[name].dice,
-        }
+        self._journal.commit(records, self._timeline.story, change)
 
     def _record(self, records: list[Record]) -> None:
-        if not self._log.rows and (records or self.result):
-            opening = [line for line in self._timeline.story if line["step"] == 0]
-            setup = setup_records(self._lineup, self.seed, self.number, self._headings)
-            records = [*setup, *map(self._control_record, self._controls), *opening, *records]
-        if records:
-            self._log.append(records)
-        else:
-            self._log.save()
+        self._journal.commit(records, self._timeline.story)
+
+    def _remark(self, record: Record) -> None:
+        self._record([{**record, "step": self.steps, "round": self.round}])
+
+
+def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
+    """One of a simulation's fights, played out, in which each thing that happened is a move of its own."""
+    fight = Fight(lineup.rules, *lineup.sides, seed=seed, number=number)
+    table = fight._timeline.rehearse(autopilot=lambda question, table: automatic(question))
+    told = {line["step"] for line in table.lines if line["kind"] == "event" and line["text"]}
+    fight._adopt(table, [], sorted({0, *told} - {len(table.entries)}))
+    return fight

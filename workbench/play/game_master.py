@@ -1,38 +1,40 @@
 """The game master's word: each method checks what is asked, words it, and enters it as one step that can be undone."""
 
+import copy
+import warnings
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
-from workbench.core.errors import BadInput, match, quoted, whole_number
+from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import BadInput, NoEffect, folded, match, unknown, whole_number
 from workbench.core.fighter import Fighter, fields_by_name, settable
 from workbench.core.files import variants
 from workbench.core.lineup import MOST_FIGHTERS, Entrant, as_entrant, check_count, distinct, seated
+from workbench.core.model import fields_of
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.play import overrides
+from workbench.play.carried import entrant_data
 from workbench.play.entries import Override
+from workbench.play.feedback import MOST_TEXT, checked_text
+from workbench.play.foresight import is_overwritten, roll_topics
 from workbench.play.stepped_table import SteppedTable
+from workbench.play.timeline import Timeline
 
-MOST_TEXT = 5_000
 LARGEST = 100_000
-
-
-def checked_text(what: str, text: object) -> str:
-    if not isinstance(text, str) or len(text) > MOST_TEXT:
-        raise BadInput(f"{what} is {quoted(text)}, but must be text of at most {MOST_TEXT:,} characters.")
-    return text
 
 
 class GameMaster(ABC):
     """Modifiers and endings apply at once. The rest apply between actions, so one in progress finishes first."""
 
-    @property
-    @abstractmethod
-    def _table(self) -> SteppedTable: ...
+    _timeline: Timeline
 
     @abstractmethod
     def _enter(self, override: Override) -> None: ...
+
+    @property
+    def _table(self) -> SteppedTable:
+        return self._timeline.table
 
     def fighter(self, who: str | Fighter) -> Any:
         """A fighter by name, as they are now."""
@@ -43,26 +45,40 @@ class GameMaster(ABC):
         """Add to a fighter's next roll, or to their next one for `roll`, such as "attack"."""
         fighter, amount = self.fighter(who), whole_number("amount", amount, -1000, 1000)
         roll = checked_text("roll", roll).strip()
+        topics, is_all = roll_topics(self._timeline)
+        if roll and is_all and folded(roll) not in map(folded, topics):
+            warnings.warn(NoEffect(str(unknown("roll for", roll, topics))), stacklevel=2)
         text = f"{amount:+} to {fighter.name}'s next {roll + ' ' if roll else ''}roll"
         self._say("modifier", text, reason, fighter.seat, amount=amount, roll=roll)
 
     def set(self, who: str | Fighter, name: str, value: int, reason: str = "") -> None:
-        """Set any of a fighter's numbers or flags."""
-        fighter = self.fighter(who)
+        """Set any of a fighter's numbers or flags, within the range that their sheet allows."""
+        fighter, table = self.fighter(who), self._table
         name = match("value", name, settable(fighter))
-        field = fields_by_name(type(fighter)).get(name)
-        if isinstance(getattr(fighter, name), bool):
+        before = getattr(fighter, name)
+        if isinstance(before, bool):
             value = value if isinstance(value, bool) else bool(whole_number(name, value, 0, 1))
         else:
-            value = whole_number(name, value, field.metadata.get("low", -LARGEST) if field else -LARGEST, LARGEST)
-        self._say("set", f"{fighter.name}'s {name} is set to {value}", reason, fighter.seat, name=name, value=value)
+            value = whole_number(name, value, *self._bounds(fighter, name))
+        text = f"{fighter.name}'s {name} is set to {value}"
+        override = self._override("set", text, reason, fighter.seat, name=name, value=value)
+        if value != before:
+            with designers_code():
+                objection = table.book.objection(table.state.rules, table, self._as_it_will_be(fighter), name, value)
+            idle = f"Setting {fighter.name}'s {name} to {value} does nothing."
+            if objection:
+                raise BadInput(f"{idle} {objection}")
+            if is_overwritten(self._timeline, override):
+                why = "The rules are about to set it themselves: set it once they have, or modify the roll."
+                warnings.warn(NoEffect(f"{idle} {why}"), stacklevel=2)
+        self._enter(override)
 
     def act(self, who: str | Fighter, action: str, cost: int = 0, reason: str = "") -> None:
         """An action that the rules do not cover. The cost is in what the game spends, such as AP, or else in turns."""
         fighter, table = self.fighter(who), self._table
         if not checked_text("action", action).strip():
             raise BadInput("Say what the action is.")
-        spends = table._book.game.spends
+        spends = table.book.game.spends
         cost = whole_number("cost", cost, 0, getattr(fighter, spends) if spends else 100)
         is_their_go = table.question is not None and table.question.seat == fighter.seat and table.is_between_actions
         turns = int(bool(cost) and is_their_go) if spends else cost
@@ -74,12 +90,14 @@ class GameMaster(ABC):
         table = self._table
         names = [each.name for each in table.fighters] + [each.details["name"] for each in self._waiting("add")]
         check_count(len(names) + 1)
-        entrant = as_entrant(self._latest_rules(), who, self._side(side))
+        entrant = as_entrant(self._table.latest_rules, who, self._side(side))
         entrant = replace(entrant, name=distinct([entrant.name], names)[0])
         if any(name.startswith(f"{entrant.name} ") and name[len(entrant.name) :].strip().isdigit() for name in names):
             entrant = replace(entrant, name=distinct([entrant.name], [*names, entrant.name])[0])
-        seated(table._book, self._latest_rules(), entrant, len(names))
-        self._say("add", f"{entrant.name} joins side {side + 1}", reason, len(names), **overrides.entrant_data(entrant))
+        seated(table.book, self._table.latest_rules, entrant, len(names))
+        self._say(
+            "add", f"{entrant.name} joins side {side + 1}", reason, len(names), **entrant_data(entrant), joins=True
+        )
         return entrant.name
 
     def remove(self, who: str | Fighter, reason: str = "") -> None:
@@ -89,7 +107,12 @@ class GameMaster(ABC):
     def change_side(self, who: str | Fighter, side: int, reason: str = "") -> None:
         """Move a fighter to a side, counted from 0. This also brings back one who was removed."""
         fighter, side = self.fighter(who), self._side(side)
-        self._say("side", f"{fighter.name} goes over to side {side + 1}", reason, fighter.seat, side=side)
+        removals = [
+            each for each in self._timeline.story if each.get("topic") == "remove" and each["kind"] == "override"
+        ]
+        left_in = max((each["round"] for each in removals if each["seat"] == fighter.seat), default=0)
+        returning = {"joins": True} if fighter.left and left_in < self._table.round else {}
+        self._say("side", f"{fighter.name} goes over to side {side + 1}", reason, fighter.seat, side=side, **returning)
 
     def end(self, winner: int | None = None, reason: str = "") -> None:
         """Declare the fight over, with or without a winning side."""
@@ -101,14 +124,14 @@ class GameMaster(ABC):
 
     def change_rules(self, rules: Rules | None = None, reason: str = "", **changes: Any) -> None:
         """Play on under other rules, or with some fields changed. What has happened stays as it was."""
-        current = self._latest_rules()
+        current = self._table.latest_rules
         rules = checked_rules(current if rules is None else rules).replace(**changes)
         if rules.game.name != current.game.name or rules.house_rules != current.house_rules:
             raise BadInput("In the middle of a fight, values and tables can change; the game and its Python cannot.")
         if not (content := variants.to_content(rules, current)):
             raise BadInput("Those are the rules already in play.")
         for seat, entrant in enumerate(self._table.state.entrants):
-            seated(self._table._book, rules, entrant, seat)
+            seated(self._table.book, rules, entrant, seat)
         self._say(
             "rules", "From here on: " + " ".join(rules.differences(current))[:MOST_TEXT], reason, None, changes=content
         )
@@ -119,14 +142,29 @@ class GameMaster(ABC):
     def _waiting(self, topic: str) -> list[Override]:
         return [override for override in self._table.waiting if override.topic == topic]
 
-    def _latest_rules(self) -> Rules:
-        rules = self._table.state.rules
-        for override in self._waiting("rules"):
-            rules = overrides.changed_rules(rules, override.details)
-        return rules
+    def _bounds(self, fighter: Fighter, name: str) -> tuple[int, int]:
+        field = fields_by_name(type(fighter)).get(name)
+        if field and field.metadata.get("tracked"):
+            return field.metadata["low"], LARGEST
+        # A value copied from the sheet has the sheet's range, unless the game itself goes beyond that.
+        on_sheet = fields_of(self._table.book.game.character).get(name)
+        if on_sheet and on_sheet.kind is int:
+            low, high = on_sheet.bounds
+            return min(low, getattr(fighter, name)), max(high, getattr(fighter, name))
+        return -LARGEST, LARGEST
+
+    def _as_it_will_be(self, fighter: Fighter) -> Fighter:
+        twin = copy.copy(fighter)
+        for override in self._waiting("set"):
+            if override.seat == fighter.seat:
+                setattr(twin, override.details["name"], override.details["value"])
+        return twin
 
     def _say(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:
+        self._enter(self._override(topic, text, reason, seat, **details))
+
+    def _override(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> Override:
         table = self._table
         if table.ending and table.ending.result == "called":
             raise BadInput("The fight was declared over. Undo that to change it.")
-        self._enter(Override(topic, text, checked_text("reason", reason), seat, details, (table.round, table.told)))
+        return Override(topic, text, checked_text("reason", reason), seat, details, (table.round, table.told))

@@ -1,89 +1,81 @@
-"""What each kind of override does to the table when its moment comes."""
+"""What each kind of override does to a fight when its moment comes."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from workbench.core.errors import folded, match
-from workbench.core.fighter import condition, fields_by_name, settable
+from workbench.core.fighter import Fighter, condition, fields_by_name, settable
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
-from workbench.core.model import plain
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
+from workbench.play.carried import entrant_from
 from workbench.play.entries import Override
 
-if TYPE_CHECKING:
-    from workbench.play.stepped_table import SteppedTable
-
+TOPICS = ("modifier", "set", "action", "add", "remove", "side", "rules", "end")
 AT_ONCE = ("modifier", "end")  # the rest wait for a pause between actions, or they would break checks already made
 
 
-def apply(table: "SteppedTable", override: Override) -> None:
-    details, state = override.details, table.state
-    fighter: Any = None if override.seat is None or override.topic == "add" else table.fighters[override.seat]
-    match match_topic(override.topic):
+@dataclass(frozen=True)
+class Amendments:
+    """What the game master has changed so far, and still applies."""
+
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    modifiers: tuple[Override, ...] = ()
+    turns_owed: tuple[int, ...] = ()  # seats, once for each turn that a free action cost
+
+
+def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[Any]) -> Amendments:
+    """Change the fighters, and give the amendments as they now stand. An ending is the table's own affair."""
+    details = override.details
+    fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
+    match override.topic:
         case "modifier":
-            state.modifiers += (override,)
+            return replace(state, modifiers=(*state.modifiers, override))
         case "set":
             setattr(fighter, match("value", details["name"], settable(fighter)), details["value"])
         case "action":
-            if spends := table._book.game.spends:
+            if spends := book.game.spends:
                 setattr(fighter, spends, max(0, getattr(fighter, spends) - details["cost"]))
-            state.turns_owed += (fighter.seat,) * details["turns"]
+            return replace(state, turns_owed=state.turns_owed + (fighter.seat,) * details["turns"])
         case "add":
-            entrant = entrant_from(state.rules, details)
-            newcomer = seated(table._book, state.rules, entrant, len(table.fighters))
-            state.entrants += (entrant,)
-            table.fighters.append(newcomer)
-            table.order.append(newcomer)
+            entrant = entrant_from(book.game, details)
+            fighters.append(seated(book, state.rules, entrant, len(fighters)))
+            return replace(state, entrants=(*state.entrants, entrant))
         case "remove":
             fighter.left = True
         case "side":
             fighter.side, fighter.left = details["side"], False
         case "rules":
-            _change_rules(table, changed_rules(state.rules, details))
-        case "end":
-            table.end("called", details["winner"])
-
-
-def match_topic(topic: str) -> str:
-    return match("override", topic, ("modifier", "set", "action", "add", "remove", "side", "rules", "end"))
+            rules = changed_rules(state.rules, details)
+            _refit(book, state, rules, fighters)
+            return replace(state, rules=rules)
+    return state
 
 
 def fits(modifier: Override, topic: str) -> bool:
     return not modifier.details["roll"] or folded(modifier.details["roll"]) == folded(topic)
 
 
-def subject(table: "SteppedTable", override: Override) -> tuple[str | None, int | None]:
+def subject(override: Override, fighters: Sequence[Fighter]) -> tuple[str | None, int | None]:
     """The name and side of the fighter that an override is about."""
     if override.topic == "add":
         return override.details["name"], override.details["side"]
-    if override.seat is None or override.seat >= len(table.fighters):
+    if override.seat is None or override.seat >= len(fighters):
         return None, None
-    return table.fighters[override.seat].name, table.fighters[override.seat].side
-
-
-def entrant_data(entrant: Entrant) -> dict[str, Any]:
-    return {
-        "name": entrant.name,
-        "side": entrant.side,
-        "sheet": plain(entrant.sheet),
-        "condition": dict(entrant.condition),
-    }
-
-
-def entrant_from(rules: Rules, data: dict[str, Any]) -> Entrant:
-    return Entrant(rules.game.character(**data["sheet"]), data["name"], data["side"], data["condition"])
+    return fighters[override.seat].name, fighters[override.seat].side
 
 
 def changed_rules(rules: Rules, details: dict[str, Any]) -> Rules:
     return rules.replace(**variants.from_content(details["changes"], rules)[2])
 
 
-def _change_rules(table: "SteppedTable", rules: Rules) -> None:
+def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any]) -> None:
     """Gear and derived numbers follow the new rules; wounds, and anything else that has happened, stay."""
-    for fighter, entrant in zip(table.fighters, table.state.entrants, strict=True):
-        before, after = (table._book.fighter(each, entrant.sheet) for each in (table.state.rules, rules))
-        for name in fields_by_name(type(fighter)).keys() - condition(fighter).keys():
+    for fighter, entrant in zip(fighters, state.entrants, strict=True):
+        before, after = (book.fighter(each, entrant.sheet) for each in (state.rules, rules))
+        for name in fields_by_name(type(fighter)).keys() - condition(fighter).keys() - {"tactic"}:
             if getattr(before, name) != getattr(after, name):
                 setattr(fighter, name, getattr(after, name))
-    table.state.rules = rules
-    vars(table._rules).update(vars(rules))

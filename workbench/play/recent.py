@@ -1,47 +1,67 @@
-"""Finding the fights in a folder that can be picked up again."""
+"""Finding the latest fights in a folder, to pick up again or look back on."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench.core.errors import BadInput
-from workbench.logs.columns import COLUMNS, FORMAT, STORY, WHOLE
+from workbench.logs.columns import COLUMNS, STORY
+from workbench.logs.recording import Recording
 from workbench.play.replay import one_recording
 
-MOST_LOOKED_AT = 40
+MOST_UNFINISHED = 40
+MOST_FINISHED = 20
+TAIL = 100_000  # bytes: enough to see past a table's worth of debriefs to the ending
 
 
-def unfinished_fights(folder: Path, game: str) -> dict[Path, str]:
-    """Those among the latest logs that have no ending, newest first, each with a line to know it by."""
-    found: dict[str, tuple[Path, str]] = {}
-    files, seen = _latest(folder, game)
-    for file in files:
-        try:
+class Recent(NamedTuple):
+    file: Path
+    game: str
+    words: str  # a line to know it by
+    is_over: bool
+
+
+def recent_fights(folder: Path) -> list[Recent]:
+    """Newest first, and each from its latest file. A thousand finished fights hide no unfinished one."""
+    room, seen, found = {False: MOST_UNFINISHED, True: MOST_FINISHED}, set(), []
+    for file in _newest_first(folder):
+        fight, seems_over = _glance(file)
+        if fight in seen or not room[seems_over]:
+            seen.add(fight)
+            continue
+        room[seems_over] -= 1
+        with suppress(BadInput):
             recording = one_recording(file)
-        except BadInput:
-            continue
-        story = [line for line in recording.live if line.kind in STORY]
-        if recording.fight not in seen and recording.game == game.lower() and story and story[-1].kind != "end":
-            setup = recording.setup
-            began = str(setup.get("started", ""))[:16].replace("T", " ")
-            parts = (setup.get("playtest"), setup.get("matchup"), f"round {recording.get(story[-1], 'round')}", began)
-            found[recording.fight] = file, " · ".join(filter(None, parts))
-        seen.add(recording.fight)
-    return dict(found.values())
+            if recording.fight not in seen:
+                found.append(_described(file, recording))
+            seen.add(recording.fight)
+    return found
 
 
-def _latest(folder: Path, game: str) -> tuple[list[Path], set[str]]:
-    """Files worth reading, and the fights that plainly ended, so that a thousand finished fights hide none."""
-    dated, ended = [], set()
+def _newest_first(folder: Path) -> list[Path]:
+    dated = []
     for file in folder.glob("*.csv"):
-        try:
-            status = file.stat()
-            with file.open("rb") as log:
-                log.seek(max(0, status.st_size - 2_000))
-                cells = log.read().rstrip(b"\n").rsplit(b"\n", 1)[-1].decode(errors="replace").split(",")
-        except OSError:
-            continue
-        last = dict(zip(COLUMNS, cells, strict=False)) if (cells[0], cells[-1]) == (str(FORMAT), WHOLE) else {}
-        if last.get("kind") == "end":
-            ended.add(last["fight"])
-        elif last.get("game", game).lower() == game.lower():
-            dated.append((status.st_mtime, file))
-    return [file for _, file in sorted(dated, reverse=True)[:MOST_LOOKED_AT]], ended
+        with suppress(OSError):
+            dated.append((file.stat().st_mtime_ns, file))
+    return [file for _, file in sorted(dated, reverse=True)]
+
+
+def _glance(file: Path) -> tuple[str, bool]:
+    """The fight's id and whether it has ended, as far as the last rows of an untouched log show."""
+    with suppress(OSError), file.open("rb") as log:
+        log.seek(max(0, file.stat().st_size - TAIL))
+        for line in reversed(log.read().splitlines()):
+            row = dict(zip(COLUMNS, line.decode(errors="replace").split(",", 8), strict=False))
+            if row.get("kind") in (*STORY, "undo"):
+                return row["fight"], row["kind"] == "end"
+    return str(file), False
+
+
+def _described(file: Path, recording: Recording) -> Recent:
+    last = next((line for line in reversed(recording.live) if line.kind in STORY), None)
+    is_over, setup = bool(last and last.kind == "end"), recording.setup
+    in_round = last and recording.get(last, "round")
+    state = recording.get(last, "text") if last and is_over else f"unfinished, round {in_round or 1}"
+    began = str(setup.get("started", ""))[:16].replace("T", " ")
+    parts = (setup.get("playtest"), setup.get("matchup"), state, began)
+    return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over)

@@ -1,5 +1,6 @@
 """Playing a log again through today's code, or under other rules, to find the first step that differs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -92,6 +93,8 @@ def _differences(then: Record, now: Record) -> list[str]:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, str) and value.startswith(("{", "frozenset(")):  # a set's order differs from kernel to kernel
+        return sorted(re.split(r"[{},]\s*", value.casefold()))
     return value.casefold() or None if isinstance(value, str) else value
 
 

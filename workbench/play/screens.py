@@ -1,13 +1,22 @@
-"""Which questions belong on one screen: everyone's AP; action, target and boost; an attack roll and its defence."""
+"""Which questions belong on one screen: everyone's AP; all that is declared for an attack; its two rolls."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
 from workbench.play.entries import Answer, Question, automatic, typed
 from workbench.play.stepped_table import SteppedTable
 from workbench.play.timeline import Timeline
 
+Slot: TypeAlias = tuple[int, str, int]  # a seat, a topic, and how many such came before it on the screen
 
-def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen: Mapping[int, str]) -> list[Question]:
+
+def slots(questions: Sequence[Question]) -> list[Slot]:
+    """What stays the same about each question of a screen while the others, or the fight, change."""
+    keys = [(question.seat, question.topic) for question in questions]
+    return [(*key, keys[:at].count(key)) for at, key in enumerate(keys)]
+
+
+def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen: Mapping[Slot, str]) -> list[Question]:
     """The open question and those that go with it, found by playing ahead with `chosen` or else automatic answers."""
     asked: list[Question] = []
     seen: list[tuple[Question, int, int, int]] = []
@@ -15,11 +24,13 @@ def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen:
     def look_ahead(question: Question, table: SteppedTable) -> Answer | None:
         if seen and not _follows(question, table, seen):
             return None
+        if seen and question.kind == "choice" and question.seat != seen[-1][0].seat and not needs_person(question):
+            return None  # what a tactic decides for someone else is not given away early
         seen.append((question, table.round, table.pauses, table.told))
         if not needs_person(question):
             return automatic(question)
         asked.append(question)
-        choice = chosen.get(len(asked) - 1)
+        choice = chosen.get(slots(asked)[-1])
         return typed(question, choice) if choice in question.options else automatic(question)
 
     timeline.rehearse(autopilot=look_ahead)
@@ -31,6 +42,6 @@ def _follows(question: Question, table: SteppedTable, seen: list[tuple[Question,
     if question.kind != last.kind or table.round != in_round or "roll-off" in (question.topic, last.topic):
         return False
     if question.kind == "choice":
-        return question.seat == last.seat and table.pauses == pauses
+        return table.pauses == pauses
     is_everyones = all(question.topic == each.topic and question.seat != each.seat for each, *_ in seen)
     return is_everyones or (table.pauses, table.told) == (pauses, told)

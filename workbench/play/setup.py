@@ -13,10 +13,12 @@ from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
+from workbench.play.carried import entrant_data, entrant_from, from_format_1
 from workbench.play.entries import Answer, Entry, Override
-from workbench.play.overrides import entrant_data, entrant_from, match_topic
+from workbench.play.overrides import TOPICS
 
 HEADINGS = ("playtest", "group", "tonight")
+MOVE = "move"  # in the data of the first step that a click or call added
 
 
 def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, str]) -> Iterator[Record]:
@@ -60,6 +62,7 @@ class Saved:
     number: int
     headings: dict[str, str]
     entries: list[Entry]
+    moves: list[int]  # how many entries came before each click or call that added some
     records: list[Record]
 
 
@@ -79,18 +82,22 @@ def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = T
         setup = {each["topic"].lower(): each for each in records if each["kind"] == "setup"}
         if rules is None or as_recorded:
             rules = _recorded_rules(type(rules) if rules else find_game(recording.game).rules, records, setup, rules)
-        entrants = [entrant_from(rules, each["data"]) for each in records if each["kind"] == "fighter"]
+        for each in records:
+            if each["format"] == 1 and "condition" in each.get("data", {}) and each["kind"] in ("fighter", "override"):
+                each["data"] = from_format_1(rules.game, each["data"])
+        entrants = [entrant_from(rules.game, each["data"]) for each in records if each["kind"] == "fighter"]
         if all(each["kind"] in SETUP for each in records):
             raise BadInput("it stops before the first step, so there is nothing to rebuild.")
         sides = [[each for each in entrants if each.side == side] for side in sorted({each.side for each in entrants})]
         seed, number = map(int, setup["seed"]["text"][1:].split("/"))
         headings = {name: setup[name].get("text", "") if name in setup else "" for name in HEADINGS}
-        entries = [_entry(each) for each in records if each["kind"] in STEPS]
+        steps = [each for each in records if each["kind"] in STEPS]
+        entries = list(map(_entry, steps))
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as cause:
         raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
-    return Saved(rules, sides, seed, number, headings, entries, records)
+    return Saved(rules, sides, seed, number, headings, entries, _moves(steps), records)
 
 
 def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, Record], donor: Rules | None) -> Rules:
@@ -110,10 +117,20 @@ def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, R
 
 def _entry(record: Record) -> Entry:
     if record["kind"] == "override":
-        details = dict(record["data"])
+        details = {name: value for name, value in record["data"].items() if name != MOVE}
         in_round, told = map(int, details.pop("at"))
-        topic, reason = match_topic(record["topic"]), record.get("reason", "")
+        topic, reason = match("override", record["topic"], TOPICS), record.get("reason", "")
         return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told))
     value = record["value" if record["kind"] == "roll" else "choice"]
     shown = (record.get("dice", ""), record.get("faces", ""))
     return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
+
+
+def _moves(steps: list[Record]) -> list[int]:
+    """Format 1 did not mark them, but gave all the rows of one move the same time."""
+    return [
+        at
+        for at, each in enumerate(steps)
+        if not at
+        or (MOVE in each.get("data", {}) if each["format"] > 1 else each.get("seconds") != steps[at - 1].get("seconds"))
+    ]

@@ -1,6 +1,5 @@
 """The table that replays a list of entries, writes the story, and stops at the first question with no answer."""
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -8,30 +7,21 @@ from typing import Any, TypeAlias
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.faces import read_throw
 from workbench.core.fighter import Fighter, Moment, condition
-from workbench.core.lineup import Entrant
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
-from workbench.core.story import named, sentence
+from workbench.core.story import Narrator, named, sentence
 from workbench.core.table import DRAW, UNFINISHED, Table
 from workbench.logs.columns import Record, column_for
 from workbench.play import overrides
 from workbench.play.entries import Answer, Entry, Override, Question
+from workbench.play.overrides import Amendments
+from workbench.play.rules_in_play import RulesInPlay
 
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
 
 
 class Stop(BaseException):
     """Leaves the round. Not an Exception, so that a designer's `except Exception` cannot swallow it."""
-
-
-@dataclass
-class Amendments:
-    """What the game master has changed so far, and still applies."""
-
-    rules: Rules
-    entrants: tuple[Entrant, ...]
-    modifiers: tuple[Override, ...] = ()
-    turns_owed: tuple[int, ...] = ()  # seats, once for each turn that a free action cost
 
 
 @dataclass(frozen=True)
@@ -45,6 +35,7 @@ class Start:
     draws: int = 0
     entries: int = 0
     lines: int = 0
+    ordered_in: int = 0
 
 
 @dataclass
@@ -54,15 +45,14 @@ class Ending:
     text: str = ""
 
 
-class SteppedTable(Table[Any]):
+class SteppedTable(Narrator, Table[Any]):
     def __init__(
         self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:
-        # The round holds on to its rules, so a change from here on must be made in place, in a private copy.
-        super().__init__(book, copy.copy(start.amendments.rules), start.fighters.restore(), key)
+        super().__init__(book, RulesInPlay(start.amendments.rules), start.fighters.restore(), key)
         self.order = [self.fighters[seat] for seat in start.order]
-        self.round, self._draws = start.round, start.draws
-        self.state = copy.copy(start.amendments)
+        self.round, self._draws, self.ordered_in = start.round, start.draws, start.ordered_in
+        self.state = start.amendments
         self.entries, self.step = entries, start.entries
         self.starts = [start]
         self.lines: list[Record] = []
@@ -71,8 +61,21 @@ class SteppedTable(Table[Any]):
         self.ending: Ending | None = None
         self.mismatch = ""
         self.told = self.pauses = 0
+        self._idle: set[int] = set()  # seats with nothing to do this round
         self._autopilot = autopilot
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
+
+    @property
+    def book(self) -> Rulebook:
+        return self._book
+
+    @property
+    def latest_rules(self) -> Rules:
+        rules = self.state.rules
+        for override in self.waiting:
+            if override.topic == "rules":
+                rules = overrides.changed_rules(rules, override.details)
+        return rules
 
     @property
     def is_between_actions(self) -> bool:
@@ -81,7 +84,7 @@ class SteppedTable(Table[Any]):
     def play(self) -> None:
         try:
             while True:
-                self.told = 0
+                self.told, self._idle = 0, set()
                 self._play_round()
                 self._pause()
                 if not self._has_next_round():
@@ -118,7 +121,8 @@ class SteppedTable(Table[Any]):
         dice = dice.times(times) if times > 1 else dice
         answer = self._ask_roll(who, topic, f"{who.name} rolls {dice} for {topic}", dice, rolled)
         mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, topic)]
-        self.state.modifiers = tuple(each for each in self.state.modifiers if not any(each is one for one in mine))
+        if mine:
+            self.state = replace(self.state, modifiers=tuple(each for each in self.state.modifiers if each not in mine))
         modifier = sum(each.details["amount"] for each in mine)
         story = f"{who.name} rolls {answer.value} for {topic}" + (
             f", with {modifier:+} from the game master" if mine else ""
@@ -131,6 +135,8 @@ class SteppedTable(Table[Any]):
         text = sentence(story, {"who": who.name, **values})
         own = {name if name in ("target", "rule") else column_for(name): value for name, value in values.items()}
         self.told += 1
+        if event == "idle":
+            self._idle.add(who.seat)
         self._write("event", who, topic=event, text=text, **own)
 
     def may_act(self, fighter: Any) -> bool:
@@ -139,7 +145,7 @@ class SteppedTable(Table[Any]):
         owed = list(self.state.turns_owed)
         if fighter.seat in owed:
             owed.remove(fighter.seat)
-            self.state.turns_owed = tuple(owed)
+            self.state = replace(self.state, turns_owed=tuple(owed))
             return False
         return True
 
@@ -149,7 +155,8 @@ class SteppedTable(Table[Any]):
         tied = self.order[first : last + 1]
         rolled = super()._roll_off(first, last) - first + 1
         prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
-        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d{len(tied)}"), rolled)
+        is_moot = all(fighter.seat in self._idle for fighter in tied)
+        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d{len(tied)}"), rolled, is_moot)
         self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
         return int(first + answer.value - 1)
 
@@ -171,7 +178,7 @@ class SteppedTable(Table[Any]):
         self.pauses += 1
         while self.waiting or self._hears_override(at_pause=True):
             if self.waiting:
-                overrides.apply(self, self.waiting.pop(0))
+                self._apply(self.waiting.pop(0))
         self.last_pause = (self.step, self.told)
 
     # Entries
@@ -182,20 +189,29 @@ class SteppedTable(Table[Any]):
         if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
             return False
         self.step += 1
-        name, side = overrides.subject(self, entry)
+        name, side = overrides.subject(entry, self.fighters)
         words = {"topic": entry.topic, "text": entry.text, "reason": entry.reason}
         data = {**entry.details, "at": list(entry.at)}
         self._write("override", None, **words, fighter=name, seat=entry.seat, side=side, data=data)
         if entry.topic in overrides.AT_ONCE:
-            overrides.apply(self, entry)
+            self._apply(entry)
         else:
             self.waiting.append(entry)
         return True
 
-    def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int) -> Answer:
-        return self._ask(
-            Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=(rolled, self._key + self._draws))
-        )
+    def _apply(self, override: Override) -> None:
+        if override.topic == "end":
+            self.end("called", override.details["winner"])
+        self.state = overrides.apply(override, self._book, self.state, self.fighters)
+        self._rules.follow_(self.state.rules)
+        if override.topic == "add":
+            self.order.append(self.fighters[-1])
+        if override.details.get("joins") and override.seat is not None:  # never in format 1, which had no such hook
+            self._book.join(self._rules, self, self.fighters[override.seat])
+
+    def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int, is_moot: bool = False) -> Answer:
+        draw = (rolled, self._key + self._draws)
+        return self._ask(Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, _is_moot=is_moot))
 
     def _ask(self, question: Question) -> Answer:
         while self._hears_override(at_pause=False):
@@ -258,6 +274,8 @@ class SteppedTable(Table[Any]):
 
     def _start(self) -> Start:
         if self._book.game.spends:
-            self.state.turns_owed = ()
+            self.state = replace(self.state, turns_owed=())
         order, lines = [fighter.seat for fighter in self.order], self.starts[0].lines + len(self.lines)
-        return Start(copy.copy(self.state), Moment(self.fighters), order, self.round, self._draws, self.step, lines)
+        return Start(
+            self.state, Moment(self.fighters), order, self.round, self._draws, self.step, lines, self.ordered_in
+        )

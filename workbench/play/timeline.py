@@ -8,7 +8,8 @@ from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
 from workbench.logs.columns import Record
 from workbench.play.entries import Entry
-from workbench.play.stepped_table import Amendments, Autopilot, Start, SteppedTable
+from workbench.play.overrides import Amendments
+from workbench.play.stepped_table import Autopilot, Start, SteppedTable
 
 
 class Timeline:
@@ -31,13 +32,17 @@ class Timeline:
             table.play()
         return table
 
-    def adopt(self, table: SteppedTable) -> None:
+    def checked(self, table: SteppedTable) -> SteppedTable:
         if table.mismatch:
             raise RuleError(
                 f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. A rule must depend"
                 " only on its arguments and the table, and not on `random`, the clock or a global that changes."
             )
-        first = table.starts[0]
+        return table
+
+    def adopt(self, table: SteppedTable) -> None:
+        """Make a rehearsal the fight. Doing it twice does no harm."""
+        first = self.checked(table).starts[0]
         self._starts[first.round :] = table.starts
         self.story[first.lines :] = table.lines
         self.entries, self.table = table.entries, table

@@ -19,7 +19,7 @@ from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
-from workbench.play.fight import Fight
+from workbench.play import Fight
 from workbench.simulation.runner import Runner
 
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight

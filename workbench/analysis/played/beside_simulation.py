@@ -14,7 +14,7 @@ from workbench.analysis.simulated.tallies import play_each
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
 from workbench.logs.reading import Logs
-from workbench.play.setup import saved_fight, stock_rules_finder
+from workbench.play import saved_fight, stock_rules_finder
 
 MOST_MATCHUPS = 30
 

@@ -1,6 +1,8 @@
 """`simulate`: many fights of one matchup, and the way back from a number to a story."""
 
+import secrets
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
@@ -18,10 +20,8 @@ from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.lineup import Lineup, Side
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
-from workbench.logs.parsing import gather
 from workbench.logs.reading import Logs
-from workbench.logs.sources import Sheet
-from workbench.play.fight import Fight
+from workbench.play import Fight, simulated_fight
 from workbench.simulation.runner import Engine, Runner
 
 MOST_LOGGED = 10_000
@@ -85,10 +85,7 @@ class Simulation(Result):
 
     def fight(self, which: int | str) -> Fight:
         """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset"."""
-        lineup = self._tally.lineup
-        fight = Fight(lineup.rules, *lineup.sides, seed=self.seed, number=self._number(which)).finish()
-        fight._moves.clear()  # so that the stepper undoes it a step at a time
-        return fight
+        return simulated_fight(self._tally.lineup, self.seed, self._number(which))
 
     def logs(self, *which: int | str | Iterable[int | str]) -> Logs:
         """Chosen fights, such as `logs("longest", range(100))`, as the tables that real logs give."""
@@ -97,11 +94,10 @@ class Simulation(Result):
             chosen += [each] if isinstance(each, int | str | np.integer) else islice(each, MOST_LOGGED + 1)
         if len(chosen) > MOST_LOGGED:
             raise BadInput(f"At most {MOST_LOGGED:,} simulated fights can be had as logs at once.")
-        files = [self.fight(number)._log for number in dict.fromkeys(map(self._number, chosen))]
-        for at, log in enumerate(files):  # ids that keep the order asked for
-            for row in log.rows:
-                row["fight"] = f"{files[0].fight[:17]}{at:05}-{files[0].fight[-4:]}"
-        return Logs(*gather(Sheet("simulated", 1, [log.header, *log.cells()]) for log in files))
+        began, mark = f"f{datetime.now(UTC):%Y%m%d-%H%M%S}", secrets.token_hex(2)
+        fights = map(self.fight, dict.fromkeys(map(self._number, chosen)))
+        # The ids keep the order asked for.
+        return Logs([each.view.recording("simulated", f"{began}-{at:05}-{mark}") for at, each in enumerate(fights)])
 
     def _number(self, which: int | str) -> int:
         if not isinstance(which, str):

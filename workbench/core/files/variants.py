@@ -6,7 +6,8 @@ from typing import Any
 from workbench.core.differences import by_name, changes, edited_cells
 from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.files.folders import locate
-from workbench.core.files.text import PathLike, file_stem
+from workbench.core.files.shelf import variant_shelf
+from workbench.core.files.text import PathLike
 from workbench.core.files.toml import read_toml, write_toml
 from workbench.core.model import Model, fields_of, plain, with_field_names
 
@@ -41,14 +42,15 @@ def from_content(content: dict[str, Any], baseline: Model) -> tuple[str, dict[st
     listed = {match("table", key, tables): names for key, names in _section(sections, "rows").items()}
     for table in {**edited, **listed}:
         rows = by_name(plain(baseline)[table])
+        spelt = {folded(name): name for name in rows}
         for name in _section(edited, table):
-            known = next((each for each in rows if folded(each) == folded(name)), name)
+            known = spelt.setdefault(folded(name), name)
             cells = with_field_names(fields_of(kind)[table].row, _section(edited[table], name))
             rows[known] = {**rows.get(known, {}), "name": name if table in listed else known, **cells}
         names = listed.get(table, list(rows))
         if not isinstance(names, list):
             raise BadInput(f"rows.{table} is {quoted(names)}, but must be a list of names.")
-        values[table] = [rows[match(f"row in {table}", name, rows)] for name in names]
+        values[table] = [rows[spelt.get(folded(str(name))) or match(f"row in {table}", name, rows)] for name in names]
     return str(sections.get("name", "")), _section(sections, "house_rules"), values
 
 
@@ -62,7 +64,7 @@ def _section(content: dict[str, Any], name: str) -> dict[str, Any]:
 def write_variant(
     game: str, name: str, content: dict[str, Any], house_rules: dict[str, str], path: PathLike | None
 ) -> Path:
-    file = locate(path) if path else variant_file(game, name)
+    file = locate(path) if path else variant_shelf(game).file_for(name)
     write_toml(file, game, {"name": name, **content, **({"house_rules": house_rules} if house_rules else {})})
     return file
 
@@ -74,12 +76,8 @@ def read_variant(game: str, file: Path, baseline: Model) -> tuple[str, dict[str,
 
 def find_variant(game: str, name_or_path: PathLike) -> Path:
     file = locate(name_or_path)
-    return file if file.is_file() or file.suffix.lower() == ".toml" else variant_file(game, str(name_or_path))
-
-
-def variant_file(game: str, name: str) -> Path:
-    return locate(Path("variants", game, f"{file_stem(name)}.toml"))
-
-
-def saved_variants(game: str) -> list[Path]:
-    return sorted(locate(Path("variants", game)).glob("*.toml"))
+    return (
+        file
+        if file.is_file() or file.suffix.lower() == ".toml"
+        else variant_shelf(game).find("variant", str(name_or_path))
+    )

@@ -1,0 +1,103 @@
+"""A fighter as a log holds them: the sheet, and lasting values of any kind that JSON has no word for."""
+
+import sys
+from collections import Counter, OrderedDict, defaultdict, deque
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.errors import BadInput
+from workbench.core.fighter import Fighter
+from workbench.core.files.text import about_file
+from workbench.core.game import Game
+from workbench.core.lineup import Entrant
+from workbench.core.model import Model, plain
+
+CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
+MAPPINGS: dict[str, Any] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
+FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict)}
+
+
+def entrant_data(entrant: Entrant) -> dict[str, Any]:
+    with about_file(entrant.name):
+        condition = {name: _packed(value, name) for name, value in entrant.condition.items()}
+    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition}
+
+
+def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
+    condition = {name: _unpacked(value, game) for name, value in data["condition"].items()}
+    return Entrant(game.character(**data["sheet"]), data["name"], data["side"], condition)
+
+
+def from_format_1(game: Game, data: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 wrote a tuple as a list and every key as text, which only the fighter's annotations can undo."""
+    condition = {}
+    for name, value in data["condition"].items():
+        if isinstance(value, list | dict):
+            with suppress(Exception):  # an annotation may be anything at all
+                value = TypeAdapter(get_type_hints(game.fighter)[name]).validate_python(value)
+        condition[name] = _packed(value, name)
+    return {**data, "condition": condition}
+
+
+def _packed(value: Any, name: str) -> Any:
+    kind = type(value).__name__
+    if isinstance(value, Enum):
+        return {"is": kind, "member": value.name}
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, list):
+        return [_packed(each, name) for each in value]
+    if isinstance(value, Dice):
+        return {"is": "Dice", "text": str(value), "up": value == value.rounded_up}
+    if isinstance(value, Model):
+        return {"is": kind, "fields": {key: _packed(each, name) for key, each in value}}
+    if (is_dataclass(value) and not isinstance(value, Fighter)) or hasattr(value, "_fields"):
+        keys = getattr(value, "_fields", None) or [each.name for each in fields(value) if each.init]
+        return {"is": kind, "fields": {key: _packed(getattr(value, key), name) for key in keys}}
+    if kind in CONTAINERS:
+        items = [_packed(each, name) for each in value]
+        most = {"most": value.maxlen} if kind == "deque" else {}
+        return {"is": kind, "items": sorted(items, key=repr) if "set" in kind else items, **most}
+    if isinstance(value, dict) and getattr(value, "default_factory", int) in FACTORIES.values():
+        pairs = [[_packed(key, name), _packed(each, name)] for key, each in value.items()]
+        default = {"default": factory.__name__} if (factory := getattr(value, "default_factory", None)) else {}
+        return {"is": kind if kind in MAPPINGS else "dict", "items": pairs, **default}
+    raise BadInput(
+        f"the lasting value {name} holds a {kind}, which a log cannot carry into the next fight. Use numbers, words,"
+        " dice, rows, enums, dataclasses, or lists, tuples, sets and dicts of them."
+    )
+
+
+def _unpacked(value: Any, game: Game) -> Any:
+    if isinstance(value, list):
+        return [_unpacked(each, game) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "text" in value:
+        return Dice(value["text"]).rounded_up if value["up"] else Dice(value["text"])
+    if "items" in value:
+        items = _unpacked(value["items"], game)
+        if "default" in value:
+            return defaultdict(FACTORIES[value["default"]], items)
+        if value["is"] in MAPPINGS:
+            return MAPPINGS[value["is"]](dict(items))
+        return deque(items, value["most"]) if "most" in value else CONTAINERS[value["is"]](items)
+    kind = _class_named(value["is"], game)
+    if "member" in value:
+        return kind[value["member"]]
+    return kind(**{key: _unpacked(each, game) for key, each in value["fields"].items()})
+
+
+def _class_named(name: str, game: Game) -> Any:
+    """Only among the plain data classes that the game's own files name: a log never imports or runs anything."""
+    spaces = [function.__globals__ for function in game.functions.values()]
+    spaces += [vars(game.fighter), vars(sys.modules.get(game.fighter.__module__, game.fighter))]  # type: ignore[list-item]
+    for kind in (each for space in spaces for each in space.values() if isinstance(each, type)):
+        if kind.__name__ == name and (issubclass(kind, Enum | Model | tuple) or is_dataclass(kind)):
+            return kind
+    raise BadInput(f"a fighter carries a {name}, which the game {game.name} no longer has.")

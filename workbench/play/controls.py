@@ -1,0 +1,32 @@
+"""Who runs each fighter, and so which questions need a person."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from workbench.core.fighter import Fighter
+from workbench.logs.columns import Record
+from workbench.play.entries import Question
+
+
+class Control(NamedTuple):
+    by: str = "person"
+    dice: str = "hand"
+
+
+class Controls(dict[str, Control]):
+    """By fighter's name."""
+
+    def __missing__(self, name: str) -> Control:
+        return Control()
+
+    def needs_person(self, question: Question) -> bool:
+        control = self[question.fighter]
+        return control.by == "person" if question.kind == "choice" else control.dice == "hand" and not question._is_moot
+
+    def usual(self, fighters: Iterable[Fighter]) -> Control:
+        """How most of these are run."""
+        return max(found := [self[fighter.name] for fighter in fighters], key=found.count, default=Control())
+
+
+def control_record(name: str, control: Control) -> Record:
+    return {"kind": "control", "fighter": name, "choice": control.by, "dice": control.dice}

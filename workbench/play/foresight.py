@@ -1,0 +1,46 @@
+"""Looking ahead, so that the game master's word never silently does nothing, or lands on the wrong thing."""
+
+import ast
+from collections.abc import Callable
+
+from workbench.core.code import source
+from workbench.core.errors import RuleError
+from workbench.core.fighter import settable
+from workbench.play.entries import Answer, Override, Question, typed
+from workbench.play.stepped_table import SteppedTable
+from workbench.play.timeline import Timeline
+
+
+def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
+    """What has been rolled for, or is in the game's text; and whether that is sure to be all."""
+    table = timeline.table
+    topics = [line["topic"] for line in timeline.story if line["kind"] == "roll"]
+    topics += [table.question.topic] if table.question and table.question.dice else []
+    trees = [source.definition(function) for function in source.reachable(table.book.play_round, table.book.join)]
+    given = [
+        node.args[1] if len(node.args) > 1 else None
+        for tree in filter(None, trees)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "roll"
+    ]
+    written = [str(node.value) for node in given if isinstance(node, ast.Constant)]
+    return sorted({*topics, *written} - {"roll-off"}, key=str.casefold), all(trees) and len(written) == len(given)
+
+
+def is_overwritten(timeline: Timeline, override: Override) -> bool:
+    """Whether a value that is set leaves no trace by the next choice, be the dice until then high or low."""
+    return all(_next_choice(timeline, [override], pick) == _next_choice(timeline, [], pick) for pick in (min, max))
+
+
+def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., int]) -> object:
+    now = timeline.table.round
+
+    def roll(question: Question, table: SteppedTable) -> Answer | None:
+        return typed(question, f"={pick(question.dice.ways)}") if question.dice and table.round == now else None
+
+    try:
+        table = timeline.rehearse(more=more, autopilot=roll)
+    except RuleError:  # on dice that may never fall
+        return object()
+    told = [{**line, "step": 0} for line in table.lines if line["kind"] != "override"]
+    return told, table.question, len(table.waiting), [settable(fighter) for fighter in table.fighters]

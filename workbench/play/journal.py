@@ -1,0 +1,39 @@
+"""What a fight has put in its log: the setup, once there is something to go under it, and then every change."""
+
+from collections.abc import Callable
+
+from workbench.core.lineup import Lineup
+from workbench.logs.columns import Record
+from workbench.logs.writing import LogFile
+from workbench.play.controls import Controls, control_record
+from workbench.play.setup import setup_records
+
+
+class Journal:
+    def __init__(self, lineup: Lineup, seed: int, number: int, headings: dict[str, str], log: LogFile) -> None:
+        self.lineup, self.headings, self.log = lineup, headings, log
+        self.controls = Controls()
+        self._seed, self._number = seed, number
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.log.records)
+
+    def commit(self, records: list[Record], story: list[Record], change: Callable[[], object] = lambda: None) -> None:
+        """Make a change and log it: both, even if Ctrl-C comes between them. `change` must bear being made twice."""
+        is_over = bool(story) and story[-1]["kind"] == "end"
+        if not self.has_begun and (records or is_over):
+            setup = setup_records(self.lineup, self._seed, self._number, self.headings)
+            controls = [control_record(name, control) for name, control in self.controls.items()]
+            records = [*setup, *controls, *(line for line in story if line["step"] == 0), *records]
+        rows = self.log.stamped(records) if records else []
+
+        def whole() -> None:
+            try:
+                change()
+                self.log.put(rows)
+            except KeyboardInterrupt:
+                whole()
+                raise
+
+        whole()

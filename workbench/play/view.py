@@ -1,0 +1,124 @@
+"""A fight as a screen needs it. Looking changes nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbench.core.code.watchdog import designers_code
+from workbench.core.lineup import Entrant
+from workbench.core.rules import Rules
+from workbench.core.views import Card
+from workbench.logs.columns import Record
+from workbench.logs.recording import Recording
+from workbench.play.controls import Control
+from workbench.play.entries import Question
+from workbench.play.foresight import roll_topics
+from workbench.play.journal import Journal
+from workbench.play.screens import Slot, screen
+from workbench.play.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Seat:
+    fighter: Any
+    card: Card
+    is_asked: bool
+    is_down: bool
+    modifiers: list[tuple[int, str]]  # amounts, and the roll that each waits for
+
+
+@dataclass(frozen=True)
+class View:
+    _timeline: Timeline
+    _journal: Journal
+    can_redo: bool
+
+    @property
+    def headings(self) -> dict[str, str]:
+        return dict(self._journal.headings)
+
+    @property
+    def sides(self) -> list[list[Entrant]]:
+        """As they were when the fight began."""
+        return self._journal.lineup.sides
+
+    @property
+    def latest_rules(self) -> Rules:
+        """With any change that is still waiting for an action to end."""
+        return self._timeline.table.latest_rules
+
+    @property
+    def seats(self) -> list[Seat]:
+        table = self._timeline.table
+        state, asked = table.state, table.question and table.question.seat
+        with designers_code():
+            return [
+                Seat(
+                    fighter,
+                    table.book.card(state.rules, fighter),
+                    fighter.seat == asked,
+                    not table.is_standing(fighter),
+                    [
+                        (each.details["amount"], each.details["roll"])
+                        for each in state.modifiers
+                        if each.seat == fighter.seat
+                    ],
+                )
+                for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)
+            ]
+
+    @property
+    def lines(self) -> Sequence[Record]:
+        """The story so far, as rows of the log."""
+        return self._timeline.story
+
+    @property
+    def round_begins(self) -> int:
+        """Where in `lines` the round in play starts."""
+        return self._timeline.table.starts[-1].lines
+
+    @property
+    def feedback(self) -> list[Record]:
+        return [record for record in self._journal.log.records if record["kind"] in ("note", "debrief")]
+
+    @property
+    def declared(self) -> list[Record]:
+        """The choices made in the action that is under way, which the story has yet to tell."""
+        table = self._timeline.table
+        recent = self.lines[-40:] if table.question else []
+        return [line for line in recent if line["kind"] == "choice" and line["step"] > table.last_pause[0]]
+
+    @property
+    def waiting(self) -> list[str]:
+        """What the game master said that applies once this action is over."""
+        return [override.text for override in self._timeline.table.waiting]
+
+    @property
+    def rolls(self) -> list[str]:
+        """What this game's fighters roll for."""
+        return roll_topics(self._timeline)[0]
+
+    def control(self, name: str, side: int | None = None) -> Control:
+        """How a fighter is run; or, for someone who is not in this fight, how most of `side` are."""
+        controls, fighters = self._journal.controls, self._timeline.table.fighters
+        if side is None or any(each.name == name for each in fighters):
+            return controls[name]
+        return controls.usual(each for each in fighters if each.side == side)
+
+    def screen(self, chosen: Mapping[Slot, str] | None = None) -> list[Question]:
+        """The questions for people to answer next, given what they have `chosen` so far. None while tactics play."""
+        question, needs_person = self._timeline.table.question, self._journal.controls.needs_person
+        return screen(self._timeline, needs_person, chosen or {}) if question and needs_person(question) else []
+
+    @property
+    def has_log(self) -> bool:
+        return self._journal.has_begun
+
+    def csv(self) -> tuple[str, bytes]:
+        """The log's file name and content, whether or not it is on disk."""
+        log = self._journal.log
+        return (log.path or log.file_in(Path())).name, log.content()
+
+    def recording(self, file: str, fight: str) -> Recording:
+        return Recording.of(file, fight, self._journal.log.records)

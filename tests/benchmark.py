@@ -9,7 +9,7 @@ from pathlib import Path
 
 import workbench as wb
 from tests import browser
-from tests.widgets.test_panels import button, field
+from tests.widgets.driving import button, field
 from workbench.games import matrix, supers
 
 RULES = matrix.Rules()
@@ -147,7 +147,7 @@ def stepper_in_browser():
 
 
 def logs():
-    fights = [wb.Fight(RULES, *[matrix.roster["Brawler"]] * 2, seed=seed).finish()._log for seed in range(100)]
+    fights = [wb.Fight(RULES, *[matrix.roster["Brawler"]] * 2, seed=seed).finish()._journal.log for seed in range(100)]
     seconds = []
     for count in (1_000, 10_000):
         (folder := Path(f"logs-{count}")).mkdir()
@@ -157,7 +157,7 @@ def logs():
                 log.content().replace(log.fight.encode(), f"{log.fight[:17]}{at:08}".encode())
             )
         seconds.append(timed(lambda folder=folder: wb.read_logs(folder)))
-    rows = statistics.mean(len(log.rows) for log in fights)
+    rows = statistics.mean(len(log.records) for log in fights)
     print(
         f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
         f" 10,000 take {seconds[1] / seconds[0]:.1f} times as long"

@@ -26,9 +26,7 @@ def duel(*answers, sides=(BOB, GEORGE), **rules):
 
 def last(fight, topic):
     """The numbers of the latest event of a kind."""
-    return next(
-        line for line in reversed(fight._timeline.story) if (line["kind"], line.get("topic")) == ("event", topic)
-    )
+    return next(line for line in reversed(fight.view.lines) if (line["kind"], line.get("topic")) == ("event", topic))
 
 
 def asked(fight):

@@ -74,7 +74,7 @@ def test_kinds_of_play_are_kept_apart_and_few_fights_prove_nothing(study):
 
 def test_real_time_is_recorded():
     fight = brawl(-3, log="playtest-logs", max_rounds=1)
-    fight._log._began -= 90
+    fight._journal.log._began -= 90
     fight.answer(-4)
     assert wb.analyse("playtest-logs").lengths("minutes a round").table.length.round(1).tolist() == [1.5]
 

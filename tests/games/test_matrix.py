@@ -214,14 +214,14 @@ def test_each_option_has_a_tactic(tactic, choice):
         fights = [
             wb.Fight(matrix.Rules(), ANN.replace(tactic=name, carried=["sword"]), BEN, seed=seed) for seed in range(5)
         ]
-        return {line.get("text") for fight in fights for line in fight.finish()._timeline.story}
+        return {line.get("text") for fight in fights for line in fight.finish().view.lines}
 
     assert f"Ann's {choice}" in choices(tactic) - choices("steady")
 
 
 def test_builds_are_marked_and_never_clamped():
     rules = matrix.Rules()
-    book = wb.Fight(rules, ANN, BEN)._lineup.book
+    book = wb.Fight(rules, ANN, BEN)._journal.lineup.book
     remarks = [(each.weight, each.text) for each in book.remarks(rules, ANN.replace(physique=8, professions={}))]
     assert remarks == [
         ("illegal", "A new character has nothing above 6: Physique."),

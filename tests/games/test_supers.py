@@ -220,7 +220,7 @@ def test_each_option_has_a_tactic(tactic, choice):
     def choices(name):
         hero = ACE.replace(tactic=name, ranged=12, powers={"Explosive Powerblast": 2, "Healing Touch": 1})
         fights = [wb.Fight(supers.Rules(), hero, [GEORGE] * 4, seed=seed).finish() for seed in range(3)]
-        return {line.get("text") for fight in fights for line in fight._timeline.story}
+        return {line.get("text") for fight in fights for line in fight.view.lines}
 
     assert f"Bob's {choice}" in choices(tactic) - choices("steady")
 

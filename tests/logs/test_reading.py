@@ -52,7 +52,7 @@ def original(home):
     )
     for dice in ["0000", "+000", "-1"]:
         fight.answer(dice)
-    fight._log._began -= 1234.5
+    fight._journal.log._began -= 1234.5
     fight.undo()
     fight.modify("007", 1, "=2*3")
     fight.note("fun", TEXT, player="1-2")

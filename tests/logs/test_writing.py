@@ -10,8 +10,9 @@ import time
 import pytest
 
 import workbench as wb
-from tests.scripting import ANN, BEN, brawl, state
-from workbench.play.recent import unfinished_fights
+from tests.scripting import ANN, BEN, BOB, GEORGE, brawl, state
+from workbench.games import supers
+from workbench.play import recent_fights
 
 ENDLESS = """
 import workbench as wb
@@ -31,10 +32,10 @@ def test_a_killed_process_loses_no_step_that_it_showed(home, pause):
         time.sleep(pause)
         child.kill()
         shown = int((child.stdout.read().split() or [1])[-1])
-    (file,) = unfinished_fights(home / "playtest-logs", "matrix")
+    ((file, *_),) = recent_fights(home / "playtest-logs")
     resumed = wb.Fight.resume(file)
     assert resumed.steps >= shown
-    unbroken = wb.Fight(resumed.rules, *resumed._lineup.sides, seed=5)
+    unbroken = wb.Fight(resumed.rules, *resumed._journal.lineup.sides, seed=5)
     while unbroken.steps < resumed.steps:
         unbroken.auto()
     assert state(resumed.finish_round()) == state(unbroken.finish_round())
@@ -127,13 +128,27 @@ def test_an_existing_file_is_never_replaced(home):
     assert (file.read_text(), wb.Fight.resume(fight.path).steps) == ("precious", 1)
 
 
-def test_only_unfinished_fights_of_the_game_are_offered(home):
-    brawl(log="playtest-logs").finish()
+def test_recent_fights_are_offered_once_each_finished_or_not(home):
     undone = brawl(log="playtest-logs").finish()
     undone.undo()
-    brawl(log="playtest-logs").finish().debrief("A", fun=3)
+    rated = brawl(log="playtest-logs").finish()
+    rated.debrief("A", fun=3)
     moved_on = brawl(2, log="playtest-logs")
     wb.Fight.resume(moved_on.path).auto()
     moved_on.finish()
-    assert list(unfinished_fights(home / "playtest-logs", "matrix")) == [undone.path]
-    assert not unfinished_fights(home / "playtest-logs", "supers")
+    other = wb.Fight(supers.Rules(), BOB, GEORGE, log="playtest-logs").finish()
+    found = {each.file: (each.game, each.is_over) for each in recent_fights(home / "playtest-logs")}
+    assert found == {
+        undone.path: ("matrix", False),
+        rated.path: ("matrix", True),
+        moved_on.path: ("matrix", True),
+        other.path: ("supers", True),
+    }
+
+
+def test_many_finished_fights_hide_no_unfinished_one(home):
+    waiting = brawl(2, log="playtest-logs")
+    for _ in range(25):
+        brawl(log="playtest-logs").end()
+    found = recent_fights(home / "playtest-logs")
+    assert ([each.file for each in found if not each.is_over], len(found)) == ([waiting.path], 21)

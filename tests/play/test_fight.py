@@ -111,9 +111,7 @@ def test_nobody_loses_a_turn_when_the_sides_change(word, turns):
         fight.auto()
     word(fight)
     attacks = [
-        line
-        for line in fight.finish_round()._timeline.story
-        if (line["kind"], line.get("topic")) == ("event", "attack")
+        line for line in fight.finish_round().view.lines if (line["kind"], line.get("topic")) == ("event", "attack")
     ]
     assert [line["fighter"] for line in attacks] == ["Bob 1", "Bob 2", *turns]
 
@@ -145,7 +143,8 @@ def test_ending_and_unending_a_fight():
 def test_survivors_keep_their_wounds():
     fight = brawl(sides=(ANN, BEN, CAT))
     fight.set("Ann", "wounds", 2)
-    fight.set("Ann", "ap", 5)
+    with pytest.warns(UserWarning, match="ap to 5 does nothing"):
+        fight.set("Ann", "ap", 5)
     fight.set("Ben", "wounds", 4)
     later = wb.Fight(fight.rules, fight.survivors(), BEN, log="playtest-logs")
     assert [(each.name, each.side, each.wounds, each.ap) for each in later.fighters] == [

@@ -33,7 +33,7 @@ def test_every_fight_stops_and_no_stage_or_ap_goes_below_nought(game, seed):
     fight = random_fight(game, seed)[0].finish()
     assert fight.result in ("won", "draw", "unfinished")
     assert fight.round <= 8
-    for line in fight._timeline.story:
+    for line in fight.view.lines:
         if line["kind"] == "round" or (line["kind"] == "event" and line["topic"] in ("damage", "AP", "spend")):
             assert all(
                 value >= 0 for name, value in line.items() if isinstance(value, int) and name not in ("roll", "bonus")
@@ -44,7 +44,7 @@ def test_every_fight_stops_and_no_stage_or_ap_goes_below_nought(game, seed):
 @given(SEEDS)
 def test_a_hit_never_improves_anyone(game, seed):
     fight, _ = random_fight(game, seed)
-    table = Table(fight._lineup.book, fight.rules, fight.fighters, seed)
+    table = Table(fight._journal.lineup.book, fight.rules, fight.fighters, seed)
     attacker, target = table.fighters[0], table.fighters[-1]
     harm = []
     for _ in range(4):
@@ -68,15 +68,13 @@ def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(g
             (fight.add, generator.choice(list(game.roster.values())), 1),
             (
                 fight.change_rules,
-                fight.rules.replace(ties="attacker" if fight._latest_rules().ties == "defender" else "defender"),
+                fight.rules.replace(ties="attacker" if fight.view.latest_rules.ties == "defender" else "defender"),
             ),
         ]
         say, *arguments = generator.choice(words) if generator.random() < 0.2 or not fight.question else (fight.auto,)
-        past = [line for line in fight._timeline.story if line["kind"] in ("event", "roll", "choice")]
+        past = [line for line in fight.view.lines if line["kind"] in ("event", "roll", "choice")]
         say(*arguments)
-        assert [line for line in fight._timeline.story if line["kind"] in ("event", "roll", "choice")][
-            : len(past)
-        ] == past
+        assert [line for line in fight.view.lines if line["kind"] in ("event", "roll", "choice")][: len(past)] == past
         states.append(state(fight))
     back = generator.randint(1, 50)
     fight.undo(back)

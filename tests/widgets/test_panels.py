@@ -8,44 +8,22 @@ from ipywidgets.widgets.widget import _instances
 
 import workbench as wb
 from tests.scripting import ANN, BEN, asked
+from tests.widgets.driving import button, field, inside, roll, shown
 from workbench.games import matrix, supers
 from workbench.widgets.editor import rule_editor
 
 RULES = matrix.Rules()
 
 
-def inside(widget, kind=w.Widget, css=None):
-    found = [widget] if isinstance(widget, kind) and (css is None or css in widget._dom_classes) else []
-    return found + [each for child in getattr(widget, "children", ()) for each in inside(child, kind, css)]
-
-
-def button(panel, label):
-    return next(each for each in inside(panel, w.Button) if each.description == label)
-
-
-def field(panel, name, kind=w.Text):
-    return inside(inside(panel, css=f"wb-field-{name}")[0], kind)[0]
-
-
-def shown(panel):
-    return " ".join(each.value for each in inside(panel, w.HTML) if "<style>" not in each.value)
-
-
-def roll(panel, *typed, label="Enter the dice"):
-    for box, text in zip(inside(panel, css="wb-dice"), typed, strict=True):
-        box.value = text
-    button(panel, label).click()
-
-
-def test_an_attack_is_two_clicks_and_the_dice():
+def test_a_defended_attack_is_two_screens():
     panel = wb.stepper(RULES, ANN, [BEN, BEN], seed=2)
     roll(panel, "4", "1", "", label="Roll for me")
+    assert "defend?" in shown(panel)
     go = button(panel, "Go")
     go.click()
     go.click()
-    assert panel.fight.question.topic == "defence"
     assert "Ann (action: attack, target: Ben " in shown(panel)
-    button(panel, "Dodge").click()
+    assert "(defence: dodge)" in shown(panel)
     roll(panel, "3", "0")
     assert "7 against 4, hit by 3" in shown(panel)
     button(panel, "↶ Undo").click()
@@ -92,7 +70,7 @@ def test_changing_a_choice_changes_those_that_follow():
 @pytest.mark.parametrize(
     ("word", "typed", "story"),
     [
-        ("Modify a roll", ["+2"], "+2 to Ann's next roll"),
+        ("Modify a roll", ["+2"], "+2 to Ann's next attack roll"),
         ("Set a value", ["3"], "Ann's stun is set to 3"),
         ("Free action", ["sings", ""], "Ann: sings"),
         ("Add a fighter", [], "Bystander joins side 1"),
@@ -148,8 +126,9 @@ def test_the_builder_asks_before_replacing_someone_else():
     panel = wb.builder(RULES)
     field(panel, "name").value = "Ann"
     button(panel, "Save character").click()
-    assert matrix.Character.load(file) == ANN
     button(panel, "Save character").click()
+    assert matrix.Character.load(file) == ANN
+    button(panel, "Replace Ann").click()
     assert matrix.Character.load(file).physique == 0
 
 
@@ -193,7 +172,7 @@ def test_the_editor_edits_tables_and_saves_and_loads_variants():
     edited = panel.rules
     button(panel, "Reset").click()
     assert panel.rules == RULES
-    panel._saved.label = "knives"
+    panel._saved.label = "Knives"
     assert (panel.rules, panel.rules.label) == (edited, "Knives")
     panel.close()
 

@@ -13,7 +13,8 @@ from workbench.core.files.text import PathLike
 from workbench.logs.parsing import gather
 from workbench.logs.reading import Logs
 from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in, too_large
-from workbench.widgets.parts.panel import Panel, download, html, render, row
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import download, html, render, row
 
 FILTERS = {"game": "Every game", "play": "Every kind of play", "rules": "Every version", "group": "Every group"}
 

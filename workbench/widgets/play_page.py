@@ -8,9 +8,14 @@ from workbench.analysis.display.reference import reference
 from workbench.core.files.games import game_names
 from workbench.core.game import load_game
 from workbench.core.rules import Rules
-from workbench.widgets.builder import builder
-from workbench.widgets.fight.stepper import stepper
-from workbench.widgets.parts.panel import Panel, column, download, fill, html, row
+from workbench.play import Recent
+from workbench.widgets.builder import Builder, builder
+from workbench.widgets.fight.stepper import Stepper, stepper
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import column, dispose, download, fill, html, notice, render, row
+from workbench.widgets.parts.pulse import pulse
+
+MOST_DIFFERENCES = 30
 
 
 def play_page(rules: Rules | None = None) -> "PlayPage":
@@ -24,21 +29,49 @@ class PlayPage(Panel):
         self._given = rules
         self._game = self._watch(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
         self._tab = self._watch(w.ToggleButtons(options=["Fight", "Characters", "Rules"]), self._show_tab)
-        self._pages = column()
-        self.children = [self._style, row(self._tab, self._game, classes="wb-toolbar"), self._message, self._pages]
+        self._pages, self._summary = column(), column()
+        self._games: dict[str, tuple[Stepper, Builder]] = {}  # kept, with whatever was entered in them
+        self.children = [
+            self._style,
+            pulse(),
+            row(self._tab, self._game, classes="wb-toolbar"),
+            self._message,
+            self._pages,
+        ]
         self.add_class("wb-page")
         self._attempt(self._open_game)
 
+    def close(self) -> None:
+        dispose(self._summary, *(panel for panels in self._games.values() for panel in panels))
+        super().close()
+
     def _open_game(self) -> None:
-        rules = self._given or load_game(self._game.value).game.rules()
-        summary = reference(rules)
-        link = download("One page to print", f"{rules.game.name}-rules.html", summary._page().encode(), "text/html")
-        fill(self._pages, [stepper(rules), builder(rules), column(html(link), html(summary._html(), "wb-answer"))])
+        name, self._pages.children = self._game.value, []
+        if name not in self._games:
+            rules = self._given or load_game(name).game.rules()
+            self._games[name] = stepper(rules), builder(rules)
+            self._games[name][0]._route = self._stepper_for
+        self._pages.children = [*self._games[name], self._summary]
         self._show_tab()
+
+    def _stepper_for(self, recent: Recent) -> Stepper:
+        """A recent fight of another game opens with that game, if this page offers it."""
+        self._game.value = next((each for each in self._game.options if each.lower() == recent.game), self._game.value)
+        return self._games[self._game.value][0]
 
     def _show_tab(self) -> None:
         for at, page in enumerate(self._pages.children):
             page.layout.display = None if at == self._tab.index else "none"
+        if self._pages.children and self._tab.value != "Fight":
+            fight, sheet = self._games[self._game.value]
+            sheet._follow(fight.rules) if self._tab.value == "Characters" else self._show_rules(fight.rules)
+
+    def _show_rules(self, rules: Rules) -> None:
+        summary = reference(rules)
+        link = download("One page to print", f"{rules.game.name}-rules.html", summary._page().encode(), "text/html")
+        title = html(render("title.html", title=rules.game.title, detail=f"Rules in play: {rules.label}"), "wb-grow")
+        changes = [html(notice(each, "hint")) for each in rules.differences()[:MOST_DIFFERENCES]]
+        fill(self._summary, [row(title, html(link)), *changes, html(summary._html(), "wb-answer")])
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         rows = [

@@ -1,6 +1,8 @@
 """`rule_editor`: every rule as a control, with its effect on a matchup live beside it."""
 
+import copy
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
@@ -10,15 +12,16 @@ from workbench.analysis.display.reference import reference
 from workbench.analysis.simulated.compare import Comparison
 from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.files.folders import shown
-from workbench.core.files.variants import saved_variants, variant_file
+from workbench.core.files.shelf import variant_shelf
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, checked_rules
 from workbench.widgets.editor.live_comparison import LiveComparison
-from workbench.widgets.editor.table_editor import table_control
+from workbench.widgets.editor.table_editor import table_input
 from workbench.widgets.fight.stepper import stepper
-from workbench.widgets.parts.controls import Control, Controls
-from workbench.widgets.parts.panel import Panel, column, fill, html, notice, render, row, text_box
+from workbench.widgets.parts.inputs import Input, Inputs
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import column, fill, html, notice, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
 
 MOST_COLUMNS = 25
@@ -34,10 +37,11 @@ def rule_editor(rules: Rules, *sides: Side, fights: int = 20_000) -> "RuleEditor
 class RuleEditor(Panel):
     def __init__(self, lineup: Lineup, fights: int) -> None:
         self._baseline: Lineup | None = lineup
-        self._rules, self._may_replace = lineup.rules, ""
+        self._rules = self._opened = lineup.rules  # the baseline, and what the form was filled from
+        self._kept: dict[str, Any] = {}  # the form as it was when opened or last saved
         self._live = LiveComparison(fights, self._show_comparison)
         super().__init__()
-        self._controls: dict[str, Control] = {}
+        self._controls: dict[str, Input] = {}
         self._form, self._playing = column(classes="wb-form wb-scroll"), column()
         self._result, self._differences = html(classes="wb-result"), html()
         self._name, self._saved = (
@@ -46,9 +50,14 @@ class RuleEditor(Panel):
         )
         self._picker = SidePicker(self, lineup.rules.game, lineup.sides, self._new_matchup)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
-        reset = self._button("Reset", lambda: self._open_rules(self._rules), "wb-quiet")
+        reset = self._button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
+        self._remove = self._paced("Delete", self._delete, "wb-quiet")
+        self._watch(self._name, self._offer_delete)
         saving = row(
-            self._name, self._button("Save variant", self._save, "wb-primary"), self._button("Play it", self._play)
+            self._name,
+            self._paced("Save variant", self._save, "wb-primary"),
+            self._paced("Play it", self._play),
+            self._remove,
         )
         beside = column(self._result, self._differences, saving, self._message, self._picker.box, classes="wb-beside")
         self.children = [
@@ -64,16 +73,35 @@ class RuleEditor(Panel):
     @property
     def rules(self) -> Rules:
         """The rules as they stand in the form, to hand to a stepper or a simulation."""
-        rules = self._rules.replace(**{name: control.read() for name, control in self._controls.items()})
-        return rules.named(self._name.value) if self._name.value.strip() else rules
+        rules, name = self._opened.replace(**self._entered()), self._name.value.strip()
+        if not name:
+            return rules
+        # A saved variant's name is for those very rules, or logs of two different games would pass for one.
+        return rules.named(name if self._saved_as(name) in (None, rules) else f"{name[:91]} (edited)")
+
+    def _entered(self) -> dict[str, Any]:
+        return {name: copy.deepcopy(control.read()) for name, control in self._controls.items()}
+
+    def _file(self, name: str) -> Path | None:
+        return next((file for file, each in self._files.items() if each == name), None)
+
+    def _saved_as(self, name: str) -> Rules | str | None:
+        """The variant of this name, or why it will not load, or None if there is none."""
+        try:
+            return type(self._rules).load(file, self._rules) if (file := self._file(name)) else None
+        except BadInput as problem:
+            return str(problem)
 
     def close(self) -> None:
         self._live.ask(None)
         super().close()
 
     def _files_changed(self) -> None:
-        files = saved_variants(self._rules.game.name)
-        self._saved.options = [("Load a variant…", None), *((file.stem, file) for file in files)]
+        shelf = variant_shelf(self._rules.game.name)
+        self._files = shelf.names()
+        listed = [(self._files.get(file, f"{file.name} (damaged)"), file) for file in shelf.files()]
+        self._saved.options = [("Load a variant…", None), *listed]
+        self._offer_delete()
         self._saved.index = 0
         before = [list(side) for side in self._picker.sides]
         self._picker.refresh()
@@ -81,15 +109,16 @@ class RuleEditor(Panel):
             self._new_matchup()
 
     def _open_rules(self, rules: Rules) -> None:
-        controls, fields = Controls(self, rules, self._refresh), list(fields_of(type(rules)).values())
+        controls, fields = Inputs(self, rules, self._refresh), list(fields_of(type(rules)).values())
         fields.append(fields.pop(0))  # max_rounds, which every game inherits, is seldom the point
         fields.sort(key=lambda field: bool(field.row))
         self._controls = {
-            field.name: (table_control if field.row else Controls.make)(controls, field, getattr(rules, field.name))
+            field.name: (table_input if field.row else Inputs.make)(controls, field, getattr(rules, field.name))
             for field in fields
         }
         fill(self._form, [controls.labelled(field, self._controls[field.name], with_meaning=True) for field in fields])
-        self._name.value = self._may_replace = "" if rules is self._rules else rules._name
+        self._opened, self._kept = rules, self._entered()
+        self._name.value = "" if rules is self._rules else rules.label
         self._refresh()
 
     def _new_matchup(self) -> None:
@@ -102,7 +131,7 @@ class RuleEditor(Panel):
             rules = self.rules
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
             self._baseline = self._baseline or Lineup(self._rules, self._picker.sides)
-            changed = Lineup(rules.named(rules._name or "changed"), self._picker.sides)
+            changed = Lineup(rules if self._name.value.strip() else rules.named("changed"), self._picker.sides)
         except (BadInput, RuleError) as problem:
             self._result.value = notice(str(problem), "error")
             return
@@ -119,20 +148,45 @@ class RuleEditor(Panel):
     def _load(self) -> None:
         if file := self._saved.value:
             self._saved.index = 0
-            self._open_rules(type(self._rules).load(file, self._rules))
+            rules = type(self._rules).load(file, self._rules)
+            self._offer_to_open(rules, f"Load {rules.label}")
+
+    def _offer_to_open(self, rules: Rules, doing: str) -> None:
+        if self._entered() == self._kept:
+            self._open_rules(rules)
+        else:
+            question = f"The rules have changes that are not saved. {doing} anyway?"
+            self._confirm(question, "Discard them", lambda: self._open_rules(rules))
 
     def _save(self) -> None:
-        name, rules = self._name.value.strip(), self.rules
+        name = self._name.value.strip()
         if not name:
             raise BadInput("Give the variant a name first.")
-        is_taken = variant_file(rules.game.name, name).exists()
-        was_warned, self._may_replace = self._may_replace == name, name
-        if is_taken and not was_warned:
-            self._say(f"There is already a variant named {name}. Save again to replace it.", "warning")
-            return
-        path = rules.save(name)
+        self._files = variant_shelf(self._rules.game.name).names()
+        rules = self.rules.named(name)
+        if self._saved_as(name) in (None, rules):
+            self._write(rules)
+        else:
+            question = f"A different variant is already saved as {name}. Replace it, or cancel and change the name."
+            self._confirm(question, f"Replace {name}", lambda: self._write(rules))
+
+    def _write(self, rules: Rules) -> None:
+        path, self._kept = rules.save(), self._entered()
         self._announce_files()
+        self._refresh()
         self._say(f"Saved as {shown(path)}.")
+
+    def _offer_delete(self) -> None:
+        self._remove.layout.display = None if self._file(self._name.value.strip()) else "none"
+
+    def _delete(self) -> None:
+        def delete(file: Path) -> None:
+            kept = variant_shelf(self._rules.game.name).delete(file)
+            self._announce_files()
+            self._say(f"Deleted. The file is kept as {shown(kept)}.")
+
+        if file := self._file(self._name.value.strip()):
+            self._confirm(f"Delete the saved variant {self._files[file]}?", "Delete it", lambda: delete(file))
 
     def _play(self) -> None:
         fill(self._playing, [stepper(self.rules, *self._picker.sides)])

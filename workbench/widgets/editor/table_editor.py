@@ -8,25 +8,33 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.fields import Declared
 from workbench.core.files.tables import columns_of
 from workbench.core.model import fields_of, plain
-from workbench.widgets.parts.controls import Control, Controls
-from workbench.widgets.parts.panel import column, fill, row
+from workbench.widgets.parts.inputs import Input, Inputs
+from workbench.widgets.parts.pieces import column, fill, row
 
 
-def table_control(controls: Controls, field: Declared, value: Any) -> Control:
+def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
     panel, rows = controls.panel, [plain(each) for each in value]
     fields = [fields_of(field.row)[name] for name in columns_of(field.row)]
     picker, form = w.Dropdown(), column(classes="wb-table-row")
+    is_renaming = False
 
     def list_rows(at: int) -> None:
         picker.options = [("Edit a row…", -1), *((str(each["name"]), place) for place, each in enumerate(rows))]
         picker.value = at
 
     def show() -> None:
+        if is_renaming:
+            return
         at = -1 if picker.value is None else picker.value
-        cells: dict[str, Control] = {}
+        cells: dict[str, Input] = {}
 
         def edited() -> None:
-            rows[at] = {name: cell.read() for name, cell in cells.items()}
+            nonlocal is_renaming
+            before, rows[at] = rows[at], {name: cell.read() for name, cell in cells.items()}
+            if before["name"] != rows[at]["name"]:
+                is_renaming = True  # the form stays, or the box being typed in would lose its cursor
+                list_rows(at)
+                is_renaming = False
             controls.changed()
 
         def remove() -> None:
@@ -37,7 +45,7 @@ def table_control(controls: Controls, field: Declared, value: Any) -> Control:
         if at < 0:
             fill(form, [])
             return
-        own = Controls(panel, controls.rules, edited)
+        own = Inputs(panel, controls.rules, edited)
         cells.update({each.name: own.make(each, rows[at][each.name], is_compact=True) for each in fields})
         fill(
             form,
@@ -55,4 +63,4 @@ def table_control(controls: Controls, field: Declared, value: Any) -> Control:
         controls.changed()
 
     list_rows(-1)
-    return Control(column(row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet")), form), lambda: rows)
+    return Input(column(row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet")), form), lambda: rows)

@@ -1,4 +1,4 @@
-"""A control for any declared field. Controls hold what was entered, valid or not; the model says what is wrong."""
+"""A control for any declared field. Inputs hold what was entered, valid or not; the model says what is wrong."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,19 +11,20 @@ from workbench.core.errors import folded
 from workbench.core.fields import REQUIRED, About, Declared, cell_text
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
-from workbench.widgets.parts.panel import Panel, as_number, box_class, column, fill, html, row, text_box
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, row, text_box
 
 MOST_TOGGLES = 3
 
 
 @dataclass
-class Control:
+class Input:
     widget: Any
     read: Callable[[], Any]
 
 
 @dataclass
-class Controls:
+class Inputs:
     """Makes controls for one form. `sibling` reads another of its fields, for an entry that starts as a copy of one."""
 
     panel: Panel
@@ -31,7 +32,7 @@ class Controls:
     changed: Callable[[], object]
     sibling: Callable[[str], Any] = lambda name: None
 
-    def labelled(self, field: Declared, control: Control, with_meaning: bool = False) -> Any:
+    def labelled(self, field: Declared, control: Input, with_meaning: bool = False) -> Any:
         about = field.about
         standing = (
             Markup(' <span class="wb-standing wb-{0}">{0}</span>').format(about.standing) if about.standing else ""
@@ -40,7 +41,7 @@ class Controls:
         line = row(label, control.widget, classes=f"wb-field wb-field-{field.name}")
         return column(line, html(about.meaning, "wb-meaning"), classes="wb-rule") if with_meaning else line
 
-    def make(self, field: Declared, value: Any, is_compact: bool = False) -> Control:
+    def make(self, field: Declared, value: Any, is_compact: bool = False) -> Input:
         origin, inner = get_origin(field.kind), get_args(field.kind)
         if field.row:
             return self._entries(field, value)
@@ -49,10 +50,10 @@ class Controls:
             pairs = self._list(
                 [key, replace(field, kind=inner[1], default=REQUIRED)], [list(pair) for pair in value.items()]
             )
-            return Control(pairs.widget, lambda: {key: each for key, each in pairs.read() if key})
+            return Input(pairs.widget, lambda: {key: each for key, each in pairs.read() if key})
         if origin is tuple and field.about.table:
             items = self._list([replace(field, kind=str, default=REQUIRED)], [[each] for each in value])
-            return Control(items.widget, lambda: [each for (each,) in items.read()])
+            return Input(items.widget, lambda: [each for (each,) in items.read()])
         if field.about.table:
             return self._pick(self._names(field), value)
         if field.choices:
@@ -63,7 +64,7 @@ class Controls:
             widget = w.Checkbox(bool(value), indent=False)
         else:
             widget = text_box(field.label, "" if value is None else str(cell_text(value)))
-        return Control(self.panel._watch(widget, self.changed), lambda: widget.value)
+        return Input(self.panel._watch(widget, self.changed), lambda: widget.value)
 
     def _names(self, field: Declared) -> list[tuple[str, Any]]:
         rows = (
@@ -73,16 +74,16 @@ class Controls:
         )
         return [("none", None)] * (type(None) in get_args(field.kind)) + [(name, name) for name in rows]
 
-    def _pick(self, options: list[tuple[str, Any]], value: Any, may_toggle: bool = False) -> Control:
+    def _pick(self, options: list[tuple[str, Any]], value: Any, may_toggle: bool = False) -> Input:
         known = [each for _, each in options if folded(str(each)) == folded(str(value))]
         if not known:
             options = [*options, (f"{value} (unknown)", value)]  # kept, so that opening a sheet never changes it
         kind = w.ToggleButtons if may_toggle and len(options) <= MOST_TOGGLES else w.Dropdown
         at = [each for _, each in options].index(known[0] if known else value)
         widget = kind(options=[(label, place) for place, (label, _) in enumerate(options)], value=at)
-        return Control(self.panel._watch(widget, self.changed), lambda: options[widget.value][1])
+        return Input(self.panel._watch(widget, self.changed), lambda: options[widget.value][1])
 
-    def _number(self, field: Declared, value: Any, is_compact: bool) -> Control:
+    def _number(self, field: Declared, value: Any, is_compact: bool) -> Input:
         # Not ipywidgets' integer boxes: they clamp, and turn 2.7 into 2, without a word.
         (low, high), ladder = field.bounds, field.about.ladder
         box, word = text_box("", str(value), "wb-number"), html(classes="wb-word")
@@ -103,19 +104,19 @@ class Controls:
         self.panel._watch(box, typed)
         if slider:
             slider.observe(lambda change: setattr(box, "value", str(change.new)), "value")
-        return Control(row(*filter(None, [slider, box, word]), classes="wb-level"), lambda: as_number(box.value))
+        return Input(row(*filter(None, [slider, box, word]), classes="wb-level"), lambda: as_number(box.value))
 
-    def _entries(self, field: Declared, value: Sequence[Any]) -> Control:
+    def _entries(self, field: Declared, value: Sequence[Any]) -> Input:
         fields = [each for each in fields_of(field.row).values() if each.name != "standing"]
         rows = self._list(fields, [[dict(each)[part.name] for part in fields] for each in value])
-        return Control(
+        return Input(
             rows.widget,
             lambda: [{part.name: cell for part, cell in zip(fields, cells, strict=True)} for cells in rows.read()],
         )
 
-    def _list(self, fields: Sequence[Declared], values: Sequence[Sequence[Any]]) -> Control:
+    def _list(self, fields: Sequence[Declared], values: Sequence[Sequence[Any]]) -> Input:
         box = column(classes="wb-list")
-        lines: dict[Any, list[Control]] = {}
+        lines: dict[Any, list[Input]] = {}
 
         def show() -> None:
             fill(box, [*lines, adder])
@@ -149,7 +150,7 @@ class Controls:
         for cells in values:
             add(cells)
         show()
-        return Control(box, lambda: [[control.read() for control in controls] for controls in lines.values()])
+        return Input(box, lambda: [[control.read() for control in controls] for controls in lines.values()])
 
     def starting_value(self, field: Declared, taken: Sequence[Any] = ()) -> Any:
         if field.about.starts_as:

@@ -1,25 +1,22 @@
 """What every panel shares: the style, errors shown in place, a static twin, and a clean end."""
 
-import base64
+import os
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from typing import Any, ClassVar
 from weakref import WeakSet
 
 import ipywidgets as w
-from markupsafe import Markup, escape
 
 from workbench.analysis.display import pages
-from workbench.core.errors import BadInput, RuleError
+from workbench.core.errors import BadInput, NoEffect, RuleError
+from workbench.widgets import KERNEL, WIDGET
+from workbench.widgets.parts.pacing import Pace, PacedButton
+from workbench.widgets.parts.pieces import box_class, column, dispose, fill, html, notice, render, row
 
 _by_cell: dict[str, list["Panel"]] = defaultdict(list)
-
-
-def render(template: str, /, **values: Any) -> Markup:
-    return pages.render(template, "workbench.widgets", **values)
 
 
 class Panel(w.VBox):
@@ -27,7 +24,8 @@ class Panel(w.VBox):
 
     def __init__(self) -> None:
         self._style = box_class(w.HTML(f"<style>{render('style.css')}</style>"), "wb-style")
-        self._message = html()
+        self._notice, self._offered, self._pace = html(), row(), Pace()
+        self._message = column(self._notice, self._offered, classes="wb-message")
         self._lock = threading.RLock()
         super().__init__([self._style, self._message])
         self.add_class("wb")
@@ -40,13 +38,24 @@ class Panel(w.VBox):
             try:
                 self._say("")
                 action()
-            except (BadInput, RuleError) as error:
+            except (BadInput, RuleError, NoEffect) as error:
                 self._say(str(error), "error")
             except Exception as error:
                 self._say(f"That went wrong. {type(error).__name__}: {error}", "error")
 
     def _say(self, text: str, tone: str = "good") -> None:
-        self._message.value = notice(text, tone)
+        self._notice.value = notice(text, tone)
+        if self._offered.children:
+            fill(self._offered, [])
+
+    def _confirm(self, question: str, label: str, action: Callable[[], object]) -> None:
+        """Ask before losing something. The yes is a button of its own, which no double click can reach."""
+        self._say(question, "warning")
+        fill(self._offered, [self._paced(label, action, "wb-danger"), self._paced("Cancel", lambda: None)])
+
+    def _paced(self, label: str, action: Callable[[], object], *classes: str) -> w.Button:
+        """A button that ignores the second half of a double click, on it or on whatever stood in its place."""
+        return PacedButton(self._pace, label, lambda: self._attempt(action), *classes)
 
     def _button(self, label: str, action: Callable[[], object], *classes: str, tip: str = "") -> w.Button:
         button = box_class(w.Button(description=label, tooltip=tip), *classes)
@@ -72,7 +81,9 @@ class Panel(w.VBox):
         caption, header, rows = self._static()
         text = "\n".join([caption, *(" | ".join(map(str, row)) for row in rows)])
         page = render("static.html", caption=caption, table=pages.render("table.html", header=header, rows=rows))
-        return {**super()._repr_mimebundle_(**options), "text/plain": text, "text/html": str(page)}
+        bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
+        bundle[WIDGET][KERNEL] = os.getpid()
+        return {**bundle, "text/plain": text, "text/html": str(page)}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -82,61 +93,6 @@ class Panel(w.VBox):
             self._open.discard(self)
             dispose(*self.children, self.layout)
         super().close()
-
-
-def dispose(*widgets: Any) -> None:
-    """Close widgets and all that they own. ipywidgets leaves children, layouts, styles and observers alive."""
-    for widget in widgets:
-        if not isinstance(widget, Panel):
-            parts = (getattr(widget, name, None) for name in ("layout", "style"))
-            dispose(*getattr(widget, "children", ()), *(part for part in parts if isinstance(part, w.Widget)))
-            widget.unobserve_all()
-        widget.close()
-
-
-def fill(box: w.Box, children: Iterable[Any]) -> None:
-    """Give a box new children, and close those that it loses."""
-    before, box.children = box.children, tuple(children)
-    dispose(*(child for child in before if child not in box.children))
-
-
-def box_class(widget: Any, *classes: str) -> Any:
-    widget._dom_classes = (*widget._dom_classes, *classes)
-    return widget
-
-
-def row(*children: Any, classes: str = "") -> w.HBox:
-    return w.HBox(children, _dom_classes=("wb-row", *classes.split()))
-
-
-def column(*children: Any, classes: str = "") -> w.VBox:
-    return w.VBox(children, _dom_classes=("wb-column", *classes.split()))
-
-
-def html(text: str = "", classes: str = "") -> w.HTML:
-    """Text is escaped unless it is already Markup."""
-    return w.HTML(str(escape(text)), _dom_classes=tuple(classes.split()))
-
-
-def text_box(placeholder: str, value: str = "", classes: str = "") -> w.Text:
-    return w.Text(value, placeholder=placeholder, _dom_classes=tuple(classes.split()))
-
-
-def notice(text: str, tone: str) -> Markup:
-    role = "alert" if tone == "error" else "status"
-    return Markup('<div class="wb-notice wb-{}" role="{}">{}</div>').format(tone, role, text) if text else Markup()
-
-
-def download(label: str, filename: str, content: bytes, kind: str) -> Markup:
-    link = Markup('<a class="wb-link" download="{}" href="data:{};base64,{}">{}</a>')
-    return link.format(filename, kind, base64.b64encode(content).decode(), label)
-
-
-def as_number(text: str) -> int | str:
-    """Typed text as an int if it is one. If not, it goes on as it is, to be refused with the reason."""
-    with suppress(ValueError):
-        return int(text.replace("−", "-"))
-    return text
 
 
 class _Cells:

@@ -9,7 +9,8 @@ import ipywidgets as w
 from workbench.core.game import Game, everybody
 from workbench.core.lineup import Entrant, check_count
 from workbench.core.sheet import Character
-from workbench.widgets.parts.panel import Panel, column, fill, html, notice, row
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import column, fill, html, notice, row
 
 
 class SidePicker:
@@ -38,8 +39,9 @@ class SidePicker:
     def refresh(self) -> None:
         """Draw the sides, with the roster as it is now on disk. A sheet saved again replaces its older self."""
         before, (self._roster, problems) = self._roster, everybody(self._game)
+        newer = [(old, self._roster[label]) for label, old in before.items() if self._roster.get(label, old) != old]
         for side in self._sides:
-            side[:] = [self._roster.get(each.name, each) if each == before.get(each.name) else each for each in side]
+            side[:] = [next((new for old, new in newer if old == each), each) for each in side]
         more = self._panel._button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
         sides = row(*map(self._side, range(len(self._sides))), more, classes="wb-sides")
         fill(self.box, [sides, *(html(notice(problem, "warning")) for problem in problems)])

@@ -1,0 +1,26 @@
+"""Using panels without a browser."""
+
+import ipywidgets as w
+
+
+def inside(widget, kind=w.Widget, css=None):
+    found = [widget] if isinstance(widget, kind) and (css is None or css in widget._dom_classes) else []
+    return found + [each for child in getattr(widget, "children", ()) for each in inside(child, kind, css)]
+
+
+def button(panel, label):
+    return next(each for each in inside(panel, w.Button) if each.description == label)
+
+
+def field(panel, name, kind=w.Text):
+    return inside(inside(panel, css=f"wb-field-{name}")[0], kind)[0]
+
+
+def shown(panel):
+    return " ".join(each.value for each in inside(panel, w.HTML) if "<style>" not in each.value)
+
+
+def roll(panel, *typed, label="Enter the dice"):
+    for box, text in zip(inside(panel, css="wb-dice"), typed, strict=True):
+        box.value = text
+    button(panel, label).click()

@@ -1,0 +1,129 @@
+"""The game master's word, as a form for each kind of override."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import ipywidgets as w
+
+from workbench.core.errors import BadInput, NoEffect
+from workbench.core.fields import cell_text, label_for
+from workbench.core.fighter import settable
+from workbench.core.game import everybody
+from workbench.core.model import fields_of
+from workbench.play import Fight
+from workbench.widgets.fight.drawers import Drawer
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import as_number, fill, row, text_box
+
+Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its fields, and what says it, given a reason
+
+
+class GameMasterDrawer(Drawer):
+    def __init__(self, panel: Panel, fight: Fight, changed: Callable[[], None]) -> None:
+        super().__init__(panel, fight, changed)
+        self._forms: dict[str, Callable[[], Form]] = {
+            "Modify a roll": self._modify,
+            "Set a value": self._set,
+            "Free action": self._act,
+            "Add a fighter": self._add,
+            "Remove": self._remove,
+            "Change side": self._change_side,
+            "Change a rule": self._change_rule,
+            "End the fight": self._end,
+        }
+        self._picker, self._form = panel._watch(w.ToggleButtons(options=list(self._forms)), self._show), row()
+        self._drawn: object = None
+        self.box.children = [self._picker, self._form]
+
+    def refresh(self) -> None:
+        """A form that is still blank follows the fight; one that is being filled in is left alone."""
+        is_blank = not any(each.value for each in self._form.children if isinstance(each, w.Text))
+        if is_blank and self._drawn != self._fight.steps:
+            self._show()
+
+    def _show(self) -> None:
+        fields, say = self._forms[self._picker.value]()
+        reason = text_box("Reason, for the log", classes="wb-grow")
+
+        def apply() -> None:
+            with warnings.catch_warnings(action="error", category=NoEffect):
+                say(reason.value)
+            self._show()
+            self._changed()
+
+        fill(self._form, [*fields, reason, self._panel._paced("Apply", apply, "wb-primary")])
+        self._drawn = self._fight.steps
+
+    def _fighters(self) -> Any:
+        question = self._fight.question
+        names = [fighter.name for fighter in self._fight.fighters]
+        return w.Dropdown(options=names, value=question.fighter if question else names[0])
+
+    def _sides(self, with_new: bool = True) -> list[tuple[str, int]]:
+        sides = range(max(fighter.side for fighter in self._fight.fighters) + 1)
+        return [(f"Side {side + 1}", side) for side in sides] + [("A new side", len(sides))] * with_new
+
+    def _modify(self) -> Form:
+        who, amount = self._fighters(), text_box("+2 or -1", classes="wb-short")
+        topics, question = self._fight.view.rolls, self._fight.question
+        likely = ["attack", *([question.topic] if question and question.dice else []), ""]
+        roll = w.Dropdown(
+            options=[*((f"on their next {topic} roll", topic) for topic in topics), ("on their very next roll", "")],
+            value=next(each for each in likely if each in (*topics, "")),
+        )
+        return [who, amount, roll], lambda reason: self._fight.modify(who.value, _number(amount), reason, roll.value)
+
+    def _set(self) -> Form:
+        who, value = self._fighters(), text_box("New value", classes="wb-short")
+        name = w.Dropdown(options=[(label_for(each), each) for each in settable(self._fight.fighters[0])])
+
+        def say(reason: str) -> None:
+            flag = {"yes": 1, "true": 1, "no": 0, "false": 0}.get(value.value.strip().lower())
+            wanted = _number(value) if flag is None else flag
+            if wanted == getattr(self._fight.fighter(who.value), name.value) and not self._fight.view.waiting:
+                raise BadInput(f"{who.value}'s {name.value} is {value.value.strip()} already.")
+            self._fight.set(who.value, name.value, wanted, reason)
+
+        return [who, name, value], say
+
+    def _act(self) -> Form:
+        spends = self._fight.rules.game.spends
+        who, action = self._fighters(), text_box("What they do")
+        cost = text_box(f"Cost in {spends.upper() or 'turns'}", classes="wb-short")
+        return [who, action, cost], lambda reason: self._fight.act(who.value, action.value, _number(cost) or 0, reason)
+
+    def _add(self) -> Form:
+        roster, _ = everybody(self._fight.rules.game)
+        who, side = w.Dropdown(options=list(roster)), w.Dropdown(options=self._sides())
+        return [who, side], lambda reason: self._fight.add(roster[who.value], side.value, reason)
+
+    def _remove(self) -> Form:
+        who = self._fighters()
+        return [who], lambda reason: self._fight.remove(who.value, reason)
+
+    def _change_side(self) -> Form:
+        who, side = self._fighters(), w.Dropdown(options=self._sides())
+        return [who, side], lambda reason: self._fight.change_side(who.value, side.value, reason)
+
+    def _change_rule(self) -> Form:
+        rules = self._fight.view.latest_rules
+        fields = [field for field in fields_of(type(rules)).values() if not field.row]
+        rule = w.Dropdown(options=[(f"{each.label} ({cell_text(getattr(rules, each.name))})", each) for each in fields])
+        value = text_box("New value")
+
+        def hint() -> None:
+            value.placeholder = " or ".join(map(str, rule.value.choices)) or "New value"
+
+        self._panel._watch(rule, hint)
+        return [rule, value], lambda reason: self._fight.change_rules(None, reason, **{rule.value.name: _number(value)})
+
+    def _end(self) -> Form:
+        winner = w.Dropdown(
+            options=[("Nobody wins", -1), *((f"{name} wins", side) for name, side in self._sides(False))]
+        )
+        return [winner], lambda reason: self._fight.end(None if winner.value < 0 else winner.value, reason)
+
+
+def _number(box: Any) -> Any:
+    return as_number(box.value.strip())

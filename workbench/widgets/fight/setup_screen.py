@@ -1,0 +1,81 @@
+"""Before a fight: who fights, who runs them, and under which rules."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+
+from workbench.core.fighter import Fighter
+from workbench.core.files.shelf import variant_shelf
+from workbench.core.rules import Rules
+from workbench.play import Fight
+from workbench.widgets.fight.drawers import RUNNERS
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import html, render, row, text_box
+from workbench.widgets.parts.side_picker import SidePicker
+
+HEADINGS = {"playtest": "Playtest name", "group": "Group", "tonight": "Tonight's question"}
+AS_LAST_TIME = "Played as last time"
+
+
+class SetupScreen:
+    """`own` is the rules that the panel was made with. The `last` fight's rules, headings and runners carry over."""
+
+    def __init__(
+        self,
+        panel: Panel,
+        own: Rules,
+        last: Fight | None,
+        sides: Sequence[Sequence[Any]],
+        headings: dict[str, str],
+        start: Callable[[], None],
+        offer: Any,
+    ) -> None:
+        self._panel, self._last = panel, last
+        latest = last.view.latest_rules if last else own
+        self._offered = [latest] + [own] * (own.game.name == latest.game.name and own != latest)
+        self._runners: dict[int, tuple[str, ...]] = {}
+        self._picker = SidePicker(panel, latest.game, sides, extra=self._runner)
+        self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
+        self._variant = w.Dropdown(_dom_classes=("wb-variant",))
+        title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
+        go = row(panel._paced("Start the fight", start, "wb-primary"), self._variant)
+        self.children = [title, offer, self._picker.box, row(*self._boxes.values()), go, panel._message]
+        self._list_variants()
+
+    @property
+    def rules(self) -> Rules:
+        chosen = self._variant.value
+        return (
+            self._offered[chosen] if isinstance(chosen, int) else type(self._offered[0]).load(chosen, self._offered[-1])
+        )
+
+    def fight(self, seed: int | None, log: Path | None) -> Fight:
+        headings: dict[str, Any] = {name: box.value.strip() for name, box in self._boxes.items()}
+        fight = Fight(self.rules, *self._picker.sides, seed=seed, log=log, **headings)
+        for fighter in fight.fighters:
+            fight.run(fighter.name, *(self._runners.get(fighter.side) or self._as_last_time(fighter)))
+        if any(fight.view.control(each.name) != ("tactic", "auto") for each in fight.fighters):
+            fight.advance()
+        return fight
+
+    def files_changed(self) -> None:
+        self._picker.refresh()
+        self._list_variants()
+
+    def _as_last_time(self, fighter: Fighter) -> tuple[str, ...]:
+        return self._last.view.control(fighter.name, fighter.side) if self._last else ()
+
+    def _runner(self, side: int) -> Any:
+        options = [(AS_LAST_TIME, ())] * bool(self._last) + list(RUNNERS.items())
+        picker = w.Dropdown(options=options, value=self._runners.get(side) or options[0][1])
+        return self._panel._watch(picker, lambda: self._runners.update({side: picker.value}))
+
+    def _list_variants(self) -> None:
+        saved, chosen = variant_shelf(self._offered[0].game.name).names(), self._variant.value
+        labels = [rules.label for rules in self._offered]
+        if self._last and labels[0] != "default":
+            labels[0] += ", as last played"
+        self._variant.options = [(f"Rules: {name}", key) for key, name in [*enumerate(labels), *saved.items()]]
+        self._variant.value = chosen if chosen in (*saved, *range(len(labels))) else 0

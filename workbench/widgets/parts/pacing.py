@@ -1,0 +1,58 @@
+"""Clicks and keys as people make them: doubled, or out of order."""
+
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import ipywidgets as w
+
+DOUBLE_CLICK = 0.35  # seconds
+
+QUIET = 0.25  # the browser can send Enter ahead of the digit typed just before it, and 10 must not be read as 1
+
+
+class Pace:
+    """The second half of a double click lands on the next question's button, so a click that soon is dropped."""
+
+    def __init__(self) -> None:
+        self._last = float("-inf")
+
+    def allows(self, clicked: float) -> bool:
+        is_double = 0 <= clicked - self._last < DOUBLE_CLICK
+        if not is_double:
+            self._last = clicked
+        return not is_double
+
+
+class PacedButton(w.Button):
+    def __init__(self, pace: Pace, label: str, clicked: Callable[[], object], *classes: str) -> None:
+        super().__init__(description=label, _dom_classes=classes)
+        self._pace = pace
+        self.on_click(lambda _: clicked() if self.comm else None)
+
+    def _handle_msg(self, message: dict[str, Any]) -> None:
+        # By the browser's clock, so that it makes no difference how long the kernel took over the first click.
+        sent = message.get("header", {}).get("date")
+        is_click = message["content"]["data"]["method"] == "custom"
+        if not is_click or self._pace.allows(sent.timestamp() if isinstance(sent, datetime) else time.time()):
+            super()._handle_msg(message)
+
+
+class Typing:
+    """Hears Enter in text boxes, and acts on it once the last keystroke is sure to have arrived."""
+
+    def __init__(self) -> None:
+        self._last_keystroke = 0.0
+
+    def listen(self, box: w.Text, entered: Callable[[], object]) -> None:
+        box.observe(lambda _: setattr(self, "_last_keystroke", time.monotonic()), "value")
+        box.on_msg(lambda box, content, buffers: entered() if content.get("event") == "submit" else None)
+
+    def when_quiet(self, action: Callable[[], object]) -> None:
+        wait = self._last_keystroke + QUIET - time.monotonic()
+        if wait > 0:
+            threading.Timer(wait, self.when_quiet, [action]).start()
+        else:
+            action()

@@ -1,0 +1,34 @@
+"""Showing that a page has lost its Python, which it cannot be told once it has.
+
+The kernel keeps replacing a warning that the style sheet reveals only after some seconds.
+"""
+
+import itertools
+import threading
+import time
+from typing import Any
+
+from markupsafe import Markup
+
+from workbench.widgets.parts.pieces import html
+
+BEAT = 2.0  # seconds; style.css waits for four of them
+WARNING = Markup(
+    '<div class="wb-silence" role="alert" data-beat="{}"><b>This page has lost touch with the workbench.</b>'
+    " Every step until now is in the log. Reload the page and resume; if it will not load, start the workbench again."
+    "</div>"
+)
+
+
+def pulse() -> Any:
+    widget = html(WARNING.format(0), "wb-pulse")
+
+    def beat() -> None:
+        for count in itertools.count(1):
+            time.sleep(BEAT)
+            if not widget.comm:
+                return
+            widget.value = WARNING.format(count)
+
+    threading.Thread(target=beat, name="workbench-pulse", daemon=True).start()
+    return widget

@@ -200,7 +200,7 @@ def test_damage_is_reported_by_file_and_row_and_the_rest_is_read(home, original)
     files = {
         "a.csv": as_text(rows).encode(),
         "empty.csv": b"",
-        "future.csv": as_text([rows[0], ["2", *rows[1][1:]]]).encode(),
+        "future.csv": as_text([rows[0], ["3", *rows[1][1:]]]).encode(),
         "narrow.csv": as_text([row[1:] for row in rows]).encode(),
         "noise.csv": random.Random(1).randbytes(5_000),
         "photo.jpg": b"x",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,13 +12,18 @@ import urllib.request
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from workbench.workspace.new_game import notebook_from
 
+expect.set_options(timeout=40_000)
+
 TOKEN = "testing"
+WORKBENCH = shutil.which("workbench", path=Path(sys.executable).parent)
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 READY = (
     f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
@@ -40,8 +46,6 @@ def need(program):
 @contextmanager
 def chromium():
     path = need("chromium")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-quic", "--disable-gpu"]
         yield playwright.chromium.launch(executable_path=path, args=flags)
@@ -56,40 +60,52 @@ def new_page(browser, **options):
     return page
 
 
+class Server(NamedTuple):
+    process: subprocess.Popen
+    printed: str  # the address in the terminal
+    opened: Path  # a file that comes to hold whatever the browser was asked to open
+
+
 @contextmanager
-def served(folder, command, *options):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    scratch = folder.parent / f"jupyter-{port}"
+def started(folder, *words, **environment):
+    """The command exactly as given, with a stand-in for the browser, and scratch folders for Jupyter's own files."""
+    scratch = folder.parent / f"jupyter-{uuid.uuid4().hex}"
     for name, values in SETTINGS.items():
         file = scratch / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values))
-    places = {f"JUPYTER_{name}_DIR": str(scratch / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    places |= {
+        file.write_text(json.dumps(values), encoding="utf-8")
+    (browser := scratch / "browser").write_text(f'#!/bin/sh\necho "$1" > "{scratch}/opened"\n', encoding="utf-8")
+    browser.chmod(0o755)
+    environment |= {f"JUPYTER_{name}_DIR": str(scratch / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    environment |= {
         "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "spaces"),
+        "BROWSER": str(browser),
     }
-    if command == "lab":
-        options += ("--LabApp.expose_app_in_browser=True",)
-        places["JUPYTER_TOKEN"] = TOKEN
-    else:
-        options += (f"--token={TOKEN}",)
-    words = [sys.executable, "-m", "workbench", command, *options, "--no-browser", f"--port={port}"]
-    with (scratch / "server.log").open("w") as log:
-        server = subprocess.Popen(words, cwd=folder, env={**os.environ, **places}, stdout=log, stderr=log)
+    with (scratch / "server.log").open("wb") as log:
+        server = subprocess.Popen([WORKBENCH, *words], cwd=folder, env=os.environ | environment, stdout=log, stderr=log)
     try:
-        for _ in range(600):
-            assert server.poll() is None, (scratch / "server.log").read_text()
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
+        for _ in range(1_200):
+            said = (scratch / "server.log").read_text(encoding="utf-8")
+            assert server.poll() is None, said
+            if printed := re.search(r"(http://127\.0\.0\.1:\d+/\S*token=\S+)\s", said):
+                break
             time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
+        yield Server(server, printed[1], scratch / "opened")
     finally:
         server.terminate()
         server.wait(30)
+
+
+@contextmanager
+def served(folder, command):
+    """JupyterLab with its commands laid open to the test, and a known token."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = ("--LabApp.expose_app_in_browser=True", "--no-browser", f"--port={port}")
+    with started(folder, command, *options, JUPYTER_TOKEN=TOKEN):
+        yield f"http://127.0.0.1:{port}"
 
 
 def status_without_token(url):
@@ -154,3 +170,24 @@ def photograph(target, name):
     if folder := os.environ.get("SCREENSHOTS"):
         time.sleep(0.5)
         target.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def set_field(panel, name, text):
+    panel.locator(f".wb-field-{name} input[type=text]").first.fill(str(text))
+
+
+def add_fighter(stepper, side, name):
+    chips = stepper.locator(f".wb-side-{side} .wb-chip")
+    before = chips.count()
+    stepper.locator(f".wb-side-{side} select").first.select_option(label=name)
+    expect(chips).to_have_count(before + 1)
+
+
+def type_dice(page, stepper, *values):
+    boxes = stepper.locator(".wb-dice input")
+    expect(boxes).to_have_count(len(values))
+    boxes.first.click()
+    for at, value in enumerate(values):
+        expect(boxes.nth(at)).to_be_focused()
+        page.keyboard.type(value)
+        page.keyboard.press("Enter")

@@ -14,3 +14,11 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from tests import browser
+
+    with browser.chromium() as opened:
+        yield opened

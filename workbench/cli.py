@@ -12,6 +12,8 @@ from typing import Any
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, home, locate, shown
 
+SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "--help")  # those that take no value
+
 # Each command imports what it needs itself, so that --help and small commands start at once.
 
 
@@ -28,7 +30,7 @@ def play(given: Any) -> None:
 
     if given.variant and not given.game:
         raise BadInput("Name the game that the variant is for: workbench play GAME --variant NAME")
-    serving.play(home(), given.game, given.variant, given.options)
+    serving.play(home(), given.game, given.variant, given.token, given.options)
 
 
 def check(given: Any) -> int:
@@ -139,6 +141,7 @@ def _parser() -> argparse.ArgumentParser:
     each = command(play, epilog="Other options, such as --port=8890 or --no-browser, go to Voilà.")
     each.add_argument("game", nargs="?", help="by default the page offers every game")
     each.add_argument("--variant", help="a saved variant's name or file")
+    each.add_argument("--token", nargs="?", help="by default a random one, which is in the address")
     command(check, LOGS)
     each = command(report, LOGS)
     each.add_argument("--to", default="playtest-report.html", metavar="FILE")
@@ -156,15 +159,24 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _with_values_joined(words: Sequence[str]) -> list[str]:
+    """`--port 8890` as `--port=8890`, or a server's option would leave its value to be taken for a game."""
+    joined: list[str] = []
+    for word in words:
+        last = joined[-1] if joined else ""
+        takes_value = last.startswith("--") and "=" not in last and last not in SERVER_FLAGS
+        if words[0] == "play" and takes_value and not word.startswith("-"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a name's letters must not stop a command
     parser = _parser()
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    if "--port" in words[:-1]:  # or its number would be taken for the name of a game
-        at = words.index("--port")
-        words[at : at + 2] = [f"--port={words[at + 1]}"]
-    given, options = parser.parse_known_args(words)
+    given, options = parser.parse_known_args(_with_values_joined(sys.argv[1:] if arguments is None else arguments))
     given.options = options
     if options and given.run not in (lab, play):
         parser.error(f"unrecognized arguments: {' '.join(options)}")

@@ -1,6 +1,10 @@
 """Using panels without a browser."""
 
+import time
+
 import ipywidgets as w
+
+from workbench.widgets.parts import pacing
 
 
 def inside(widget, kind=w.Widget, css=None):
@@ -24,3 +28,17 @@ def roll(panel, *typed, label="Enter the dice"):
     for box, text in zip(inside(panel, css="wb-dice"), typed, strict=True):
         box.value = text
     button(panel, label).click()
+
+
+def pick(panel, label):
+    """Choose from the first list or row of buttons that offers this."""
+    next(each for each in inside(panel, w.Dropdown | w.ToggleButtons) if label in each._options_labels).label = label
+
+
+def box(panel, placeholder):
+    return next(each for each in inside(panel, w.Text) if each.placeholder.startswith(placeholder))
+
+
+def press_enter(text_box):
+    time.sleep(pacing.QUIET)
+    text_box._handle_custom_msg({"event": "submit"}, [])

@@ -10,15 +10,7 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from tests import browser as b
-from tests.browser import photograph, press
-
-expect.set_options(timeout=40_000)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with b.chromium() as browser:
-        yield browser
+from tests.browser import add_fighter, photograph, press, set_field, type_dice
 
 
 @pytest.fixture
@@ -28,27 +20,6 @@ def lab(chromium, home):
         yield page, url
         assert not page.locator(".jupyter-widgets-error-widget").count()
         page.close()
-
-
-def set_field(panel, name, text):
-    panel.locator(f".wb-field-{name} input[type=text]").first.fill(str(text))
-
-
-def add_fighter(stepper, side, name):
-    chips = stepper.locator(f".wb-side-{side} .wb-chip")
-    before = chips.count()
-    stepper.locator(f".wb-side-{side} select").first.select_option(label=name)
-    expect(chips).to_have_count(before + 1)
-
-
-def type_dice(page, stepper, *values):
-    boxes = stepper.locator(".wb-dice input")
-    expect(boxes).to_have_count(len(values))
-    boxes.first.click()
-    for at, value in enumerate(values):
-        expect(boxes.nth(at)).to_be_focused()
-        page.keyboard.type(value)
-        page.keyboard.press("Enter")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +140,7 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     stepper.get_by_placeholder("+2 or -1").fill("-2")
     stepper.get_by_placeholder("Reason, for the log").fill("smoke")
     press(stepper, "Apply")
-    expect(story).to_contain_text("next roll (smoke)")
+    expect(story).to_contain_text("next attack roll (smoke)")
     photograph(stepper, "evening-master")
     press(stepper, "Game master")
     stepper.get_by_placeholder("A note on this moment").fill("=too many dodges")
@@ -201,7 +172,6 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     ] == before[1:]
 
     press(stepper, "To the end")
-    press(stepper, "Debrief")
     stepper.get_by_placeholder("Player").fill("Player A")
     stepper.locator(".wb-rating-fun").get_by_role("button", name="4").click()
     photograph(stepper, "evening-debrief")
@@ -274,11 +244,11 @@ def test_the_rule_editor_and_the_explorer(lab, home):
 
 
 def test_the_play_page_on_a_tablet(chromium, home):
-    with b.served(home, "play", "supers") as url:
+    with b.started(home, "play", "--token", "se cret&", "supers", "--no-browser") as server:
         page = b.new_page(chromium, viewport={"width": 768, "height": 1024}, has_touch=True)
-        page.goto(url)
+        page.goto(server.printed.partition("?")[0])
         assert "/login" in page.url
-        page.goto(f"{url}/?token={b.TOKEN}")
+        page.goto(server.printed)
         stepper = page.locator(".wb-stepper")
         expect(stepper).to_contain_text("Who fights?")
         add_fighter(stepper, 0, "Bob")
@@ -306,3 +276,23 @@ def test_the_play_page_on_a_tablet(chromium, home):
             paper.set_content(download.value.path().read_text(encoding="utf-8"))
             assert len(re.findall(rb"/Type /Page\b", paper.pdf(format="A4", prefer_css_page_size=False))) == 1
         page.close()
+
+
+def test_a_notebook_reopened_on_a_new_kernel_shows_stills(lab, home):
+    page, url = lab
+    cells = ("import os, workbench as wb\nprint(f'pid {os.getpid()}')", "wb.builder(wb.load_game('matrix').Rules())")
+    b.write_notebook(home / "notebooks" / "saved.ipynb", *cells)
+    b.open_notebook(page, url, "notebooks/saved.ipynb")
+    b.run_all(page)
+    set_field(page.locator(".wb-builder"), "name", "Half done")
+    b.command(page, "docmanager:save")
+    b.open_notebook(page, url, "notebooks/saved.ipynb")
+    expect(page.locator(".wb-field-name input")).to_have_value("Half done")
+
+    os.kill(int(page.get_by_text(re.compile(r"^pid \d+")).inner_text().split()[1]), signal.SIGKILL)
+    page.get_by_role("dialog").get_by_role("button").last.click()
+    expect(page.locator(".wb-builder")).to_have_class(re.compile("disconnected"))
+    photograph(page, "kernel-gone")
+    b.open_notebook(page, url, "notebooks/saved.ipynb")
+    expect(page.get_by_text("A still of a live panel")).to_be_visible()
+    assert "model not found" not in page.locator("body").inner_text()

@@ -49,7 +49,7 @@ class GameMaster(ABC):
         if roll and is_all and folded(roll) not in map(folded, topics):
             warnings.warn(NoEffect(str(unknown("roll for", roll, topics))), stacklevel=2)
         text = f"{amount:+} to {fighter.name}'s next {roll + ' ' if roll else ''}roll"
-        self._say("modifier", text, reason, fighter.seat, amount=amount, roll=roll)
+        self._decree("modifier", text, reason, fighter.seat, amount=amount, roll=roll)
 
     def set(self, who: str | Fighter, name: str, value: int, reason: str = "") -> None:
         """Set any of a fighter's numbers or flags, within the range that their sheet allows."""
@@ -83,7 +83,7 @@ class GameMaster(ABC):
         is_their_go = table.question is not None and table.question.seat == fighter.seat and table.is_between_actions
         turns = int(bool(cost) and is_their_go) if spends else cost
         price = f", for {cost} {spends.upper() if spends else 'turn' + 's' * (cost > 1)}" if cost else ""
-        self._say("action", f"{fighter.name}: {action}{price}", reason, fighter.seat, cost=cost, turns=turns)
+        self._decree("action", f"{fighter.name}: {action}{price}", reason, fighter.seat, cost=cost, turns=turns)
 
     def add(self, who: Character | Entrant, side: int, reason: str = "") -> str:
         """Bring in a fighter, last in the order until it is next set. Gives the name that they fight under."""
@@ -95,14 +95,14 @@ class GameMaster(ABC):
         if any(name.startswith(f"{entrant.name} ") and name[len(entrant.name) :].strip().isdigit() for name in names):
             entrant = replace(entrant, name=distinct([entrant.name], [*names, entrant.name])[0])
         seated(table.book, self._table.latest_rules, entrant, len(names))
-        self._say(
+        self._decree(
             "add", f"{entrant.name} joins side {side + 1}", reason, len(names), **entrant_data(entrant), joins=True
         )
         return entrant.name
 
     def remove(self, who: str | Fighter, reason: str = "") -> None:
         fighter = self.fighter(who)
-        self._say("remove", f"{fighter.name} leaves the fight", reason, fighter.seat)
+        self._decree("remove", f"{fighter.name} leaves the fight", reason, fighter.seat)
 
     def change_side(self, who: str | Fighter, side: int, reason: str = "") -> None:
         """Move a fighter to a side, counted from 0. This also brings back one who was removed."""
@@ -112,7 +112,9 @@ class GameMaster(ABC):
         ]
         left_in = max((each["round"] for each in removals if each["seat"] == fighter.seat), default=0)
         returning = {"joins": True} if fighter.left and left_in < self._table.round else {}
-        self._say("side", f"{fighter.name} goes over to side {side + 1}", reason, fighter.seat, side=side, **returning)
+        self._decree(
+            "side", f"{fighter.name} goes over to side {side + 1}", reason, fighter.seat, side=side, **returning
+        )
 
     def end(self, winner: int | None = None, reason: str = "") -> None:
         """Declare the fight over, with or without a winning side."""
@@ -120,7 +122,7 @@ class GameMaster(ABC):
             raise BadInput("The fight is already over.")
         if winner is not None:
             winner = whole_number("winner", winner, 0, max(fighter.side for fighter in self._table.fighters))
-        self._say("end", "The fight is declared over", reason, None, winner=winner)
+        self._decree("end", "The fight is declared over", reason, None, winner=winner)
 
     def change_rules(self, rules: Rules | None = None, reason: str = "", **changes: Any) -> None:
         """Play on under other rules, or with some fields changed. What has happened stays as it was."""
@@ -132,7 +134,7 @@ class GameMaster(ABC):
             raise BadInput("Those are the rules already in play.")
         for seat, entrant in enumerate(self._table.state.entrants):
             seated(self._table.book, rules, entrant, seat)
-        self._say(
+        self._decree(
             "rules", "From here on: " + " ".join(rules.differences(current))[:MOST_TEXT], reason, None, changes=content
         )
 
@@ -160,7 +162,7 @@ class GameMaster(ABC):
                 setattr(twin, override.details["name"], override.details["value"])
         return twin
 
-    def _say(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:
+    def _decree(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:
         self._enter(self._override(topic, text, reason, seat, **details))
 
     def _override(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> Override:

@@ -13,6 +13,8 @@ from workbench.core.game import load_game
 from workbench.workspace.layout import lay_out
 from workbench.workspace.new_game import notebook_from
 
+MOST_UPLOAD = 256_000_000  # bytes; left alone, the server drops the connection at 10 MiB
+
 
 def lab(home: Path, options: Sequence[str]) -> None:
     """`options` go to Jupyter as they are."""
@@ -23,13 +25,16 @@ def lab(home: Path, options: Sequence[str]) -> None:
     start = "--LabApp.default_url=/lab/tree/notebooks/start.ipynb"
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container, where there is no other user to be
         options = [*_unless_given(options, "--allow-root"), *options]
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={home}", start, *_unless_given(options, "--ip", "127.0.0.1"), *options]
-    )
+    ours = [
+        *_unless_given(options, "--ip", "127.0.0.1"),
+        *_unless_given(options, "--ServerApp.contents_manager_class", "workbench.workspace.reopening.Contents"),
+        *_unless_given(options, "--ServerApp.tornado_settings", str({"websocket_max_message_size": MOST_UPLOAD})),
+    ]
+    LabApp.launch_instance([f"--ServerApp.root_dir={home}", start, *ours, *options])
 
 
-def play(home: Path, game: str | None, variant: str | None, options: Sequence[str]) -> None:
-    from voila.app import Voila
+def play(home: Path, game: str | None, variant: str | None, token: str | None, options: Sequence[str]) -> None:
+    from workbench.workspace.play_server import Kernels, PlayServer
 
     rules = ""
     if game:
@@ -44,8 +49,12 @@ def play(home: Path, game: str | None, variant: str | None, options: Sequence[st
     # The page lives in a folder of its own, so that Voilà serves none of the user's files.
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, page := Path(folder, "Playtest.ipynb"))
-        token = _unless_given(options, "--token", secrets.token_hex(24))
-        Voila.launch_instance([str(page), "--Voila.ip=127.0.0.1", *token, *options])
+        ours = [
+            *_unless_given(options, "--Voila.ip", "127.0.0.1"),
+            f"--token={secrets.token_hex(24) if token is None else token}",
+            f"--VoilaConfiguration.multi_kernel_manager_class={Kernels.__module__}.{Kernels.__name__}",
+        ]
+        PlayServer.launch_instance([str(page), *ours, *options])
 
 
 def _unless_given(options: Sequence[str], name: str, value: str = "") -> list[str]:

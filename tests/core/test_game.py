@@ -1,0 +1,13 @@
+"""What a game gets without asking."""
+
+import workbench as wb
+from workbench.workspace.new_game import new_game
+
+
+def test_the_first_tactic_is_the_default_whatever_its_name(home):
+    module, _ = new_game(home, "mine")
+    module.write_text(module.read_text(encoding="utf-8").replace("Steady", "Careful"), encoding="utf-8")
+    game = wb.load_game("mine")
+    sheets = [game.Character(), game.roster["Knight"], game.Character(tactic="steady")]
+    assert [sheet.tactic for sheet in sheets[:2]] == ["careful", "careful"]
+    assert {each.tactic.name for each in wb.Fight(game.Rules(), *sheets).finish().fighters} == {"careful"}

@@ -168,6 +168,25 @@ def test_a_round_trip_through_libreoffice(home, original, filter_options):
     assert_same(home / "back" / "sent.csv", original)
 
 
+FOREIGN = "Zoë à Åse, “Íñigo” — 侍の名前 Ёж 🎲 à"
+
+
+def test_a_log_converted_with_libreoffices_defaults(home, original):
+    original.note("fun", FOREIGN, player="Ångström")
+    office = [need("soffice"), f"-env:UserInstallation={(home.parent / 'office').as_uri()}", "--headless"]
+    for kind in ("xlsx", "csv"):
+        subprocess.run([*office, "--convert-to", kind, "--outdir", "back", original.path], check=True)
+        assert_same(home / "back" / f"sent.{kind}", original)
+
+
+@pytest.mark.parametrize("codec", ["latin-1", "cp1252", "cp1250", "mac_roman"])
+def test_letters_that_were_read_a_byte_at_a_time_are_restored(home, original, codec):
+    original.note("fun", FOREIGN, player="Ångström")
+    letters = (bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in original.path.read_bytes())
+    (file := home / "saved.csv").write_text("".join(letters), encoding="utf-8")
+    assert_same(file, original)
+
+
 @given(st.text() | st.sampled_from(NAMES))
 def test_any_text_comes_back_and_none_starts_a_formula(text):
     cell = guard(text)

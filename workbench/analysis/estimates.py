@@ -1,7 +1,7 @@
 """Sampled figures with their intervals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import Any, Literal, Self
 
@@ -96,6 +96,23 @@ def mean_of(values: Sequence[float] | Any, low: float = 0, high: float = math.in
     return Estimate(found, np.clip(found.low, low, high), np.clip(found.high, low, high), found.n, "number")
 
 
+def among(estimate: Estimate, tests: int) -> Estimate:
+    """A share or a mean, with its interval widened to hold together with those of so many in all."""
+    if estimate.unit == "share":
+        return share(round(estimate * estimate.n), estimate.n, tests)
+    reach = (estimate.high - estimate) * _t(estimate.n, tests) / _t(estimate.n)
+    return Estimate(estimate, estimate - reach, estimate + reach, estimate.n, estimate.unit)
+
+
+def level_with(name: str, found: Mapping[str, Estimate]) -> list[str]:
+    """This name, and every other whose interval overlaps its own."""
+    ours = found[name]
+    return [
+        name,
+        *(key for key, each in found.items() if key != name and each.low <= ours.high and ours.low <= each.high),
+    ]
+
+
 def paired_difference(gained: int, lost: int, n: int, tests: int = 1) -> Estimate:
     """A change in a share over the same seeds, from the fights that changed (Agresti and Min's interval)."""
     middle = (gained - lost) / (n + 2)
@@ -110,7 +127,7 @@ def per_chance(amounts: Any, chances: Any) -> Estimate:
     n, value = len(amounts), amounts.sum() / chances.sum()
     spread = math.sqrt(((amounts - value * chances) ** 2).sum() * n / (n - 1)) / chances.sum() if n > 1 else math.nan
     reach = _t(n) * spread if n > 1 else math.nan
-    return Estimate(value, np.maximum(0, value - reach), value + reach, n, "number")
+    return Estimate(value, np.maximum(0 if amounts.min() >= 0 else -np.inf, value - reach), value + reach, n, "number")
 
 
 def rate(counts: Any, chances: Any) -> Estimate:

@@ -1,13 +1,14 @@
 """Recordings as DataFrames. Nothing here needs the game: a log is read as it was recorded."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.logs.columns import COLUMNS, NUMBERS, SETUP, STEPS, read_cell
+from workbench.logs.columns import COLUMNS, NUMBERS, STEPS, read_cell
 from workbench.logs.recording import Line, Recording
 from workbench.logs.sources import Problem
 
@@ -16,12 +17,14 @@ FIGHT_COLUMNS = {
     **{"result": "str", "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
     **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": "str"},
 }
+NOBODY_WINS = ("draw", "unfinished")  # played out, unlike a fight that is called off with no winner
 FIGHTER_COLUMNS = {"fight": "str", "fighter": "str", "character": "str", "side": "Int64", "won": "boolean"}
+SHARED = {"fun": "debrief", "clarity": "debrief", "pace": "debrief", "modifier": "roll"}  # and our kind of row
 
 
-def rows_frame(recordings: Sequence[Recording], problems: list[Problem]) -> pd.DataFrame:
-    """Every row that counts, the setup apart, with each column typed."""
-    lines = [[line for line in each.live if line.kind not in SETUP] for each in recordings]
+def rows_frame(recordings: Sequence[Recording], kinds: Collection[str], problems: list[Problem]) -> pd.DataFrame:
+    """Every row of these kinds that counts, with each column typed."""
+    lines = [[line for line in each.live if line.kind in kinds] for each in recordings]
     starts = np.cumsum([0, *map(len, lines)])
     by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for at, recording in enumerate(recordings):
@@ -35,56 +38,90 @@ def rows_frame(recordings: Sequence[Recording], problems: list[Problem]) -> pd.D
                 if name not in columns:
                     columns[name] = np.full(starts[-1], "", object)
                 columns[name][places] = block[:, at]
+    _set_apart(columns, np.array([line.kind for each in lines for line in each], object))
+    games, topics = (pd.factorize(columns[name], use_na_sentinel=False)[0] for name in ("game", "topic"))
+    subjects = pd.factorize(games * len(topics) + topics)[0]
 
     typed = {}
+    read = recordings[0].read if recordings else read_cell
     for name in [*(each for each in COLUMNS if each in columns), *sorted(set(columns) - set(COLUMNS))]:
-        typed[name], damaged = _typed(name, columns.pop(name), recordings[0].read if recordings else read_cell)
+        typed[name], damaged = _typed(name, columns.pop(name), subjects, read)
         for place, cause in damaged:
             at = int(np.searchsorted(starts, place, "right")) - 1
             problems.append(Problem(recordings[at].file, lines[at][place - starts[at]].row, cause))
     return pd.DataFrame(typed)
 
 
-def _typed(name: str, cells: Any, read: Callable[[str, Any], Any]) -> tuple[Any, list[tuple[int, str]]]:
+def free_name(name: str, taken: Collection[Any]) -> str:
+    """A column for a game's number whose own name is one of ours."""
+    return free_name(f"game_{name}", taken) if name in taken else name
+
+
+def _set_apart(columns: dict[str, Any], kinds: Any) -> None:
+    """Where a game tells a number that shares a column of the file with one of ours, give it its own."""
+    for name, kind in SHARED.items():
+        if name in columns:
+            is_ours, is_filled = kinds == kind, columns[name] != ""
+            if (is_filled & is_ours).any() and (is_filled & ~is_ours).any():
+                columns[free_name(name, columns)] = np.where(is_ours, "", columns[name])
+                columns[name] = np.where(is_ours, columns[name], "")
+
+
+def _typed(name: str, cells: Any, subjects: Any, read: Callable[[str, Any], Any]) -> tuple[Any, list[tuple[int, str]]]:
+    """`subjects` numbers each row's game and topic: a name may be a number in one, and text in another."""
     codes, spellings = pd.factorize(cells, use_na_sentinel=False)
     values: list[Any] = []
     causes = {}
     for code, cell in enumerate(spellings):
         try:
-            values.append(read(name, cell))
-        except ValueError as cause:
+            value = read(name, cell)
+            values.append(float(value) if isinstance(value, int) and abs(value) >= 2**63 else value)
+        except (ValueError, OverflowError) as cause:
             values.append(None)
             causes[code] = f"{cause}; it is left empty."
-    counts = np.bincount(codes, minlength=len(values))
-    texts = [code for code, value in enumerate(values) if isinstance(value, str)]
-    numbers = [code for code, value in enumerate(values) if isinstance(value, int | float)]
-    if name in NUMBERS or (name not in COLUMNS and counts[numbers].sum() > counts[texts].sum()):
-        for code in texts:
-            causes[code] = f"{name} is {values[code][:40]!r} among numbers; it is left empty."
-            values[code] = None
-        is_whole = name != "seconds" and not any(isinstance(value, float) for value in values)
-        column: Any = pd.array(values, dtype="Int64" if is_whole else "float64")
-    else:
+    is_text, is_number = (np.array([isinstance(each, kind) for each in values], bool)[codes] for kind in (str, Real))
+    among_numbers = np.full(len(codes), name in NUMBERS)
+    if name not in COLUMNS:
+        among_numbers = (np.bincount(subjects, is_number) > np.bincount(subjects, is_text))[subjects]
+    is_stray = is_text & among_numbers
+    damaged = [(int(at), causes[codes[at]]) for at in np.flatnonzero(np.isin(codes, list(causes)))]
+    for at in np.flatnonzero(is_stray):
+        damaged.append((int(at), f"{name} is {values[codes[at]][:40]!r} among numbers; it is left empty."))
+    column: Any
+    if name not in NUMBERS and not among_numbers.any():
         column = pd.array([None if value is None else str(value) for value in values], dtype="str")
-    damaged = np.flatnonzero(np.isin(codes, list(causes))) if causes else ()
-    return column.take(codes), [(int(place), causes[codes[place]]) for place in damaged]
+    elif (is_text & ~is_stray).any():
+        return pd.Series(np.where(is_stray, None, np.array(values, object)[codes]), dtype=object), damaged
+    else:
+        is_whole = name != "seconds" and not any(isinstance(value, float) for value in values)
+        numbers = [None if isinstance(value, str) else value for value in values]
+        column = pd.array(numbers, dtype="Int64" if is_whole else "float64")
+    return column.take(codes), damaged
 
 
-def fight_frames(recordings: Sequence[Recording], problems: list[Problem]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each fight, and one for each fighter in each."""
-    fights, fighters = [], []
+def fight_frames(
+    recordings: Sequence[Recording], problems: list[Problem]
+) -> tuple[list[Recording], pd.DataFrame, pd.DataFrame]:
+    """The recordings that could be read, a row for each of them, and one for each fighter in each."""
+    kept, fights, fighters = [], [], []
     for recording in recordings:
         by_kind: dict[str, list[Line]] = defaultdict(list)
-        for line in recording.live:
-            by_kind[line.kind].append(line)
-        fights.append(fight := _fight(recording, by_kind))
-        fighters += _fighters(recording, by_kind, fight, problems)
+        try:
+            for line in recording.live:
+                by_kind[line.kind].append(line)
+            fight = _fight(recording, by_kind)
+            fighters += _fighters(recording, by_kind, fight, problems)
+        except Exception as cause:  # one log must not cost the rest
+            problems.append(Problem(recording.file, None, f"Its fight was left out ({type(cause).__name__}: {cause})."))
+        else:
+            kept.append(recording)
+            fights.append(fight)
     table = _frame(fights, FIGHT_COLUMNS)
     # From the id, which no spreadsheet rewrites as it does a date.
     table.insert(2, "started", pd.to_datetime(table.fight.str[1:16], format="%Y%m%d-%H%M%S", utc=True, errors="coerce"))
     is_shared = table.groupby(["game", "rules"]).version.transform("nunique") > 1
     table.loc[is_shared, "rules"] = table.rules + " (" + table.version + ")"
-    return table, _frame(fighters, FIGHTER_COLUMNS)
+    return kept, table, _frame(fighters, FIGHTER_COLUMNS)
 
 
 def _frame(rows: list[dict[str, Any]], columns: dict[str, Any]) -> pd.DataFrame:
@@ -140,7 +177,7 @@ def _fighters(
             character = name
             problems.append(Problem(recording.file, line.row, "The character sheet in its data cell is damaged."))
         side = _whole(last_sides.get(name, get(line, "side")))
-        is_settled = fight["result"] != "open" and side is not None
+        is_settled = side is not None and (fight["winner"] is not None or fight["result"] in NOBODY_WINS)
         won = side == fight["winner"] if is_settled else None
         rows.append({"fight": recording.fight, "fighter": name, "character": character, "side": side, "won": won})
     return rows

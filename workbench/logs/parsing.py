@@ -93,7 +93,7 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
     fights: dict[str, Recording] = {}
     problems: list[Problem] = []
     for sheet in found:
-        for each in [sheet] if isinstance(sheet, Problem) else recordings_in(sheet):
+        for each in [sheet] if isinstance(sheet, Problem) else _whatever_reads(sheet):
             if isinstance(each, Problem):
                 problems.append(each)
             elif each.fight not in fights:
@@ -106,6 +106,13 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
                     cause = f"From here it disagrees with {best.file}, a copy of the same fight, which is used instead."
                     problems.append(Problem(other.file, row, cause))
     return sorted(fights.values(), key=lambda recording: recording.fight), problems
+
+
+def _whatever_reads(sheet: Sheet) -> Iterator[Recording | Problem]:
+    try:
+        yield from recordings_in(sheet)
+    except Exception as cause:  # one log must not cost the rest
+        yield Problem(sheet.file, None, f"It could not be read to its end ({type(cause).__name__}: {cause}).")
 
 
 def _first_disagreement(copy: Recording, best: Recording) -> int | None:

@@ -1,9 +1,9 @@
 """`read_logs`, and the tables that it gives."""
 
+import copy
 import gc
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,10 @@ from workbench.core.errors import BadInput, match, quoted
 from workbench.core.files.cells import as_cell, as_csv
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike, write_whole
-from workbench.logs.frames import fight_frames, rows_frame
+from workbench.logs.columns import COLUMNS, KINDS, SETUP
+from workbench.logs.frames import fight_frames, free_name, rows_frame
 from workbench.logs.parsing import gather
+from workbench.logs.players import first_spellings, hidden_in, hider
 from workbench.logs.recording import Recording
 from workbench.logs.sources import Problem, sheets_at
 
@@ -26,18 +28,20 @@ class Logs:
     """Fights as DataFrames. Undone steps are left out; docs/log-format.md describes every column."""
 
     def __init__(self, recordings: Sequence[Recording], problems: Sequence[Problem] = ()) -> None:
-        self._recordings, self._file_problems = list(recordings), list(problems)
+        self._file_problems = list(problems)
+        self._hide: Callable[[str], str] = str  # for text that is taken from the recordings, and not from the tables
         found = list(problems)
-        self.fights, self.fighters = fight_frames(recordings, found)
-        rows = rows_frame(recordings, found)
-        is_round = rows.kind == "round"
-        rounds = _without_empty(rows[is_round], ("fight", "round", "fighter", "side", "text", "value", "seconds"))
+        self._recordings, self.fights, self.fighters = fight_frames(recordings, found)
+        self._file_problems += [each for each in found[len(problems) :] if each.row is None]
+        rounds = rows_frame(self._recordings, {"round"}, found)
+        rounds = _without_empty(rounds, ("fight", "round", "fighter", "side", "text", "value", "seconds"))
         rounds = rounds.drop(columns=["game", "seq", "step", "kind", "seat"], errors="ignore")
-        rounds = rounds.rename(
-            columns={"status": "game_status", "harm": "game_harm", "text": "status", "value": "harm"}
-        )
+        theirs = {name: free_name(name, rounds.columns) for name in ("status", "harm")}
+        rounds = rounds.rename(columns={**theirs, "text": "status", "value": "harm"})
         self.rounds = rounds[[*ROUND_COLUMNS, *(name for name in rounds if name not in ROUND_COLUMNS)]]
-        self.events = _without_empty(rows[~is_round], tuple(rows.columns[: rows.columns.get_loc("player") + 1]))  # type: ignore[operator]
+        self.events = _without_empty(rows_frame(self._recordings, KINDS - SETUP - {"round"}, found), COLUMNS)
+        self.events["player"] = first_spellings(self.events.player)
+        self._players = list(self.events.player.dropna().unique())
         self.problems = pd.DataFrame(found, columns=["file", "row", "cause"]).astype(
             {"file": "str", "row": "Int64", "cause": "str"}
         )
@@ -48,14 +52,22 @@ class Logs:
         for name, value in wanted.items():
             values = value if isinstance(value, list | tuple | set) else [value]
             keep &= self.fights[match("column of fights", name, self.fights.columns)].isin(values)
-        return Logs([each for each, kept in zip(self._recordings, keep, strict=True) if kept], self._file_problems)
+        logs = Logs([each for each, kept in zip(self._recordings, keep, strict=True) if kept], self._file_problems)
+        logs._players = self._players  # a note may name someone who spoke only in another fight
+        return logs if self._hide is str else logs._hiding(self._hide)
 
     def export(self, folder: PathLike, player_names: bool = True) -> list[Path]:
         """Write each table as CSV. Without `player_names`, players become Player 1, Player 2, in free text too."""
-        tables = {name: getattr(self, name) for name in TABLES}
-        if not player_names:
-            tables = anonymous(tables, self.events.player)
-        return [write_frame(locate(folder) / f"{name}.csv", table) for name, table in tables.items()]
+        logs = self if player_names else self._anonymous()
+        return [write_frame(locate(folder) / f"{name}.csv", getattr(logs, name)) for name in TABLES]
+
+    def _anonymous(self) -> "Logs":
+        return self._hiding(hider(self._players))
+
+    def _hiding(self, hide: Callable[[str], str]) -> "Logs":
+        logs = copy.copy(self)
+        vars(logs).update({name: hidden_in(getattr(self, name), hide) for name in TABLES}, _hide=hide)
+        return logs
 
     def __repr__(self) -> str:
         fights, problems = len(self.fights), len(self.problems)
@@ -83,21 +95,6 @@ def write_frame(path: Path, table: pd.DataFrame) -> Path:
     lines = [[as_cell(str(name)) for name in table.columns], *([as_cell(value) for value in row] for row in rows)]
     write_whole(path, as_csv(lines).encode("utf-8-sig"))
     return path
-
-
-def anonymous(tables: dict[str, pd.DataFrame], players: "pd.Series[Any]") -> dict[str, pd.DataFrame]:
-    aliases = {name: f"Player {at}" for at, name in enumerate(players.dropna().str.lower().unique(), 1)}
-    if not aliases:
-        return tables
-    names = "|".join(map(re.escape, sorted(aliases, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
-
-    def hide(column: "pd.Series[Any]") -> "pd.Series[Any]":
-        if column.dtype != "str" or column.name in ("fight", "kind", "topic", "source", "version"):
-            return column
-        return column.str.replace(pattern, lambda found: aliases.get(found[0].lower(), "A player"), regex=True)
-
-    return {name: table.assign(**{str(each): hide(table[each]) for each in table}) for name, table in tables.items()}
 
 
 def _places(paths: Iterable[Any]) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from workbench.core.errors import BadInput, folded
 from workbench.core.files.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
 from workbench.core.files.folders import LOGS
-from workbench.core.files.text import decode, read_bytes
+from workbench.core.files.text import decode, read_bytes, restorer
 
 MOST_BYTES = 50_000_000
 MOST_UNPACKED = 500_000_000
@@ -138,6 +138,7 @@ def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sh
 
 def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
     import openpyxl
+    from openpyxl.utils.escape import unescape
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -151,6 +152,8 @@ def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
             if cells > MOST_CELLS:
                 raise BadInput(f"it has more than {MOST_CELLS:,} cells.")
             rows.append(["" if value is None else str(value) for value in values[:MOST_COLUMNS]])
+        if rows and rows[0] and (restore := restorer(rows[0][0])):
+            rows = [[cell if cell.isascii() else restore(unescape(cell)) for cell in row] for row in rows]
         shown = name if len(book.worksheets) == 1 else f"{name} ({sheet.title})"
         headers = (at for at, row in enumerate(rows[:MOST_LINES_ABOVE_HEADER]) if is_header(list(map(folded, row))))
         at = next(headers, None)

@@ -1,6 +1,7 @@
 """Running notebooks again to refresh their outputs, and exporting them as pages."""
 
 import difflib
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,41 +13,58 @@ from markupsafe import Markup
 
 from workbench.analysis.display.pages import page
 from workbench.core.errors import BadInput
+from workbench.core.files.folders import shown
 from workbench.core.files.text import about_file, decode, read_bytes, write_whole
 
 MOST_BYTES = 200_000_000
 WIDGET = "application/vnd.jupyter.widget-view+json"
+FAILED = Markup('<p class="failed">{}</p>')
 EXPORTED = Markup("<!-- exported by workbench -->")
 
 
 def refresh(path: Path) -> list[str]:
     """Run a notebook and save it, with a still in place of each widget. Gives the lines of output that moved.
 
-    If a cell fails, or a claim is broken, the file stays as it was.
+    If a cell fails, or a claim is broken, the file stays as it was. So does whatever is saved to it meanwhile.
     """
-    notebook = _read(path)
-    before = [_text(cell) for cell in notebook.cells]
+    ran = _read(path)
+    before = [_text(cell) for cell in _code(ran)]
     with about_file(path.name):
-        _run(notebook, path.parent)
+        _run(ran, path.parent)
+    notebook = _read(path)
+    if [cell.source for cell in _code(notebook)] != [cell.source for cell in _code(ran)]:
+        raise BadInput(f"{path.name}: its code was changed and saved while it ran, so it is left as it is. Run again.")
     notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET, None)
-            cell.outputs = [output for output in cell.outputs if output.get("data", True)]
+    notebook.metadata.update({key: ran.metadata[key] for key in ["language_info"] if key in ran.metadata})
+    for cell, fresh in zip(_code(notebook), _code(ran), strict=True):
+        for output in fresh.outputs:
+            output.get("data", {}).pop(WIDGET, None)
+        cell.outputs = [output for output in fresh.outputs if output.get("data", True)]
+        cell.execution_count = fresh.execution_count
     write_whole(path, (nbformat.writes(notebook) + "\n").encode())
-    return [line for cell, old in zip(notebook.cells, before, strict=True) for line in _moved(cell, old)]
+    return [line for cell, old in zip(_code(notebook), before, strict=True) for line in _moved(cell, old)]
 
 
 def export(path: Path, target: Path | None = None) -> Path:
-    """Write the notebook's prose and saved outputs, without code, as one page that needs no network."""
+    """Write the notebook's prose and saved outputs, without code, as one page that needs no network.
+
+    A broken claim or a failed cell is shown on the page, and is an error once the page is written.
+    """
     from nbconvert.filters import markdown2html_mistune
     from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
     notebook, target = executed(path), target or path.with_suffix(".html")
     if target.exists() and EXPORTED.encode() not in target.read_bytes():
         raise BadInput(f"{target} is already there and is not an export; choose another name with --to.")
+    failures = [
+        f"{_named(notebook, cell)} failed. {_cause(output.ename, output.evalue)}"
+        for cell in _code(notebook)
+        for output in cell.outputs
+        if output.output_type == "error" and "raises-exception" not in cell.metadata.get("tags", ())
+    ]
     parts = [EXPORTED]
+    if failures:
+        parts.append(FAILED.format(f"Broken claims and failed cells on this page: {len(failures)}. They are in red."))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             renderer = IPythonRenderer(
@@ -67,6 +85,8 @@ def export(path: Path, target: Path | None = None) -> Path:
         if line[:2] == "# "
     ]
     write_whole(target, page(headings[0] if headings else path.stem, Markup("\n").join(parts)).encode())
+    if failures:
+        raise BadInput("\n  ".join([f"Wrote {shown(target)}, but it shows that in {path.name}:", *failures]))
     return target
 
 
@@ -87,6 +107,24 @@ def _read(path: Path) -> Any:
             raise BadInput("it is not a notebook.") from None
 
 
+def _code(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _named(notebook: Any, cell: Any) -> str:
+    """A cell by the number that Run All gives it, by its heading and by how it starts."""
+    above = notebook.cells[: next(at for at, each in enumerate(notebook.cells) if each is cell)]
+    number = 1 + sum(each.cell_type == "code" and bool(each.source.strip()) for each in above)
+    prose = "\n".join(each.source for each in above if each.cell_type == "markdown")
+    under = "".join(f", under “{heading}”" for heading in re.findall(r"(?m)^#+ +(.+)", prose)[-1:])
+    start = cell.source.strip().partition("\n")[0]
+    return f"cell {number} (`{start[:60]}{'…' * (len(start) > 60)}`{under})"
+
+
+def _cause(name: str, text: str) -> str:
+    return text if name == "BrokenClaim" else f"{name}: {text}"
+
+
 def _run(notebook: Any, folder: Path) -> None:
     from jupyter_client.kernelspec import KernelSpec
     from jupyter_client.manager import AsyncKernelManager
@@ -96,16 +134,24 @@ def _run(notebook: Any, folder: Path) -> None:
     # This Python, as nbval uses, whichever kernel the notebook was last saved with.
     manager = AsyncKernelManager()
     manager._kernel_spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
-    settings = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True, "timeout": None}
+    settings: dict[str, Any] = {
+        "record_timing": False,
+        "store_widget_state": False,
+        "coalesce_streams": True,
+        "timeout": None,
+    }
+    started: list[Any] = []
+    settings["on_cell_start"] = lambda cell, cell_index: started.append(cell)
     try:
         NotebookClient(notebook, manager, resources={"metadata": {"path": str(folder)}}, **settings).execute(
             cleanup_kc=True, stderr=subprocess.DEVNULL
         )
     except CellExecutionError as error:
-        cause = error.evalue if error.ename == "BrokenClaim" else f"{error.ename}: {error.evalue}"
-        raise BadInput(f"nothing was saved, because a cell failed. {cause}") from None
+        cause = _cause(error.ename, error.evalue)
+        raise BadInput(f"nothing was saved, because {_named(notebook, started[-1])} failed. {cause}") from None
     except DeadKernelError:
-        raise BadInput("nothing was saved, because its kernel died.") from None
+        where = f" in {_named(notebook, started[-1])}" if started else ""
+        raise BadInput(f"nothing was saved, because its kernel died{where}.") from None
 
 
 def _text(cell: Any) -> list[str]:
@@ -124,6 +170,9 @@ def _moved(cell: Any, before: list[str]) -> Iterator[str]:
 
 
 def _output_html(output: Any, markdown: Any) -> Markup:
+    if output.output_type == "error":
+        is_claim = output.ename == "BrokenClaim"
+        return FAILED.format("A cell failed here. " * (not is_claim) + _cause(output.ename, output.evalue))
     data = output.get("data", {})
     if "text/html" in data:
         return Markup(data["text/html"])

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.analysis import estimates
+from workbench.analysis.display.fonts import fit_fonts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +29,8 @@ def colour(index: int) -> str:
 
 def words(text: object, width: int = 48) -> str:
     """A user's text as a label: never mathematics, and never so long that it crowds out the chart."""
+    if any(unicodedata.east_asian_width(letter) == "W" for letter in str(text)):
+        width = width * 2 // 3
     return "\n".join(textwrap.wrap(str(text), width, max_lines=2, placeholder="…")).replace("$", r"\$")
 
 
@@ -35,6 +39,7 @@ def drawn(draw: Draw) -> "Figure":
 
     figure = Figure((WIDTH, 3), layout="constrained", facecolor="white")
     draw(figure)
+    fit_fonts(figure)
     return figure
 
 

@@ -50,6 +50,18 @@ class Result:
             display({"image/png": base64.b64encode(charts.png(self._draw)).decode()}, metadata=size, raw=True)
 
 
+class Written(Result):
+    """A result that is read, and has no chart."""
+
+    def __init__(self, sentence: str, table: pd.DataFrame, body: Markup) -> None:
+        super().__init__(sentence, table)
+        self._body = body
+
+    def _html(self, with_chart: bool = True) -> Markup:
+        # A notebook asks for it without the chart, and has none of a page's styles.
+        return render("written.html", sentence=self.sentence, body=self._body, with_style=not with_chart)
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return "" if value != value else f"{round(value, 4) + 0.0:g}"

@@ -9,9 +9,9 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
-from workbench.analysis.played.grouping import KEYS, caution, ranked, setting
-from workbench.analysis.simulated.tallies import play_each
-from workbench.core.errors import BadInput, RuleError
+from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
+from workbench.analysis.simulated.tallies import checked_fights, play_each
+from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
 from workbench.logs.reading import Logs
 from workbench.play import saved_fight, stock_rules_finder
@@ -21,20 +21,23 @@ MOST_MATCHUPS = 30
 
 def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
-    for recording, fight in zip(logs._recordings, logs.fights.itertuples(), strict=True):
-        if fight.result != "open" and fight.play in ("table", "automatic"):
-            sheets = tuple(recording.get(line, "data") for line in recording.live if line.kind == "fighter")
-            matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
+    played, left_out = settled(logs.fights[logs.fights.play.isin(["table", "automatic"])])
+    for at, fight in zip(played.index, played.itertuples(), strict=True):
+        recording = logs._recordings[at]
+        sheets = tuple(str(recording.get(line, "data")) for line in recording.live if line.kind == "fighter")
+        matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
+    excuses += [left_out] * bool(left_out)
+    fights, seed = checked_fights(fights), checked_seed(seed)
     rows, stock_rules = [], stock_rules_finder()
     for group in chosen[:MOST_MATCHUPS]:
         recording, first = group[0]
         try:
             saved = saved_fight(recording, stock_rules(recording.game))
             (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed)
-        except (BadInput, RuleError) as cause:
-            excuses.append(f"{first.matchup} was not simulated: {cause}")
+        except Exception as cause:  # one log must not cost the rest
+            excuses.append(f"{first.matchup} was not simulated: {logs._hide(str(cause))}")
             continue
         wins = estimates.share(sum(fight.winner is not pd.NA and fight.winner == 0 for _, fight in group), len(group))
         rounds = estimates.mean_of([fight.rounds for _, fight in group])

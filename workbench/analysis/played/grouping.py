@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.display.results import Result
+from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.logs.frames import NOBODY_WINS
 
 KEYS = ["game", "play", "rules"]
 PLAYS = {
@@ -44,6 +46,21 @@ def caution(fights: int) -> str:
     return f"{counted(fights, 'fight')} {'proves' if fights == 1 else 'prove'} nothing: take this as a hint."
 
 
+def settled(fights: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """The fights that were played to a result, and a note of those that were not."""
+    is_settled = fights.winner.notna() | fights.result.isin(NOBODY_WINS)
+    still_open = int((fights.result == "open").sum())
+    counts = {"called off with no winner": int((~is_settled).sum()) - still_open, "not yet over": still_open}
+    gone = [f"{counted(count, 'fight')} {why}" for why, count in counts.items() if count]
+    return fights[is_settled], f"Left out: {listed(gone)}." if gone else ""
+
+
+def alongside(table: pd.DataFrame, *also: str) -> pd.DataFrame:
+    """The rows of the same game, play and rules as the first."""
+    keys = [*KEYS, *also]
+    return table[(table[keys] == table[keys].iloc[0]).all(axis="columns")]
+
+
 def finding(
     table: pd.DataFrame,
     by: Sequence[str],
@@ -52,17 +69,24 @@ def finding(
     title: str,
     says: Callable[[Any, str], str],
     absent: str,
+    note: str = "",
 ) -> Result:
-    """A result that speaks of the table's first row, and charts them all."""
+    """A result that speaks of the table's first row, and charts them all. `says` gets every row that ties with it."""
     if table.empty:
-        return Result(absent, table)
-    top = table.iloc[0]
-    value = f"{top[name]:g}" if unit == "count" else Estimate(top[name], top.low, top.high, top.fights, unit).text
-    sentence = f"{setting(top)}, {says(top, value)}, over {counted(top.fights, 'fight')}."
+        return Result(absent, table, note=note.strip())
+    top, rivals = table.iloc[0], alongside(table)
+    tied = rivals[np.isclose(rivals[name].astype(float), top[name], 1e-9, 0)]
+    # Rows that tie may rest on different fights, so the sentence claims no more than all of them can.
+    fewest, most = tied.fights.min(), tied.fights.max()
+    value = f"{top[name]:g}"
+    if unit != "count":
+        value = Estimate(top[name], tied.low.min(skipna=False), tied.high.max(), fewest, unit).text
+    fights = counted(most, "fight") if fewest == most else f"{fewest:,} to {most:,} fights"
+    sentence = f"{setting(top)}, {says(tied, value)}, over {fights}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
     labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in table.iterrows()]
     colours = [
         {"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play
     ]
     draw = charts.bar_chart(labels, table, name, f"{title} (fights in brackets)", unit, colours)
-    return Result(sentence, table, draw, caution(top.fights))
+    return Result(sentence, table, draw, f"{caution(fewest)} {note.strip()}".strip())

@@ -1,14 +1,17 @@
 """`report`: logs as one page that leads with the findings, for people who have no Python."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from markupsafe import Markup
 
 from workbench.analysis.display.pages import page, render
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.played.feedback import comments
 from workbench.analysis.played.grouping import KEYS, PLAYS, caution, ranked, setting
 from workbench.analysis.played.playtests import Playtests, analyse
 from workbench.core.errors import BadInput
@@ -17,6 +20,7 @@ from workbench.core.files.text import PathLike, write_whole
 from workbench.logs.reading import Logs
 
 MARK = b"<h1>Playtest report</h1>"
+ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
 QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "What players noted": lambda study: study.notes(),
     "Ratings": lambda study: study.ratings(),
@@ -38,34 +42,27 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
 }
 
 
-def report(logs: Logs | PathLike | Iterable[PathLike], path: PathLike = "playtest-report.html") -> Path:
-    """Write one self-contained HTML file. It replaces an earlier report, and never any other file."""
+def report(
+    logs: Logs | PathLike | Iterable[PathLike], path: PathLike = "playtest-report.html", player_names: bool = True
+) -> Path:
+    """Write one self-contained HTML file. It replaces an earlier report, and never any other file.
+
+    Without `player_names`, players become Player 1, Player 2, in what they wrote too.
+    """
+    return write_report(analyse(logs).logs, path, player_names)[0]
+
+
+def write_report(logs: Logs, path: PathLike, player_names: bool = True) -> tuple[Path, list[str]]:
+    """The file, and what could not be worked out for it."""
     file = locate(path)
     try:
         if file.exists() and MARK not in file.read_bytes():
             raise BadInput(f"{file} is already there and is not a report; choose another name.")
-        write_whole(file, report_page(analyse(logs).logs).encode(errors="replace"))
+        made = Report(logs, player_names)
+        write_whole(file, made.content)
     except OSError as cause:
         raise BadInput(f"{file} cannot be written ({cause.strerror}).") from None
-    return file
-
-
-def report_page(logs: Logs) -> str:
-    return page("Playtest report", report_body(logs))
-
-
-def report_body(logs: Logs) -> Markup:
-    names = list(logs.fights.game.unique())
-    games = [_game(at, name, logs if len(names) == 1 else logs.only(game=name)) for at, name in enumerate(names)]
-    trouble = f"{counted(len(logs.problems), 'problem')} came up in reading the files." if len(logs.problems) else ""
-    fights = logs.fights[["game", "matchup", "play", "rules", "group", "result", "rounds", "file"]]
-    return render(
-        "report.html",
-        overview=f"{overview(logs)} {trouble}",
-        games=games,
-        problems=Result(trouble or "Every file was read whole.", logs.problems)._html(),
-        fights=Result("The fights in this report.", fights)._html() if len(fights) else "",
-    )
+    return file, made.failures
 
 
 def overview(logs: Logs) -> str:
@@ -79,26 +76,73 @@ def overview(logs: Logs) -> str:
     )
 
 
-def _game(number: int, name: str, logs: Logs) -> dict[str, Any]:
-    study = Playtests(logs)
-    results = {title: ask(study) for title, ask in QUESTIONS.items()}
-    # The findings say once which fights they speak of, not on every line.
-    lead = ranked(logs.fights.value_counts(KEYS).rename("fights").reset_index(), "fights").iloc[0]
-    minor = ("Minutes a round", "Wins by weapon", "Wins by version of the rules", "Armor", "The latest fight")
-    sections = [
-        {
-            "title": title,
-            "anchor": f"s{number}-{at}",
-            "sentence": result.sentence.removeprefix(setting(lead) + ", "),
-            "is_finding": title not in minor and not result.table.empty,
-            "html": result._html(),
+class Report:
+    """`content` is the page. A part that fails says so in its place and in `failures`, and the rest go on."""
+
+    def __init__(self, logs: Logs, player_names: bool = True) -> None:
+        self._logs = logs = logs if player_names else logs._anonymous()
+        self.failures: list[str] = []
+        study, names = Playtests(logs), list(logs.fights.game.unique())
+        games = [self._game(at, name, logs.only(game=name) if names[1:] else logs) for at, name in enumerate(names)]
+        stories = self._stories(study)
+        trouble = (
+            f"{counted(len(logs.problems), 'problem')} came up in reading the files." if len(logs.problems) else ""
+        )
+        body = render(
+            "report.html",
+            overview=f"{overview(logs)} {trouble}",
+            games=games,
+            comments=self._part("What players said", lambda: comments(logs, study._fights, stories))[1],
+            versions=self._part("Versions of the rules", study.versions)[1],
+            fights=study._fights.html(stories),
+            problems=Result(trouble or "Every file was read whole.", logs.problems)._html(),
+            failures=self.failures,
+        )
+        self.content = page("Playtest report", body).encode(errors="replace")
+
+    def _part(self, title: str, ask: Callable[[], Result]) -> tuple[Result, Markup]:
+        try:
+            result = ask()
+            return result, result._html()
+        except Exception as cause:
+            self.failures.append(
+                self._logs._hide(f"{title} could not be worked out ({type(cause).__name__}: {cause}).")
+            )
+            result = Result(self.failures[-1], pd.DataFrame())
+            return result, result._html()
+
+    def _stories(self, study: Playtests) -> dict[str, Markup]:
+        """As many as there is room for: first those that players spoke of, then those played by hand, latest first."""
+        stories, room = {}, ROOM_FOR_STORIES
+        for each in sorted(
+            study._fights.listed.values(), key=lambda each: (not each.said, each.play == "automatic", -each.number)
+        ):
+            if room <= 0:
+                break
+            stories[each.fight] = self._part(f"Fight {each.number}", partial(study._fights.story, each.fight))[1]
+            room -= len(stories[each.fight])
+        return stories
+
+    def _game(self, number: int, name: str, logs: Logs) -> dict[str, Any]:
+        study = Playtests(logs)
+        parts = {title: self._part(f"“{title}” for {name}", partial(ask, study)) for title, ask in QUESTIONS.items()}
+        # The findings say once which fights they speak of, not on every line.
+        lead = ranked(logs.fights.value_counts(KEYS).rename("fights").reset_index(), "fights").iloc[0]
+        minor = ("Minutes a round", "Wins by weapon", "Wins by version of the rules", "Armor", "The latest fight")
+        sections = [
+            {
+                "title": title,
+                "anchor": f"s{number}-{at}",
+                "sentence": result.sentence.removeprefix(setting(lead) + ", "),
+                "is_finding": title not in minor and not result.table.empty,
+                "html": html,
+            }
+            for at, (title, (result, html)) in enumerate(parts.items())
+        ]
+        return {
+            "name": name,
+            "setting": setting(lead),
+            "questions": list(logs.fights.tonight.dropna().unique()),
+            "caution": caution(lead.fights),
+            "sections": sections,
         }
-        for at, (title, result) in enumerate(results.items())
-    ]
-    return {
-        "name": name,
-        "setting": setting(lead),
-        "questions": list(logs.fights.tonight.dropna().unique()),
-        "caution": caution(lead.fights),
-        "sections": sections,
-    }

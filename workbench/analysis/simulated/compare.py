@@ -8,6 +8,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.simulate import Simulation, outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_paired, slow_note
 from workbench.core.dice.stream import checked_seed
@@ -46,7 +47,7 @@ class Comparison(Result):
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
         sentence = f"Against “{labels[0]}”, over {counted(tallies[0].fights, 'fight')} each, {'; '.join(verdicts)}."
-        super().__init__(sentence, table, self._chart, slow_note(tallies))
+        super().__init__(sentence, table, self._chart, joined(*_caveats(labels, tallies), slow_note(tallies)))
 
     def _chart(self, figure: Any) -> None:
         left, right = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, 1))
@@ -65,6 +66,12 @@ class Comparison(Result):
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         rounds = self.table[self.table.measure == "Mean rounds"]
         charts.bars(right, [""] * len(places), rounds, "value", "Mean rounds", "number", [charts.GREY] * len(places))
+
+
+def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, str]:
+    first, *others = [(f"under “{label}”", tally.lineup) for label, tally in zip(labels, tallies, strict=True)]
+    pairs = [(*one, other[1]) for later in others for one, other in ((later, first), (first, later))]
+    return illegal_note(pairs), unused_note(first[1], tallies[1:])
 
 
 def _verdict(changes: dict[str, Estimate]) -> str:

@@ -1,19 +1,24 @@
 """`odds`: exact fractions for one attack, or for any dice."""
 
+import math
 from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
+from workbench.analysis.told import as_amount, as_flag, as_word
+from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
-from workbench.core.errors import BadInput, unknown
+from workbench.core.errors import BadInput, quoted, unknown
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
+from workbench.core.story import named
 from workbench.simulation.exact.enumeration import Chances, EnumeratedTable, Events
 
 
@@ -38,7 +43,18 @@ def odds(subject: str | Dice | Rules, attacker: Any = None, target: Any = None, 
     chances = table.chances(lineup.book.attack)
     for topic in choices.keys() - table.asked:
         raise unknown("choice in this attack called", topic, sorted(table.asked))
-    return AttackOdds(chances, *(fighter.name for fighter in lineup.fighters))
+    is_silent = not any(told.taken for told in chances) and _does_harm(Lineup(subject, [[attacker], [target]]), choices)
+    return AttackOdds(chances, is_silent, *(fighter.name for fighter in lineup.fighters))
+
+
+def _does_harm(lineup: Lineup, choices: dict[str, str]) -> bool:
+    def harm(events: Events, fighters: list[Any]) -> float:
+        return lineup.book.card(lineup.rules, fighters[1]).harm
+
+    with designers_code():
+        before = harm([], lineup.fighters)
+    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, harm, choices)
+    return set(table.chances(lineup.book.attack)) != {before}
 
 
 class DiceOdds(Result):
@@ -61,27 +77,63 @@ class DiceOdds(Result):
         charts.columns(charts.axes(figure, 2.4)[0], self.table.total, self.table.chance, "Total")
 
 
-class AttackOdds(Result):
-    """Fractions of all attacks, misses included. `damage` is in the weapon's unit; see also `damage_by_unit`."""
+class Told(NamedTuple):
+    """What one fall of the dice told."""
 
-    def __init__(self, chances: Chances, attacker: str, target: str) -> None:
-        self.hit = sum((chance for (hit, _, _), chance in chances.items() if hit), Fraction(0))
-        self.critical = sum((chance for (_, critical, _), chance in chances.items() if critical), Fraction(0))
+    hit: bool | None
+    critical: bool
+    taken: tuple[tuple[str, int], ...]
+    unclear: tuple[tuple[str, str], ...]  # names, and what was told that is no flag or number
+
+
+class AttackOdds(Result):
+    """Fractions of all attacks, misses included. `damage` is in the weapon's unit; see also `damage_by_unit`.
+
+    In a game that tells no `hit`, an attack hits when it tells damage. A figure that cannot be known is NaN.
+    """
+
+    def __init__(self, chances: Chances, is_silent: bool, attacker: str, target: str) -> None:
+        def chance_of(test: Callable[[Told], object]) -> Fraction:
+            return sum((chance for told, chance in chances.items() if test(told)), Fraction(0))
+
+        unclear = dict(pair for told in chances for pair in told.unclear)
+        tells_hits, tells_damage = (
+            bool(chance_of(lambda told: told.hit is not None)),
+            chance_of(lambda told: told.taken),
+        )
+        knows_hits = "hit" not in unclear and (tells_hits or tells_damage)
+        knows_damage = "taken" not in unclear and not is_silent
+        hit = chance_of(lambda told: told.hit) if tells_hits else tells_damage
+        self.hit = hit if knows_hits else math.nan
+        self.critical = math.nan if "critical" in unclear else chance_of(lambda told: told.critical)
         self.damage_by_unit: dict[str, dict[int, Fraction]] = {}
-        for unit in dict.fromkeys(unit for _, _, taken in chances for unit, _ in taken) or ["damage"]:
+        for unit in dict.fromkeys(unit for told in chances for unit, _ in told.taken) or ["damage"]:
             spread: Chances = defaultdict(Fraction)
-            for (_, _, taken), chance in chances.items():
-                spread[dict(taken).get(unit, 0)] += chance
+            for told, chance in chances.items() if knows_damage else ():
+                spread[dict(told.taken).get(unit, 0)] += chance
             self.damage_by_unit[unit] = dict(sorted(spread.items()))
         unit, self.damage = next(iter(self.damage_by_unit.items()))
-        self.mean_damage = sum((amount * chance for amount, chance in self.damage.items()), Fraction(0))
-        critical = f" ({figure(float(self.critical), 'share')} critically)" if self.critical else ""
-        sentence = (
-            f"{attacker} hits {target} exactly {self.hit} of the time, or {figure(float(self.hit), 'share')}{critical},"
-            f" for {float(self.mean_damage):.2f} {unit} an attack on average."
-        )
+        mean = sum((amount * chance for amount, chance in self.damage.items()), Fraction(0))
+        self.mean_damage = mean if knows_damage else math.nan
+
+        critical = f" ({figure(float(self.critical), 'share')} critically)" if self.critical > 0 else ""
+        often = "every time" if hit == 1 else f"exactly {hit} of the time, or {figure(float(hit), 'share')}"
+        average = f"{float(mean):.2f} {unit} an attack on average"
+        if knows_hits:
+            lands = f"hits {target}" if tells_hits else f"lands an attack on {target}"
+            sentence = f"{attacker} {lands} {often}{critical}" + f", for {average}" * knows_damage + "."
+        elif knows_damage and tells_damage:
+            sentence = f"{attacker} deals {target} {average}."
+        else:
+            sentence = f"{attacker}'s attack on {target} tells no hit and no damage that can be counted."
+        notes = [f"Its “{name}” is {value}, which cannot be counted." for name, value in unclear.items()]
+        if not tells_hits and "hit" not in unclear:
+            notes.append("The attack tells no hit or miss; table.tell_attack(...) does that.")
+        if is_silent and "taken" not in unclear:
+            notes.append("It does harm but tells no damage, so how much is unknown; table.tell_damage(...) tells it.")
         parts = [_distribution(spread, "damage").assign(unit=unit) for unit, spread in self.damage_by_unit.items()]
-        super().__init__(sentence, pd.concat(parts, ignore_index=True), self._chart)
+        draw = self._chart if knows_damage else None
+        super().__init__(sentence, pd.concat(parts, ignore_index=True), draw, " ".join(notes))
 
     def _chart(self, figure: Any) -> None:
         panels = charts.axes(figure, 2.4, [1] * len(self.damage_by_unit))
@@ -92,16 +144,23 @@ class AttackOdds(Result):
             panel.set_xlim(0, max(harmful, default=0) + 2)
 
 
-def _summary(events: Events, fighters: list[Any]) -> tuple[bool, bool, tuple[tuple[str, int], ...]]:
-    hit = critical = False
+def _summary(events: Events, fighters: list[Any]) -> Told:
+    flags: dict[str, bool] = {}
     taken: dict[str, int] = {}
+    unclear = {}
     for event, numbers in events:
-        if event == "attack":
-            hit, critical = hit or bool(numbers.get("hit")), critical or bool(numbers.get("critical"))
-        elif event == "damage":
-            unit = numbers.get("unit", "damage")
-            taken[unit] = taken.get(unit, 0) + numbers.get("taken", 0)
-    return hit, critical, tuple(taken.items())
+        for name in {"attack": ("hit", "critical"), "damage": ("taken",)}.get(event, ()):
+            if (told := named(numbers.get(name))) is None:
+                continue
+            value = as_amount(told) if name == "taken" else as_flag(told)
+            if value is None:
+                unclear[name] = quoted(told)
+            elif name == "taken":
+                unit = as_word(named(numbers.get("unit")) or "damage")
+                taken[unit] = taken.get(unit, 0) + value
+            else:
+                flags[name] = flags.get(name, False) or value
+    return Told(flags.get("hit"), flags.get("critical", False), tuple(taken.items()), tuple(unclear.items()))
 
 
 def _distribution(chances: dict[int, Fraction], name: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
-from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.estimates import Estimate, counted, level_with
 from workbench.analysis.simulated.tallies import play_paired, slow_note
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
@@ -45,6 +45,14 @@ def point_values(
         sentence = f"No single level makes a detectable difference to {sample}."
     else:
         rest = f"; a level of {listed(idle)} adds nothing detectable" if idle else ""
-        sentence = f"A level of {ranked[0]} adds the most to {sample}: {worth[ranked[0]].text}{rest}."
+        moving = {name: worth[name] for name in ranked if name not in idle}
+        top = next(iter(moving))
+        if moving[top] < 0:
+            sentence = f"No level detectably adds to {sample}, and one of {listed(moving)} lowers it."
+        elif (best := level_with(top, moving))[1:]:
+            lead = f"Levels of {listed(best)} add the most to {sample}, and are too close to tell apart"
+            sentence = f"{lead}: {top} adds {worth[top].text}{rest}."
+        else:
+            sentence = f"A level of {top} adds the most to {sample}: {worth[top].text}{rest}."
     draw = charts.bar_chart(ranked, table, "worth", "Points of win share for one more level", "points")
     return Result(sentence, table, draw, slow_note([baseline]))

@@ -8,6 +8,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.simulated.caveats import illegal_note, joined
 from workbench.analysis.simulated.tallies import play_paired, slow_note
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
@@ -22,7 +23,7 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
 
     A matchup is a list of sides. A switch takes each rival reading; a number goes down and up by one, or by a
-    quarter if that is more; dice go down and up by one. Tables are not flipped.
+    quarter if that is more; dice go down and up by one. Tables are not flipped. All the intervals hold together.
     """
     flips = list(rivals(checked_rules(rules)))
     if not matchups or not flips:
@@ -31,7 +32,7 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
         raise BadInput("Each matchup is a list of sides, such as [neo, guard] or [[neo], [guard, guard]].")
     versions = [rules, *(rules.replace(**{name: value}) for name, value in flips)]
     played = play_paired([[Lineup(each, sides) for each in versions] for sides in matchups], fights, checked_seed(seed))
-    tests = sum(len(tallies[0].outcomes) for tallies in played)
+    tests = sum(len(tally.outcomes) for tallies in played for tally in tallies[1:])
     rows = []
     for at, (name, value) in enumerate(flips, 1):
         tallies = [group[at] for group in played]
@@ -39,29 +40,30 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
             (tally.change(each, tests), tally, label) for tally in tallies for each, label in tally.outcomes.items()
         ]
         change, tally, outcome = max(moves, key=lambda move: abs(move[0]))
-        low, high = (
-            sorted((change.low, change.high), key=abs) if change.is_detectable else (0, max(-change.low, change.high))
-        )
+        # The furthest move may truly be another than the one that came out furthest, so every move bounds it.
+        low = max(max(0, each.low, -each.high) for each, _, _ in moves)
+        high = max(max(-each.low, each.high) for each, _, _ in moves)
         rows.append(
             {
                 "rule": name,
                 "standing": fields_of(type(rules))[name].about.standing,
                 "rival": str(cell_text(value)),
-                **{"shift": abs(change), "low": abs(low), "high": abs(high), "fights": change.n},
-                "detectable": change.is_detectable,
+                **{"shift": abs(change), "low": low, "high": high, "fights": change.n},
+                "detectable": low > 0,
                 "matchup": " v ".join(tally.lineup.side_names) if change else "",
                 "outcome": f"{outcome} {'more' if change > 0 else 'less'}" if change else "",
                 "rounds": float(max((each.change_in_rounds() for each in tallies), key=abs)),
             }
         )
     table = pd.DataFrame(rows).sort_values("shift", ascending=False, kind="stable", ignore_index=True)
-    top = table.drop_duplicates("rule")
+    top = table.sort_values("detectable", ascending=False, kind="stable").drop_duplicates("rule").sort_index()
     moving = top[top.detectable]
     sample = f"{counted(len(matchups), 'matchup')} of {counted(played[0][0].fights, 'fight')}"
     if len(moving):
         idle = f"{len(top) - len(moving)} of {len(top)} rulings make no detectable difference"
         most = 100 * moving["shift"].max()
-        lead = f"Decide {listed(moving.rule[:3])} first: they move a result by up to {most:.0f} points"
+        first = moving.rule[moving["shift"] >= moving["shift"].iloc[:3].min()]  # three, and any that tie with the third
+        lead = f"Decide {listed(first)} first: they move a result by up to {most:.0f} points"
         sentence = f"{lead}, while {idle} over {sample}."
     else:
         sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."
@@ -69,7 +71,12 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     labels = [f"{rule} → {rival}" for rule, rival in zip(top.rule, top.rival, strict=True)]
     title = "Largest move in an outcome's share, in points (blue: inferred; orange: filled)"
     draw = charts.bar_chart(labels, top, "shift", title, "points", colours)
-    return Result(sentence, table, draw, slow_note(played[0]))
+    illegal = illegal_note(
+        (f"with {name} {cell_text(value)}", tally.lineup, baseline.lineup)
+        for baseline, *tallies in played
+        for (name, value), tally in zip(flips, tallies, strict=True)
+    )
+    return Result(sentence, table, draw, joined(illegal, slow_note(played[0])))
 
 
 def rivals(rules: Rules) -> Iterator[tuple[str, Any]]:

@@ -135,10 +135,10 @@ class Builds(Result):
             duels = [duel(sheet, other) for other in field if other not in winners]
             rivals = [duel(sheet, other) for other in winners if other != sheet]
             pooled = duels or [duel(sheet, sheet)]
-            wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights)
-            is_dominant = (
-                bool(duels) and all(beats(each, 0) for each in duels) and not any(beats(each, 1) for each in rivals)
-            )
+            wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights, len(winners))
+            tests = max(5, len(winners) * (len(duels) + len(rivals)))
+            is_beaten = any(beats(each, 1, tests) for each in rivals)
+            is_dominant = bool(duels) and all(beats(each, 0, tests) for each in duels) and not is_beaten
             rows.append(
                 {
                     **{name: getattr(sheet, name) for name in search.bounds},
@@ -170,6 +170,9 @@ class Builds(Result):
             f"{kind} is {build}: on fresh"
             f" seeds it wins {wins.text} against random legal builds, over {counted(fights, 'fight')} each{dead}."
         )
+        peers = table[1:][(table.high >= top["low"])[1:] & (table.dominant == top["dominant"])[1:]]
+        if len(peers := peers[(peers[live] != table[live].iloc[0]).any(axis="columns")]):
+            sentence += f" It is too close to tell from {listed(peers.build)}."
         grid = table.set_index("build")[list(search.bounds)]
         draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False)
         super().__init__(sentence, table, draw, slow_note(next(iter(tried.values()))[0]))

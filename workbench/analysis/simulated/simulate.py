@@ -12,7 +12,7 @@ import pandas as pd
 from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
-from workbench.analysis.display.results import Result
+from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
 from workbench.core.dice.stream import checked_seed
@@ -54,11 +54,12 @@ class Simulation(Result):
         self.draws, self.unfinished, self.mean_rounds = tally.share(DRAW), tally.share(UNFINISHED), tally.mean_rounds()
         rows = [{"measure": name, **tally.share(outcome).cells("value")} for outcome, name in tally.outcomes.items()]
         rows.append({"measure": "Mean rounds", **self.mean_rounds.cells("value")})
-        best = int(np.argmax(self.wins))
+        most = max(self.wins)
+        best = [name for name, wins in zip(tally.lineup.side_names, self.wins, strict=True) if wins == most]
+        lead = f"{listed(best)} {'each win' if best[1:] else 'wins'} {most.text}" if most else "Nobody wins any"
         stalls = f", and {self.unfinished.text} never finish" if self.unfinished >= 0.005 else ""
         sentence = (
-            f"{tally.lineup.side_names[best]} wins {self.wins[best].text} of {counted(self.fights, 'fight')},"
-            f" which last {self.mean_rounds:.1f} rounds on average{stalls}."
+            f"{lead} of {counted(self.fights, 'fight')}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
         )
         super().__init__(sentence, pd.DataFrame(rows), self._chart, tally.runner.note)
 

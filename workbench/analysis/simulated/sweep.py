@@ -1,5 +1,6 @@
 """`sweep`: one or two rules or attributes over a range of values."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, product
@@ -9,7 +10,8 @@ import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
-from workbench.analysis.estimates import Estimate, counted, figure
+from workbench.analysis.estimates import Estimate, among, counted, figure
+from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
 from workbench.core.dice.stream import checked_seed
@@ -33,7 +35,7 @@ def sweep(
     """A curve or a heat map of the first side's "wins", of "unfinished" fights, or of mean "rounds".
 
     `vary` has one or two entries. A key is a rule, an attribute of the first side ("physique"), of everyone with a
-    name ("Guard.armor"), or of everyone ("all.armor").
+    name ("Guard.armor"), or of everyone ("all.armor"). All the intervals hold together.
     """
     base, measure = Lineup(rules, sides), match("measure", measure, MEASURES)
     if not isinstance(vary, Mapping) or len(vary) not in (1, 2):
@@ -43,14 +45,18 @@ def sweep(
     if len(points) > MOST_POINTS:
         raise BadInput(f"A sweep has at most {MOST_POINTS:,} points.")
     tallies = play_each([_lineup_at(base, point) for point in points], fights, checked_seed(seed))
-    found = [_measured(tally, measure) for tally in tallies]
+    # A curve of wins draws every outcome, and all that is drawn holds together.
+    tests = len(points) * (len(tallies[0].outcomes) if measure == "wins" and len(axes) == 1 else 1)
+    found = [among(_measured(tally, measure), tests) for tally in tallies]
     table = pd.DataFrame([{**point, **each.cells(measure)} for point, each in zip(points, found, strict=True)])
 
     subject = {"wins": f"{base.side_names[0]}'s share of wins", "unfinished": "The share of unfinished fights"}
     title = subject.get(measure, "The mean number of rounds")
+    places = [" and ".join(f"{name} {_shown(value)}" for name, value in point.items()) for point in points]
     ends = [
-        f"{found[at].text} at {' and '.join(f'{name} {value}' for name, value in points[at].items())}"
-        for at in (table[measure].argmin(), table[measure].argmax())
+        f"{end.text} at {places[found.index(end)]}"
+        + (f" (tied with {counted(found.count(end) - 1, 'other point')})" if found.count(end) > 1 else "")
+        for end in (min(found), max(found))
     ]
     span = (
         f"runs from {ends[0]} to {ends[1]}"
@@ -59,12 +65,19 @@ def sweep(
     )
     sentence = f"{title} {span}, over {counted(found[0].n, 'fight')} a point."
     if len(axes) == 1:
-        draw = _curve(*next(iter(axes.items())), table, measure, title, tallies)
+        draw = _curve(*next(iter(axes.items())), table, measure, title, tallies, tests)
     else:
         (down, rows), (across, columns) = axes.items()
         grid = pd.DataFrame(table[measure].to_numpy().reshape(len(rows), -1), [*map(str, rows)], [*map(str, columns)])
         draw = charts.heat_map(grid, f"{across}. In the cells: {title}", down, MEASURES[measure], measure == "wins")
-    return Result(sentence, table, draw, slow_note(tallies))
+    illegal = illegal_note((f"at {place}", tally.lineup, base) for place, tally in zip(places, tallies, strict=True))
+    is_of_tables = any(isinstance(value, list | tuple) for values in axes.values() for value in values)
+    unused = unused_note(base, tallies, is_paired=False) if is_of_tables and min(found) == max(found) else ""
+    return Result(sentence, table, draw, joined(illegal, unused, slow_note(tallies)))
+
+
+def _shown(value: Any) -> str:
+    return textwrap.shorten(str(value), 60, placeholder="…")
 
 
 def _values(name: str, values: Any) -> list[Any]:
@@ -99,7 +112,9 @@ def _lineup_at(base: Lineup, point: Mapping[str, Any]) -> Lineup:
     return Lineup(rules, [[each for each in entrants if each.side == side] for side in range(len(base.sides))])
 
 
-def _curve(name: str, values: Sequence[Any], table: Any, measure: str, title: str, tallies: list[Tally]) -> charts.Draw:
+def _curve(
+    name: str, values: Sequence[Any], table: Any, measure: str, title: str, tallies: list[Tally], tests: int
+) -> charts.Draw:
     if not all(type(value) in (int, float) for value in values):
         return charts.bar_chart(values, table, measure, f"{title}, by {name}", MEASURES[measure])
 
@@ -108,7 +123,9 @@ def _curve(name: str, values: Sequence[Any], table: Any, measure: str, title: st
         outcomes = tallies[0].outcomes if measure == "wins" else {UNFINISHED if measure == "unfinished" else 0: title}
         lines = []
         for outcome in outcomes:
-            found = [tally.mean_rounds() if measure == "rounds" else tally.share(outcome) for tally in tallies]
+            found = [
+                among(each.mean_rounds() if measure == "rounds" else each.share(outcome), tests) for each in tallies
+            ]
             places, ordered = zip(*sorted(zip(values, found, strict=True)), strict=True)
             colour = outcome_colour(outcome)
             lines += panel.plot(places, ordered, "o-", color=colour, markersize=4, clip_on=False)

@@ -1,0 +1,142 @@
+"""What differs between the versions of a game's rules, from their logs alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis.display.pages import render
+from workbench.analysis.display.results import Written, listed
+from workbench.analysis.estimates import counted
+from workbench.analysis.played.fights import Fights
+from workbench.core.differences import by_name, edited_cells
+from workbench.core.errors import match
+from workbench.core.fields import cell_text, label_for
+from workbench.logs.reading import Logs
+from workbench.logs.recording import Recording
+
+MOST_SENTENCES = 40  # for one pair; a replaced table could give thousands
+
+
+@dataclass
+class Recorded:
+    """The rules as one log has them."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    house_rules: dict[str, Any] = field(default_factory=dict)
+    marks: dict[str, Any] | None = None  # None if the log has no record of its code
+    unseen: list[str] = field(default_factory=list)
+    is_damaged: bool = False
+
+    @classmethod
+    def of(cls, recording: Recording) -> "Recorded":
+        found = cls(is_damaged=bool(recording.missing))
+        for line in recording.lines:
+            if line.kind in ("rule", "setup"):
+                try:
+                    topic = recording.get(line, "topic").lower()
+                    found._add(line.kind, topic, recording.data(line), recording.get(line, "value"))
+                except (ValueError, KeyError, TypeError, AttributeError):
+                    found.is_damaged = True
+        return found
+
+    def _add(self, kind: str, topic: str, data: dict[str, Any], number: Any) -> None:
+        if kind == "rule" and "row" in data:
+            self.tables.setdefault(topic, []).append({**data["row"], "name": str(data["row"]["name"])})
+        elif kind == "rule":
+            self.values[topic] = data["value"] if number is None else number
+        elif topic == "house rules":
+            self.house_rules = data
+        elif topic == "code":
+            self.marks, self.unseen = dict(data["marks"]), [str(each) for each in data.get("unseen", ())]
+
+
+def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
+    played = logs.fights.fillna({"version": "unknown"})
+    if chosen:
+        names = [match("version", each, dict.fromkeys([*played.rules, *played.version])) for each in chosen]
+        played = played[played.rules.isin(names) | played.version.isin(names)]
+    rows: list[dict[str, Any]] = []
+    sentences = []
+    for game, of_game in played.groupby("game"):
+        earlier: tuple[dict[str, Any], Recorded, Any] | None = None
+        groups = [group for _, group in of_game.groupby("version", sort=False)]  # fights are in order of date
+        for group in groups:
+            first = group.iloc[0]
+            copies = (logs._recordings[at] for at in group.index)
+            rules = Recorded.of(min(copies, key=lambda each: (each.missing, "code" not in each.setup)))
+            row = {"game": game, "rules": first.rules, "version": first.version, "fights": len(group)}
+            row |= {"first_played": fights.listed[first.fight].date, "against": None, "is_newer": None}
+            found = list(differences(earlier[1], rules)) if earlier else []
+            if earlier:
+                row |= {"against": earlier[0]["rules"], "is_newer": bool(first.started > earlier[2])}
+            row["differences"] = [logs._hide(each) for each in found]
+            row["doubts"] = [logs._hide(each) for each in _doubts(rules)]
+            rows.append(row)
+            earlier = row, rules, first.started
+        newest = f", and “{rows[-1]['rules']}” is the newest" if rows[-1]["is_newer"] else ""
+        sentences.append(f"The logs of {game} hold {counted(len(groups), 'version')} of its rules{newest}.")
+    table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])
+    body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences))
+    return Written(" ".join(sentences) or "There are no fights.", table, body)
+
+
+def differences(old: Recorded, new: Recorded) -> Iterator[str]:
+    found = [*_values(old, new), *_tables(old, new), *_parts("House rules", old.house_rules, new.house_rules)]
+    if old.marks is not None and new.marks is not None:
+        found += _parts("Code", old.marks, new.marks)
+    yield from found
+    if old.marks is None or new.marks is None:
+        same = "" if found else "Every value and table is the same. "
+        yield f"{same}Their code cannot be compared, because it was not recorded for both."
+    elif not found:
+        yield "Nothing that the logs record differs."
+
+
+def _values(old: Recorded, new: Recorded) -> Iterator[str]:
+    for name in {**old.values, **new.values}:
+        before, after = old.values.get(name), new.values.get(name)
+        if name in old.tables or name in new.tables:  # an empty table is logged as a value
+            continue
+        if name not in old.values:
+            yield f"{label_for(name)} is a new rule, set to {cell_text(after)}."
+        elif name not in new.values:
+            yield f"{label_for(name)} is no longer a rule."
+        elif before != after:
+            yield f"{label_for(name)} is {cell_text(after)} instead of {cell_text(before)}."
+
+
+def _tables(old: Recorded, new: Recorded) -> Iterator[str]:
+    for name in {**old.tables, **new.tables}:
+        before, after = (by_name(each.tables.get(name, [])) for each in (old, new))
+        for row in {**before, **after}:
+            if row not in before or row not in after:
+                yield f"{label_for(name)}: {row} is {'added' if row in after else 'removed'}."
+            elif edits := edited_cells(before[row], {**dict.fromkeys(before[row]), **after[row]}):
+                cells = (
+                    f"{key.replace('_', ' ')} {_shown(value)} instead of {_shown(before[row].get(key))}"
+                    for key, value in edits.items()
+                )
+                yield f"{label_for(name)}: {row} has {', '.join(cells)}."
+        if [row for row in before if row in after] != [row for row in after if row in before]:
+            yield f"{label_for(name)}: the rows are in another order."
+
+
+def _shown(value: Any) -> Any:
+    return "none" if value in (None, "", []) else cell_text(value)
+
+
+def _parts(what: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    groups = {
+        "changed": [name for name in new if name in old and old[name] != new[name]],
+        "added": [name for name in new if name not in old],
+        "removed": [name for name in old if name not in new],
+    }
+    yield from (f"{what} {how}: {listed(names, 30)}." for how, names in groups.items() if names)
+
+
+def _doubts(rules: Recorded) -> list[str]:
+    damaged = ["Some rows of its log are missing or damaged, so what is said of it may be wrong."] * rules.is_damaged
+    return [*damaged, *["Its code was not recorded."] * (rules.marks is None), *rules.unseen]

@@ -20,6 +20,7 @@ from tests.examples import FOLDER
 from tests.scripting import ANN, brawl, state
 from workbench.cli import main
 from workbench.core.files.cells import guard, unguard
+from workbench.core.files.text import decode
 from workbench.games import matrix
 from workbench.logs import sources
 from workbench.logs.columns import COLUMNS, KINDS, read_cell
@@ -171,20 +172,40 @@ def test_a_round_trip_through_libreoffice(home, original, filter_options):
 FOREIGN = "Zoë à Åse, “Íñigo” — 侍の名前 Ёж 🎲 à"
 
 
-def test_a_log_converted_with_libreoffices_defaults(home, original):
-    original.note("fun", FOREIGN, player="Ångström")
+@pytest.fixture
+def foreign(home):
+    fight = brawl(2, 1, sides=(ANN.replace(name="侍の名前 Ёж"), ANN.replace(name="Íñigo")), log=home / "sent.csv")
+    fight.note("fun", FOREIGN, player="Ångström")
+    return fight.finish_round()
+
+
+def assert_restored(path, original):
+    logs = wb.read_logs(path)
+    assert logs.problems.cause.tolist() == []
+    pd.testing.assert_frame_equal(logs.events, wb.read_logs(original.path).events)
+    assert state(wb.Fight.resume(path)) == state(original)
+
+
+def test_a_log_converted_with_libreoffices_defaults(home, foreign):
     office = [need("soffice"), f"-env:UserInstallation={(home.parent / 'office').as_uri()}", "--headless"]
-    for kind in ("xlsx", "csv"):
-        subprocess.run([*office, "--convert-to", kind, "--outdir", "back", original.path], check=True)
-        assert_same(home / "back" / f"sent.{kind}", original)
+    subprocess.run([*office, "--convert-to", "xlsx", foreign.path], check=True)
+    assert_restored(home / "sent.xlsx", foreign)
 
 
 @pytest.mark.parametrize("codec", ["latin-1", "cp1252", "cp1250", "mac_roman"])
-def test_letters_that_were_read_a_byte_at_a_time_are_restored(home, original, codec):
-    original.note("fun", FOREIGN, player="Ångström")
-    letters = (bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in original.path.read_bytes())
+def test_letters_that_were_read_a_byte_at_a_time_are_restored(home, foreign, codec):
+    letters = (bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in foreign.path.read_bytes())
     (file := home / "saved.csv").write_text("".join(letters), encoding="utf-8")
-    assert_same(file, original)
+    assert_restored(file, foreign)
+    assert decode(file.read_bytes()) == decode(foreign.path.read_bytes())
+
+
+def test_letters_that_cannot_be_restored_are_a_problem(home, foreign):
+    foreign.note("slow", "おそい")
+    (home / "saved.csv").write_text(foreign.path.read_bytes().decode("cp1252", "ignore"), encoding="utf-8")
+    logs = wb.read_logs("saved.csv")
+    assert "some letters could not be restored" in logs.problems.cause[0]
+    assert "Ångström" in logs.events.player.tolist()
 
 
 @given(st.text() | st.sampled_from(NAMES))

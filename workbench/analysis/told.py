@@ -23,4 +23,9 @@ def as_word(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-WANTED = {as_amount: "a number", as_flag: "True or False", as_cost: "a number from 0 up", as_word: "a name"}
+WANTED: dict[Any, str] = {
+    as_amount: "a number",
+    as_flag: "True or False",
+    as_cost: "a number from 0 up",
+    as_word: "a name",
+}

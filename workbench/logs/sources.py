@@ -12,7 +12,8 @@ from typing import NamedTuple
 from workbench.core.errors import BadInput, folded
 from workbench.core.files.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
 from workbench.core.files.folders import LOGS
-from workbench.core.files.text import decode, read_bytes, restorer
+from workbench.core.files.mangling import Restorer, mistaken_for
+from workbench.core.files.text import as_saved, read_bytes
 
 MOST_BYTES = 50_000_000
 MOST_UNPACKED = 500_000_000
@@ -63,16 +64,30 @@ def sheets_in(name: str, data: bytes, depth: int = 0, room: list[int] | None = N
         elif data.startswith(b"\xd0\xcf\x11\xe0"):
             raise BadInput("it is an old or password-protected Excel file. Save it as .xlsx or .csv.")
         else:
-            found = split_csv(decode(data), is_header)
+            found = split_csv(text := as_saved(data), is_header)
             if not found:
                 raise BadInput(
                     "it has no header with fight, seq and kind, so it is not a log." if data else "it is empty."
                 )
-            yield Sheet(name, *found)
+            yield from _restored(Sheet(name, *found), text)
     except BadInput as cause:
         yield _problem(name, cause)
     except Exception as cause:  # zipfile and openpyxl fail in many ways, and one bad file must not stop the rest
         yield Problem(name, None, f"It is damaged and cannot be opened ({type(cause).__name__}).")
+
+
+def _restored(sheet: Sheet, start: str) -> Iterator[Sheet | Problem]:
+    codec = mistaken_for(start) or mistaken_for(sheet.rows[0][0])
+    if not codec:
+        yield sheet
+        return
+    restore = Restorer(codec)
+    yield sheet._replace(rows=[[cell if cell.isascii() else restore(cell) for cell in row] for row in sheet.rows])
+    if restore.has_doubts:
+        cause = (
+            "It was once opened in the wrong encoding, and some letters could not be restored. Use the original CSV."
+        )
+        yield Problem(sheet.file, None, cause)
 
 
 def _problem(name: str, cause: BadInput) -> Problem:
@@ -138,7 +153,6 @@ def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sh
 
 def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
     import openpyxl
-    from openpyxl.utils.escape import unescape
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -152,12 +166,10 @@ def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
             if cells > MOST_CELLS:
                 raise BadInput(f"it has more than {MOST_CELLS:,} cells.")
             rows.append(["" if value is None else str(value) for value in values[:MOST_COLUMNS]])
-        if rows and rows[0] and (restore := restorer(rows[0][0])):
-            rows = [[cell if cell.isascii() else restore(unescape(cell)) for cell in row] for row in rows]
         shown = name if len(book.worksheets) == 1 else f"{name} ({sheet.title})"
         headers = (at for at, row in enumerate(rows[:MOST_LINES_ABOVE_HEADER]) if is_header(list(map(folded, row))))
         at = next(headers, None)
         if at is not None:
-            yield Sheet(shown, at + 1, rows[at:])
+            yield from _restored(Sheet(shown, at + 1, rows[at:]), "".join(rows[0]))
         elif any(map(any, rows)) or len(book.worksheets) == 1:
             yield Problem(shown, None, "It has no header with fight, seq and kind, so it is not a log.")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
-NO_FONT = "This computer has no font for some letters above, so they show as boxes. The table of figures has them."
+NO_FONT = "Boxes stand for letters that no font had where this was drawn. The table of figures has them."
 
 
 def fit_fonts(figure: Any) -> None:

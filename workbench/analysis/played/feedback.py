@@ -76,7 +76,7 @@ def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> Writte
         if row["kind"] == "debrief":
             key, row["ratings"] = (2, f"Debriefs{game}"), ratings_of(row)
         else:
-            key = (0, label_for(row["rule"]) + game) if row["rule"] else (1, f"On no one rule{game}")
+            key = (0, label_for(row["rule"]) + game) if row["rule"] else (1, f"Other notes{game}")
         groups.setdefault(key, []).append({"ratings": "", **row, "about": fights.listed[row["fight"]]})
     ordered = [(key[1], groups[key]) for key in sorted(groups, key=lambda key: (key[0], -len(groups[key]), key[1]))]
     pinned = int((rows.kind == "note").sum())

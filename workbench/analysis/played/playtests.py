@@ -118,7 +118,9 @@ class Playtests:
         table = figures(amounts, by, "a_hit", lambda rows: _each_fight(estimates.per_chance, rows, "amount"))
 
         def says(tied: Any, value: str) -> str:
-            stages = (f"{row.a_hit:.1f} {row.stage}" for row in alongside(table, "unit").itertuples() if row.a_hit)
+            stages = (
+                f"{mean:.1f} {stage}" for stage, mean in alongside(table, "unit")[["stage", "a_hit"]].values if mean
+            )
             return f"an average hit's {tied.unit.iloc[0]} comes to {', '.join(stages) or 'nothing'}"
 
         return finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", hits.note)

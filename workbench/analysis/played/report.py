@@ -22,7 +22,7 @@ from workbench.logs.reading import Logs
 MARK = b"<h1>Playtest report</h1>"
 ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
 QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
-    "What players noted": lambda study: study.notes(),
+    "Commonest notes": lambda study: study.notes(),
     "Ratings": lambda study: study.ratings(),
     "Rounds a fight": lambda study: study.lengths(),
     "Minutes a fight": lambda study: study.lengths("minutes"),

@@ -77,7 +77,8 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
             rows.append(row)
             earlier = row, rules, first.started
         newest = f", and “{rows[-1]['rules']}” is the newest" if rows[-1]["is_newer"] else ""
-        sentences.append(f"The logs of {game} hold {counted(len(groups), 'version')} of its rules{newest}.")
+        held = f"The chosen logs of {game} hold" if chosen else f"The logs of {game} hold"
+        sentences.append(f"{held} {counted(len(groups), 'version')} of its rules{newest}.")
     table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])
     body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences))
     return Written(" ".join(sentences) or "There are no fights.", table, body)

@@ -5,17 +5,16 @@ import os
 import re
 import secrets
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
 from workbench.core.errors import BadInput
+from workbench.core.files.mangling import Restorer, mistaken_for
 
 PathLike: TypeAlias = str | os.PathLike[str]
 MOST_NESTING = 20
-MISTAKEN_FOR = ("cp1252", "cp1250", "cp1251", "mac_roman")
 
 
 @contextmanager
@@ -40,37 +39,13 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    text = _decoded(data)
-    restore = restorer(text)
-    return restore(text).replace("\ufeff", "", 1) if restore else text
+    """Text as it was written, even if a spreadsheet has since read it in the wrong encoding."""
+    text = as_saved(data)
+    codec = mistaken_for(text)
+    return Restorer(codec)(text).replace("\ufeff", "", 1) if codec else text
 
 
-def restorer(start: str) -> Callable[[str], str] | None:
-    """If a text's byte order mark shows that its UTF-8 was once read a byte to a letter, what undoes that."""
-    for codec in MISTAKEN_FOR:
-        if start[:4].removeprefix('"').startswith(codecs.BOM_UTF8.decode(codec)):
-            return _restorer(codec)
-    return None
-
-
-@cache
-def _restorer(codec: str) -> Callable[[str], str]:
-    byte_of = {chr(byte): byte for byte in range(0x80, 0xA0)}  # as Latin-1 has them, and the code pages' gaps
-    byte_of |= {letter: byte for byte in range(0x80, 0x100) if (letter := bytes([byte]).decode(codec, "ignore"))}
-
-    def among(low: int, high: int) -> str:
-        return f"[{''.join(letter for letter, byte in byte_of.items() if low <= byte <= high)}]"
-
-    def letter(found: re.Match[str]) -> str:
-        return bytes(byte_of[each] for each in found[0]).decode(errors="ignore") or found[0]
-
-    # One letter at a time, so that any typed since are left as they are.
-    more = among(0x80, 0xBF)
-    mangled = re.compile(f"{among(0xC2, 0xDF)}{more}|{among(0xE0, 0xEF)}{more}{{2}}|{among(0xF0, 0xF4)}{more}{{3}}")
-    return lambda text: mangled.sub(letter, text)
-
-
-def _decoded(data: bytes) -> str:
+def as_saved(data: bytes) -> str:
     """A byte order mark decides; else UTF-8; else Windows-1252. On small files this beats the detectors."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", errors="replace")

@@ -208,6 +208,11 @@ def test_letters_that_cannot_be_restored_are_a_problem(home, foreign):
     assert "Ångström" in logs.events.player.tolist()
 
 
+def test_rows_that_disagree_on_their_game_are_a_problem(foreign):
+    foreign.path.write_bytes(foreign.path.read_bytes().replace(b",matrix,", b",matrix.,", 1))
+    assert "Its game is not 'matrix.'" in wb.read_logs(foreign.path).problems.cause[0]
+
+
 @given(st.text() | st.sampled_from(NAMES))
 def test_any_text_comes_back_and_none_starts_a_formula(text):
     cell = guard(text)

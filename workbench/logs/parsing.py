@@ -67,6 +67,7 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
         yield Problem(sheet.file, None, "It has a header and no rows.")
     for recording in fights.values():
         yield from _in_order(recording)
+        yield from _one_game(recording)
         yield recording
 
 
@@ -86,6 +87,14 @@ def _in_order(recording: Recording) -> Iterator[Problem]:
             yield Problem(recording.file, line.row, f"Before this row, {gone} missing.")
         kept.append(line)
     recording.lines = kept
+
+
+def _one_game(recording: Recording) -> Iterator[Problem]:
+    if (at := recording.places.get("game")) is not None and len({line.cells[at] for line in recording.lines}) > 1:
+        others = (line for line in recording.lines if (recording.get(line, "game") or "") != recording.game)
+        if line := next(others, None):
+            cause = f"Its game is not {recording.game!r}, which the fight's first row has and which is used."
+            yield Problem(recording.file, line.row, cause)
 
 
 def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Problem]]:

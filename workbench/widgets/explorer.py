@@ -128,8 +128,13 @@ class Explorer(Panel):
             picker.layout.display = None if tab == self._tab.value and has_choice[tab] else "none"
         if problems := len(self.logs.problems):
             self._say(f"Some files or rows could not be read ({problems}): see “{FILES}”.", "warning")
-        self._answer.value = ""  # so that a question that fails is not left with the last one's answer
-        self._answer.value = self._page()
+        if self._tab.value == FIGURES:
+            self._answer.value = "<p>Working it out…</p>"
+        page = Markup()
+        try:
+            page = self._page()
+        finally:  # a question that fails must not be left with the last one's answer
+            self._answer.value = page
 
     def _page(self) -> Markup:
         study, tab = self._study, self._tab.value

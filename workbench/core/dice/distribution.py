@@ -1,17 +1,21 @@
 """Dice as a value: what they can show, and how often."""
 
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
+from math import comb
 from typing import Any, NamedTuple
 
 from pydantic_core import core_schema
 
-from workbench.core.dice import notation
-from workbench.core.dice.notation import Handful, Sum, Term
+from workbench.core.dice.limits import MOST_DICE, check_size
+from workbench.core.dice.notation import parse
 from workbench.core.dice.stream import DRAWS
+from workbench.core.dice.terms import Handful, Sum, Term, add_up
+from workbench.core.dice.words import in_words
 from workbench.core.errors import BadInput, quoted, whole_number
 
 GUIDE_SHIFT = 54  # the guide has a starting place for each value of a draw's top 8 bits
@@ -41,13 +45,20 @@ class Dice:
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
             raise BadInput(f"Dice are written as text, such as '2d6', not {quoted(text)}.")
-        self._term = notation.parse(text)
+        # A rule may write Dice("d20") inline, so all that is known of these dice is taken over.
+        known = _read(text)
+        self.__dict__ = vars(known).copy()
+        self._term: Term = known._term
         self._round_up = False
 
     def __getattr__(self, name: str) -> Any:
         # The odds wait until someone needs them, so that a long table of powers loads at once.
         if name not in Dice.__annotations__:
             raise AttributeError(name)
+        if (shared := _dice(self._term, self._round_up)) is not self:
+            getattr(shared, name)
+            vars(self).update(vars(shared))
+            return vars(self)[name]
         ways, all_ways = self.ways, sum(self.ways.values())
         ends = tuple(so_far * DRAWS // all_ways for so_far in accumulate(ways.values()))
         vars(self).update(
@@ -65,25 +76,37 @@ class Dice:
     @cached_property
     def ways(self) -> dict[int, int]:
         """In how many equally likely ways each total comes up."""
-        import icepool
-
-        return dict(icepool.Die([notation.add_up(self._term, _distribution, self._round_up)]).items())
+        return _ways(self._term, self._round_up)
 
     @property
     def odds(self) -> dict[int, Fraction]:
         all_ways = sum(self.ways.values())
         return {total: Fraction(count, all_ways) for total, count in self.ways.items()}
 
+    @property
+    def words(self) -> str:
+        """How the notation is read: "four 6-sided dice, keeping the highest 3"."""
+        return in_words(self._term, self._round_up)
+
+    @property
+    def description(self) -> str:
+        """The words, with the range and the mean."""
+        spread = f"{self.low} to {self.high}, mean {round(self.mean, 2):g}"
+        if self.low == self.high:
+            spread = f"always {self.low}"
+        text = spread if isinstance(self._term, int) else f"{self.words}: {spread}"
+        return f"{text[0].upper()}{text[1:]}."
+
     def times(self, count: int) -> "Dice":
         """So many of this roll, added: `Dice("d10").times(4)` is 4d10."""
-        count = whole_number(f"The number of times to roll {self}", count, 1, notation.MOST_DICE)
+        count = whole_number(f"The number of times to roll {self}", count, 1, MOST_DICE)
         term = self._term
         if isinstance(term, Handful) and not term.keep:
             term = replace(term, count=term.count * count)
         else:
             term = reduce(lambda so_far, _: Sum(so_far, "+", self._term), range(count - 1), term)
         try:
-            notation.check_size(term)
+            check_size(term)
         except BadInput as cause:
             raise BadInput(f"{self} cannot be rolled {count} times: {cause}.") from None
         return _dice(term, self._round_up)
@@ -106,7 +129,7 @@ class Dice:
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> core_schema.CoreSchema:
         def read(value: object) -> Dice:
-            return value if isinstance(value, Dice) else _dice(notation.parse(str(value)), False)
+            return value if isinstance(value, Dice) else _read(str(value))
 
         return core_schema.no_info_plain_validator_function(read, serialization=core_schema.to_string_ser_schema())
 
@@ -126,19 +149,38 @@ def _dice(term: Term, round_up: bool) -> Dice:
     return dice
 
 
-def _distribution(group: Handful) -> Any:
+@lru_cache(maxsize=2048)
+def _read(text: str) -> Dice:
+    return _dice(parse(text), False)
+
+
+@lru_cache(maxsize=2048)
+def _ways(term: Term, round_up: bool) -> dict[int, int]:
     import icepool
 
-    die: Any = icepool.Die(group.faces)
-    if group.depth:
-        die = die.explode(depth=group.depth)
-    if group.target is not None:
-        target = group.target
-        successes = group.count @ die.map(lambda face: int(face >= target))
-        if group.keep > 0:
-            return successes.map(lambda count: min(count, group.keep))
-        dropped = group.count + group.keep if group.keep else 0
-        return successes.map(lambda count: max(0, count - dropped))
-    if group.keep:
-        return (die.highest if group.keep > 0 else die.lowest)(group.count, abs(group.keep))
-    return group.count @ die
+    def spread(group: Handful) -> Any:
+        if group.keep:
+            return icepool.Die(_ways_keeping(group))
+        ways = group.die_ways()
+        return group.count @ icepool.Die([worth for _, worth in ways], times=list(ways.values()))
+
+    return dict(icepool.Die([add_up(term, spread, round_up)]).items())
+
+
+def _ways_keeping(group: Handful) -> Counter[int]:
+    """Deal out the dice from the best total down. Not icepool's, which keeps dice by the number that it adds."""
+    ways = group.die_ways()
+    worse = ways.total()
+    scores: list[Counter[int]] = [Counter() for _ in range(group.kept + 1)]  # by how many are kept so far
+    scores[0][0] = 1
+    for (_, worth), weight in sorted(ways.items(), reverse=group.keep > 0):
+        worse -= weight
+        for kept in reversed(range(group.kept)):
+            left, room = group.count - kept, group.kept - kept
+            exactly = [comb(left, many) * weight**many for many in range(left + 1)]
+            filling = sum(exactly[many] * worse ** (left - many) for many in range(room, left + 1))
+            for many, factor in enumerate([*exactly[1:room], filling], 1):
+                after, more = scores[kept + many], many * worth
+                for score, count in scores[kept].items():
+                    after[score + more] += count * factor
+    return scores[-1]

@@ -3,11 +3,12 @@
 import random
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from workbench.core.dice import notation
 from workbench.core.dice.distribution import Dice
-from workbench.core.dice.notation import Handful
+from workbench.core.dice.notation import TYPOGRAPHY
+from workbench.core.dice.terms import D66, Handful, add_up, handfuls
 from workbench.core.errors import BadInput, quoted
 
 FUDGE = {"+": 1, "-": -1, "0": 0}
@@ -26,10 +27,10 @@ def read_throw(dice: Dice, typed: object) -> Throw:
         typed = "[" + " ".join(map(str, typed)) + "]"
     if isinstance(typed, float) and typed.is_integer():
         typed = int(typed)
-    text = "" if typed is None else str(typed).translate(notation.TYPOGRAPHY).strip()
+    text = "" if typed is None else str(typed).translate(TYPOGRAPHY).strip()
     if not text:
         raise BadInput(f"Nothing was typed for {dice}, and a blank is not 0. Give {wanted(dice)}.")
-    groups = list(notation.handfuls(dice._term))
+    groups = list(handfuls(dice._term))
     words = text.strip("[]").replace(",", " ").split()
     count = sum(group.count for group in groups)
     if all(group.is_fudge for group in groups) and re.fullmatch(rf"[-+0]{{{count}}}", "".join(words)):
@@ -43,25 +44,31 @@ def read_throw(dice: Dice, typed: object) -> Throw:
             return Throw(total)
     if not all(re.fullmatch(r"[-+]|[-+]?\d{1,9}", word) for word in words):
         raise BadInput(f"{quoted(typed)} is not a roll of {dice}. Give {wanted(dice)}.")
+    if any(map(_has_tens, groups)):
+        return _read_with_tens(dice, words, text.startswith("["))
     return _read_faces(dice, words)
 
 
 def wanted(dice: Dice) -> str:
     """What to type for this roll."""
-    groups = list(notation.handfuls(dice._term))
+    groups = list(handfuls(dice._term))
     if _is_one_divided_die(dice):
         return f"what the die shows, {groups[0].faces[0]} to {groups[0].faces[-1]}"
-    several = sum(group.count + group.depth for group in groups) > 1
-    return f"a total from {dice.low} to {dice.high}" + (", or the faces" if several else "")
+    total = f"a total from {dice.low} to {dice.high}"
+    if any(group.reroll for group in groups):
+        return f"{total}, or the faces, each followed by its reroll"
+    if sum(group.count + group.depth for group in groups) > 1:
+        return f"{total}, or the faces"
+    return f"{total}, or the tens and then the units" if any(map(_has_tens, groups)) else total
 
 
 def faces_for(dice: Dice, total: int, draw: int) -> str:
     """Faces for a total that the stream rolled: throw until it comes up, so that they are as likely as real ones."""
-    if not 0 < sum(group.count for group in notation.handfuls(dice._term)) <= MOST_DICE_SHOWN:
+    if not 0 < sum(group.count for group in handfuls(dice._term)) <= MOST_DICE_SHOWN:
         return ""
     generator = random.Random(draw)
     for _ in range(MOST_TRIES):
-        thrown = _throw(dice, lambda group: generator.choice(group.faces))
+        thrown = _throw(dice, lambda group: generator.choice(group.standing))
         if thrown.total == total:
             return thrown.faces
     return ""
@@ -69,22 +76,37 @@ def faces_for(dice: Dice, total: int, draw: int) -> str:
 
 def _is_one_divided_die(dice: Dice) -> bool:
     # Someone rolling d10/2 looks at a d10, so a lone 4 is its face and not the halved result.
-    return "/" in str(dice) and [group.count for group in notation.handfuls(dice._term)] == [1]
+    return "/" in str(dice) and [group.count for group in handfuls(dice._term)] == [1]
 
 
-def _read_faces(dice: Dice, words: list[str]) -> Throw:
+def _has_tens(group: Handful) -> bool:
+    return group.faces == D66 or len(group.faces) == 100
+
+
+def _read_with_tens(dice: Dice, words: list[str], is_bracketed: bool) -> Throw:
+    """Percentile dice and d66 are typed whole, as 73, or as the two dice on the table, as 70 3."""
+    try:
+        whole = _read_faces(dice, words)
+    except BadInput:
+        if len(words) <= sum(group.count for group in handfuls(dice._term)):
+            raise
+        return _read_faces(dice, words, in_pairs=True)
+    paired = whole
+    with suppress(BadInput):
+        paired = _read_faces(dice, words, in_pairs=True)
+    if paired.total != whole.total and not is_bracketed:
+        raise BadInput(f"For {dice}, that could be {whole.faces} or {paired.faces}. Type one of those, with brackets.")
+    return whole
+
+
+def _read_faces(dice: Dice, words: list[str], in_pairs: bool = False) -> Throw:
     left = words[::-1]
 
     def next_face(group: Handful) -> int:
-        if not left:
+        is_pair = in_pairs and _has_tens(group)
+        if len(left) <= is_pair:
             raise BadInput(f"{len(words)} faces are too few for {dice}. Give {wanted(dice)}.")
-        word = left.pop()
-        face = FUDGE[word] if group.is_fudge and word in FUDGE else None if word in "+-" else int(word)
-        if face == 0 and len(group.faces) in (10, 100):
-            face = len(group.faces)
-        if face is None or face not in group.faces:
-            raise BadInput(f"A die of {dice} cannot show {word}: its faces are {group.faces[0]} to {group.faces[-1]}.")
-        return face
+        return _paired(dice, group, left.pop(), left.pop()) if is_pair else _face(dice, group, left.pop())
 
     thrown = _throw(dice, next_face)
     if left:
@@ -92,17 +114,44 @@ def _read_faces(dice: Dice, words: list[str]) -> Throw:
     return thrown
 
 
+def _face(dice: Dice, group: Handful, word: str) -> int:
+    face = FUDGE[word] if group.is_fudge and word in FUDGE else None if word in "+-" else int(word)
+    if face == 0 and len(group.faces) in (10, 100):
+        face = len(group.faces)
+    if face is None or face not in group.faces:
+        digits = ", with digits from 1 to 6" if group.faces == D66 else ""
+        raise BadInput(
+            f"A die of {dice} cannot show {word}: its faces are {group.faces[0]} to {group.faces[-1]}{digits}."
+        )
+    return face
+
+
+def _paired(dice: Dice, group: Handful, tens: str, units: str) -> int:
+    if not re.fullmatch(r"\d0? \d", f"{tens} {units}"):
+        example = "3 5 for 35" if group.faces == D66 else "70 3 for 73"
+        raise BadInput(f"{tens} {units} is not a roll of {dice}. Give the tens and then the units: {example}.")
+    return _face(dice, group, tens[0] + units)
+
+
 def _throw(dice: Dice, next_face: Callable[[Handful], int]) -> Throw:
     shown: list[str] = []
 
-    def one_die(group: Handful) -> int:
-        faces = [next_face(group)]
-        while faces[-1] == group.faces[-1] and len(faces) <= group.depth:
-            faces.append(next_face(group))
-        shown.extend("-0+"[face + 1] if group.is_fudge else str(face) for face in faces)
-        return sum(faces)
+    def show(group: Handful) -> int:
+        face = next_face(group)
+        shown.append("-0+"[face + 1] if group.is_fudge else str(face))
+        return face
 
-    total = notation.add_up(
-        dice._term, lambda group: group.score([one_die(group) for _ in range(group.count)]), dice._round_up
-    )
+    def settled(group: Handful) -> int:
+        while group.is_rerolled(face := show(group)):
+            if group.rerolls_once:
+                return show(group)
+        return face
+
+    def one_die(group: Handful) -> list[int]:
+        faces = [settled(group)]
+        while faces[-1] == group.faces[-1] and len(faces) <= group.depth:
+            faces.append(settled(group))
+        return faces
+
+    total = add_up(dice._term, lambda group: group.score([one_die(group) for _ in range(group.count)]), dice._round_up)
     return Throw(total, f"[{' '.join(shown)}]")

@@ -1,135 +1,60 @@
-"""Dice notation, read into a small tree that can be added up from faces or from whole distributions."""
+"""Reading dice notation."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
+from workbench.core.dice.idle_parts import about_the_total, idle_part
+from workbench.core.dice.limits import MOST_BRACKETS, MOST_DEPTH, MOST_FACES, MOST_LETTERS, check_size
+from workbench.core.dice.terms import D66, FUDGE, Comparison, Handful, Pick, Sum, Term
 from workbench.core.errors import BadInput, quoted
 
-MOST_DICE = 100
-MOST_FACES = 2_000  # over all the dice of one roll; exact odds cost about its square
-MOST_FACES_WHEN_KEEPING = 400
-MOST_SPREAD = 10_000
-MOST_DEPTH = 10
-MOST_LETTERS = 100
 USUAL_DEPTH = 3
-
+SIGN = r"(?:[<>=]=|<>|[<>=])"
+MODIFIER = re.compile(
+    rf"""(?P<explode>!(?P<depth>\d*))
+       | \s*(?P<keep>(?P<verb>keep\s*|k|drop\s*(?=[hl])|d(?=[hl]))(?P<end>highest|lowest|h|l)?\s*(?P<many>\d*))
+       | \s*(?P<reroll>r(?P<once>o?)\s*(?P<sign>{SIGN}?)\s*(?P<face>-?\d+))""",
+    re.VERBOSE | re.ASCII,
+)
 TOKEN = re.compile(
-    r"""\s*(?:
-        (?P<count>\d*)\s*d(?P<sides>\d+|f|%)
-            (?P<explodes>!(?P<depth>\d*))?
-            (?:\s*(?:keep\s*|k)(?P<end>highest|lowest|h|l)?\s*(?P<keep>\d*))?
-            (?:\s*>=\s*(?P<target>\d+))?
+    rf"""\s*(?:
+        (?P<old>old\(\s*)?(?P<count>\d*)\s*d(?P<sides>\d+|f|%)(?P<modifiers>(?:{MODIFIER.pattern})*)
+            (?:\s*(?P<compare>{SIGN})\s*(?P<target>-?\d+))?(?(old)\s*(?P<closed>\)?))
       | (?P<number>\d+)
-      | (?P<sign>[-+*/()])
+      | (?P<mark>[-+*x/(),]|max|min)
     )""",
     re.VERBOSE | re.ASCII,
 )
-TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "x": "*", "÷": "/", "≥": ">=", "\u00a0": " "})
+TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f", " ")
+    | {"＋": "+", "×": "*", "÷": "/", "⁄": "/", "≥": ">=", "≤": "<=", "≠": "<>"}
+)
 
 
-@dataclass(frozen=True)
-class Handful:
-    """Dice of one kind, thrown together."""
-
-    count: int
-    faces: range
-    depth: int = 0  # how many times the top face rolls again
-    keep: int = 0  # the highest so many; the lowest if negative; all if 0
-    target: int | None = None  # count the dice that reach this, instead of adding them
-
-    @property
-    def is_fudge(self) -> bool:
-        return self.faces[0] < 0
-
-    def score(self, shown: list[int]) -> int:
-        ranked = sorted(shown, reverse=self.keep > 0)
-        kept = ranked[: abs(self.keep)] if self.keep else ranked
-        return sum(kept) if self.target is None else sum(die >= self.target for die in kept)
-
-    def __str__(self) -> str:
-        return (
-            f"{self.count if self.count > 1 else ''}d{'F' if self.is_fudge else len(self.faces)}"
-            + (f"!{self.depth}" if self.depth else "")
-            + (f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else "")
-            + (f">={self.target}" if self.target is not None else "")
-        )
-
-
-@dataclass(frozen=True)
-class Sum:
-    left: "Term"
-    sign: str
-    right: "Term"
-
-    def __str__(self) -> str:
-        def side(term: Term, binds_tighter: bool) -> str:
-            return f"({term})" if isinstance(term, Sum) and binds_tighter else str(term)
-
-        loose_left = isinstance(self.left, Sum) and self.left.sign in "+-"
-        loose_right = isinstance(self.right, Sum) and self.right.sign in "+-"
-        scales = self.sign in "*/"
-        return side(self.left, scales and loose_left) + self.sign + side(self.right, scales or loose_right)
-
-
-Term: TypeAlias = int | Handful | Sum
-
-
-def handfuls(term: Term) -> Iterator[Handful]:
-    if isinstance(term, Handful):
-        yield term
-    elif isinstance(term, Sum):
-        yield from handfuls(term.left)
-        yield from handfuls(term.right)
-
-
-def add_up(term: Term, throw: Callable[[Handful], Any], round_up: bool) -> Any:
-    """Work a term out. `throw` gives a number or a distribution; the arithmetic is the same for both."""
-    if isinstance(term, int):
-        return term
-    if isinstance(term, Handful):
-        return throw(term)
-    left, right = add_up(term.left, throw, round_up), add_up(term.right, throw, round_up)
-    if term.sign == "/":
-        return (left + (right - 1 if round_up else 0)) // right
-    return left + right if term.sign == "+" else left - right if term.sign == "-" else left * right
+def tidied(text: str) -> str:
+    return text.lower().translate(TYPOGRAPHY).strip()
 
 
 def parse(text: str) -> Term:
     try:
         if len(text) > MOST_LETTERS:
-            raise BadInput(f"it is longer than {MOST_LETTERS} characters")
-        tokens = list(_tokens(text.lower().translate(TYPOGRAPHY).strip()))[::-1]
+            raise BadInput(f"it is longer than {MOST_LETTERS:,} characters")
+        if max(accumulate((letter == "(") - (letter == ")") for letter in text), default=0) > MOST_BRACKETS:
+            raise BadInput(f"it nests more than {MOST_BRACKETS} brackets")
+        tokens = list(_tokens(tidied(text)))[::-1]
         term = _sum(tokens)
         if tokens:
             raise BadInput(f"a + or - is missing before {tokens[-1]}")
         check_size(term)
+        if fault := idle_part(term):
+            raise BadInput(fault)
     except BadInput as cause:
-        raise BadInput(f"{quoted(text)} cannot be rolled: {cause}.") from None
+        stop = "?" if "Did you mean" in str(cause) else "."
+        raise BadInput(f"{quoted(text)} cannot be rolled: {cause}{stop}") from None
     return term
-
-
-def check_size(term: Term) -> None:
-    groups = list(handfuls(term))
-    if sum(group.count for group in groups) > MOST_DICE:
-        raise BadInput(f"a roll has at most {MOST_DICE} dice")
-    most = MOST_FACES_WHEN_KEEPING if any(group.keep for group in groups) else MOST_FACES
-    if sum(_faces(group) for group in groups) > most:
-        raise BadInput(f"its dice have more than {most:,} faces in all")
-    if _reach(term) > MOST_SPREAD:
-        raise BadInput(f"its numbers go beyond {MOST_SPREAD:,}")
-
-
-def _faces(group: Handful) -> int:
-    return group.count * len(group.faces) * (group.depth + 1)
-
-
-def _reach(term: Term) -> int:
-    if not isinstance(term, Sum):
-        return term if isinstance(term, int) else _faces(term)
-    left, right = _reach(term.left), _reach(term.right)
-    return max(left * right, left, right) if term.sign == "*" else left + right
 
 
 def _tokens(text: str) -> Iterator[Term | str]:
@@ -137,30 +62,66 @@ def _tokens(text: str) -> Iterator[Term | str]:
     while at < len(text):
         found = TOKEN.match(text, at)
         if not found:
-            raise BadInput(f"{text[at:].strip()!r} is not dice notation such as 4dF, 2d6+1, d10/2, 4d6kh3 or d6!2")
+            raise BadInput(_not_notation(text[:at], text[at:].strip()))
         at = found.end()
-        yield _handful(found) if found["sides"] else int(found["number"]) if found["number"] else found["sign"]
+        mark = "*" if found["mark"] == "x" else found["mark"]
+        yield _handful(found) if found["sides"] else int(found["number"]) if found["number"] else mark
+
+
+def _not_notation(read: str, rest: str) -> str:
+    if read and (found := re.fullmatch(rf"({SIGN})\s*(\d+)", rest)):
+        return f"{rest} counts single dice, so it goes straight after them. " + about_the_total(
+            read, _comparison(found[1], found[2])
+        )
+    if read and rest.startswith("to "):
+        return f"it looks like a range. Write the dice that are rolled, or ({read}-{rest[3:]}) to subtract"
+    return f"{quoted(rest)} is not dice notation such as 4dF, 2d6+1, d10/2, 4d6kh3 or d6!2"
+
+
+def _comparison(sign: str, number: str) -> Comparison:
+    return Comparison("=" if sign in ("", "==") else sign, int(number))
 
 
 def _handful(found: re.Match[str]) -> Handful:
-    count = int(found["count"] or 1)
-    fudge = found["sides"] == "f"
-    sides = 3 if fudge else 100 if found["sides"] == "%" else int(found["sides"])
-    depth = int(found["depth"] or USUAL_DEPTH) if found["explodes"] else 0
-    keep = 0 if found["keep"] is None else int(found["keep"] or 1)
+    count, is_old = int(found["count"] or 1), bool(found["old"])
+    sides = {"f": 3, "%": 100}.get(found["sides"]) or int(found["sides"])
     if count < 1:
         raise BadInput("it needs at least one die")
     if not 1 <= sides <= MOST_FACES:
         raise BadInput(f"a die has from 1 to {MOST_FACES:,} sides, not {sides:,}")
-    if depth and sides == 1:
-        raise BadInput("a die with one side would always explode")
-    if depth > MOST_DEPTH:
-        raise BadInput(f"a die explodes at most {MOST_DEPTH} times")
-    if found["keep"] is not None and not 1 <= keep <= count:
-        raise BadInput(f"it keeps {keep} of {count} dice")
-    lowest = (found["end"] or "h").startswith("l")
-    target = int(found["target"]) if found["target"] else None
-    return Handful(count, range(-1, 2) if fudge else range(1, sides + 1), depth, -keep if lowest else keep, target)
+    if found["modifiers"].endswith("!") and found["compare"] == "=":
+        raise BadInput(f"!= could mean two things. Write <> for 'is not', or !{USUAL_DEPTH}= to explode and count")
+    faces = FUDGE if found["sides"] == "f" else D66 if found["sides"] == "66" and not is_old else range(1, sides + 1)
+    group = Handful(count, faces, target=_comparison(found["compare"], found["target"]) if found["compare"] else None)
+    modifiers = list(MODIFIER.finditer(found["modifiers"]))
+    if len({each.lastgroup for each in modifiers}) < len(modifiers):
+        raise BadInput("the same dice take one !, one reroll such as r<3, and one keep or drop")
+    for modifier in modifiers:
+        group = _modified(group, modifier, is_old)
+    if is_old and (group.reroll or not found["closed"]):
+        raise BadInput("old(...) holds one kind of dice with no reroll, as in old(3d6!>=5)")
+    # old(...) is remembered only where it makes a difference.
+    differs = is_old and (idle_part(group) or (group.depth and group.target and not group.counts_totals))
+    return replace(group, is_old=True) if differs else group
+
+
+def _modified(group: Handful, found: re.Match[str], is_old: bool) -> Handful:
+    if found["reroll"]:
+        return replace(group, reroll=_comparison(found["sign"], found["face"]), rerolls_once=bool(found["once"]))
+    if found["explode"]:
+        depth = int(found["depth"] or USUAL_DEPTH)
+        if depth and len(group.faces) == 1:
+            raise BadInput("a die with one side would always explode")
+        if depth > MOST_DEPTH:
+            raise BadInput(f"a die explodes at most {MOST_DEPTH} times; the number after ! says how often")
+        if not (depth or is_old):
+            raise BadInput("!0 never explodes, since the number after ! says how often. Leave it out")
+        return replace(group, depth=depth)
+    many, drops = int(found["many"] or 1), found["verb"].startswith("d")
+    if not 1 <= many <= group.count - drops:
+        raise BadInput(f"it {'drops' if drops else 'keeps'} {many} of {group.count} dice")
+    keep = group.count - many if drops else many
+    return replace(group, keep=-keep if (found["end"] or "h").startswith("l") != drops else keep)
 
 
 def _sum(tokens: list[Term | str]) -> Term:
@@ -168,7 +129,10 @@ def _sum(tokens: list[Term | str]) -> Term:
         tokens.pop()
     term = 0 if tokens and tokens[-1] == "-" else _product(tokens)
     while tokens and tokens[-1] in ("+", "-"):
-        term = Sum(term, str(tokens.pop()), _product(tokens))
+        sign = str(tokens.pop())
+        if tokens and tokens[-1] in ("+", "-"):  # as in f"d8+{bonus}"
+            sign = "+" if tokens.pop() == sign else "-"
+        term = Sum(term, sign, _product(tokens))
     return term
 
 
@@ -186,11 +150,16 @@ def _product(tokens: list[Term | str]) -> Term:
 
 def _single(tokens: list[Term | str]) -> Term:
     token = tokens.pop() if tokens else ""
-    if token == "(":
-        term = _sum(tokens)
-        if not tokens or tokens.pop() != ")":
-            raise BadInput("a bracket is never closed")
-        return term
-    if isinstance(token, str):
+    if not isinstance(token, str):
+        return token
+    if token not in ("(", "max", "min"):
         raise BadInput("a die or a number is missing")
-    return token
+    if token != "(" and not (tokens and tokens.pop() == "("):
+        raise BadInput(f"{token} needs brackets, as in {token}(d8,d6)")
+    among = [_sum(tokens)]
+    while token != "(" and tokens and tokens[-1] == ",":
+        tokens.pop()
+        among.append(_sum(tokens))
+    if not tokens or tokens.pop() != ")":
+        raise BadInput("a bracket is never closed")
+    return among[0] if token == "(" else Pick(token, tuple(among))

@@ -75,7 +75,7 @@ def test_a_sheet_as_people_type_it(home, encoding):
         ("physiqe = 3", "Did you mean 'physique'"),
         ("physique = 3\nPhysique = 4", "given twice"),
         ('game = "supers"', "for the game 'supers'"),
-        ("format = 2", "reads format 1"),
+        ("format = 3", "reads up to 2"),
         ("", "empty"),
         ("x = " + "[" * 5_000, "more than 20 deep"),
         ("a" + ".a" * 5_000 + " = 1", "more than 20 deep"),

@@ -1,6 +1,7 @@
 """The frozen, validated value that rules, sheets and table rows all are."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, get_args, g
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
+from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, folded, match, quoted, unknown
 from workbench.core.fields import Declared, Standing, declared
 
@@ -57,7 +59,7 @@ class Model(BaseModel):
                 return None
             if not is_list:
                 return _as_declared(value, field.kind)
-            value = [part.strip() for part in value.replace(";", ",").split(",") if part.strip()]
+            value = listed(value, get_args(field.kind)[0])
         if isinstance(value, list | tuple | dict) and len(value) > MOST_ROWS:
             raise BadInput(f"{field.name} has {len(value):,} entries; the limit is {MOST_ROWS:,}.")
         if is_list and isinstance(value, list | tuple):
@@ -118,6 +120,18 @@ def with_field_names(model: type[BaseModel], values: Mapping[str, Any]) -> dict[
             raise BadInput(f"{name} is given twice.")
         named[name] = value
     return named
+
+
+def listed(text: str, kind: Any) -> list[str]:
+    """The items of a list that was typed on one line. The comma in max(d8,d6) parts nothing."""
+    parts, start, depth = [], 0, 0
+    for mark in re.finditer(r"[,;()]" if kind is Dice else "[,;]", text):
+        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+        if mark[0] in ",;" and depth <= 0:
+            parts.append(text[start : mark.start()])
+            start = mark.end()
+    parts.append(text[start:])
+    return [part.strip() for part in parts if part.strip()]
 
 
 @cache

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput
 from workbench.core.fields import entry
+from workbench.core.files.dice_fields import reading_for, respelt
 from workbench.core.files.folders import locate
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import PathLike, about_file
-from workbench.core.files.toml import read_toml, write_toml
+from workbench.core.files.toml import read_with_format, write_toml
 from workbench.core.model import Model, Name, fields_of, plain, with_field_names
 
 USUAL_TACTIC = "steady"  # in a game that has none of this name, it stands for the first
@@ -32,7 +34,7 @@ class Character(Model):
         fields = fields_of(type(self))
         values = {
             name: "none" if value is None else value
-            for name, value in plain(self).items()
+            for name, value in respelt(type(self), plain(self), as_subtraction).items()
             if value not in (None, [], {}) or fields[name].default
         }
         write_toml(file, self._game_name, values)
@@ -42,7 +44,8 @@ class Character(Model):
     def load(cls, path: PathLike) -> Self:
         file = locate(path)
         with about_file(file.name):
-            return cls(**with_field_names(cls, read_toml(file, cls._game_name)))
+            version, content = read_with_format(file, cls._game_name)
+            return cls(**with_field_names(cls, respelt(cls, content, reading_for(version, file.name))))
 
     def __repr_args__(self) -> Any:
         return [(name, value) for name, value in self if value != fields_of(type(self))[name].default]

@@ -17,6 +17,7 @@ class Answer:
     source: str
     dice: str = ""
     faces: str = ""
+    is_from_format_1: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Override:
     details: dict[str, Any]
     # When it was said: the round, and how many events that round had told. It never applies earlier.
     at: tuple[int, int]
+    is_from_format_1: bool = field(default=False, compare=False)
 
 
 Entry: TypeAlias = Answer | Override

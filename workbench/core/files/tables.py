@@ -1,17 +1,22 @@
 """Gear, effect and power tables, as CSV files that a designer edits in a spreadsheet."""
 
 import re
+import warnings
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
 
-from workbench.core.errors import BadInput, folded
+from workbench.core.dice.ranges import as_subtraction
+from workbench.core.errors import BadInput, NoEffect, folded, quoted
 from workbench.core.fields import cell_text
-from workbench.core.files.cells import as_cell, as_csv, split_csv, unguard
+from workbench.core.files.cells import as_cell, as_csv, split_csv
+from workbench.core.files.dice_fields import respelt
 from workbench.core.files.text import PathLike, about_file, decode, read_bytes, write_whole
-from workbench.core.model import MOST_ROWS, R, Row, fields_of, plain, with_field_names
+from workbench.core.files.typed_cells import cell_value, is_blank, is_dashes
+from workbench.core.model import MOST_ROWS, R, Row, fields_of, plain
 
 MOST_BYTES = 5_000_000
+NEAR_MISS = 0.8  # how alike two titles are, by difflib
 
 
 def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
@@ -25,19 +30,18 @@ def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
         if len(lines) > MOST_ROWS:
             raise BadInput(f"it has more than {MOST_ROWS:,} rows.")
     with about_file(f"{path.name}, line {first}"):
-        titles = [title for title in header if title.strip() and not _is_remark(title, row)]
-        if len(set(titles)) < len(titles):
-            raise BadInput("two columns have the same name.")
-        columns = with_field_names(row, {title: header.index(title) for title in titles})
+        columns = _columns(header, row, path.name)
+    fields = fields_of(row)
     rows: dict[str, R] = {}
     for number, cells in enumerate(lines, first + 1):
-        if not "".join(cells).strip() or cells[0].startswith("#") or cells == header:
+        if is_dashes("".join(cells)) or re.match(r"#(?!\d)|```", cells[0]) or cells == header:
             continue
         with about_file(f"{path.name}, line {number}"):
             if "".join(cells[len(header) :]).strip():
                 raise BadInput(f"it has {len(cells)} cells, and the header has {len(header)}.")
-            given = {name: cells[at].strip() for name, at in columns.items() if at < len(cells) and cells[at].strip()}
-            made = row(**{name: _value(row, name, cell) for name, cell in given.items()})
+            given = {name: cells[at].strip() for name, at in columns.items() if at < len(cells)}
+            given = {name: cell for name, cell in given.items() if not is_blank(fields[name], cell)}
+            made = row(**{name: cell_value(fields[name], cell) for name, cell in given.items()})
             if rows.setdefault(folded(made.name), made) is not made:
                 raise BadInput(f"there is already a row named {made.name!r}.")
     return tuple(rows.values())
@@ -47,7 +51,8 @@ def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
     if path.exists():
         raise BadInput(f"{path} is already there; choose another name or delete it.")
     header = columns_of(row)
-    lines = [[as_cell(cell_text(plain(each)[name])) for name in header] for each in rows]
+    values = [respelt(row, plain(each), as_subtraction) for each in rows]
+    lines = [[as_cell(cell_text(each[name])) for name in header] for each in values]
     write_whole(path, as_csv([header, *lines]).encode("utf-8-sig"))
     return path
 
@@ -56,14 +61,28 @@ def columns_of(row: type[Row]) -> list[str]:
     return sorted(row.model_fields, key=lambda name: name == "standing")
 
 
-def _is_remark(title: str, row: type[Row]) -> bool:
-    return (
-        folded(title).removesuffix("s") in ("note", "comment", "remark", "description")
-        and folded(title) not in row.model_fields
-    )
+def _columns(header: list[str], row: type[Row], file: str) -> dict[str, int]:
+    """Where each field is. Spare columns are passed over, though never in silence while a field has no column."""
+    names = {folded(name): name for name in row.model_fields}
+    columns: dict[str, int] = {}
+    spare = []
+    for at, title in enumerate(header):
+        if name := names.get(folded(title)):
+            if columns.setdefault(name, at) != at:
+                raise BadInput(f"two columns have the same name, {name}.")
+        elif title.strip() and folded(title).removesuffix("s") not in ("note", "comment", "remark", "description"):
+            spare.append(title.strip())
+    absent = [name for name in row.model_fields if name not in columns]
+    for title, name in ((title, name) for title in spare for name in absent if _is_near(folded(title), folded(name))):
+        raise BadInput(
+            f"there is no field {quoted(title)}. Did you mean {name!r}? If it is a spare column, add one for {name}."
+        )
+    if spare and (absent := [name for name in absent if name != "standing"]):
+        unread = ", ".join(map(quoted, spare[:10]))
+        message = f"{file} has no column for {', '.join(absent)}, and these columns are not read: {unread}."
+        warnings.warn(NoEffect(message), stacklevel=3)
+    return columns
 
 
-def _value(row: type[Row], name: str, cell: str) -> Any:
-    is_number = fields_of(row)[name].kind in (int, float)
-    is_spelt_oddly = is_number and re.fullmatch(r"-?\d+(,\d\d?|([.,]\d+)?[eE][-+]?\d\d?)", cell)
-    return float(cell.replace(",", ".")) if is_spelt_oddly else unguard(cell)
+def _is_near(title: str, name: str) -> bool:
+    return sorted(title) == sorted(name) or SequenceMatcher(None, title[:100], name).ratio() >= NEAR_MISS

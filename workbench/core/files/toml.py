@@ -10,7 +10,7 @@ import tomli_w
 from workbench.core.errors import BadInput, folded, quoted
 from workbench.core.files.text import MOST_NESTING, check_nesting, decode, read_bytes, write_whole
 
-TOML_FORMAT = 1
+TOML_FORMAT = 2  # 1 differs only in how some dice are read
 MOST_TOML_BYTES = 2_000_000
 CURLY_QUOTED = re.compile(r"(?m)(=\s*)[“”„‘’]([^\"\n]*)[“”‘’](\s*)$")
 SHOUTED = re.compile(r"(?mi)(=\s*)(true|false)(\s*(?:#.*)?)$")
@@ -25,6 +25,11 @@ def write_toml(path: Path, game: str, content: dict[str, Any]) -> None:
 
 def read_toml(path: Path, game: str) -> dict[str, Any]:
     """The content of one of our TOML files, once its format and game are known to fit."""
+    return read_with_format(path, game)[1]
+
+
+def read_with_format(path: Path, game: str) -> tuple[int, dict[str, Any]]:
+    """A file that names no format is of format 1, which allowed that."""
     text = decode(read_bytes(path, MOST_TOML_BYTES)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
     check_nesting(text)
     if re.search(r"(?m)^[ \t]*\[*(?:[\w\"' -]*+\.){20}", text):
@@ -37,13 +42,14 @@ def read_toml(path: Path, game: str) -> dict[str, Any]:
         except ValueError as cause:
             raise BadInput(f"it is not valid TOML: {cause}.") from None
     head = {folded(key): content.pop(key) for key in list(content) if folded(key) in ("format", "game")}
-    if str(head.get("format", TOML_FORMAT)) not in (f"{TOML_FORMAT}", f"{TOML_FORMAT}.0"):
-        raise BadInput(f"its format is {quoted(head['format'])}, and this release reads format {TOML_FORMAT}.")
+    version = str(head.get("format", 1)).removesuffix(".0")
+    if version not in map(str, range(1, TOML_FORMAT + 1)):
+        raise BadInput(f"its format is {quoted(head['format'])}, and this release reads up to {TOML_FORMAT}.")
     if folded(str(head.get("game", game))) != folded(game):
         raise BadInput(f"it is for the game {quoted(head['game'])}, not {game!r}.")
     if not content and not head:
         raise BadInput("it is empty.")
-    return content
+    return int(version), content
 
 
 def _retyped(text: str) -> str:

@@ -1,14 +1,17 @@
 """Rule variants as files, which hold only the differences from the defaults."""
 
 from pathlib import Path
+from types import GenericAlias
 from typing import Any
 
+from workbench.core.dice.ranges import as_subtraction
 from workbench.core.differences import by_name, changes, edited_cells
 from workbench.core.errors import BadInput, folded, match, quoted
+from workbench.core.files.dice_fields import Respell, reading_for, respelt
 from workbench.core.files.folders import locate
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.files.text import PathLike
-from workbench.core.files.toml import read_toml, write_toml
+from workbench.core.files.toml import read_with_format, write_toml
 from workbench.core.model import Model, fields_of, plain, with_field_names
 
 SECTIONS = ("name", "rules", "tables", "rows", "house_rules")
@@ -28,7 +31,24 @@ def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
             now, then = ([row.name for row in getattr(each, name)] for each in (rules, baseline))
             if now[: len(then)] != then:
                 content["rows"][name] = now
-    return {section: values for section, values in content.items() if values}
+    return respelt_content(type(rules), {name: values for name, values in content.items() if values}, as_subtraction)
+
+
+def respelt_content(kind: type[Model], content: dict[str, Any], respell: Respell) -> dict[str, Any]:
+    """The same content, with the text of all its dice respelt."""
+    rows = {folded(name): field.row for name, field in fields_of(kind).items()}
+
+    def section(key: str, values: Any) -> Any:
+        if folded(key) not in SECTIONS:
+            return respelt(kind, {key: values}, respell)[key]
+        if folded(key) == "tables" and isinstance(values, dict):
+            return {
+                table: respelt(GenericAlias(dict, (str, rows.get(folded(table)))), edits, respell)
+                for table, edits in values.items()
+            }
+        return respelt(kind, values, respell) if folded(key) == "rules" else values
+
+    return {key: section(key, values) for key, values in content.items()}
 
 
 def from_content(content: dict[str, Any], baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
@@ -70,7 +90,9 @@ def write_variant(
 
 
 def read_variant(game: str, file: Path, baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
-    name, needed, values = from_content(read_toml(file, game), baseline)
+    version, content = read_with_format(file, game)
+    content = respelt_content(type(baseline), content, reading_for(version, file.name))
+    name, needed, values = from_content(content, baseline)
     return name or file.stem, needed, values
 
 

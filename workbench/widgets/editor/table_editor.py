@@ -4,7 +4,6 @@ from typing import Any
 
 import ipywidgets as w
 
-from workbench.core.dice.distribution import Dice
 from workbench.core.fields import Declared
 from workbench.core.files.tables import columns_of
 from workbench.core.model import fields_of, plain
@@ -56,7 +55,7 @@ def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
         )
 
     def add() -> None:
-        fresh = {each.name: "d6" if each.kind is Dice else controls.starting_value(each) for each in fields}
+        fresh = {each.name: controls.starting_value(each) for each in fields}
         name = controls.starting_value(fields[0], [each["name"] for each in rows])
         rows.append({**(rows[max(0, picker.value)] if rows else fresh), "name": name, "standing": "filled"})
         list_rows(len(rows) - 1)

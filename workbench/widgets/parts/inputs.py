@@ -7,10 +7,12 @@ from typing import Any, get_args, get_origin
 import ipywidgets as w
 from markupsafe import Markup, escape
 
+from workbench.core.dice.distribution import Dice
 from workbench.core.errors import folded
 from workbench.core.fields import REQUIRED, About, Declared, cell_text
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
+from workbench.widgets.parts.dice_box import dice_box
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, row, text_box
 
@@ -60,6 +62,8 @@ class Inputs:
             return self._pick([(str(each).replace("_", " "), each) for each in field.choices], value, not is_compact)
         if field.kind is int:
             return self._number(field, value, is_compact)
+        if _holds_dice(field):
+            return Input(*dice_box(self.panel, field, value, self.changed))
         if field.kind is bool:
             widget = w.Checkbox(bool(value), indent=False)
         else:
@@ -133,6 +137,8 @@ class Inputs:
                 parts.append(control.widget)
             remove = self.panel._button("✕", lambda: drop(line), "wb-quiet", tip="Remove")
             line = row(*parts, remove, classes="wb-entry")
+            if any(map(_holds_dice, fields)):  # their words go below the box
+                line.layout.align_items = "flex-start"
             lines[line] = controls
 
         def drop(line: Any) -> None:
@@ -160,6 +166,12 @@ class Inputs:
             return next((each for each in options if each not in taken), options[0])
         if field.default is not REQUIRED and field.default != "":
             return field.default
+        if field.kind is Dice:
+            return "d6"
         if field.kind is int:
             return min(max(1, field.bounds[0]), field.bounds[1])
         return next(name for at in range(1, len(taken) + 2) if (name := f"New {at}") not in taken)
+
+
+def _holds_dice(field: Declared) -> bool:
+    return Dice in (field.kind, *get_args(field.kind))

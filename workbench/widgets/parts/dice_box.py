@@ -1,0 +1,57 @@
+"""A box for dice, which says in words how they are read."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import escape
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.dice.notation import tidied
+from workbench.core.dice.ranges import as_subtraction, is_range, not_a_range
+from workbench.core.errors import BadInput
+from workbench.core.fields import Declared, cell_text
+from workbench.core.files.dice_fields import respelt
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import column, html, text_box
+
+
+def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], object]) -> tuple[Any, Callable[[], Any]]:
+    """The widget, and what reads it."""
+    text = "" if value is None else str(cell_text(value))
+    box = text_box(field.label, str(cell_text(respelt(field.kind, text, as_subtraction))))
+    meaning = html(classes="wb-meaning")
+    meaning.value = dice_meaning(field, box.value)
+
+    def typed() -> None:
+        meaning.value = dice_meaning(field, box.value)
+        changed()
+
+    both = column(panel._watch(box, typed), meaning, classes="wb-dice-box")
+    both.layout.flex, both.layout.min_width, both.layout.grid_gap = "1 1 0", "0", "0"
+    return both, lambda: as_entered(field, box.value)
+
+
+def dice_meaning(field: Declared, text: str) -> str:
+    """As HTML: the words, range and mean of any dice typed for this field, or what is wrong with them."""
+    said = []
+
+    def say(each: str) -> str:
+        try:
+            said.append(Dice(not_a_range(each)).description + " The game may round up instead." * ("/" in each))
+        except BadInput as problem:
+            said.append(str(problem))
+        return each
+
+    if tidied(text) not in ("", "none"):
+        respelt(field.kind, text, say)
+    return str(escape(" ".join(said)))
+
+
+def as_entered(field: Declared, value: Any) -> Any:
+    """A control never raises, so a range goes on as "2 to 8", which the model refuses."""
+
+    def spelt_out(text: str) -> str:
+        return re.sub(r"\s*-\s*(?=\d*d|\d+$)", " to ", tidied(text), count=1) if is_range(text) else text
+
+    return respelt(field.kind, value, spelt_out)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from workbench.core.code.house_rules import NeedsHouseRules
+from workbench.core.dice.old_reading import old_spelling
 from workbench.core.dice.stream import fight_key
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import locate
@@ -95,7 +96,7 @@ def _differences(then: Record, now: Record) -> list[str]:
 def _plain(value: object) -> object:
     if isinstance(value, str) and value.startswith(("{", "frozenset(")):  # a set's order differs from kernel to kernel
         return sorted(re.split(r"[{},]\s*", value.casefold()))
-    return value.casefold() or None if isinstance(value, str) else value
+    return old_spelling(value).casefold() or None if isinstance(value, str) else value
 
 
 def _words(line: Record, other: Record | None) -> str:

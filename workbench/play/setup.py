@@ -15,6 +15,7 @@ from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.play.carried import entrant_data, entrant_from, from_format_1
 from workbench.play.entries import Answer, Entry, Override
+from workbench.play.old_dice import keep_old_dice
 from workbench.play.overrides import TOPICS
 
 HEADINGS = ("playtest", "group", "tonight")
@@ -80,8 +81,10 @@ def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = T
     records = recording.records(recording.live)
     try:
         setup = {each["topic"].lower(): each for each in records if each["kind"] == "setup"}
+        kind = type(rules) if rules else find_game(recording.game).rules
+        keep_old_dice(records, kind, recording.file)
         if rules is None or as_recorded:
-            rules = _recorded_rules(type(rules) if rules else find_game(recording.game).rules, records, setup, rules)
+            rules = _recorded_rules(kind, records, setup, rules)
         for each in records:
             if each["format"] == 1 and "condition" in each.get("data", {}) and each["kind"] in ("fighter", "override"):
                 each["data"] = from_format_1(rules.game, each["data"])
@@ -116,13 +119,14 @@ def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, R
 
 
 def _entry(record: Record) -> Entry:
+    is_old = record["format"] == 1
     if record["kind"] == "override":
         details = {name: value for name, value in record["data"].items() if name != MOVE}
         in_round, told = map(int, details.pop("at"))
         topic, reason = match("override", record["topic"], TOPICS), record.get("reason", "")
-        return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told))
+        return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told), is_old)
     value = record["value" if record["kind"] == "roll" else "choice"]
-    shown = (record.get("dice", ""), record.get("faces", ""))
+    shown = (record.get("dice", ""), record.get("faces", ""), is_old)
     return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
 
 

@@ -14,6 +14,7 @@ from workbench.core.table import DRAW, UNFINISHED, Table
 from workbench.logs.columns import Record, column_for
 from workbench.play import overrides
 from workbench.play.entries import Answer, Entry, Override, Question
+from workbench.play.old_dice import as_played
 from workbench.play.overrides import Amendments
 from workbench.play.rules_in_play import RulesInPlay
 
@@ -115,6 +116,8 @@ class SteppedTable(Narrator, Table[Any]):
     # What a round calls
 
     def roll(self, who: Any, topic: str, dice: Dice, times: int = 1) -> int:
+        declared = [self.state.rules, *(each.sheet for each in self.state.entrants)]
+        dice = as_played(dice, times, self.entries, self.step, declared)
         rolled = super().roll(who, topic, dice, times)
         if times < 1 or dice.low == dice.high:
             return rolled
@@ -156,7 +159,8 @@ class SteppedTable(Narrator, Table[Any]):
         rolled = super()._roll_off(first, last) - first + 1
         prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
         is_moot = all(fighter.seat in self._idle for fighter in tied)
-        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d{len(tied)}"), rolled, is_moot)
+        # The 0 keeps a tie of 66 from being d66.
+        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, is_moot)
         self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
         return int(first + answer.value - 1)
 

@@ -65,7 +65,7 @@ class DiceOdds(Result):
             ways=list(dice.ways.values()), out_of=sum(dice.ways.values())
         )
         sentence = f"{dice} runs from {dice.low} to {dice.high}, with a mean of {round(dice.mean, 2):g}."
-        super().__init__(sentence, table, self._chart)
+        super().__init__(f"{sentence} It is {dice.words}.", table, self._chart)
 
     def exactly(self, total: int) -> Fraction:
         return self.chances.get(total, Fraction(0))

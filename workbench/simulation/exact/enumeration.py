@@ -94,7 +94,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._events.append((event, numbers))
 
     def _lot(self, count: int) -> int:
-        return self.roll(None, "", Dice(f"d{count}")) - 1
+        return self.roll(None, "", Dice(f"d0{count}")) - 1  # the 0 keeps 66 lots from being d66
 
     def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         self.asked.add(topic)

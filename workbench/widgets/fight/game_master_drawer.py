@@ -13,8 +13,9 @@ from workbench.core.game import everybody
 from workbench.core.model import fields_of
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import Drawer
+from workbench.widgets.parts.dice_box import as_entered, dice_meaning
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, fill, row, text_box
+from workbench.widgets.parts.pieces import as_number, fill, html, row, text_box
 
 Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its fields, and what says it, given a reason
 
@@ -110,13 +111,16 @@ class GameMasterDrawer(Drawer):
         rules = self._fight.view.latest_rules
         fields = [field for field in fields_of(type(rules)).values() if not field.row]
         rule = w.Dropdown(options=[(f"{each.label} ({cell_text(getattr(rules, each.name))})", each) for each in fields])
-        value = text_box("New value")
+        value, meaning = text_box("New value"), html(classes="wb-meaning")
 
         def hint() -> None:
             value.placeholder = " or ".join(map(str, rule.value.choices)) or "New value"
+            meaning.value = dice_meaning(rule.value, value.value)
 
-        self._panel._watch(rule, hint)
-        return [rule, value], lambda reason: self._fight.change_rules(None, reason, **{rule.value.name: _number(value)})
+        def say(reason: str) -> None:
+            self._fight.change_rules(None, reason, **{rule.value.name: as_entered(rule.value, _number(value))})
+
+        return [self._panel._watch(rule, hint), self._panel._watch(value, hint), meaning], say
 
     def _end(self) -> Form:
         winner = w.Dropdown(

@@ -47,9 +47,9 @@ def check(given: Any) -> int:
     return int(same < len(verdicts))
 
 
-def report(given: Any) -> None:
+def report(given: Any) -> int:
     """write the findings from logs as one HTML file that opens offline"""
-    from workbench.analysis.played.report import overview, report
+    from workbench.analysis.played.report import overview, write_report
     from workbench.logs.reading import read_logs
 
     logs = read_logs(given.paths)
@@ -57,10 +57,14 @@ def report(given: Any) -> None:
         print(f"{file}{f', row {row}' if row else ''}: {cause}", file=sys.stderr)
     if logs.fights.empty:
         raise BadInput(f"There are no fights to report on in {', '.join(given.paths)}.")
-    print(f"{overview(logs)} Wrote {shown(report(logs, given.to))}.")
+    file, failures = write_report(logs, given.to, player_names=not given.no_player_names)
+    print(f"{overview(logs)} Wrote {shown(file)}.")
+    for failure in failures:
+        print(failure, file=sys.stderr)
     if given.tables:
         logs.export(given.tables, player_names=not given.no_player_names)
         print(f"Wrote the tables to {given.tables}.")
+    return int(bool(failures))
 
 
 def new_game(given: Any) -> None:
@@ -146,7 +150,9 @@ def _parser() -> argparse.ArgumentParser:
     each = command(report, LOGS)
     each.add_argument("--to", default="playtest-report.html", metavar="FILE")
     each.add_argument("--tables", metavar="FOLDER", help="also write the tidy tables there, as CSV")
-    each.add_argument("--no-player-names", action="store_true", help="leave players' names out of those tables")
+    each.add_argument(
+        "--no-player-names", action="store_true", help="leave players' names out of the page and the tables"
+    )
     command(new_game).add_argument("name")
     each = command(check_game)
     each.add_argument("name")

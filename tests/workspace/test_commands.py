@@ -93,6 +93,7 @@ def test_lab_opens_on_the_start_notebook(chromium, home):
 def test_the_other_commands(home):
     lay_out(home)
     assert "9 fights" in run("report", "playtest-logs/examples")
+    run("report", "playtest-logs/examples", "--no-player-names", "--tables", "tables")
     assert "9 of 9 replay" in run("check", "playtest-logs/examples")
     assert "start.html" in run("export", "notebooks/start.ipynb")
     # The shipped notebooks are run by the test command itself, and a new game's by test_workspace.py.

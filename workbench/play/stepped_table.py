@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.faces import read_throw
+from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, Moment, condition
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -266,7 +267,10 @@ class SteppedTable(Narrator, Table[Any]):
     def _close_round(self) -> None:
         for fighter in self.fighters:
             card = self._book.card(self._rules, fighter)
-            values = {column_for(name): named(value) for name, value in condition(fighter).items()}
+            tracked = condition(fighter).items()
+            values = {
+                "game_out" if folded(name) == "out" else column_for(name): named(value) for name, value in tracked
+            }
             status = "Left" if fighter.left else card.status
             self._write(
                 "round",

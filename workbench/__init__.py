@@ -37,7 +37,11 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+    interrupts = import_module("workbench.core.interrupts")
+    found = getattr(interrupts.briefly(import_module)(f"workbench.{_HOMES[name]}"), name)
+    if name == "Fight":
+        interrupts.with_brief_methods(found)
+    return globals().setdefault(name, found if isinstance(found, type) else interrupts.briefly(found))
 
 
 def __dir__() -> list[str]:

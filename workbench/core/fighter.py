@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
@@ -13,17 +14,25 @@ from workbench.core.model import Model
 class Tactic:
     """How a fighter decides. A game's round calls its methods; a subclass changes some of them.
 
-    A sheet names it by its class, in lower case with spaces: `HitAndRun` is "hit and run".
+    A sheet names it by its class, in lower case with spaces: `HitAndRun` is "hit and run". Each fighter has one of
+    their own, and what it keeps on `self` lasts for one fight.
     """
 
     name: str
 
-    def __init__(self) -> None:
-        self.name = tactic_name(type(self))
+    def __new__(cls, *given: Any, **named: Any) -> Self:
+        tactic = super().__new__(cls)
+        vars(tactic)["name"] = _in_words(cls.__name__)  # here, as a subclass's __init__ need not call ours
+        return tactic
 
 
 def tactic_name(tactic: type[Tactic]) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", tactic.__name__).lower()
+    return _in_words(tactic.__name__)
+
+
+@cache
+def _in_words(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name).lower()
 
 
 def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
@@ -54,7 +63,7 @@ class Fighter(_Fields):
 
 
 F = TypeVar("F", bound=Fighter)
-UNCHANGING = (int, float, str, type(None), Model, Dice, Tactic)
+UNCHANGING = (int, float, str, type(None), Model, Dice)
 
 
 def fields_by_name(kind: type[Fighter]) -> dict[str, dataclasses.Field[Any]]:
@@ -80,20 +89,37 @@ def is_unchanging(value: object) -> bool:
     return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
 
 
+def _is_blank(name: str, value: object) -> bool:
+    """A tactic that remembers nothing yet, which is quicker to make than to copy."""
+    return name == "tactic" and isinstance(value, Tactic) and len(vars(value)) == 1 and not hasattr(value, "__slots__")
+
+
 class Moment:
     """Fighters as they stood at some point, from which fresh copies can be had again and again."""
 
     def __init__(self, fighters: Sequence[Fighter]) -> None:
-        self._changing = [[name for name, value in vars(each).items() if not is_unchanging(value)] for each in fighters]
+        self._changing = [
+            [name for name, value in vars(each).items() if not (is_unchanging(value) or _is_blank(name, value))]
+            for each in fighters
+        ]
+        self._blank = [seat for seat, each in enumerate(fighters) if _is_blank("tactic", each.tactic)]
+        # Going back is sound only if nothing but the fighters has changed. A rulebook's tactics can tell.
+        self._check = next(filter(None, (getattr(each.tactic, "_is_unchanged", None) for each in fighters)), None)
         self._kept = list(fighters)
         self._kept = self.restore()
 
     def restore(self) -> list[Any]:
+        if self._check:
+            self._check()
         copies = []
         for fighter in self._kept:
             twin = object.__new__(type(fighter))
             twin.__dict__ = fighter.__dict__.copy()
             copies.append(twin)
+        for seat in self._blank:
+            tactic = copies[seat].tactic
+            copies[seat].tactic = own = object.__new__(type(tactic))
+            own.__dict__["name"] = tactic.name
         if any(self._changing):
             # The memo keeps one fighter's mention of another pointing at the copy.
             memo = {id(fighter): twin for fighter, twin in zip(self._kept, copies, strict=True)}

@@ -9,7 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.house_rules import Stock
+from workbench.core.code.house_rules import Stock, with_rows
 from workbench.core.errors import BadInput, match
 from workbench.core.fighter import Fighter, Tactic, tactic_name
 from workbench.core.files.games import game_module, game_names
@@ -79,14 +79,15 @@ class Game:
         if not self.tactics:
             raise BadInput(f"The game {self.name} needs at least one tactic: `class Steady(Tactic): pass` will do.")
         self.rules.game = self.character.game = defined[self.name] = self
-        self.rules._stock = Stock(self.name, {hook: getattr(self, hook) for hook in HOOKS}, self.tactics)
+        hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
+        self.rules._stock = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends)
         self.rules._defaults, self.character._game_name = lambda: self.defaults, self.name
         self.title = self.title or self.name
         default_to_first(self.character, [tactic_name(tactic) for tactic in self.tactics])
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
-        source.remember(*self.rules._stock.roots)
+        source.remember(*self.rules._stock.roots, *self.rules._stock.everything)
 
     @property
     def functions(self) -> dict[str, FunctionType]:

@@ -33,7 +33,7 @@ class Lineup:
     """Rules and sides, checked and ready to play."""
 
     def __init__(self, rules: Rules, sides: Sequence[Side]) -> None:
-        self.rules = checked_rules(rules)
+        checked_rules(rules)
         if len(sides) < 2:
             raise BadInput(f"A fight needs two or more sides, and there are {len(sides)}.")
         entrants = [each for number, side in enumerate(sides) for each in _members(rules, number, side)]
@@ -41,7 +41,8 @@ class Lineup:
         names = distinct([entrant.name for entrant in entrants])
         self.entrants = [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
         self.book = Rulebook(rules)
-        self.fighters = [seated(self.book, rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
+        self.rules = rules._in_play(self.book.snapshot)
+        self.fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
 
     @property
@@ -67,7 +68,7 @@ def seated(book: Rulebook, rules: Rules, entrant: Entrant, seat: int) -> Fighter
     with about_file(entrant.name):
         fighter = book.fighter(rules, entrant.sheet)
         for name, value in entrant.condition.items():
-            setattr(fighter, match("lasting value", name, condition(fighter, "lasting")), value)
+            setattr(fighter, match("lasting value", name, condition(fighter, "lasting")), book.snapshot.adopt(value))
     fighter.name, fighter.side, fighter.seat = entrant.name, entrant.side, seat
     return fighter
 

@@ -1,16 +1,20 @@
-"""A game's functions as one rules value has them: the stock ones, or private copies that call its house rules."""
+"""A game's functions as one rules value has them: private copies, made at one moment, that call its house rules."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from workbench.core.code.linking import Linker
+from workbench.core.code.no_return import gave_nothing, never_answers
+from workbench.core.code.snapshot import code_of
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import match
-from workbench.core.fighter import Fighter
+from workbench.core.errors import RuleError, match
+from workbench.core.fighter import Fighter, Tactic
 from workbench.core.game import Game
 from workbench.core.rules import Rules
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
+
+MUST_ANSWER = ("enter", "card", "derived", "review")
 
 
 class Rulebook:
@@ -27,24 +31,32 @@ class Rulebook:
 
     def __init__(self, rules: Rules) -> None:
         self.game: Game = rules.game
-        linker = Linker(rules._stock, rules._house)
-        for hook, function in rules._stock.hooks.items():
-            setattr(self, hook, linker.link(function))
-        self.tactics = {name: linker.tactic(tactic)() for name, tactic in rules.tactics.items()}
+        self.snapshot = code_of(rules._stock, rules._house).snapshot()
+        for hook, function in self.snapshot.hooks.items():
+            setattr(self, hook, _answering(function) if hook in MUST_ANSWER else function)
+        if never_answers(self.is_out):
+            raise RuleError(gave_nothing(self.is_out))
+        self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
+
+    @cached_property
+    def tactics(self) -> dict[str, Tactic]:
+        """One of each, as it is when a fight starts."""
+        with designers_code():
+            return {name: kind() for name, kind in self._kinds.items()}
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """A fresh fighter, with gear and tactic looked up by name."""
+        adopt, kinds = self.snapshot.adopt, self._kinds
+        is_unnamed = sheet.tactic == USUAL_TACTIC and USUAL_TACTIC not in kinds
         with designers_code():
-            fighter = self.enter(rules, sheet)
-        fighter.name = sheet.name
-        is_unnamed = sheet.tactic == USUAL_TACTIC and USUAL_TACTIC not in self.tactics
-        fighter.tactic = self.tactics[
-            next(iter(self.tactics)) if is_unnamed else match("tactic", sheet.tactic, self.tactics)
-        ]
+            fighter = self.enter(rules if rules._snapshot is self.snapshot else adopt(rules), adopt(sheet))
+            fighter.name = sheet.name
+            fighter.tactic = kinds[next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)]()
         return fighter
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
         """What is illegal or doubtful about a build."""
+        rules, sheet = self.snapshot.adopt((rules, sheet))
         with designers_code():
             budget, remarks = self.budget(rules, sheet), list(self.review(rules, sheet))
         if budget and budget.spent > budget.total:
@@ -53,3 +65,12 @@ class Rulebook:
         elif budget and budget.spent < budget.total:
             remarks.append(Remark(f"Still to spend: {budget.total - budget.spent} {budget.unit}.", "hint"))
         return remarks
+
+
+def _answering(hook: Callable[..., Any]) -> Callable[..., Any]:
+    def answer(*given: Any) -> Any:
+        if (found := hook(*given)) is None:
+            raise RuleError(gave_nothing(hook))
+        return found
+
+    return answer

@@ -9,6 +9,7 @@ from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.snapshot import Code, Snapshot, code_of, edits
 from workbench.core.differences import in_brief, in_words
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
@@ -39,6 +40,8 @@ class Rules(Model):
     _name: str = PrivateAttr("")
     _saved_with: HouseRules | None = PrivateAttr(None)  # for a variant from a file
     _house: HouseRules = PrivateAttr(HouseRules())
+    _snapshot: Snapshot | None = PrivateAttr(None)  # of the fight that these rules are, or were made from
+    _is_in_play: bool = PrivateAttr(False)
 
     # House rules
 
@@ -59,6 +62,17 @@ class Rules(Model):
         """The name and fingerprint of each replaced function and added tactic."""
         return self._house.marks(self._stock)
 
+    @property
+    def _code(self) -> Code:
+        snapshot = self._snapshot
+        return snapshot.code if snapshot and self._is_in_play else code_of(self._stock, self._house)
+
+    def _in_play(self, snapshot: Snapshot) -> Self:
+        """The same rules, keeping the version that they have now."""
+        copy: Self = snapshot.adopt(self).model_copy()
+        copy._snapshot, copy._is_in_play = snapshot, True
+        return copy
+
     def _with_house(self, house: HouseRules) -> Self:
         copy = self.replace()
         copy._house = house
@@ -78,19 +92,21 @@ class Rules(Model):
         copy = super().replace(**changes)
         if changes and dict(copy) != dict(self):
             copy._name = ""
-        return copy
+        copy._is_in_play = False
+        return self._snapshot.adopt(copy) if self._snapshot else copy
 
     @property
     def label(self) -> str:
         """The variant's name, or else its differences in brief."""
         if self._name:
             return self._name + " (edited)" * (self._saved_with not in (None, self._house))
-        return ", ".join(in_brief(self, type(self)._defaults()) + list(self.house_rules)) or "default"
+        return ", ".join(in_brief(self, type(self)._defaults()) + sorted(self._house.added)) or "default"
 
     @property
     def version(self) -> str:
-        """A fingerprint that is the same whenever every rule is."""
-        return fingerprint(json.dumps([plain(self), self.house_rules], sort_keys=True))
+        """A fingerprint that is the same whenever every rule is, in Python too. A "?" ends it if some cannot be seen."""
+        code = self._code
+        return fingerprint(json.dumps([plain(self), code.mark], sort_keys=True)) + "?" * bool(code.unseen)
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """In words, how these rules differ from the baseline, or from the defaults."""
@@ -98,7 +114,7 @@ class Rules(Model):
         theirs = baseline.house_rules
         house = [f"House rule: {name}." for name, mark in self.house_rules.items() if theirs.get(name) != mark]
         gone = [f"Without the house rule {name}." for name in theirs if name not in self.house_rules]
-        return in_words(self, baseline) + house + gone
+        return in_words(self, baseline) + house + gone + edits(self._stock, baseline._stock)
 
     def save(self, name: str | None = None, path: PathLike | None = None) -> Path:
         """Write the differences from the defaults as TOML, by default to variants/GAME/NAME.toml."""
@@ -132,7 +148,9 @@ class Rules(Model):
         return match("table", name, [field.name for field in fields_of(type(self)).values() if field.row])
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self.version == other.version
+        if not isinstance(other, Rules) or other.__class__ is not self.__class__ or self.version != other.version:
+            return False
+        return not self._code.unseen or self._house.added == other._house.added
 
     def __hash__(self) -> int:
         return super().__hash__()

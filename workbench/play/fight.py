@@ -20,7 +20,7 @@ from workbench.play.feedback import checked_text, debrief_record, note_record
 from workbench.play.game_master import GameMaster
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
-from workbench.play.setup import MOVE, saved_fight
+from workbench.play.setup import HEADINGS, MOVE, saved_fight
 from workbench.play.stepped_table import Autopilot, SteppedTable
 from workbench.play.timeline import Timeline
 from workbench.play.view import View
@@ -44,11 +44,15 @@ class Fight(GameMaster):
         group: str = "",
         tonight: str = "",
     ) -> None:
-        lineup = Lineup(rules, sides)
-        self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
         given = {"playtest": playtest, "group": group, "tonight": tonight}
+        self._begin(Lineup(rules, sides), seed, number, log, given)
+
+    def _begin(
+        self, lineup: Lineup, seed: int | None, number: int, log: PathLike | None, given: dict[str, str]
+    ) -> None:
+        self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
         headings = {name: checked_text(name, text) for name, text in given.items()}
-        file = LogFile(rules.game.name, None if log is None else locate(log))
+        file = LogFile(lineup.rules.game.name, None if log is None else locate(log))
         self._timeline = Timeline(lineup, fight_key(self.seed, self.number))
         self._journal = Journal(lineup, self.seed, self.number, headings, file)
         self._undone: list[Entry] = []  # in the order that they would be played again
@@ -281,7 +285,8 @@ class Fight(GameMaster):
 
 def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
     """One of a simulation's fights, played out, in which each thing that happened is a move of its own."""
-    fight = Fight(lineup.rules, *lineup.sides, seed=seed, number=number)
+    fight = Fight.__new__(Fight)
+    fight._begin(lineup, seed, number, None, dict.fromkeys(HEADINGS, ""))
     table = fight._timeline.rehearse(autopilot=lambda question, table: automatic(question))
     told = {line["step"] for line in table.lines if line["kind"] == "event" and line["text"]}
     fight._adopt(table, [], sorted({0, *told} - {len(table.entries)}))

@@ -33,8 +33,11 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         "seed": f"s{seed}/{number}",
     }
     yield from ({"kind": "setup", "topic": topic, "text": text} for topic, text in facts.items() if text)
-    if rules.house_rules:
-        yield {"kind": "setup", "topic": "house rules", "text": ", ".join(rules.house_rules), "data": rules.house_rules}
+    code, house = lineup.book.snapshot.code, lineup.book.snapshot.house_marks
+    if house:
+        yield {"kind": "setup", "topic": "house rules", "text": ", ".join(house), "data": house}
+    seen = f"{len(code.marks)} parts" + ", and some that cannot be seen" * bool(code.unseen)
+    yield {"kind": "setup", "topic": "code", "text": seen, "data": {"marks": code.marks, "unseen": code.unseen}}
     for name, value in plain(rules).items():
         rule = {"kind": "rule", "topic": name}
         if fields_of(type(rules))[name].row and value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.core.code.fences import DEPENDS
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Moment
@@ -30,14 +31,12 @@ class Timeline:
         table = SteppedTable(self._book, self._key, start, [*self.entries[:keep], *more], autopilot)
         with designers_code(lambda: table.round):
             table.play()
+        self._book.snapshot.check()
         return table
 
     def checked(self, table: SteppedTable) -> SteppedTable:
         if table.mismatch:
-            raise RuleError(
-                f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. A rule must depend"
-                " only on its arguments and the table, and not on `random`, the clock or a global that changes."
-            )
+            raise RuleError(f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. {DEPENDS}")
         return table
 
     def adopt(self, table: SteppedTable) -> None:

@@ -1,41 +1,31 @@
-"""A short mark that changes whenever a designer's code could play differently."""
+"""Short marks that change whenever a designer's code could play differently, and are the same in every kernel."""
 
-import ast
 import hashlib
 import re
-from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
 
-from workbench.core.code.source import definition, is_designers, methods, uses
+from workbench.core.code.survey import Survey
 
-
-@lru_cache(maxsize=4096)
-def _unparsed(tree: ast.FunctionDef) -> str:
-    return ast.unparse(tree)
+CODE = "c"  # starts a mark of code; the first release's began with "v"
 
 
-def describe(value: object, skip: frozenset[FunctionType] = frozenset()) -> str:
-    """Text that changes whenever the value's behaviour could, and is the same in every kernel."""
-    if isinstance(value, FunctionType) and value not in skip and is_designers(value):
-        tree = definition(value)
-        code = _unparsed(tree) if tree else _bytecode(value.__code__)
-        used = [f"{name}={describe(each, skip | {value})}" for name, each in uses(value)]
-        return "\n".join([code, describe(value.__defaults__), describe(value.__kwdefaults__), *used])
-    if isinstance(value, type) and is_designers(value):
-        settings = {name: each for name, each in vars(value).items() if name[0] != "_" and not callable(each)}
-        return describe(settings) + "".join(describe(method, skip) for method in methods(value).values())
-    if isinstance(value, FunctionType | ModuleType | type):
-        return value.__name__
-    if isinstance(value, set | frozenset):
-        return repr(sorted(map(repr, value)))
-    return re.sub(r" at 0x\w+", "", repr(value))
-
-
-def _bytecode(code: CodeType) -> str:
-    constants = [_bytecode(each) if isinstance(each, CodeType) else describe(each) for each in code.co_consts]
-    return repr((code.co_code, code.co_names, constants))
-
-
-def fingerprint(text: str) -> str:
+def fingerprint(text: str, letter: str = "v") -> str:
     # It starts with a letter, so that no spreadsheet takes it for a number.
-    return "v" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+    return letter + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def whole_mark(survey: Survey) -> str:
+    return fingerprint("\n".join(text for _, text in survey.parts), CODE)
+
+
+def part_marks(survey: Survey) -> dict[str, str]:
+    """A mark for each of the designer's names, which a change to any other leaves alone."""
+    texts: dict[str, set[str]] = {}
+    for name, text in survey.parts:
+        if name:
+            texts.setdefault(name, set()).add(re.sub(r"\0\d+\0", "", text))
+    return {name: fingerprint("\n".join(sorted(texts[name])), CODE)[:7] for name in sorted(texts)}
+
+
+def describe(value: object) -> str:
+    """Text that changes whenever the value's behaviour could."""
+    return "\n".join(text for _, text in Survey({"": value}, whole=True).parts)

@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from workbench.core.code import source
-from workbench.core.code.fingerprint import describe, fingerprint
+from workbench.core.code.fingerprint import CODE, whole_mark
+from workbench.core.code.released_marks import released_marks
+from workbench.core.code.survey import Survey
 from workbench.core.errors import BadInput, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
 
@@ -20,6 +22,9 @@ class Stock:
     game: str
     hooks: Mapping[str, Callable[..., Any]]
     tactics: Sequence[type[Tactic]]
+    classes: Sequence[type]  # of its rules, sheets and fighters, and the rows of its tables
+    spends: str
+    known: dict[Any, Any] = field(default_factory=dict)  # its code under the house rules used of late
 
     @property
     def roots(self) -> list[Any]:
@@ -28,7 +33,34 @@ class Stock:
     @cached_property
     def functions(self) -> dict[str, FunctionType]:
         """The rule functions that a house rule may replace."""
-        return {each.__name__: each for each in source.reachable(*self.roots) if each.__qualname__.isidentifier()}
+        found = [*(each for each in self.everything if isinstance(each, FunctionType)), *source.reachable(*self.roots)]
+        return {each.__name__: each for each in found if each.__qualname__.isidentifier()}
+
+    @cached_property
+    def everything(self) -> dict[Any, None]:
+        """Its functions and classes."""
+        reached = Survey({"": [*self.roots, *self.classes]}, whole=True).reached.values()
+        return dict.fromkeys(
+            each
+            for each in reached
+            if (source.is_designers_class if isinstance(each, type) else source.is_designers)(each)
+        )
+
+    def has(self, value: Any, asker: Any) -> bool:
+        """Whether a function or class is the game's, and not part of the house rule `asker`."""
+        home = self.classes[0].__module__
+        home = home.rpartition(".")[0] if home.endswith(".rules") else home
+        is_at_home = f"{value.__module__}.".startswith(f"{home}.") and value.__module__ != asker.__module__
+        return value is not asker and (is_at_home or value in self.everything)
+
+
+def with_rows(classes: list[Any]) -> list[type]:
+    """These classes, and any of the designer's that their fields are declared to hold."""
+    kinds = list(classes)
+    for kind in kinds:
+        inner = [each.annotation for each in getattr(kind, "__pydantic_fields__", {}).values()] + list(get_args(kind))
+        kinds += [each for each in inner if each not in kinds]
+    return [kind for kind in kinds if isinstance(kind, type) and (kind in classes or source.is_designers_class(kind))]
 
 
 class NeedsHouseRules(BadInput):
@@ -63,14 +95,30 @@ class HouseRules:
 
     def marks(self, stock: Stock) -> dict[str, str]:
         """The name and fingerprint of each replaced function and added tactic."""
-        added = {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
-        known = frozenset(stock.functions.values())
-        return {name: fingerprint(describe(added[name], known)) for name in sorted(added)}
+        added = self.added
+        return {
+            name: whole_mark(Survey({"": added[name]}, is_closed=partial(stock.has, asker=added[name])))
+            for name in sorted(added)
+        }
+
+    @property
+    def added(self) -> dict[str, Any]:
+        return {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
+
+    def replacements(self, stock: Stock) -> dict[FunctionType, FunctionType]:
+        return {stock.functions[name]: function for name, function in self.functions.items()}
 
     def only(self, stock: Stock, needed: Mapping[str, str], argument: str) -> Self:
         """Just those that a file names. `argument` is how its reader is given house rules, should any be missing."""
         given = self.marks(stock)
-        missing = [f"{name} ({mark})" for name, mark in needed.items() if given.get(name) != mark]
+
+        def has(name: str, mark: str) -> bool:
+            if name not in given or str(mark).startswith(CODE):
+                return given.get(name) == mark
+            known = frozenset(each for each in source.reachable(*stock.roots) if each.__qualname__.isidentifier())
+            return str(mark) in released_marks(self.added[name], known)
+
+        missing = [f"{name} ({mark})" for name, mark in needed.items() if not has(name, mark)]
         if missing:
             raise NeedsHouseRules(
                 f"it needs the Python house rules {', '.join(missing)}. Pass rules that have them as {argument}."

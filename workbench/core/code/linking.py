@@ -1,65 +1,219 @@
-"""Private copies of a game's functions that call its house rules. The stock game is never patched."""
+"""Private copies of a game's functions and classes, and of the values that they read, calling its house rules.
 
-from collections.abc import Sequence
-from types import CellType, FunctionType, ModuleType
+The stock game is never patched. What only the story reads, or is only written to, is shared with the designer.
+"""
+
+import copy
+from collections import ChainMap, deque
+from collections.abc import Collection, Iterable
+from enum import Enum
+from functools import cached_property, partial
+from types import CellType, FunctionType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
-from workbench.core.code import source
+from pydantic import BaseModel
+
+from workbench.core.code import source, twins
+from workbench.core.code.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
+from workbench.core.code.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.house_rules import HouseRules, Stock
-from workbench.core.fighter import Tactic
+from workbench.core.code.members import members, state_of, wrapped
+from workbench.core.code.reading import MISSING, Reading, outside, resolved
+from workbench.core.code.survey import SCALARS, Survey
+from workbench.core.code.syntax import Chain
+from workbench.core.code.watch import Watch, is_array
+from workbench.core.dice.distribution import Dice
+from workbench.core.fighter import Fighter
+
+Inside = FunctionType | None  # the stock function whose house rule is being copied, which may call it without looping
+NOT_IN_PLAY = Reading("", (), (), frozenset())
 
 
 class Linker:
-    def __init__(self, stock: Stock, house: HouseRules) -> None:
-        self._stock = stock
-        self._house = {stock.functions[name]: function for name, function in house.functions.items()}
-        self._copies: dict[tuple[FunctionType, FunctionType | None], FunctionType] = {}
-        self._classes: dict[type, type] = {}
-        self._is_stock = not house.functions and not house.tactics
+    def __init__(self, stock: Stock, house: HouseRules, survey: Survey) -> None:
+        self.guard = Watch()  # over the copies, which no rule may change
+        self.sources = Watch()  # over what they were made from
+        self.caches = {id(each) for function in survey.functions for each in _caches(function, survey)}
+        self.copied: set[FunctionType] = set()
+        self._stock, self._survey, self._house = stock, survey, house.replacements(stock)
+        self._copies: dict[tuple[int, Inside], Any] = {}
+        self._alive: list[Any] = []  # or an id could be used again
+        self._taken: set[tuple[int, str]] = set()
 
-    def tactic(self, tactic: type) -> type:
-        if self._is_stock or not issubclass(tactic, Tactic) or tactic is Tactic:
-            return tactic
-        if tactic not in self._classes:
-            parents = tuple(map(self.tactic, tactic.__bases__))
-            body = {name: self.link(value) for name, value in vars(tactic).items() if name[:2] != "__"}
-            copy = self._classes[tactic] = type(tactic.__name__, parents, body)
-            for method in body.values():
-                if isinstance(method, FunctionType) and "__class__" in method.__code__.co_freevars:
-                    cells = method.__closure__ or ()
-                    cells[method.__code__.co_freevars.index("__class__")].cell_contents = copy  # for super()
-        return self._classes[tactic]
-
-    def link(self, value: Any, inside: FunctionType | None = None, names: Sequence[str] = ()) -> Any:
-        """`inside` is the stock function whose house rule is being copied: that rule may call it without looping."""
-        if self._is_stock or not source.is_designers(value):
+    def link(self, value: Any, inside: Inside = None, names: Collection[str] = ()) -> Any:
+        """`names` are those that may be taken from it, should it be a module."""
+        if type(value) in SCALARS or isinstance(value, Dice | Enum):
             return value
         if isinstance(value, ModuleType):
-            module = ModuleType(value.__name__)
-            vars(module).update(vars(value))
-            for name in set(names) & set(vars(value)):
-                setattr(module, name, self.link(getattr(value, name), inside, [n for n in names if n != name]))
-            return module
-        if not isinstance(value, FunctionType):
-            return value
-        if value in self._house and value is not inside:
-            return self._copy(self._house[value], value)
-        return self._copy(value, None if value in self._stock.functions.values() else inside)
+            return self._module(value, inside, names) if source.is_designers(value) else value
+        if isinstance(value, FunctionType) and source.is_designers(value):
+            if value in self._house and value is not inside:
+                value, inside = self._house[value], value
+            elif value in self._stock.everything:
+                inside = None
+            return self._copies.get((id(value), inside)) or self._function(value, inside)
+        if inside and not self._reaches(value, inside):
+            inside = None
+        if (id(value), inside) not in self._copies:
+            self._keep(value, inside, (self._class if isinstance(value, type) else self._data)(value, inside))
+        return self._copies[id(value), inside]
 
-    def _copy(self, function: FunctionType, inside: FunctionType | None) -> FunctionType:
-        if (function, inside) in self._copies:
-            return self._copies[function, inside]
-        code, outside = function.__code__, source.outside_values(function)
-        # The copy keeps the notebook's globals as they are now, so that a later change cannot rescore a fight.
-        space = dict(function.__globals__)
-        cells = {name: CellType() for name in code.co_freevars}
-        copy = FunctionType(code, space, function.__name__, function.__defaults__, tuple(cells.values()))
-        copy.__kwdefaults__ = function.__kwdefaults__
-        self._copies[function, inside] = copy
-        for name, value in outside.items():
-            linked = self.link(value, inside, source.names_in(code)[1])
-            if name in cells:
-                cells[name].cell_contents = linked
-            else:
+    def adopt(self, value: Any) -> Any:
+        """Rules, a sheet or a lasting value, with whatever in it has methods of the designer's using the copies."""
+        if type(value) in SCALARS:
+            return value
+        kind = twins.original(type(value))
+        twin = self._copies.get((id(kind), None), kind)
+        if isinstance(value, dict | list | tuple | set | frozenset):
+            items = items_of(value, self.adopt)
+            return value if twin is type(value) and are_same(items, value) else refilled(value, twin, items)
+        if not isinstance(value, BaseModel) and (twin is type(value) or isinstance(value, Fighter)):
+            return value
+        state = vars(value) if isinstance(value, BaseModel) else state_of(value)
+        items = items_of(state, self.adopt)
+        return value if twin is type(value) and are_same(items, state) else filled(blank(value, twin), dict(items))
+
+    def _reaches(self, value: Any, function: FunctionType) -> bool:
+        kind = value if isinstance(value, type) else type(value)
+        return kind not in self._stock.everything and function in Survey({"": value}, whole=True).functions
+
+    def _keep(self, value: Any, inside: Inside, made: Any) -> Any:
+        self._alive.append(value)
+        self._copies[id(value), inside] = made
+        return made
+
+    def _module(self, module: ModuleType, inside: Inside, names: Collection[str]) -> Any:
+        real = vars(module)
+        if (made := self._copies.get((id(module), inside))) is None:
+            vars(made := self._keep(module, inside, ModuleType(module.__name__))).update(real)
+        for name, value in list(real.items()):
+            is_read = (id(real), name) in self._survey.bindings
+            if name in names and isinstance(value, ModuleType):
+                setattr(made, name, self.link(value, inside, set(names) - {name}))
+            elif (name in names or is_read) and (id(made), name) not in self._taken:
+                self._taken.add((id(made), name))
+                self.sources.binding(real, name)
+                setattr(made, name, self.link(value, inside))
+                if is_read and not callable(value):
+                    self.guard.binding(vars(made), name)
+        return made
+
+    def _function(self, function: FunctionType, inside: Inside) -> FunctionType:
+        code, real, values = function.__code__, function.__globals__, outside(function)
+        reading, mentioned = self._survey.functions.get(function, NOT_IN_PLAY), source.names_in(code)[1]
+        theirs = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        imported, fenced = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, reading)
+        notes = [line for chain, line in reading.writes if chain[0] not in theirs and self._is_note(real, chain)]
+        if notes or imported or "__class__" in mentioned:
+            code = twins.rewritten(code, notes, imported)
+        space = {**real, twins.THEIRS: ChainMap(real)}
+        if not (imported or fenced):
+            space = self._copies.setdefault((-id(real), inside), space)
+        cells = {name: self._cell(theirs[name], name) for name in code.co_freevars}
+        made = self._keep(function, inside, FunctionType(code, space, function.__name__, None, tuple(cells.values())))
+        self.copied.add(function)
+        self.sources.function(function)
+        made.__qualname__, made.__defaults__ = function.__qualname__, self.link(function.__defaults__, inside)
+        made.__kwdefaults__ = function.__kwdefaults__ and self.link(function.__kwdefaults__, inside)
+        if vars(function):
+            vars(made).update({name: self.link(each, inside) for name, each in vars(function).items()})
+            self.guard.attributes(made, function.__name__, self._survey.is_read)
+        for name in source.names_in(function.__code__)[0]:
+            self.sources.binding(real, name)
+        for name, value in values.items():
+            linked = value if is_unrepeatable(value) else self.link(value, inside, mentioned)
+            if paths := [chain[1:] for chain in fenced if chain[0] == name]:
+                linked = Fence(linked, name, paths)
+            if name not in cells:
                 space[name] = linked
-        return copy
+            elif cells[name] is not theirs[name]:
+                cells[name].cell_contents = linked
+                self.sources.cell(theirs[name], name)
+        for name in source.names_set(code) if function in self._survey.functions else ():
+            if name in cells and cells[name] is not theirs[name]:
+                self.guard.cell(cells[name], name)
+            elif name not in cells and (space.get(name, MISSING) is not None or code.co_argcount):
+                self.guard.binding(space, name)  # unless it is worked out once, from nothing
+        return made  # type: ignore[no-any-return]
+
+    def _cell(self, cell: CellType, name: str) -> CellType:
+        is_counter = (id(cell), name) not in self._survey.bindings and any(
+            name in source.names_set(function.__code__) and any(cell is each for each in function.__closure__ or ())
+            for function in self._survey.functions
+        )
+        return cell if is_counter else CellType()
+
+    def _is_note(self, space: dict[str, Any], chain: Chain) -> bool:
+        """Whether what is written there is only for the designer's eyes."""
+        if len(chain) > 1:
+            return chain[0] in space and not self._survey.is_read(chain[-1])
+        is_held = id(space.get(chain[0])) in self._survey.reached
+        return not is_held and (id(space), chain[0]) not in self._survey.bindings
+
+    def _class(self, cls: type, inside: Inside) -> Any:
+        if not twins.is_needed(cls):
+            return cls
+        parents = tuple(self.link(each, inside) for each in cls.__bases__)
+        if made := self._copies.get((id(cls), inside)):  # by a parent that mentions it
+            return made
+        twin = self._keep(cls, inside, twins.twin_of(cls, parents))
+        for name, value in members(cls).items():
+            if name != "__init_subclass__":
+                type.__setattr__(twin, name, linked := self.link(value, inside))
+                if isinstance(linked, cached_property):
+                    linked.__set_name__(twin, name)
+        self.sources.values(cls)
+        self.guard.attributes(twin, cls.__name__, self._survey.is_read)
+        return twin
+
+    def _data(self, value: Any, inside: Inside) -> Any:
+        is_read, name = id(value) in self._survey.reached, self._survey.names.get(id(value), "a global")
+        link = partial(self.link, inside=inside)
+        if is_unrepeatable(value):
+            return Fence(value, name, [()]) if is_read else value
+        if inner := wrapped(value):
+            return rewrapped(value, [link(each) for each in inner])
+        if isinstance(value, tuple | frozenset):
+            items, kind = items_of(value, link), link(type(value))
+            return value if kind is type(value) and are_same(items, value) else refilled(value, kind, items)
+        if isinstance(value, MappingProxyType):
+            return MappingProxyType(dict(items_of(dict(value), link)))
+        if isinstance(value, dict | list | set | deque):
+            if not is_read and not any(map(source.is_designers, value.values() if isinstance(value, dict) else value)):
+                return value
+            self.sources.contents(value, name)
+            if id(value) in self.caches:
+                return Cache(dict(items_of(value, link)), name)
+            made = self._keep(value, inside, refilled(value, link(type(value)), []))
+            put(made, items_of(value, link))
+        elif is_read and (is_array(value) or isinstance(value, bytearray)):
+            made = copy.copy(value)
+        else:
+            return self._object(value, inside, name) if is_read else value
+        if is_read:
+            self.guard.contents(made, name)
+        return made
+
+    def _object(self, value: Any, inside: Inside, name: str) -> Any:
+        is_theirs = source.is_designers_class(type(value)) or isinstance(value, SimpleNamespace)
+        if not is_theirs or isinstance(value, int | float | str | BaseException):
+            return value
+        made = self._keep(value, inside, blank(value, self.link(type(value), inside)))
+        items = items_of(state := state_of(value), partial(self.link, inside=inside))
+        is_frozen = isinstance(value, BaseModel) or getattr(getattr(value, "__dataclass_params__", 0), "frozen", False)
+        if is_frozen and type(made) is type(value) and are_same(items, state):
+            return value
+        filled(made, dict(items))
+        if not is_frozen:
+            self.guard.attributes(made, name, self._survey.is_read)
+        return made
+
+
+def _caches(function: FunctionType, survey: Survey) -> Iterable[Any]:
+    code, given = function.__code__, function.__defaults__ or ()
+    defaults = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(given), strict=False))
+    for chain in survey.functions[function].caches:
+        found = [resolved({**outside(function), **defaults, **(function.__kwdefaults__ or {})}, chain)]
+        if chain[0] in ("self", "cls"):
+            found = [survey.reached[key] for key, name in survey.names.items() if name.endswith(f".{chain[-1]}")]
+        yield from (each for each in found if type(each) is dict)

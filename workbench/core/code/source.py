@@ -1,10 +1,14 @@
 """A designer's functions as things to look into: their text, and what they use."""
 
+import __future__
+
 import ast
 import dis
 import linecache
 import site
+import sys
 import sysconfig
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -19,8 +23,11 @@ _LIBRARIES = (
     site.getusersitepackages(),
     "<frozen",
 )
+_MADE_IN_PYTHON = 1 << 9
+_OPERATORS = ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")
 game_folders: set[str] = set()  # installed games live among the libraries, and are still a designer's code
 _texts: dict[tuple[str, CodeType], str] = {}
+_rewritten: dict[CodeType, ast.FunctionDef] = {}
 
 
 def is_library(filename: str) -> bool:
@@ -44,6 +51,16 @@ def is_designers(value: object) -> bool:
     return not is_library(filename) and not is_engine(filename)
 
 
+def is_designers_class(cls: type) -> bool:
+    """Unlike `is_designers`, this holds for a class with no methods too."""
+    if cls.__module__ not in sys.modules:  # run by exec, or by runpy
+        return True
+    module = sys.modules[cls.__module__]
+    if cls.__module__ in ("builtins", "types", "abc"):  # where classes made by exec or on the fly claim to live
+        return bool(cls.__flags__ & _MADE_IN_PYTHON) and getattr(module, cls.__name__, None) is not cls
+    return is_designers(module) or not (hasattr(module, "__file__") or cls.__module__ in sys.stdlib_module_names)
+
+
 def methods(cls: type) -> dict[str, FunctionType]:
     everything = {name: value for parent in reversed(cls.__mro__) for name, value in vars(parent).items()}
     return {name: value for name, value in everything.items() if isinstance(value, FunctionType) and name[:2] != "__"}
@@ -59,6 +76,14 @@ def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
             loaded += names_in(inner)[0]
             mentioned += names_in(inner)[1]
     return tuple(dict.fromkeys(loaded)), tuple(dict.fromkeys(mentioned))
+
+
+@lru_cache(maxsize=4096)
+def names_set(code: CodeType) -> frozenset[str]:
+    """The globals and closure variables that code gives new values."""
+    steps = [step for each in nested(code) for step in dis.get_instructions(each)]
+    outer = {step.argval for step in steps if step.opname == "STORE_DEREF"} & set(code.co_freevars)
+    return frozenset({step.argval for step in steps if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")} | outer)
 
 
 def outside_values(function: FunctionType) -> dict[str, Any]:
@@ -103,31 +128,87 @@ def reachable(*roots: object) -> list[FunctionType]:
 
 def remember(*roots: object) -> None:
     """Keep the text of these functions now, because their file may be edited while they are still in use."""
-    functions = reachable(*roots)
-    for filename in {function.__code__.co_filename for function in functions}:
-        linecache.checkcache(filename)
-    for function in functions:
+    for function in reachable(*roots):
         _text(function.__code__)
 
 
 def _text(code: CodeType) -> str:
     key = (code.co_filename, code)
     if key not in _texts:
+        linecache.checkcache(code.co_filename)
         _texts[key] = "".join(linecache.getlines(code.co_filename))
     return _texts[key]
 
 
 @cache
-def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
-    try:
-        tree = ast.parse(text)
-    except SyntaxError:
-        return {}
-    return {
-        (node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef)
-    }
+def _definitions(text: str) -> dict[tuple[str, int], list[Any]]:
+    found: dict[tuple[str, int], list[Any]] = {}
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.FunctionDef):
+                found[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = [node]
+            elif isinstance(node, ast.Lambda):
+                found.setdefault(("<lambda>", node.lineno), []).append(node)
+    return found
+
+
+@cache
+def _compiled(text: str, flags: int) -> list[CodeType]:
+    with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+        return list(nested(compile(text, "", "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)))
+    return []
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from nested(inner)
+
+
+def _gist(code: CodeType) -> object:
+    # Not all of the bytecode, which depends on whether a cell is compiled whole or a statement at a time.
+    return [
+        (
+            each.co_names,
+            [value for value in each.co_consts if isinstance(value, int | float | str)],
+            [step.argval for step in dis.get_instructions(each) if step.opname in _OPERATORS],
+        )
+        for each in nested(code)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _tree(filename: str, code: CodeType) -> Any:
+    text, key = _text(code), (code.co_name, code.co_firstlineno)
+    spots = [(a, c, b, d) for a, b, c, d in code.co_positions() if a and b and c is not None and d]
+    trees = [
+        tree
+        for tree in _definitions(text).get(key, [])
+        if isinstance(tree, ast.FunctionDef)
+        or all(
+            (tree.lineno, tree.col_offset) <= spot[:2] and spot[2:] <= (tree.end_lineno, tree.end_col_offset)
+            for spot in spots
+        )
+    ]
+    if not trees or code.co_name == "<lambda>" and not spots:
+        return None
+    # A file that was edited and not imported again no longer says what runs. Pytest rewrites what it runs.
+    if not any("@pytest_ar" in each.co_names for each in nested(code)):
+        again = _compiled(text, code.co_flags & __future__.annotations.compiler_flag)
+        if _gist(code) not in [_gist(each) for each in again if (each.co_name, each.co_firstlineno) == key]:
+            return None
+    return trees[-1]
+
+
+def tree_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
+    tree: ast.FunctionDef | ast.Lambda | None = _rewritten.get(code) or _tree(code.co_filename, code)
+    return tree
+
+
+def rewritten(code: CodeType, tree: ast.FunctionDef) -> None:
+    """Let code that we made stand for the text that it was made from."""
+    _rewritten[code] = tree
 
 
 def definition(function: FunctionType) -> ast.FunctionDef | None:
@@ -136,7 +217,7 @@ def definition(function: FunctionType) -> ast.FunctionDef | None:
 
 
 def definition_of(code: CodeType) -> ast.FunctionDef | None:
-    return _definitions(_text(code)).get((code.co_name, code.co_firstlineno))
+    return tree if isinstance(tree := tree_of(code), ast.FunctionDef) else None
 
 
 def place(filename: str, line: int | None, function: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from workbench.core.code import source
+from workbench.core.code.no_return import blame_for_none
 from workbench.core.errors import BadInput, RuleError
 
 PATIENCE = 5.0  # seconds for one round
@@ -55,6 +56,8 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
             _watches.discard(watch)
         raise RuleError(f"{_blame(stuck)} was still running after {PATIENCE:g} s. Is it an endless loop?") from None
     except (Exception, SystemExit) as error:
+        if culprit := blame_for_none(error):
+            raise RuleError(culprit) from error
         raise RuleError(f"{_blame(error)} went wrong. {type(error).__name__}: {error}") from error
 
 

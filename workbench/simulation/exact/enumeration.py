@@ -50,7 +50,9 @@ class EnumeratedTable(Narrator, Table[Any]):
     def chances(self, play: Callable[..., None]) -> Chances:
         """The odds of each summary after `play(rules, table, *fighters)`."""
         with designers_code(lambda: self._runs):
-            return self._explore(play, ())
+            chances = self._explore(play, ())
+        self._book.snapshot.check()
+        return chances
 
     def _explore(self, play: Callable[..., None], rolled: tuple[int, ...]) -> Chances:
         self._runs += 1

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.fighter import Fighter, is_unchanging
+from workbench.core.fighter import Fighter, Tactic, is_unchanging
 from workbench.core.table import Table
 
 
@@ -35,7 +35,7 @@ def future_of(table: Table[Any]) -> Hashable | None:
         fighters = tuple(tuple(map(_frozen, vars(fighter).values())) for fighter in table.fighters)
         future = (tuple(places), fighters, tuple(fighter.seat for fighter in table.order))
         hash(future)
-    except (_Unknowable, TypeError):
+    except (_Unknowable, TypeError, RecursionError):
         return None
     return future
 
@@ -63,6 +63,8 @@ def _still_needed(code: CodeType, line: int, tables: frozenset[str]) -> tuple[st
 def _frozen(value: Any) -> Hashable:
     if isinstance(value, Fighter):
         return Fighter, value.seat
+    if isinstance(value, Tactic) and not hasattr(value, "__slots__"):
+        return type(value), tuple(vars(value)), tuple(map(_frozen, vars(value).values()))
     if type(value) in (list, tuple):
         return tuple(map(_frozen, value))
     if not is_unchanging(value):

@@ -1,0 +1,98 @@
+"""What a designer's classes, objects and wrappers are made of."""
+
+import dataclasses
+from enum import Enum
+from functools import cached_property, partial, partialmethod
+from types import FunctionType, MemberDescriptorType, MethodType
+from typing import Any
+
+from pydantic import BaseModel
+
+from workbench.core.code import source
+
+BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
+ON_MODELS = ("model_config", "game", "_stock", "_defaults", "_game_name")  # put there by pydantic, or by the game
+
+
+def members(cls: type) -> dict[str, Any]:
+    """What the designer wrote in a class's own body, other than its fields."""
+    passed_over = {*_fields(cls), *BOOKKEEPING, *(ON_MODELS if issubclass(cls, BaseModel) else ())}
+    if issubclass(cls, Enum):
+        passed_over |= {name for name in vars(cls) if name[0] == name[-1] == "_" != name[1]} | {"_use_args_"}
+    return {name: value for name, value in vars(cls).items() if name not in passed_over and _is_written(name, value)}
+
+
+def _is_written(name: str, value: Any) -> bool:
+    function = (wrapped(value) or [value])[0]
+    if not isinstance(function, FunctionType):
+        return name[:2] != "__" and not isinstance(value, MemberDescriptorType)
+    if "__create_fn__" in function.__code__.co_qualname or "namedtuple_" in function.__globals__.get("__name__", ""):
+        return False
+    inner = getattr(function, "__wrapped__", None)
+    is_theirs = source.is_designers(function) or (source.is_designers(inner) and _is_written(name, inner))
+    return is_theirs or (function.__name__ != name and name[0] != "_" and name != "model_post_init")
+
+
+def _fields(cls: type) -> list[str]:
+    if dataclasses.is_dataclass(cls):
+        return [field.name for field in dataclasses.fields(cls)]
+    return list(cls.__members__ if issubclass(cls, Enum) else getattr(cls, "_fields", ()))
+
+
+def validators(cls: type) -> set[str]:
+    """The methods that pydantic calls when a value is made."""
+    found = getattr(cls, "__pydantic_decorators__", None)
+    kinds = dataclasses.fields(found) if found else ()
+    return {"model_post_init", *(name for kind in kinds for name in getattr(found, kind.name))}
+
+
+def field_defaults(cls: type) -> dict[str, list[Any]]:
+    """The fields that the class itself declares, each with its default and whatever else is said of it."""
+    found: dict[str, list[Any]]
+    if issubclass(cls, Enum):
+        return {
+            name: [member.value, {key: value for key, value in vars(member).items() if key[0] != "_"}]
+            for name, member in cls.__members__.items()
+        }
+    if issubclass(cls, BaseModel):  # the values of a set of rules are in its version already
+        fields = {} if hasattr(cls, "_stock") else cls.model_fields
+        found = {name: [each.default_factory or each.default][each.is_required() :] for name, each in fields.items()}
+    elif dataclasses.is_dataclass(cls):
+        given = {
+            each.name: (each.default, each.default_factory, dict(each.metadata)) for each in dataclasses.fields(cls)
+        }
+        found = {name: [each for each in said if each is not dataclasses.MISSING] for name, said in given.items()}
+    else:
+        return {name: [getattr(cls, "_field_defaults", {}).get(name)] for name in vars(cls).get("_fields", ())}
+    return {name: said for name, said in found.items() if name in cls.__annotations__ and said not in ([], [{}])}
+
+
+def wrapped(value: Any) -> list[Any]:
+    """What a property, a partial, a cache or the like holds."""
+    if isinstance(value, property):
+        return [value.fget, value.fset, value.fdel]
+    if isinstance(value, staticmethod | classmethod):
+        return [value.__func__]
+    if isinstance(value, cached_property):
+        return [value.func]
+    if isinstance(value, partial | partialmethod):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    return [value.__wrapped__] if type(value).__name__ == "_lru_cache_wrapper" else []
+
+
+def state_of(value: Any) -> dict[str, Any]:
+    """An object's attributes, but for those that a cached property would work out again."""
+    kind = type(value)
+    slots = [name for each in kind.__mro__ for name, slot in vars(each).items() if _is_slot(each, name, slot)]
+    state = {**{name: getattr(value, name) for name in slots if hasattr(value, name)}, **getattr(value, "__dict__", {})}
+    return {name: each for name, each in state.items() if not is_cached(kind, name)}
+
+
+def is_cached(kind: type, name: str) -> bool:
+    return any(isinstance(vars(each).get(name), cached_property) for each in kind.__mro__)
+
+
+def _is_slot(cls: type, name: str, value: Any) -> bool:
+    return isinstance(value, MemberDescriptorType) and name[:2] != "__" and "__slots__" in vars(cls)

@@ -1,0 +1,94 @@
+"""Finding the designer's function that gave None, when the error comes later and somewhere else."""
+
+import ast
+import traceback
+from collections.abc import Iterator
+from types import FrameType, FunctionType
+from typing import Any
+
+from workbench.core.code import source
+from workbench.core.code.reading import outside, resolved
+from workbench.core.code.syntax import chain_of
+
+
+def gave_nothing(function: Any) -> str:
+    code = (_culprit(function) or function).__code__
+    where = source.place(code.co_filename, code.co_firstlineno, code.co_qualname.split("<locals>.")[-1])
+    return f"The rule {where} gave None. Does every path through it end in a `return` with its answer?"
+
+
+def blame_for_none(error: BaseException) -> str:
+    """A sentence, if the error is about a None that one of the designer's functions can have given."""
+    frames = list(traceback.walk_tb(error.__traceback__)) if "None" in str(error) else []
+    for frame, line in reversed(frames):
+        if culprit := next(filter(None, map(_culprit, _feeding(frame, line))), None):
+            return gave_nothing(culprit)
+    return ""
+
+
+def never_answers(function: Any) -> bool:
+    """Whether it works something out and has no `return` at all."""
+    tree = source.definition(function) if isinstance(function, FunctionType) else None
+    nodes = [node for line in (tree.body if tree else ()) for node in ast.walk(line)]
+    is_working = any(isinstance(node, ast.Compare | ast.Attribute) for node in nodes)
+    return is_working and not any(isinstance(node, ast.Return | ast.Raise) for node in nodes)
+
+
+def _feeding(frame: FrameType, line: int) -> Iterator[Any]:
+    """The functions whose answers are used on this line, or were put in something on it that is now None."""
+    tree, values = source.tree_of(frame.f_code), {**frame.f_globals, **frame.f_locals}
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)] if tree else []
+    here = [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)][-1:]
+    parts = [part for each in here for part in ast.iter_child_nodes(each) if not isinstance(part, ast.stmt)]
+    used = [node for part in parts for node in ast.walk(part)]
+    empty = {chain for node in used if (chain := chain_of(node)) and resolved(values, chain) is None}
+    for each in reversed(statements):
+        if isinstance(each, ast.Assign) and empty & set(map(chain_of, each.targets)):
+            used += ast.walk(each.value)
+    unused = [each.value for each in here if isinstance(each, ast.Expr)]
+    yield from (_called(node, values) for node in used if node not in unused)
+    yield from _setting({chain[-1] for chain in empty if len(chain) > 1}, frame.f_globals)
+
+
+def _setting(attributes: set[str], space: dict[str, Any]) -> Iterator[Any]:
+    """The functions whose answers a file's rules put in these attributes."""
+    for function in source.reachable(*space.values()) if attributes else ():
+        for node in ast.walk(source.definition(function) or ast.Pass()):
+            match node:
+                case ast.keyword(name, value) | ast.Assign([ast.Attribute(_, name)], value) if name in attributes:
+                    yield _called(value, outside(function))
+
+
+def _called(node: ast.AST | None, values: dict[str, Any]) -> Any:
+    """The function that a call runs, or that is behind a property."""
+    chain = chain_of(node.func if isinstance(node, ast.Call) else node) if node else ()
+    value = resolved(values, chain) if chain else None
+    if isinstance(value, property):
+        return value.fget
+    return getattr(value, "__func__", value) if isinstance(node, ast.Call) else None
+
+
+def _culprit(function: Any, within: tuple[Any, ...] = ()) -> Any:
+    """The function itself if it can end without an answer, or else one whose answer it passes on."""
+    is_theirs = isinstance(function, FunctionType) and source.is_designers(function) and function not in within
+    tree = source.definition(function) if is_theirs else None
+    if tree is None or any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(tree)):
+        return None
+    answers = [node.value for node in ast.walk(tree) if isinstance(node, ast.Return)]
+    if _can_end(tree.body) or any(each is None or getattr(each, "value", 0) is None for each in answers):
+        return function
+    passed_on = (_called(each, outside(function)) for each in answers)
+    return next(filter(None, (_culprit(each, (*within, function)) for each in passed_on)), None)
+
+
+def _can_end(body: list[ast.stmt]) -> bool:
+    match body[-1] if body else None:
+        case ast.Return() | ast.Raise() | ast.While(ast.Constant(True)):
+            return False
+        case ast.If(_, then, otherwise):
+            return _can_end(then) or _can_end(otherwise)
+        case ast.With(_, inner):
+            return _can_end(inner)
+        case ast.Try(inner, handlers, otherwise):
+            return _can_end(otherwise or inner) or any(_can_end(each.body) for each in handlers)
+    return True

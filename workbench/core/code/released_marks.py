@@ -1,0 +1,64 @@
+"""House rules' marks as the first release made them, to match against its logs and variants. Nothing here may change."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from workbench.core.code.fingerprint import fingerprint
+from workbench.core.code.source import definition, is_designers, methods, uses
+
+QUOTES = ("'", '"', '"""', "'''")
+
+
+def released_marks(value: object, stock: frozenset[FunctionType]) -> set[str]:
+    """One for each way in which the Python that saved the file may have written an f-string."""
+    spellings: list[Callable[[ast.AST], str]] = [ast.unparse, _Requoted(True).unparse, _Requoted(False).unparse]
+    return {fingerprint(_describe(value, stock, unparse)) for unparse in spellings}
+
+
+def _describe(value: object, skip: frozenset[FunctionType], unparse: Callable[[ast.AST], str]) -> str:
+    if isinstance(value, FunctionType) and value not in skip and is_designers(value):
+        tree = definition(value)
+        code = unparse(tree) if tree else _bytecode(value.__code__)
+        used = [f"{name}={_describe(each, skip | {value}, unparse)}" for name, each in uses(value)]
+        return "\n".join([code, _plain(value.__defaults__), _plain(value.__kwdefaults__), *used])
+    if isinstance(value, type) and is_designers(value):
+        settings = {name: each for name, each in vars(value).items() if name[0] != "_" and not callable(each)}
+        return _plain(settings) + "".join(_describe(method, skip, unparse) for method in methods(value).values())
+    return value.__name__ if isinstance(value, FunctionType | ModuleType | type) else _plain(value)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, set | frozenset):
+        return repr(sorted(map(repr, value)))
+    return re.sub(r" at 0x\w+", "", repr(value))
+
+
+def _bytecode(code: CodeType) -> str:
+    constants = [_bytecode(each) if isinstance(each, CodeType) else _plain(each) for each in code.co_consts]
+    return repr((code.co_code, code.co_names, constants))
+
+
+class _Requoted(ast.NodeTransformer):
+    """Python 3.11 puts an f-string in quotes that its fields do not use; 3.12 looks only at its plain text."""
+
+    def __init__(self, minds_fields: bool) -> None:
+        self._minds_fields = minds_fields
+
+    def unparse(self, tree: ast.AST) -> str:
+        return ast.unparse(self.visit(copy.deepcopy(tree)))
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> Any:
+        node.value = self.visit(node.value)
+        return node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
+        plain = "".join(str(each.value) for each in node.values if isinstance(each, ast.Constant))
+        text = ast.unparse(self.generic_visit(node))[1:]
+        width = 3 if text[:3] in QUOTES and len(text) > 5 else 1
+        body = text[width:-width]
+        free = [quote for quote in QUOTES if quote not in (body if self._minds_fields else plain)]
+        return ast.Name(f"f{free[0]}{body}{free[0]}" if free else f"f{text}")

@@ -1,0 +1,122 @@
+"""A game's code and its house rules, with every value that they read, as they stood at one moment."""
+
+from collections.abc import Collection
+from types import FunctionType
+from typing import Any
+
+from workbench.core.code import source
+from workbench.core.code.fences import DEPENDS, KEEP, ROLL, unrepeatable_reads
+from workbench.core.code.fingerprint import part_marks, whole_mark
+from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.linking import Linker
+from workbench.core.code.reading import line_that_changes, outside
+from workbench.core.code.survey import Survey
+from workbench.core.code.watch import Watch
+from workbench.core.errors import RuleError
+from workbench.core.fighter import Tactic
+
+ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")  # the hooks that cannot change play
+MOVE = "It cannot be copied for a fight, as a plain function can: make it one."
+MOST_KEPT = 16
+EASILY_CHECKED = 100  # values: more than this are looked at less often
+
+
+class Code:
+    """What the code was, for telling versions apart. `unseen` says what that cannot vouch for."""
+
+    def __init__(self, stock: Stock, house: HouseRules) -> None:
+        hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
+        tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
+        roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
+        self.survey = Survey(roots, house.replacements(stock))
+        self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
+        self._stock, self._house = stock, house
+        self._shared: Snapshot | None = None
+
+    def snapshot(self) -> "Snapshot":
+        if self._shared is None or not self._shared.can_be_shared:
+            self._shared = Snapshot(self, self._stock, self._house)
+        return self._shared
+
+
+class Snapshot:
+    """Copies to play with, which no later edit reaches."""
+
+    def __init__(self, code: Code, stock: Stock, house: HouseRules) -> None:
+        self.code, self.house_marks = code, house.marks(stock)
+        self._linker = linker = Linker(stock, house, code.survey)
+        self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
+        self.tactics = {tactic: linker.link(tactic) for tactic in (*stock.tactics, *house.tactics.values())}
+        classes = [each for each in code.survey.reached.values() if isinstance(each, type)]
+        self._has_twins = bool(
+            [each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)]
+        )
+        self._uncopied = _uncopied(code.survey, linker, house.replacements(stock))
+        self._returns = 0
+        for tactic in self.tactics.values():
+            tactic._is_unchanged = self._check_often
+
+    @property
+    def can_be_shared(self) -> bool:
+        """A cache may hold for only one set of rules, and what cannot be seen may have changed."""
+        linker = self._linker
+        return not (linker.caches or self.code.unseen or linker.sources.changed() or linker.guard.changed())
+
+    def adopt(self, value: Any) -> Any:
+        return self._linker.adopt(value) if self._has_twins else value
+
+    def check(self) -> None:
+        """Refuse if a rule has changed something that outlives the round."""
+        if name := self._linker.guard.changed():
+            culprit = line_that_changes(self.code.survey.functions, name.split(".")[-1])
+            raise RuleError(f"{culprit} changes {name}, which rules also read. {DEPENDS} {KEEP}")
+        for function, watch in self._uncopied:
+            if name := watch.changed():
+                raise RuleError(f"{_place(function)} reads {name}, which has changed since the fight began. {MOVE}")
+
+    def _check_often(self) -> None:
+        self._returns += 1
+        if self._returns < 8 or not self._returns % (1 + self._linker.guard.size // EASILY_CHECKED):
+            self.check()
+
+    def __reduce__(self) -> Any:
+        return type(None), ()  # rules that are pickled leave it behind
+
+
+def _uncopied(survey: Survey, linker: Linker, replaced: Collection[FunctionType]) -> list[tuple[FunctionType, Watch]]:
+    """An enum's methods, a field's factory and whatever a library has wrapped run as the designer has them."""
+    found = []
+    for function in survey.beyond_copying:
+        if function in survey.functions and function not in linker.copied:
+            alone = Survey({"": function})
+            for each in alone.functions.keys() & replaced:
+                raise RuleError(f"{_place(function)} would not call the house rule {each.__name__}. {MOVE}")
+            for each, inner in alone.functions.items():
+                for chain in unrepeatable_reads(outside(each), inner):
+                    raise RuleError(f"{_place(each)} uses {'.'.join(chain)}. {DEPENDS} {ROLL}")
+            found.append((function, alone.watch))
+    return found
+
+
+def _place(function: FunctionType) -> str:
+    code = function.__code__
+    return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
+
+
+def code_of(stock: Stock, house: HouseRules) -> Code:
+    """As it stands now. It is looked into again only if something that it reads has changed."""
+    key = (*house.functions.items(), *house.tactics.items())
+    code: Code | None = stock.known.pop(key, None)
+    if code is None or code.survey.watch.changed():
+        code = Code(stock, house)
+    stock.known[key] = code
+    for oldest in list(stock.known)[:-MOST_KEPT]:
+        stock.known.pop(oldest, None)
+    return code
+
+
+def edits(stock: Stock, earlier: Stock) -> list[str]:
+    """In words, how a game's own code differs from what it was when it was last loaded."""
+    now, then = (code_of(each, HouseRules()) for each in (stock, earlier))
+    names = [name for name in {**now.marks, **then.marks} if now.marks.get(name) != then.marks.get(name)]
+    return [f"The game's code differs{' in ' * bool(names)}{', '.join(names)}."] * (now.mark != then.mark)

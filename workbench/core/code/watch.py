@@ -1,0 +1,98 @@
+"""Noticing, in a few microseconds, that something which rules read is no longer as it was."""
+
+import operator
+from collections import defaultdict, deque
+from collections.abc import Callable
+from types import CellType, FunctionType
+from typing import Any
+
+from workbench.core.code.members import is_cached, state_of
+
+ABSENT = object()
+CONTAINERS = (list, dict, set, deque, bytearray)
+
+
+def is_array(value: object) -> bool:
+    """NumPy's or pandas's, neither of which is imported to find out."""
+    return type(value).__module__.split(".")[0] in ("numpy", "pandas") and hasattr(value, "shape")
+
+
+def array_text(value: Any) -> str:
+    if hasattr(value, "to_dict"):
+        return ascii(value.to_dict("split") if value.ndim > 1 else list(value.items()))
+    return f"{value.dtype}{value.tolist()!a}"
+
+
+def in_cell(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return ABSENT
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.size = 0
+        self._bindings: dict[tuple[int, str], tuple[Any, str, Any, str]] = {}
+        self._holders: list[tuple[Any, set[str], Callable[[str], bool], str]] = []
+        self._looks: list[tuple[Callable[[], list[Any]], list[Any], Callable[[Any, Any], bool], str]] = []
+
+    def binding(self, space: Any, key: str, name: str = "") -> None:
+        self._bindings[id(space), key] = space, key, space.get(key, ABSENT), name or key
+
+    def cell(self, cell: CellType, name: str) -> None:
+        self._add(lambda: [in_cell(cell)], name)
+
+    def function(self, function: FunctionType) -> None:
+        self._add(lambda: [function.__code__, function.__defaults__, function.__kwdefaults__], function.__name__)
+
+    def values(self, holder: Any) -> None:
+        space = vars(holder)
+        self._add(lambda: [*space.values()], "an attribute")
+
+    def attributes(self, holder: Any, name: str, is_read: Callable[[str], bool]) -> None:
+        """Those of a class, a function or an object that rules read, with any that are added later."""
+        if not hasattr(holder, "__dict__"):
+            self._add(lambda: [each for key, each in state_of(holder).items() if is_read(key)], name)
+            return
+
+        def counts(key: str) -> bool:
+            return key[:2] != "__" and is_read(key) and key != "_is_unchanged" and not is_cached(type(holder), key)
+
+        for key, value in vars(holder).items():
+            if counts(key) and not isinstance(value, FunctionType):
+                self.binding(vars(holder), key, f"{name}.{key}")
+        self._holders.append((vars(holder), set(vars(holder)), counts, name))
+
+    def contents(self, value: Any, name: str) -> None:
+        if is_array(value):
+            is_plain = hasattr(value, "tobytes")
+            self._add(lambda: [value.shape, value.tobytes() if is_plain else array_text(value)], name, operator.eq)
+            self.size += value.size // (20 if is_plain else 1)
+        elif isinstance(value, defaultdict) and (blank := value.default_factory):  # which grows by being read
+            known = set(value)
+            self._add(lambda: [each for key, each in value.items() if key in known or each != blank()], name)
+        elif isinstance(value, dict):
+            self._add(lambda: [*value, *value.values()], name)
+        else:
+            self._add(lambda: [*value], name)
+
+    def _add(self, look: Callable[[], list[Any]], name: str, same: Callable[[Any, Any], bool] = operator.is_) -> None:
+        self._looks.append((look, seen := look(), same, name))
+        self.size += len(seen)
+
+    def changed(self) -> str:
+        """The name of something that has changed, if anything has."""
+        for space, key, value, name in self._bindings.values():
+            if space.get(key, ABSENT) is not value:
+                return name
+        for space, known, counts, name in self._holders:
+            if len(space) > len(known):
+                for key in filter(counts, space.keys() - known):
+                    return f"{name}.{key}"
+                known.update(space)
+        for look, seen, same, name in self._looks:
+            now = look()
+            if len(now) != len(seen) or not all(map(same, now, seen)):
+                return name
+        return ""

@@ -1,7 +1,6 @@
 """A game's functions as one rules value has them: private copies, made at one moment, that call its house rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from workbench.core.code.no_return import gave_nothing, never_answers
@@ -37,12 +36,7 @@ class Rulebook:
         if never_answers(self.is_out):
             raise RuleError(gave_nothing(self.is_out))
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
-
-    @cached_property
-    def tactics(self) -> dict[str, Tactic]:
-        """One of each, as it is when a fight starts."""
-        with designers_code():
-            return {name: kind() for name, kind in self._kinds.items()}
+        self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items()}  # samples, never played
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """A fresh fighter, with gear and tactic looked up by name."""
@@ -56,7 +50,7 @@ class Rulebook:
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
         """What is illegal or doubtful about a build."""
-        rules, sheet = self.snapshot.adopt((rules, sheet))
+        rules, sheet = self.snapshot.adopt(rules), self.snapshot.adopt(sheet)
         with designers_code():
             budget, remarks = self.budget(rules, sheet), list(self.review(rules, sheet))
         if budget and budget.spent > budget.total:

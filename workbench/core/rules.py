@@ -104,7 +104,7 @@ class Rules(Model):
 
     @property
     def version(self) -> str:
-        """A fingerprint that is the same whenever every rule is, in Python too. A "?" ends it if some cannot be seen."""
+        """A fingerprint that is the same whenever every value and all the code is. It ends in "?" if some is unseen."""
         code = self._code
         return fingerprint(json.dumps([plain(self), code.mark], sort_keys=True)) + "?" * bool(code.unseen)
 

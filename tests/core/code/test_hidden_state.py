@@ -156,7 +156,7 @@ def test_an_enums_method_is_refused_where_a_copy_would_be_needed():
 MEMORIES = [
     "used = False\n def push(self, me):\n  used, self.used = self.used, True\n  return 0 if used else 5",
     "def __init__(self): self.left = [5]\n def push(self, me): return self.left.pop() if self.left else 0",
-    "def __init__(self):\n  super().__init__()\n  self.n = 10\n def push(self, me):\n  self.n -= 5\n  return max(0, self.n)",
+    "def __init__(self):\n  super().__init__()\n  self.n = 0\n def push(self, me):\n  self.n += 1\n  return 5 // self.n**3",
 ]
 
 

@@ -53,6 +53,7 @@ WAYS = [
     ("import types\nIT = types.SimpleNamespace(n=@)", "IT.n"),
     ("L = [@]; L.append(L)", "L[1][0]"),
     ("import fractions\nF = fractions.Fraction(@)", "int(F)"),
+    ("def f():\n class C:\n  N = @\n return C.N", "f()"),
     ("def f():\n words = 'x' * @\n return len(words)", "f()"),
     ("def f():\n box = [0]\n alias = box\n alias += [@]\n return box[-1]", "f()"),
     ("def put(box):\n box[0] = @\n return 'hi'\ndef f():\n box = [0]\n story = put(box)\n return box[0]", "f()"),

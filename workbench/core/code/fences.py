@@ -100,7 +100,7 @@ class Cache(dict[Any, Any]):
         return super().__contains__(key) and (key in self._given or (count > 8 and count % 64 > 0))
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        return self[key] if self.__contains__(key) else default
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
         if key not in self._given:

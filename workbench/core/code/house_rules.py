@@ -22,7 +22,7 @@ class Stock:
     game: str
     hooks: Mapping[str, Callable[..., Any]]
     tactics: Sequence[type[Tactic]]
-    classes: Sequence[type]  # of its rules, sheets and fighters, and the rows of its tables
+    classes: Sequence[type]  # of its rules, sheets and fighters, and then of their rows
     spends: str
     known: dict[Any, Any] = field(default_factory=dict)  # its code under the house rules used of late
 

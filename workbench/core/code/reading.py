@@ -93,7 +93,7 @@ def _sliced(tree: Definition, names: frozenset[str], callees: tuple[tuple[Chain,
     play = Slice(tree, names, dict(callees))
     deciding = Slice(tree, names, dict(callees), for_notes=True) if play.writes else play
     unneeded = {node.id for node in _nodes(tree) if isinstance(node, ast.Name)} - play.live
-    places = [
+    places: list[tuple[int | str, ast.arg]] = [
         *enumerate([*tree.args.posonlyargs, *tree.args.args]),
         *((each.arg, each) for each in tree.args.kwonlyargs),
     ]
@@ -180,7 +180,7 @@ def _imports(tree: Definition | None) -> list[tuple[str, str, str, bool]]:
 
 
 def _caches(tree: Definition) -> Iterator[Chain]:
-    """Dicts used as `if key not in CACHE: CACHE[key] = work()`, or the like, by a function that changes nothing else."""
+    """Dicts used as `if key not in CACHE: CACHE[key] = work()`, or the like, by a function that rolls nothing."""
     uses: dict[Chain, list[tuple[str, ast.AST]]] = {}
     for node in _nodes(tree):
         match node:

@@ -1,4 +1,4 @@
-"""House rules' marks as the first release made them, to match against its logs and variants. Nothing here may change."""
+"""House rules' marks as the first release made them, to match its logs and variants. Nothing here may change."""
 
 import ast
 import copy

@@ -48,9 +48,8 @@ class Snapshot:
         self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
         self.tactics = {tactic: linker.link(tactic) for tactic in (*stock.tactics, *house.tactics.values())}
         classes = [each for each in code.survey.reached.values() if isinstance(each, type)]
-        self._has_twins = bool(
-            [each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)]
-        )
+        self._twinned = {each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)}
+        self._rules, *self._never_in_rules = stock.classes[:3]  # rules are large, and are passed over if they can be
         self._uncopied = _uncopied(code.survey, linker, house.replacements(stock))
         self._returns = 0
         for tactic in self.tactics.values():
@@ -63,7 +62,8 @@ class Snapshot:
         return not (linker.caches or self.code.unseen or linker.sources.changed() or linker.guard.changed())
 
     def adopt(self, value: Any) -> Any:
-        return self._linker.adopt(value) if self._has_twins else value
+        twinned = self._twinned.difference(self._never_in_rules) if isinstance(value, self._rules) else self._twinned
+        return self._linker.adopt(value) if twinned else value
 
     def check(self) -> None:
         """Refuse if a rule has changed something that outlives the round."""

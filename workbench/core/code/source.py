@@ -191,7 +191,7 @@ def _tree(filename: str, code: CodeType) -> Any:
             for spot in spots
         )
     ]
-    if not trees or code.co_name == "<lambda>" and not spots:
+    if not trees or (code.co_name == "<lambda>" and not spots):
         return None
     # A file that was edited and not imported again no longer says what runs. Pytest rewrites what it runs.
     if not any("@pytest_ar" in each.co_names for each in nested(code)):

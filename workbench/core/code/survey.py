@@ -82,7 +82,7 @@ class Survey:
         self.parts.append(("" if is_itself or isinstance(value, ModuleType) else name, text))
 
     def _function(self, function: FunctionType) -> None:
-        reading = self.functions[function] = unsliced(function) if self._whole else read(function, self._is_closed)
+        reading = self.functions[function] = unsliced(function) if self._whole else read(function, self._is_unsure)
         code, values, name = function.__code__, outside(function), self.names[id(function)]
         self.watch.function(function)
         self.attributes |= reading.attributes
@@ -108,6 +108,10 @@ class Survey:
                 self._follow(name, values[chain[0]], chain)
         if function in self._house:
             self.parts.append(("", "replaced by " + self._text(self._house[function], name, called=name)))
+
+    def _is_unsure(self, function: Any) -> bool:
+        """Whether what runs in its name may be other than its text."""
+        return function in self._house or self._is_closed(function)
 
     def _own_up(self, name: str, reading: Reading) -> None:
         found = [] if reading.has_text else [f"The text of {name} cannot be read, so its mark follows its bytecode."]
@@ -167,11 +171,13 @@ class Survey:
         value = original(value) if isinstance(value, type) else value
         if not (source.is_designers_class(value) if isinstance(value, type) else source.is_designers(value)):
             self.reached[id(value)] = value
-            inner = vars(value).get("__wrapped__") if isinstance(value, FunctionType) else None
-            inners = [inner, dict(getattr(value, "registry", {}))] if source.is_designers(inner) else []
-            self.beyond_copying += inners[:1]
-            home = "" if inners or value.__module__.startswith("workbench.") else value.__module__.split(".")[0].lstrip("_")
-            return f"{home}.{value.__name__}" + (self._text(inners, name) if inners else "")
+            inner: Any = vars(value).get("__wrapped__") if isinstance(value, FunctionType) else None
+            if source.is_designers(inner):
+                self.beyond_copying.append(inner)
+                held = self._text([inner, dict(getattr(value, "registry", {}))], name)
+                return f"{value.__code__.co_qualname.split('.')[0]}{held}"
+            home = "" if str(value.__module__).startswith("workbench.") else str(value.__module__)
+            return f"{home.split('.')[0].lstrip('_')}.{value.__name__}"
         if self._is_closed(value):
             return f"the game's {value.__name__}"
         if id(value) not in self._numbers:
@@ -221,7 +227,9 @@ class Survey:
             return f"the file {value.name}"
         if callable(value) and isinstance(getattr(value, "__name__", None), str):
             owner = getattr(value, "__self__", None)
-            return value.__name__ + (self._text(owner, name) if isinstance(owner, (*CONTAINERS, str, tuple)) else "")
+            return str(value.__name__) + (
+                self._text(owner, name) if isinstance(owner, (*CONTAINERS, str, tuple)) else ""
+            )
         if home in PLAIN_MODULES:
             return re.sub(r" at 0x\w+", "", ascii(value))
         if home not in ("random", "logging", "workbench") and type(value) is not object:

@@ -78,13 +78,13 @@ class Slice:
             self.writes: list[tuple[Chain, ast.stmt]] = []
             body = self._all(tree.body) if isinstance(tree.body, list) else self._text(tree.body)
             names = {chain[0] for chain in self.reads}
-            if names & {"locals", "eval", "exec"}:
+            if names & {"locals", "eval", "exec"} or any(isinstance(node, ast.ClassDef) for node in nodes):
                 names |= {node.id for node in bound}
             if names <= self.live:
                 break
             self.live |= names
         given = tree.args
-        parameters = [given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg]]
+        parameters: list[list[Any]] = [given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg]]
         self.text = f"{[[each.arg for each in kind if each] for kind in parameters]}{body}"
 
     def _all(self, nodes: Iterable[Any]) -> str:

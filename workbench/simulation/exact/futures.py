@@ -64,7 +64,7 @@ def _frozen(value: Any) -> Hashable:
     if isinstance(value, Fighter):
         return Fighter, value.seat
     if isinstance(value, Tactic) and not hasattr(value, "__slots__"):
-        return type(value), tuple(vars(value)), tuple(map(_frozen, vars(value).values()))
+        return _Same(type(value)), tuple(vars(value)), tuple(map(_frozen, vars(value).values()))
     if type(value) in (list, tuple):
         return tuple(map(_frozen, value))
     if not is_unchanging(value):

@@ -25,6 +25,12 @@ class Tactic:
         vars(tactic)["name"] = _in_words(cls.__name__)  # here, as a subclass's __init__ need not call ours
         return tactic
 
+    def __eq__(self, other: object) -> bool:
+        return other.__class__ is self.__class__ and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(self.__class__)
+
 
 def tactic_name(tactic: type[Tactic]) -> str:
     return _in_words(tactic.__name__)

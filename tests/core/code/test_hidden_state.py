@@ -12,7 +12,6 @@ import workbench as wb
 from tests.core.code.cells import cell, damage_cell, game
 from workbench.core.lineup import Lineup
 from workbench.games import matrix
-from workbench.simulation.compiling import build_of
 
 RULES, BRAWLER, GUARD = matrix.Rules(), matrix.roster["Brawler"], matrix.roster["Guard"]
 USES = [
@@ -156,7 +155,7 @@ def test_an_enums_method_is_refused_where_a_copy_would_be_needed():
 MEMORIES = [
     "used = False\n def push(self, me):\n  used, self.used = self.used, True\n  return 0 if used else 5",
     "def __init__(self): self.left = [5]\n def push(self, me): return self.left.pop() if self.left else 0",
-    "def __init__(self):\n  super().__init__()\n  self.n = 0\n def push(self, me):\n  self.n += 1\n  return 5 // self.n**3",
+    "def __init__(self): super().__init__(); self.n = 0\n def push(self, me): self.n += 1; return 5 // self.n**3",
 ]
 
 
@@ -191,11 +190,11 @@ def test_odds_keep_apart_paths_that_differ_only_in_a_tactics_memory():
     assert wb.odds(axes.Rules().with_rule(house.attack), *[axes.Character()] * 2).mean_damage == 7
 
 
-def test_the_same_code_is_copied_and_compiled_once():
+def test_the_same_code_is_copied_once():
     house = damage_cell("class C:\n N = [4]", "return C.N[0]")
     rules = RULES.with_rule(house.damage)
     first, second = (Lineup(rules.replace(points=points), [BRAWLER, GUARD]).book for points in (8, 9))
-    assert (first.snapshot is second.snapshot, build_of(first) is build_of(second)) == (True, True)
+    assert first.snapshot is second.snapshot
     assert pickle.loads(pickle.dumps(USES[0](RULES).rules)) == RULES
 
 

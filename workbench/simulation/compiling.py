@@ -1,17 +1,21 @@
-"""Which rulebooks are compiled, being compiled, or must run interpreted."""
+"""Which rulebooks are compiled, being compiled, or must run as plain Python."""
 
 import threading
-from types import FunctionType
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.code import source
-from workbench.core.code.fingerprint import describe
+from workbench.core.errors import quoted
+from workbench.core.game import Game
 from workbench.core.rulebook import Rulebook
+from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.reading import Reading, tactic_class
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel
 
-_builds: dict[Any, "Build"] = {}
+_finished: dict[Game, list["Build"]] = defaultdict(list)
+_waiting: dict[Any, "Build"] = {}
 _starting = threading.Lock()
 _compiling = threading.Lock()
 
@@ -20,55 +24,68 @@ class Build:
     """The compiled form of one set of rule functions. Numbers, switches, dice and tables are no part of it."""
 
     def __init__(self, book: Rulebook) -> None:
+        self.reading = Reading(book)
         self.kernel: Kernel | None = None
         self.obstacle = ""
+        self.is_finished = False
         self.fights_checked = 0
         self.seconds_interpreted = 0.0
-        self._book = book
+        self._game = book.game
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
         """Compile in the background, if that has not begun."""
         with _starting:
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._compile, name="workbench-compiler")
-                self._thread.start()
+            if self._thread is None and not self.is_finished:
+                thread = threading.Thread(target=self._compile, name="workbench-compiler")
+                try:
+                    thread.start()
+                    self._thread = thread
+                except RuntimeError:
+                    self._finish("the compiler could not be started")
 
     def is_compiling(self, wait: float) -> bool:
         """Whether it is still under way after waiting so many seconds."""
         if self._thread:
             self._thread.join(wait)
-        return bool(self._thread and self._thread.is_alive())
+            if not self._thread.is_alive() and not self.is_finished:
+                self._finish("the compiler stopped")
+        return bool(self._thread) and not self.is_finished
 
     def give_up(self, obstacle: str) -> None:
-        self.kernel, self.obstacle = None, obstacle
+        self.obstacle, self.kernel = obstacle, None
 
     def _compile(self) -> None:
-        # Numba takes a while to import, which nobody should wait for until they need it.
-        from workbench.simulation.compiler.kernel import Kernel
-        from workbench.simulation.compiler.shapes import NotCompilable
+        obstacle, failure = "", "Numba could not be loaded"
+        try:
+            # Numba takes a while to import, which nobody should wait for until they need it.
+            from workbench.simulation.compiler.kernel import Kernel
 
-        with _compiling:
-            try:
-                self.kernel = Kernel(self._book)
-            except NotCompilable as why:
-                self.give_up(str(why))
+            failure = "the compiler failed"
+            with _compiling:
+                self.kernel = Kernel(self.reading)
+        except NotCompilable as why:
+            obstacle = str(why)
+        except BaseException as error:
+            obstacle = f"{failure} ({type(error).__name__}: {quoted(str(error), 120)})"
+        self._finish(obstacle)
+
+    def _finish(self, obstacle: str) -> None:
+        self.obstacle = obstacle
+        if self.reading.is_begun:  # or the failure says nothing about these rules
+            _finished[self._game].append(self)
+        self.is_finished = True
 
 
-def build_of(book: Rulebook) -> Build:
-    return _builds.setdefault(_identity(book), Build(book))
-
-
-def _identity(book: Rulebook) -> Any:
-    """The code of every function that a fight can run, and the value of every global that they read."""
-    tactics = {name: source.methods(type(tactic)) for name, tactic in book.tactics.items()}
-    roots = [book.play_round, book.is_out, *(method for methods in tactics.values() for method in methods.values())]
-
-    def mark(value: object) -> object:
-        return value.__code__ if isinstance(value, FunctionType) else describe(value)
-
-    functions = tuple(
-        (mark(each), repr((each.__defaults__, each.__kwdefaults__)), *(mark(value) for _, value in source.uses(each)))
-        for each in source.reachable(*roots)
-    )
-    return book.game, tuple(tactics), tuple(map(mark, roots)), functions
+def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
+    """A finished build that suits this rulebook, with the rulebook's answers; or else an unfinished one that may."""
+    for build in _finished[book.game][::-1]:
+        if (answers := build.reading.answers_of(book)) is not None:
+            return build, answers
+    # A guess, which only decides who shares a wait. Whoever waited asks again.
+    roots = [book.play_round, book.is_out, *(tactic_class(book, at) for at in range(len(book.tactics)))]
+    likeness = book.game, *(each.__code__ for each in source.reachable(*roots))
+    with _starting:
+        if likeness not in _waiting or _waiting[likeness].is_finished:
+            _waiting[likeness] = Build(book)
+        return _waiting[likeness], None

@@ -5,25 +5,31 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import fight_key
-from workbench.core.errors import match, whole_number
+from workbench.core.errors import RuleError, match, whole_number
 from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
-from workbench.simulation.compiling import build_of
+from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiling import Build, build_of
+
+if TYPE_CHECKING:
+    from workbench.simulation.compiler.kernel import Kernel, Played
+    from workbench.simulation.compiler.packing import Packed
 
 Engine = Literal["auto", "compiled", "interpreted"]
 MOST_FIGHTS = 1_000_000_000
 WORTH_COMPILING = 2.0  # seconds of interpreting
 SLICE = 0.03  # seconds in one batch, so that progress shows and an interrupt is heard
 LARGEST_BATCH = 100_000
-FIRST_CHECK = (300, 1.5)  # fights and seconds, after a compile
+FIRST_CHECK = (100, 0.5)  # fights and seconds, after a compile
 LATER_CHECK = (4, 0.002)  # and for every new lineup
+ENOUGH_HANDED_BACK = 20  # fights; if they are also the most, compiled code is no help
 
 
 class Batch(NamedTuple):
@@ -32,16 +38,29 @@ class Batch(NamedTuple):
     rounds: Any
 
 
+class Disagreed(Exception):
+    """Compiled code has differed from plain Python. Drop all that was counted, and ask again for plain Python's."""
+
+
 class Runner:
     def __init__(self, lineup: Lineup, seed: int, engine: Engine = "auto", threads: int | None = None) -> None:
         self.lineup, self.seed = lineup, seed
         self.engine = match("engine", engine, ("auto", "compiled", "interpreted"))
         self.threads = _cores() if threads is None else whole_number("threads", threads, 1, 256)
-        self.build = build_of(lineup.book)
+        self.wanted_compiling = self.engine == "compiled"  # or the job has turned out to be long
+        self._build, self._answers = build_of(lineup.book)
         self._start = Moment(lineup.fighters)
-        self._compiled: tuple[Any, Any] | None = None
+        self._compiled: tuple[Kernel, Packed] | None = None
         self._obstacle = ""
         self._seconds_each = 0.0
+        self._fights_compiled = self._fights_handed_back = 0
+        self._to_check, self._check_until = 0, 0.0
+
+    @property
+    def build(self) -> Build:
+        if self._answers is None and self._build.is_finished and self._build.reading.is_begun:
+            self._build, self._answers = build_of(self.lineup.book)
+        return self._build
 
     @property
     def is_compiled(self) -> bool:
@@ -54,103 +73,145 @@ class Runner:
         return obstacle and f"These rules run as plain Python, a few hundred times slower, because {obstacle}."
 
     def batches(self, first: int, count: int, may_wait: bool = True) -> Iterator[Batch]:
-        """Fights `first` to `first + count - 1`, in order.
+        """Fights `first` to `first + count - 1`, in order. It may raise Disagreed.
 
         Empty batches come while it waits for a compile; without `may_wait`, it interprets meanwhile.
         """
         end = first + count
         while first < end:
-            if self._is_worth_compiling(end - first):
-                self.build.start()
-                while may_wait and self.build.is_compiling(wait=0.1):
-                    yield Batch(first, np.empty(0, int), np.empty(0, int))
-            if self._could_compile and self.build.kernel:
-                self._check(self.build.kernel)
+            self.check_trust()
+            seconds = self.build.seconds_interpreted + (end - first) * self._seconds_each
+            self.wanted_compiling |= self.engine == "auto" and seconds > WORTH_COMPILING
+            while self.wanted_compiling and self._could_compile and self._answers is None:
+                self._build.start()
+                if not may_wait:
+                    break
+                if self._build.is_compiling(wait=0.1):
+                    yield _no_fights(first)
+            if self._could_compile and self._answers is not None and (kernel := self._build.kernel):
+                self._take_up(kernel, self._answers)
+            if self.wanted_compiling and not self._compiled and self.note:
+                yield _no_fights(first)  # so that it can be said before a slow fight, or one that raises
             for batch in self._run_compiled(first, end) if self._compiled else [self._run_interpreted(first, end)]:
                 first += len(batch.outcomes)
                 yield batch
 
+    def check_trust(self) -> None:
+        """Raise Disagreed, once, if this has used compiled code that any run has since found fault with."""
+        if self._build.obstacle and (self._compiled or self._fights_compiled):
+            self._compiled, self._fights_compiled = None, 0
+            raise Disagreed
+
     def play(self, number: int) -> Table[Any]:
         """One fight in plain Python, which is the authority."""
-        table = Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
+        table = self._table(number)
         with designers_code(lambda: table.round):
             while table._has_next_round():
                 table._play_round()
         return table
 
+    def _table(self, number: int) -> Table[Any]:
+        return Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
+
     @property
     def _could_compile(self) -> bool:
         return not (self._compiled or self.engine == "interpreted" or self._obstacle or self.build.obstacle)
 
-    def _is_worth_compiling(self, left: int) -> bool:
-        seconds = self.build.seconds_interpreted + left * self._seconds_each
-        return self._could_compile and (self.engine == "compiled" or seconds > WORTH_COMPILING)
-
-    def _check(self, kernel: Any) -> None:
-        from workbench.simulation.compiler.shapes import NotCompilable
-
+    def _take_up(self, kernel: "Kernel", answers: list[Any]) -> None:
         try:
-            packed = kernel.pack(self.lineup)
+            self._compiled = kernel, kernel.pack(self._table(0), answers)
         except NotCompilable as why:
             self._obstacle = str(why)
-            return
-        fights, seconds = LATER_CHECK if self.build.fights_checked else FIRST_CHECK
-        deadline = time.perf_counter() + seconds
-        for number in range(fights):
-            table = self.play(number)
-            outcomes, _, block = kernel.play(packed, self.seed, number, 1)
-            wrong = "an error" if block is None else next(packed.differences(block, table), "")
-            if wrong or outcomes[0] != table._outcome():
-                self._distrust(wrong or "the winner")
-                return
-            if time.perf_counter() > deadline:
-                break
-        self.build.fights_checked += number + 1
-        self._compiled = kernel, packed
-
-    def _distrust(self, wrong: str) -> None:
-        suspects = ", ".join(self.lineup.rules.house_rules) or f"the game {self.lineup.rules.game.name}"
-        self.build.give_up(f"{suspects} played differently once compiled ({wrong})")
-        self._compiled = None
+        except RecursionError:
+            self._obstacle = "their fighters hold a very long chain of objects"
+        self._to_check, seconds = LATER_CHECK if self._build.fights_checked else FIRST_CHECK
+        self._check_until = time.perf_counter() + seconds
 
     def _run_interpreted(self, first: int, end: int) -> Batch:
         began = time.perf_counter()
         outcomes: list[int] = []
         rounds = []
-        while first + len(outcomes) < end and time.perf_counter() - began < SLICE:
+        while first + len(outcomes) < end and (not outcomes or time.perf_counter() - began < SLICE):
             table = self.play(first + len(outcomes))
-            outcomes.append(table._outcome())
+            outcomes.append(_outcome(table))
             rounds.append(table.round)
         spent = time.perf_counter() - began
         self._seconds_each = spent / len(outcomes)
-        self.build.seconds_interpreted += spent
+        self._build.seconds_interpreted += spent
         return Batch(first, np.array(outcomes), np.array(rounds))
 
     def _run_compiled(self, first: int, end: int) -> Iterator[Batch]:
         assert self._compiled
         kernel, packed = self._compiled
 
-        def job(start: int, count: int) -> tuple[Batch, bool, float]:
+        def job(start: int, count: int) -> tuple["Played", float]:
             began = time.perf_counter()
-            outcomes, rounds, block = kernel.play(packed, self.seed, start, count)
-            return Batch(start, outcomes, rounds), block is not None, (time.perf_counter() - began) / count
+            played = kernel.play(packed, self.seed, start, count)
+            return played, (time.perf_counter() - began) / (played.clear + 1)
 
+        while self._to_check and self._compiled and first < end:
+            yield self._replay(first, job(first, 1)[0])
+            first += 1
+            self._to_check = self._to_check - 1 if time.perf_counter() < self._check_until else 0
         size = max(1, 2_000 // len(self.lineup.fighters) ** 2)
-        running: deque[Future[tuple[Batch, bool, float]]] = deque()
+        running: deque[tuple[int, int, Future[tuple[Played, float]]]] = deque()
         with ThreadPoolExecutor(self.threads, "workbench-fights") as pool:
-            while first < end or running:
+            while self._compiled and (first < end or running):
                 while first < end and len(running) < 2 * self.threads:
                     count = min(size, end - first)
-                    running.append(pool.submit(job, first, count))
+                    running.append((first, count, pool.submit(job, first, count)))
                     first += count
-                batch, is_whole, seconds_each = running.popleft().result()
-                if not is_whole:
-                    self.play(batch.first + int(np.count_nonzero(batch.outcomes != batch.outcomes[-1])))
-                    self._distrust("an error")  # reached only if plain Python had no error to report
-                    return
-                share = max(size, (end - first) // self.threads)
-                size = max(1, min(int(SLICE / seconds_each), LARGEST_BATCH, share))
-                yield batch
+                start, count, future = running.popleft()
+                played, seconds_each = future.result()
+                self.check_trust()
+                clear = played.clear
+                self._fights_compiled += clear
+                if clear:
+                    yield Batch(start, played.outcomes[:clear], played.rounds[:clear])
+                if clear == count:
+                    share = max(size, (end - first) // self.threads)
+                    size = max(1, min(int(SLICE / seconds_each), LARGEST_BATCH, share))
+                    continue
+                yield self._replay(start + clear, played, clear)
+                if rest := count - clear - 1:
+                    running.appendleft((start + clear + 1, rest, pool.submit(job, start + clear + 1, rest)))
+
+    def _replay(self, number: int, played: "Played", at: int = 0) -> Batch:
+        """Play in plain Python the last fight that compiled code played, and compare them if it got to the end."""
+        assert self._compiled
+        kernel, packed = self._compiled
+        try:
+            table = self.play(number)
+        except RuleError:
+            if not played.handed_back:
+                self._distrust("an error")
+            raise
+        outcome = _outcome(table)
+        if played.handed_back:
+            self._fights_handed_back += 1
+            if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):
+                self._obstacle, self._compiled = f"in most fights {played.handed_back}", None
+        elif wrong := next(packed.differences(played.block, table), "the winner" * int(outcome != played.outcomes[at])):
+            self._distrust(wrong)
+        else:
+            kernel.checked = kernel.checked | played.branches
+            self._build.fights_checked += 1
+            self._fights_compiled += 1
+        return Batch(number, np.array([outcome]), np.array([table.round]))
+
+    def _distrust(self, wrong: str) -> None:
+        suspects = ", ".join(self.lineup.rules.house_rules) or f"the game {self.lineup.rules.game.name}"
+        self._build.give_up(f"{suspects} played differently once compiled ({wrong})")
+        self.check_trust()
+
+
+def _outcome(table: Table[Any]) -> int:
+    with designers_code():
+        return table._outcome()
+
+
+def _no_fights(first: int) -> Batch:
+    return Batch(first, np.empty(0, int), np.empty(0, int))
 
 
 def _cores() -> int:

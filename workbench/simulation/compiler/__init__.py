@@ -1,1 +1,1 @@
-"""Turning rules into machine code. Nothing else imports Numba."""
+"""Rule functions as machine code. Only what is known to give Python's own answer is translated; see translation.py."""

@@ -1,101 +1,115 @@
-"""A rulebook compiled into one function that plays many fights."""
+"""A rulebook compiled into one function that plays many fights, and stops at any that plain Python must see."""
 
-import re
+import itertools
 import threading
-import warnings
-from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
-from numba.core.errors import NumbaWarning
 
-from workbench.core.code import source
-from workbench.core.dice.stream import fight_key
-from workbench.core.game import Game
-from workbench.core.lineup import Lineup
-from workbench.core.rulebook import Rulebook
 from workbench.core.table import Table
-from workbench.simulation.compiler import translation
-from workbench.simulation.compiler.lowering import at_address
-from workbench.simulation.compiler.packing import SCRATCH_WORDS, Packed
-from workbench.simulation.compiler.shapes import Constant, NotCompilable, ObjectType, object_type
+from workbench.simulation.compiler.jit import machine_code
+from workbench.simulation.compiler.packing import Packed
+from workbench.simulation.compiler.plan import CONTEXT
+from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.translation import Translator
 
-NOT_PLAYED = -100
+SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
+MOST_LAPS = 1_000_000  # of all the `while` loops and ranges in one round
 _threads = threading.local()
+_serials = itertools.count()
+
+# It gives the number of fights that it finished with nothing to report.
+PLAY = """
+define i64 @{name}(ptr %context, ptr %block, ptr %start, i64 %bytes, ptr %checked,
+                   i64 %seed, i64 %first, i64 %count, ptr %outcomes, ptr %rounds) {{
+entry:
+  %table = ptrtoint ptr %block to i64
+  %scratch.at = getelementptr i64, ptr %context, i64 {scratch}
+  %free.at = getelementptr i64, ptr %context, i64 {free}
+  %laps.at = getelementptr i64, ptr %context, i64 {laps}
+  %taken.at = getelementptr i64, ptr %context, i64 {branches}
+  %scratch = load i64, ptr %scratch.at
+  br label %fight
+fight:
+  %at = phi i64 [0, %entry], [%next, %count.it]
+  call void @llvm.memcpy.p0.p0.i64(ptr %block, ptr %start, i64 %bytes, i1 false)
+  %number = add i64 %first, %at
+  call fastcc {{i1}} @begin(ptr %context, i64 %table, i64 %seed, i64 %number)
+  br label %round
+round:
+  store i64 %scratch, ptr %free.at
+  store i64 {most_laps}, ptr %laps.at
+  %played = call fastcc {{i1, i64}} @next_round(ptr %context, i64 %table)
+  %round.back = extractvalue {{i1, i64}} %played, 0
+  br i1 %round.back, label %stop, label %after.round
+after.round:
+  %more = extractvalue {{i1, i64}} %played, 1
+  %is.over = icmp eq i64 %more, 0
+  br i1 %is.over, label %end, label %round
+end:
+  %result = call fastcc {{i1, i64, i64}} @outcome(ptr %context, i64 %table)
+  %end.back = extractvalue {{i1, i64, i64}} %result, 0
+  br i1 %end.back, label %stop, label %record
+record:
+  %outcome = extractvalue {{i1, i64, i64}} %result, 1
+  %outcome.at = getelementptr i64, ptr %outcomes, i64 %at
+  store i64 %outcome, ptr %outcome.at
+  %length = extractvalue {{i1, i64, i64}} %result, 2
+  %length.at = getelementptr i64, ptr %rounds, i64 %at
+  store i64 %length, ptr %length.at
+  %differ = call i32 @memcmp(ptr %taken.at, ptr %checked, i64 {branch_count})
+  %is.new = icmp ne i32 %differ, 0
+  br i1 %is.new, label %stop, label %count.it
+count.it:
+  %next = add i64 %at, 1
+  %is.last = icmp eq i64 %next, %count
+  br i1 %is.last, label %stop, label %fight
+stop:
+  %done = phi i64 [%at, %round], [%at, %end], [%at, %record], [%next, %count.it]
+  ret i64 %done
+}}
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare i32 @memcmp(ptr, ptr, i64)
+"""
+
+
+class Played(NamedTuple):
+    """Fights up to the first that was handed back or took an unchecked branch. `clear` counts those before it."""
+
+    outcomes: Any
+    rounds: Any
+    clear: int
+    block: Any  # the state in which the last one ended
+    branches: Any  # those checked before, and those taken now
+    handed_back: str  # where and why, if it was
 
 
 class Kernel:
     """Raises NotCompilable, with a sentence for the designer, if it cannot be made."""
 
-    def __init__(self, book: Rulebook) -> None:
-        self.table_type = _table_type(book.game)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", NumbaWarning)
-                self._play = _compile(translation.Translator(book), self.table_type)
-        except NotCompilable:
-            raise
-        except Exception as error:  # Numba's errors come in many types, and run to thousands of characters
-            raise NotCompilable(f"{_place(error)} uses Python that the compiler does not know") from None
+    def __init__(self, reading: Reading) -> None:
+        translator, name = Translator(reading), f"workbench_play_{next(_serials)}"
+        text, self.plan = translator.text(), translator.plan
+        count = len(self.plan.branches)
+        play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)
+        self._play = machine_code(play + text, name, 10)
+        self._exits = list(self.plan.exits)
+        self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
 
-    def pack(self, lineup: Lineup) -> Packed:
-        return Packed(Table(lineup.book, lineup.rules, lineup.fighters), self.table_type)
+    def pack(self, table: Table[Any], answers: list[Any]) -> Packed:
+        return Packed(self.plan, table, answers)
 
-    def play(self, packed: Packed, seed: int, first: int, count: int) -> tuple[Any, Any, Any]:
-        """Outcomes, lengths and the last fight's final state. From a fight that raised on, outcomes are NOT_PLAYED."""
+    def play(self, packed: Packed, seed: int, first: int, count: int) -> Played:
         if not hasattr(_threads, "scratch"):
-            _threads.scratch = np.empty(SCRATCH_WORDS, np.int64)
-        scratch = _threads.scratch
-        scratch[1] = scratch.ctypes.data + scratch.nbytes
-        block = packed.block(scratch.ctypes.data)
-        outcomes, rounds = np.full(count, NOT_PLAYED, np.int64), np.zeros(count, np.int64)
-        try:
-            self._play(block, block[: packed.changing].copy(), scratch, seed, first, outcomes, rounds)
-        except Exception:
-            return outcomes, rounds, None
-        return outcomes, rounds, block
-
-
-@cache
-def _table_type(game: Game) -> ObjectType:
-    fighters = list[game.fighter]  # type: ignore[name-defined]
-    numbers = dict.fromkeys(("_key", "_draws", "round", "ordered_in"), int)
-    fields = {"_rules": game.rules, **numbers, "fighters": fighters, "order": fighters}
-    return object_type(type("Table", (), {"__annotations__": fields}))
-
-
-def _compile(translator: translation.Translator, table_type: ObjectType) -> Any:
-    has_next_round, play_round, outcome = (
-        translator.function(translation.TABLE_METHODS[name]) for name in ("_has_next_round", "_play_round", "_outcome")
-    )
-    key_of = translator.function(fight_key)  # type: ignore[arg-type]
-    any_table = Constant(table_type, 0)
-
-    def play(block: Any, start: Any, scratch: Any, seed: int, first: int, outcomes: Any, rounds: Any) -> None:
-        table = at_address(block.ctypes.data, any_table)
-        for at in range(len(outcomes)):
-            for word in range(len(start)):
-                block[word] = start[word]
-            table._key = key_of(seed, first + at)
-            while True:
-                scratch[0] = scratch.ctypes.data + 16
-                if not has_next_round(table):
-                    break
-                play_round(table)
-            rounds[at] = table.round
-            outcomes[at] = outcome(table)
-
-    words, word = numba.int64[::1], numba.int64
-    return numba.njit(numba.void(words, words, words, word, word, words, words), nogil=True, no_cfunc_wrapper=True)(
-        play
-    )
-
-
-def _place(error: Exception) -> str:
-    """The innermost line of a designer's that Numba's message mentions."""
-    for number, line in re.findall(r"<rule (\d+)>\"?(?:, line | \()(\d+)", str(error)):
-        filename, function = translation.origins[int(number)]
-        if not source.is_engine(filename):
-            return source.place(filename, int(line), function)
-    return "a rule"
+            _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)
+        scratch, checked, block = _threads.scratch.ctypes.data, self.checked, packed.block()
+        context = np.zeros(len(CONTEXT) + len(checked) // 8 + 1, np.int64)
+        given = {"table": block.ctypes.data, "scratch": scratch, "limit": scratch + 8 * SCRATCH_CELLS, "exit": -1}
+        context[: len(CONTEXT)] = [given.get(name, 0) for name in CONTEXT]
+        branches = context[len(CONTEXT) :].view(np.uint8)[: len(checked)]
+        branches[:] = checked
+        start, (outcomes, rounds) = block[: packed.changing].copy(), np.zeros((2, count), np.int64)
+        arguments = context, block, start, start.nbytes, checked, seed, first, count, outcomes, rounds
+        clear = self._play(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
+        exit = context[CONTEXT["exit"]]
+        return Played(outcomes, rounds, clear, block, branches, "" if exit < 0 else "{} {}".format(*self._exits[exit]))

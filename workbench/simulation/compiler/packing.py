@@ -1,128 +1,225 @@
-"""Laying Python objects out as a block of words for compiled code, and reading the block back to check it."""
+"""Laying a table's objects out as a block of cells for compiled code, and reading the block back to check it."""
 
-import struct
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 
-from workbench.simulation.compiler.shapes import LIST_HEAD, WORD, ListType, NotCompilable, ObjectType, word_number
+from workbench.core.dice.distribution import Dice
+from workbench.core.errors import quoted
+from workbench.core.model import Model
+from workbench.core.table import Table
+from workbench.simulation.compiler.assembly import bits
+from workbench.simulation.compiler.kinds import (
+    BOOK,
+    EXACT,
+    FLAG,
+    FLOAT,
+    NOTHING,
+    NUMBER,
+    SCALARS,
+    TACTIC,
+    WHOLE,
+    WORD,
+    Group,
+    Items,
+    Kind,
+    Maybe,
+    NotCompilable,
+    Thing,
+    is_computed,
+    own_hook,
+)
+from workbench.simulation.compiler.plan import LIST_HEAD, TABLE, Plan
 
-SCRATCH_WORDS = 4_000_000  # address space only: a duel touches a few hundred
+IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
+
+
+class _Address(NamedTuple):
+    is_frozen: bool
+    at: int
 
 
 class Packed:
-    """An object and all that it refers to. Whatever can change comes first, so that a fight is reset by one copy."""
+    """Whatever can change comes first, so that a fight is reset by one copy.
 
-    def __init__(self, root: object, kind: ObjectType, everything: bool = False) -> None:
-        self.kind = kind
-        self._everything = everything
+    Each object is packed once, so an address stands for an identity. Raises NotCompilable if a value is not what the
+    code was translated for.
+    """
+
+    def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
+        self._plan, self._answers, self._words = plan, answers, dict(plan.words)
+        self._tactics = [answers[number] for number in plan.tactics]
         self._zones: tuple[list[Any], list[Any]] = ([], [])
-        self._places: dict[Any, tuple[int, int]] = {}
-        self._alive: list[object] = []
-        self._packed_fields: dict[ObjectType, list[tuple[str, tuple[int, Any]]]] = {}
-        self._pack(root, kind, "the table")
+        self._places: dict[tuple[int, Kind], _Address] = {}
+        self._kinds: dict[int, Kind] = {}
+        self._objects: dict[_Address, Any] = {}
+        self._unequal: dict[Kind, list[Any]] = {}
+        self._vetted: set[tuple[type, Kind]] = set()
+        self._pack(table, TABLE, "the table", is_shared=False)
         self.changing = len(self._zones[0])
-        slots = [*self._zones[0], *self._zones[1]]
-        self._words = np.array(
-            [self._index(slot) * 8 if isinstance(slot, tuple) else slot or 0 for slot in slots], np.int64
+        cells = [*self._zones[0], *self._zones[1]]
+        self._addresses = np.array([type(cell) is _Address for cell in cells])
+        self._cells = np.array(
+            [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is _Address else cell for cell in cells],
+            np.int64,
         )
-        self._addresses = np.array([isinstance(slot, tuple) for slot in slots])
-        self._scratches = np.array([slot is None for slot in slots])
 
-    def block(self, scratch: int = 0) -> Any:
-        """A copy of the words for one thread, with real addresses. The root is at its start."""
-        words = self._words.copy()
-        words[self._addresses] += words.ctypes.data
-        words[self._scratches] = scratch
-        return words
+    def block(self) -> Any:
+        """A copy of the cells for one thread, with real addresses. The table is at its start."""
+        cells = self._cells.copy()
+        cells[self._addresses] += cells.ctypes.data
+        return cells
 
-    def differences(self, block: Any, value: Any, kind: Any = None, at: int = 0, seen: Any = None) -> Iterator[str]:
-        """The names of whatever differs between a Python object and its packed twin after a fight."""
-        kind, seen = kind or self.kind, set() if seen is None else seen
-        if at in seen:
-            return
-        seen.add(at)
-        if isinstance(kind, ListType):
-            if len(value) != block[at]:
-                yield "a list's length"
-                return
-            parts = [("", item, kind.item, at + LIST_HEAD + index) for index, item in enumerate(value)]
-        else:
-            parts = [(name, getattr(value, name), inner, at + index) for name, (index, inner) in self._fields(kind)]
-        for name, part, inner, slot in parts:
-            if not isinstance(inner, ObjectType | ListType):
-                same = self._same_scalar(part, inner, block[slot])
-            elif not inner.is_frozen:
-                yield from self.differences(block, part, inner, (block[slot] - block.ctypes.data) // 8, seen)
-                continue
+    def _field(self, owner: Any, name: str) -> Any:
+        return self._answers[self._plan.globals[name]] if name in self._plan.globals else getattr(owner, name)
+
+    def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
+        """`is_shared` is for what plain Python does not copy afresh for each fight."""
+        if isinstance(kind, Maybe):
+            return [0] * kind.width if value is None else [1, *self._pack(value, kind.inner, name, is_shared)]
+        if isinstance(kind, Group):
+            if type(value) is not kind.cls or len(value) != len(kind.parts):
+                raise _misfit(name, value)
+            return [cell for pair in zip(value, kind.parts, strict=True) for cell in self._pack(*pair, name, is_shared)]
+        if isinstance(kind, Thing | Items) or kind == TACTIC:
+            return [self._address(value, kind, name, is_shared)]
+        if kind == BOOK or (kind == NOTHING and value is None):
+            return []
+        if kind == WORD and type(value) is str:
+            return [self._words.setdefault(value, len(self._words))]
+        is_whole = type(value) in (int, bool)
+        if kind in (FLOAT, NUMBER) and (type(value) is float or (is_whole and abs(value) < EXACT)):
+            return [bits(value)]
+        is_flag = type(value) is bool or (is_whole and value in (0, 1) and not self._plan.needs_true_flags)
+        if (kind == FLAG and is_flag) or (kind == WHOLE and is_whole and -(2**63) <= value < 2**63):
+            return [int(value)]
+        raise _misfit(name, value)
+
+    def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> _Address:
+        is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
+        if kind in self._plan.written and (is_shared or isinstance(value, tuple)):
+            raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
+        if (id(value), kind) in self._places:
+            return self._places[id(value), kind]
+        if (other := self._kinds.setdefault(id(value), kind)) != kind and (
+            isinstance(kind, Thing) or {kind, other} & self._plan.written
+        ):
+            raise NotCompilable(f"{name} is also held in a field that is declared with another type")
+        zone = self._zones[is_frozen]
+        address = self._places[id(value), kind] = _Address(is_frozen, len(zone))
+        self._objects[address] = value
+        if isinstance(kind, Items):
+            if not (type(value) is list or type(value) is tuple):
+                raise _misfit(name, value)
+            zone += [len(value), len(value), *[0] * (len(value) * kind.item.width)]
+            if kind.item == WHOLE and {*map(type, value)} == {int} and max(map(abs, value)) < 2**63:
+                cells = list(value)  # dice have hundreds of these
             else:
-                place = self._places.get(self._identity(part, inner))
-                same = isinstance(inner, ListType) or (
-                    place is not None and block[slot] == block.ctypes.data + self._index(place) * 8
-                )
-            if not same:
-                yield {"_draws": "the number of rolls", "seat": "the turn order"}.get(name, name or "a list")
+                cells = [cell for item in value for cell in self._pack(item, kind.item, name, is_shared)]
+            zone[address.at + LIST_HEAD : address.at + LIST_HEAD + len(cells)] = cells
+            return address
+        self._vet(value, kind, name)
+        zone += [self._head(value, kind, address), *[0] * (self._plan.size(kind) - 1)]
+        for field, (at, inner) in self._plan.fields.get(kind, {}).items():
+            if field not in self._plan.globals and not hasattr(value, field):
+                raise _misfit(name, value)
+            is_global = field in self._plan.globals
+            cells = self._pack(self._field(value, field), inner, field, is_shared or is_frozen or is_global)
+            zone[address.at + at : address.at + at + len(cells)] = cells
+        return address
 
-    def _same_scalar(self, value: object, kind: Any, word: int) -> bool:
-        try:
-            return bool(_scalar(value, kind, "") == word)
-        except NotCompilable:
-            return False
+    def _vet(self, value: Any, kind: Kind, name: str) -> None:
+        """An object may be of a subclass, which must then behave as the class that was translated."""
+        cls, plan = type(value), self._plan
+        if kind == TACTIC and (cls not in self._tactics or plan.tactic_methods & set(vars(value))):
+            raise NotCompilable(f"the tactic {cls.__name__} has methods that are not its class's")
+        if (cls, kind) in self._vetted:
+            return
+        if isinstance(kind, Thing):
+            is_by_fields = kind in plan.compared and not kind.is_frozen
+            is_alike = cls is kind.cls or not is_by_fields or cls.__eq__ is kind.cls.__eq__ is object.__eq__
+            if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
+                raise _misfit(name, value)
+        computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
+        if special := own_hook(cls, *plan.hooks.get(kind, ())) or next(computed, ""):
+            raise NotCompilable(f"{cls.__name__} has a {special} of its own")
+        self._vetted.add((cls, kind))
 
-    def _fields(self, kind: ObjectType) -> list[tuple[str, tuple[int, Any]]]:
-        # Remembered, because a compile in the background may be adding to what is used.
-        if kind not in self._packed_fields:
-            fields = kind.fields.items()
-            self._packed_fields[kind] = [each for each in fields if self._everything or each[0] in kind.used]
-        return self._packed_fields[kind]
+    def _head(self, value: Any, kind: Kind, address: _Address) -> Any:
+        if kind == TACTIC:
+            return self._tactics.index(type(value))
+        if kind not in self._plan.compared or not address.is_frozen:
+            return address
+        if not _is_settled(value):
+            raise NotCompilable(f"a rule compares {kind}, which holds something that can change")
+        unequal = self._unequal.setdefault(kind, [])
+        if value not in unequal:
+            unequal.append(value)
+        return unequal.index(value)
 
-    def _index(self, place: tuple[int, int]) -> int:
-        return place[1] + (self.changing if place[0] else 0)
+    def differences(self, block: Any, table: Table[Any]) -> Iterator[str]:
+        """The names of whatever differs between plain Python's table and the block, after the same fight."""
+        cells, start, texts = block.tolist(), block.ctypes.data, list(self._words)
+        met: dict[tuple[int, Kind], int] = {}
 
-    @staticmethod
-    def _identity(value: object, kind: Any) -> Any:
-        if isinstance(kind, ObjectType) and kind.is_frozen:
-            try:
-                hash(value)
-                return kind, type(value), value
-            except TypeError:
-                pass
-        return kind, id(value)
+        def compare(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
+            if isinstance(kind, Maybe):
+                is_same = bool(cells[at]) == (value is not None)
+                if is_same and value is not None:
+                    yield from compare(value, kind.inner, at + 1, name)
+            elif isinstance(kind, Group):
+                is_same = type(value) is kind.cls and len(value) == len(kind.parts)
+                for part, inner in zip(value if is_same else (), kind.parts, strict=False):
+                    yield from compare(part, inner, at, name)
+                    at += inner.width
+            elif isinstance(kind, Thing | Items) or kind == TACTIC:
+                is_same = True
+                yield from follow(value, kind, (cells[at] - start) // 8, name)
+            elif kind in (FLOAT, NUMBER):
+                found = float(block[at : at + 1].view(np.float64)[0])
+                is_same = found == value or (found != found and value != value)
+            else:
+                is_same = not kind.width or value == (texts[cells[at]] if kind == WORD else cells[at])
+                is_same &= type(value) is not float
+            if not is_same:
+                yield IN_WORDS.get(name, name)
 
-    def _pack(self, value: Any, kind: Any, name: str) -> Any:
-        if not isinstance(kind, ObjectType | ListType):
-            return _scalar(value, kind, name)
-        identity = self._identity(value, kind)
-        if identity in self._places:
-            return self._places[identity]
-        self._alive.append(value)  # or its id could be reused
-        zone = self._zones[kind.is_frozen]
-        at = len(zone)
-        self._places[identity] = (kind.is_frozen, at)
-        if isinstance(kind, ListType):
-            if not isinstance(value, list | tuple):
-                raise NotCompilable(f"{name} is declared as a list, and holds {value!r}")
-            zone += [len(value), None, *[0] * len(value)]
-            for index, item in enumerate(value):
-                zone[at + LIST_HEAD + index] = self._pack(item, kind.item, name)
-        else:
-            zone += [0] * max(1, len(kind.fields))
-            for field, (index, inner) in self._fields(kind):
-                if not hasattr(value, field):
-                    raise NotCompilable(f"{name} is declared as {kind.cls.__name__}, and holds {value!r}")
-                zone[at + index] = self._pack(getattr(value, field), inner, field)
-        return kind.is_frozen, at
+        def follow(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
+            is_frozen = at >= self.changing
+            began = self._objects.get(_Address(is_frozen, at - is_frozen * self.changing))
+            if is_frozen and (began is value or (isinstance(value, Model | Dice) and began == value)):
+                return
+            is_met = (id(value), kind) in met
+            if met.setdefault((id(value), kind), at) != at or type(began) is not type(value):
+                yield IN_WORDS.get(name, name)
+            elif isinstance(value, Model | Dice) or (isinstance(kind, Items) and cells[at] != len(value)):
+                yield name
+            elif isinstance(kind, Items) and not is_met:
+                for index, item in enumerate(value):
+                    yield from compare(item, kind.item, at + LIST_HEAD + index * kind.item.width, name)
+            elif not is_met:
+                fields = self._plan.fields.get(kind, {})
+                for field, (place, inner) in fields.items():
+                    yield from compare(self._field(value, field), inner, at + place, field)
+                for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
+                    if field not in fields and type(now) in SCALARS and repr(now) != repr(getattr(began, field, ...)):
+                        yield field
+
+        return follow(table, TABLE, 0, "the table")
 
 
-def _scalar(value: object, kind: Any, name: str) -> int:
-    if kind is WORD and isinstance(value, str):
-        return word_number(value)
-    if kind == types.float64 and isinstance(value, int | float):
-        return int(struct.unpack("q", struct.pack("d", value))[0])
-    if isinstance(value, int) and (
-        value in (0, 1) if kind == types.boolean else kind == types.int64 and abs(value) < 2**63
-    ):
-        return int(value)
-    raise NotCompilable(f"{name} holds {value!r}, which is not of the type that it is declared with")
+def _is_settled(value: Any) -> bool:
+    """Whether what a frozen value is equal to stays the same through a fight."""
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_settled, value))
+    if isinstance(value, Model | Dice) or type(value).__eq__ is object.__eq__:
+        return True
+    if Thing(type(value)).is_frozen:
+        return all(_is_settled(getattr(value, name, None)) for name in value.__dataclass_fields__)
+    return type(value) in SCALARS and value == value
+
+
+def _misfit(name: str, value: object) -> NotCompilable:
+    name = "a global" if name.startswith("global ") else name
+    return NotCompilable(f"{name} holds {quoted(value)}, which is not of the type that it is declared with")

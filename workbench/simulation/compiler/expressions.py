@@ -1,0 +1,235 @@
+"""The expressions that compile: one method for each kind of syntax node. Any other is declined."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+from workbench.simulation.compiler import arithmetic, calls, narration, reading, storage, walking
+from workbench.simulation.compiler.assembly import whole
+from workbench.simulation.compiler.comparing import equal, ordered, truth
+from workbench.simulation.compiler.flow import NONE, Path, grouped, parts
+from workbench.simulation.compiler.kinds import BOOK, TACTIC, WHOLES, Group, Items, Unsupported, Value
+from workbench.simulation.compiler.library import LIBRARY
+from workbench.simulation.compiler.plan import TABLE, Line
+from workbench.simulation.compiler.reading import Known
+from workbench.simulation.compiler.scope import Scope
+
+SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
+SIGNS |= {ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
+ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+DECLINED = {
+    "Try": "catches exceptions",
+    "Global": "changes a variable outside itself",
+    "Nonlocal": "changes a variable outside itself",
+    "FunctionDef": "defines a function inside another",
+    "Lambda": "keeps a lambda instead of passing it",
+    "GeneratorExp": "keeps a generator instead of looping over it",
+    "Slice": "takes a slice",
+    "Set": "makes a set",
+    "SetComp": "makes a set",
+    "DictComp": "makes a dict in a loop",
+}
+
+
+class Expressions(Scope):
+    @contextmanager
+    def at(self, node: ast.expr | ast.stmt) -> Iterator[str]:
+        """Blame the designer's line for what happens within. Gives the name of the node's method."""
+        plan, name = self.flow.plan, type(node).__name__
+        before = plan.line
+        if self.is_designers:
+            plan.line = Line(self.filename, node.lineno, self.routine.function.value.__code__.co_name)
+        if not hasattr(self, f"on_{name}"):
+            raise Unsupported(DECLINED.get(name, "uses Python that the compiler does not know"))
+        yield f"on_{name}"
+        plan.line = before
+
+    def value(self, node: ast.expr) -> Value:
+        with self.at(node) as method:
+            found: Value = getattr(self, method)(node)
+        return found
+
+    def test(self, node: ast.expr) -> str:
+        if isinstance(node, ast.BoolOp):  # only its truth matters, so its operands may differ in kind
+            return truth(self.flow, self._short_circuit(node, node.values, as_flags=True))
+        return truth(self.flow, self.value(node))
+
+    def on_Constant(self, node: ast.Constant) -> Value:
+        return self.literal(node.value)
+
+    def on_Name(self, node: ast.Name) -> Value:
+        return self.look_up(node.id)
+
+    def on_NamedExpr(self, node: ast.NamedExpr) -> Value:
+        self.assign(node.target, value := self.value(node.value))
+        return value
+
+    def on_Attribute(self, node: ast.Attribute) -> Value:
+        return self._attribute(self.value(node.value), node.attr)
+
+    def _attribute(self, owner: Value, name: str) -> Value:
+        if owner.kind == BOOK:
+            return self.outside(self.ask(reading.attribute, self.program.reading.book, name), name)
+        if isinstance(owner.kind, Known) and isinstance(owner.kind.value, ModuleType | type):
+            return self.outside(self.ask(reading.attribute, owner.kind, name), name)
+        return storage.field(self.flow, owner, name)
+
+    def on_Subscript(self, node: ast.Subscript) -> Value:
+        flow, items, index = self.flow, self.value(node.value), self.value(node.slice)
+        if not (isinstance(items.kind, Group) and items.kind.cls is dict):
+            return storage.item(flow, items, index)
+        found: list[Path] = []
+        for key, value in zip(parts(items)[::2], parts(items)[1::2], strict=True):
+            flow.leave_if(equal(flow, key, index), found, value)
+        flow.follow(flow.hand_back, [])
+        return flow.meet(found)
+
+    def on_Tuple(self, node: ast.Tuple) -> Value:
+        return grouped(calls.spread(self, node.elts))
+
+    def on_List(self, node: ast.List) -> Value:
+        items = calls.spread(self, node.elts)
+        made = storage.new_list(self.flow, (self.key, node, "list"), str(len(items) + storage.USUAL_ROOM))
+        for item in items:
+            storage.append(self.flow, made, item)
+        return made
+
+    def on_ListComp(self, node: ast.ListComp) -> Value:
+        return walking.listed(self, node, walking.comprehension(self, node))
+
+    def on_Dict(self, node: ast.Dict) -> Value:
+        if None in node.keys:
+            raise Unsupported("unpacks one dict into another")
+        pairs = zip(node.keys, node.values, strict=True)
+        return storage.new_dict(self.flow, [self.value(each) for pair in pairs for each in pair if each])
+
+    def on_JoinedStr(self, node: ast.JoinedStr) -> Value:
+        for piece in node.values:
+            if isinstance(piece, ast.FormattedValue):
+                value, styles = self.value(piece.value), getattr(piece.format_spec, "values", [])
+                if not all(isinstance(each, ast.Constant) for each in styles):
+                    raise Unsupported("formats text from a pattern that varies")
+                value = value if piece.conversion < 0 else narration.shown(self.flow, value)
+                narration.shown(self.flow, value, "".join(each.value for each in styles))
+        return narration.SOME_TEXT
+
+    def on_UnaryOp(self, node: ast.UnaryOp) -> Value:
+        flow = self.flow
+        match node:
+            case ast.UnaryOp(ast.Not()):
+                return flow.flag(flow.negated(self.test(node.operand)))
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as written)):
+                return self.literal(-written)
+        value = arithmetic.number(flow, self.value(node.operand))
+        if isinstance(node.op, ast.Invert):
+            return arithmetic.calculate(flow, value, "^", whole(-1))
+        if isinstance(node.op, ast.USub):
+            return arithmetic.negative(flow, value)
+        return whole(value.cell) if value.kind in WHOLES else value
+
+    def on_BinOp(self, node: ast.BinOp) -> Value:
+        return self.combined(self.value(node.left), node.op, self.value(node.right))
+
+    def combined(self, left: Value, operator: ast.operator, right: Value) -> Value:
+        if type(operator) not in SIGNS:
+            raise Unsupported("uses Python that the compiler does not know")
+        left, sign = self.flow.present(left), SIGNS[type(operator)]
+        right = right if left.kind in narration.TEXTS and sign == "%" else self.flow.present(right)
+        if left.kind in narration.TEXTS or right.kind in narration.TEXTS:
+            return narration.combined(self.flow, left, sign, right)
+        return arithmetic.calculate(self.flow, left, sign, right)
+
+    def on_IfExp(self, node: ast.IfExp) -> Value:
+        return self.branch(node, self.test(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse))
+
+    def on_BoolOp(self, node: ast.BoolOp) -> Value:
+        return self._short_circuit(node, node.values, as_flags=False)
+
+    def _short_circuit(self, node: ast.BoolOp, operands: list[ast.expr], as_flags: bool) -> Value:
+        first = self.flow.flag(self.test(operands[0])) if as_flags else self.value(operands[0])
+        if not operands[1:]:
+            return first
+        arms = [lambda: first, lambda: self._short_circuit(node, operands[1:], as_flags)]
+        yes, no = arms if isinstance(node.op, ast.Or) else arms[::-1]
+        return self.branch((node, len(operands)), truth(self.flow, first), yes, no)
+
+    def on_Compare(self, node: ast.Compare) -> Value:
+        def from_here(left: Value, at: int) -> Value:
+            operator, is_last = node.ops[at], at + 1 == len(node.ops)
+            if isinstance(operator, ast.In | ast.NotIn) and is_last:
+                holds = self._is_among(left, node.comparators[at])
+            elif isinstance(operator, ast.In | ast.NotIn):
+                raise Unsupported("chains another comparison onto `in`")
+            elif type(operator) in ORDERS:
+                holds = ordered(self.flow, left, ORDERS[type(operator)], right := self.value(node.comparators[at]))
+            else:
+                right = self.value(node.comparators[at])
+                holds = equal(self.flow, left, right, by_identity=isinstance(operator, ast.Is | ast.IsNot))
+            if isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot):
+                holds = self.flow.negated(holds)
+            if is_last:
+                return self.flow.flag(holds)
+            return self.branch((node, at), holds, lambda: from_here(right, at + 1), lambda: self.literal(False))
+
+        return from_here(self.value(node.left), 0)
+
+    def _is_among(self, wanted: Value, node: ast.expr) -> str:
+        flow = self.flow
+        found: list[Path] = []
+
+        def look_at(item: Value) -> None:
+            flow.leave_if(equal(flow, item, wanted), found, self.literal(True))
+
+        def search() -> Value:
+            if isinstance(node, ast.Tuple | ast.List | ast.Set):
+                items = calls.spread(self, node.elts)
+                if isinstance(node, ast.Set) and any(each.kind not in narration.SAMPLES for each in (wanted, *items)):
+                    raise Unsupported(DECLINED["Set"])
+                for item in items:
+                    look_at(item)
+            else:
+                walking.walk_of(self, node).run(look_at)
+            return self.literal(False)
+
+        flow.follow(search, found)
+        return truth(flow, flow.meet(found))
+
+    def on_Call(self, node: ast.Call) -> Value:
+        match node.func:
+            case ast.Attribute(ast.Call(ast.Name("super") as inner, [], []), name) if self._is(inner, super):
+                child = self.ask(reading.outside, self.routine.function, "__class__")
+                if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
+                    raise Unsupported("uses super() outside a tactic")
+                return calls.on_tactic(self, node, self.look_up(self.routine.parameters[0]), name, child)
+            case ast.Attribute(receiver, name):
+                owner = self.flow.present(self.value(receiver))
+                if not (owner.kind == BOOK or isinstance(owner.kind, Known)):
+                    return self._method(node, owner, name)
+                callee = self._attribute(owner, name)
+            case _:
+                callee = self.value(node.func)
+        if isinstance(callee.kind, Known) and callee.kind.value in LIBRARY:
+            return LIBRARY[callee.kind.value](self, node)
+        calls.check_callable(callee)
+        return calls.call(self, callee, calls.arguments_of(self, node))
+
+    def _is(self, node: ast.expr, wanted: object) -> bool:
+        return getattr(self.value(node).kind, "value", None) is wanted
+
+    def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
+        if owner.kind == TABLE:
+            return calls.on_table(self, owner, name, calls.arguments_of(self, node))
+        if owner.kind == TACTIC:
+            return calls.on_tactic(self, node, owner, name)
+        has_one = len(node.args) == 1 and not node.keywords
+        if owner.kind in narration.TEXTS and name == "join" and has_one:
+            walk = walking.walk_of(self, node.args[0])
+            walk.run(lambda item: narration.combined(self.flow, owner, "+", self.flow.present(item)))
+            return narration.SOME_TEXT
+        if owner.kind in narration.TEXTS:
+            return narration.method(self.flow, owner, name, *calls.arguments_of(self, node))
+        if isinstance(owner.kind, Items) and name == "append" and has_one:
+            storage.append(self.flow, owner, self.value(node.args[0]))
+            return NONE
+        raise Unsupported(f"calls .{name} of {owner.kind}")

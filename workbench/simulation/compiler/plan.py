@@ -1,0 +1,50 @@
+"""What translated code expects of the memory that it is given, and what its numbered branches and exits stand for."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from workbench.core.code import source
+from workbench.core.table import Table
+from workbench.simulation.compiler.kinds import Kind, Thing
+
+TABLE = Thing(Table)
+LIST_HEAD = 2  # cells before a list's items: its length and its room
+THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
+# A thread's own cells. One byte for each branch follows them.
+CONTEXT = {name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit"))}
+
+
+class Line(NamedTuple):
+    filename: str
+    number: int
+    function: str
+
+    def __str__(self) -> str:
+        return source.place(*self) if self.filename else "a rule"
+
+
+class Plan:
+    def __init__(self) -> None:
+        self.line = Line("", 0, "")  # the designer's line that is being translated
+        self.words = {"": 0}
+        self.table_fields: dict[str, Kind] = {}
+        self.globals: dict[str, int] = {}  # the answers that are packed as if they were fields of the table
+        self.fields: dict[Kind, dict[str, tuple[int, Kind]]] = defaultdict(dict)  # only those that are used
+        self.hooks: dict[Kind, set[str]] = defaultdict(set)  # special methods that must be the usual ones
+        self.written: set[Kind] = set()
+        self.compared: set[Kind] = set()
+        self.tactics: list[int] = []  # the answers that are their classes
+        self.tactic_methods: set[str] = set()
+        self.needs_true_flags = False  # `is True` tells True from 1
+        self.branches: dict[object, int] = {}
+        self.exits: dict[tuple[Line, str], int] = {}
+        self.tags: dict[str, int] = {}
+
+    def word(self, text: str) -> int:
+        return self.words.setdefault(text, len(self.words))
+
+    def size(self, owner: Kind) -> int:
+        return THING_HEAD + sum(kind.width for _, kind in self.fields.get(owner, {}).values())
+
+    def place(self, owner: Kind, name: str, kind: Kind) -> int:
+        return self.fields[owner].setdefault(name, (self.size(owner), kind))[0]

@@ -1,0 +1,159 @@
+"""One function, lambda or comprehension being translated: its names, and the way to the rest of the translator."""
+
+import ast
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any, Protocol, Self
+
+from workbench.core.code import source
+from workbench.simulation.compiler import reading, storage
+from workbench.simulation.compiler.assembly import bits
+from workbench.simulation.compiler.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
+from workbench.simulation.compiler.kinds import (
+    CLASH,
+    SCALARS,
+    UNSET,
+    Group,
+    Items,
+    Kind,
+    Unsupported,
+    Value,
+    join,
+    kind_of,
+)
+from workbench.simulation.compiler.plan import TABLE
+from workbench.simulation.compiler.reading import MISSING, Known, Reading
+
+LONGEST_TUPLE = 16  # a longer global one is data, like a list
+
+
+@dataclass(frozen=True)
+class Routine(Kind):
+    """A def, or a lambda within one. A lambda's cells are those of the variables that it borrows."""
+
+    function: Known
+    tree: ast.FunctionDef | ast.Lambda
+    borrowed: tuple[tuple[str, Kind], ...] = ()
+
+    @property
+    def width(self) -> int:
+        return sum(kind.width for _, kind in self.borrowed)
+
+    @property
+    def parameters(self) -> list[str]:
+        arguments = self.tree.args
+        return [each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
+
+
+class Program(Protocol):
+    reading: Reading
+    tactics: list[Known]
+
+    def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value: ...
+
+
+class Scope(ABC):
+    def __init__(self, program: Program, flow: Flow, routine: Routine, key: object) -> None:
+        self.program, self.flow, self.routine, self.key = program, flow, routine, key
+        self.ask = program.reading.ask
+        self.filename = routine.function.value.__code__.co_filename
+        self.is_designers = not source.is_engine(self.filename)
+        self.names: dict[str, object] = {}  # each local's key among the flow's variables
+        self.declare([*routine.parameters, *dict(routine.borrowed), *assigned_in(routine.tree)])
+        self.returns: list[Path] = []
+        self.loops: list[tuple[list[Path], list[Path]]] = []  # the paths of each one's `break` and `continue`
+        self.on_yield: Callable[[Value], object] | None = None
+        self.callers: tuple[Routine, ...] = ()  # the generators that this one is written out within
+
+    @abstractmethod
+    def value(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def test(self, node: ast.expr) -> str:
+        """The condition that an expression is true."""
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @abstractmethod
+    def play(self, arguments: Sequence[Value]) -> Value:
+        """Translate the whole routine, and give what it returns."""
+
+    def declare(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.names[name] = self.key, name
+            self.flow.variables[self.key, name] = NO_VALUE
+
+    def inner(self, node: ast.AST, names: Iterable[str]) -> Self:
+        """The scope of a comprehension, which has variables of its own."""
+        inner = copy.copy(self)
+        inner.names, inner.key = dict(self.names), (self.key, node)
+        inner.declare(names)
+        return inner
+
+    def mark(self, *branch: object) -> None:
+        if self.is_designers:
+            self.flow.mark((self.key, *branch))
+
+    def branch(self, node: object, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
+        def marked(arm: Arm, which: bool) -> Value | None:
+            self.mark(node, which)
+            return arm()
+
+        return self.flow.when(condition, lambda: marked(yes, True), lambda: marked(no, False))
+
+    def look_up(self, name: str) -> Value:
+        if name in self.names:
+            return self.flow.present(self.flow.variables[self.names[name]], UNSET)
+        return self.outside(self.ask(reading.outside, self.routine.function, name), name)
+
+    def literal(self, value: Any) -> Value:
+        kind = SCALARS.get(type(value))
+        if kind is None or (type(value) is int and not -(2**63) <= value < 2**63):
+            raise Unsupported("uses a number too large for compiled code" if kind else f"uses {value!r}")
+        if value is None:
+            return NONE
+        cell = self.flow.plan.word(value) if type(value) is str else bits(value) if type(value) is float else int(value)
+        return Value(kind, (str(cell),))
+
+    def outside(self, known: Known, name: str) -> Value:
+        """A value from outside the function. Numbers and words become part of the code; rows and lists stay data."""
+        value = known.value
+        if value is MISSING:
+            raise Unsupported(f"uses {name}, which is not defined")
+        if type(value) in SCALARS:
+            return self.literal(value)
+        if isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type):
+            return Value(known)
+        kind = kind_of(value)
+        if isinstance(kind, Group) and len(value) > LONGEST_TUPLE and kind.cls is tuple:
+            kind = kind if (item := reduce(join, kind.parts)) == CLASH else Items(item, True)
+        if isinstance(kind, Group) or type(value) is dict:
+            count = len(value) * (2 if type(value) is dict else 1)
+            found = [self.outside(self.ask(reading.part, known, at), name) for at in range(count)]
+            return grouped(found, kind.cls) if isinstance(kind, Group) else storage.new_dict(self.flow, found)
+        if kind == CLASH:
+            if "random" in type(getattr(value, "__self__", value)).__module__:
+                raise Unsupported("uses a random generator of its own instead of table.roll")
+            raise Unsupported(f"uses {name}, a global {type(value).__name__}")
+        plan, field = self.flow.plan, f"global {known.number}"
+        plan.table_fields[field], plan.globals[field] = kind, known.number
+        return storage.field(self.flow, Value(TABLE, (self.flow.context("table"),)), field)
+
+
+def assigned_in(tree: ast.AST) -> list[str]:
+    """The variables that a function or a target sets, not counting those of its comprehensions and lambdas."""
+    names, waiting = [], [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif isinstance(node, ast.comprehension):
+            waiting += node.ifs
+        elif node is tree or not isinstance(node, ast.Lambda):
+            waiting += ast.iter_child_nodes(node)
+    return names

@@ -1,0 +1,221 @@
+"""Going through things: lists, tuples, ranges, comprehensions and generators. A generator is written out in place."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workbench.simulation.compiler import calls, storage
+from workbench.simulation.compiler.arithmetic import calculate, checked, counted
+from workbench.simulation.compiler.assembly import whole
+from workbench.simulation.compiler.flow import Flow, Path, grouped
+from workbench.simulation.compiler.kinds import Kind, Unsupported, Value, within
+from workbench.simulation.compiler.plan import TABLE
+from workbench.simulation.compiler.reading import Known
+from workbench.simulation.compiler.scope import Routine, Scope, assigned_in
+
+Each = Callable[[Value], object]
+SPARE_ROOM = 16  # for what is appended to a comprehension's list
+
+
+class Walk(NamedTuple):
+    """`run` translates the loop, calling back with each item. It ends where the items do."""
+
+    run: Callable[[Each], None]
+    length: Callable[[], str] | None = None
+    item: Callable[[str], Value] | None = None
+
+
+def count_lap(flow: Flow) -> None:
+    """Compiled code ignores an interrupt, so it must stop by itself."""
+    left = flow.get(f"sub i64 {flow.context('laps')}, 1")
+    flow.set_context("laps", left)
+    flow.hand_back_if(flow.holds(left, "slt", 0), "goes round a very long loop")
+
+
+def walk_of(scope: Scope, node: ast.expr) -> Walk:
+    flow = scope.flow
+    if isinstance(node, ast.GeneratorExp):
+        return comprehension(scope, node)
+    if isinstance(node, ast.List):  # nothing else can reach it, so it is as good as a tuple
+        return walk_through(scope, node, grouped(calls.spread(scope, node.elts)))
+    if isinstance(node, ast.Call) and (callee := _plain_callee(scope, node.func)):
+        function, receiver = callee
+        if walker := WALKERS.get(function.value):
+            return walker(scope, node)
+        if inspect.isgeneratorfunction(function.value):
+            arguments = calls.arguments_of(scope, node)
+            return _generator(scope, node, Value(function), arguments.after(receiver) if receiver else arguments)
+    return walk_through(scope, node, storage.sequence(flow, scope.value(node)))
+
+
+def walk_through(scope: Scope, node: ast.AST, items: Value) -> Walk:
+    flow = scope.flow
+    return _indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
+
+
+def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp) -> Walk:
+    first = walk_of(scope, node.generators[0].iter)
+
+    def run(each: Each) -> None:
+        inner = scope.inner(node, [name for loop in node.generators for name in assigned_in(loop.target)])
+
+        def go_through(loops: list[ast.comprehension], walk: Walk) -> None:
+            def keep_if(tests: list[ast.expr]) -> None:
+                if tests:
+                    inner.branch((tests[0], "kept"), inner.test(tests[0]), lambda: keep_if(tests[1:]))
+                elif loops[1:]:
+                    go_through(loops[1:], walk_of(inner, loops[1].iter))
+                else:
+                    each(inner.value(node.elt))
+
+            def take(item: Value) -> None:
+                inner.assign(loops[0].target, item)
+                keep_if(loops[0].ifs)
+
+            walk.run(take)
+
+        go_through(node.generators, first)
+
+    return Walk(run, first.length if len(node.generators) == 1 else None)
+
+
+def listed(scope: Scope, node: ast.AST, walk: Walk) -> Value:
+    flow = scope.flow
+    room = checked(flow, walk.length(), "+", str(SPARE_ROOM)) if walk.length else str(storage.USUAL_ROOM)
+    made = storage.new_list(flow, (scope.key, node, "list"), room)
+    walk.run(lambda item: storage.append(flow, made, item))
+    return made
+
+
+def has_routine(kind: Kind) -> bool:
+    return any(isinstance(each, Routine) for each in within(kind))
+
+
+def _plain_callee(scope: Scope, node: ast.expr) -> tuple[Known, Value | None] | None:
+    """What is called and on what, if that can be found without running anything."""
+    root = node
+    while isinstance(root, ast.Attribute):
+        root = root.value
+    if not isinstance(root, ast.Name):
+        return None
+    receiver = None
+    if isinstance(node, ast.Attribute):
+        owner = scope.flow.present(scope.value(node.value))
+        if owner.kind == TABLE:
+            receiver = owner
+        elif not isinstance(owner.kind, Known):
+            return None
+    found = calls.table_method(scope, node.attr) if receiver and isinstance(node, ast.Attribute) else scope.value(node)
+    return (found.kind, receiver) if isinstance(found.kind, Known) else None
+
+
+def _indexed(scope: Scope, node: ast.AST, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
+    flow, key = scope.flow, (scope.key, node, "index")
+
+    def run(each: Each) -> None:
+        done: list[Path] = []
+
+        def lap() -> None:
+            at = flow.variables[key].cell
+            flow.leave_if(flow.holds(at, "sge", length()), done)
+            flow.variables[key] = whole(flow.get(f"add nsw i64 {at}, 1"))
+            scope.mark(node, "lap")
+            each(item(at))
+
+        flow.variables[key] = whole(0)
+        flow.repeat(key, lap)
+        flow.meet(done)
+
+    return Walk(run, length, item)
+
+
+def _generator(scope: Scope, node: ast.Call, function: Value, arguments: calls.Arguments) -> Walk:
+    flow, routine = scope.flow, calls.routine_of(function).kind
+    assert isinstance(routine, Routine)
+    values = calls.bound(scope, routine, arguments)
+    if any(has_routine(each.kind) for each in values):
+        raise Unsupported("gives a lambda to a generator")
+    if routine in scope.callers:
+        raise Unsupported("calls itself")
+
+    def run(each: Each) -> None:
+        inner = type(scope)(scope.program, flow, routine, (scope.key, node))
+        inner.on_yield, inner.callers = each, (*scope.callers, routine)
+        inner.play(values)
+
+    return Walk(run)
+
+
+def _range(scope: Scope, node: ast.Call) -> Walk:
+    flow, arguments = scope.flow, calls.arguments_of(scope, node)
+    cells = [counted(flow, each) for each in arguments.placed]
+    if arguments.named or not 1 <= len(cells) <= 3:
+        raise Unsupported("calls range with arguments that do not match it")
+    start, stop, step = ("0", *cells, "1") if len(cells) == 1 else (*cells, "1")[:3]
+    short = calculate(flow, whole(checked(flow, start, "-", stop)), "//", whole(step)).cell
+    count = flow.pick(flow.holds(short, "slt", 0), checked(flow, "0", "-", short), "0")
+
+    def item(at: str) -> Value:
+        count_lap(flow)
+        return whole(flow.get(f"add i64 {start}, {flow.get(f'mul i64 {at}, {step}')}"))
+
+    return _indexed(scope, node, lambda: count, item)
+
+
+def _enumerate(scope: Scope, node: ast.Call) -> Walk:
+    flow, key = scope.flow, (scope.key, node, "count")
+    starts = [*node.args[1:], *(each.value for each in node.keywords)]
+    if not node.args or len(starts) > 1 or any(each.arg != "start" for each in node.keywords):
+        raise Unsupported("calls enumerate with arguments that do not match it")
+    walk = walk_of(scope, node.args[0])
+    start = whole(counted(flow, scope.value(starts[0])) if starts else 0)
+
+    def run(each: Each) -> None:
+        def take(item: Value) -> None:
+            count = flow.variables[key]
+            flow.variables[key] = calculate(flow, count, "+", whole(1))
+            each(grouped([count, item]))
+
+        flow.variables[key] = start
+        walk.run(take)
+
+    return Walk(run, walk.length)
+
+
+def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Callable[[str], Value]]]:
+    walks = [walk_of(scope, each) for each in node.args]
+    found = [(walk.length, walk.item) for walk in walks if walk.length and walk.item]
+    if node.keywords or not walks or len(found) < len(walks):
+        raise Unsupported(f"gives {ast.unparse(node.func)} something other than lists, tuples and ranges")
+    return found
+
+
+def _reversed(scope: Scope, node: ast.Call) -> Walk:
+    (length, item), *others = _indexable(scope, node)
+    inner = _plain_callee(scope, node.args[0].func) if isinstance(node.args[0], ast.Call) else None
+    if others or (inner and inner[0].value in (zip, reversed)):
+        raise Unsupported("calls reversed with arguments that do not match it")
+    flow, count = scope.flow, length()
+    last = flow.get(f"sub i64 {count}, 1")
+    return _indexed(scope, node, lambda: count, lambda at: item(flow.get(f"sub i64 {last}, {at}")))
+
+
+def _zip(scope: Scope, node: ast.Call) -> Walk:
+    flow, columns = scope.flow, _indexable(scope, node)
+
+    def shortest() -> str:
+        least, *others = (length() for length, _ in columns)
+        for other in others:
+            least = flow.pick(flow.holds(other, "slt", least), other, least)
+        return least
+
+    return _indexed(scope, node, shortest, lambda at: grouped([item(at) for _, item in columns]))
+
+
+WALKERS: dict[Any, Callable[[Scope, ast.Call], Walk]] = {
+    range: _range,
+    enumerate: _enumerate,
+    reversed: _reversed,
+    zip: _zip,
+}

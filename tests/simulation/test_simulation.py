@@ -72,8 +72,8 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
         list(runner.batches(0, 1))
         kernel, packed = runner._compiled
         for number in range(8):
-            table = runner.play(number)
-            assert not list(packed.differences(kernel.play(packed, seed, number, 1)[2], table))
+            table, played = runner.play(number), kernel.play(packed, seed, number, 1)
+            assert (played.handed_back, list(packed.differences(played.block, table))) == ("", [])
         stepped = wb.Fight(rules, *sides, seed=seed, number=number).finish()
         assert state(stepped)[-1] == [{**vars(each), "tactic": None} for each in table.fighters]
 
@@ -91,11 +91,11 @@ def test_results_do_not_depend_on_threads_or_engine():
 
 def test_numbers_switches_dice_and_tables_never_recompile():
     wb.simulate(supers.Rules(), BOB, GEORGE, fights=10, engine="compiled")
-    builds = len(compiling._builds)
+    builds = len(compiling._finished[supers.game])
     longer = [*supers.Rules().criticals, supers.Critical(name="x", location="leg", up_to=11, effect="drop")]
     rules = supers.Rules(health=9, ties="attacker", dice="3d6!1", criticals=longer)
     assert wb.simulate(rules, [BOB] * 20, supers.roster["Gadgeteer"], fights=10).compiled
-    assert len(compiling._builds) == builds
+    assert len(compiling._finished[supers.game]) == builds
 
 
 def test_memory_stays_flat():
@@ -198,14 +198,15 @@ def with_huge_numbers(rules, attacker, weapon):
     [
         (with_a_dict, "with_a_dict, line"),
         (with_recursion, "calls itself"),
-        (with_a_fraction, "does not know"),
+        (with_a_fraction, "puts a number that may be a fraction in stun"),
         (lambda rules, attacker, weapon: 4, "is not a def"),
-        (with_huge_numbers, "damage played differently once compiled"),
+        (with_huge_numbers, "with_huge_numbers, line"),
     ],
 )
 def test_what_cannot_be_compiled_runs_interpreted_with_one_sentence(rule, says):
     rules = matrix.Rules().with_rule(rule, replaces="damage")
-    result = wb.simulate(rules, ANN, BEN, fights=100, engine="compiled")
+    with pytest.warns(UserWarning, match=says):
+        result = wb.simulate(rules, ANN, BEN, fights=100, engine="compiled")
     assert (result.compiled, says in result.note, len(result.note) < 300) == (False, True, True)
     assert result.table.equals(wb.simulate(rules, ANN, BEN, fights=100, engine="interpreted").table)
 

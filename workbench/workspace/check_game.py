@@ -2,12 +2,14 @@
 
 import random
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from workbench.analysis.display.progress import PlainPython
 from workbench.analysis.simulated.odds import odds
 from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.analysis.simulated.tallies import play_out
@@ -126,7 +128,8 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     stepped, table = Fight(rules, *sides, seed=seed).finish(), plain.play(0)
     ends = [[condition(fighter) for fighter in each.fighters] for each in (stepped, table)]
     _expect(ends[0] == ends[1], "The same dice gave one fight in the stepper and another in simulation.")
-    agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()
+    with warnings.catch_warnings(action="ignore", category=PlainPython):  # the summary says so
+        agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()
     if not agree or "played differently" in fast.note:
         raise GameFails(fast.note or "The same dice gave different fights compiled and interpreted.")
     return fast.note

@@ -1,49 +1,94 @@
-"""A progress bar that shows only for long jobs, and leaves nothing for nbval to compare."""
+"""A progress bar that shows only for long jobs, and leaves nothing in a saved notebook or for nbval to compare."""
 
 import sys
+import textwrap
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 PATIENCE = 0.5  # seconds before a bar appears
 
 
+class PlainPython(UserWarning):
+    """Rules that would have been compiled are running as plain Python."""
+
+
+class _Job:
+    def __init__(self, total: int, unit: str) -> None:
+        self.notes: list[str] = []
+        self._settings = {"total": total, "unit": f" {unit}", "unit_scale": True, "leave": False}
+        self._began, self._done = time.monotonic(), 0
+        self._bar: Any = None
+        self._display: Any = None
+
+    def advance(self, count: int) -> None:
+        """0 while waiting for a compile, and less than 0 to take fights back."""
+        self._done += count
+        label = _brief(self.notes[-1]) if self.notes else "" if count else "Compiling the rules"
+        if self._bar is not None:
+            self._label(label)
+            self._bar.update(count)
+        elif time.monotonic() - self._began > PATIENCE:
+            self._open()
+            self._label(label)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        if self._display is not None:
+            self._display.update({}, raw=True)  # a saved view of a closed widget says "model not found"
+            self._bar.container.close()
+
+    def _label(self, label: str) -> None:
+        if label != self._bar.desc:
+            self._bar.set_description_str(label)
+
+    def _open(self) -> None:
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        if not hasattr(shell, "kernel"):
+            from tqdm import tqdm
+
+            self._bar = tqdm(disable=None, initial=self._done, **self._settings)
+            self._bar.desc = ""  # which a bar that is switched off lacks
+            return
+
+        from IPython.display import display
+        from tqdm.notebook import tqdm as in_notebook
+
+        self._bar = in_notebook(display=False, initial=self._done, **self._settings)
+        self._bar.displayed = True
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._bar.container.model_id}
+        self._display = display({"application/vnd.jupyter.widget-view+json": view}, raw=True, display_id=True)
+
+
+def _brief(note: str) -> str:
+    """Short enough to leave room for the bar. The warning has it all."""
+    return textwrap.shorten(f"Plain Python: {note.partition('because ')[2] or note}", 60, placeholder="…")
+
+
+_current: ContextVar[_Job | None] = ContextVar("job", default=None)
+
+
 @contextmanager
 def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]]:
-    began, done = time.monotonic(), 0
-    bar: Any = None
-
-    def advance(count: int) -> None:
-        nonlocal bar, done
-        done += count
-        if bar is not None:
-            bar.set_description_str("" if count else "Compiling the rules", refresh=not count)
-            bar.update(count)
-        elif time.monotonic() - began > PATIENCE:
-            bar = _bar(total=total, initial=done, unit=f" {unit}", unit_scale=True, leave=False)
-
+    job, outer = _Job(total, unit), _current.get()
+    job.notes = outer.notes if outer else []
+    token = _current.set(job)
     try:
-        yield advance
+        yield job.advance
     finally:
-        if bar is not None:
-            bar.close()
-            if hasattr(bar, "container"):
-                bar.container.close()
+        _current.reset(token)
+        job.close()
 
 
-def _bar(**settings: Any) -> Any:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if not hasattr(shell, "kernel"):
-        from tqdm import tqdm
-
-        return tqdm(disable=None, **settings)
-
-    from IPython.display import display
-    from tqdm.notebook import tqdm as in_notebook
-
-    bar = in_notebook(display=False, **settings)
-    bar.displayed = True
-    view = {"version_major": 2, "version_minor": 0, "model_id": bar.container.model_id}
-    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
-    return bar
+def say_why_slow(note: str) -> None:
+    """Warn at once, and once in a job; its bar then says so too."""
+    job = _current.get()
+    if job is None or note not in job.notes:
+        if job:
+            job.notes.append(note)
+        # With no path or line, which would differ from one kernel to the next and so fail nbval.
+        warnings.warn_explicit(note, PlainPython, "workbench", 0)

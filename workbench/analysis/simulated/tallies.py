@@ -1,18 +1,21 @@
 """Counting simulated fights in constant memory, alone or paired with a baseline's on the same seeds."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import numpy as np
 
 from workbench.analysis import estimates
-from workbench.analysis.display.progress import progress
+from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.core.errors import whole_number
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
-from workbench.simulation.runner import MOST_FIGHTS, Batch, Runner
+from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner
 
+T = TypeVar("T")
+Advance = Callable[[int], None]
 STRIDE = 200_000
 NEVER = np.iinfo(np.int64).max
 
@@ -74,38 +77,73 @@ def checked_fights(fights: int) -> int:
     return whole_number("fights", fights, 1, MOST_FIGHTS)
 
 
-def play_out(runner: Runner, fights: int, advance: Callable[[int], None] = lambda count: None) -> Tally:
-    tally = Tally(runner)
-    for batch in runner.batches(0, fights):
-        tally.add(batch)
-        advance(len(batch.outcomes))
-    return tally
+def play_out(runner: Runner, fights: int, advance: Advance = lambda count: None) -> Tally:
+    return _agreed([runner], advance, lambda advance: _counted(runner, fights, advance))
 
 
 def play_each(lineups: Sequence[Lineup], fights: int, seed: int) -> list[Tally]:
-    with progress(checked_fights(fights) * len(lineups)) as advance:
-        return [play_out(Runner(lineup, seed), int(fights), advance) for lineup in lineups]
+    fights, runners = checked_fights(fights), [Runner(lineup, seed) for lineup in lineups]
+    with progress(fights * len(lineups)) as advance:
+        return _agreed(runners, advance, lambda advance: [_counted(runner, fights, advance) for runner in runners])
 
 
 def play_paired(groups: Sequence[Sequence[Lineup]], fights: int, seed: int) -> list[list[Tally]]:
     """In each group, every lineup is paired with the first."""
-    fights = checked_fights(fights)
-    tallied = [[Tally(Runner(lineup, seed)) for lineup in group] for group in groups]
-    with progress(fights * sum(map(len, groups))) as advance:
+    fights, runners = checked_fights(fights), [[Runner(lineup, seed) for lineup in group] for group in groups]
+
+    def play(advance: Advance) -> list[list[Tally]]:
+        tallied = [[Tally(runner) for runner in group] for group in runners]
         for baseline, *others in tallied:
             for first in range(0, fights, STRIDE):
                 count = min(STRIDE, fights - first)
                 theirs = _stretch(baseline, first, count, advance)
                 for tally in others:
                     tally.pair(_stretch(tally, first, count, advance), theirs)
-    return tallied
+        return tallied
+
+    with progress(fights * sum(map(len, groups))) as advance:
+        return _agreed([runner for group in runners for runner in group], advance, play)
 
 
-def _stretch(tally: Tally, first: int, count: int, advance: Callable[[int], None]) -> Batch:
-    batches = []
-    for batch in tally.runner.batches(first, count):
-        batches.append(batch)
+def _agreed(runners: Sequence[Runner], advance: Advance, job: Callable[[Advance], T]) -> T:
+    """Start the whole job again if compiled code turns out to differ from plain Python, so that none of it counts."""
+    done = 0
+
+    def note(count: int) -> None:
+        nonlocal done
+        done += count
+        advance(count)
+
+    while True:
+        try:
+            result = job(note)
+            for runner in runners:
+                runner.check_trust()
+            return result
+        except Disagreed:
+            for runner in runners:
+                with suppress(Disagreed):
+                    runner.check_trust()
+            note(-done)
+
+
+def _batches(runner: Runner, first: int, count: int, advance: Advance) -> Iterator[Batch]:
+    for batch in runner.batches(first, count):
+        if runner.wanted_compiling and runner.note:
+            say_why_slow(runner.note)
         advance(len(batch.outcomes))
+        yield batch
+
+
+def _counted(runner: Runner, fights: int, advance: Advance) -> Tally:
+    tally = Tally(runner)
+    for batch in _batches(runner, 0, fights, advance):
+        tally.add(batch)
+    return tally
+
+
+def _stretch(tally: Tally, first: int, count: int, advance: Advance) -> Batch:
+    batches = list(_batches(tally.runner, first, count, advance))
     whole = Batch(
         first, np.concatenate([each.outcomes for each in batches]), np.concatenate([each.rounds for each in batches])
     )

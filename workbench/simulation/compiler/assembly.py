@@ -1,12 +1,15 @@
 """Writing one function as LLVM's text. Every function returns whether it handed the fight back, then its value."""
 
+import re
 import struct
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from workbench.simulation.compiler.kinds import EXACT, FLAG, WHOLE, WHOLES, Kind, Value
 from workbench.simulation.compiler.plan import CONTEXT, Plan
 
+SMALL = 400  # instructions: a function below this size is written out wherever it is called
+LOCAL = re.compile(r"%(?:a(\d+)|([bv]\d[\w.]*))")
 ERROR = "goes wrong"
 TOO_LARGE = "makes a number too large for compiled code"
 
@@ -32,6 +35,7 @@ class Assembly:
         self.plan = plan
         self.blocks: dict[str, list[str]] = {}
         self.block = self.new_block()
+        self.called: dict[str, Function] = {}
         self._names = 0
         self._exits: list[str] = []
 
@@ -49,24 +53,6 @@ class Assembly:
     def get(self, instruction: str) -> str:
         self.do(f"{(name := self.new_name())} = {instruction}")
         return name
-
-    def text(self, head: str, result: Value | None) -> str:
-        """The whole function. `head` has a {} for the type that it returns."""
-        cells = result.cells if result else ()
-        shape = _shape(len(cells))
-        if result:
-            made = "zeroinitializer"
-            for at, cell in enumerate(cells, 1):
-                made = self.get(f"insertvalue {shape} {made}, i64 {cell}, {at}")
-            self.do(f"ret {shape} {made}")
-        if self._exits:
-            self.block = "exit"
-            self.blocks["exit"] = []
-            self.set_context("exit", self.get(f"phi i64 {', '.join(self._exits)}"))
-            self.do("br label %back")
-        self.blocks["back"] = [f"%back.1 = insertvalue {shape} poison, i1 true, 0", f"ret {shape} %back.1"]
-        body = "".join(f"{label}:\n  " + "\n  ".join(lines) + "\n" for label, lines in self.blocks.items())
-        return f"{head.format(shape)} {{\n{body}}}\n"
 
     # Handing the fight back to plain Python, which then plays it from the start
 
@@ -88,15 +74,36 @@ class Assembly:
         self.do(f"br i1 {condition}, label %{label}, label %{onward}, !prof !0")
         self.block = onward
 
-    def call(self, name: str, cells: Sequence[str], result: Kind | None) -> Value:
-        """`result` is None for a function that never returns."""
+    def call(self, function: "Function", cells: Sequence[str]) -> Value:
+        if sum(map(len, function.body.blocks.values())) < SMALL:
+            return self._write_out(function, cells)
+        self.called |= {**function.body.called, function.name: function}
+        result = function.result.kind if function.result else None
         shape = _shape(result.width if result else 0)
-        made = self.get(f"call fastcc {shape} @{name}({', '.join(['ptr %context', *(f'i64 {c}' for c in cells)])})")
+        made = self.get(
+            f"call fastcc {shape} @{function.name}({', '.join(['ptr %context', *(f'i64 {c}' for c in cells)])})"
+        )
         if result is None:
             self.do("br label %back")
             raise Dead
         self._leave_if(self.get(f"extractvalue {shape} {made}, 0"), "back")
         return Value(result, tuple(self.get(f"extractvalue {shape} {made}, {at + 1}") for at in range(result.width)))
+
+    def _write_out(self, function: "Function", cells: Sequence[str]) -> Value:
+        """Copy a function's body here. LLVM's own inlining would leave a test for handing back after every call."""
+        body, prefix = function.body, self.new_name()[1:]
+
+        def renamed(text: str) -> str:
+            return LOCAL.sub(lambda found: cells[int(found[1])] if found[1] else f"%{prefix}.{found[2]}", text)
+
+        self.do(f"br label %{prefix}.b0")
+        self.blocks |= {f"{prefix}.{label}": list(map(renamed, lines)) for label, lines in body.blocks.items()}
+        self.called |= body.called
+        self._exits += map(renamed, body._exits)
+        self.block = f"{prefix}.{body.block}"
+        if function.result is None:
+            raise Dead
+        return Value(function.result.kind, tuple(map(renamed, function.result.cells)))
 
     def mark(self, branch: object) -> None:
         """Note that this branch has been taken."""
@@ -106,8 +113,9 @@ class Assembly:
 
     # Memory. Cells with different tags never overlap, so that spending AP does not reload Stun.
 
-    def load(self, address: str, at: str | int, tag: str) -> str:
-        return self.get(f"load i64, ptr {self._pointer(address, at)}, {self._tag(tag)}")
+    def load(self, address: str, at: str | int, tag: str, is_frozen: bool = False) -> str:
+        promise = ", !invariant.load !{}" * is_frozen
+        return self.get(f"load i64, ptr {self._pointer(address, at)}, {self._tag(tag)}{promise}")
 
     def store(self, cell: str, address: str, at: str | int, tag: str) -> None:
         self.do(f"store i64 {cell}, ptr {self._pointer(address, at)}, {self._tag(tag)}")
@@ -148,6 +156,36 @@ class Assembly:
 
     def from_real(self, kind: Kind, real: str) -> Value:
         return Value(kind, (self.get(f"bitcast double {real} to i64"),))
+
+
+class Function(NamedTuple):
+    name: str
+    parameters: int  # cells, which the body calls %a0, %a1 and so on
+    body: Assembly
+    result: Value | None  # None if it never returns
+
+    def text(self, attributes: str = "") -> str:
+        cells = self.result.cells if self.result else ()
+        shape, blocks = _shape(len(cells)), dict(self.body.blocks)
+        made = "zeroinitializer"
+        if self.result:
+            steps = []
+            for at, cell in enumerate(cells, 1):
+                steps.append(f"%result{at} = insertvalue {shape} {made}, i64 {cell}, {at}")
+                made = f"%result{at}"
+            blocks[self.body.block] = [*blocks[self.body.block], *steps, f"ret {shape} {made}"]
+        if self.body._exits:
+            blocks["exit"] = [
+                f"%exit.number = phi i64 {', '.join(self.body._exits)}",
+                f"%exit.at = getelementptr inbounds i64, ptr %context, i64 {CONTEXT['exit']}",
+                f"store i64 %exit.number, ptr %exit.at, {self.body._tag('exit')}",
+                "br label %back",
+            ]
+        blocks["back"] = [f"%failure = insertvalue {shape} poison, i1 true, 0", f"ret {shape} %failure"]
+        parameters = ", ".join(["ptr noalias %context", *(f"i64 %a{at}" for at in range(self.parameters))])
+        # Loops here run a few times, and `noimplicitfloat` keeps them from being vectorised.
+        head = f"define internal fastcc {shape} @{self.name}({parameters}) nounwind noimplicitfloat {attributes} {{"
+        return "\n".join([head, *(f"{label}:\n  " + "\n  ".join(lines) for label, lines in blocks.items()), "}"])
 
 
 def _shape(width: int) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from workbench.core.code import source
 from workbench.core.dice import stream
 from workbench.core.table import TELLING, Table
-from workbench.simulation.compiler import arithmetic, reading, storage
+from workbench.simulation.compiler import arithmetic, reading, remembering, storage
 from workbench.simulation.compiler.comparing import truth
 from workbench.simulation.compiler.flow import NONE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.kinds import TACTIC, WORD, Group, Unsupported, Value, is_named_tuple
@@ -28,13 +28,13 @@ class Arguments(NamedTuple):
 
 def arguments_of(scope: Scope, node: ast.Call) -> Arguments:
     """Worked out in Python's order, whatever the order of the parameters."""
-    placed = spread(scope, node.args, may_be_lambdas=True)
+    placed = spread(scope, node.args, node)
     if any(each.arg is None for each in node.keywords):
         raise Unsupported("passes arguments with **")
-    return Arguments(placed, {str(each.arg): argument(scope, each.value) for each in node.keywords})
+    return Arguments(placed, {str(each.arg): argument(scope, each.value, node) for each in node.keywords})
 
 
-def spread(scope: Scope, nodes: list[ast.expr], may_be_lambdas: bool = False) -> list[Value]:
+def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) -> list[Value]:
     values = []
     for node in nodes:
         if isinstance(node, ast.Starred):
@@ -43,17 +43,17 @@ def spread(scope: Scope, nodes: list[ast.expr], may_be_lambdas: bool = False) ->
                 raise Unsupported("spreads a list with *")
             values += parts(group)
         else:
-            values.append(argument(scope, node) if may_be_lambdas else scope.value(node))
+            values.append(argument(scope, node, call) if call else scope.value(node))
     return values
 
 
-def argument(scope: Scope, node: ast.expr) -> Value:
+def argument(scope: Scope, node: ast.expr, call: ast.Call) -> Value:
     """A lambda takes a copy of the variables it borrows, so it is allowed only where they cannot change under it."""
     if not isinstance(node, ast.Lambda):
         return scope.value(node)
     own = Routine(scope.routine.function, node).parameters
     names = sorted({each.id for each in ast.walk(node.body) if isinstance(each, ast.Name)} & {*scope.names} - {*own})
-    changing = {each.target.id for each in ast.walk(scope.routine.tree) if isinstance(each, ast.NamedExpr)}
+    changing = {each.target.id for each in ast.walk(call) if isinstance(each, ast.NamedExpr)}
     if node.args.defaults or node.args.kwonlyargs or changing & {*names}:
         raise Unsupported("has a lambda with defaults, or with a variable that := sets")
     values = [scope.flow.variables[scope.names[name]] for name in names]
@@ -92,6 +92,8 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
         return arithmetic.draw_at(scope.flow, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it")
+    if callee.kind == scope.program.remembered and not scope.is_designers:
+        return remembering.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
     return scope.program.call(scope.flow, routine, values)
 
 
@@ -123,7 +125,9 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
 def _named_tuple(scope: Scope, cls: type | None, arguments: Arguments) -> Value:
     assert cls
     given = _matched(inspect.signature(cls), arguments, cls.__name__)
-    return grouped([each if isinstance(each, Value) else scope.literal(each) for each in given], cls)
+    return grouped(
+        [each if isinstance(each, Value) else scope.literal(each) for each in given], tuple.__new__(cls).__class__
+    )
 
 
 def _matched(signature: inspect.Signature, arguments: Arguments, name: str) -> list[Value]:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from types import ModuleType
 
 from workbench.simulation.compiler import arithmetic, calls, narration, reading, storage, walking
@@ -150,9 +151,11 @@ class Expressions(Scope):
         first = self.flow.flag(self.test(operands[0])) if as_flags else self.value(operands[0])
         if not operands[1:]:
             return first
-        arms = [lambda: first, lambda: self._short_circuit(node, operands[1:], as_flags)]
-        yes, no = arms if isinstance(node.op, ast.Or) else arms[::-1]
-        return self.branch((node, len(operands)), truth(self.flow, first), yes, no)
+        key, is_true = (node, len(operands)), truth(self.flow, first)
+        the_rest = partial(self._short_circuit, node, operands[1:], as_flags)
+        if isinstance(node.op, ast.Or):
+            return self.branch(key, is_true, lambda: self.flow.present(first), the_rest)
+        return self.branch(key, is_true, the_rest, lambda: first)
 
     def on_Compare(self, node: ast.Compare) -> Value:
         def from_here(left: Value, at: int) -> Value:

@@ -212,15 +212,18 @@ def field_kind(owner: Thing, name: str) -> Kind | None:
 
 
 def kind_of(value: object) -> Kind:
-    """The kind of a global, or CLASH if compiled code cannot hold it."""
+    """The kind of a global, or CLASH if compiled code cannot hold it.
+
+    An instance of a rulebook's private copy of a class gives the declared class as its `__class__`.
+    """
     if type(value) in SCALARS:
         return SCALARS[type(value)]
     if type(value) is list:
         item = reduce(join, map(kind_of, value)) if value else UNSET
         return CLASH if CLASH in within(item) else Items(item, True)
     if isinstance(value, tuple) and (type(value) is tuple or is_named_tuple(type(value))):
-        return Group(tuple(map(kind_of, value)), type(value))
-    return Thing(type(value)) if Thing(type(value)).is_frozen else CLASH
+        return Group(tuple(map(kind_of, value)), value.__class__)
+    return Thing(value.__class__) if Thing(type(value)).is_frozen else CLASH
 
 
 @lru_cache(maxsize=1024)

@@ -107,7 +107,7 @@ def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
     flow, key = scope.flow, (scope.key, node, "best")
     walk = walk_of(scope, node.args[0]) if len(node.args) == 1 else None
     rivals = [] if walk else [scope.value(each) for each in node.args]
-    named = {each.arg: calls.argument(scope, each.value) for each in node.keywords}
+    named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
 
     def consider(item: Value) -> None:
         score = apply(scope, named["key"], item) if "key" in named else item
@@ -134,7 +134,9 @@ def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
 
     if "default" not in named:
         return winner()
-    is_found = "false" if best.kind == UNSET else flow.holds(best.cell, "ne", 0) if isinstance(best.kind, Maybe) else "true"
+    is_found = (
+        "false" if best.kind == UNSET else flow.holds(best.cell, "ne", 0) if isinstance(best.kind, Maybe) else "true"
+    )
     return scope.branch(node, is_found, winner, lambda: named["default"])
 
 
@@ -164,7 +166,10 @@ LIBRARY: dict[Any, Translation] = {
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),
     math.pow: _of_numbers(partial(_from_c, "pow"), 2, 2),
     math.sqrt: _of_numbers(_sqrt),
-    **{getattr(math, name): _of_numbers(partial(arithmetic.to_whole, rounding=name)) for name in ("floor", "ceil", "trunc")},
+    **{
+        getattr(math, name): _of_numbers(partial(arithmetic.to_whole, rounding=name))
+        for name in ("floor", "ceil", "trunc")
+    },
     **{getattr(math, name): _of_numbers(partial(_from_c, name)) for name in arithmetic.FROM_C},
     math.log: _of_numbers(_log, 1, 2),
 }

@@ -30,7 +30,8 @@ from workbench.simulation.compiler.kinds import (
     is_computed,
     own_hook,
 )
-from workbench.simulation.compiler.plan import LIST_HEAD, TABLE, Plan
+from workbench.simulation.compiler.plan import LIST_HEAD, REMEMBERED, TABLE, Plan
+from workbench.simulation.compiler.reading import MISSING
 
 IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
 
@@ -72,14 +73,17 @@ class Packed:
         return cells
 
     def _field(self, owner: Any, name: str) -> Any:
-        return self._answers[self._plan.globals[name]] if name in self._plan.globals else getattr(owner, name)
+        return self._answers[self._plan.globals[name]] if name in self._plan.globals else getattr(owner, name, MISSING)
+
+    def _fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
+        return {name: place for name, place in self._plan.fields.get(kind, {}).items() if name != REMEMBERED}
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """`is_shared` is for what plain Python does not copy afresh for each fight."""
         if isinstance(kind, Maybe):
             return [0] * kind.width if value is None else [1, *self._pack(value, kind.inner, name, is_shared)]
         if isinstance(kind, Group):
-            if type(value) is not kind.cls or len(value) != len(kind.parts):
+            if value.__class__ is not kind.cls or len(value) != len(kind.parts):
                 raise _misfit(name, value)
             return [cell for pair in zip(value, kind.parts, strict=True) for cell in self._pack(*pair, name, is_shared)]
         if isinstance(kind, Thing | Items) or kind == TACTIC:
@@ -121,9 +125,7 @@ class Packed:
             return address
         self._vet(value, kind, name)
         zone += [self._head(value, kind, address), *[0] * (self._plan.size(kind) - 1)]
-        for field, (at, inner) in self._plan.fields.get(kind, {}).items():
-            if field not in self._plan.globals and not hasattr(value, field):
-                raise _misfit(name, value)
+        for field, (at, inner) in self._fields(kind).items():
             is_global = field in self._plan.globals
             cells = self._pack(self._field(value, field), inner, field, is_shared or is_frozen or is_global)
             zone[address.at + at : address.at + at + len(cells)] = cells
@@ -138,7 +140,7 @@ class Packed:
             return
         if isinstance(kind, Thing):
             is_by_fields = kind in plan.compared and not kind.is_frozen
-            is_alike = cls is kind.cls or not is_by_fields or cls.__eq__ is kind.cls.__eq__ is object.__eq__
+            is_alike = value.__class__ is kind.cls or not is_by_fields or cls.__eq__ is kind.cls.__eq__ is object.__eq__
             if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
                 raise _misfit(name, value)
         computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
@@ -169,7 +171,7 @@ class Packed:
                 if is_same and value is not None:
                     yield from compare(value, kind.inner, at + 1, name)
             elif isinstance(kind, Group):
-                is_same = type(value) is kind.cls and len(value) == len(kind.parts)
+                is_same = value.__class__ is kind.cls and len(value) == len(kind.parts)
                 for part, inner in zip(value if is_same else (), kind.parts, strict=False):
                     yield from compare(part, inner, at, name)
                     at += inner.width
@@ -199,7 +201,7 @@ class Packed:
                 for index, item in enumerate(value):
                     yield from compare(item, kind.item, at + LIST_HEAD + index * kind.item.width, name)
             elif not is_met:
-                fields = self._plan.fields.get(kind, {})
+                fields = self._fields(kind)
                 for field, (place, inner) in fields.items():
                     yield from compare(self._field(value, field), inner, at + place, field)
                 for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
@@ -222,4 +224,6 @@ def _is_settled(value: Any) -> bool:
 
 def _misfit(name: str, value: object) -> NotCompilable:
     name = "a global" if name.startswith("global ") else name
-    return NotCompilable(f"{name} holds {quoted(value)}, which is not of the type that it is declared with")
+    return NotCompilable(
+        f"{name} holds {'nothing' if value is MISSING else quoted(value)}, which is not of the type that it is declared with"
+    )

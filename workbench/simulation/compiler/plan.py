@@ -10,6 +10,7 @@ from workbench.simulation.compiler.kinds import Kind, Thing
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
 THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
+REMEMBERED = "is out"  # a field that only compiled fighters have; see remembering.py
 # A thread's own cells. One byte for each branch follows them.
 CONTEXT = {name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit"))}
 
@@ -32,6 +33,7 @@ class Plan:
         self.fields: dict[Kind, dict[str, tuple[int, Kind]]] = defaultdict(dict)  # only those that are used
         self.hooks: dict[Kind, set[str]] = defaultdict(set)  # special methods that must be the usual ones
         self.written: set[Kind] = set()
+        self.remembered_from: set[tuple[Kind, str]] = set()
         self.compared: set[Kind] = set()
         self.tactics: list[int] = []  # the answers that are their classes
         self.tactic_methods: set[str] = set()

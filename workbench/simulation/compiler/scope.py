@@ -52,6 +52,7 @@ class Routine(Kind):
 class Program(Protocol):
     reading: Reading
     tactics: list[Known]
+    remembered: Known | None
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value: ...
 

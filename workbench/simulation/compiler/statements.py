@@ -94,7 +94,8 @@ class Statements(Expressions):
 
         def lap() -> None:
             self.branch(node, self.test(node.test), lambda: None, lambda: flow.leave(done))
-            walking.count_lap(flow)
+            if self.is_designers:
+                walking.count_lap(flow)
             self._lap(node.body, ends)
 
         flow.repeat((self.key, node), lap)

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from workbench.simulation.compiler import remembering
 from workbench.simulation.compiler.arithmetic import counted
 from workbench.simulation.compiler.assembly import whole
 from workbench.simulation.compiler.flow import Flow, grouped, parts
@@ -41,16 +42,19 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
     if isinstance(owner.kind, Group) and name in (names := getattr(owner.kind.cls, "_fields", ())):
         return parts(owner)[names.index(name)]
     at, kind = _place(flow, owner.kind, name)
-    return Value(kind, tuple(flow.load(owner.cell, at + n, f"{owner.kind}.{name}") for n in range(kind.width)))
+    is_frozen = not remembering.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
+    cells = (flow.load(owner.cell, at + n, f"{owner.kind}.{name}", is_frozen) for n in range(kind.width))
+    return Value(kind, tuple(cells))
 
 
 def set_field(flow: Flow, owner: Value, name: str, value: Value) -> None:
     owner = flow.present(owner)
     at, kind = _place(flow, owner.kind, name)
-    if not isinstance(owner.kind, Thing) or owner.kind.is_frozen:
+    if not isinstance(owner.kind, Thing) or owner.kind.is_frozen or (owner.kind == TABLE and kind != WHOLE):
         raise Unsupported(f"changes {name} of {owner.kind}")
     rely_on(flow, owner.kind, "__setattr__")
     flow.plan.written.add(owner.kind)
+    remembering.forget(flow, owner, name)
     for n, cell in enumerate(_to_keep(flow, value, kind, name).cells):
         flow.store(cell, owner.cell, at + n, f"{owner.kind}.{name}")
 
@@ -122,6 +126,7 @@ def item_within(flow: Flow, items: Value, at: str) -> Value:
 def set_item(flow: Flow, items: Value, index: Value, value: Value) -> None:
     items = flow.present(items)
     kind, at = _changing(flow, items, value), _index(flow, items, counted(flow, index))
+    flow.plan.written.add(kind)
     if not flow.has_learned:
         _write(flow, items, at, _to_keep(flow, value, kind.item, "a list"))
 
@@ -174,7 +179,6 @@ def _changing(flow: Flow, items: Value, value: Value) -> Items:
         raise Unsupported("changes a tuple, or a list that is a global or part of the rules")
     if kind.origin in flow.learned:
         flow.learn(kind.origin, "item", value.kind)
-    flow.plan.written.add(kind)
     return kind
 
 

@@ -12,15 +12,15 @@ from typing import Any
 from workbench.core.dice.stream import fight_key
 from workbench.core.table import Table
 from workbench.simulation.compiler import arithmetic, calls, reading
-from workbench.simulation.compiler.assembly import Dead, metadata
+from workbench.simulation.compiler.assembly import Dead, Function, metadata
 from workbench.simulation.compiler.flow import Flow, grouped, parts
-from workbench.simulation.compiler.kinds import BOOK, WHOLE, Group, Items, Kind, NotCompilable, Unsupported, Value
+from workbench.simulation.compiler.kinds import BOOK, FLAG, WHOLE, Group, Items, Kind, NotCompilable, Unsupported, Value
 from workbench.simulation.compiler.plan import TABLE, Plan
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.reading import Known, Reading
+from workbench.simulation.compiler.remembering import can_change
 from workbench.simulation.compiler.scope import Routine
 from workbench.simulation.compiler.statements import Statements
 
-SMALL = 120  # instructions: a function below this size is always inlined
 MOST_PASSES = 30
 
 
@@ -58,40 +58,63 @@ class Translator:
             "_rules": rules,
             "_book": BOOK,
         }
-        self.plan.place(TABLE, "_draws", WHOLE)  # these are compared after a fight, whether or not a rule uses them
-        self.plan.place(TABLE, "order", self.plan.table_fields["order"])
-        self._functions: dict[tuple[Kind, ...], tuple[str, Kind | None]] = {}
+        self.remembered: Known | None = None
+        self._functions: dict[tuple[Kind, ...], Function] = {}
         self._under_way: list[Routine] = []
-        self._texts: list[str] = []
         self._serials = itertools.count()
 
     def text(self) -> str:
         """The STEPS, each under its own name, and all that they call."""
+        steps = []
         try:
+            self._study_is_out()
+            for name in ("_draws", "order"):  # compared after a fight, whether or not a rule uses them
+                self.plan.place(TABLE, name, self.plan.table_fields[name])
             for step, kinds in STEPS.items():
                 routine = calls.routine_of(Value(self.reading.ask(reading.itself, step))).kind
                 assert isinstance(routine, Routine)
-                self._translate(step.__name__, routine, kinds, is_step=True)
+                steps.append(self._translate(step.__name__, routine, kinds))
         except Unsupported as why:
             raise NotCompilable(f"{self.plan.line} {why}") from None
-        return "\n".join([*self._texts, arithmetic.DECLARATIONS, metadata(self.plan)])
+        # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
+        texts = [step.text("noinline") for step in steps]
+        called = {name: each for step in steps for name, each in step.body.called.items()}
+        return "\n".join(
+            [*texts, *(each.text() for each in called.values()), arithmetic.DECLARATIONS, metadata(self.plan)]
+        )
+
+    def _study_is_out(self) -> None:
+        """It is translated first, so that the plan holds only what it reads and writes."""
+        plan, is_out = self.plan, self.reading.ask(reading.attribute, self.reading.book, "is_out")
+        routine = calls.routine_of(Value(is_out))
+        fighters = plan.table_fields["fighters"]
+        assert isinstance(routine.kind, Routine) and isinstance(fighters, Items)
+        if len(routine.kind.parameters) != 2 or calls.is_generator(routine.kind.tree):
+            return
+        result = self._function(routine.kind, [plan.table_fields["_rules"], fighters.item]).result
+        read = {(owner, name): kind for owner, fields in plan.fields.items() for name, (_, kind) in fields.items()}
+        if result and result.kind == FLAG and not plan.written and not any(map(can_change, read.values())):
+            self.remembered, plan.remembered_from = is_out, set(read)
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
-        kinds = [each.kind for each in arguments]
-        if (key := (routine.kind, *kinds)) not in self._functions:
-            if routine.kind in self._under_way:
+        function = self._function(routine.kind, [each.kind for each in arguments])
+        return flow.call(function, grouped([*arguments, routine]).cells)
+
+    def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
+        if (key := (routine, *kinds)) not in self._functions:
+            if routine in self._under_way:
                 raise Unsupported("calls itself")
             line, name = self.plan.line, f"rule{next(self._serials)}"
-            self._under_way.append(routine.kind)
-            self._functions[key] = name, self._translate(name, routine.kind, kinds)
-            self._under_way.pop()
+            self._under_way.append(routine)
+            try:
+                self._functions[key] = self._translate(name, routine, kinds)
+            finally:
+                self._under_way.pop()
             self.plan.line = line
-        name, result = self._functions[key]
-        return flow.call(name, grouped([*arguments, routine]).cells, result)
+        return self._functions[key]
 
-    def _translate(self, name: str, routine: Routine, kinds: list[Kind], is_step: bool = False) -> Kind | None:
-        """Gives the kind that it returns, or None if it never does."""
+    def _translate(self, name: str, routine: Routine, kinds: list[Kind]) -> Function:
         given = Group((*kinds, *(kind for _, kind in routine.borrowed)))
         cells = tuple(f"%a{at}" for at in range(given.width))
         learned: dict[object, dict[object, Kind]] = {}
@@ -108,10 +131,4 @@ class Translator:
                 break
         else:
             raise Unsupported("has variables whose types the compiler cannot settle")
-        # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
-        inlining = "noinline" if is_step else "alwaysinline" * (sum(map(len, flow.blocks.values())) < SMALL)
-        parameters = ", ".join(["ptr noalias %context", *(f"i64 {cell}" for cell in cells)])
-        # Loops here run a few times, and `noimplicitfloat` keeps them from being vectorised.
-        head = f"define internal fastcc {{}} @{name}({parameters}) nounwind noimplicitfloat {inlining}"
-        self._texts.append(flow.text(head, result))
-        return result.kind if result else None
+        return Function(name, len(cells), flow, result)

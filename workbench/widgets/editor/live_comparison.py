@@ -10,7 +10,7 @@ from workbench.analysis.simulated.compare import Comparison
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
-from workbench.simulation.runner import Batch, Runner
+from workbench.simulation.runner import Batch, Disagreed, Runner
 
 FIRST_LOOK = 0.15  # seconds of plain Python before the first answer
 ENOUGH_WHILE_COMPILING = 600  # more would only slow the compiler down
@@ -48,6 +48,8 @@ class LiveComparison:
                     return
             try:
                 self._compare(job)
+            except Disagreed:
+                self._baseline = None  # and round again, with nothing that compiled code counted
             except Exception as error:
                 self._publish(
                     job, error if isinstance(error, BadInput | RuleError) else RuntimeError(repr(error)), True
@@ -64,9 +66,9 @@ class LiveComparison:
         if not self._baseline or self._baseline[0] is not job[0]:
             self._baseline = job[0], Runner(job[0], SEED), Batch(0, np.empty(0, int), np.empty(0, int))
         before, after = Tally(self._baseline[1]), Tally(Runner(job[1], SEED))
-        build, due = after.runner.build, time.monotonic() + FIRST_LOOK
+        due = time.monotonic() + FIRST_LOOK
         while self._wanted is job and (done := after.fights) < self._fights:
-            count = self._fights - done if build.kernel else min(20, self._fights - done)
+            count = self._fights - done if after.runner.build.kernel else min(20, self._fights - done)
             for batch in after.runner.batches(done, count, may_wait=False):
                 theirs = self._baseline_for(batch)
                 before.add(theirs)
@@ -75,15 +77,12 @@ class LiveComparison:
                 if self._wanted is not job:
                     return
             if after.fights == self._fights or time.monotonic() > due:
+                before.runner.check_trust()
                 self._publish(job, Comparison([before, after]), after.fights == self._fights)
                 due = time.monotonic() + 0.5
-                build.start()
-                while (
-                    self._wanted is job
-                    and after.fights >= ENOUGH_WHILE_COMPILING
-                    and not (build.kernel or build.obstacle)
-                ):
-                    time.sleep(0.02)
+                (build := after.runner.build).start()
+                while self._wanted is job and after.fights >= ENOUGH_WHILE_COMPILING and build.is_compiling(wait=0.02):
+                    pass
 
     def _baseline_for(self, batch: Batch) -> Batch:
         """The baseline's fights of the same numbers, which stay the same while a slider moves."""

@@ -1,0 +1,67 @@
+"""Random rules, compiled and in plain Python. For a long run: `python -m tests.simulation.test_differential 100`."""
+
+import runpy
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.simulation.rule_writer import RuleWriter
+from workbench.core.dice.distribution import total_at
+from workbench.core.dice.stream import draw_at, fight_key
+from workbench.core.errors import RuleError
+from workbench.core.lineup import Lineup
+from workbench.simulation.compiler.kernel import Kernel
+from workbench.simulation.compiling import Build
+from workbench.simulation.runner import Runner
+
+FUNCTIONS, INPUTS = 40, 60  # in one compile; for each function
+
+
+def compare_engines(seed, folder):
+    """Goes to the kernel itself, past the runner's check, which would hide a difference by falling back."""
+    text, functions = RuleWriter(seed).game(FUNCTIONS)
+    (path := Path(folder, f"generated_{seed}.py")).write_text(text, encoding="utf-8")
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        made = runpy.run_path(str(path))
+    sheets = [made["Character"](name="Ann", tactic="plain"), made["Character"](name="Bert", tactic="sly")]
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        runner = Runner(Lineup(made["Rules"](max_rounds=1), sheets), seed, "interpreted")
+    reading = Build(runner.lineup.book).reading
+    kernel = Kernel(reading)
+    packed = kernel.pack(runner._table(0), reading.answers_of(runner.lineup.book))
+    seen = Counter()
+    for number in range(FUNCTIONS * INPUTS):
+        played = kernel.play(packed, seed, number, 1)
+        rule = functions[total_at(made["ANY"], draw_at(fight_key(seed, number), 1)) % FUNCTIONS]
+        try:
+            table = runner.play(number)
+        except RuleError as error:
+            assert played.handed_back, f"Only plain Python raised, in fight {number} of {seed}: {error}\n{rule}"
+            seen["raised"] += 1
+            continue
+        if played.handed_back:
+            seen["handed back"] += 1
+            continue
+        wrong = list(packed.differences(played.block, table))
+        assert (wrong, played.outcomes[0]) == ([], table._outcome()), f"{wrong} in fight {number} of {seed}:\n{rule}"
+        seen["same"] += 1
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_rules_give_the_same_values_and_errors(seed, home):
+    seen = compare_engines(seed, home)
+    assert seen["same"] > 4 * seen["handed back"] > 0
+    assert seen["same"] > seen["raised"] > 0
+
+
+if __name__ == "__main__":
+    total = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed in range(100, 100 + int(sys.argv[1])):
+            total += compare_engines(seed, scratch)
+            print(f"{(seed - 99) * FUNCTIONS:,} functions, {total.total():,} inputs: {dict(total)}", flush=True)

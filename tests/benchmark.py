@@ -43,10 +43,10 @@ def scripted_duel():
     return False
 
 
-def timed(job):
-    began = time.perf_counter()
+def timed(job, clock=time.perf_counter):
+    began = clock()
     job()
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def typical(milliseconds):
@@ -75,15 +75,16 @@ def rule_editor():
 
 
 def simulation():
-    def rate(fights, **options):
-        return fights / timed(lambda: wb.simulate(RULES, QUICK, TOUGH, fights=fights, **options))
+    def rate(fights, clock=time.process_time, **options):
+        """By processor time, which other programs disturb less, unless threads are the point."""
+        return fights / timed(lambda: wb.simulate(RULES, QUICK, TOUGH, fights=fights, **options), clock)
 
     laps = [
         (
-            2_000 / timed(lambda: [scripted_duel() for _ in range(2_000)]),
+            2_000 / timed(lambda: [scripted_duel() for _ in range(2_000)], time.process_time),
             rate(300, engine="interpreted"),
             rate(300_000, engine="compiled", threads=1),
-            rate(600_000, engine="compiled", threads=2),
+            rate(600_000, time.perf_counter, engine="compiled", threads=2),
         )
         for _ in range(7)
     ]

@@ -147,7 +147,8 @@ LEAVES = {
     "T": "PAIR;(a, b);(b, x)",
 }
 PATTERNS = {
-    "I": """(I + I);(I - I);(I * I);(I // I);(I % I);(I ** (I % 5));(I << (I % 70));(I >> I);(I & I);(I | I);(I ^ I);(-I);(~I)
+    "I": """(I + I);(I - I);(I * I);(I // I);(I % I);(I ** (I % 5));(I << (I % 70));(I >> I);(I & I);(I | I);(I ^ I)
+        (-I);(~I)
         (+B);(B + B);(B * I);abs(I);int(N);round(N);math.floor(N);math.ceil(N);math.trunc(N);math.ceil(I / I)
         math.floor(I / I);int(I / I);min(I, I);max(I, I, B);(I if C else I);(I or I);(I and B);twice(I)
         bump(times=I, by=I, fighter=F);F.tactic.pick(I);F.marks[I % 4];F.marks[-1];PAIR[I % 3];G.power;COSTS[W]
@@ -156,8 +157,10 @@ PATTERNS = {
         max(table.fighters, key=lambda f: (f.whole, -f.seat)).seat;unless(B, I) + 1;(unless(B, I) or I);pow(I, 2)
         sum(i * v for i, v in enumerate(S, I));sum(u - v for u, v in zip(F.marks, range(I % 5)));len(table.enemies(F))
         [v - u for v in S for u in PAIR][I % 3];[I, I, B][I % 4];table.roll(F, 'x', D4, times=I % 4);min(S)""",
-    "N": """(N + N);(N - N);(N * N);(N / N);(N // N);(N % N);(N ** 2);(N ** 0.5);(float(N) ** N);(I / I);(I * N);(N + I);(-N)
-        (I ** -1);abs(N);float(I);min(N, I);max(I, N);max(N, N);(I if C else N);(N or I);twice(N);round(N, 2);round(N, 0)
+    "N": """(N + N);(N - N);(N * N);(N / N);(N // N);(N % N);(N ** 2);(N ** 0.5);(float(N) ** N);(I / I);(I * N)
+        (N + I);(-N)
+        (I ** -1);abs(N);float(I);min(N, I);max(I, N);max(N, N);(I if C else N);(N or I);twice(N);round(N, 2)
+        round(N, 0)
         math.sqrt(N);math.log(N);math.log(N, N);math.log2(N);math.log10(N);math.exp(N);math.pow(N, N);math.fabs(N)
         math.sin(N);math.cos(N);math.tan(N);math.atan(N);math.tanh(N);sum(v * N for v in S);sum((N, N, N))
         sum(v / 10 for v in S);Blow(I).force;min(float('inf'), N);max(v / N for v in S);divmod(N, N)[0];I""",
@@ -170,17 +173,20 @@ PATTERNS = {
     "W": """(W if C else W);(W or W);G.name;WORDS[I % 5];table.choose(F, 'x', W, {'axe': C, 'bow': C, '': True})
         max(SHARP, key=lambda v: v == W)""",
     "F": "(F if C else F);table.fighters[I % 2];table.order[-1];min(table.fighters, key=lambda f: f.whole)",
-    "G": "rules.gear[I % 4];(G if C else G);max(rules.gear, key=lambda g: g.power * I);table.choose_from(F, 'x', W, rules.gear)",
+    "G": """rules.gear[I % 4];(G if C else G);max(rules.gear, key=lambda g: g.power * I)
+        table.choose_from(F, 'x', W, rules.gear)""",
     "S": """F.marks;range(I % 6);range(I % 9, I % 4, -2);range(-2, I % 7, I % 3);(I, I, I);[I, B];evens(I % 7)
         [v for v in S if v != I];reversed(F.marks);list(S);(v + 1 for v in S)""",
     "C": "I;N;B;B;B;W;(C and C);(C or C);(not C);[v for v in S if v > I];unless(B, N);F.rival",
     "T": "(I, I);(I, N);(B, I, I);Blow(I, N);divmod(I, I)",
 }
-SIMPLE = """a = I;b += I;a -= I;x = N;y *= N;x = I;p = B;w = W;a, b = b, I;a = b = I;b, x = Blow(I);late = I;late = I;b = I + late
+SIMPLE = """a = I;b += I;a -= I;x = N;y *= N;x = I;p = B;w = W;a, b = b, I;a = b = I;b, x = Blow(I);late = I;late = I
+        b = I + late
     F.whole = I;F.whole += B;F.real = N;F.real /= N;F.flag = B;F.word = W;F.gear = G;F.rival = G;F.rival = None
     F.marks[I % 4] = I;F.marks[0] += I;F.purse.coins -= I;F.purse = F.purse;bump(F, I);assert C or C;return I, N
     made = [I]\\made.append(I)\\b = made[I % 3];made = []\\made.append(N)\\x = sum(made);x = (b := I) * N
-    table.tell('x', F, f"{I} and {N:.1f}" + W.upper(), n=bump(F), r=I // I);table.set_order(lambda rules, f: f.whole * I)
+    table.tell('x', F, f"{I} and {N:.1f}" + W.upper(), n=bump(F), r=I // I)
+        table.set_order(lambda rules, f: f.whole * I)
     story = '{} of {n:+}'.format(W, n=I) if C else '%d' % I\\table.tell('x', F, story * B)
     stages = {'armor': I, 'luck': bump(F)}\\table.tell_damage(F, F, I, stages, I)
     table.tell_attack(F, F, B, (I, I), weapon=', '.join(str(v // I) for v in S))"""

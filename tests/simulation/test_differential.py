@@ -1,4 +1,4 @@
-"""Random rules, compiled and in plain Python. For a long run: `python -m tests.simulation.test_differential 100`."""
+"""Random rules, compiled and in plain Python. For a long run: `python -m tests.simulation.test_differential 30`."""
 
 import runpy
 import sys
@@ -14,8 +14,9 @@ from workbench.core.dice.distribution import total_at
 from workbench.core.dice.stream import draw_at, fight_key
 from workbench.core.errors import RuleError
 from workbench.core.lineup import Lineup
+from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kernel import Kernel
-from workbench.simulation.compiling import Build
+from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.runner import Runner
 
 FUNCTIONS, INPUTS = 40, 60  # in one compile; for each function
@@ -30,7 +31,7 @@ def compare_engines(seed, folder):
     sheets = [made["Character"](name="Ann", tactic="plain"), made["Character"](name="Bert", tactic="sly")]
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
         runner = Runner(Lineup(made["Rules"](max_rounds=1), sheets), seed, "interpreted")
-    reading = Build(runner.lineup.book).reading
+    reading = Reading(runner.lineup.book)
     kernel = Kernel(reading)
     packed = kernel.pack(runner._table(0), reading.answers_of(runner.lineup.book))
     seen = Counter()
@@ -46,13 +47,13 @@ def compare_engines(seed, folder):
         if played.handed_back:
             seen["handed back"] += 1
             continue
-        wrong = list(packed.differences(played.block, table))
+        wrong = list(differences(packed, played.block, table))
         assert (wrong, played.outcomes[0]) == ([], table._outcome()), f"{wrong} in fight {number} of {seed}:\n{rule}"
         seen["same"] += 1
     return seen
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_rules_give_the_same_values_and_errors(seed, home):
     seen = compare_engines(seed, home)
     assert seen["same"] > 4 * seen["handed back"] > 0

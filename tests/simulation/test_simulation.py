@@ -18,6 +18,7 @@ from workbench.core.code import watchdog
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
 from workbench.simulation import compiling
+from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.runner import Runner
 from workbench.workspace.check_game import _random_sheet, _random_variant
 
@@ -73,7 +74,7 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
         kernel, packed = runner._compiled
         for number in range(8):
             table, played = runner.play(number), kernel.play(packed, seed, number, 1)
-            assert (played.handed_back, list(packed.differences(played.block, table))) == ("", [])
+            assert (played.handed_back, list(differences(packed, played.block, table))) == ("", [])
         stepped = wb.Fight(rules, *sides, seed=seed, number=number).finish()
         assert state(stepped)[-1] == [{**vars(each), "tactic": None} for each in table.fighters]
 

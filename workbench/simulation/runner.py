@@ -15,12 +15,13 @@ from workbench.core.errors import RuleError, match, whole_number
 from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
+from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel, Played
-    from workbench.simulation.compiler.packing import Packed
 
 Engine = Literal["auto", "compiled", "interpreted"]
 MOST_FIGHTS = 1_000_000_000
@@ -191,7 +192,9 @@ class Runner:
             self._fights_handed_back += 1
             if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):
                 self._obstacle, self._compiled = f"in most fights {played.handed_back}", None
-        elif wrong := next(packed.differences(played.block, table), "the winner" * int(outcome != played.outcomes[at])):
+        elif wrong := next(
+            differences(packed, played.block, table), "the winner" * int(outcome != played.outcomes[at])
+        ):
             self._distrust(wrong)
         else:
             kernel.checked = kernel.checked | played.branches

@@ -174,6 +174,11 @@ def own_hook(cls: Any, *names: str) -> str:
     return ""
 
 
+def is_only_itself(cls: Any) -> bool:
+    """Whether its objects are equal only to themselves, as fighters are."""
+    return cls.__eq__ is object.__eq__
+
+
 def is_computed(cls: type, name: str) -> bool:
     """Whether reading or setting this field runs code, as with a property."""
     found = next((vars(parent)[name] for parent in cls.__mro__ if name in vars(parent)), None)

@@ -1,6 +1,5 @@
-"""Laying a table's objects out as a block of cells for compiled code, and reading the block back to check it."""
+"""Laying a table's objects out as a block of cells for compiled code."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.errors import quoted
 from workbench.core.model import Model
 from workbench.core.table import Table
-from workbench.simulation.compiler.assembly import bits
 from workbench.simulation.compiler.kinds import (
     BOOK,
     EXACT,
@@ -28,15 +26,15 @@ from workbench.simulation.compiler.kinds import (
     NotCompilable,
     Thing,
     is_computed,
+    is_only_itself,
     own_hook,
 )
+from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.plan import LIST_HEAD, REMEMBERED, TABLE, Plan
 from workbench.simulation.compiler.reading import MISSING
 
-IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
 
-
-class _Address(NamedTuple):
+class Address(NamedTuple):
     is_frozen: bool
     at: int
 
@@ -49,20 +47,20 @@ class Packed:
     """
 
     def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
-        self._plan, self._answers, self._words = plan, answers, dict(plan.words)
+        self.plan, self._answers, self.words = plan, answers, dict(plan.words)
         self._tactics = [answers[number] for number in plan.tactics]
         self._zones: tuple[list[Any], list[Any]] = ([], [])
-        self._places: dict[tuple[int, Kind], _Address] = {}
+        self._places: dict[tuple[int, Kind], Address] = {}
         self._kinds: dict[int, Kind] = {}
-        self._objects: dict[_Address, Any] = {}
+        self.objects: dict[Address, Any] = {}
         self._unequal: dict[Kind, list[Any]] = {}
         self._vetted: set[tuple[type, Kind]] = set()
         self._pack(table, TABLE, "the table", is_shared=False)
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
-        self._addresses = np.array([type(cell) is _Address for cell in cells])
+        self._addresses = np.array([type(cell) is Address for cell in cells])
         self._cells = np.array(
-            [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is _Address else cell for cell in cells],
+            [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is Address else cell for cell in cells],
             np.int64,
         )
 
@@ -72,47 +70,47 @@ class Packed:
         cells[self._addresses] += cells.ctypes.data
         return cells
 
-    def _field(self, owner: Any, name: str) -> Any:
-        return self._answers[self._plan.globals[name]] if name in self._plan.globals else getattr(owner, name, MISSING)
+    def field(self, owner: Any, name: str) -> Any:
+        return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
 
-    def _fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
-        return {name: place for name, place in self._plan.fields.get(kind, {}).items() if name != REMEMBERED}
+    def fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
+        return {name: place for name, place in self.plan.fields.get(kind, {}).items() if name != REMEMBERED}
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """`is_shared` is for what plain Python does not copy afresh for each fight."""
         if isinstance(kind, Maybe):
             return [0] * kind.width if value is None else [1, *self._pack(value, kind.inner, name, is_shared)]
         if isinstance(kind, Group):
-            if value.__class__ is not kind.cls or len(value) != len(kind.parts):
+            if not is_group(value, kind):
                 raise _misfit(name, value)
-            return [cell for pair in zip(value, kind.parts, strict=True) for cell in self._pack(*pair, name, is_shared)]
+            return [
+                cell for at, inner in enumerate(kind.parts) for cell in self._pack(value[at], inner, name, is_shared)
+            ]
         if isinstance(kind, Thing | Items) or kind == TACTIC:
             return [self._address(value, kind, name, is_shared)]
         if kind == BOOK or (kind == NOTHING and value is None):
             return []
         if kind == WORD and type(value) is str:
-            return [self._words.setdefault(value, len(self._words))]
+            return [self.words.setdefault(value, len(self.words))]
         is_whole = type(value) in (int, bool)
         if kind in (FLOAT, NUMBER) and (type(value) is float or (is_whole and abs(value) < EXACT)):
             return [bits(value)]
-        is_flag = type(value) is bool or (is_whole and value in (0, 1) and not self._plan.needs_true_flags)
+        is_flag = type(value) is bool or (is_whole and value in (0, 1) and not self.plan.needs_true_flags)
         if (kind == FLAG and is_flag) or (kind == WHOLE and is_whole and -(2**63) <= value < 2**63):
             return [int(value)]
         raise _misfit(name, value)
 
-    def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> _Address:
+    def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
         is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
-        if kind in self._plan.written and (is_shared or isinstance(value, tuple)):
+        if kind in self.plan.written and (is_shared or isinstance(value, tuple)):
             raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
         if (id(value), kind) in self._places:
             return self._places[id(value), kind]
-        if (other := self._kinds.setdefault(id(value), kind)) != kind and (
-            isinstance(kind, Thing) or {kind, other} & self._plan.written
-        ):
+        if (other := self._kinds.setdefault(id(value), kind)) != kind and ({kind, other} & self.plan.written):
             raise NotCompilable(f"{name} is also held in a field that is declared with another type")
         zone = self._zones[is_frozen]
-        address = self._places[id(value), kind] = _Address(is_frozen, len(zone))
-        self._objects[address] = value
+        address = self._places[id(value), kind] = Address(is_frozen, len(zone))
+        self.objects[address] = value
         if isinstance(kind, Items):
             if not (type(value) is list or type(value) is tuple):
                 raise _misfit(name, value)
@@ -124,23 +122,23 @@ class Packed:
             zone[address.at + LIST_HEAD : address.at + LIST_HEAD + len(cells)] = cells
             return address
         self._vet(value, kind, name)
-        zone += [self._head(value, kind, address), *[0] * (self._plan.size(kind) - 1)]
-        for field, (at, inner) in self._fields(kind).items():
-            is_global = field in self._plan.globals
-            cells = self._pack(self._field(value, field), inner, field, is_shared or is_frozen or is_global)
+        zone += [self._head(value, kind, address), *[0] * (self.plan.size(kind) - 1)]
+        for field, (at, inner) in self.fields(kind).items():
+            is_global = field in self.plan.globals
+            cells = self._pack(self.field(value, field), inner, field, is_shared or is_frozen or is_global)
             zone[address.at + at : address.at + at + len(cells)] = cells
         return address
 
     def _vet(self, value: Any, kind: Kind, name: str) -> None:
         """An object may be of a subclass, which must then behave as the class that was translated."""
-        cls, plan = type(value), self._plan
+        cls, plan = type(value), self.plan
         if kind == TACTIC and (cls not in self._tactics or plan.tactic_methods & set(vars(value))):
             raise NotCompilable(f"the tactic {cls.__name__} has methods that are not its class's")
         if (cls, kind) in self._vetted:
             return
         if isinstance(kind, Thing):
             is_by_fields = kind in plan.compared and not kind.is_frozen
-            is_alike = value.__class__ is kind.cls or not is_by_fields or cls.__eq__ is kind.cls.__eq__ is object.__eq__
+            is_alike = value.__class__ is kind.cls or not is_by_fields or all(map(is_only_itself, (cls, kind.cls)))
             if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
                 raise _misfit(name, value)
         computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
@@ -148,10 +146,10 @@ class Packed:
             raise NotCompilable(f"{cls.__name__} has a {special} of its own")
         self._vetted.add((cls, kind))
 
-    def _head(self, value: Any, kind: Kind, address: _Address) -> Any:
+    def _head(self, value: Any, kind: Kind, address: Address) -> Any:
         if kind == TACTIC:
             return self._tactics.index(type(value))
-        if kind not in self._plan.compared or not address.is_frozen:
+        if kind not in self.plan.compared or not address.is_frozen:
             return address
         if not _is_settled(value):
             raise NotCompilable(f"a rule compares {kind}, which holds something that can change")
@@ -160,62 +158,16 @@ class Packed:
             unequal.append(value)
         return unequal.index(value)
 
-    def differences(self, block: Any, table: Table[Any]) -> Iterator[str]:
-        """The names of whatever differs between plain Python's table and the block, after the same fight."""
-        cells, start, texts = block.tolist(), block.ctypes.data, list(self._words)
-        met: dict[tuple[int, Kind], int] = {}
 
-        def compare(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
-            if isinstance(kind, Maybe):
-                is_same = bool(cells[at]) == (value is not None)
-                if is_same and value is not None:
-                    yield from compare(value, kind.inner, at + 1, name)
-            elif isinstance(kind, Group):
-                is_same = value.__class__ is kind.cls and len(value) == len(kind.parts)
-                for part, inner in zip(value if is_same else (), kind.parts, strict=False):
-                    yield from compare(part, inner, at, name)
-                    at += inner.width
-            elif isinstance(kind, Thing | Items) or kind == TACTIC:
-                is_same = True
-                yield from follow(value, kind, (cells[at] - start) // 8, name)
-            elif kind in (FLOAT, NUMBER):
-                found = float(block[at : at + 1].view(np.float64)[0])
-                is_same = found == value or (found != found and value != value)
-            else:
-                is_same = not kind.width or value == (texts[cells[at]] if kind == WORD else cells[at])
-                is_same &= type(value) is not float
-            if not is_same:
-                yield IN_WORDS.get(name, name)
-
-        def follow(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
-            is_frozen = at >= self.changing
-            began = self._objects.get(_Address(is_frozen, at - is_frozen * self.changing))
-            if is_frozen and (began is value or (isinstance(value, Model | Dice) and began == value)):
-                return
-            is_met = (id(value), kind) in met
-            if met.setdefault((id(value), kind), at) != at or type(began) is not type(value):
-                yield IN_WORDS.get(name, name)
-            elif isinstance(value, Model | Dice) or (isinstance(kind, Items) and cells[at] != len(value)):
-                yield name
-            elif isinstance(kind, Items) and not is_met:
-                for index, item in enumerate(value):
-                    yield from compare(item, kind.item, at + LIST_HEAD + index * kind.item.width, name)
-            elif not is_met:
-                fields = self._fields(kind)
-                for field, (place, inner) in fields.items():
-                    yield from compare(self._field(value, field), inner, at + place, field)
-                for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
-                    if field not in fields and type(now) in SCALARS and repr(now) != repr(getattr(began, field, ...)):
-                        yield field
-
-        return follow(table, TABLE, 0, "the table")
+def is_group(value: Any, kind: Group) -> bool:
+    return len(value) == len(kind.parts) if kind.cls is getattr(value, "__class__", None) else False
 
 
 def _is_settled(value: Any) -> bool:
     """Whether what a frozen value is equal to stays the same through a fight."""
     if isinstance(value, tuple | frozenset):
         return all(map(_is_settled, value))
-    if isinstance(value, Model | Dice) or type(value).__eq__ is object.__eq__:
+    if isinstance(value, Model | Dice) or is_only_itself(type(value)):
         return True
     if Thing(type(value)).is_frozen:
         return all(_is_settled(getattr(value, name, None)) for name in value.__dataclass_fields__)
@@ -224,6 +176,5 @@ def _is_settled(value: Any) -> bool:
 
 def _misfit(name: str, value: object) -> NotCompilable:
     name = "a global" if name.startswith("global ") else name
-    return NotCompilable(
-        f"{name} holds {'nothing' if value is MISSING else quoted(value)}, which is not of the type that it is declared with"
-    )
+    held = "nothing" if value is MISSING else quoted(value)
+    return NotCompilable(f"{name} holds {held}, which is not of the type that it is declared with")

@@ -72,7 +72,7 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
         return type(value), value.hex() if type(value) is float else value
     if value is MISSING or isinstance(value, BuiltinFunctionType | Thing):
         return value
-    return type(value), kind_of(value), len(value) if type(value) is dict else 0
+    return value.__class__, kind_of(value), len(value) if type(value) is dict else 0
 
 
 # The questions

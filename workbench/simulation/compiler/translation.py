@@ -11,15 +11,17 @@ from typing import Any
 
 from workbench.core.dice.stream import fight_key
 from workbench.core.table import Table
-from workbench.simulation.compiler import arithmetic, calls, reading
-from workbench.simulation.compiler.assembly import Dead, Function, metadata
-from workbench.simulation.compiler.flow import Flow, grouped, parts
+from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import BOOK, FLAG, WHOLE, Group, Items, Kind, NotCompilable, Unsupported, Value
+from workbench.simulation.compiler.operations import arithmetic
+from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
+from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
+from workbench.simulation.compiler.operations.remembering import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.reading import Known, Reading
-from workbench.simulation.compiler.remembering import can_change
-from workbench.simulation.compiler.scope import Routine
-from workbench.simulation.compiler.statements import Statements
+from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax.scope import Routine
+from workbench.simulation.compiler.syntax.statements import Statements
 
 MOST_PASSES = 30
 

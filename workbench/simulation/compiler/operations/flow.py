@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple, NoReturn
 
-from workbench.simulation.compiler.assembly import Assembly, Dead
 from workbench.simulation.compiler.kinds import NOTHING, NUMBER, UNSET, WHOLES, Group, Kind, Maybe, Value, join
+from workbench.simulation.compiler.operations.assembly import Assembly, Dead
 from workbench.simulation.compiler.plan import Plan
 
 NONE, NO_VALUE = Value(NOTHING), Value(UNSET)

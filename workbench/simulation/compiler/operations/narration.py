@@ -7,8 +7,6 @@ from collections.abc import Callable
 from string import Formatter
 from typing import Any
 
-from workbench.simulation.compiler import storage
-from workbench.simulation.compiler.flow import Flow, parts
 from workbench.simulation.compiler.kinds import (
     FLAG,
     FLOAT,
@@ -28,6 +26,8 @@ from workbench.simulation.compiler.kinds import (
     Value,
     within,
 )
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.flow import Flow, parts
 
 SOME_TEXT, TEXTS = Value(TEXT), (WORD, TEXT)
 RESTYLING = ("upper", "lower", "title", "capitalize", "casefold", "strip", "lstrip", "rstrip")
@@ -49,7 +49,7 @@ def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
         times = left if left.kind in WHOLES else right
         flow.hand_back_if(flow.holds(times.cell, "sgt", 10_000), "repeats text very many times")
         return SOME_TEXT
-    if sign == "%" and not isinstance(right.kind, Items | Maybe):
+    if sign == "%" and not isinstance(right.kind, Items | Maybe) and getattr(right.kind, "cls", None) is not dict:
         template, values = _constant(flow, left), parts(right) if isinstance(right.kind, Group) else [right]
         for at, value in enumerate(values):
             before, after = (0,) * at, (0,) * (len(values) - at - 1)

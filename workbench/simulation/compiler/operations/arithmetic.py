@@ -6,9 +6,9 @@ The sign of a zero is not kept, and nothing that compiles can see it.
 import math
 
 from workbench.core.dice import stream
-from workbench.simulation.compiler.assembly import TOO_LARGE, double, whole
-from workbench.simulation.compiler.flow import Flow, Path
 from workbench.simulation.compiler.kinds import EXACT, FLAG, FLOAT, NUMBER, NUMBERS, WHOLES, Unsupported, Value
+from workbench.simulation.compiler.operations.assembly import TOO_LARGE, double, whole
+from workbench.simulation.compiler.operations.flow import Flow, Path
 
 CHECKED = {"+": "sadd", "-": "ssub", "*": "smul"}
 BITWISE = {"&": "and", "|": "or", "^": "xor"}

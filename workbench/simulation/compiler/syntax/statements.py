@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Sequence
 
-from workbench.simulation.compiler import storage, walking
-from workbench.simulation.compiler.expressions import Expressions
-from workbench.simulation.compiler.flow import NONE, Path
 from workbench.simulation.compiler.kinds import Unsupported, Value
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.flow import NONE, Path
+from workbench.simulation.compiler.syntax import walking
+from workbench.simulation.compiler.syntax.expressions import Expressions
 
 
 class Statements(Expressions):
@@ -98,8 +99,12 @@ class Statements(Expressions):
                 walking.count_lap(flow)
             self._lap(node.body, ends)
 
+        def otherwise() -> None:
+            flow.meet(done)
+            self.run(node.orelse)
+
         flow.repeat((self.key, node), lap)
-        flow.follow(lambda: flow.meet(done) and self.run(node.orelse), ends)
+        flow.follow(otherwise, ends)
         flow.meet(ends)
 
     def on_For(self, node: ast.For) -> None:

@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 
-from workbench.simulation.compiler import arithmetic, calls, narration, reading, storage, walking
-from workbench.simulation.compiler.assembly import whole
-from workbench.simulation.compiler.comparing import equal, ordered, truth
-from workbench.simulation.compiler.flow import NONE, Path, grouped, parts
+from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import BOOK, TACTIC, WHOLES, Group, Items, Unsupported, Value
-from workbench.simulation.compiler.library import LIBRARY
+from workbench.simulation.compiler.operations import arithmetic, narration, storage
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
+from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
 from workbench.simulation.compiler.plan import TABLE, Line
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.scope import Scope
+from workbench.simulation.compiler.syntax import calls, walking
+from workbench.simulation.compiler.syntax.library import LIBRARY
+from workbench.simulation.compiler.syntax.scope import Scope
 
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 SIGNS |= {ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}

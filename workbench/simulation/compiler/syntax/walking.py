@@ -5,14 +5,15 @@ import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from workbench.simulation.compiler import calls, storage
-from workbench.simulation.compiler.arithmetic import calculate, checked, counted
-from workbench.simulation.compiler.assembly import whole
-from workbench.simulation.compiler.flow import Flow, Path, grouped
 from workbench.simulation.compiler.kinds import Kind, Unsupported, Value, within
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.scope import Routine, Scope, assigned_in
+from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]
 SPARE_ROOM = 16  # for what is appended to a comprehension's list

@@ -1,7 +1,5 @@
 """Truth, equality, identity and order. Each gives a condition."""
 
-from workbench.simulation.compiler import storage
-from workbench.simulation.compiler.flow import Flow, parts
 from workbench.simulation.compiler.kinds import (
     CLASH,
     FLAG,
@@ -18,7 +16,10 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     field_kind,
+    is_only_itself,
 )
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.flow import Flow, parts
 
 RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
@@ -113,7 +114,7 @@ def _same_thing(flow: Flow, kind: Thing, left: Value, right: Value, by_identity:
     if by_identity:
         return is_same
     flow.plan.compared.add(kind)
-    if kind.is_frozen or kind.cls.__eq__ is object.__eq__:
+    if kind.is_frozen or is_only_itself(kind.cls):
         return flow.holds(flow.load(left.cell, 0, "head"), "eq", flow.load(right.cell, 0, "head"))
     # A dataclass that can change is equal to another while its fields are.
     fields = vars(kind.cls).get("__dataclass_fields__")

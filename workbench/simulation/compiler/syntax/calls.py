@@ -9,13 +9,14 @@ from typing import NamedTuple
 from workbench.core.code import source
 from workbench.core.dice import stream
 from workbench.core.table import TELLING, Table
-from workbench.simulation.compiler import arithmetic, reading, remembering, storage
-from workbench.simulation.compiler.comparing import truth
-from workbench.simulation.compiler.flow import NONE, Flow, Path, grouped, parts
+from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import TACTIC, WORD, Group, Unsupported, Value, is_named_tuple
+from workbench.simulation.compiler.operations import arithmetic, remembering, storage
+from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
-from workbench.simulation.compiler.scope import Routine, Scope
+from workbench.simulation.compiler.syntax.scope import Routine, Scope
 
 
 class Arguments(NamedTuple):

@@ -10,9 +10,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Protocol, Self
 
 from workbench.core.code import source
-from workbench.simulation.compiler import reading, storage
-from workbench.simulation.compiler.assembly import bits
-from workbench.simulation.compiler.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
+from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import (
     CLASH,
     SCALARS,
@@ -25,6 +23,9 @@ from workbench.simulation.compiler.kinds import (
     join,
     kind_of,
 )
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.assembly import bits
+from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import MISSING, Known, Reading
 

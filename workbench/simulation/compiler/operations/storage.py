@@ -2,10 +2,6 @@
 
 from functools import reduce
 
-from workbench.simulation.compiler import remembering
-from workbench.simulation.compiler.arithmetic import counted
-from workbench.simulation.compiler.assembly import whole
-from workbench.simulation.compiler.flow import Flow, grouped, parts
 from workbench.simulation.compiler.kinds import (
     TACTIC,
     UNSET,
@@ -24,6 +20,10 @@ from workbench.simulation.compiler.kinds import (
     own_hook,
     within,
 )
+from workbench.simulation.compiler.operations import remembering
+from workbench.simulation.compiler.operations.arithmetic import counted
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from workbench.simulation.compiler import arithmetic, calls, narration, storage
-from workbench.simulation.compiler.arithmetic import calculate, number
-from workbench.simulation.compiler.assembly import whole
-from workbench.simulation.compiler.comparing import ordered, truth
-from workbench.simulation.compiler.flow import NO_VALUE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value
-from workbench.simulation.compiler.scope import Scope
-from workbench.simulation.compiler.walking import listed, walk_of
+from workbench.simulation.compiler.operations import arithmetic, narration, storage
+from workbench.simulation.compiler.operations.arithmetic import calculate, number
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import ordered, truth
+from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
+from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.walking import listed, walk_of
 
 Translation = Callable[[Scope, ast.Call], Value]
 MOST_PLACES = 15

@@ -6,8 +6,8 @@ one of those fields forgets the answer.
 
 from collections.abc import Callable
 
-from workbench.simulation.compiler.flow import Flow
 from workbench.simulation.compiler.kinds import FLAG, WHOLE, Items, Kind, Thing, Value, within
+from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.plan import REMEMBERED
 
 UNKNOWN = "0"  # otherwise it is one more than the answer

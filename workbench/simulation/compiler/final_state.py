@@ -1,0 +1,66 @@
+"""Comparing the state in which compiled code left a fight with plain Python's, object by object."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.model import Model
+from workbench.core.table import Table
+from workbench.simulation.compiler.kinds import FLOAT, NUMBER, SCALARS, TACTIC, WORD, Group, Items, Kind, Maybe, Thing
+from workbench.simulation.compiler.packing import Address, Packed, is_group
+from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
+
+IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
+
+
+def differences(packed: Packed, block: Any, table: Table[Any]) -> Iterator[str]:
+    """The names of whatever differs between plain Python's table and the block, after the same fight."""
+    cells, start, texts = block.tolist(), block.ctypes.data, list(packed.words)
+    met: dict[tuple[int, Kind], int] = {}
+
+    def compare(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
+        if isinstance(kind, Maybe):
+            is_same = bool(cells[at]) == (value is not None)
+            if is_same and value is not None:
+                yield from compare(value, kind.inner, at + 1, name)
+        elif isinstance(kind, Group):
+            is_same = is_group(value, kind)
+            for part, inner in zip(value if is_same else (), kind.parts, strict=False):
+                yield from compare(part, inner, at, name)
+                at += inner.width
+        elif isinstance(kind, Thing | Items) or kind == TACTIC:
+            is_same = True
+            yield from follow(value, kind, (cells[at] - start) // 8, name)
+        elif kind in (FLOAT, NUMBER):
+            found = float(block[at : at + 1].view(np.float64)[0])
+            is_same = found == value or (found != found and value != value)
+        else:
+            is_same = not kind.width or value == (texts[cells[at]] if kind == WORD else cells[at])
+            is_same &= type(value) is not float
+        if not is_same:
+            yield IN_WORDS.get(name, name)
+
+    def follow(value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
+        is_frozen = at >= packed.changing
+        began: Any = packed.objects.get(Address(is_frozen, at - is_frozen * packed.changing))
+        if is_frozen and (began is value or (isinstance(value, Model | Dice) and began == value)):
+            return
+        is_met = (id(value), kind) in met
+        if met.setdefault((id(value), kind), at) != at or type(began) is not type(value):
+            yield IN_WORDS.get(name, name)
+        elif isinstance(value, Model | Dice) or (isinstance(kind, Items) and cells[at] != len(value)):
+            yield name
+        elif isinstance(kind, Items) and not is_met:
+            for index, item in enumerate(value):
+                yield from compare(item, kind.item, at + LIST_HEAD + index * kind.item.width, name)
+        elif not is_met:
+            fields = packed.fields(kind)
+            for field, (place, inner) in fields.items():
+                yield from compare(packed.field(value, field), inner, at + place, field)
+            for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
+                if field not in fields and type(now) in SCALARS and repr(now) != repr(getattr(began, field, ...)):
+                    yield field
+
+    return follow(table, TABLE, 0, "the table")

@@ -1,0 +1,1 @@
+"""The Python that compiles: a whitelist of syntax nodes, builtins and methods."""

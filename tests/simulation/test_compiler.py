@@ -133,7 +133,9 @@ def faulty(small, monkeypatch):
     """A compiler that gets `^` wrong, and rules that use it only in a rare branch, for someone of Might 2."""
     monkeypatch.setitem(arithmetic.BITWISE, "^", "or")
     monkeypatch.setattr(runner, "LATER_CHECK", (1, 0))
-    rules, ann, ben = small("return roll ^ 6 if me.might == 2 and you.hurt == 11 and roll == 6 else roll")
+    rules, ann, ben = small(
+        "return roll ^ 6 if me.might == 2 and you.hurt == 1 and table.round == 2 and roll == 6 else roll"
+    )
     assert both_ways(rules, ann, ben).compiled
     return rules, ann.replace(might=2), ben
 
@@ -141,7 +143,7 @@ def faulty(small, monkeypatch):
 def test_a_fault_in_a_new_branch_is_caught_and_nothing_compiled_counts(faulty, monkeypatch):
     numbers, play = [], runner.Runner.play
     monkeypatch.setattr(runner.Runner, "play", lambda self, number: numbers.append(number) or play(self, number))
-    with pytest.warns(PlainPython, match=r"played differently once compiled \(.*hurt|rolls"):
+    with pytest.warns(PlainPython, match=r"played differently once compiled \(.*(hurt|rolls)"):
         result = wb.simulate(*faulty, fights=600, engine="compiled")
     assert len(numbers) > 601 > max(numbers[:-600]) > len(numbers) - 600  # some had been counted without a replay
     assert (numbers[-600:], result.compiled, result.fights) == (list(range(600)), False, 600)

@@ -60,6 +60,7 @@ WHOLE = Simple("a whole number")  # or a flag that stands for one
 FLOAT = Simple("a fraction")
 NUMBER = Simple("a number that may be a fraction")  # held as a float; if Python has an int, it is below EXACT
 WORD = Simple("a word")  # held as its number
+TRUTH = Simple("an `and` or `or` of different types")  # of which only the truth is kept
 TACTIC = Simple("a tactic")
 TEXT = Simple("text that was put together", 0)  # never worked out, so it can only be told
 NOTHING = Simple("None", 0)

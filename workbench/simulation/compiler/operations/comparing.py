@@ -6,6 +6,7 @@ from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBERS,
     TEXT,
+    TRUTH,
     WHOLES,
     WORD,
     Group,
@@ -26,7 +27,7 @@ RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 def truth(flow: Flow, value: Value) -> str:
     kind = value.kind
-    if kind in (*WHOLES, WORD):  # the empty word is number 0
+    if kind in (*WHOLES, TRUTH, WORD):  # the empty word is number 0
         return flow.holds(value.cell, "ne", 0)
     if kind in NUMBERS:
         return flow.get(f"fcmp une double {flow.real(value)}, 0.0")
@@ -65,7 +66,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
     if not by_identity:
         for kind in kinds:
             storage.rely_on(flow, kind, "__eq__", "__ne__")
-    if NOTHING in kinds and CLASH not in kinds:
+    if NOTHING in kinds and CLASH not in kinds and TRUTH not in kinds:
         return "true" if left.kind == right.kind else "false"
     if isinstance(left.kind, Thing) and left.kind == right.kind:
         return _same_thing(flow, left.kind, left, right, by_identity)

@@ -7,7 +7,7 @@ from functools import partial
 from types import ModuleType
 
 from workbench.simulation.compiler import reading
-from workbench.simulation.compiler.kinds import BOOK, TACTIC, WHOLES, Group, Items, Unsupported, Value
+from workbench.simulation.compiler.kinds import BOOK, CLASH, TACTIC, TRUTH, WHOLES, Group, Items, Unsupported, Value
 from workbench.simulation.compiler.operations import arithmetic, narration, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
@@ -147,7 +147,13 @@ class Expressions(Scope):
         return self.branch(node, self.test(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse))
 
     def on_BoolOp(self, node: ast.BoolOp) -> Value:
-        return self._short_circuit(node, node.values, as_flags=False)
+        key = self.key, node, "operands"
+        if self.flow.learned.setdefault(key, {}):
+            return Value(TRUTH, self._short_circuit(node, node.values, as_flags=True).cells)
+        value = self._short_circuit(node, node.values, as_flags=False)
+        if value.kind == CLASH:
+            self.flow.learn(key, "result", TRUTH)
+        return value
 
     def _short_circuit(self, node: ast.BoolOp, operands: list[ast.expr], as_flags: bool) -> Value:
         first = self.flow.flag(self.test(operands[0])) if as_flags else self.value(operands[0])

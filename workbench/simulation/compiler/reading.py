@@ -4,6 +4,7 @@ Compiled code suits another rulebook exactly when that gives the same answers, s
 code depends on.
 """
 
+import builtins
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -90,7 +91,7 @@ def outside(function: FunctionType, name: str) -> Any:
             return (function.__closure__ or ())[names.index(name)].cell_contents
         except ValueError:
             return MISSING
-    space = function.__globals__ if name in function.__globals__ else function.__builtins__
+    space = function.__globals__ if name in function.__globals__ else vars(builtins)
     return space.get(name, MISSING)
 
 

@@ -86,6 +86,25 @@ def to_whole(flow: Flow, value: Value, rounding: str) -> Value:
     return whole(flow.get(f"fptosi double {real} to i64"))
 
 
+def quotient(flow: Flow, left: Value, right: Value, rounding: str) -> Value:
+    """`to_whole(left / right)`. Rules do this all the time to small whole numbers, which need no float for it."""
+    left, right = number(flow, left), number(flow, right)
+
+    def by_floats() -> Value:
+        return to_whole(flow, calculate(flow, left, "/", right), rounding)
+
+    if left.kind not in WHOLES or right.kind not in WHOLES:
+        return by_floats()
+    less = flow.get(f"sub i64 {right.cell}, 1")
+
+    def by_wholes() -> Value:
+        cells = flow.get(f"add i64 {left.cell}, {less if rounding == 'ceil' else 0}"), right.cell
+        top, bottom = (flow.get(f"trunc i64 {cell} to i32") for cell in cells)
+        return whole(flow.get(f"zext i32 {flow.get(f'udiv i32 {top}, {bottom}')} to i64"))
+
+    return flow.when(flow.holds(flow.get(f"or i64 {left.cell}, {less}"), "ult", 2**31), by_wholes, by_floats)
+
+
 def to_places(flow: Flow, value: Value, places: int) -> Value:
     """`round(value, places)`, which goes by the float's true value and not by its product with a power of ten."""
     if value.kind in WHOLES:

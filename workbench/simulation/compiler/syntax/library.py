@@ -58,6 +58,13 @@ def _round(flow: Flow, value: Value, places: Value | None = None) -> Value:
     return arithmetic.to_places(flow, value, int(places.cell))
 
 
+def _to_whole(rounding: str, scope: Scope, node: ast.Call) -> Value:
+    match node:
+        case ast.Call(args=[ast.BinOp(left, ast.Div(), right)], keywords=[]):
+            return arithmetic.quotient(scope.flow, scope.value(left), scope.value(right), rounding)
+    return _of_numbers(partial(arithmetic.to_whole, rounding=rounding))(scope, node)
+
+
 def _float(scope: Scope, node: ast.Call) -> Value:
     match node:
         case ast.Call(args=[ast.Constant("inf" | "-inf" as text)], keywords=[]):
@@ -154,7 +161,7 @@ LIBRARY: dict[Any, Translation] = {
     bool: _of_values(lambda flow, value: flow.flag(truth(flow, value))),
     divmod: _of_numbers(lambda flow, a, b: grouped([calculate(flow, a, sign, b) for sign in ("//", "%")]), 2, 2),
     float: _float,
-    int: _of_numbers(partial(arithmetic.to_whole, rounding="trunc")),
+    int: partial(_to_whole, "trunc"),
     len: _of_values(lambda flow, items: whole(storage.length(flow, items))),
     list: _list,
     max: partial(_best, ">"),
@@ -167,10 +174,7 @@ LIBRARY: dict[Any, Translation] = {
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),
     math.pow: _of_numbers(partial(_from_c, "pow"), 2, 2),
     math.sqrt: _of_numbers(_sqrt),
-    **{
-        getattr(math, name): _of_numbers(partial(arithmetic.to_whole, rounding=name))
-        for name in ("floor", "ceil", "trunc")
-    },
+    **{getattr(math, name): partial(_to_whole, name) for name in ("floor", "ceil", "trunc")},
     **{getattr(math, name): _of_numbers(partial(_from_c, name)) for name in arithmetic.FROM_C},
     math.log: _of_numbers(_log, 1, 2),
 }

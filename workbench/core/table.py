@@ -15,7 +15,6 @@ from workbench.core.story import Total
 
 DRAW = -1
 UNFINISHED = -2
-TELLING = ("tell", "tell_attack", "tell_damage")  # the calls that only narrate
 
 
 class Named(Protocol):

@@ -9,8 +9,7 @@ import pytest
 
 import workbench as wb
 from tests.core.code.cells import cell, damage_cell, game
-from workbench.core.code.syntax import COUNTED_AT
-from workbench.core.table import TELLING
+from workbench.core.code.syntax import COUNTED_AT, TELLING
 from workbench.games import matrix
 
 RULES, BRAWLER = matrix.Rules(), matrix.roster["Brawler"]

@@ -17,6 +17,7 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match, whole_number
+from workbench.core.interrupts import briefly
 from workbench.core.lineup import Lineup, Side
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
@@ -88,6 +89,7 @@ class Simulation(Result):
         """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset"."""
         return simulated_fight(self._tally.lineup, self.seed, self._number(which))
 
+    @briefly
     def logs(self, *which: int | str | Iterable[int | str]) -> Logs:
         """Chosen fights, such as `logs("longest", range(100))`, as the tables that real logs give."""
         chosen: list[Any] = []

@@ -10,6 +10,7 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
 # For each call that narrates, the places of the arguments that odds count. Any other only tells the story.
 COUNTED_AT = {"tell": (0,), "tell_attack": (2,), "tell_damage": (4,)}
+TELLING = tuple(COUNTED_AT)  # the calls that only narrate
 COUNTED = ("hit", "critical", "taken", "unit")
 ADDING = {"append", "appendleft", "add", "extend", "insert", "update", "clear", "write", "debug", "info", "warning"}
 LOOKING = {name for name in dir(str) if name[0] != "_"} | {"get", "items", "keys", "values", "strftime", "isoformat"}

@@ -7,8 +7,9 @@ from types import FunctionType
 from typing import NamedTuple
 
 from workbench.core.code import source
+from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
-from workbench.core.table import TELLING, Table
+from workbench.core.table import Table
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import TACTIC, WORD, Group, Unsupported, Value, is_named_tuple
 from workbench.simulation.compiler.operations import arithmetic, remembering, storage

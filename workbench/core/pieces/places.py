@@ -1,0 +1,38 @@
+"""Where fighters are: in named zones, or along a line. The place is one of the fighter's own values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.core.errors import match, whole_number
+
+FURTHEST = 100_000
+
+
+@dataclass(frozen=True)
+class Zones:
+    """`value` names the fighter's word for their zone. The first side starts in the first, and the second in the last."""
+
+    value: str
+    names: Sequence[str]
+
+    def usual(self, rules: Any, side: int) -> str:
+        return self.names[-(side % 2)]
+
+    def checked(self, place: object) -> str:
+        return match("zone", place, self.names)
+
+
+@dataclass(frozen=True)
+class Line:
+    """`value` names the fighter's number for where they are. `apart` is the gap between sides, or names a rule that is."""
+
+    value: str
+    apart: int | str = 0
+    unit: str = ""
+
+    def usual(self, rules: Any, side: int) -> int:
+        return side * int(getattr(rules, self.apart) if isinstance(self.apart, str) else self.apart)
+
+    def checked(self, place: object) -> int:
+        return whole_number(f"The place, in {self.unit}," if self.unit else "The place", place, -FURTHEST, FURTHEST)

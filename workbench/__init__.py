@@ -9,6 +9,7 @@ _HOMES = {
     "RuleError": "core.errors",
     "Dice": "core.dice.distribution",
     "load_game": "core.game",
+    "placed": "core.lineup",
     "Fight": "play.fight",
     "replay": "play.replay",
     "read_logs": "logs.reading",

@@ -44,7 +44,7 @@ def test_every_fight_stops_and_no_stage_or_ap_goes_below_nought(game, seed):
 @given(SEEDS)
 def test_a_hit_never_improves_anyone(game, seed):
     fight, _ = random_fight(game, seed)
-    table = Table(fight._journal.lineup.book, fight.rules, fight.fighters, seed)
+    table = Table(fight._journal.lineup.book, fight.rules, fight.fighters, key=seed)
     attacker, target = table.fighters[0], table.fighters[-1]
     harm = []
     for _ in range(4):

@@ -21,7 +21,8 @@ def say(panel, word, *picks, **typed):
     pick(drawer, word)
     for label in picks:
         pick(drawer, label)
-    for text_box, text in zip(inside(drawer, w.Text), typed.values(), strict=False):
+    boxes = [each for each in inside(drawer, w.Text) if each.layout.display != "none"]
+    for text_box, text in zip(boxes, typed.values(), strict=False):
         text_box.value = text
     button(drawer, "Apply").click()
 

@@ -85,7 +85,8 @@ def test_the_game_masters_drawer(word, typed, story):
     button(panel, "Game master").click()
     (drawer,) = inside(panel, css="wb-drawer")
     inside(drawer, w.ToggleButtons)[0].value = word
-    for box, text in zip(inside(drawer, w.Text), [*typed, "because"], strict=True):
+    boxes = [each for each in inside(drawer, w.Text) if each.layout.display != "none"]
+    for box, text in zip(boxes, [*typed, "because"], strict=True):
         box.value = text
     button(drawer, "Apply").click()
     assert panel.fight.story[0] == story

@@ -1,36 +1,53 @@
 """What a game is made of. A game imports these names and nothing else of ours."""
 
 from workbench.core.dice.distribution import Dice
+from workbench.core.dice.throw import Throw
 from workbench.core.fields import REQUIRED, entry, filled, inferred, level, stated
-from workbench.core.fighter import Fighter, Tactic, tracked
+from workbench.core.fighter import Fighter, Scene, Tactic, tracked
 from workbench.core.files.tables import read_table
 from workbench.core.game import Game
 from workbench.core.model import Row, find
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Boxes, Clock, Counters
+from workbench.core.pieces.deck import Deck, PlayingCard, playing_cards
+from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character
-from workbench.core.table import Table
+from workbench.core.table import NOBODY, Table
 from workbench.core.views import Budget, Card, Chances, Remark
 
 __all__ = [
+    "NOBODY",
     "REQUIRED",
+    "Boxes",
     "Budget",
     "Card",
     "Chances",
     "Character",
+    "Clock",
+    "Conditions",
+    "Counters",
+    "Deck",
     "Dice",
     "Fighter",
     "Game",
+    "Line",
+    "PlayingCard",
     "Remark",
     "Row",
     "Rules",
     "Ruling",
+    "Scene",
     "Table",
     "Tactic",
+    "Throw",
+    "Zones",
     "entry",
     "filled",
     "find",
     "inferred",
     "level",
+    "playing_cards",
     "read_table",
     "stated",
     "tracked",

@@ -3,12 +3,12 @@
 import copy
 import dataclasses
 import re
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.model import Model
+from workbench.core.pieces.piece import Piece
 
 
 class Tactic:
@@ -43,7 +43,10 @@ def _in_words(name: str) -> str:
 
 def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
     """A value that changes in a fight, and is logged every round. A `lasting` one carries into the next fight."""
-    return dataclasses.field(default=default, metadata={"tracked": True, "lasting": lasting, "low": low})
+    about = {"tracked": True, "lasting": lasting, "low": low}
+    if isinstance(default, Piece):
+        return dataclasses.field(default_factory=partial(copy.deepcopy, default), metadata=about)
+    return dataclasses.field(default=default, metadata=about)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -58,7 +61,8 @@ class Fighter(_Fields):
     name: str = ""
     side: int = 0
     seat: int = 0  # their place in table.fighters, for good
-    left: bool = False  # taken out of the fight by the game master
+    left: bool = False  # gone from the fight, by the rules or by the game master
+    how_left: str = ""  # such as "fled"
     tactic: Any = None
 
     @classmethod
@@ -68,68 +72,25 @@ class Fighter(_Fields):
         return cls(**{**shared, **values})
 
 
+class Scene(_Fields):
+    """Subclass this with what belongs to the whole scene: clocks, a shared pool, a deck, aspects."""
+
+
 F = TypeVar("F", bound=Fighter)
 UNCHANGING = (int, float, str, type(None), Model, Dice)
 
 
-def fields_by_name(kind: type[Fighter]) -> dict[str, dataclasses.Field[Any]]:
+def fields_by_name(kind: type[Fighter | Scene]) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in dataclasses.fields(kind)}
 
 
-def condition(fighter: Fighter, flag: str = "tracked") -> dict[str, Any]:
+def condition(fighter: Fighter | Scene, flag: str = "tracked") -> dict[str, Any]:
     """The tracked values, or with "lasting" those that outlive the fight."""
     fields = fields_by_name(type(fighter))
     return {name: getattr(fighter, name) for name, field in fields.items() if field.metadata.get(flag)}
-
-
-def settable(fighter: Fighter) -> dict[str, int]:
-    """The numbers and flags that a game master may set, the tracked ones first."""
-    values = {**condition(fighter), **vars(fighter)}
-    engine = fields_by_name(Fighter)
-    return {name: value for name, value in values.items() if isinstance(value, int) and name not in engine}
 
 
 def is_unchanging(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(is_unchanging, value))
     return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
-
-
-def _is_blank(name: str, value: object) -> bool:
-    """A tactic that remembers nothing yet, which is quicker to make than to copy."""
-    return name == "tactic" and isinstance(value, Tactic) and len(vars(value)) == 1 and not hasattr(value, "__slots__")
-
-
-class Moment:
-    """Fighters as they stood at some point, from which fresh copies can be had again and again."""
-
-    def __init__(self, fighters: Sequence[Fighter]) -> None:
-        self._changing = [
-            [name for name, value in vars(each).items() if not (is_unchanging(value) or _is_blank(name, value))]
-            for each in fighters
-        ]
-        self._blank = [seat for seat, each in enumerate(fighters) if _is_blank("tactic", each.tactic)]
-        # Going back is sound only if nothing but the fighters has changed. A rulebook's tactics can tell.
-        self._check = next(filter(None, (getattr(each.tactic, "_is_unchanged", None) for each in fighters)), None)
-        self._kept = list(fighters)
-        self._kept = self.restore()
-
-    def restore(self) -> list[Any]:
-        if self._check:
-            self._check()
-        copies = []
-        for fighter in self._kept:
-            twin = object.__new__(type(fighter))
-            twin.__dict__ = fighter.__dict__.copy()
-            copies.append(twin)
-        for seat in self._blank:
-            tactic = copies[seat].tactic
-            copies[seat].tactic = own = object.__new__(type(tactic))
-            own.__dict__["name"] = tactic.name
-        if any(self._changing):
-            # The memo keeps one fighter's mention of another pointing at the copy.
-            memo = {id(fighter): twin for fighter, twin in zip(self._kept, copies, strict=True)}
-            for twin, names in zip(copies, self._changing, strict=True):
-                for name in names:
-                    setattr(twin, name, copy.deepcopy(getattr(twin, name), memo))
-        return copies

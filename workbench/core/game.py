@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -10,15 +10,30 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.code.house_rules import Stock, with_rows
-from workbench.core.errors import BadInput, match
-from workbench.core.fighter import Fighter, Tactic, tactic_name
+from workbench.core.errors import BadInput, match, whole_number
+from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
-from workbench.core.model import fields_of
+from workbench.core.model import fields_of, plain
+from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character, default_to_first, saved_characters
 from workbench.core.views import Budget, Card, Remark
 
-HOOKS = ("enter", "play_round", "is_out", "attack", "card", "derived", "budget", "review", "join", "objection")
+HOOKS = (
+    "enter",
+    "play_round",
+    "is_out",
+    "attack",
+    "card",
+    "derived",
+    "budget",
+    "review",
+    "join",
+    "objection",
+    "scene",
+    "is_dying",
+    "outcome",
+)
 defined: dict[str, "Game"] = {}  # the latest game of each name that this Python has seen
 
 
@@ -49,6 +64,19 @@ def _no_objection(rules: Any, table: Any, fighter: Any, name: str, value: Any) -
     return None
 
 
+def _no_scene(rules: Any, fighters: Any) -> Scene | None:
+    return None
+
+
+def _never_dying(rules: Any, fighter: Any) -> bool:
+    return False
+
+
+def _last_side_standing(rules: Any, table: Any) -> int | None:
+    side: int | None = table.last_side_standing()
+    return side
+
+
 @dataclass(eq=False, kw_only=True, repr=False)
 class Game:
     """Make one of these, named `game`, at the end of a game's module. docs/your-own-game.md explains each part."""
@@ -69,6 +97,12 @@ class Game:
     review: Callable[[Any, Any], Sequence[Remark]] = _no_remarks
     join: Callable[[Any, Any, Any], None] = _nothing_on_joining
     objection: Callable[[Any, Any, Any, str, Any], str | None] = _no_objection
+    scene: Callable[[Any, Any], Scene | None] = _no_scene
+    is_dying: Callable[[Any, Any], bool] = _never_dying
+    outcome: Callable[[Any, Any], int | None] = _last_side_standing
+    fewest_sides: int = 2
+    places: Zones | Line | None = None
+    summons: Sequence[Character] = ()
     title: str = ""
     credit: str = ""
     rulings: Sequence[Ruling] = ()
@@ -78,9 +112,15 @@ class Game:
     def __post_init__(self) -> None:
         if not self.tactics:
             raise BadInput(f"The game {self.name} needs at least one tactic: `class Steady(Tactic): pass` will do.")
+        if whole_number("fewest_sides", self.fewest_sides, 1, 2) == 1 and not self.decides_outcome:
+            raise BadInput(f"The game {self.name} allows a single side, so it needs an outcome(rules, table).")
+        if self.places:
+            match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
         self.rules.game = self.character.game = defined[self.name] = self
         hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
-        self.rules._stock = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends)
+        given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
+        settings = {name: value for name, value in given.items() if value}
+        self.rules._stock = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
         self.rules._defaults, self.character._game_name = lambda: self.defaults, self.name
         self.title = self.title or self.name
         default_to_first(self.character, [tactic_name(tactic) for tactic in self.tactics])
@@ -88,6 +128,10 @@ class Game:
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
         source.remember(*self.rules._stock.roots, *self.rules._stock.everything)
+
+    @property
+    def decides_outcome(self) -> bool:
+        return self.outcome is not _last_side_standing
 
     @property
     def functions(self) -> dict[str, FunctionType]:

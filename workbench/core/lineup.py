@@ -1,19 +1,19 @@
 """Who fights whom: checking the sides, telling copies apart, and seating everyone."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
-from workbench.core.fighter import Fighter, condition
+from workbench.core.fighter import Fighter, Scene, condition
 from workbench.core.files.text import about_file
 from workbench.core.model import plain
+from workbench.core.names import check_count, distinct
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-
-MOST_FIGHTERS = 200
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Entrant:
     name: str
     side: int = 0
     condition: Mapping[str, Any] = field(default_factory=dict)
+    place: str | int | None = None  # None is wherever their side usually starts
 
 
 Side: TypeAlias = Sequence[Character | Entrant] | Character
@@ -34,8 +35,10 @@ class Lineup:
 
     def __init__(self, rules: Rules, sides: Sequence[Side]) -> None:
         checked_rules(rules)
-        if len(sides) < 2:
-            raise BadInput(f"A fight needs two or more sides, and there are {len(sides)}.")
+        if len(sides) < (fewest := rules.game.fewest_sides):
+            raise BadInput(
+                f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {len(sides)}."
+            )
         entrants = [each for number, side in enumerate(sides) for each in _members(rules, number, side)]
         check_count(len(entrants))
         names = distinct([entrant.name for entrant in entrants])
@@ -43,11 +46,24 @@ class Lineup:
         self.book = Rulebook(rules)
         self.rules = rules._in_play(self.book.snapshot)
         self.fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
+        with designers_code():
+            self.scene = self.book.scene(self.rules, list(self.fighters))
+        if self.scene is not None and not isinstance(self.scene, Scene):
+            raise BadInput(f"The game's scene(rules, fighters) gave {quoted(self.scene)}, which is not a core.Scene.")
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
 
     @property
     def side_names(self) -> list[str]:
         return distinct([side_name(side) for side in self.sides])
+
+
+def placed(side: Side, place: str | int) -> list[Entrant]:
+    """A side that starts in this zone, or at this point on the line. Add such lists to spread a side out."""
+    members: Any = side if isinstance(side, list | tuple) else [side]
+    for each in members:
+        if not isinstance(each, Character | Entrant):
+            raise BadInput(f"Only characters can be placed, and {quoted(each)} is not one.")
+    return [replace(each if isinstance(each, Entrant) else Entrant(each, each.name), place=place) for each in members]
 
 
 def as_entrant(rules: Rules, who: object, side: int) -> Entrant:
@@ -59,35 +75,13 @@ def as_entrant(rules: Rules, who: object, side: int) -> Entrant:
     return replace(who, sheet=sheet, side=side) if isinstance(who, Entrant) else Entrant(sheet, sheet.name, side)
 
 
-def check_count(count: int) -> None:
-    if count > MOST_FIGHTERS:
-        raise BadInput(f"A fight holds at most {MOST_FIGHTERS} fighters, and this one would have {count:,}.")
-
-
 def seated(book: Rulebook, rules: Rules, entrant: Entrant, seat: int) -> Fighter:
     with about_file(entrant.name):
         fighter = book.fighter(rules, entrant.sheet)
         for name, value in entrant.condition.items():
             setattr(fighter, match("lasting value", name, condition(fighter, "lasting")), book.snapshot.adopt(value))
-    fighter.name, fighter.side, fighter.seat = entrant.name, entrant.side, seat
+        book.seat(rules, fighter, entrant.name, entrant.side, seat, entrant.place)
     return fighter
-
-
-def distinct(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
-    """Number the names that repeat, passing over any number that is somebody's real name."""
-    taken = set(taken)
-    counts = Counter([*names, *taken])
-    used = {*names, *taken}
-    result = []
-    for name in names:
-        if counts[name] > 1:
-            number = 2 if name in taken else 1
-            while f"{name} {number}" in used:
-                number += 1
-            name = f"{name} {number}"
-            used.add(name)
-        result.append(name)
-    return result
 
 
 def side_name(side: Sequence[Entrant]) -> str:

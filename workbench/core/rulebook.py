@@ -6,8 +6,8 @@ from typing import Any
 from workbench.core.code.no_return import gave_nothing, never_answers
 from workbench.core.code.snapshot import code_of
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import RuleError, match
-from workbench.core.fighter import Fighter, Tactic
+from workbench.core.errors import BadInput, RuleError, match, unknown
+from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
 from workbench.core.rules import Rules
 from workbench.core.sheet import USUAL_TACTIC, Character
@@ -27,6 +27,9 @@ class Rulebook:
     review: Callable[[Any, Any], Sequence[Remark]]
     join: Callable[[Any, Any, Any], None]
     objection: Callable[[Any, Any, Any, str, Any], str | None]
+    scene: Callable[[Any, Any], Scene | None]
+    is_dying: Callable[[Any, Any], bool]
+    outcome: Callable[[Any, Any], int | None]
 
     def __init__(self, rules: Rules) -> None:
         self.game: Game = rules.game
@@ -47,6 +50,19 @@ class Rulebook:
             fighter.name = sheet.name
             fighter.tactic = kinds[next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)]()
         return fighter
+
+    def seat(self, rules: Rules, fighter: Fighter, name: str, side: int, seat: int, place: object = None) -> None:
+        fighter.name, fighter.side, fighter.seat = name, side, seat
+        if places := self.game.places:
+            setattr(fighter, places.value, places.usual(rules, side) if place is None else places.checked(place))
+        elif place is not None:
+            raise BadInput(f"The game {self.game.name} has no places to start at.")
+
+    def summons(self, name: str) -> Character:
+        sheets = {sheet.name: sheet for sheet in self.game.summons}
+        if name not in sheets:
+            raise ValueError(str(unknown("character among the game's summons called", name, sheets)))
+        return sheets[name]
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
         """What is illegal or doubtful about a build."""

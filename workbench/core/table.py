@@ -7,34 +7,45 @@ enumerates odds override the hooks at the end. The compiler reads these methods 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
-from workbench.core.dice.distribution import Dice, total_at
+from workbench.core.dice.distribution import Dice, Group, as_dice, total_at
 from workbench.core.dice.stream import draw_at
+from workbench.core.dice.throw import ANY, Throw, groups_of, rolled_again, singly
 from workbench.core.fighter import F, Fighter
+from workbench.core.names import MOST_FIGHTERS, next_name
+from workbench.core.pieces.deck import Deck, T
 from workbench.core.rulebook import Rulebook
 from workbench.core.story import Total
 
-DRAW = -1
+DRAW = NOBODY = -1
 UNFINISHED = -2
+NO_DICE = Dice("0")
 
 
-class Named(Protocol):
+class Ranged(Protocol):
     @property
-    def name(self) -> str: ...
+    def up_to(self) -> int: ...
 
 
-T = TypeVar("T", bound=Named)
+R = TypeVar("R", bound=Ranged)
 
 
 class Table(Generic[F]):
-    def __init__(self, book: Rulebook, rules: Any, fighters: list[F], key: int = 0) -> None:
+    def __init__(self, book: Rulebook, rules: Any, fighters: list[F], scene: Any = None, key: int = 0) -> None:
         self._book = book
         self._rules = rules
         self._key = key
         self._draws = 0
         self.fighters = fighters
         self.order = list(fighters)
+        self._decides_outcome = book.game.decides_outcome
+        self._set_scene(scene)
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
+
+    def _set_scene(self, scene: Any) -> None:
+        self._scene = scene
+        if scene is not None:  # otherwise the name is free for a game's own use
+            self.scene = scene
 
     # Who is there
 
@@ -46,7 +57,7 @@ class Table(Generic[F]):
         return [fighter for fighter in self.order if self.is_standing(fighter)]
 
     def present(self) -> list[F]:
-        """Everyone, standing or fallen, whom the game master has not taken out."""
+        """Everyone, standing or fallen, who has not left."""
         return [fighter for fighter in self.fighters if not fighter.left]
 
     def enemies(self, fighter: F) -> list[F]:
@@ -59,6 +70,26 @@ class Table(Generic[F]):
     def is_over(self) -> bool:
         return self._outcome() != UNFINISHED
 
+    def last_side_standing(self) -> int | None:
+        """The side that alone is standing; NOBODY if all are out; None while there are two."""
+        side = self._survivor()
+        return None if side == UNFINISHED else side
+
+    def bring_in(self, name: str, side: int) -> F:
+        """One of the game's `summons` joins a side, last in the order."""
+        if len(self.fighters) >= MOST_FIGHTERS or not any(fighter.side == side for fighter in self.fighters):
+            raise ValueError(f"{name} needs a side that is in the fight, and a fight of under {MOST_FIGHTERS} fighters")
+        newcomer = self._summoned(name, side)
+        self.fighters.append(newcomer)
+        self.order.append(newcomer)
+        self.tell("joins", newcomer, "{who} joins the fight", character=name)
+        return newcomer
+
+    def leave(self, fighter: F, how: str = "fled") -> None:
+        """Out of the fight without having fallen. `how` is their status from now on: "fled", "conceded"."""
+        fighter.left, fighter.how_left = True, how
+        self.tell("leaves", fighter, "{who} has {how}", how=how)
+
     # Whose go it is
 
     def everyone(self) -> Iterator[F]:
@@ -69,9 +100,12 @@ class Table(Generic[F]):
                 yield fighter
 
     def turns(self) -> Iterator[F]:
-        """Each fighter in turn order who may act when their turn comes."""
+        """Each fighter in turn order who may act when their turn comes; and the dying, who are out but get a turn."""
         for fighter in self.order:
-            if self.may_act(fighter):
+            if self.may_act(fighter) or (
+                self._book.is_dying(self._rules, fighter)
+                and not (fighter.left or self.is_standing(fighter) or self.is_over())
+            ):
                 yield fighter
 
     def goes_on(self) -> bool:
@@ -81,6 +115,8 @@ class Table(Generic[F]):
 
     def may_act(self, fighter: F) -> bool:
         self._pause()
+        if self._decides_outcome:
+            return self.is_standing(fighter) and not self.is_over()
         return self.is_standing(fighter) and any(
             other.side != fighter.side and self.is_standing(other) for other in self.fighters
         )
@@ -110,12 +146,44 @@ class Table(Generic[F]):
 
     # Chance, choice and story
 
-    def roll(self, who: F, topic: str, dice: Dice, times: int = 1) -> int:
+    def roll(self, who: F, topic: str, dice: Dice | str, times: int = 1) -> int:
         """Roll the dice, or a pool of `times` of them, and give the total."""
         total = 0
         for _ in range(times):
-            total += total_at(dice, self._draw())
+            total += total_at(as_dice(dice), self._draw())
         return total
+
+    def roll_on(self, who: F, topic: str, dice: Dice | str, rows: Sequence[R]) -> R:
+        """The row with the lowest `up_to` that the roll does not pass, or if it passes them all, the highest."""
+        rolled = self.roll(who, topic, dice)
+        return min(rows, key=lambda row: (row.up_to < rolled, abs(row.up_to - rolled)))
+
+    def throw(
+        self, who: F, topic: str, dice: Dice | str, times: int = 1, plus: Dice | str = NO_DICE, plus_times: int = 1
+    ) -> Throw:
+        """A roll with its faces. A pool is `times` the dice, and a mixed one has `plus_times` the `plus` as well."""
+        groups = groups_of(as_dice(dice), times)
+        for group in groups_of(as_dice(plus), plus_times):
+            groups.append(group)
+        flat = as_dice(dice)._flat * max(0, times) + as_dice(plus)._flat * max(0, plus_times)
+        return self._thrown(who, topic, groups, flat)
+
+    def reroll(self, who: F, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
+        """The throw with its dice rolled again, but for those that show a face in `keep`; at `most` the lowest few."""
+        each, dice = list(throw._dice()), singly(throw._groups)
+        places = rolled_again(each, keep, most)
+        faces, modifier = self._cast(who, topic, [dice[at] for at in places], True)
+        for at in range(len(places)):
+            each[places[at]] = faces[at]
+        return Throw(throw._groups, each, throw._flat, throw.modifier + modifier)
+
+    def draw(self, who: F, topic: str, deck: Deck[T]) -> T:
+        """A card, which is in hand until it is discarded."""
+        return deck._take(self._deal(who, topic, deck, deck._pile()))
+
+    def ask(self, who: F, topic: str, stand_in: str) -> str:
+        """Any words that a player cares to give. Automatic play gives the stand-in."""
+        return stand_in
 
     def choose(self, who: F, topic: str, suggested: str, options: Mapping[str, bool]) -> str:
         """One of the options whose value is true. A tactic that suggests a barred one gets the first allowed."""
@@ -158,7 +226,17 @@ class Table(Generic[F]):
     # The fight as a whole
 
     def _outcome(self) -> int:
-        """The side that alone is standing, or DRAW, or UNFINISHED."""
+        """The side that has won, or DRAW, or UNFINISHED."""
+        if not self._decides_outcome:
+            return self._survivor()
+        winner = self._book.outcome(self._rules, self)
+        if winner is None:
+            return UNFINISHED
+        if winner < NOBODY or not any(fighter.side >= winner for fighter in self.fighters):
+            raise ValueError(f"the game's outcome is {winner}, but must be a side from 0, NOBODY or None")
+        return winner
+
+    def _survivor(self) -> int:
         side = DRAW
         for fighter in self.fighters:
             if fighter.side != side and self.is_standing(fighter):
@@ -188,6 +266,25 @@ class Table(Generic[F]):
 
     def _decide(self, who: F, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         return suggested
+
+    def _thrown(self, who: F, topic: str, groups: list[Group], flat: int) -> Throw:
+        each, modifier = self._cast(who, topic, singly(groups), False)
+        return Throw(groups, each, flat, modifier)
+
+    def _cast(self, who: F, topic: str, dice: list[Dice], is_reroll: bool) -> tuple[list[int], int]:
+        """What each die shows, and the game master's modifier."""
+        return [total_at(die, self._draw()) for die in dice], 0
+
+    def _deal(self, who: F, topic: str, deck: Deck[Any], pile: list[int]) -> int:
+        return pile[self._lot(len(pile))]
+
+    def _summoned(self, name: str, side: int) -> F:
+        fighter: Any = self._book.fighter(self._rules, self._book.summons(name))
+        self._book.seat(self._rules, fighter, next_name(name, self._names()), side, len(self.fighters))
+        return fighter  # type: ignore[no-any-return]
+
+    def _names(self) -> list[str]:
+        return [fighter.name for fighter in self.fighters]
 
     def _pause(self) -> None:
         pass

@@ -20,8 +20,8 @@ NUMBERS = frozenset(("format", "seq", "seconds", "step", "round", "seat", "side"
 LOWER_CASE = frozenset(("fight", "game", "kind", "source"))
 
 SETUP = frozenset(("setup", "rule", "fighter"))
-STEPS = frozenset(("roll", "choice", "override"))
-STORY = STEPS | {"event", "round", "end"}  # what an undo takes back
+STEPS = frozenset(("roll", "choice", "draw", "text", "override"))
+STORY = STEPS | {"event", "round", "scene", "end"}  # what an undo takes back
 KINDS = SETUP | STORY | {"undo", "note", "debrief", "control", "mended", "part"}
 LONGEST_DATA = 15_000  # characters in one cell: escaped, they still fit the 32,767 that Excel keeps
 

@@ -17,7 +17,7 @@ FIGHT_COLUMNS = {
     **{"result": "str", "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
     **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": "str"},
 }
-NOBODY_WINS = ("draw", "unfinished")  # played out, unlike a fight that is called off with no winner
+NOBODY_WINS = ("draw", "lost", "unfinished")  # played out, unlike a fight that is called off with no winner
 FIGHTER_COLUMNS = {"fight": "str", "fighter": "str", "character": "str", "side": "Int64", "won": "boolean"}
 SHARED = {"fun": "debrief", "clarity": "debrief", "pace": "debrief", "modifier": "roll"}  # and our kind of row
 
@@ -167,12 +167,14 @@ def _fighters(
 ) -> list[dict[str, Any]]:
     get = recording.get
     added = [line for line in by_kind["override"] if str(get(line, "topic")).lower() == "add"]
-    sheets = {get(line, "fighter"): line for line in [*by_kind["fighter"], *added]}
+    events = by_kind["event"] if "character" in recording.places else []
+    summoned = [line for line in events if get(line, "topic") == "joins" and get(line, "character")]
+    sheets = {get(line, "fighter"): line for line in [*by_kind["fighter"], *summoned, *added]}
     last_sides = {get(line, "fighter"): get(line, "side") for line in by_kind["round"][-len(sheets) :]}
     rows = []
     for name, line in sheets.items():
         try:
-            character = str(recording.data(line)["sheet"]["name"])
+            character = str(get(line, "character") if line.kind == "event" else recording.data(line)["sheet"]["name"])
         except (ValueError, KeyError, TypeError):
             character = name
             problems.append(Problem(recording.file, line.row, "The character sheet in its data cell is damaged."))

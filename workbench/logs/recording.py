@@ -91,7 +91,7 @@ class Recording:
                 if kind == "end" and last_step != 1 << 60:
                     false_end = (line.step, self.get(line, "round"))
                     continue
-                if kind == "round" and false_end and false_end == (line.step, self.get(line, "round")):
+                if kind in ("round", "scene") and false_end and false_end == (line.step, self.get(line, "round")):
                     continue
                 if kind in STEPS:
                     last_step = line.step

@@ -11,26 +11,37 @@ from pydantic import TypeAdapter
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput
-from workbench.core.fighter import Fighter
+from workbench.core.fighter import Fighter, condition
 from workbench.core.files.text import about_file
 from workbench.core.game import Game
 from workbench.core.lineup import Entrant
 from workbench.core.model import Model, plain
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Boxes, Clock, Counters
+from workbench.core.pieces.deck import Deck, PlayingCard
+from workbench.core.pieces.piece import Piece
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 MAPPINGS: dict[str, Any] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
+PIECES = {kind.__name__: kind for kind in (Boxes, Clock, Conditions, Counters, Deck)}
 FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict)}
+
+
+def lasting(fighter: Fighter) -> dict[str, Any]:
+    values = condition(fighter, "lasting")
+    return {name: value.carried() if isinstance(value, Piece) else value for name, value in values.items()}
 
 
 def entrant_data(entrant: Entrant) -> dict[str, Any]:
     with about_file(entrant.name):
         condition = {name: _packed(value, name) for name, value in entrant.condition.items()}
-    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition}
+    place = {} if entrant.place is None else {"place": entrant.place}
+    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **place}
 
 
 def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
     condition = {name: _unpacked(value, game) for name, value in data["condition"].items()}
-    return Entrant(game.character(**data["sheet"]), data["name"], data["side"], condition)
+    return Entrant(game.character(**data["sheet"]), data["name"], data["side"], condition, data.get("place"))
 
 
 def from_format_1(game: Game, data: dict[str, Any]) -> dict[str, Any]:
@@ -54,6 +65,8 @@ def _packed(value: Any, name: str) -> Any:
         return [_packed(each, name) for each in value]
     if isinstance(value, Dice):
         return {"is": "Dice", "text": str(value), "up": value == value.rounded_up}
+    if kind in PIECES and isinstance(value, Piece):
+        return {"is": kind, "state": {key: _packed(each, name) for key, each in vars(value).items()}}
     if isinstance(value, Model):
         return {"is": kind, "fields": {key: _packed(each, name) for key, each in value}}
     if (is_dataclass(value) and not isinstance(value, Fighter)) or hasattr(value, "_fields"):
@@ -80,6 +93,10 @@ def _unpacked(value: Any, game: Game) -> Any:
         return value
     if "text" in value:
         return Dice(value["text"]).rounded_up if value["up"] else Dice(value["text"])
+    if "state" in value:
+        piece = object.__new__(PIECES[value["is"]])
+        vars(piece).update({key: _unpacked(each, game) for key, each in value["state"].items()})
+        return piece
     if "items" in value:
         items = _unpacked(value["items"], game)
         if "default" in value:
@@ -95,7 +112,7 @@ def _unpacked(value: Any, game: Game) -> Any:
 
 def _class_named(name: str, game: Game) -> Any:
     """Only among the plain data classes that the game's own files name: a log never imports or runs anything."""
-    spaces = [function.__globals__ for function in game.functions.values()]
+    spaces = [*(function.__globals__ for function in game.functions.values()), {"": PlayingCard}]
     spaces += [vars(game.fighter), vars(sys.modules.get(game.fighter.__module__, game.fighter))]  # type: ignore[list-item]
     for kind in (each for space in spaces for each in space.values() if isinstance(each, type)):
         if kind.__name__ == name and (issubclass(kind, Enum | Model | tuple) or is_dataclass(kind)):

@@ -21,7 +21,7 @@ class Controls(dict[str, Control]):
 
     def needs_person(self, question: Question) -> bool:
         control = self[question.fighter]
-        return control.by == "person" if question.kind == "choice" else control.dice == "hand" and not question._is_moot
+        return control.dice == "hand" and not question._is_moot if question.is_chance else control.by == "person"
 
     def usual(self, fighters: Iterable[Fighter]) -> Control:
         """How most of these are run."""

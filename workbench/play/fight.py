@@ -7,13 +7,14 @@ from typing import Any, Self
 
 from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
-from workbench.core.fighter import Fighter, condition
+from workbench.core.fighter import Fighter
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
 from workbench.logs.columns import STEPS, Record
 from workbench.logs.writing import LogFile
+from workbench.play.carried import lasting
 from workbench.play.controls import Control, control_record
 from workbench.play.entries import Answer, Entry, Override, Question, automatic, typed
 from workbench.play.feedback import checked_text, debrief_record, note_record
@@ -96,7 +97,7 @@ class Fight(GameMaster):
 
     @property
     def result(self) -> str | None:
-        """None while it goes on; then "won", "draw", "unfinished" or "called"."""
+        """None until it is "won", "draw", "unfinished", "called", or for a single side "lost"."""
         return self._table.ending.result if self._table.ending else None
 
     @property
@@ -106,6 +107,11 @@ class Fight(GameMaster):
     @property
     def fighters(self) -> list[Any]:
         return list(self._table.fighters)
+
+    @property
+    def scene(self) -> Any:
+        """The scene's own state, if the game has any."""
+        return self._table._scene
 
     @property
     def steps(self) -> int:
@@ -130,12 +136,12 @@ class Fight(GameMaster):
         return self._journal.log.warning
 
     def survivors(self, side: int | None = None) -> list[Entrant]:
-        """Those still standing, wounds and all, to use as a side in the next fight."""
+        """Those still standing, and any who fled or conceded, to use as a side in the next fight."""
         table = self._table
         return [
-            replace(entrant, side=fighter.side, condition=condition(fighter, "lasting"))
+            replace(entrant, side=fighter.side, condition=lasting(fighter), place=None)
             for fighter, entrant in zip(table.fighters, table.state.entrants, strict=True)
-            if table.is_standing(fighter) and side in (None, fighter.side)
+            if (table.is_standing(fighter) or fighter.how_left) and side in (None, fighter.side)
         ]
 
     # Playing
@@ -207,7 +213,7 @@ class Fight(GameMaster):
         waiting = list(answers)
 
         def autopilot(question: Question, table: SteppedTable) -> Answer | None:
-            if waiting and replace(waiting[0][0], suggested=question.suggested) == question:
+            if waiting and waiting[0][0].is_like(question):
                 value = waiting.pop(0)[1]
                 with about_file(f"{question.fighter}, {question.topic}"):
                     return automatic(question) if value is None else typed(question, value)

@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 from workbench.core.code import source
 from workbench.core.errors import RuleError
-from workbench.core.fighter import settable
-from workbench.play.entries import Answer, Override, Question, typed
+from workbench.core.values import values_of
+from workbench.play.entries import Answer, Override, Question, extreme
 from workbench.play.stepped_table import SteppedTable
 from workbench.play.timeline import Timeline
+
+ROLLING = ("roll", "roll_on", "throw", "reroll")
 
 
 def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
@@ -21,7 +23,7 @@ def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
         node.args[1] if len(node.args) > 1 else None
         for tree in filter(None, trees)
         for node in ast.walk(tree)
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "roll"
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in ROLLING
     ]
     written = [str(node.value) for node in given if isinstance(node, ast.Constant)]
     return sorted({*topics, *written} - {"roll-off"}, key=str.casefold), all(trees) and len(written) == len(given)
@@ -36,11 +38,12 @@ def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., i
     now = timeline.table.round
 
     def roll(question: Question, table: SteppedTable) -> Answer | None:
-        return typed(question, f"={pick(question.dice.ways)}") if question.dice and table.round == now else None
+        return extreme(question, pick) if question.dice and table.round == now else None
 
     try:
         table = timeline.rehearse(more=more, autopilot=roll)
     except RuleError:  # on dice that may never fall
         return object()
     told = [{**line, "step": 0} for line in table.lines if line["kind"] != "override"]
-    return told, table.question, len(table.waiting), [settable(fighter) for fighter in table.fighters]
+    holders = filter(None, [*table.fighters, table._scene])
+    return told, table.question, len(table.waiting), [values_of(each, table.book.game.places) for each in holders]

@@ -8,20 +8,19 @@ from typing import Any
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, NoEffect, folded, match, unknown, whole_number
-from workbench.core.fighter import Fighter, fields_by_name, settable
+from workbench.core.fighter import Fighter
 from workbench.core.files import variants
-from workbench.core.lineup import MOST_FIGHTERS, Entrant, as_entrant, check_count, distinct, seated
-from workbench.core.model import fields_of
+from workbench.core.lineup import Entrant, as_entrant, seated
+from workbench.core.names import MOST_FIGHTERS, check_count, next_name
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
+from workbench.core.values import assign, pieces_of, set_checked, values_of
 from workbench.play.carried import entrant_data
 from workbench.play.entries import Override
 from workbench.play.feedback import MOST_TEXT, checked_text
 from workbench.play.foresight import is_overwritten, roll_topics
 from workbench.play.stepped_table import SteppedTable
 from workbench.play.timeline import Timeline
-
-LARGEST = 100_000
 
 
 class GameMaster(ABC):
@@ -51,21 +50,20 @@ class GameMaster(ABC):
         text = f"{amount:+} to {fighter.name}'s next {roll + ' ' if roll else ''}roll"
         self._decree("modifier", text, reason, fighter.seat, amount=amount, roll=roll)
 
-    def set(self, who: str | Fighter, name: str, value: int, reason: str = "") -> None:
-        """Set any of a fighter's numbers or flags, within the range that their sheet allows."""
-        fighter, table = self.fighter(who), self._table
-        name = match("value", name, settable(fighter))
-        before = getattr(fighter, name)
-        if isinstance(before, bool):
-            value = value if isinstance(value, bool) else bool(whole_number(name, value, 0, 1))
-        else:
-            value = whole_number(name, value, *self._bounds(fighter, name))
-        text = f"{fighter.name}'s {name} is set to {value}"
-        override = self._override("set", text, reason, fighter.seat, name=name, value=value)
-        if value != before:
+    def set(self, who: str | Fighter, name: str, value: int | str, reason: str = "") -> None:
+        """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone"."""
+        table = self._table
+        is_scene = who == "scene" and table._scene and all(each.name != who for each in table.fighters)
+        holder = table._scene if is_scene else self.fighter(who)
+        seat, whose = (None, "The scene") if is_scene else (holder.seat, holder.name)
+        before, after, game = self._as_it_will_be(holder, seat), self._as_it_will_be(holder, seat), table.book.game
+        name, value = set_checked(after, checked_text("name", name), value, game)
+        words = f"{whose}'s {name.replace('.', ': ', 1)}"
+        override = self._override("set", f"{words} is set to {value}", reason, seat, name=name, value=value)
+        if values_of(before, game.places) != values_of(after, game.places):
             with designers_code():
-                objection = table.book.objection(table.state.rules, table, self._as_it_will_be(fighter), name, value)
-            idle = f"Setting {fighter.name}'s {name} to {value} does nothing."
+                objection = None if is_scene else table.book.objection(table.state.rules, table, before, name, value)
+            idle = f"Setting {words} to {value} does nothing."
             if objection:
                 raise BadInput(f"{idle} {objection}")
             if is_overwritten(self._timeline, override):
@@ -88,12 +86,10 @@ class GameMaster(ABC):
     def add(self, who: Character | Entrant, side: int, reason: str = "") -> str:
         """Bring in a fighter, last in the order until it is next set. Gives the name that they fight under."""
         table = self._table
-        names = [each.name for each in table.fighters] + [each.details["name"] for each in self._waiting("add")]
+        names = table._names()
         check_count(len(names) + 1)
         entrant = as_entrant(self._table.latest_rules, who, self._side(side))
-        entrant = replace(entrant, name=distinct([entrant.name], names)[0])
-        if any(name.startswith(f"{entrant.name} ") and name[len(entrant.name) :].strip().isdigit() for name in names):
-            entrant = replace(entrant, name=distinct([entrant.name], [*names, entrant.name])[0])
+        entrant = replace(entrant, name=next_name(entrant.name, names))
         seated(table.book, self._table.latest_rules, entrant, len(names))
         self._decree(
             "add", f"{entrant.name} joins side {side + 1}", reason, len(names), **entrant_data(entrant), joins=True
@@ -107,9 +103,8 @@ class GameMaster(ABC):
     def change_side(self, who: str | Fighter, side: int, reason: str = "") -> None:
         """Move a fighter to a side, counted from 0. This also brings back one who was removed."""
         fighter, side = self.fighter(who), self._side(side)
-        removals = [
-            each for each in self._timeline.story if each.get("topic") == "remove" and each["kind"] == "override"
-        ]
+        gone = (("override", "remove"), ("event", "leaves"))
+        removals = [each for each in self._timeline.story if (each["kind"], each.get("topic")) in gone]
         left_in = max((each["round"] for each in removals if each["seat"] == fighter.seat), default=0)
         returning = {"joins": True} if fighter.left and left_in < self._table.round else {}
         self._decree(
@@ -144,22 +139,12 @@ class GameMaster(ABC):
     def _waiting(self, topic: str) -> list[Override]:
         return [override for override in self._table.waiting if override.topic == topic]
 
-    def _bounds(self, fighter: Fighter, name: str) -> tuple[int, int]:
-        field = fields_by_name(type(fighter)).get(name)
-        if field and field.metadata.get("tracked"):
-            return field.metadata["low"], LARGEST
-        # A value copied from the sheet has the sheet's range, unless the game itself goes beyond that.
-        on_sheet = fields_of(self._table.book.game.character).get(name)
-        if on_sheet and on_sheet.kind is int:
-            low, high = on_sheet.bounds
-            return min(low, getattr(fighter, name)), max(high, getattr(fighter, name))
-        return -LARGEST, LARGEST
-
-    def _as_it_will_be(self, fighter: Fighter) -> Fighter:
-        twin = copy.copy(fighter)
+    def _as_it_will_be(self, holder: Any, seat: int | None) -> Any:
+        twin = copy.copy(holder)
+        vars(twin).update(copy.deepcopy(pieces_of(holder)))
         for override in self._waiting("set"):
-            if override.seat == fighter.seat:
-                setattr(twin, override.details["name"], override.details["value"])
+            if override.seat == seat:
+                assign(twin, override.details["name"], override.details["value"], self._table.book.game.places)
         return twin
 
     def _decree(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workbench.core.errors import folded, match
-from workbench.core.fighter import Fighter, condition, fields_by_name, settable
+from workbench.core.errors import folded
+from workbench.core.fighter import Fighter, condition, fields_by_name
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
+from workbench.core.pieces.piece import Piece
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
+from workbench.core.values import assign
 from workbench.play.carried import entrant_from
 from workbench.play.entries import Override
 
@@ -27,7 +29,7 @@ class Amendments:
     turns_owed: tuple[int, ...] = ()  # seats, once for each turn that a free action cost
 
 
-def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[Any]) -> Amendments:
+def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[Any], scene: Any) -> Amendments:
     """Change the fighters, and give the amendments as they now stand. An ending is the table's own affair."""
     details = override.details
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
@@ -35,7 +37,7 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
         case "modifier":
             return replace(state, modifiers=(*state.modifiers, override))
         case "set":
-            setattr(fighter, match("value", details["name"], settable(fighter)), details["value"])
+            assign(scene if fighter is None else fighter, details["name"], details["value"], book.game.places)
         case "action":
             if spends := book.game.spends:
                 setattr(fighter, spends, max(0, getattr(fighter, spends) - details["cost"]))
@@ -47,7 +49,7 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
         case "remove":
             fighter.left = True
         case "side":
-            fighter.side, fighter.left = details["side"], False
+            fighter.side, fighter.left, fighter.how_left = details["side"], False, ""
         case "rules":
             rules = changed_rules(state.rules, details)
             _refit(book, state, rules, fighters)
@@ -77,5 +79,5 @@ def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any])
     for fighter, entrant in zip(fighters, state.entrants, strict=True):
         before, after = (book.fighter(each, entrant.sheet) for each in (state.rules, rules))
         for name in fields_by_name(type(fighter)).keys() - condition(fighter).keys() - {"tactic"}:
-            if getattr(before, name) != getattr(after, name):
+            if getattr(before, name) != getattr(after, name) and not isinstance(getattr(after, name), Piece):
                 setattr(fighter, name, getattr(after, name))

@@ -41,6 +41,8 @@ def _follows(question: Question, table: SteppedTable, seen: list[tuple[Question,
     last, in_round, pauses, told = seen[-1]
     if question.kind != last.kind or table.round != in_round or "roll-off" in (question.topic, last.topic):
         return False
+    if question.kind == "text" or question._is_reroll:
+        return False
     if question.kind == "choice":
         return table.pauses == pauses
     is_everyones = all(question.topic == each.topic and question.seat != each.seat for each, *_ in seen)

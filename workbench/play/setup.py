@@ -129,7 +129,7 @@ def _entry(record: Record) -> Entry:
         topic, reason = match("override", record["topic"], TOPICS), record.get("reason", "")
         return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told), is_old)
     value = record["value" if record["kind"] == "roll" else "choice"]
-    shown = (record.get("dice", ""), record.get("faces", ""), is_old)
+    shown = (record.get("dice", ""), record.get("faces", ""), tuple(record.get("data", {}).get("each", ())), is_old)
     return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
 
 

@@ -4,17 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from workbench.core.dice.distribution import Dice
+from workbench.core.dice.distribution import Dice, as_dice, together
 from workbench.core.dice.faces import read_throw
 from workbench.core.errors import folded
-from workbench.core.fighter import Fighter, Moment, condition
+from workbench.core.fighter import Fighter, Scene, condition
+from workbench.core.lineup import Entrant
+from workbench.core.moment import Moment
+from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named, sentence
 from workbench.core.table import DRAW, UNFINISHED, Table
+from workbench.core.views import Card
 from workbench.logs.columns import Record, column_for
 from workbench.play import overrides
-from workbench.play.entries import Answer, Entry, Override, Question
+from workbench.play.entries import Answer, Entry, Override, Question, is_legal
 from workbench.play.old_dice import as_played
 from workbench.play.overrides import Amendments
 from workbench.play.rules_in_play import RulesInPlay
@@ -51,7 +55,7 @@ class SteppedTable(Narrator, Table[Any]):
     def __init__(
         self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:
-        super().__init__(book, RulesInPlay(start.amendments.rules), start.fighters.restore(), key)
+        super().__init__(book, RulesInPlay(start.amendments.rules), *start.fighters.restore(), key)
         self.order = [self.fighters[seat] for seat in start.order]
         self.round, self._draws, self.ordered_in = start.round, start.draws, start.ordered_in
         self.state = start.amendments
@@ -94,18 +98,27 @@ class SteppedTable(Narrator, Table[Any]):
                 self._close_round()
                 self.starts.append(self._start())
             outcome = self._outcome()
-            self.end({DRAW: "draw", UNFINISHED: "unfinished"}.get(outcome, "won"), outcome if outcome >= 0 else None)
+            is_alone = len({entrant.side for entrant in self.state.entrants}) == 1
+            self._end(
+                {DRAW: "lost" if is_alone else "draw", UNFINISHED: "unfinished"}.get(outcome, "won"),
+                outcome if outcome >= 0 else None,
+            )
         except Stop:
             pass
         if self.step < len(self.entries) and not self.mismatch:
             self.mismatch = "the fight is already over"
 
-    def end(self, result: str, winner: int | None) -> None:
-        winners = [fighter.name for fighter in self.present() if fighter.side == winner]
+    def _end(self, result: str, winner: int | None) -> None:
+        winners = [
+            fighter.name
+            for fighter in self.fighters
+            if fighter.side == winner and (fighter.how_left or not fighter.left)
+        ]
         names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
         text = {
             "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {self.round}",
-            "draw": f"A draw in round {self.round}: nobody is left standing",
+            "draw": f"A draw in round {self.round}" + ": nobody is left standing" * (not self.standing()),
+            "lost": f"Lost in round {self.round}",
             "unfinished": f"Still unfinished after round {self.round}",
             "called": f"Called off in round {self.round}" + ("" if winner is None else f", in favour of {names}"),
         }[result]
@@ -116,23 +129,21 @@ class SteppedTable(Narrator, Table[Any]):
 
     # What a round calls
 
-    def roll(self, who: Any, topic: str, dice: Dice, times: int = 1) -> int:
+    def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
         declared = [self.state.rules, *(each.sheet for each in self.state.entrants)]
-        dice = as_played(dice, times, self.entries, self.step, declared)
+        dice = as_played(as_dice(dice), times, self.entries, self.step, declared)
         rolled = super().roll(who, topic, dice, times)
         if times < 1 or dice.low == dice.high:
             return rolled
         dice = dice.times(times) if times > 1 else dice
         answer = self._ask_roll(who, topic, f"{who.name} rolls {dice} for {topic}", dice, rolled)
-        mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, topic)]
-        if mine:
-            self.state = replace(self.state, modifiers=tuple(each for each in self.state.modifiers if each not in mine))
-        modifier = sum(each.details["amount"] for each in mine)
-        story = f"{who.name} rolls {answer.value} for {topic}" + (
-            f", with {modifier:+} from the game master" if mine else ""
-        )
-        self._write_answer(answer, story, modifier=modifier if mine else None)
-        return int(answer.value + modifier)
+        return int(answer.value + self._modified(who, answer, str(answer.value)))
+
+    def ask(self, who: Any, topic: str, stand_in: str) -> str:
+        prompt = self._prompt(who, topic, "{who}: " + topic)
+        answer = self._ask(Question("text", who.name, topic, prompt, suggested=stand_in, seat=who.seat))
+        self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}")
+        return str(answer.value)
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         values = {name: named(value) for name, value in numbers.items()}
@@ -161,7 +172,7 @@ class SteppedTable(Narrator, Table[Any]):
         prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
         is_moot = all(fighter.seat in self._idle for fighter in tied)
         # The 0 keeps a tie of 66 from being d66.
-        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, is_moot)
+        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, _is_moot=is_moot)
         self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
         return int(first + answer.value - 1)
 
@@ -173,11 +184,37 @@ class SteppedTable(Narrator, Table[Any]):
         names = tuple(str(named(option)) for option in options)
         if len(set(names)) < len(names):
             raise ValueError(f"two of {who.name}'s options for {topic} have the same name: {', '.join(names)}")
-        prompt = self._book.game.prompts.get(topic, "{who} chooses: " + topic).replace("{who}", who.name)
+        prompt = self._prompt(who, topic, "{who} chooses: " + topic)
         answer = self._ask(Question("choice", who.name, topic, prompt, None, names, names[suggested], who.seat))
         lot = f", by a fair roll among {tied}" if tied > 1 and answer.source == "tactic" else ""
         self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}{lot}")
         return names.index(answer.value)
+
+    def _cast(self, who: Any, topic: str, dice: list[Dice], is_reroll: bool) -> tuple[list[int], int]:
+        each, _ = super()._cast(who, topic, dice, is_reroll)
+        if not dice:
+            return [], 0
+        pool, cast = together(dice), tuple(zip(dice, each, strict=True))
+        prompt = f"{who.name} rolls {pool}{' again' * is_reroll} for {topic}"
+        answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, _is_reroll=is_reroll)
+        return list(answer.each), self._modified(who, answer, " ".join(map(str, answer.each)))
+
+    def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:
+        dealt, places = super()._deal(who, topic, deck, pile), {deck.cards[at].name: at for at in pile}
+        places[name := deck.cards[dealt].name] = dealt
+        prompt = self._prompt(who, topic, "{who} draws for " + topic)
+        answer = self._ask(Question("draw", who.name, topic, prompt, options=tuple(places), seat=who.seat, _dealt=name))
+        self._write_answer(answer, f"{who.name} draws {answer.value} for {topic}")
+        return places[answer.value]
+
+    def _summoned(self, name: str, side: int) -> Any:
+        fighter = super()._summoned(name, side)
+        entrant = Entrant(self._book.summons(name), fighter.name, side)
+        self.state = replace(self.state, entrants=(*self.state.entrants, entrant))
+        return fighter
+
+    def _names(self) -> list[str]:
+        return super()._names() + [each.details["name"] for each in self.waiting if each.topic == "add"]
 
     def _pause(self) -> None:
         self.pauses += 1
@@ -206,17 +243,33 @@ class SteppedTable(Narrator, Table[Any]):
 
     def _apply(self, override: Override) -> None:
         if override.topic == "end":
-            self.end("called", override.details["winner"])
-        self.state = overrides.apply(override, self._book, self.state, self.fighters)
+            self._end("called", override.details["winner"])
+        self.state = overrides.apply(override, self._book, self.state, self.fighters, self._scene)
         self._rules.follow_(self.state.rules)
         if override.topic == "add":
             self.order.append(self.fighters[-1])
         if override.details.get("joins") and override.seat is not None:  # never in format 1, which had no such hook
-            self._book.join(self._rules, self, self.fighters[override.seat])
+            self._book.join(self._rules, self, self.fighters[-1 if override.topic == "add" else override.seat])
 
-    def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int, is_moot: bool = False) -> Answer:
+    def _prompt(self, who: Any, topic: str, usual: str) -> str:
+        return self._book.game.prompts.get(topic, usual).replace("{who}", who.name)
+
+    def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int, **more: Any) -> Answer:
         draw = (rolled, self._key + self._draws)
-        return self._ask(Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, _is_moot=is_moot))
+        return self._ask(Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, **more))
+
+    def _modified(self, who: Any, answer: Answer, shown: str) -> int:
+        """Write a roll, using up whatever the game master has added to it, and give that."""
+        mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, answer.topic)]
+        if mine:
+            self.state = replace(self.state, modifiers=tuple(each for each in self.state.modifiers if each not in mine))
+        modifier = int(sum(each.details["amount"] for each in mine))
+        story = f"{who.name} rolls {shown} for {answer.topic}" + f", with {modifier:+} from the game master" * bool(
+            mine
+        )
+        data = {"data": {"each": list(answer.each)}} if answer.each else {}
+        self._write_answer(answer, story, modifier=modifier if mine else None, **data)
+        return modifier
 
     def _ask(self, question: Question) -> Answer:
         while self._hears_override(at_pause=False):
@@ -229,14 +282,10 @@ class SteppedTable(Narrator, Table[Any]):
             self.entries.append(given)
         answer = self.entries[self.step]
         assert isinstance(answer, Answer)
-        is_same = (answer.kind, answer.seat, answer.topic) == (question.kind, question.seat, question.topic)
-        if question.dice and is_same and answer.dice == str(question.dice):
-            if answer.faces and "/" in answer.dice:  # the rounding is a rule, and may have changed
-                answer = replace(answer, value=read_throw(question.dice, answer.faces).total)
-            is_legal = answer.value in question.dice.ways
-        else:
-            is_legal = is_same and answer.value in question.options
-        if not is_legal:
+        if question.dice and answer.faces and "/" in answer.dice and answer.dice == str(question.dice):
+            # The rounding is a rule, and may have changed.
+            answer = replace(answer, value=read_throw(question.dice, answer.faces).total)
+        if not is_legal(question, answer):
             self.mismatch = f"the question is “{question}”"
             raise Stop
         self.step += 1
@@ -267,23 +316,31 @@ class SteppedTable(Narrator, Table[Any]):
     def _close_round(self) -> None:
         for fighter in self.fighters:
             card = self._book.card(self._rules, fighter)
-            tracked = condition(fighter).items()
-            values = {
-                "game_out" if folded(name) == "out" else column_for(name): named(value) for name, value in tracked
-            }
-            status = "Left" if fighter.left else card.status
-            self._write(
-                "round",
-                fighter,
-                **{**values, "out": not self.is_standing(fighter)},
-                text=status,
-                value=round(100 * card.harm),
-            )
+            cells = {**_tracked(fighter), "out": not self.is_standing(fighter)}
+            self._write("round", fighter, **cells, text=status(fighter, card), value=round(100 * card.harm))
+        if self._scene and (cells := _tracked(self._scene)):
+            self._write("scene", None, **cells)
 
     def _start(self) -> Start:
         if self._book.game.spends:
             self.state = replace(self.state, turns_owed=())
         order, lines = [fighter.seat for fighter in self.order], self.starts[0].lines + len(self.lines)
         return Start(
-            self.state, Moment(self.fighters), order, self.round, self._draws, self.step, lines, self.ordered_in
+            self.state,
+            Moment(self.fighters, self._scene),
+            order,
+            self.round,
+            self._draws,
+            self.step,
+            lines,
+            self.ordered_in,
         )
+
+
+def status(fighter: Fighter, card: Card) -> str:
+    return (fighter.how_left.capitalize() or "Left") if fighter.left else card.status
+
+
+def _tracked(holder: Fighter | Scene) -> Record:
+    values = condition(holder).items()
+    return {"game_out" if folded(name) == "out" else column_for(name): named(value) for name, value in values}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from workbench.core.code.fences import DEPENDS
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
-from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
+from workbench.core.moment import Moment
 from workbench.logs.columns import Record
 from workbench.play.entries import Entry
 from workbench.play.overrides import Amendments
@@ -17,7 +17,9 @@ class Timeline:
     def __init__(self, lineup: Lineup, key: int) -> None:
         self._book, self._key = lineup.book, key
         seats = range(len(lineup.fighters))
-        self._starts = [Start(Amendments(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters), seats)]
+        self._starts = [
+            Start(Amendments(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters, lineup.scene), seats)
+        ]
         self.entries: list[Entry] = []
         self.story: list[Record] = []
         self.adopt(self.rehearse())

@@ -7,7 +7,9 @@ from typing import Any
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.lineup import Entrant
+from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules
+from workbench.core.values import pieces_of, values_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
@@ -16,6 +18,7 @@ from workbench.play.entries import Question
 from workbench.play.foresight import roll_topics
 from workbench.play.journal import Journal
 from workbench.play.screens import Slot, screen
+from workbench.play.stepped_table import status
 from workbench.play.timeline import Timeline
 
 
@@ -23,6 +26,8 @@ from workbench.play.timeline import Timeline
 class Seat:
     fighter: Any
     card: Card
+    status: str
+    pieces: dict[str, Piece]
     is_asked: bool
     is_down: bool
     modifiers: list[tuple[int, str]]  # amounts, and the roll that each waits for
@@ -56,7 +61,9 @@ class View:
             return [
                 Seat(
                     fighter,
-                    table.book.card(state.rules, fighter),
+                    card := table.book.card(state.rules, fighter),
+                    status(fighter, card),
+                    pieces_of(fighter),
                     fighter.seat == asked,
                     not table.is_standing(fighter),
                     [
@@ -67,6 +74,12 @@ class View:
                 )
                 for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)
             ]
+
+    def settable(self, name: str) -> dict[str, Any]:
+        """What the game master may set on a fighter, or on the "scene"."""
+        table = self._timeline.table
+        holder = next((each for each in table.fighters if each.name == name), table._scene)
+        return values_of(holder, table.book.game.places) if holder else {}
 
     @property
     def lines(self) -> Sequence[Record]:

@@ -50,7 +50,7 @@ class Runner:
         self.threads = _cores() if threads is None else whole_number("threads", threads, 1, 256)
         self.wanted_compiling = self.engine == "compiled"  # or the job has turned out to be long
         self._build, self._answers = build_of(lineup.book)
-        self._start = Moment(lineup.fighters)
+        self._start = Moment(lineup.fighters, lineup.scene)
         self._compiled: tuple[Kernel, Packed] | None = None
         self._obstacle = ""
         self._seconds_each = 0.0
@@ -112,7 +112,7 @@ class Runner:
         return table
 
     def _table(self, number: int) -> Table[Any]:
-        return Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
+        return Table(self.lineup.book, self.lineup.rules, *self._start.restore(), fight_key(self.seed, number))
 
     @property
     def _could_compile(self) -> bool:

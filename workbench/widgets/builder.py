@@ -128,7 +128,11 @@ class Builder(Panel):
         return {"budget": budget, "remarks": book.remarks(rules, sheet), "derived": derived, "odds": odds}
 
     def _odds(self, fighter: Fighter, chances: Chances) -> dict[Any, float]:
-        table = EnumeratedTable(self._book, self._rules, [fighter], lambda _, after: getattr(after[0], chances.value))
+        with designers_code():
+            scene = self._book.scene(self._rules, [fighter])
+        table = EnumeratedTable(
+            self._book, self._rules, [fighter], lambda _, after: getattr(after[0], chances.value), scene=scene
+        )
         return {value: float(chance) for value, chance in sorted(table.chances(chances.rule).items())}
 
     def _save(self) -> None:

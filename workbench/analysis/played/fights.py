@@ -15,7 +15,7 @@ from workbench.logs.reading import Logs
 from workbench.play import RATINGS
 
 TOLD = ("event", "override", "note", "debrief", "end")
-ENDINGS = {"open": "Not over", "draw": "A draw", "unfinished": "Unfinished", "called": "Called off"}
+ENDINGS = {"open": "Not over", "draw": "A draw", "lost": "Lost", "unfinished": "Unfinished", "called": "Called off"}
 
 
 class Listed(NamedTuple):

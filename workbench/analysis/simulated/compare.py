@@ -13,7 +13,8 @@ from workbench.analysis.simulated.simulate import Simulation, outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_paired, slow_note
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
-from workbench.core.lineup import Lineup, Side, distinct
+from workbench.core.lineup import Lineup, Side
+from workbench.core.names import distinct
 from workbench.core.rules import Rules
 
 

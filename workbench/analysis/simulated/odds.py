@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import pandas as pd
 
@@ -14,47 +14,77 @@ from workbench.analysis.estimates import figure
 from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
-from workbench.core.errors import BadInput, quoted, unknown
-from workbench.core.lineup import Entrant, Lineup
+from workbench.core.errors import BadInput, match, quoted, unknown
+from workbench.core.files.text import about_file
+from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
-from workbench.core.sheet import Character
 from workbench.core.story import named
+from workbench.core.values import set_checked
 from workbench.simulation.exact.enumeration import Chances, EnumeratedTable, Events
+
+Situation: TypeAlias = Mapping[str, Any] | Callable[[Any, Any], object]
 
 
 @overload
 def odds(subject: str | Dice, /) -> "DiceOdds": ...
 @overload
 def odds(
-    subject: Rules, attacker: Character | Entrant, target: Character | Entrant, /, **choices: str
+    subject: Rules, attacker: Side | Entrant, target: Side | Entrant, /, *, situation: Situation = ..., **choices: str
 ) -> "AttackOdds": ...
-def odds(subject: str | Dice | Rules, attacker: Any = None, target: Any = None, /, **choices: str) -> Result:
+def odds(
+    subject: str | Dice | Rules, attacker: Any = None, target: Any = None, /, *, situation: Any = None, **choices: str
+) -> Result:
     """`odds("6d10")`, or `odds(rules, attacker, target)`, which runs the game's own attack for every fall of the dice.
 
-    Tactics make the choices, except those given by topic: `odds(rules, bob, george, aim="head")`.
+    Tactics make the choices, except those given by topic: `odds(rules, bob, george, aim="head")`. Either fighter may
+    head a list of their allies. `situation` sets values first, as `{"target.conditions.prone": True, "Rogue.x": 5}`,
+    or is a function of the attacker and the target that does.
     """
     if isinstance(subject, str | Dice):
-        if attacker or target or choices:
+        if attacker or target or choices or situation:
             raise BadInput("The odds of dice take nothing else. For an opposed roll, subtract: '4dF - 4dF'.")
         return DiceOdds(subject if isinstance(subject, Dice) else Dice(subject))
-    lineup = Lineup(subject, [[attacker], [target]])
+    if isinstance(situation, str):  # a game's own choice of that name
+        situation, choices = None, {**choices, "situation": situation}
+    lineup = Lineup(subject, [attacker, target])
+    seats = (0, len(lineup.sides[0]))
+    _set_up(lineup, seats, situation or {})
     choices = {topic.replace("_", " "): choice for topic, choice in choices.items()}
-    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices)
-    chances = table.chances(lineup.book.attack)
+    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices, lineup.scene)
+    chances = table.chances(lineup.book.attack, seats)
     for topic in choices.keys() - table.asked:
         raise unknown("choice in this attack called", topic, sorted(table.asked))
-    is_silent = not any(told.taken for told in chances) and _does_harm(Lineup(subject, [[attacker], [target]]), choices)
-    return AttackOdds(chances, is_silent, *(fighter.name for fighter in lineup.fighters))
+    is_silent = not any(told.taken for told in chances) and _does_harm(lineup, seats, choices)
+    return AttackOdds(chances, is_silent, *(lineup.fighters[seat].name for seat in seats))
 
 
-def _does_harm(lineup: Lineup, choices: dict[str, str]) -> bool:
+def _set_up(lineup: Lineup, seats: tuple[int, int], situation: Situation) -> None:
+    attacker, target = (lineup.fighters[seat] for seat in seats)
+    if callable(situation):
+        with designers_code():
+            situation(attacker, target)
+        return
+    holders: dict[str, Any] = {
+        "attacker": attacker,
+        "target": target,
+        **({"scene": lineup.scene} if lineup.scene else {}),
+    }
+    holders |= {fighter.name: fighter for fighter in lineup.fighters}
+    for key, value in situation.items():
+        who = next((name for name in sorted(holders, key=len, reverse=True) if key.startswith(f"{name}.")), None)
+        who = who or match("fighter in this situation called", key.partition(".")[0], holders)
+        with about_file(key):
+            set_checked(holders[who], key[len(who) + 1 :], value, lineup.book.game)
+
+
+def _does_harm(lineup: Lineup, seats: tuple[int, int], choices: dict[str, str]) -> bool:
     def harm(events: Events, fighters: list[Any]) -> float:
-        return lineup.book.card(lineup.rules, fighters[1]).harm
+        return lineup.book.card(lineup.rules, fighters[seats[1]]).harm
 
     with designers_code():
         before = harm([], lineup.fighters)
-    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, harm, choices)
-    return set(table.chances(lineup.book.attack)) != {before}
+    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, harm, choices, lineup.scene)
+    return set(table.chances(lineup.book.attack, seats)) != {before}
 
 
 class DiceOdds(Result):

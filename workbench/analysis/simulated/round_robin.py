@@ -13,7 +13,8 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.simulated.tallies import play_each, slow_note
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
-from workbench.core.lineup import Lineup, Side, distinct, side_name
+from workbench.core.lineup import Lineup, Side, side_name
+from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.table import UNFINISHED

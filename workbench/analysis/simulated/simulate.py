@@ -53,6 +53,8 @@ class Simulation(Result):
         self.fights, self.seed, self.compiled = tally.fights, tally.runner.seed, tally.runner.is_compiled
         self.wins = [tally.share(side) for side in range(len(tally.lineup.sides))]
         self.draws, self.unfinished, self.mean_rounds = tally.share(DRAW), tally.share(UNFINISHED), tally.mean_rounds()
+        none = estimates.share(0, self.fights)
+        self.draws, self.lost = (self.draws, none) if len(self.wins) > 1 else (none, self.draws)
         rows = [{"measure": name, **tally.share(outcome).cells("value")} for outcome, name in tally.outcomes.items()]
         rows.append({"measure": "Mean rounds", **self.mean_rounds.cells("value")})
         most = max(self.wins)

@@ -38,7 +38,11 @@ class Tally:
     def outcomes(self) -> dict[int, str]:
         """Each outcome's index and name. Draws are left out if there were none."""
         wins = {side: f"{name} wins" for side, name in enumerate(self.lineup.side_names)}
-        return {**wins, **({DRAW: "Draw"} if self.counts[DRAW].any() else {}), UNFINISHED: "Unfinished"}
+        return {
+            **wins,
+            **({DRAW: "Draw" if len(wins) > 1 else "Lost"} if self.counts[DRAW].any() else {}),
+            UNFINISHED: "Unfinished",
+        }
 
     def add(self, batch: Batch) -> None:
         cells = batch.outcomes % len(self.counts) * self.counts.shape[1] + batch.rounds

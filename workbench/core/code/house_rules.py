@@ -24,6 +24,7 @@ class Stock:
     tactics: Sequence[type[Tactic]]
     classes: Sequence[type]  # of its rules, sheets and fighters, and then of their rows
     spends: str
+    settings: Mapping[str, Any] = field(default_factory=dict)  # whatever else of the game's bears on play
     known: dict[Any, Any] = field(default_factory=dict)  # its code under the house rules used of late
 
     @property

@@ -28,6 +28,7 @@ class Code:
         hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
         tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
+        roots |= stock.settings
         self.survey = Survey(roots, house.replacements(stock))
         self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
         self._stock, self._house = stock, house

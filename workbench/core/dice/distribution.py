@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
-from itertools import accumulate
+from itertools import accumulate, groupby
 from math import comb
 from typing import Any, NamedTuple
 
@@ -26,6 +27,16 @@ class Outcome(NamedTuple):
     chance: float
 
 
+class Group(NamedTuple):
+    """Dice of one kind within a roll, for rules that read their faces."""
+
+    die: "Dice"
+    size: int
+    keep: int  # as in a Handful
+    sign: int
+    sides: int
+
+
 class Dice:
     """A roll in the notation people type: `Dice("4dF")`, `Dice("2d6 - 7")`, `Dice("4d6kh3")`.
 
@@ -41,6 +52,9 @@ class Dice:
     _totals: tuple[int, ...]
     _ends: tuple[int, ...]
     _guide: tuple[int, ...]
+    _groups: tuple[Group, ...]
+    _flat: int  # the numbers that are added to the groups
+    _has_faces: bool  # whether that is all there is to it
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
@@ -61,7 +75,11 @@ class Dice:
             return vars(self)[name]
         ways, all_ways = self.ways, sum(self.ways.values())
         ends = tuple(so_far * DRAWS // all_ways for so_far in accumulate(ways.values()))
+        groups = _added_up(self._term, 1)
         vars(self).update(
+            _groups=tuple(each for each in groups if isinstance(each, Group)),
+            _flat=sum(each for each in groups if isinstance(each, int)),
+            _has_faces=None not in groups,
             low=min(ways),
             high=max(ways),
             mean=sum(total * count for total, count in ways.items()) / all_ways,
@@ -132,6 +150,29 @@ class Dice:
             return value if isinstance(value, Dice) else _read(str(value))
 
         return core_schema.no_info_plain_validator_function(read, serialization=core_schema.to_string_ser_schema())
+
+
+def as_dice(dice: Dice | str) -> Dice:
+    return _read(dice) if isinstance(dice, str) else dice
+
+
+def together(dice: Sequence[Dice]) -> Dice:
+    """Single dice as one roll, in their order."""
+    terms = [die.times(len(list(run)))._term for die, run in groupby(dice)]
+    term = reduce(lambda so_far, more: Sum(so_far, "+", more), terms)
+    check_size(term)
+    return _dice(term, False)
+
+
+def _added_up(term: Term, sign: int) -> list[Group | int | None]:
+    """None stands for a part that is no plain sum."""
+    if isinstance(term, int):
+        return [sign * term]
+    if isinstance(term, Handful) and not term.target:
+        return [Group(_dice(replace(term, count=1, keep=0), False), term.count, term.keep, sign, len(term.faces))]
+    if isinstance(term, Sum) and term.sign in "+-":
+        return _added_up(term.left, sign) + _added_up(term.right, sign if term.sign == "+" else -sign)
+    return [None]
 
 
 def total_at(dice: Dice, draw: int) -> int:

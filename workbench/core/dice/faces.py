@@ -16,12 +16,13 @@ MOST_DICE_SHOWN = 12
 MOST_TRIES = 3_000
 
 
-class Throw(NamedTuple):
+class Shown(NamedTuple):
     total: int
     faces: str = ""  # empty when only the total is known
+    each: tuple[int, ...] = ()  # what each die came to
 
 
-def read_throw(dice: Dice, typed: object) -> Throw:
+def read_throw(dice: Dice, typed: object) -> Shown:
     """A total, or every die's face. Faces in [brackets] are never taken for a total."""
     if isinstance(typed, Sequence) and not isinstance(typed, str):
         typed = "[" + " ".join(map(str, typed)) + "]"
@@ -41,12 +42,31 @@ def read_throw(dice: Dice, typed: object) -> Throw:
         if not (may_be_face and (_is_one_divided_die(dice) or (total == 0 and 0 not in dice.ways))):
             if total not in dice.ways:
                 raise BadInput(f"{dice} cannot come to {total}. Give {wanted(dice)}.")
-            return Throw(total)
+            return Shown(total)
     if not all(re.fullmatch(r"[-+]|[-+]?\d{1,9}", word) for word in words):
         raise BadInput(f"{quoted(typed)} is not a roll of {dice}. Give {wanted(dice)}.")
     if any(map(_has_tens, groups)):
         return _read_with_tens(dice, words, text.startswith("["))
     return _read_faces(dice, words)
+
+
+def read_faces(dice: Dice, typed: object) -> Shown:
+    """For rules that read the dice one by one, to which a total is no use unless there is only one die."""
+    groups = list(handfuls(dice._term))
+    count = sum(group.count for group in groups)
+    if count > 1 and re.fullmatch(rf"[1-9]{{{count}}}", str(typed).strip()) and all(g.faces[-1] < 10 for g in groups):
+        typed = " ".join(str(typed).strip())
+    shown = read_throw(dice, typed)
+    if count > 1 and not shown.each:
+        raise BadInput(f"The rules read these dice one by one. Give {wanted_faces(dice)}.")
+    return shown._replace(each=shown.each or (shown.total,))
+
+
+def wanted_faces(dice: Dice) -> str:
+    groups = list(handfuls(dice._term))
+    count = sum(group.count for group in groups)
+    order = f", in the order {' then '.join(map(str, groups))}" * (len(groups) > 1)
+    return wanted(dice) if count == 1 else f"all {count} faces{order}"
 
 
 def wanted(dice: Dice) -> str:
@@ -83,7 +103,7 @@ def _has_tens(group: Handful) -> bool:
     return group.faces == D66 or len(group.faces) == 100
 
 
-def _read_with_tens(dice: Dice, words: list[str], is_bracketed: bool) -> Throw:
+def _read_with_tens(dice: Dice, words: list[str], is_bracketed: bool) -> Shown:
     """Percentile dice and d66 are typed whole, as 73, or as the two dice on the table, as 70 3."""
     try:
         whole = _read_faces(dice, words)
@@ -99,7 +119,7 @@ def _read_with_tens(dice: Dice, words: list[str], is_bracketed: bool) -> Throw:
     return whole
 
 
-def _read_faces(dice: Dice, words: list[str], in_pairs: bool = False) -> Throw:
+def _read_faces(dice: Dice, words: list[str], in_pairs: bool = False) -> Shown:
     left = words[::-1]
 
     def next_face(group: Handful) -> int:
@@ -133,8 +153,9 @@ def _paired(dice: Dice, group: Handful, tens: str, units: str) -> int:
     return _face(dice, group, tens[0] + units)
 
 
-def _throw(dice: Dice, next_face: Callable[[Handful], int]) -> Throw:
+def _throw(dice: Dice, next_face: Callable[[Handful], int]) -> Shown:
     shown: list[str] = []
+    each: list[int] = []
 
     def show(group: Handful) -> int:
         face = next_face(group)
@@ -151,7 +172,8 @@ def _throw(dice: Dice, next_face: Callable[[Handful], int]) -> Throw:
         faces = [settled(group)]
         while faces[-1] == group.faces[-1] and len(faces) <= group.depth:
             faces.append(settled(group))
+        each.append(sum(faces))
         return faces
 
     total = add_up(dice._term, lambda group: group.score([one_die(group) for _ in range(group.count)]), dice._round_up)
-    return Throw(total, f"[{' '.join(shown)}]")
+    return Shown(total, f"[{' '.join(shown)}]", tuple(each))

@@ -30,6 +30,8 @@ class Clock(Piece):
         return {"": self.filled}
 
     def set_part(self, part: str, value: object) -> None:
+        if part:
+            raise BadInput(f"A clock is one number, and has no part {quoted(part)}.")
         self.filled = whole_number("The clock", value, 0, self.size)
 
     def __str__(self) -> str:

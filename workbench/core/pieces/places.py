@@ -11,7 +11,7 @@ FURTHEST = 100_000
 
 @dataclass(frozen=True)
 class Zones:
-    """`value` names the fighter's word for their zone. The first side starts in the first, and the second in the last."""
+    """`value` names the fighter's word for their zone. Side 1 starts in the first, and side 2 in the last."""
 
     value: str
     names: Sequence[str]
@@ -25,7 +25,7 @@ class Zones:
 
 @dataclass(frozen=True)
 class Line:
-    """`value` names the fighter's number for where they are. `apart` is the gap between sides, or names a rule that is."""
+    """`value` names the fighter's number for their place. `apart` is the gap between sides, or a rule's name."""
 
     value: str
     apart: int | str = 0

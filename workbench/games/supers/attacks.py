@@ -81,18 +81,11 @@ def resolve_critical(rules: Rules, table: Table, attacker: Fighter, target: Figh
     if choice != "roll for it":
         return choice, 0
 
-    rolled = table.roll(attacker, "location", rules.critical_dice)
-    location = min(rules.locations, key=lambda row: distance(row.up_to, rolled)).name
+    location = table.roll_on(attacker, "location", rules.critical_dice, rules.locations).name
     effects = [row for row in rules.criticals if row.location == location]
     if not effects:
         return location, 0
-    rolled = table.roll(attacker, "critical effect", rules.critical_dice)
-    return location, suffer(table, target, min(effects, key=lambda row: distance(row.up_to, rolled)))
-
-
-def distance(up_to: int, rolled: int) -> tuple[bool, int]:
-    """Ranks a table's rows: the nearest that reaches the roll comes first, or the highest if none does."""
-    return up_to < rolled, abs(up_to - rolled)
+    return location, suffer(table, target, table.roll_on(attacker, "critical effect", rules.critical_dice, effects))
 
 
 def suffer(table: Table, target: Fighter, critical: Critical) -> int:

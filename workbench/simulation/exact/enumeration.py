@@ -6,14 +6,18 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from workbench.core.code.watchdog import designers_code
-from workbench.core.dice.distribution import Dice
+from workbench.core.dice.distribution import Dice, Group, as_dice
+from workbench.core.dice.throw import ANY, Throw
 from workbench.core.errors import BadInput, match
-from workbench.core.fighter import Fighter, Moment
+from workbench.core.fighter import Fighter, Scene
+from workbench.core.moment import Moment
+from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named
 from workbench.core.table import Table
 from workbench.simulation.exact.futures import future_of
+from workbench.simulation.exact.unread_throw import UnreadThrow
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
@@ -39,16 +43,18 @@ class EnumeratedTable(Narrator, Table[Any]):
         fighters: Sequence[Fighter],
         summary: Callable[[Events, list[Any]], Hashable],
         choices: Mapping[str, str] | None = None,
+        scene: Scene | None = None,
     ) -> None:
         super().__init__(book, rules, [])
         self.round = 1
         self.asked: set[str] = set()
-        self._start, self._summary, self._choices = Moment(fighters), summary, choices or {}
+        self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
         self._known: dict[Hashable, Chances] = {}
         self._runs = 0
 
-    def chances(self, play: Callable[..., None]) -> Chances:
-        """The odds of each summary after `play(rules, table, *fighters)`."""
+    def chances(self, play: Callable[..., None], seats: Sequence[int] = (0,)) -> Chances:
+        """The odds of each summary after `play(rules, table, *fighters)`, with those in these seats."""
+        self._seats = seats
         with designers_code(lambda: self._runs):
             chances = self._explore(play, ())
         self._book.snapshot.check()
@@ -58,12 +64,13 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._runs += 1
         if self._runs > MOST_RUNS or len(rolled) > MOST_ROLLS:
             raise BadInput("The dice can fall in too many ways here for exact odds; use simulate instead.")
-        self.fighters = self._start.restore()
+        self.fighters, scene = self._start.restore()
+        self._set_scene(scene)
         self.order = self.fighters[:]
         self._events: Events = []
         self._rolled = iter(rolled)
         try:
-            play(self._rules, self, *self.fighters)
+            play(self._rules, self, *[self.fighters[seat] for seat in self._seats])
             return {self._summary(self._events, self.fighters): Fraction(1)}
         except _Fork as fork:
             ways, key = fork.ways, fork.future and (fork.future, self._summary(self._events, self.fighters))
@@ -83,14 +90,33 @@ class EnumeratedTable(Narrator, Table[Any]):
             self._known[key] = chances
         return chances
 
-    def roll(self, who: Any, topic: str, dice: Dice, times: int = 1) -> int:
+    def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
         if times < 1:
             return 0
         for total in self._rolled:
             return total
-        pool = dice.times(times) if times > 1 else dice
+        pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
         future = future_of(self)
         raise _Fork(pool.ways, future and (future, pool))
+
+    def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
+        assert isinstance(throw, UnreadThrow)
+        return throw.rerolled(keep, most)
+
+    def ask(self, who: Any, topic: str, stand_in: str) -> str:
+        self.asked.add(topic)
+        return self._choices.get(topic, stand_in)
+
+    def _thrown(self, who: Any, topic: str, groups: list[Group], flat: int) -> Throw:
+        return UnreadThrow(groups, flat, self._fork)
+
+    def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:
+        return self._fork(dict.fromkeys(pile, 1))
+
+    def _fork(self, ways: Mapping[int, int]) -> int:
+        for value in self._rolled:
+            return value
+        raise _Fork(ways, None)
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         self._events.append((event, numbers))

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.fighter import Fighter, Tactic, is_unchanging
+from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
 from workbench.core.table import Table
 
 
@@ -33,7 +33,8 @@ def future_of(table: Table[Any]) -> Hashable | None:
             places.append((frame.f_code, frame.f_lasti, kept))
             frame = frame.f_back
         fighters = tuple(tuple(map(_frozen, vars(fighter).values())) for fighter in table.fighters)
-        future = (tuple(places), fighters, tuple(fighter.seat for fighter in table.order))
+        scene = table._scene and tuple(map(_frozen, vars(table._scene).values()))
+        future = (tuple(places), fighters, scene, tuple(fighter.seat for fighter in table.order))
         hash(future)
     except (_Unknowable, TypeError, RecursionError):
         return None
@@ -65,6 +66,8 @@ def _frozen(value: Any) -> Hashable:
         return Fighter, value.seat
     if isinstance(value, Tactic) and not hasattr(value, "__slots__"):
         return _Same(type(value)), tuple(vars(value)), tuple(map(_frozen, vars(value).values()))
+    if isinstance(value, Scene):
+        return Scene
     if type(value) in (list, tuple):
         return tuple(map(_frozen, value))
     if not is_unchanging(value):

@@ -1,22 +1,25 @@
 """The game master's word, as a form for each kind of override."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import ipywidgets as w
 
 from workbench.core.errors import BadInput, NoEffect
 from workbench.core.fields import cell_text, label_for
-from workbench.core.fighter import settable
 from workbench.core.game import everybody
 from workbench.core.model import fields_of
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.deck import Deck
+from workbench.core.pieces.piece import Piece
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import Drawer
 from workbench.widgets.parts.dice_box import as_entered, dice_meaning
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import as_number, fill, html, row, text_box
 
+FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its fields, and what says it, given a reason
 
 
@@ -76,17 +79,39 @@ class GameMasterDrawer(Drawer):
         return [who, amount, roll], lambda reason: self._fight.modify(who.value, _number(amount), reason, roll.value)
 
     def _set(self) -> Form:
-        who, value = self._fighters(), text_box("New value", classes="wb-short")
-        name = w.Dropdown(options=[(label_for(each), each) for each in settable(self._fight.fighters[0])])
+        who, name = self._fighters(), w.Dropdown()
+        part, value = text_box(""), text_box("", classes="wb-short")
+        if self._fight.scene:
+            chosen = who.value
+            who.options = [*((each, each) for each in who.options), ("The scene", "scene")]
+            who.value = chosen
+
+        def now() -> Any:
+            return self._fight.view.settable(who.value).get(name.value.partition(".")[0]) if name.value else None
+
+        def list_values() -> None:
+            chosen, options = name.value, list(_value_options(self._fight.view.settable(who.value)))
+            name.options = options
+            name.value = chosen if chosen in [key for _, key in options] else options[0][1] if options else None
+            hint()
+
+        def hint() -> None:
+            is_named = bool(name.value) and name.value.endswith(".")
+            part.layout.display = None if is_named else "none"
+            is_card = isinstance(now(), Deck)
+            part.placeholder = "Which card" if is_card else "Which condition"
+            value.placeholder = "New value" if not is_named else "In the pile?" if is_card else "Turns, yes or no"
 
         def say(reason: str) -> None:
-            flag = {"yes": 1, "true": 1, "no": 0, "false": 0}.get(value.value.strip().lower())
-            wanted = _number(value) if flag is None else flag
-            if wanted == getattr(self._fight.fighter(who.value), name.value) and not self._fight.view.waiting:
-                raise BadInput(f"{who.value}'s {name.value} is {value.value.strip()} already.")
-            self._fight.set(who.value, name.value, wanted, reason)
+            wanted = FLAGS.get(value.value.strip().lower(), _number(value))
+            if not name.value:
+                raise BadInput("There is nothing to set here.")
+            if wanted == now() and not self._fight.view.waiting:
+                raise BadInput(f"{who.label}'s {name.value} is {value.value.strip()} already.")
+            self._fight.set(who.value, name.value + part.value.strip() * name.value.endswith("."), wanted, reason)
 
-        return [who, name, value], say
+        list_values()
+        return [self._panel._watch(who, list_values), self._panel._watch(name, hint), part, value], say
 
     def _act(self) -> Form:
         spends = self._fight.rules.game.spends
@@ -131,3 +156,15 @@ class GameMasterDrawer(Drawer):
 
 def _number(box: Any) -> Any:
     return as_number(box.value.strip())
+
+
+def _value_options(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """A key that ends in a full stop wants a name typed after it."""
+    for name, value in values.items():
+        parts = value.parts() if isinstance(value, Piece) else {"": 0}
+        if not isinstance(value, Conditions):
+            yield from (
+                (f"{label_for(name)}{': ' * bool(part)}{part}", f"{name}{'.' * bool(part)}{part}") for part in parts
+            )
+        if isinstance(value, Conditions | Deck):
+            yield label_for(name) + ": a card" * isinstance(value, Deck), f"{name}."

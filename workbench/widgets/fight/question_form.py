@@ -15,6 +15,11 @@ from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import box_class, column, dispose, fill, html, row, text_box
 
 MOST_BUTTONS = 12
+TYPED = {
+    "roll": ("Roll", "Enter the dice", "Roll for me"),
+    "draw": ("Draw", "Enter the cards", "Draw for me"),
+    "text": ("Answer", "Enter", "Use the example"),
+}
 
 
 class QuestionForm:
@@ -48,7 +53,7 @@ class QuestionForm:
     def _draw(self) -> None:
         fight = self._fight
         asked = self._asked = fight.view.screen(self._chosen)
-        is_roll = bool(asked) and asked[0].kind == "roll"
+        is_roll = bool(asked) and asked[0].kind != "choice"  # or anything else that is typed
         self._show_rolls(asked if is_roll else [])
         picks = self._picks()
         lines = zip(picks, asked, strict=True) if picks and self._is_form else ()
@@ -59,10 +64,11 @@ class QuestionForm:
             prompt, buttons = f"Next: {fight.question.prompt}", [self._button("Play on", fight.advance, "wb-primary")]
         elif is_roll:
             topics = list(dict.fromkeys(each.topic for each in asked))
-            prompt = asked[0].prompt if len(asked) == 1 else f"Roll for {' and '.join(topics)}"
-            roll_for_me = self._button("Roll for me", lambda: self._enter(blanks_roll=True))
-            roll_for_me.tooltip = "Rolls every box left blank"
-            buttons = [self._button("Enter the dice", self._enter, "wb-primary"), roll_for_me]
+            verb, enter, for_me = TYPED[asked[0].kind]
+            prompt = asked[0].prompt if len(asked) == 1 else f"{verb} for {' and '.join(topics)}"
+            roll_for_me = self._button(for_me, lambda: self._enter(blanks_roll=True))
+            roll_for_me.tooltip = "For every box left blank"
+            buttons = [self._button(enter, self._enter, "wb-primary"), roll_for_me]
         elif self._is_form:
             given = list(zip(asked, picks.values(), strict=True))
             prompt, buttons = asked[0].prompt, [self._button("Go", lambda: fight.submit(given), "wb-primary")]
@@ -81,7 +87,7 @@ class QuestionForm:
         return {
             slot: self._chosen[slot] if self._chosen.get(slot) in each.options else each.suggested
             for slot, each in zip(slots(self._asked), self._asked, strict=True)
-            if each.suggested is not None
+            if each.kind == "choice" and each.suggested is not None
         }
 
     def _dice_slots(self) -> list[tuple[Slot, Dice | None]]:
@@ -118,12 +124,13 @@ class QuestionForm:
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
         for line, question, slot in zip(self._spare, asked, self._dice_slots(), strict=False):
             label, box = line.children
-            label.value = str(
-                Markup("{} <small>{} · {}</small>").format(question.fighter, question.topic, question.dice)
-            )
+            about = f"{question.topic} · {question.dice}" if question.dice else question.topic
+            label.value = str(Markup("{} <small>{}</small>").format(question.fighter, about))
             with box.hold_sync():
                 box.value, box.tooltip = self._dice.get(slot, ""), question.hint
                 box.placeholder = question.hint.removeprefix("a total from ").replace(", or the", " or")
+        is_text = bool(asked) and asked[0].kind == "text"
+        (self._rolls.add_class if is_text else self._rolls.remove_class)("wb-words")
         self._rolls.children = self._spare[: len(asked)]
 
     def _typed(self) -> list[str]:

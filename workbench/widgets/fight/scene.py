@@ -1,12 +1,21 @@
 """A fight as HTML: its cards and its story."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
 
 from markupsafe import Markup
 
+from workbench.core.fields import cell_text, label_for
+from workbench.core.fighter import Scene, condition
 from workbench.core.game import standing_of
+from workbench.core.pieces.piece import Piece
+from workbench.core.pieces.places import Line, Zones
+from workbench.core.story import named
+from workbench.core.values import pieces_of
 from workbench.logs.columns import Record
 from workbench.play import Fight
+from workbench.play.view import Seat
 from workbench.widgets.parts.pieces import column, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
@@ -15,7 +24,30 @@ LINES_AFTER = 4_000
 
 
 def cards_html(fight: Fight) -> Markup:
-    return render("cards.html", cards=fight.view.seats)
+    seats, places = fight.view.seats, fight.rules.game.places
+    return render("cards.html", cards=seats, scene=_scene(fight.scene), places=places and _places(places, seats))
+
+
+def _scene(scene: Scene | None) -> dict[str, Any]:
+    """Its tracked values and its pieces, by their labels."""
+    values = {**condition(scene), **pieces_of(scene)} if scene else {}
+    return {
+        label_for(name): value if isinstance(value, Piece) else cell_text(named(value))
+        for name, value in values.items()
+    }
+
+
+def _places(places: Zones | Line, seats: list[Seat]) -> list[tuple[str, str, list[Seat]]]:
+    """Each place's name, the gap before it, and who is there."""
+    there: dict[Any, list[Seat]] = {name: [] for name in places.names} if isinstance(places, Zones) else {}
+    for seat in seats:
+        if not seat.fighter.left:
+            there.setdefault(getattr(seat.fighter, places.value), []).append(seat)
+    if isinstance(places, Zones):
+        return [(name, "", members) for name, members in there.items()]
+    points = sorted(there)
+    gaps = ["", *(f"{later - earlier} {places.unit}" for earlier, later in pairwise(points))]
+    return [(f"{point} {places.unit}", gap, there[point]) for point, gap in zip(points, gaps, strict=False)]
 
 
 def declared_so_far(fight: Fight) -> str:
@@ -74,7 +106,7 @@ def _told(fight: Fight, story: Sequence[Record], notes: list[Record], most: int)
                     "rule": glossary.get(line.get("rule", "")),
                 }
             )
-        elif line["kind"] not in ("choice", "round") and line["text"]:
+        elif line["kind"] not in ("choice", "round", "scene") and line["text"]:
             rule = glossary.get(line.get("rule", ""))
             lines.append({"reason": "", "side": None, **line, "rolls": rolls, "rule": rule})
             rolls = []

@@ -8,11 +8,13 @@ import ipywidgets as w
 
 from workbench.core.fighter import Fighter
 from workbench.core.files.shelf import variant_shelf
+from workbench.core.lineup import placed
+from workbench.core.pieces.places import Zones
 from workbench.core.rules import Rules
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import RUNNERS
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import html, render, row, text_box
+from workbench.widgets.parts.pieces import as_number, column, html, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
 
 HEADINGS = {"playtest": "Playtest name", "group": "Group", "tonight": "Tonight's question"}
@@ -36,7 +38,8 @@ class SetupScreen:
         latest = last.view.latest_rules if last else own
         self._offered = [latest] + [own] * (own.game.name == latest.game.name and own != latest)
         self._runners: dict[int, tuple[str, ...]] = {}
-        self._picker = SidePicker(panel, latest.game, sides, extra=self._runner)
+        self._places: dict[int, Any] = {}
+        self._picker = SidePicker(panel, latest.game, sides, extra=self._extras)
         self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
         self._variant = w.Dropdown(_dom_classes=("wb-variant",))
         title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
@@ -53,7 +56,11 @@ class SetupScreen:
 
     def fight(self, seed: int | None, log: Path | None) -> Fight:
         headings: dict[str, Any] = {name: box.value.strip() for name, box in self._boxes.items()}
-        fight = Fight(self.rules, *self._picker.sides, seed=seed, log=log, **headings)
+        sides = [
+            placed(side, self._places[at]) if self._places.get(at, "") != "" else side
+            for at, side in enumerate(self._picker.sides)
+        ]
+        fight = Fight(self.rules, *sides, seed=seed, log=log, **headings)
         for fighter in fight.fighters:
             fight.run(fighter.name, *(self._runners.get(fighter.side) or self._as_last_time(fighter)))
         if any(fight.view.control(each.name) != ("tactic", "auto") for each in fight.fighters):
@@ -66,6 +73,18 @@ class SetupScreen:
 
     def _as_last_time(self, fighter: Fighter) -> tuple[str, ...]:
         return self._last.view.control(fighter.name, fighter.side) if self._last else ()
+
+    def _extras(self, side: int) -> Any:
+        places, chosen = self._offered[0].game.places, self._places.get(side, "")
+        if not places:
+            return self._runner(side)
+        usual = places.usual(self._offered[0], side)
+        if isinstance(places, Zones):
+            where = w.Dropdown(options=[(f"Starts in: {name}", name) for name in places.names], value=chosen or usual)
+        else:
+            where = text_box(f"Starts at {usual} {places.unit}", str(chosen))
+        self._panel._watch(where, lambda: self._places.update({side: as_number(where.value.strip())}))
+        return column(self._runner(side), where)
 
     def _runner(self, side: int) -> Any:
         options = [(AS_LAST_TIME, ())] * bool(self._last) + list(RUNNERS.items())

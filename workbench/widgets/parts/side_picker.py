@@ -7,7 +7,8 @@ from typing import Any
 import ipywidgets as w
 
 from workbench.core.game import Game, everybody
-from workbench.core.lineup import Entrant, check_count
+from workbench.core.lineup import Entrant
+from workbench.core.names import check_count
 from workbench.core.sheet import Character
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, notice, row
@@ -33,8 +34,8 @@ class SidePicker:
 
     @property
     def sides(self) -> list[list[Character | Entrant]]:
-        """A third side left empty is no side; an empty first or second is for the fight to refuse."""
-        return [side for at, side in enumerate(self._sides) if side or at < 2]
+        """A side left empty is no side, unless the game needs it: then it is for the fight to refuse."""
+        return [side for at, side in enumerate(self._sides) if side or at < self._game.fewest_sides]
 
     def refresh(self) -> None:
         """Draw the sides, with the roster as it is now on disk. A sheet saved again replaces its older self."""

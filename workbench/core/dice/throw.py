@@ -1,0 +1,88 @@
+"""A roll whose dice are read one by one: for a natural 20, the highest of a pool, or its sixes."""
+
+from collections.abc import Sequence
+
+from workbench.core.dice.distribution import Dice, Group
+
+ANY = 1_000_000
+
+
+class Throw:
+    """`natural` is what the dice alone come to. `total` adds its own numbers and the game master's `modifier`."""
+
+    modifier: int
+    _groups: list[Group]
+    _each: list[int]  # in the order of the groups
+    _flat: int
+
+    def __init__(self, groups: list[Group], each: list[int], flat: int, modifier: int) -> None:
+        self._groups, self._each, self._flat, self.modifier = groups, each, flat, modifier
+
+    @property
+    def faces(self) -> list[int]:
+        """Every die, kept or not, the highest first. One that exploded is added up."""
+        return sorted(self._dice(), reverse=True)
+
+    @property
+    def natural(self) -> int:
+        each, at, natural = self._dice(), 0, 0
+        for group in self._groups:
+            ranked = sorted(each[at : at + group.size], reverse=group.keep > 0)
+            natural += group.sign * sum(ranked[: abs(group.keep) or group.size])
+            at += group.size
+        return natural
+
+    @property
+    def total(self) -> int:
+        return self.natural + self._flat + self.modifier
+
+    @property
+    def highest(self) -> int:
+        """0 if there are no dice."""
+        return max(self._each, default=0)
+
+    @property
+    def lowest(self) -> int:
+        return min(self._each, default=0)
+
+    def count(self, face: int, sides: int = 0) -> int:
+        """How many dice show this face; with `sides`, only among the dice of that size."""
+        return self._between(face, face, sides)
+
+    def at_least(self, face: int, sides: int = 0) -> int:
+        return self._between(face, ANY, sides)
+
+    def _dice(self) -> list[int]:
+        return self._each
+
+    def _between(self, low: int, high: int, sides: int) -> int:
+        at = found = 0
+        for group in self._groups:
+            for _ in range(group.size):
+                found += low <= self._each[at] <= high and (not sides or group.sides == sides)
+                at += 1
+        return found
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.faces)) or "no dice"
+
+    __repr__ = __str__
+
+
+def groups_of(dice: Dice, times: int) -> list[Group]:
+    if not dice._has_faces:
+        raise ValueError(
+            f"{dice} has no faces to read, because it does more than add dice and numbers. Use table.roll for its"
+            " total, or throw the plain dice and count them with .at_least(...)"
+        )
+    return [group for _ in range(times) for group in dice._groups]
+
+
+def singly(groups: list[Group]) -> list[Dice]:
+    return [group.die for group in groups for _ in range(group.size)]
+
+
+def rolled_again(each: list[int], keep: Sequence[int], most: int) -> list[int]:
+    """The places of the dice that show none of the faces to keep; the lowest, if only so many may be."""
+    places = [at for at in range(len(each)) if each[at] not in keep]
+    return sorted(sorted(places, key=lambda at: each[at])[: max(0, most)])

@@ -1,0 +1,53 @@
+"""Going back: the fighters and the scene as they stood at some point."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
+
+
+def _is_blank(name: str, value: object) -> bool:
+    """A tactic that remembers nothing yet, which is quicker to make than to copy."""
+    return name == "tactic" and isinstance(value, Tactic) and len(vars(value)) == 1 and not hasattr(value, "__slots__")
+
+
+class Moment:
+    """Fighters as they stood at some point, from which fresh copies can be had again and again."""
+
+    def __init__(self, fighters: Sequence[Fighter], scene: Scene | None = None) -> None:
+        self._has_scene = scene is not None
+        self._kept: list[Any] = [*fighters, *[scene] * self._has_scene]
+        self._changing = [
+            [name for name, value in vars(each).items() if not (is_unchanging(value) or _is_blank(name, value))]
+            for each in self._kept
+        ]
+        self._blank = [seat for seat, each in enumerate(fighters) if _is_blank("tactic", each.tactic)]
+        # Going back is sound only if nothing but the fighters has changed. A rulebook's tactics can tell.
+        self._check = next(filter(None, (getattr(each.tactic, "_is_unchanged", None) for each in fighters)), None)
+        self._kept = self._copies()
+
+    def restore(self) -> tuple[list[Any], Any]:
+        """The fighters and the scene."""
+        copies = self._copies()
+        return (copies[:-1], copies[-1]) if self._has_scene else (copies, None)
+
+    def _copies(self) -> list[Any]:
+        if self._check:
+            self._check()
+        copies = []
+        for fighter in self._kept:
+            twin = object.__new__(type(fighter))
+            twin.__dict__ = fighter.__dict__.copy()
+            copies.append(twin)
+        for seat in self._blank:
+            tactic = copies[seat].tactic
+            copies[seat].tactic = own = object.__new__(type(tactic))
+            own.__dict__["name"] = tactic.name
+        if any(self._changing):
+            # The memo keeps one fighter's mention of another pointing at the copy.
+            memo = {id(fighter): twin for fighter, twin in zip(self._kept, copies, strict=True)}
+            for twin, names in zip(copies, self._changing, strict=True):
+                for name in names:
+                    setattr(twin, name, copy.deepcopy(getattr(twin, name), memo))
+        return copies

@@ -1,0 +1,73 @@
+"""A fighter's or a scene's values by name, for the game master and for odds: "stun", "alarm", "conditions.prone"."""
+
+from typing import Any
+
+from workbench.core.errors import BadInput, match, quoted, whole_number
+from workbench.core.fighter import Fighter, Scene, condition, fields_by_name
+from workbench.core.game import Game
+from workbench.core.model import fields_of
+from workbench.core.pieces.piece import Piece
+from workbench.core.pieces.places import Line, Zones
+
+LARGEST_SET = 100_000
+
+
+def settable(holder: Fighter | Scene) -> dict[str, int]:
+    """Its numbers and flags, the tracked ones first."""
+    values = {**condition(holder), **vars(holder)}
+    engine = fields_by_name(Fighter) if isinstance(holder, Fighter) else {}
+    return {name: value for name, value in values.items() if isinstance(value, int) and name not in engine}
+
+
+def pieces_of(holder: Fighter | Scene | None) -> dict[str, Piece]:
+    return {name: value for name, value in (vars(holder) if holder else {}).items() if isinstance(value, Piece)}
+
+
+def values_of(holder: Fighter | Scene, places: Zones | Line | None) -> dict[str, Any]:
+    """All that can be set, and a piece as a whole."""
+    place = {places.value: getattr(holder, places.value)} if places and isinstance(holder, Fighter) else {}
+    return {**settable(holder), **place, **pieces_of(holder)}
+
+
+def assign(holder: Fighter | Scene, name: str, value: Any, places: Zones | Line | None) -> None:
+    whole, _, part = name.partition(".")
+    values = values_of(holder, places)
+    whole = match("value", whole, values)
+    if isinstance(values[whole], Piece):
+        values[whole].set_part(part, value)
+    elif part:
+        raise BadInput(f"{whole} has no part {quoted(part)}.")
+    elif places and whole == places.value and isinstance(holder, Fighter):
+        setattr(holder, whole, places.checked(value))
+    else:
+        setattr(holder, whole, value)
+
+
+def set_checked(holder: Fighter | Scene, name: str, value: Any, game: Game) -> tuple[str, Any]:
+    """Assign a value that a person gave, if it is a legal one. Gives its name and the value, as they were read."""
+    whole, dot, part = name.partition(".")
+    values = values_of(holder, game.places)
+    whole = match("value", whole, values)
+    before = values[whole]
+    if game.places and whole == game.places.value and isinstance(holder, Fighter):
+        value = game.places.checked(value)
+    elif isinstance(before, bool):
+        value = value if isinstance(value, bool) else bool(whole_number(whole, value, 0, 1))
+    elif isinstance(before, int):
+        value = whole_number(whole, value, *_bounds(holder, whole, game))
+    elif not isinstance(value, bool):
+        value = whole_number(name, value, -LARGEST_SET, LARGEST_SET)
+    assign(holder, whole + dot + part, value, game.places)
+    return whole + dot + part, value
+
+
+def _bounds(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, int]:
+    field = fields_by_name(type(holder)).get(name)
+    if field and field.metadata.get("tracked"):
+        return field.metadata["low"], LARGEST_SET
+    # A value copied from the sheet has the sheet's range, unless the game itself goes beyond that.
+    on_sheet = fields_of(game.character).get(name) if isinstance(holder, Fighter) else None
+    if on_sheet and on_sheet.kind is int:
+        low, high = on_sheet.bounds
+        return min(low, getattr(holder, name)), max(high, getattr(holder, name))
+    return -LARGEST_SET, LARGEST_SET

@@ -71,7 +71,7 @@ def new_game(given: Any) -> None:
     """write a small working game, and its design notebook, into this folder"""
     from workbench.workspace import new_game, notebooks
 
-    module, notebook = new_game.new_game(home(), given.name)
+    module, notebook = new_game.new_game(home(), given.name, given.like)
     print(f"Wrote {shown(module)} and {shown(notebook)}. Running the notebook once…")
     notebooks.refresh(notebook)
     print("Open it with: workbench lab")
@@ -153,7 +153,9 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument(
         "--no-player-names", action="store_true", help="leave players' names out of the page and the tables"
     )
-    command(new_game).add_argument("name")
+    each = command(new_game)
+    each.add_argument("name")
+    each.add_argument("--like", default="duel", help="duel, d20 (a party skirmish) or pool (a heist with clocks)")
     each = command(check_game)
     each.add_argument("name")
     each.add_argument("--fights", type=int, default=25)

@@ -71,6 +71,11 @@ class Question:
         )
 
     @property
+    def wants_faces(self) -> bool:
+        """Whether the rules read the dice one by one, so that a total will not do."""
+        return len(self._cast) > 1
+
+    @property
     def is_chance(self) -> bool:
         return self.kind in ("roll", "draw")
 

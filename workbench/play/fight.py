@@ -136,12 +136,14 @@ class Fight(GameMaster):
         return self._journal.log.warning
 
     def survivors(self, side: int | None = None) -> list[Entrant]:
-        """Those still standing, and any who fled or conceded, to use as a side in the next fight."""
+        """Those who are standing or who fled, wounds and all, as a side for the next fight. Summons stay behind."""
         table = self._table
         return [
             replace(entrant, side=fighter.side, condition=lasting(fighter), place=None)
             for fighter, entrant in zip(table.fighters, table.state.entrants, strict=True)
-            if (table.is_standing(fighter) or fighter.how_left) and side in (None, fighter.side)
+            if (table.is_standing(fighter) or fighter.how_left)
+            and side in (None, fighter.side)
+            and not any(entrant.sheet is each for each in table.book.game.summons)
         ]
 
     # Playing

@@ -12,8 +12,8 @@ import numpy as np
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import fight_key
 from workbench.core.errors import RuleError, match, whole_number
-from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
+from workbench.core.moment import Moment
 from workbench.core.table import Table
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kinds import NotCompilable

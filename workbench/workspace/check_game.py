@@ -14,6 +14,7 @@ from workbench.analysis.simulated.odds import odds
 from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.analysis.simulated.tallies import play_out
 from workbench.core.code.watchdog import designers_code
+from workbench.core.dice.faces import faces_for
 from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.fighter import condition
 from workbench.core.game import Game, load_game
@@ -21,7 +22,7 @@ from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
-from workbench.play import Fight
+from workbench.play import Fight, Question
 from workbench.simulation.runner import Runner
 
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
@@ -42,7 +43,9 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
             variant = _random_variant(rules, generator) if number % 2 else rules
-            sizes = generator.choice([(1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1)])
+            sizes = generator.choice(
+                [(1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), *[(1,), (2,), (3,)] * (2 - rules.game.fewest_sides)]
+            )
             sides = [[_random_sheet(variant, generator) for _ in range(size)] for size in sizes]
             who = " against ".join(", ".join(map(repr, side)) for side in sides)
             with _explained(f"In a fight under the rules “{variant.label}”, of {who}"):
@@ -84,27 +87,34 @@ def _random_sheet(rules: Rules, generator: random.Random) -> Character:
     return sheet.replace(**changes)
 
 
+def _random_answer(question: Question, generator: random.Random) -> str:
+    if not question.dice:
+        return generator.choice(question.options or ("anything at all",))
+    total = generator.choice(list(question.dice.ways))
+    return faces_for(question.dice, total, generator.getrandbits(32)) if question.wants_faces else f"={total}"
+
+
+def _state(fighters: list[Any], scene: Any) -> list[Any]:
+    return [condition(each) for each in (*fighters, scene) if each]
+
+
 def _view(fight: Fight) -> tuple[Any, ...]:
-    return fight.question, fight.round, fight.result, fight.story, [condition(fighter) for fighter in fight.fighters]
+    return fight.question, fight.round, fight.result, fight.story, _state(fight.fighters, fight.scene)
 
 
 def _expect(holds: bool, failure: str) -> None:
     if not holds:
-        raise GameFails(f"{failure} A rule must keep its state on the fighters, and take all chance from the table.")
+        raise GameFails(
+            f"{failure} A rule must keep its state on the fighters or the scene, and take all chance from the table."
+        )
 
 
 def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder: Path) -> Fight:
     fight = Fight(rules, *sides, seed=generator.getrandbits(32), log=folder)
     while (question := fight.question) and fight.steps < MOST_STEPS:
         before = _view(fight)
-        if generator.random() < 0.3:
-            fight.auto()
-        else:
-            fight.answer(
-                f"={generator.choice(list(question.dice.ways))}"
-                if question.dice
-                else generator.choice(question.options)
-            )
+        answer = _random_answer(question, generator)
+        fight.answer(answer) if answer and generator.random() < 0.7 else fight.auto()
         after = _view(fight)
         if generator.random() < 0.1:
             fight.undo()
@@ -126,7 +136,7 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     lineup = Lineup(rules, sides)
     plain, fast = Runner(lineup, seed, "interpreted"), Runner(lineup, seed, "compiled")
     stepped, table = Fight(rules, *sides, seed=seed).finish(), plain.play(0)
-    ends = [[condition(fighter) for fighter in each.fighters] for each in (stepped, table)]
+    ends = [_state(stepped.fighters, stepped.scene), _state(table.fighters, table._scene)]
     _expect(ends[0] == ends[1], "The same dice gave one fight in the stepper and another in simulation.")
     with warnings.catch_warnings(action="ignore", category=PlainPython):  # the summary says so
         agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()
@@ -142,7 +152,7 @@ def _check_sheets(rules: Rules, sides: list[Any]) -> None:
     with designers_code():
         book.derived(rules, sheet, lineup.fighters[0])
     try:
-        odds(rules, sheet, sides[1][0])
+        odds(rules, sheet, sides[1][0] if sides[1:] else None)
     except BadInput as cause:
         if "too many ways" not in str(cause):
             raise

@@ -7,15 +7,17 @@ from typing import Any
 
 import nbformat
 
-from workbench.core.errors import BadInput, quoted
+from workbench.core.errors import BadInput, match, quoted
 from workbench.core.files.folders import LOGS
 from workbench.core.files.games import game_names
 from workbench.workspace.layout import create
 
 TEMPLATES = Path(__file__).parent / "templates"
+STARTERS = ("duel", "d20", "pool")
 
 
-def new_game(home: Path, name: str) -> tuple[Path, Path]:
+def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
+    like = match("starter", like, STARTERS)
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or keyword.iskeyword(name):
         suggestion = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_0123456789")[:40] or "my_game"
         raise BadInput(
@@ -31,8 +33,8 @@ def new_game(home: Path, name: str) -> tuple[Path, Path]:
         return text.replace("GAME_NAME", name).replace("GAME_TITLE", re.sub("[-_]", " ", name).title())
 
     (home / LOGS).mkdir(parents=True, exist_ok=True)
-    create(module, filled_in("game.py.txt").encode())
-    create(notebook, nbformat.writes(notebook_from(filled_in("notebook.md"))).encode())
+    create(module, filled_in(f"{like}.py.txt").encode())
+    create(notebook, nbformat.writes(notebook_from(filled_in(f"{like}.md"))).encode())
     return module, notebook
 
 

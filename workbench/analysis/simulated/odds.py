@@ -17,7 +17,7 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, match, quoted, unknown
 from workbench.core.files.text import about_file
 from workbench.core.lineup import Entrant, Lineup, Side
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, checked_rules
 from workbench.core.story import named
 from workbench.core.values import set_checked
 from workbench.simulation.exact.enumeration import Chances, EnumeratedTable, Events
@@ -29,7 +29,13 @@ Situation: TypeAlias = Mapping[str, Any] | Callable[[Any, Any], object]
 def odds(subject: str | Dice, /) -> "DiceOdds": ...
 @overload
 def odds(
-    subject: Rules, attacker: Side | Entrant, target: Side | Entrant, /, *, situation: Situation = ..., **choices: str
+    subject: Rules,
+    attacker: Side | Entrant,
+    target: Side | Entrant | None = None,
+    /,
+    *,
+    situation: Situation = ...,
+    **choices: str,
 ) -> "AttackOdds": ...
 def odds(
     subject: str | Dice | Rules, attacker: Any = None, target: Any = None, /, *, situation: Any = None, **choices: str
@@ -46,8 +52,9 @@ def odds(
         return DiceOdds(subject if isinstance(subject, Dice) else Dice(subject))
     if isinstance(situation, str):  # a game's own choice of that name
         situation, choices = None, {**choices, "situation": situation}
-    lineup = Lineup(subject, [attacker, target])
-    seats = (0, len(lineup.sides[0]))
+    is_alone = target is None and checked_rules(subject).game.fewest_sides == 1  # and so their own target
+    lineup = Lineup(subject, [attacker] if is_alone else [attacker, target])
+    seats = (0, 0 if is_alone else len(lineup.sides[0]))
     _set_up(lineup, seats, situation or {})
     choices = {topic.replace("_", " "): choice for topic, choice in choices.items()}
     table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices, lineup.scene)
@@ -148,9 +155,11 @@ class AttackOdds(Result):
 
         critical = f" ({figure(float(self.critical), 'share')} critically)" if self.critical > 0 else ""
         often = "every time" if hit == 1 else f"exactly {hit} of the time, or {figure(float(hit), 'share')}"
-        average = f"{float(mean):.2f} {unit} an attack on average"
+        average = f"{float(mean):.2f} {unit} {'a try' if attacker == target else 'an attack'} on average"
         if knows_hits:
-            lands = f"hits {target}" if tells_hits else f"lands an attack on {target}"
+            lands = (
+                "succeeds" if attacker == target else f"hits {target}" if tells_hits else f"lands an attack on {target}"
+            )
             sentence = f"{attacker} {lands} {often}{critical}" + f", for {average}" * knows_damage + "."
         elif knows_damage and tells_damage:
             sentence = f"{attacker} deals {target} {average}."

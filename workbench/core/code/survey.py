@@ -18,6 +18,7 @@ from workbench.core.code.twins import original
 from workbench.core.code.watch import CONTAINERS, Watch, array_text, is_array
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
+from workbench.core.pieces.piece import Piece
 
 SCALARS = (type(None), bool, int, float, complex, str, bytes, range, slice, type(...))
 PLAIN_MODULES = ("fractions", "decimal", "datetime", "operator", "re", "typing", "types")
@@ -200,6 +201,9 @@ class Survey:
             return kind.__name__ + ",".join(self._text(each, name) for each in inner)
         label, is_theirs = self._text(kind, name), source.is_designers_class(kind)
         items: Any = None
+        if isinstance(value, Piece):
+            self.watch.values(value)
+            items = list(vars(value).values())
         if isinstance(value, dict | MappingProxyType):
             items = [*(each for pair in value.items() for each in pair), getattr(value, "default_factory", None)]
         elif isinstance(value, set | frozenset):

@@ -13,6 +13,7 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
+from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
 
 
@@ -50,9 +51,12 @@ def _still_needed(code: CodeType, line: int, tables: frozenset[str]) -> tuple[st
         node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
     ]
     *outer, statement = around
+    # `fighter.hp -= roll` has already read a value that the fighter may no longer have; a variable's is still there.
+    if isinstance(statement, ast.AugAssign) and not isinstance(statement.target, ast.Name):
+        raise _Unknowable
     # A loop's position, or an earlier roll in the same statement, is held where we cannot look.
     uses = sum(isinstance(node, ast.Name) and node.id in tables for node in ast.walk(statement))
-    is_simple = isinstance(statement, ast.Assign | ast.Expr | ast.Return) and not any(
+    is_simple = isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) and not any(
         isinstance(node, ast.comprehension) for node in ast.walk(statement)
     )
     if uses != 1 or not is_simple or not all(isinstance(node, ast.FunctionDef | ast.If) for node in outer):
@@ -66,6 +70,8 @@ def _frozen(value: Any) -> Hashable:
         return Fighter, value.seat
     if isinstance(value, Tactic) and not hasattr(value, "__slots__"):
         return _Same(type(value)), tuple(vars(value)), tuple(map(_frozen, vars(value).values()))
+    if isinstance(value, Piece):
+        return type(value), tuple(map(_frozen, vars(value).values()))
     if isinstance(value, Scene):
         return Scene
     if type(value) in (list, tuple):

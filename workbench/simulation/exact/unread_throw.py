@@ -66,6 +66,12 @@ class UnreadThrow(Throw):
         return UnreadThrow(self._groups, self._flat, self._fork, kept + fresh)
 
     @property
+    def natural(self) -> int:
+        if len(self._groups) == 1 and abs((group := self._groups[0]).keep) == 1:
+            return group.sign * self._first_shown(group.keep > 0)
+        return super().natural
+
+    @property
     def highest(self) -> int:
         return self._first_shown(True)
 

@@ -50,6 +50,7 @@ def check(given: Any) -> int:
 def report(given: Any) -> int:
     """write the findings from logs as one HTML file that opens offline"""
     from workbench.analysis.played.report import overview, write_report
+    from workbench.logs.players import hider
     from workbench.logs.reading import read_logs
 
     logs = read_logs(given.paths)
@@ -58,7 +59,8 @@ def report(given: Any) -> int:
     if logs.fights.empty:
         raise BadInput(f"There are no fights to report on in {', '.join(given.paths)}.")
     file, failures = write_report(logs, given.to, player_names=not given.no_player_names)
-    print(f"{overview(logs)} Wrote {shown(file)}.")
+    hide = hider(logs.events.player.dropna().unique() if given.no_player_names else ())
+    print(f"{hide(overview(logs))} Wrote {shown(file)}.")
     for failure in failures:
         print(failure, file=sys.stderr)
     if given.tables:

@@ -3,7 +3,6 @@
 import math
 import warnings
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -24,13 +23,10 @@ def coin_tosses(monkeypatch):
     """Every fight is a fresh toss of a fair coin, lasting 1 to 5 rounds, so that each true figure is known."""
     generator = np.random.default_rng(1)
 
-    def runner(lineup, seed):
-        def batches(first, count):
-            yield Batch(first, generator.integers(0, 2, count), generator.integers(1, 6, count))
+    def batches(runner, first, count):
+        yield Batch(first, generator.integers(0, 2, count), generator.integers(1, 6, count))
 
-        return SimpleNamespace(lineup=lineup, batches=batches, note="", seed=seed, is_compiled=False)
-
-    monkeypatch.setattr(tallies, "Runner", runner)
+    monkeypatch.setattr(tallies.Runner, "batches", batches)
 
 
 def covers(table, truth, low="low", high="high"):

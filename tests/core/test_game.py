@@ -1,6 +1,7 @@
 """What a game gets without asking."""
 
 import workbench as wb
+from workbench import core
 from workbench.workspace.new_game import new_game
 
 
@@ -11,3 +12,11 @@ def test_the_first_tactic_is_the_default_whatever_its_name(home):
     sheets = [game.Character(), game.roster["Knight"], game.Character(tactic="steady")]
     assert [sheet.tactic for sheet in sheets[:2]] == ["careful", "careful"]
     assert {each.tactic.name for each in wb.Fight(game.Rules(), *sheets).finish().fighters} == {"careful"}
+
+
+def test_a_tracked_dict_is_each_fighters_own():
+    class Fighter(core.Fighter):
+        scars: dict = core.tracked({"arm": 0}, lasting=True)
+
+    Fighter().scars["arm"] = 1
+    assert Fighter().scars == {"arm": 0}

@@ -94,3 +94,11 @@ def test_a_roll_off_needs_a_person_only_if_it_matters(dice, is_asked):
     fight = brawl(*dice)
     fight.advance()
     assert (fight.question.topic == "roll-off") == is_asked
+
+
+def test_undo_in_a_released_log_stops_at_the_game_masters_word(home):
+    (home / "old.csv").write_bytes((FROZEN / "newcomer-1.csv").read_bytes())
+    fight = wb.Fight.resume("old.csv")
+    for _ in range(2):
+        fight.back()
+    assert (fight.round, len(fight.fighters), fight.fighter("Guard").armor) == (1, 3, -3)

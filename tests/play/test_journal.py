@@ -71,6 +71,7 @@ def test_a_large_rule_change_fits_a_spreadsheets_cells():
     fight = brawl(2, log="playtest-logs")
     fight.change_rules(weapons=more)
     again = wb.Fight.resume(fight.path).finish()
+    assert fight.story[-1].endswith("And 2,001 more.")
     assert max(map(len, fight.path.read_bytes().splitlines())) < 32_767
     assert wb.Fight.resume(again.path).rules.weapons == tuple(more)
     assert (wb.read_logs().problems.empty, "part" in wb.read_logs().events.kind.tolist()) == (True, False)

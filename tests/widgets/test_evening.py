@@ -5,6 +5,7 @@ import re
 from datetime import datetime
 
 import ipywidgets as w
+import pytest
 
 import workbench as wb
 from tests.scripting import ANN, BEN, BOB, CAT, GEORGE, asked
@@ -122,3 +123,29 @@ def test_after_resume_undo_takes_back_one_click_and_a_double_tap_no_more():
         sent = {"date": datetime.fromtimestamp(1e9 + seconds)}
         button(panel, "↶ Undo")._handle_msg({"header": sent, "content": click, "buffers": []})
     assert (asked(panel.fight), len(inside(panel, css="wb-dice"))) == (("Ann", "attack"), 2)
+
+
+@pytest.mark.parametrize("is_by_hand", [True, False])
+def test_the_chosen_target_outlasts_a_newcomers_roll(is_by_hand):
+    panel = wb.stepper(RULES, ANN, [BEN, CAT], seed=1)
+    roll(panel, "4", "1", "0")
+    pick(inside(panel, css="wb-question")[0], "Cat")
+    if not is_by_hand:
+        panel.fight.run("Ann", dice="auto")
+    say(panel, "Add a fighter")
+    if is_by_hand:
+        roll(panel, "0")
+    button(panel, "Go").click()
+    assert [line["choice"] for line in panel.fight.view.lines if line.get("topic") == "target"] == ["Cat"]
+
+
+def test_a_roll_that_nothing_tells_keeps_its_owner():
+    def roll_ap(rules, table, fighter):
+        fighter.ap = 5 + table.roll(fighter, "AP", rules.dice)
+
+    panel = wb.stepper(RULES.with_rule(roll_ap), ANN, BEN)
+    roll(panel, "2", "1")
+    button(panel, "Go").click()
+    roll(panel, "3", "0")
+    lines = re.findall(r'(?s)<p class="wb-line.*?</p>', shown(panel))
+    assert ("Ben rolls 1 for AP" in lines[1], lines[2].count("<kbd")) == (True, 2)

@@ -57,6 +57,8 @@ def test_a_newcomer_plays_a_fight_and_gets_a_report_on_it(chromium, home):
         expect(stepper).to_contain_text("How was it?")
         ending = stepper.locator(".wb-prompt").inner_text()
 
+        stepper.get_by_placeholder("A note on this moment").fill("Typed and not saved")
+        time.sleep(0.5)
         page.reload()
         expect(stepper.locator(".wb-offer")).to_contain_text(ending)
         assert soon(lambda: len(kernels(server)) == 1), "a reload leaves its kernel running"
@@ -77,7 +79,9 @@ def test_a_newcomer_plays_a_fight_and_gets_a_report_on_it(chromium, home):
 
     written = re.search(r"Wrote (.*)\.\n", run("report", "playtest-logs"))[1]
     report = (home / written).read_text(encoding="utf-8")
-    assert [words for words in ("Guns feel unfair", "Over too soon", ending) if words not in report] == []
+    assert [
+        words for words in ("Guns feel unfair", "Typed and not saved", "Over too soon", ending) if words not in report
+    ] == []
     assert "1 of 1 replay" in run("check", "playtest-logs")
 
 

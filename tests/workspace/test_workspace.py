@@ -121,6 +121,8 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
     edit(module, "health: int = filled(15", "health: int = filled(99")
     saved = notebook.read_bytes()
     assert (main(["refresh"]), notebook.read_bytes()) == (2, saved)
+    assert main(["export", str(notebook)]) == 2
+    assert "last refresh failed. Broken: a duel" in notebook.with_suffix(".html").read_text(encoding="utf-8")
     capfd.readouterr()
     assert main(["check-notebooks"]) == 1
     assert "Broken: a duel is over within 10 rounds at least 80% of the time" in capfd.readouterr().out

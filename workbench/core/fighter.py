@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
@@ -43,7 +43,10 @@ def _in_words(name: str) -> str:
 
 def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
     """A value that changes in a fight, and is logged every round. A `lasting` one carries into the next fight."""
-    return dataclasses.field(default=default, metadata={"tracked": True, "lasting": lasting, "low": low})
+    about = {"tracked": True, "lasting": lasting, "low": low}
+    if type(default).__hash__ is None:  # such as a list or a dict, of which each fighter needs their own
+        return dataclasses.field(default_factory=partial(copy.deepcopy, default), metadata=about)
+    return dataclasses.field(default=default, metadata=about)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)

@@ -100,7 +100,7 @@ class Row(Model):
 R = TypeVar("R", bound=Row)
 
 
-def find(rows: Iterable[R], name: str, what: str) -> R:
+def find(rows: Iterable[R], name: str, what: str = "row") -> R:
     """The row of this name. An unknown name is an error that suggests the nearest."""
     by_name = {row.name: row for row in rows}
     return by_name[match(what, name, by_name)]

@@ -8,9 +8,11 @@ from workbench.play.recent import Recent, recent_fights
 from workbench.play.replay import check_logs
 from workbench.play.screens import Slot, slots
 from workbench.play.setup import saved_fight, stock_rules_finder
+from workbench.play.stepped_table import ACTION
 from workbench.play.view import Seat, View
 
 __all__ = [
+    "ACTION",
     "NOTE_TAGS",
     "RATINGS",
     "Control",

@@ -22,6 +22,7 @@ from workbench.play.stepped_table import SteppedTable
 from workbench.play.timeline import Timeline
 
 LARGEST = 100_000
+MOST_CHANGES_TOLD = 6
 
 
 class GameMaster(ABC):
@@ -134,9 +135,10 @@ class GameMaster(ABC):
             raise BadInput("Those are the rules already in play.")
         for seat, entrant in enumerate(self._table.state.entrants):
             seated(self._table.book, rules, entrant, seat)
-        self._decree(
-            "rules", "From here on: " + " ".join(rules.differences(current))[:MOST_TEXT], reason, None, changes=content
-        )
+        differences = rules.differences(current)
+        more = len(differences) - MOST_CHANGES_TOLD
+        words = " ".join(differences[:MOST_CHANGES_TOLD])[:MOST_TEXT] + f" And {more:,} more." * (more > 0)
+        self._decree("rules", f"From here on: {words}", reason, None, changes=content)
 
     def _side(self, side: int) -> int:
         return whole_number("side", side, 0, min(MOST_FIGHTERS, max(each.side for each in self._table.fighters) + 1))

@@ -134,10 +134,12 @@ def _entry(record: Record) -> Entry:
 
 
 def _moves(steps: list[Record]) -> list[int]:
-    """Format 1 did not mark them, but gave all the rows of one move the same time."""
-    return [
-        at
-        for at, each in enumerate(steps)
-        if not at
-        or (MOVE in each.get("data", {}) if each["format"] > 1 else each.get("seconds") != steps[at - 1].get("seconds"))
-    ]
+    def begins_one(before: Record, step: Record) -> bool:
+        if step["format"] > 1:
+            return MOVE in step.get("data", {})
+        # Format 1 did not mark them, but gave all the rows of a move the same time. A script's calls may share one.
+        is_fresh = step.get("source") == "typed" and before.get("source") != "typed"
+        is_word = "override" in (before["kind"], step["kind"])
+        return is_fresh or is_word or any(step.get(name) != before.get(name) for name in ("seconds", "round"))
+
+    return [at for at, step in enumerate(steps) if not at or begins_one(steps[at - 1], step)]

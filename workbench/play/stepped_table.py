@@ -19,6 +19,7 @@ from workbench.play.old_dice import as_played
 from workbench.play.overrides import Amendments
 from workbench.play.rules_in_play import RulesInPlay
 
+ACTION = "_action"  # in a line of the story and not of the log: the same for lines of one round with no pause between
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
 
 
@@ -86,7 +87,7 @@ class SteppedTable(Narrator, Table[Any]):
     def play(self) -> None:
         try:
             while True:
-                self.told, self._idle = 0, set()
+                self.told, self.pauses, self._idle = 0, 0, set()
                 self._play_round()
                 self._pause()
                 if not self._has_next_round():
@@ -246,7 +247,8 @@ class SteppedTable(Narrator, Table[Any]):
 
     def _write(self, kind: str, who: Fighter | None, /, **cells: Any) -> None:
         subject = {"fighter": who.name, "seat": who.seat, "side": who.side} if who else {}
-        self.lines.append({"step": self.step, "round": self.round, "kind": kind, **subject, **cells})
+        when = {"step": self.step, "round": self.round, ACTION: self.pauses}
+        self.lines.append({**when, "kind": kind, **subject, **cells})
 
     def _write_answer(self, answer: Answer, text: str, **more: Any) -> None:
         given = {

@@ -1,10 +1,12 @@
 """Running notebooks again to refresh their outputs, and exporting them as pages."""
 
 import difflib
+import hashlib
 import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +31,14 @@ def refresh(path: Path) -> list[str]:
     """
     ran = _read(path)
     before = [_text(cell) for cell in _code(ran)]
-    with about_file(path.name):
-        _run(ran, path.parent)
+    saved = _digest(ran)
+    try:
+        with about_file(path.name):
+            _run(ran, path.parent)
+    except BadInput as failure:
+        write_whole(_failure_file(path), f"{saved}\n{failure}".encode())
+        raise
+    _failure_file(path).unlink(missing_ok=True)
     notebook = _read(path)
     if [cell.source for cell in _code(notebook)] != [cell.source for cell in _code(ran)]:
         raise BadInput(f"{path.name}: its code was changed and saved while it ran, so it is left as it is. Run again.")
@@ -65,6 +73,9 @@ def export(path: Path, target: Path | None = None) -> Path:
     parts = [EXPORTED]
     if failures:
         parts.append(FAILED.format(f"Broken claims and failed cells on this page: {len(failures)}. They are in red."))
+    if failure := _last_failure(path, notebook):
+        failures.append(f"its figures are out of date, because its last refresh failed. {failure}")
+        parts.append(FAILED.format(f"These figures are out of date: the last refresh failed. {failure}"))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             renderer = IPythonRenderer(
@@ -105,6 +116,24 @@ def _read(path: Path) -> Any:
             return nbformat.reads(text, as_version=4)
         except Exception:
             raise BadInput("it is not a notebook.") from None
+
+
+def _failure_file(path: Path) -> Path:
+    """A failed refresh leaves the notebook alone, so its old verdicts would pass for today's without this."""
+    return path.with_name(f".{path.name}.failed")
+
+
+def _last_failure(path: Path, notebook: Any) -> str:
+    """Why its last refresh failed, unless it has been run and saved since."""
+    with suppress(OSError):
+        digest, _, failure = _failure_file(path).read_text(encoding="utf-8").partition("\n")
+        if digest == _digest(notebook):
+            return failure.partition("failed. ")[2] or failure
+    return ""
+
+
+def _digest(notebook: Any) -> str:
+    return hashlib.sha256(repr([_text(cell) for cell in _code(notebook)]).encode(errors="replace")).hexdigest()
 
 
 def _code(notebook: Any) -> list[Any]:

@@ -85,6 +85,8 @@ class Playtests:
                 return f"the first side of {listed(tied.matchup, 3)} wins {value}{' each' * (len(tied) > 1)}"
             if not tied.wins.iloc[0]:
                 return "nobody has won" + " with a weapon" * (by == "weapon")
+            if len(alongside(table)) == 1:
+                return f"{listed(tied[by])} wins {value}"
             return f"{listed(tied[by])} {'tie for winning' if len(tied) > 1 else 'wins'} most often, {value}"
 
         table, (counting, note) = figures(fighters, [by], "wins", won), settled(self.logs.fights)

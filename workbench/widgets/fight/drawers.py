@@ -75,7 +75,11 @@ class DebriefDrawer(Drawer):
 
     def refresh(self) -> None:
         given = [each.get("player") or "someone" for each in self._fight.view.feedback if each["kind"] == "debrief"]
-        so_far = Markup(" <small>So far: {}</small>").format(", ".join(dict.fromkeys(given))) if given else ""
+        so_far = (
+            Markup(" <small>So far: {}</small>").format(", ".join({name.casefold(): name for name in given}.values()))
+            if given
+            else ""
+        )
         self._heading.value = Markup("How was it? Each player in turn.") + so_far
 
     def save(self) -> None:

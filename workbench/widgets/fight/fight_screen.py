@@ -70,9 +70,9 @@ class FightScreen:
         """After something that answered no question."""
         if self._fight.view.feedback:
             self._fight.save(self._log)
-        self._redraw(keeps_entries=True)
+        self._redraw(keeps_drawer=True)
 
-    def _redraw(self, takes_focus: bool = False, keeps_entries: bool = False) -> None:
+    def _redraw(self, takes_focus: bool = False, keeps_drawer: bool = False) -> None:
         fight = self._fight
         view, label, is_over = fight.view, fight.rules.label, fight.question is None
         details = [fight.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
@@ -81,7 +81,7 @@ class FightScreen:
         self._title.value = render("title.html", title=f"Round {fight.round}", detail=detail, aside=aside)
         self._cards.value = cards_html(fight)
         self._story.show(fight)
-        self._form.show(takes_focus, keeps_entries)
+        self._form.show(takes_focus)
         self._undo.disabled, self._redo.disabled = not fight.steps, not view.can_redo
         for button in self._automatic:
             button.disabled = is_over
@@ -91,7 +91,7 @@ class FightScreen:
             fill(self._next, self._afterwards() if is_over else [])
         if is_over and not self._was_over and self._wants_debrief:
             self._open = "Debrief"
-        elif self._open == "Log" and not keeps_entries:  # its link holds the whole log, too much to send at every step
+        elif self._open == "Log" and not keeps_drawer:  # its link holds the whole log, too much to send at every step
             self._open = ""
         self._was_over = is_over
         self._show_drawer()
@@ -125,9 +125,10 @@ class FightScreen:
     def _warnings(self) -> Markup:
         fight = self._fight
         view = fight.view
+        when = "Once this action is over" if fight.question else "The fight ended before this applied"
         is_unsaved = fight.path is None and bool(view.feedback)
         warnings = [
-            f"Once this action is over: {'; '.join(view.waiting)}" * bool(view.waiting),
+            f"{when}: {'; '.join(view.waiting)}" * bool(view.waiting),
             "This fight has no file. To keep its notes, download it under Log." * is_unsaved,
         ]
         return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings)

@@ -97,7 +97,13 @@ class GameMasterDrawer(Drawer):
     def _add(self) -> Form:
         roster, _ = everybody(self._fight.rules.game)
         who, side = w.Dropdown(options=list(roster)), w.Dropdown(options=self._sides())
-        return [who, side], lambda reason: self._fight.add(roster[who.value], side.value, reason)
+
+        def say(reason: str) -> None:
+            name = self._fight.add(roster[who.value], side.value, reason)
+            if self._fight.question and self._fight.question.fighter == name:
+                self._fight.advance()  # whatever they roll on joining may need no person
+
+        return [who, side], say
 
     def _remove(self) -> Form:
         who = self._fighters()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import ipywidgets as w
@@ -27,16 +28,20 @@ class QuestionForm:
         self._asked: list[Question] = []
         self._chosen: dict[Slot, str] = {}
         self._dice: dict[tuple[Slot, Dice | None], str] = {}
-        self._typing = Typing()
+        self._typing, self._drawn_at = Typing(), (fight.steps, fight.round)
 
-    def show(self, takes_focus: bool = False, keeps_entries: bool = False) -> None:
-        """With `keeps_entries`, what was typed or picked for a question stays for as long as it goes unanswered."""
-        if keeps_entries:
-            self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
-            # Those left as suggested too: a tactic's favourite target moves with every wound.
-            self._chosen |= self._picks()
-        else:
+    def show(self, takes_focus: bool = False) -> None:
+        """What was typed or picked stays until it is answered, whatever the game master says in between."""
+        fight, (steps, in_round) = self._fight, self._drawn_at
+        self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
+        self._chosen |= self._picks()  # those left as suggested too: a tactic's favourite moves with every wound
+        since = list(takewhile(lambda line: line["step"] > steps, reversed(fight.view.lines)))
+        has_moved_on = fight.steps < steps or fight.round != in_round
+        if has_moved_on or any(line["kind"] == "choice" for line in since):
             self._chosen, self._dice = {}, {}
+        rolled = {(line["seat"], line["topic"]) for line in since if line["kind"] == "roll"}
+        self._dice = {key: text for key, text in self._dice.items() if text and key[0][:2] not in rolled}
+        self._drawn_at = fight.steps, fight.round
         self._draw()
         if takes_focus and self._rolls.children:
             self._rolls.children[0].children[1].focus()

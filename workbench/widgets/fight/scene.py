@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from workbench.core.game import standing_of
 from workbench.logs.columns import Record
-from workbench.play import Fight
+from workbench.play import ACTION, Fight
 from workbench.widgets.parts.pieces import column, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
@@ -57,26 +57,17 @@ def _told(fight: Fight, story: Sequence[Record], notes: list[Record], most: int)
         for name, ruling in fight.rules.game.glossary.items()
     }
     lines: list[Record] = []
-    rolls: list[Record] = []
     for line in sorted([*story[-most:], *notes], key=lambda line: (line["round"], line["step"])):
-        is_plain_roll = line["kind"] == "roll" and not line.get("rule")
-        if is_plain_roll:
-            rolls.append(line)
-        elif line["kind"] == "note":
-            lines.append(
-                {
-                    "reason": "",
-                    "side": None,
-                    "text": "",
-                    "player": "",
-                    **line,
-                    "rolls": [],
-                    "rule": glossary.get(line.get("rule", "")),
-                }
-            )
-        elif line["kind"] not in ("choice", "round") and line["text"]:
-            rule = glossary.get(line.get("rule", ""))
-            lines.append({"reason": "", "side": None, **line, "rolls": rolls, "rule": rule})
-            rolls = []
-    lines += [{"reason": "", **line, "rolls": [], "rule": None} for line in rolls]
+        if line["kind"] == "note" or (line["kind"] not in ("choice", "round") and line["text"]):
+            # An event shows the dice of its own action. A roll that no event tells keeps its line, and its owner.
+            rolls: list[Record] = []
+            while line["kind"] == "event" and lines and _is_roll_for(lines[-1], line):
+                rolls.insert(0, lines.pop())
+            blank = {"reason": "", "side": None, "text": "", "player": ""}
+            lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})
     return render("story.html", lines=lines, is_cut=len(story) > most)
+
+
+def _is_roll_for(line: Record, event: Record) -> bool:
+    is_same_action = all(line.get(name) == event[name] for name in ("round", ACTION))
+    return line["kind"] == "roll" and not line["rule"] and is_same_action

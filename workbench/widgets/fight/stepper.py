@@ -1,5 +1,6 @@
 """`stepper`: a fight at the table, from picking sides to the debrief."""
 
+import atexit
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -61,7 +62,7 @@ class Stepper(Panel):
         """The rules in play, or those picked for the next fight."""
         if isinstance(self._screen, SetupScreen):
             return self._screen.rules
-        return self.fight.rules if self.fight else self._rules
+        return self.fight.view.latest_rules if self.fight else self._rules
 
     def close(self) -> None:
         with suppress(BadInput):
@@ -120,3 +121,12 @@ class Stepper(Panel):
 
 def _listed(facts: Mapping[str, object]) -> str:
     return ", ".join(f"{name} {value}" for name, value in facts.items())
+
+
+@atexit.register
+def _save_what_was_typed() -> None:
+    """A page that is reloaded or closed stops its kernel."""
+    for panel in list(Panel._open):
+        if isinstance(panel, Stepper):
+            with suppress(BadInput):
+                panel._leave()

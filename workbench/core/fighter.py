@@ -8,7 +8,6 @@ from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.model import Model
-from workbench.core.pieces.piece import Piece
 
 
 class Tactic:
@@ -44,7 +43,7 @@ def _in_words(name: str) -> str:
 def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
     """A value that changes in a fight, and is logged every round. A `lasting` one carries into the next fight."""
     about = {"tracked": True, "lasting": lasting, "low": low}
-    if isinstance(default, Piece):
+    if type(default).__hash__ is None:  # such as a list or a dict, of which each fighter needs their own
         return dataclasses.field(default_factory=partial(copy.deepcopy, default), metadata=about)
     return dataclasses.field(default=default, metadata=about)
 

@@ -83,7 +83,7 @@ def test_summons_act_and_those_who_flee_have_not_fallen():
 
 def test_the_dying_still_take_a_turn():
     rules, roster = starter("d20")
-    fight = wb.Fight(rules, [roster["Wizard"], roster["Fighter"]], roster["Ogre"])
+    fight = wb.Fight(rules, [roster["Wizard"], roster["Fighter"]], roster["Ogre"], seed=1)
     fight.set("Wizard", "hp", 0)
     play(fight, 20, 1).finish_round()
     assert [line["fighter"] for line in fight.view.lines if line.get("topic") == "death save"] == ["Wizard"] * 2
@@ -138,3 +138,17 @@ def test_a_released_game_keeps_its_own_names_on_the_table():
 def test_a_starter_passes_the_game_check(like):
     starter(like)
     assert "passed" in wb.check_game(like, fights=3)
+
+
+def test_what_a_game_keeps_on_the_table_lasts_the_fight_and_no_longer():
+    attack = """
+    table.grudges = [*getattr(table, "grudges", []), target]
+    table.luck = getattr(table, "luck", 0) + table.roll(me, "luck", "d2")
+    taken = table.roll(me, "harm", "d2") * 0 + table.luck * (table.grudges[0] is target)
+    """
+    game = bare(attack)
+    result, fight = wb.simulate(*game, fights=1, engine="interpreted"), wb.Fight(*game, seed=1)
+    while fight.question:
+        fight.auto()
+    assert (fight.story, fight.round) == (result.fight(0).story, result.mean_rounds)
+    assert wb.odds(*game).damage == {1: Fraction(1, 2), 2: Fraction(1, 2)}

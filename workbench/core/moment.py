@@ -1,7 +1,7 @@
 """Going back: the fighters and the scene as they stood at some point."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
@@ -12,12 +12,24 @@ def _is_blank(name: str, value: object) -> bool:
     return name == "tactic" and isinstance(value, Tactic) and len(vars(value)) == 1 and not hasattr(value, "__slots__")
 
 
-class Moment:
-    """Fighters as they stood at some point, from which fresh copies can be had again and again."""
+class _OnTable:
+    pass
 
-    def __init__(self, fighters: Sequence[Fighter], scene: Scene | None = None) -> None:
-        self._has_scene = scene is not None
+
+class Moment:
+    """Fighters as they stood at some point, from which fresh copies can be had again and again.
+
+    `on_table` is whatever a game has kept as attributes of the table.
+    """
+
+    def __init__(
+        self, fighters: Sequence[Fighter], scene: Scene | None = None, on_table: Mapping[str, Any] = {}
+    ) -> None:
+        self._count, self._has_scene = len(fighters), scene is not None
         self._kept: list[Any] = [*fighters, *[scene] * self._has_scene]
+        if on_table:
+            self._kept.append(holder := _OnTable())
+            vars(holder).update(on_table)
         self._changing = [
             [name for name, value in vars(each).items() if not (is_unchanging(value) or _is_blank(name, value))]
             for each in self._kept
@@ -27,10 +39,12 @@ class Moment:
         self._check = next(filter(None, (getattr(each.tactic, "_is_unchanged", None) for each in fighters)), None)
         self._kept = self._copies()
 
-    def restore(self) -> tuple[list[Any], Any]:
-        """The fighters and the scene."""
+    def restore(self, on_table: dict[str, Any] | None = None) -> tuple[list[Any], Any]:
+        """The fighters and the scene. What was on the table goes into `on_table`."""
         copies = self._copies()
-        return (copies[:-1], copies[-1]) if self._has_scene else (copies, None)
+        if on_table is not None and isinstance(copies[-1], _OnTable):
+            on_table.update(vars(copies[-1]))
+        return copies[: self._count], copies[self._count] if self._has_scene else None
 
     def _copies(self) -> list[Any]:
         if self._check:

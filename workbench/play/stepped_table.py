@@ -56,7 +56,8 @@ class SteppedTable(Narrator, Table[Any]):
     def __init__(
         self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:
-        super().__init__(book, RulesInPlay(start.amendments.rules), *start.fighters.restore(), key)
+        games_own: dict[str, Any] = {}
+        super().__init__(book, RulesInPlay(start.amendments.rules), *start.fighters.restore(games_own), key)
         self.order = [self.fighters[seat] for seat in start.order]
         self.round, self._draws, self.ordered_in = start.round, start.draws, start.ordered_in
         self.state = start.amendments
@@ -71,6 +72,8 @@ class SteppedTable(Narrator, Table[Any]):
         self._idle: set[int] = set()  # seats with nothing to do this round
         self._autopilot = autopilot
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
+        self._ours = {*vars(self), "_ours"}
+        vars(self).update(games_own)
 
     @property
     def book(self) -> Rulebook:
@@ -326,10 +329,11 @@ class SteppedTable(Narrator, Table[Any]):
     def _start(self) -> Start:
         if self._book.game.spends:
             self.state = replace(self.state, turns_owed=())
+        games_own = {name: value for name, value in vars(self).items() if name not in self._ours}
         order, lines = [fighter.seat for fighter in self.order], self.starts[0].lines + len(self.lines)
         return Start(
             self.state,
-            Moment(self.fighters, self._scene),
+            Moment(self.fighters, self._scene, games_own),
             order,
             self.round,
             self._draws,

@@ -66,7 +66,7 @@ def wanted_faces(dice: Dice) -> str:
     groups = list(handfuls(dice._term))
     count = sum(group.count for group in groups)
     order = f", in the order {' then '.join(map(str, groups))}" * (len(groups) > 1)
-    return wanted(dice) if count == 1 else f"all {count} faces{order}"
+    return wanted(dice) if count == 1 else f"{'both' if count == 2 else f'all {count}'} faces{order}"
 
 
 def wanted(dice: Dice) -> str:

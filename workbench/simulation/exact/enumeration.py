@@ -51,6 +51,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
         self._known: dict[Hashable, Chances] = {}
         self._runs = 0
+        self._ours = {*vars(self), "_ours", "_seats", "_events", "_rolled"} | ({"scene"} if scene else set())
 
     def chances(self, play: Callable[..., None], seats: Sequence[int] = (0,)) -> Chances:
         """The odds of each summary after `play(rules, table, *fighters)`, with those in these seats."""
@@ -64,6 +65,8 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._runs += 1
         if self._runs > MOST_RUNS or len(rolled) > MOST_ROLLS:
             raise BadInput("The dice can fall in too many ways here for exact odds; use simulate instead.")
+        for name in vars(self).keys() - self._ours:  # whatever the game kept on the table, on another path
+            delattr(self, name)
         self.fighters, scene = self._start.restore()
         self._set_scene(scene)
         self.order = self.fighters[:]
@@ -96,7 +99,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         for total in self._rolled:
             return total
         pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
-        future = future_of(self)
+        future = future_of(self) if vars(self).keys() <= self._ours else None
         raise _Fork(pool.ways, future and (future, pool))
 
     def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:

@@ -100,7 +100,7 @@ class GameMasterDrawer(Drawer):
             part.layout.display = None if is_named else "none"
             is_card = isinstance(now(), Deck)
             part.placeholder = "Which card" if is_card else "Which condition"
-            value.placeholder = "New value" if not is_named else "In the pile?" if is_card else "Turns, yes or no"
+            value.placeholder = "New value" if not is_named else "In the pile?" if is_card else "Turns, yes, no"
 
         def say(reason: str) -> None:
             wanted = FLAGS.get(value.value.strip().lower(), _number(value))

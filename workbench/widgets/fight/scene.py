@@ -9,6 +9,8 @@ from markupsafe import Markup
 from workbench.core.fields import cell_text, label_for
 from workbench.core.fighter import Scene, condition
 from workbench.core.game import standing_of
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Clock
 from workbench.core.pieces.piece import Piece
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.story import named
@@ -24,7 +26,10 @@ LINES_AFTER = 4_000
 
 def cards_html(fight: Fight) -> Markup:
     seats, places = fight.view.seats, fight.rules.game.places
-    return render("cards.html", cards=seats, scene=_scene(fight.scene), places=places and _places(places, seats))
+    kinds = {"is_a": isinstance, "Piece": Piece, "Clock": Clock, "Conditions": Conditions}
+    return render(
+        "cards.html", **kinds, cards=seats, scene=_scene(fight.scene), places=places and _places(places, seats)
+    )
 
 
 def _scene(scene: Scene | None) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """One fight, a step at a time. Everything outside this part uses these names, and none of their private members."""
 
 from workbench.play.controls import Control
-from workbench.play.entries import Question
-from workbench.play.feedback import NOTE_TAGS, RATINGS
 from workbench.play.fight import Fight, simulated_fight
 from workbench.play.recent import Recent, recent_fights
 from workbench.play.replay import check_logs
-from workbench.play.screens import Slot, slots
 from workbench.play.setup import saved_fight, stock_rules_finder
-from workbench.play.stepped_table import ACTION
+from workbench.play.stepping.entries import Question
+from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS
+from workbench.play.stepping.screens import Slot, slots
+from workbench.play.stepping.stepped_table import ACTION
 from workbench.play.view import Seat, View
 
 __all__ = [

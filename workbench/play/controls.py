@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workbench.core.fighter import Fighter
 from workbench.logs.columns import Record
-from workbench.play.entries import Question
+from workbench.play.stepping.entries import Question
 
 
 class Control(NamedTuple):

@@ -15,14 +15,14 @@ from workbench.core.rules import Rules
 from workbench.logs.columns import STEPS, Record
 from workbench.logs.writing import LogFile
 from workbench.play.controls import Control, control_record
-from workbench.play.entries import Answer, Entry, Override, Question, automatic, typed
-from workbench.play.feedback import checked_text, debrief_record, note_record
 from workbench.play.game_master import GameMaster
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import HEADINGS, MOVE, saved_fight
-from workbench.play.stepped_table import Autopilot, SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.entries import Answer, Entry, Override, Question, automatic, typed
+from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
+from workbench.play.stepping.stepped_table import Autopilot, SteppedTable
+from workbench.play.stepping.timeline import Timeline
 from workbench.play.view import View
 
 

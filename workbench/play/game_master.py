@@ -14,12 +14,12 @@ from workbench.core.lineup import MOST_FIGHTERS, Entrant, as_entrant, check_coun
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.play.carried import entrant_data
-from workbench.play.entries import Override
-from workbench.play.feedback import MOST_TEXT, checked_text
-from workbench.play.foresight import is_overwritten, roll_topics
-from workbench.play.stepped_table import SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.carried import entrant_data
+from workbench.play.stepping.entries import Override
+from workbench.play.stepping.feedback import MOST_TEXT, checked_text
+from workbench.play.stepping.foresight import is_overwritten, roll_topics
+from workbench.play.stepping.stepped_table import SteppedTable
+from workbench.play.stepping.timeline import Timeline
 
 LARGEST = 100_000
 MOST_CHANGES_TOLD = 6

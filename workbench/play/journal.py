@@ -7,7 +7,7 @@ from workbench.logs.columns import Record
 from workbench.logs.writing import LogFile
 from workbench.play.controls import Controls, control_record
 from workbench.play.setup import setup_records
-from workbench.play.stepped_table import ACTION
+from workbench.play.stepping.stepped_table import ACTION
 
 
 class Journal:

@@ -20,7 +20,7 @@ from workbench.logs.parsing import gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
 from workbench.play.setup import Saved, saved_fight, stock_rules_finder
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.timeline import Timeline
 
 COMPARED = ("kind", "topic", "fighter", "target", "side", "round", "choice", "value")
 

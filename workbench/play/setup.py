@@ -13,10 +13,10 @@ from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
-from workbench.play.carried import entrant_data, entrant_from, from_format_1
-from workbench.play.entries import Answer, Entry, Override
-from workbench.play.old_dice import keep_old_dice
-from workbench.play.overrides import TOPICS
+from workbench.play.stepping.carried import entrant_data, entrant_from, from_format_1
+from workbench.play.stepping.entries import Answer, Entry, Override
+from workbench.play.stepping.old_dice import keep_old_dice
+from workbench.play.stepping.overrides import TOPICS
 
 HEADINGS = ("playtest", "group", "tonight")
 MOVE = "move"  # in the data of the first step that a click or call added

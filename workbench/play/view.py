@@ -12,11 +12,11 @@ from workbench.core.views import Card
 from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
-from workbench.play.entries import Question
-from workbench.play.foresight import roll_topics
 from workbench.play.journal import Journal
-from workbench.play.screens import Slot, screen
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.entries import Question
+from workbench.play.stepping.foresight import roll_topics
+from workbench.play.stepping.screens import Slot, screen
+from workbench.play.stepping.timeline import Timeline
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from workbench.play.entries import Answer, Question, automatic, typed
-from workbench.play.stepped_table import SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.entries import Answer, Question, automatic, typed
+from workbench.play.stepping.stepped_table import SteppedTable
+from workbench.play.stepping.timeline import Timeline
 
 Slot: TypeAlias = tuple[int, str, int]  # a seat, a topic, and how many such came before it on the screen
 

@@ -13,11 +13,11 @@ from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named, sentence
 from workbench.core.table import DRAW, UNFINISHED, Table
 from workbench.logs.columns import Record, column_for
-from workbench.play import overrides
-from workbench.play.entries import Answer, Entry, Override, Question
-from workbench.play.old_dice import as_played
-from workbench.play.overrides import Amendments
-from workbench.play.rules_in_play import RulesInPlay
+from workbench.play.stepping import overrides
+from workbench.play.stepping.entries import Answer, Entry, Override, Question
+from workbench.play.stepping.old_dice import as_played
+from workbench.play.stepping.overrides import Amendments
+from workbench.play.stepping.rules_in_play import RulesInPlay
 
 ACTION = "_action"  # in a line of the story and not of the log: the same for lines of one round with no pause between
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from workbench.core.code import source
 from workbench.core.errors import RuleError
 from workbench.core.fighter import settable
-from workbench.play.entries import Answer, Override, Question, typed
-from workbench.play.stepped_table import SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.entries import Answer, Override, Question, typed
+from workbench.play.stepping.stepped_table import SteppedTable
+from workbench.play.stepping.timeline import Timeline
 
 
 def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:

@@ -8,9 +8,9 @@ from workbench.core.errors import RuleError
 from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
 from workbench.logs.columns import Record
-from workbench.play.entries import Entry
-from workbench.play.overrides import Amendments
-from workbench.play.stepped_table import Autopilot, Start, SteppedTable
+from workbench.play.stepping.entries import Entry
+from workbench.play.stepping.overrides import Amendments
+from workbench.play.stepping.stepped_table import Autopilot, Start, SteppedTable
 
 
 class Timeline:

@@ -12,7 +12,7 @@ from workbench.core.files.variants import respelt_content
 from workbench.core.model import Model, plain
 from workbench.core.rules import Rules
 from workbench.logs.columns import Record
-from workbench.play.entries import Answer, Entry
+from workbench.play.stepping.entries import Answer, Entry
 
 
 def keep_old_dice(records: list[Record], kind: type[Rules], file: str) -> None:

@@ -10,8 +10,8 @@ from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
-from workbench.play.carried import entrant_from
-from workbench.play.entries import Override
+from workbench.play.stepping.carried import entrant_from
+from workbench.play.stepping.entries import Override
 
 TOPICS = ("modifier", "set", "action", "add", "remove", "side", "rules", "end")
 AT_ONCE = ("modifier", "end")  # the rest wait for a pause between actions, or they would break checks already made

@@ -14,16 +14,16 @@ from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
 from workbench.logs.columns import STEPS, Record
 from workbench.logs.writing import LogFile
-from workbench.play.carried import lasting
 from workbench.play.controls import Control, control_record
-from workbench.play.entries import Answer, Entry, Override, Question, automatic, typed
-from workbench.play.feedback import checked_text, debrief_record, note_record
 from workbench.play.game_master import GameMaster
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import HEADINGS, MOVE, saved_fight
-from workbench.play.stepped_table import Autopilot, SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.carried import lasting
+from workbench.play.stepping.entries import Answer, Entry, Override, Question, automatic, typed
+from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
+from workbench.play.stepping.stepped_table import Autopilot, SteppedTable
+from workbench.play.stepping.timeline import Timeline
 from workbench.play.view import View
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from workbench.core.code import source
 from workbench.core.errors import RuleError
 from workbench.core.values import values_of
-from workbench.play.entries import Answer, Override, Question, extreme
-from workbench.play.stepped_table import SteppedTable
-from workbench.play.timeline import Timeline
+from workbench.play.stepping.entries import Answer, Override, Question, extreme
+from workbench.play.stepping.stepped_table import SteppedTable
+from workbench.play.stepping.timeline import Timeline
 
 ROLLING = ("roll", "roll_on", "throw", "reroll")
 

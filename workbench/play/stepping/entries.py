@@ -8,7 +8,7 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.dice.faces import faces_for, read_faces, read_throw, wanted, wanted_faces
 from workbench.core.errors import BadInput, match
 from workbench.core.pieces.deck import card_named
-from workbench.play.feedback import checked_text
+from workbench.play.stepping.feedback import checked_text
 
 
 @dataclass(frozen=True)

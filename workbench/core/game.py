@@ -14,6 +14,7 @@ from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
 from workbench.core.model import fields_of, plain
+from workbench.core.names import MOST_FIGHTERS
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character, default_to_first, saved_characters
@@ -101,6 +102,7 @@ class Game:
     is_dying: Callable[[Any, Any], bool] = _never_dying
     outcome: Callable[[Any, Any], int | None] = _last_side_standing
     fewest_sides: int = 2
+    most_sides: int = MOST_FIGHTERS
     places: Zones | Line | None = None
     summons: Sequence[Character] = ()
     title: str = ""
@@ -114,6 +116,7 @@ class Game:
             raise BadInput(f"The game {self.name} needs at least one tactic: `class Steady(Tactic): pass` will do.")
         if whole_number("fewest_sides", self.fewest_sides, 1, 2) == 1 and not self.decides_outcome:
             raise BadInput(f"The game {self.name} allows a single side, so it needs an outcome(rules, table).")
+        whole_number("most_sides", self.most_sides, self.fewest_sides, MOST_FIGHTERS)
         if self.places:
             match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
         self.rules.game = self.character.game = defined[self.name] = self

@@ -39,6 +39,10 @@ class Lineup:
             raise BadInput(
                 f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {len(sides)}."
             )
+        if len(sides) > (most := rules.game.most_sides):
+            raise BadInput(
+                f"A scene of {rules.game.name} has at most {most} side{'s' * (most > 1)}, and this has {len(sides)}."
+            )
         entrants = [each for number, side in enumerate(sides) for each in _members(rules, number, side)]
         check_count(len(entrants))
         names = distinct([entrant.name for entrant in entrants])

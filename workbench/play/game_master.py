@@ -11,7 +11,7 @@ from workbench.core.errors import BadInput, NoEffect, folded, match, unknown, wh
 from workbench.core.fighter import Fighter
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, as_entrant, seated
-from workbench.core.names import MOST_FIGHTERS, check_count, next_name
+from workbench.core.names import check_count, next_name
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.values import assign, pieces_of, set_checked, values_of
@@ -137,7 +137,12 @@ class GameMaster(ABC):
         self._decree("rules", f"From here on: {words}", reason, None, changes=content)
 
     def _side(self, side: int) -> int:
-        return whole_number("side", side, 0, min(MOST_FIGHTERS, max(each.side for each in self._table.fighters) + 1))
+        return whole_number(
+            "side",
+            side,
+            0,
+            min(self._table.book.game.most_sides - 1, max(each.side for each in self._table.fighters) + 1),
+        )
 
     def _waiting(self, topic: str) -> list[Override]:
         return [override for override in self._table.waiting if override.topic == topic]

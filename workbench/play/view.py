@@ -18,8 +18,8 @@ from workbench.play.journal import Journal
 from workbench.play.stepping.entries import Question
 from workbench.play.stepping.foresight import roll_topics
 from workbench.play.stepping.screens import Slot, screen
-from workbench.play.stepping.stepped_table import status
 from workbench.play.stepping.timeline import Timeline
+from workbench.play.stepping.wording import status
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def point_values(
     sheets = [
         character.replace(**{name: getattr(character, name) + step}) for name, step in zip(names, steps, strict=True)
     ]
-    lineups = [Lineup(rules, [sheet, against or character]) for sheet in [character, *sheets]]
+    foes = [against or character] if against or rules.game.most_sides > 1 else []
+    lineups = [Lineup(rules, [sheet, *foes]) for sheet in [character, *sheets]]
     baseline, *tallies = play_paired([lineups], fights, checked_seed(seed))[0]
     worth = {}
     for name, step, tally in zip(names, steps, tallies, strict=True):

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.dice.distribution import Dice, as_dice, together
 from workbench.core.dice.faces import read_throw
-from workbench.core.errors import folded
-from workbench.core.fighter import Fighter, Scene, condition
+from workbench.core.fighter import Fighter
 from workbench.core.lineup import Entrant
 from workbench.core.moment import Moment
 from workbench.core.pieces.deck import Deck
@@ -15,13 +14,13 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named, sentence
 from workbench.core.table import DRAW, UNFINISHED, Table
-from workbench.core.views import Card
 from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
 from workbench.play.stepping.entries import Answer, Entry, Override, Question, is_legal
 from workbench.play.stepping.old_dice import as_played
 from workbench.play.stepping.overrides import Amendments
 from workbench.play.stepping.rules_in_play import RulesInPlay
+from workbench.play.stepping.wording import ending_text, status, tracked_cells
 
 ACTION = "_action"  # in a line of the story and not of the log: the same for lines of one round with no pause between
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
@@ -113,19 +112,7 @@ class SteppedTable(Narrator, Table[Any]):
             self.mismatch = "the fight is already over"
 
     def _end(self, result: str, winner: int | None) -> None:
-        winners = [
-            fighter.name
-            for fighter in self.fighters
-            if fighter.side == winner and (fighter.how_left or not fighter.left)
-        ]
-        names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
-        text = {
-            "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {self.round}",
-            "draw": f"A draw in round {self.round}" + ": nobody is left standing" * (not self.standing()),
-            "lost": f"Lost in round {self.round}",
-            "unfinished": f"Still unfinished after round {self.round}",
-            "called": f"Called off in round {self.round}" + ("" if winner is None else f", in favour of {names}"),
-        }[result]
+        text = ending_text(self, result, winner)
         self.ending = Ending(result, winner, text)
         self._close_round()
         self._write("end", None, topic=result, side=winner, text=text)
@@ -321,9 +308,9 @@ class SteppedTable(Narrator, Table[Any]):
     def _close_round(self) -> None:
         for fighter in self.fighters:
             card = self._book.card(self._rules, fighter)
-            cells = {**_tracked(fighter), "out": not self.is_standing(fighter)}
+            cells = {**tracked_cells(fighter), "out": not self.is_standing(fighter)}
             self._write("round", fighter, **cells, text=status(fighter, card), value=round(100 * card.harm))
-        if self._scene and (cells := _tracked(self._scene)):
+        if self._scene and (cells := tracked_cells(self._scene)):
             self._write("scene", None, **cells)
 
     def _start(self) -> Start:
@@ -341,12 +328,3 @@ class SteppedTable(Narrator, Table[Any]):
             lines,
             self.ordered_in,
         )
-
-
-def status(fighter: Fighter, card: Card) -> str:
-    return (fighter.how_left.capitalize() or "Left") if fighter.left else card.status
-
-
-def _tracked(holder: Fighter | Scene) -> Record:
-    values = condition(holder).items()
-    return {"game_out" if folded(name) == "out" else column_for(name): named(value) for name, value in values}

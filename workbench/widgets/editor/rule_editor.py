@@ -30,7 +30,7 @@ MOST_COLUMNS = 25
 def rule_editor(rules: Rules, *sides: Side, fights: int = 20_000) -> "RuleEditor":
     """Change rules and see, for a matchup, the changed ones against `rules`."""
     ready: list[Side] = list(islice(checked_rules(rules).game.roster.values(), 2))
-    lineup = Lineup(rules, sides or (ready * 2 or [rules.game.character()] * 2)[:2])
+    lineup = Lineup(rules, sides or (ready * 2 or [rules.game.character()] * 2)[: min(2, rules.game.most_sides)])
     return RuleEditor(lineup, whole_number("fights", fights, 100, 1_000_000))
 
 

@@ -66,7 +66,9 @@ class GameMasterDrawer(Drawer):
 
     def _sides(self, with_new: bool = True) -> list[tuple[str, int]]:
         sides = range(max(fighter.side for fighter in self._fight.fighters) + 1)
-        return [(f"Side {side + 1}", side) for side in sides] + [("A new side", len(sides))] * with_new
+        return [(f"Side {side + 1}", side) for side in sides] + [("A new side", len(sides))] * (
+            with_new and len(sides) < self._fight.rules.game.most_sides
+        )
 
     def _modify(self) -> Form:
         who, amount = self._fighters(), text_box("+2 or -1", classes="wb-short")

@@ -27,7 +27,7 @@ class SidePicker:
     ) -> None:
         self._panel, self._game, self._changed, self._extra = panel, game, changed, extra
         self._sides = [list(side) for side in sides]
-        self._sides += [[] for _ in range(2 - len(sides))]
+        self._sides += [[] for _ in range(min(2, game.most_sides) - len(sides))]
         self._roster, _ = everybody(game)
         self.box = column()
         self.refresh()
@@ -44,6 +44,7 @@ class SidePicker:
         for side in self._sides:
             side[:] = [next((new for old, new in newer if old == each), each) for each in side]
         more = self._panel._button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
+        more.layout.display = None if len(self._sides) < self._game.most_sides else "none"
         sides = row(*map(self._side, range(len(self._sides))), more, classes="wb-sides")
         fill(self.box, [sides, *(html(notice(problem, "warning")) for problem in problems)])
 

@@ -1,0 +1,31 @@
+"""How the story and the log put a fighter's state and a fight's end."""
+
+from typing import Any
+
+from workbench.core.errors import folded
+from workbench.core.fighter import Fighter, Scene, condition
+from workbench.core.story import named
+from workbench.core.table import Table
+from workbench.core.views import Card
+from workbench.logs.columns import Record, column_for
+
+
+def status(fighter: Fighter, card: Card) -> str:
+    return (fighter.how_left.capitalize() or "Left") if fighter.left else card.status
+
+
+def tracked_cells(holder: Fighter | Scene) -> Record:
+    values = condition(holder).items()
+    return {"game_out" if folded(name) == "out" else column_for(name): named(value) for name, value in values}
+
+
+def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
+    winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
+    names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
+    return {
+        "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {table.round}",
+        "draw": f"A draw in round {table.round}" + ": nobody is left standing" * (not table.standing()),
+        "lost": f"Lost in round {table.round}",
+        "unfinished": f"Still unfinished after round {table.round}",
+        "called": f"Called off in round {table.round}" + ("" if winner is None else f", in favour of {names}"),
+    }[result]

@@ -152,3 +152,15 @@ def test_what_a_game_keeps_on_the_table_lasts_the_fight_and_no_longer():
         fight.auto()
     assert (fight.story, fight.round) == (result.fight(0).story, result.mean_rounds)
     assert wb.odds(*game).damage == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+
+
+def test_a_clock_follows_its_rule_and_a_condition_takes_the_games_spelling():
+    rules, roster = starter("pool")
+    fight = wb.Fight(rules, roster["Lookout"], seed=1)
+    fight.set("scene", "job", 2)
+    fight.change_rules(job=3)
+    assert str(fight.scene.job) == "2 of 3"
+    game = bare("taken = int('On Fire' in target.conditions)")
+    assert wb.odds(*game, situation={"target.conditions.on fire": True}).mean_damage == 1
+    with pytest.warns(UserWarning, match="Did you mean 'On Fire'"):
+        wb.odds(*game, situation={"target.conditions.on fyre": True})

@@ -85,7 +85,7 @@ def test_ten_pushed_dice_have_exact_odds_and_simulate_alike():
 def test_a_real_card_is_typed_in_and_cannot_be_drawn_twice(typed):
     fight = wb.Fight(*bare("taken = table.draw(me, 'harm', table.scene.deck).rank - 10"), log="playtest-logs")
     assert (play(fight, typed).fighter("B").hurt, fight.scene.deck.left) == (2, 53)
-    with pytest.raises(ValueError, match="no card left called"):
+    with pytest.raises(ValueError, match="not in the pile"):
         fight.answer(typed)
     assert wb.Fight.resume(fight.path).scene.deck == fight.scene.deck
     fight.undo()

@@ -83,6 +83,14 @@ def share(count: float, n: float, tests: int = 1) -> Estimate:
     return Estimate(p, low, high, round(n))
 
 
+def could_happen(count: int, n: int, chance: Estimate) -> bool:
+    """Whether so many of `n` is within the likeliest 95% of results, for some chance in this interval."""
+    from scipy.special import bdtr, bdtrc
+
+    so_many = bdtrc(count - 1, n, chance.high) if count else 1
+    return bool(min(bdtr(count, n, chance.low), so_many) >= RISK / 2)
+
+
 def mean(total: float, squares: float, n: int, tests: int = 1) -> Estimate:
     average = total / n
     reach = _t(n, tests) * math.sqrt(max(0, squares - total * average) / (n - 1) / n) if n > 1 else math.nan

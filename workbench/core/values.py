@@ -1,11 +1,17 @@
 """A fighter's or a scene's values by name, for the game master and for odds: "stun", "alarm", "conditions.prone"."""
 
+import ast
+import warnings
+from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
-from workbench.core.errors import BadInput, match, quoted, whole_number
+from workbench.core.code import source
+from workbench.core.errors import BadInput, NoEffect, folded, match, quoted, whole_number
 from workbench.core.fighter import Fighter, Scene, condition, fields_by_name
 from workbench.core.game import Game
 from workbench.core.model import fields_of
+from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.piece import Piece
 from workbench.core.pieces.places import Line, Zones
 
@@ -49,6 +55,8 @@ def set_checked(holder: Fighter | Scene, name: str, value: Any, game: Game) -> t
     values = values_of(holder, game.places)
     whole = match("value", whole, values)
     before = values[whole]
+    if isinstance(before, Conditions):
+        part = _as_the_game_spells_it(part.strip(), before.names, game)
     if game.places and whole == game.places.value and isinstance(holder, Fighter):
         value = game.places.checked(value)
     elif isinstance(before, bool):
@@ -71,3 +79,13 @@ def _bounds(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, int]:
         low, high = on_sheet.bounds
         return min(low, getattr(holder, name)), max(high, getattr(holder, name))
     return -LARGEST_SET, LARGEST_SET
+
+
+def _as_the_game_spells_it(name: str, held: Sequence[str], game: Game) -> str:
+    """Rules compare a condition's name letter by letter, so one that is nearly theirs would do nothing."""
+    trees = filter(None, map(source.definition, game.functions.values()))
+    constants = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    words = {folded(word): word for word in (*constants, *held) if isinstance(word, str)}
+    if folded(name) not in words and (near := get_close_matches(folded(name), words, n=1, cutoff=0.85)):
+        warnings.warn(NoEffect(f"No rule names {name!r}. Did you mean {words[near[0]]!r}?"), stacklevel=4)
+    return words.get(folded(name), name)

@@ -122,7 +122,7 @@ class Fight(GameMaster):
         return [
             line["text"]
             for line in self._timeline.story
-            if line["kind"] in ("event", "override", "end") and line["text"]
+            if line["kind"] in ("event", "draw", "text", "override", "end") and line["text"]
         ]
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, NoEffect, folded, match, unknown, whole_number
+from workbench.core.fields import cell_text
 from workbench.core.fighter import Fighter
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, as_entrant, seated
@@ -61,7 +62,8 @@ class GameMaster(ABC):
         before, after, game = self._as_it_will_be(holder, seat), self._as_it_will_be(holder, seat), table.book.game
         name, value = set_checked(after, checked_text("name", name), value, game)
         words = f"{whose}'s {name.replace('.', ': ', 1)}"
-        override = self._override("set", f"{words} is set to {value}", reason, seat, name=name, value=value)
+        said = cell_text(value) if "." in name else value
+        override = self._override("set", f"{words} is set to {said}", reason, seat, name=name, value=value)
         if values_of(before, game.places) != values_of(after, game.places):
             with designers_code():
                 objection = None if is_scene else table.book.objection(table.state.rules, table, before, name, value)
@@ -108,10 +110,9 @@ class GameMaster(ABC):
         gone = (("override", "remove"), ("event", "leaves"))
         removals = [each for each in self._timeline.story if (each["kind"], each.get("topic")) in gone]
         left_in = max((each["round"] for each in removals if each["seat"] == fighter.seat), default=0)
+        moves = "comes back, on" if fighter.left else "goes over to"
         returning = {"joins": True} if fighter.left and left_in < self._table.round else {}
-        self._decree(
-            "side", f"{fighter.name} goes over to side {side + 1}", reason, fighter.seat, side=side, **returning
-        )
+        self._decree("side", f"{fighter.name} {moves} side {side + 1}", reason, fighter.seat, side=side, **returning)
 
     def end(self, winner: int | None = None, reason: str = "") -> None:
         """Declare the fight over, with or without a winning side."""

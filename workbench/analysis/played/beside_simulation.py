@@ -48,7 +48,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
                 **{f"simulated_{name}": value for name, value in tally.share(0).cells("wins").items()},
                 **{"rounds": float(rounds), "rounds_low": rounds.low, "rounds_high": rounds.high},
                 "simulated_rounds": float(tally.mean_rounds()),
-                "agrees": wins.low <= tally.share(0).high and tally.share(0).low <= wins.high,
+                "agrees": estimates.could_happen(round(wins * len(group)), len(group), tally.share(0)),
             }
         )
     if not rows:

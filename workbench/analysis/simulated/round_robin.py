@@ -17,7 +17,7 @@ from workbench.core.lineup import Lineup, Side, side_name
 from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.core.table import UNFINISHED
+from workbench.core.table import DRAW, UNFINISHED
 
 MOST_ENTRANTS = 60
 
@@ -33,25 +33,48 @@ def round_robin(
     if isinstance(entrants, Character):
         entrants = {tactic: entrants.replace(tactic=tactic) for tactic in checked_rules(rules).tactics}
     ours = _named(rules, entrants)
-    theirs = ours if against is None else _named(rules, [against] if isinstance(against, Character) else against)
-    pairs = list(combinations(ours, 2) if against is None else product(ours, theirs))
+    if against is None and rules.game.most_sides == 1:
+        theirs: dict[str, Any] = {"the scene": None}
+    else:
+        theirs = ours if against is None else _named(rules, [against] if isinstance(against, Character) else against)
+    is_mutual, seed = theirs is ours, checked_seed(seed)
+    pairs = list(combinations(ours, 2) if is_mutual else product(ours, theirs))
     if not pairs:
         raise BadInput("A round robin needs two or more entrants.")
-    lineups = [Lineup(rules, [ours[first], theirs[second]]) for first, second in pairs]
-    tallies = play_each(lineups, fights, checked_seed(seed))
-    tests = len(pairs) * (2 if against is None else 1) + len(ours)  # each row, and each standing
+    orders = (1, -1) if is_mutual and _side_matters(rules, ours[pairs[0][0]], fights, seed) else (1,)
+    sides = [[each for each in (ours[first], theirs[second]) if each is not None] for first, second in pairs]
+    tallies = play_each([Lineup(rules, each[::order]) for each in sides for order in orders], fights, seed)
+    tests = len(pairs) * (1 + is_mutual) + len(ours)  # each row, and each standing
+
+    def share(at: int, outcome: int) -> Estimate:
+        """Over a pairing's orders, which share their seeds and so count as the fights of one."""
+        played = tallies[at * len(orders) :][: len(orders)]
+        found = [each.share(1 - outcome if turn and outcome >= 0 else outcome) for turn, each in enumerate(played)]
+        return estimates.share(sum(found) / len(found) * found[0].n, found[0].n) if found[1:] else found[0]
+
     rows = [
         {
             "entrant": pair[side],
             "against": pair[1 - side],
-            **estimates.among(tally.share(side), tests).cells("wins"),
-            "loses": float(tally.share(1 - side)),
-            "unfinished": float(tally.share(UNFINISHED)),
+            **estimates.among(share(at, side), tests).cells("wins"),
+            "loses": float(share(at, 1 - side if sides[at][1:] else DRAW)),
+            "unfinished": float(share(at, UNFINISHED)),
         }
-        for pair, tally in zip(pairs, tallies, strict=True)
-        for side in ((0, 1) if against is None else (0,))
+        for at, pair in enumerate(pairs)
+        for side in range(1 + is_mutual)
     ]
-    return RoundRobin(pd.DataFrame(rows), None if against is None else list(theirs), slow_note(tallies), tests)
+    both = "It matters which side one is on, so each pairing was played both ways round. " * (len(orders) > 1)
+    note = (both + slow_note(tallies)).strip()
+    return RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests)
+
+
+def _side_matters(rules: Rules, entrant: Side, fights: int, seed: int) -> bool:
+    """It does if the game places or judges the sides itself, or if an entrant does not tie with their twin."""
+    if rules.game.decides_outcome or rules.game.places:
+        return True
+    (tally,) = play_each([Lineup(rules, [entrant, entrant])], fights, seed)
+    won, lost = (int(tally.counts[side].sum()) for side in (0, 1))
+    return estimates.paired_difference(won, lost, tally.fights, tests=50).is_detectable
 
 
 class RoundRobin(Result):
@@ -89,7 +112,11 @@ def _named(rules: Rules, entrants: Any) -> dict[str, Side]:
     if not isinstance(entrants, Mapping):
         sides = list(entrants)
         entrants = dict(
-            zip(distinct([side_name(Lineup(rules, [side, side]).sides[0]) for side in sides]), sides, strict=True)
+            zip(
+                distinct([side_name(Lineup(rules, [side] * rules.game.fewest_sides).sides[0]) for side in sides]),
+                sides,
+                strict=True,
+            )
         )
     if len(entrants) > MOST_ENTRANTS:
         raise BadInput(f"A round robin has at most {MOST_ENTRANTS} entrants, and this has {len(entrants)}.")

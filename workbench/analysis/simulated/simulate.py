@@ -111,7 +111,8 @@ class Simulation(Result):
         which = match("kind of fight", which, ("longest", "shortest", "typical", "upset"))
         if which in ("longest", "shortest"):
             return int(firsts[:, np.flatnonzero(counts.sum(0))[-1 if which == "longest" else 0]].min())
-        winners = [side for side in np.argsort(self.wins, kind="stable") if self.wins[side]]
+        shares = dict(enumerate(self.wins)) | {DRAW: self.lost}
+        winners = sorted((outcome for outcome in shares if shares[outcome]), key=shares.__getitem__)
         if which == "upset" and len(winners) < 2:
             raise BadInput(f"There was no upset in these {counted(self.fights, 'fight')}: at most one side ever won.")
         outcome = winners[0] if which == "upset" else int(np.argmax(counts.sum(1)))

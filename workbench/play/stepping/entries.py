@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.faces import faces_for, read_faces, read_throw, wanted, wanted_faces
-from workbench.core.errors import BadInput, match
+from workbench.core.errors import BadInput, match, quoted
 from workbench.core.pieces.deck import card_named
 from workbench.play.stepping.feedback import checked_text
 
@@ -96,7 +96,12 @@ def typed(question: Question, given: Any) -> Answer:
     if question.kind == "choice":
         value = match(f"{question.topic} option", getattr(given, "name", given), question.options)
     elif question.kind == "draw":
-        value = card_named(given, question.options)
+        try:
+            value = card_named(given, question.options)
+        except BadInput:
+            raise BadInput(
+                f"{quoted(given)} is not in the pile: it has been drawn, or is no card of this deck."
+            ) from None
     elif not (value := checked_text(question.topic, given).strip()):
         raise BadInput(f"Nothing was typed. Give {question.hint}.")
     return Answer(question.kind, question.seat, question.topic, value, "typed")

@@ -8,6 +8,7 @@ from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, condition, fields_by_name
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
+from workbench.core.pieces.counters import Clock
 from workbench.core.pieces.piece import Piece
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -52,7 +53,7 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
             fighter.side, fighter.left, fighter.how_left = details["side"], False, ""
         case "rules":
             rules = changed_rules(state.rules, details)
-            _refit(book, state, rules, fighters)
+            _refit(book, state, rules, fighters, scene)
             return replace(state, rules=rules)
     return state
 
@@ -74,10 +75,20 @@ def changed_rules(rules: Rules, details: dict[str, Any]) -> Rules:
     return rules.replace(**variants.from_content(details["changes"], rules)[2])
 
 
-def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any]) -> None:
-    """Gear and derived numbers follow the new rules; wounds, and anything else that has happened, stay."""
-    for fighter, entrant in zip(fighters, state.entrants, strict=True):
-        before, after = (book.fighter(each, entrant.sheet) for each in (state.rules, rules))
-        for name in fields_by_name(type(fighter)).keys() - condition(fighter).keys() - {"tactic"}:
-            if getattr(before, name) != getattr(after, name) and not isinstance(getattr(after, name), Piece):
-                setattr(fighter, name, getattr(after, name))
+def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any], scene: Any) -> None:
+    """Gear, derived numbers and clocks' sizes follow the new rules; wounds, and all else that has happened, stay."""
+    before, after = (_afresh(book, each, state.entrants) for each in (state.rules, rules))
+    for holder, old, new in zip([*fighters, scene], before, after, strict=True):
+        for name in fields_by_name(type(holder)).keys() - fields_by_name(Fighter).keys() if holder else ():
+            was, now, held = getattr(old, name), getattr(new, name), getattr(holder, name)
+            if isinstance(now, Clock) and was != now:
+                setattr(holder, name, Clock(now.size, min(now.size, held.filled)))
+            elif name not in condition(holder) and not isinstance(now, Piece) and was != now:
+                setattr(holder, name, now)
+
+
+def _afresh(book: Rulebook, rules: Rules, entrants: Sequence[Entrant]) -> list[Any]:
+    fighters = [book.fighter(rules, entrant.sheet) for entrant in entrants]
+    for seat, (fighter, entrant) in enumerate(zip(fighters, entrants, strict=True)):
+        fighter.name, fighter.side, fighter.seat = entrant.name, entrant.side, seat
+    return [*fighters, book.scene(rules, fighters)]

@@ -1,3 +1,6 @@
+import os
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +8,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """One scratch cache of machine code for the whole run, which its workers and kernels inherit."""
+    if not hasattr(config, "workerinput"):
+        scratch = tempfile.TemporaryDirectory(prefix="workbench-cache-")
+        config.add_cleanup(scratch.cleanup)
+        os.environ["WORKBENCH_CACHE"] = scratch.name
 
 
 @pytest.fixture(autouse=True)

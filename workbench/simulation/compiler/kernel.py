@@ -1,6 +1,5 @@
 """A rulebook compiled into one function that plays many fights, and stops at any that plain Python must see."""
 
-import itertools
 import threading
 from typing import Any, NamedTuple
 
@@ -16,7 +15,6 @@ from workbench.simulation.compiler.translation import Translator
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
 MOST_LAPS = 1_000_000  # of all the `while` loops and ranges in one round
 _threads = threading.local()
-_serials = itertools.count()
 
 # It gives the number of fights that it finished with nothing to report.
 PLAY = """
@@ -88,7 +86,7 @@ class Kernel:
     """Raises NotCompilable, with a sentence for the designer, if it cannot be made."""
 
     def __init__(self, reading: Reading) -> None:
-        translator, name = Translator(reading), f"workbench_play_{next(_serials)}"
+        translator, name = Translator(reading), "workbench_play"
         text, self.plan = translator.text(), translator.plan
         count = len(self.plan.branches)
         play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)

@@ -1,11 +1,17 @@
 """Speed, as ratios within one run: `python -m tests.benchmark`. docs/performance.md explains each figure."""
 
+import argparse
 import os
 import random
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 import workbench as wb
 from tests import browser
@@ -15,6 +21,15 @@ from workbench.games import matrix, supers
 RULES = matrix.Rules()
 QUICK = matrix.Character(name="Quick", physique=4, unarmed=5, quickness=5)
 TOUGH = matrix.Character(name="Tough", physique=5, unarmed=4, quickness=4, armor=1)
+PARTIES = {
+    "scars": ("Knight Thief Woodcutter", "Goblin Goblin Goblin Troll"),
+    "party": ("Fighter Rogue Cleric Wizard", "Goblin Goblin Archer Archer Ogre"),
+}
+NEW_KERNEL = f"""
+import workbench as wb
+from workbench.games.matrix import Character, Rules
+assert wb.simulate(Rules(), {QUICK!r}, {TOUGH!r}, fights=100_000).compiled
+"""
 
 
 def scripted_duel():
@@ -47,6 +62,17 @@ def timed(job, clock=time.perf_counter):
     began = clock()
     job()
     return clock() - began
+
+
+def processor_time():
+    """Of this process and all that it has started."""
+    this = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (this, *this.children()))
+
+
+def on_both_clocks(job):
+    began = processor_time()
+    return timed(job), processor_time() - began
 
 
 def typical(milliseconds):
@@ -82,7 +108,7 @@ def simulation():
     laps = [
         (
             2_000 / timed(lambda: [scripted_duel() for _ in range(2_000)], time.process_time),
-            rate(300, engine="interpreted"),
+            rate(300, engine="interpreted", threads=1),
             rate(300_000, engine="compiled", threads=1),
             rate(600_000, time.perf_counter, engine="compiled", threads=2),
         )
@@ -94,6 +120,45 @@ def simulation():
         f"One thread is {one / script:.0f} times the script and {one / plain:.0f} times interpreted;"
         f" two are {two / one:.2f} times one"
     )
+
+
+def second_kernel():
+    def kernel(cache):
+        env = {**os.environ, "WORKBENCH_CACHE": str(Path(cache).absolute())}
+        return on_both_clocks(lambda: subprocess.run([sys.executable, "-c", NEW_KERNEL], env=env, check=True))
+
+    laps = [(*kernel(f"cache-{lap}"), *kernel(f"cache-{lap}")) for lap in range(3)]
+    cold, cold_work, second, second_work = map(min, zip(*laps, strict=True))
+    print(
+        f"A new kernel's first 100,000 fights: cold {cold:.1f} s ({cold_work:.1f} s of processor time);"
+        f" second {second:.1f} s ({second_work:.1f} s), which is {second / cold:.2f} of cold"
+    )
+
+
+def first_drafts():
+    for name, parties in PARTIES.items():
+        if not Path("games", f"{name}.py").exists():
+            print(f"{name}.py was skipped: give its folder as --drafts")
+            continue
+        game = wb.load_game(name)
+        sides = [[game.roster[who] for who in party.split()] for party in parties]
+
+        def rates(fights, threads, game=game, sides=sides):
+            def job():
+                if note := wb.simulate(game.Rules(), *sides, fights=fights, engine="interpreted", threads=threads).note:
+                    print(note)
+
+            return [fights / seconds for seconds in on_both_clocks(job)]
+
+        fights = int(3 * rates(500, 1)[0])
+        rates(fights, None)  # the workers start
+        laps = [(*rates(fights, 1), *rates(fights, None)) for _ in range(3)]
+        one, one_work, every, every_work = map(max, zip(*laps, strict=True))
+        print(
+            f"{name}.py, fights a second as plain Python: one core {one:,.0f}; all {every:,.0f},"
+            f" which is {every / one:.2f} times one. For each second of processor time: {one_work:,.0f} and"
+            f" {every_work:,.0f}{'. The machine was busy, so trust only those' * (one < 0.9 * one_work)}"
+        )
 
 
 def exact_odds():
@@ -166,15 +231,23 @@ def logs():
 
 
 if __name__ == "__main__":
-    import sys
-
     import pytest
 
-    parts = {part.__name__: part for part in (rule_editor, simulation, exact_odds, stepper, stepper_in_browser, logs)}
+    parts = rule_editor, simulation, second_kernel, first_drafts, exact_odds, stepper, stepper_in_browser, logs
+    parts = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--drafts", type=Path, help="a folder that holds scars.py and party.py")
+    asked = parser.parse_args()
+    if set(asked.parts) - set(parts) or (asked.drafts and not asked.drafts.is_dir()):
+        parser.error(f"the parts are {', '.join(parts)}, and --drafts is a folder")
     wb.rule_editor, wb.read_logs  # noqa: B018 (imported now, so that no figure includes an import)
     with tempfile.TemporaryDirectory() as scratch:
+        if asked.drafts:
+            shutil.copytree(asked.drafts, Path(scratch, "games"))
+        os.environ["WORKBENCH_CACHE"] = str(Path(scratch, "cache"))  # so that the first compile is a real one
         os.chdir(scratch)
-        for name in sys.argv[1:] or parts:
+        for name in asked.parts or parts:
             try:
                 parts[name]()
             except pytest.skip.Exception as skipped:

@@ -3,29 +3,30 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from workbench.core.code.watchdog import designers_code
-from workbench.core.dice.stream import fight_key
 from workbench.core.errors import RuleError, match, whole_number
-from workbench.core.fighter import Moment
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
+from workbench.simulation.plain import PlainFights, trace
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel, Played
+    from workbench.simulation.cores.crew import Crew
 
 Engine = Literal["auto", "compiled", "interpreted"]
 MOST_FIGHTS = 1_000_000_000
 WORTH_COMPILING = 2.0  # seconds of interpreting
+WORTH_SHARING = 0.1  # seconds of one matchup, within a job that is long
+PROOF = 5  # fights that each worker must play as this process did
 SLICE = 0.03  # seconds in one batch, so that progress shows and an interrupt is heard
 LARGEST_BATCH = 100_000
 FIRST_CHECK = (100, 0.5)  # fights and seconds, after a compile
@@ -39,6 +40,11 @@ class Batch(NamedTuple):
     rounds: Any
 
 
+def as_one(batches: Sequence[Batch]) -> Batch:
+    firsts, outcomes, rounds = zip(*batches, strict=True)
+    return Batch(firsts[0], np.concatenate(outcomes), np.concatenate(rounds))
+
+
 class Disagreed(Exception):
     """Compiled code has differed from plain Python. Drop all that was counted, and ask again for plain Python's."""
 
@@ -50,10 +56,12 @@ class Runner:
         self.threads = _cores() if threads is None else whole_number("threads", threads, 1, 256)
         self.wanted_compiling = self.engine == "compiled"  # or the job has turned out to be long
         self._build, self._answers = build_of(lineup.book)
-        self._start = Moment(lineup.fighters)
+        self.seconds_each = 0.0  # of a fight in plain Python, on one core
+        self._plain, self._most_workers = PlainFights(lineup, seed), None if threads is None else self.threads
+        self._crew: Crew | None = None
+        self._proof: dict[int, str] = {}
         self._compiled: tuple[Kernel, Packed] | None = None
         self._obstacle = ""
-        self._seconds_each = 0.0
         self._fights_compiled = self._fights_handed_back = 0
         self._to_check, self._check_until = 0, 0.0
 
@@ -69,7 +77,12 @@ class Runner:
 
     @property
     def note(self) -> str:
-        """Why these rules run interpreted, if they must."""
+        """Why these rules run interpreted, and why on one core, if they must."""
+        obstacle = self._crew.obstacle if self._crew else ""
+        return f"{self.why_not_compiled} {obstacle and f'These rules run on one core, because {obstacle}.'}".strip()
+
+    @property
+    def why_not_compiled(self) -> str:
         obstacle = self._obstacle or self.build.obstacle
         return obstacle and f"These rules run as plain Python, a few hundred times slower, because {obstacle}."
 
@@ -81,7 +94,7 @@ class Runner:
         end = first + count
         while first < end:
             self.check_trust()
-            seconds = self.build.seconds_interpreted + (end - first) * self._seconds_each
+            seconds = self.build.seconds_interpreted + (end - first) * self.seconds_each
             self.wanted_compiling |= self.engine == "auto" and seconds > WORTH_COMPILING
             while self.wanted_compiling and self._could_compile and self._answers is None:
                 self._build.start()
@@ -91,9 +104,10 @@ class Runner:
                     yield _no_fights(first)
             if self._could_compile and self._answers is not None and (kernel := self._build.kernel):
                 self._take_up(kernel, self._answers)
-            if self.wanted_compiling and not self._compiled and self.note:
+            if self.wanted_compiling and not self._compiled and self.why_not_compiled:
                 yield _no_fights(first)  # so that it can be said before a slow fight, or one that raises
-            for batch in self._run_compiled(first, end) if self._compiled else [self._run_interpreted(first, end)]:
+            is_long = seconds > WORTH_COMPILING
+            for batch in self._run_compiled(first, end) if self._compiled else self._run_plain(first, end, is_long):
                 first += len(batch.outcomes)
                 yield batch
 
@@ -105,14 +119,7 @@ class Runner:
 
     def play(self, number: int) -> Table[Any]:
         """One fight in plain Python, which is the authority."""
-        table = self._table(number)
-        with designers_code(lambda: table.round):
-            while table._has_next_round():
-                table._play_round()
-        return table
-
-    def _table(self, number: int) -> Table[Any]:
-        return Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
+        return self._plain.play(number)[0]
 
     @property
     def _could_compile(self) -> bool:
@@ -120,7 +127,7 @@ class Runner:
 
     def _take_up(self, kernel: "Kernel", answers: list[Any]) -> None:
         try:
-            self._compiled = kernel, kernel.pack(self._table(0), answers)
+            self._compiled = kernel, kernel.pack(self._plain.table(0), answers)
         except NotCompilable as why:
             self._obstacle = str(why)
         except RecursionError:
@@ -128,16 +135,30 @@ class Runner:
         self._to_check, seconds = LATER_CHECK if self._build.fights_checked else FIRST_CHECK
         self._check_until = time.perf_counter() + seconds
 
+    def _run_plain(self, first: int, end: int, is_long: bool) -> Iterator[Batch]:
+        is_worth_it = is_long and (end - first) * self.seconds_each > WORTH_SHARING
+        if is_worth_it and not self._could_compile and self._most_workers != 1:
+            from workbench.simulation.cores.crew import Crew  # which brings in joblib
+
+            self._crew = self._crew or Crew(self._plain, self._proof, self._most_workers)
+            for outcomes, rounds in self._crew.shares(first, end, self.seconds_each):
+                yield Batch(first, np.array(outcomes), np.array(rounds))
+                first += len(outcomes)
+        if first < end:
+            yield self._run_interpreted(first, end)
+
     def _run_interpreted(self, first: int, end: int) -> Batch:
         began = time.perf_counter()
         outcomes: list[int] = []
         rounds = []
         while first + len(outcomes) < end and (not outcomes or time.perf_counter() - began < SLICE):
-            table = self.play(first + len(outcomes))
-            outcomes.append(_outcome(table))
+            table, outcome = self._plain.play(number := first + len(outcomes))
+            if len(self._proof) < PROOF:
+                self._proof[number] = trace(table, outcome)
+            outcomes.append(outcome)
             rounds.append(table.round)
         spent = time.perf_counter() - began
-        self._seconds_each = spent / len(outcomes)
+        self.seconds_each = spent / len(outcomes)
         self._build.seconds_interpreted += spent
         return Batch(first, np.array(outcomes), np.array(rounds))
 
@@ -182,12 +203,11 @@ class Runner:
         assert self._compiled
         kernel, packed = self._compiled
         try:
-            table = self.play(number)
+            table, outcome = self._plain.play(number)
         except RuleError:
             if not played.handed_back:
                 self._distrust("an error")
             raise
-        outcome = _outcome(table)
         if played.handed_back:
             self._fights_handed_back += 1
             if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):
@@ -206,11 +226,6 @@ class Runner:
         suspects = ", ".join(self.lineup.rules.house_rules) or f"the game {self.lineup.rules.game.name}"
         self._build.give_up(f"{suspects} played differently once compiled ({wrong})")
         self.check_trust()
-
-
-def _outcome(table: Table[Any]) -> int:
-    with designers_code():
-        return table._outcome()
 
 
 def _no_fights(first: int) -> Batch:

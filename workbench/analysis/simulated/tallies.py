@@ -12,7 +12,7 @@ from workbench.analysis.estimates import Estimate
 from workbench.core.errors import whole_number
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
-from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner
+from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner, as_one
 
 T = TypeVar("T")
 Advance = Callable[[int], None]
@@ -129,8 +129,8 @@ def _agreed(runners: Sequence[Runner], advance: Advance, job: Callable[[Advance]
 
 def _batches(runner: Runner, first: int, count: int, advance: Advance) -> Iterator[Batch]:
     for batch in runner.batches(first, count):
-        if runner.wanted_compiling and runner.note:
-            say_why_slow(runner.note)
+        if runner.wanted_compiling and runner.why_not_compiled:
+            say_why_slow(runner.why_not_compiled)
         advance(len(batch.outcomes))
         yield batch
 
@@ -143,10 +143,7 @@ def _counted(runner: Runner, fights: int, advance: Advance) -> Tally:
 
 
 def _stretch(tally: Tally, first: int, count: int, advance: Advance) -> Batch:
-    batches = list(_batches(tally.runner, first, count, advance))
-    whole = Batch(
-        first, np.concatenate([each.outcomes for each in batches]), np.concatenate([each.rounds for each in batches])
-    )
+    whole = as_one(list(_batches(tally.runner, first, count, advance)))
     tally.add(whole)
     return whole
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from workbench.analysis.simulated.compare import Comparison
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
-from workbench.simulation.runner import Batch, Disagreed, Runner
+from workbench.simulation.runner import Batch, Disagreed, Runner, as_one
 
 FIRST_LOOK = 0.15  # seconds of plain Python before the first answer
 ENOUGH_WHILE_COMPILING = 600  # more would only slow the compiler down
+STRIDE = 0.5  # seconds of one core, between answers from rules that do not compile
 SEED = 1
 
 
@@ -68,8 +69,7 @@ class LiveComparison:
         before, after = Tally(self._baseline[1]), Tally(Runner(job[1], SEED))
         due = time.monotonic() + FIRST_LOOK
         while self._wanted is job and (done := after.fights) < self._fights:
-            count = self._fights - done if after.runner.build.kernel else min(20, self._fights - done)
-            for batch in after.runner.batches(done, count, may_wait=False):
+            for batch in _next_batches(after.runner, done, self._fights - done):
                 theirs = self._baseline_for(batch)
                 before.add(theirs)
                 after.add(batch)
@@ -90,9 +90,15 @@ class LiveComparison:
         lineup, runner, known = self._baseline
         have, end = len(known.outcomes), batch.first + len(batch.outcomes)
         if have < end:
-            parts = [known, *runner.batches(have, end - have, may_wait=False)]
-            known = Batch(
-                0, np.concatenate([each.outcomes for each in parts]), np.concatenate([each.rounds for each in parts])
-            )
+            known = as_one([known, *runner.batches(have, end - have, may_wait=False)])
             self._baseline = lineup, runner, known
         return Batch(batch.first, known.outcomes[batch.first : end], known.rounds[batch.first : end])
+
+
+def _next_batches(runner: Runner, done: int, left: int) -> Iterable[Batch]:
+    if runner.build.kernel:
+        return runner.batches(done, left, may_wait=False)
+    # Whole, and once there is no compile to wait for, long enough for the baseline's to be worth all cores too.
+    each = runner.seconds_each if runner.build.obstacle else 0
+    count = max(20, min(done, int(STRIDE / each))) if each else 20
+    return [as_one(list(runner.batches(done, min(count, left), may_wait=False)))]

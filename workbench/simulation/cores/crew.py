@@ -1,0 +1,62 @@
+"""One lineup's fights, shared out among workers and given back in order.
+
+A worker's error is never raised. Its fights are left to this process, which meets the error where one core would have.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from typing import Any
+
+from workbench.simulation.cores.parcel import OneCore, Parcel, in_brief, packed
+from workbench.simulation.cores.pools import Pool, pool_for
+from workbench.simulation.plain import PlainFights
+
+SHARE = 0.1  # seconds of fights that a worker is given at a time
+
+
+class Crew:
+    def __init__(self, fights: PlainFights, proof: dict[int, str], threads: int | None) -> None:
+        self.obstacle = ""
+        self._fights, self._proof, self._threads = fights, proof, threads
+        self._parcel: Parcel | None = None
+        self._pool: Pool | None = None
+        self._is_alone = False
+
+    def shares(self, first: int, end: int, seconds_each: float) -> Iterator[tuple[list[int], list[int]]]:
+        """Outcomes and rounds from `first` on. It stops short while workers are starting, and at any obstacle."""
+        if self.obstacle or self._is_alone:
+            return
+        try:
+            self._pool = self._pool or pool_for(self._threads)
+            self._is_alone = self._pool is None
+            if self._pool:
+                self._parcel = self._parcel or packed(self._fights, self._proof)
+                if self._pool.is_ready:
+                    yield from self._played(self._pool, self._parcel, first, end, max(1, int(SHARE / seconds_each)))
+        except OneCore as why:
+            self.obstacle = str(why)
+        except Exception as error:
+            self.obstacle = f"the other processes failed ({in_brief(error)})"
+        except KeyboardInterrupt:
+            if self._pool:
+                self._pool.stop()
+            self._pool = None
+            raise
+
+    def _played(self, pool: Pool, parcel: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
+        size = min(size, -((first - end) // pool.workers))
+        running: deque[Future[Any]] = deque()
+        try:
+            while first < end or running:
+                while first < end and len(running) < pool.at_once:
+                    running.append(pool.play(parcel, first, count := min(size, end - first)))
+                    first += count
+                while not wait([running[0]], 0.1).done:  # Windows hears no interrupt during an endless wait
+                    pass
+                if isinstance(played := running.popleft().result(), str):
+                    raise OneCore(played)
+                yield played
+        finally:
+            for future in running:
+                future.cancel()

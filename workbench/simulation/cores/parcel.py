@@ -1,0 +1,128 @@
+"""A lineup packed for another process, which sets it up again and proves it the same before playing any of it."""
+
+import io
+import logging
+import pickle
+import sys
+import threading
+import warnings
+import zlib
+from functools import lru_cache
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from workbench.core.code import source
+from workbench.core.code.house_rules import HouseRules
+from workbench.core.code.snapshot import Code, code_of
+from workbench.core.errors import BadInput, RuleError, quoted
+from workbench.core.game import Game
+from workbench.core.lineup import Lineup
+from workbench.simulation.cores.pickling import Pickler
+from workbench.simulation.plain import PlainFights, trace
+
+SHOWING = ("print", "display", "breakpoint")
+
+
+class OneCore(Exception):
+    """Why these fights must be played in this process, as a clause."""
+
+
+class Parcel(NamedTuple):
+    code: bytes  # which many lineups share, so that a worker reads it once
+    sides: bytes
+    version: str
+    seed: int
+    proof: tuple[tuple[int, str], ...]  # some fights' numbers, and how they ended here
+    python: tuple[int, int]
+
+
+def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
+    lineup = fights.lineup
+    rules, code = lineup.rules, lineup.book.snapshot.code
+    try:
+        sent, known = _packed_code(code, rules.game, rules._house)
+        Pickler(file := io.BytesIO(), known).dump((rules, lineup.sides))
+    except OneCore:
+        raise
+    except Exception as error:
+        raise OneCore(f"they cannot be sent to another process ({in_brief(error)})") from error
+    return Parcel(sent, file.getvalue(), rules.version, fights.seed, tuple(proof.items()), sys.version_info[:2])
+
+
+def play(parcel: Parcel, first: int, count: int) -> tuple[list[int], list[int]] | str:
+    """In a worker: the outcomes and the rounds, or else why it has none to give."""
+    try:
+        fights, outcomes, rounds = _opened(parcel, threading.get_ident()), [], []
+        for number in range(first, first + count):
+            table, outcome = fights.play(number)
+            outcomes.append(outcome)
+            rounds.append(table.round)
+        fights.lineup.book.snapshot.check()
+    except Exception as error:
+        _opened.cache_clear()  # a rule may have changed what they hold
+        _opened_code.cache_clear()
+        if isinstance(error, OneCore):
+            return str(error)
+        what = "went wrong in" if isinstance(error, BadInput | RuleError) else "cannot be sent to"
+        return f"they {what} another process ({in_brief(error)})"
+    return outcomes, rounds
+
+
+def in_brief(error: BaseException) -> str:
+    return f"{type(error).__name__}: {quoted(str(error), 120)}"
+
+
+@lru_cache(maxsize=8)
+def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list[Any]]:
+    if code_of(game.rules._stock, house).mark != code.mark:
+        raise OneCore("something that they read has been changed since the job began")
+    for unseen in code.unseen:
+        if not unseen.startswith("The text of"):  # bytecode will do
+            raise OneCore(unseen.rstrip("."))
+    for function in dict.fromkeys([*code.survey.functions, *source.reachable(*code.survey.functions)]):
+        if name := _kept_here(function, code):
+            raise OneCore(f"{function.__name__} uses {name}, and what another process wrote there would be lost")
+    pickler = Pickler(file := io.BytesIO())
+    pickler.dump((source.game_folders, game, house))
+    pickler.dump(known := list(pickler.copied))
+    return zlib.compress(file.getvalue(), 1), known
+
+
+def _kept_here(function: FunctionType, code: Code) -> str:
+    """The name of something that it writes to for the designer's own eyes, such as a list of the damage dealt."""
+    names = [name for name in source.names_in(function.__code__)[0] if name in SHOWING]
+    names += sorted(source.names_set(function.__code__))
+    if reading := code.survey.functions.get(function):
+        names += [".".join(chain) for chain, _ in reading.writes if chain not in reading.caches]
+    for name, value in source.outside_values(function).items():
+        is_outlet = isinstance(value, logging.Logger | io.IOBase) or value is logging or value is warnings
+        names += [name] * is_outlet
+    return "".join(names[:1])
+
+
+@lru_cache(maxsize=8)
+def _opened_code(code: bytes, thread: int) -> list[Any]:
+    unpickler = pickle.Unpickler(io.BytesIO(zlib.decompress(code)))
+    source.game_folders.update(unpickler.load()[0])
+    known: list[Any] = unpickler.load()
+    return known
+
+
+@lru_cache(maxsize=32)
+def _opened(parcel: Parcel, thread: int) -> PlainFights:
+    """Each of a cluster's threads has its own."""
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, at: int) -> Any:
+            return known[at]
+
+    if parcel.python != sys.version_info[:2]:
+        raise OneCore("the cluster has another version of Python")
+    known = _opened_code(parcel.code, thread)
+    rules, sides = Unpickler(io.BytesIO(parcel.sides)).load()
+    fights = PlainFights(Lineup(rules, sides), parcel.seed)
+    if fights.lineup.rules.version != parcel.version:
+        raise OneCore("they were not the same rules once sent to another process")
+    if any(trace(*fights.play(number)) != end for number, end in parcel.proof):
+        raise OneCore("the same dice gave another fight in another process")
+    return fights

@@ -1,0 +1,32 @@
+"""Numbered fights of one lineup in plain Python, which is the authority."""
+
+from typing import Any
+
+from workbench.core.code.watchdog import designers_code
+from workbench.core.dice.stream import fight_key
+from workbench.core.fighter import Moment
+from workbench.core.lineup import Lineup
+from workbench.core.table import Table
+
+
+class PlainFights:
+    def __init__(self, lineup: Lineup, seed: int) -> None:
+        self.lineup, self.seed = lineup, seed
+        self._start = Moment(lineup.fighters)
+
+    def table(self, number: int) -> Table[Any]:
+        return Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
+
+    def play(self, number: int) -> tuple[Table[Any], int]:
+        """The table as the fight left it, and the outcome."""
+        table = self.table(number)
+        with designers_code(lambda: table.round):
+            while table._has_next_round():
+                table._play_round()
+            return table, table._outcome()
+
+
+def trace(table: Table[Any], outcome: int) -> str:
+    """Enough of how a fight ended to tell whether another process played it alike."""
+    values = [[each for each in vars(fighter).values() if type(each) in (int, bool)] for fighter in table.fighters]
+    return repr((outcome, table.round, table._draws, values))

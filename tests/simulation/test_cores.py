@@ -221,15 +221,24 @@ def test_comparisons_and_the_editor_share_rules_that_do_not_compile(here, small)
     assert shown[-1].table.equals(result.table) and set(expected) <= set(result.table.to_numpy().ravel())
 
 
-def test_a_lost_worker_loses_no_fight(here, small):
+def test_a_lost_worker_loses_no_fight(here, small, monkeypatch):
+    monkeypatch.setattr(crew, "SHARE", 0)
     lineup = duel(small("return roll"))
     playing = runner.Runner(lineup, 7, "interpreted")
-    batches = playing.batches(0, 20_000)
+    batches = playing.batches(0, 300)
     got = [next(batches), next(batches)]
     psutil.Process(next(iter(pools._local[2]._executor._processes))).kill()
     whole = runner.as_one([*got, *batches])
-    assert len(whole.rounds) == 20_000 and "other processes failed" in playing.note
-    assert is_shared(lineup, here)
+    assert len(here) < 5 and (list(zip(whole.outcomes, whole.rounds, strict=True)), playing.note) == played(lineup, 1)
+
+
+def test_where_no_process_can_be_started_it_says_so(here, small, monkeypatch):
+    def refuse(*given, **named):
+        raise OSError("no processes here")
+
+    monkeypatch.setattr(pools, "_local", {})
+    monkeypatch.setattr(pools.loky, "ProcessPoolExecutor", refuse)
+    assert "no processes here" in played(duel(small("return roll")))[1] and here == list(range(300))
 
 
 def test_an_interrupt_stops_workers_in_the_middle_of_a_fight(here, small, monkeypatch):

@@ -21,7 +21,7 @@ class Crew:
         self._fights, self._proof, self._threads = fights, proof, threads
         self._parcel: Parcel | None = None
         self._pool: Pool | None = None
-        self._is_alone = False
+        self._is_alone = self._has_failed = False
 
     def shares(self, first: int, end: int, seconds_each: float) -> Iterator[tuple[list[int], list[int]]]:
         """Outcomes and rounds from `first` on. It stops short while workers are starting, and at any obstacle."""
@@ -37,7 +37,9 @@ class Crew:
         except OneCore as why:
             self.obstacle = str(why)
         except Exception as error:
-            self.obstacle = f"the other processes failed ({in_brief(error)})"
+            # Once is forgiven: workers that were still starting do not outlive an interrupt.
+            self.obstacle = f"the other processes failed ({in_brief(error)})" * self._has_failed
+            self._pool, self._has_failed = None, True
         except KeyboardInterrupt:
             if self._pool:
                 self._pool.stop()
@@ -46,17 +48,13 @@ class Crew:
 
     def _played(self, pool: Pool, parcel: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
         size = min(size, -((first - end) // pool.workers))
-        running: deque[Future[Any]] = deque()
-        try:
-            while first < end or running:
-                while first < end and len(running) < pool.at_once:
-                    running.append(pool.play(parcel, first, count := min(size, end - first)))
-                    first += count
-                while not wait([running[0]], 0.1).done:  # Windows hears no interrupt during an endless wait
-                    pass
-                if isinstance(played := running.popleft().result(), str):
-                    raise OneCore(played)
-                yield played
-        finally:
-            for future in running:
-                future.cancel()
+        running: deque[Future[Any]] = deque()  # few, and never cancelled: loky then fails to kill its workers
+        while first < end or running:
+            while first < end and len(running) < pool.at_once:
+                running.append(pool.play(parcel, first, count := min(size, end - first)))
+                first += count
+            while not wait([running[0]], 0.1).done:  # Windows hears no interrupt during an endless wait
+                pass
+            if isinstance(played := running.popleft().result(), str):
+                raise OneCore(played)
+            yield played

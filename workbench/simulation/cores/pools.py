@@ -53,7 +53,7 @@ def pool_for(threads: int | None) -> Pool | None:
         return None
     with _lock:
         if workers in _local:
-            with suppress(RuntimeError):  # it has lost a worker since the last job
+            with suppress(RuntimeError):  # it has lost a worker
                 _local[workers]._executor.submit(os.getpid)
                 return _local[workers]
         # Not joblib's shared executor, which an interrupt here would take from under the user's own jobs.

@@ -17,16 +17,20 @@ class PlainFights:
     def table(self, number: int) -> Table[Any]:
         return Table(self.lineup.book, self.lineup.rules, self._start.restore(), fight_key(self.seed, number))
 
-    def play(self, number: int) -> tuple[Table[Any], int]:
-        """The table as the fight left it, and the outcome."""
+    def play(self, number: int) -> Table[Any]:
         table = self.table(number)
         with designers_code(lambda: table.round):
             while table._has_next_round():
                 table._play_round()
-            return table, table._outcome()
+        return table
 
 
-def trace(table: Table[Any], outcome: int) -> str:
+def outcome_of(table: Table[Any]) -> int:
+    with designers_code():
+        return table._outcome()
+
+
+def trace(table: Table[Any]) -> str:
     """Enough of how a fight ended to tell whether another process played it alike."""
     values = [[each for each in vars(fighter).values() if type(each) in (int, bool)] for fighter in table.fighters]
-    return repr((outcome, table.round, table._draws, values))
+    return repr((outcome_of(table), table.round, table._draws, values))

@@ -16,7 +16,7 @@ from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
-from workbench.simulation.plain import PlainFights, trace
+from workbench.simulation.plain import PlainFights, outcome_of, trace
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel, Played
@@ -119,7 +119,7 @@ class Runner:
 
     def play(self, number: int) -> Table[Any]:
         """One fight in plain Python, which is the authority."""
-        return self._plain.play(number)[0]
+        return self._plain.play(number)
 
     @property
     def _could_compile(self) -> bool:
@@ -152,10 +152,10 @@ class Runner:
         outcomes: list[int] = []
         rounds = []
         while first + len(outcomes) < end and (not outcomes or time.perf_counter() - began < SLICE):
-            table, outcome = self._plain.play(number := first + len(outcomes))
+            table = self.play(number := first + len(outcomes))
             if len(self._proof) < PROOF:
-                self._proof[number] = trace(table, outcome)
-            outcomes.append(outcome)
+                self._proof[number] = trace(table)
+            outcomes.append(outcome_of(table))
             rounds.append(table.round)
         spent = time.perf_counter() - began
         self.seconds_each = spent / len(outcomes)
@@ -203,11 +203,12 @@ class Runner:
         assert self._compiled
         kernel, packed = self._compiled
         try:
-            table, outcome = self._plain.play(number)
+            table = self.play(number)
         except RuleError:
             if not played.handed_back:
                 self._distrust("an error")
             raise
+        outcome = outcome_of(table)
         if played.handed_back:
             self._fights_handed_back += 1
             if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):

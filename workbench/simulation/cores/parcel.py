@@ -18,7 +18,7 @@ from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.game import Game
 from workbench.core.lineup import Lineup
 from workbench.simulation.cores.pickling import Pickler
-from workbench.simulation.plain import PlainFights, trace
+from workbench.simulation.plain import PlainFights, outcome_of, trace
 
 SHOWING = ("print", "display", "breakpoint")
 
@@ -54,8 +54,8 @@ def play(parcel: Parcel, first: int, count: int) -> tuple[list[int], list[int]] 
     try:
         fights, outcomes, rounds = _opened(parcel, threading.get_ident()), [], []
         for number in range(first, first + count):
-            table, outcome = fights.play(number)
-            outcomes.append(outcome)
+            table = fights.play(number)
+            outcomes.append(outcome_of(table))
             rounds.append(table.round)
         fights.lineup.book.snapshot.check()
     except Exception as error:
@@ -123,6 +123,6 @@ def _opened(parcel: Parcel, thread: int) -> PlainFights:
     fights = PlainFights(Lineup(rules, sides), parcel.seed)
     if fights.lineup.rules.version != parcel.version:
         raise OneCore("they were not the same rules once sent to another process")
-    if any(trace(*fights.play(number)) != end for number, end in parcel.proof):
+    if any(trace(fights.play(number)) != end for number, end in parcel.proof):
         raise OneCore("the same dice gave another fight in another process")
     return fights

@@ -48,7 +48,7 @@ class Crew:
 
     def _played(self, pool: Pool, parcel: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
         size = min(size, -((first - end) // pool.workers))
-        running: deque[Future[Any]] = deque()  # few, and never cancelled: loky then fails to kill its workers
+        running: deque[Future[Any]] = deque()  # few and short, so any that are abandoned may as well finish
         while first < end or running:
             while first < end and len(running) < pool.at_once:
                 running.append(pool.play(parcel, first, count := min(size, end - first)))

@@ -39,7 +39,10 @@ class Pool:
         with _lock:
             if _local.get(self.workers) is self:
                 del _local[self.workers]
-                self._executor.shutdown(kill_workers=True)
+                # Loky then tidies up. Its own `kill_workers` trips over whatever is still queued.
+                for pid in list(self._executor._processes):
+                    with suppress(psutil.NoSuchProcess):
+                        psutil.Process(pid).kill()
 
 
 def pool_for(threads: int | None) -> Pool | None:

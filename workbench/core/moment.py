@@ -2,14 +2,21 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import Any
 
-from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
+from workbench.core.fighter import UNCHANGING, Fighter, Scene, Tactic, is_unchanging
 
 
 def _is_blank(name: str, value: object) -> bool:
     """A tactic that remembers nothing yet, which is quicker to make than to copy."""
     return name == "tactic" and isinstance(value, Tactic) and len(vars(value)) == 1 and not hasattr(value, "__slots__")
+
+
+def _is_flat(value: Any) -> bool:
+    """A list, set or dict with nothing in it to copy."""
+    items = [*value, *value.values()] if type(value) is dict else value
+    return type(value) in (list, set, dict) and all(isinstance(each, (*UNCHANGING, Enum)) for each in items)
 
 
 class _OnTable:
@@ -31,7 +38,11 @@ class Moment:
             self._kept.append(holder := _OnTable())
             vars(holder).update(on_table)
         self._changing = [
-            [name for name, value in vars(each).items() if not (is_unchanging(value) or _is_blank(name, value))]
+            [
+                (name, _is_flat(value))
+                for name, value in vars(each).items()
+                if not (is_unchanging(value) or isinstance(value, Enum) or _is_blank(name, value))
+            ]
             for each in self._kept
         ]
         self._blank = [seat for seat, each in enumerate(fighters) if _is_blank("tactic", each.tactic)]
@@ -62,6 +73,9 @@ class Moment:
             # The memo keeps one fighter's mention of another pointing at the copy.
             memo = {id(fighter): twin for fighter, twin in zip(self._kept, copies, strict=True)}
             for twin, names in zip(copies, self._changing, strict=True):
-                for name in names:
-                    setattr(twin, name, copy.deepcopy(getattr(twin, name), memo))
+                for name, is_flat in names:
+                    value = getattr(twin, name)
+                    if is_flat and id(value) not in memo:  # a set is filled in deepcopy's way, to keep its order
+                        memo[id(value)] = set(iter(value)) if type(value) is set else value.copy()
+                    setattr(twin, name, memo[id(value)] if is_flat else copy.deepcopy(value, memo))
         return copies

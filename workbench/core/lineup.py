@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from workbench.core.code.trials import Trials
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, condition
 from workbench.core.files.text import about_file
@@ -42,8 +43,14 @@ class Lineup:
         self.entrants = [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
         self.book = Rulebook(rules)
         self.rules = rules._in_play(self.book.snapshot)
-        self.fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
+        seating = Trials(self.book.snapshot)
+        self.fighters = self._seated()
+        seating.after_seating(self._seated)
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
+        self.trials = Trials(self.book.snapshot, frozenset(each.tactic.name for each in self.fighters))
+
+    def _seated(self) -> list[Fighter]:
+        return [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
 
     @property
     def side_names(self) -> list[str]:

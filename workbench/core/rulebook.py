@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from workbench.core.code.fences import refuse_what_cannot_be_copied
 from workbench.core.code.no_return import gave_nothing, never_answers
 from workbench.core.code.snapshot import code_of
 from workbench.core.code.watchdog import designers_code
@@ -46,6 +47,7 @@ class Rulebook:
             fighter = self.enter(rules if rules._snapshot is self.snapshot else adopt(rules), adopt(sheet))
             fighter.name = sheet.name
             fighter.tactic = kinds[next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)]()
+        refuse_what_cannot_be_copied(fighter)
         return fighter
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:

@@ -50,6 +50,7 @@ WAYS = [
     ("D = core.Dice('@')", "D.low"),
     ("W = matrix.Weapon(name='w', attribute='melee', damage=@, deals='Stun')", "W.damage"),
     ("import types\nIT = types.SimpleNamespace(n=@)", "IT.n"),
+    ("import types\nIT = types.ModuleType('settings'); IT.n = @", "IT.n"),
     ("L = [@]; L.append(L)", "L[1][0]"),
     ("import fractions\nF = fractions.Fraction(@)", "int(F)"),
     ("def f():\n class C:\n  N = @\n return C.N", "f()"),
@@ -122,6 +123,28 @@ def test_wording_and_layout_are_no_part_of_a_version(old, new):
     assert game().Rules().version == game(old, new).Rules().version
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a: int\n b: int", "b: int\n a: int"),
+        ("dataclass()", "dataclass(eq=False)"),
+        ("dataclass()", "dataclass(order=True)"),
+        ("field()", "field(compare=False)"),
+        ("field()", "field(kw_only=True)"),
+    ],
+)
+def test_how_a_dataclass_is_declared_counts(old, new):
+    text = "@dataclasses.dataclass()\nclass C:\n a: int\n b: int\n c: int = dataclasses.field()"
+    one, other = (damage_cell(each, "return C(1, 2, 3).a").damage for each in (text, text.replace(old, new)))
+    assert RULES.with_rule(one).version != RULES.with_rule(other).version
+
+
+def test_a_fighters_fields_count_and_their_order_does_not():
+    version = game().Rules().version
+    assert game("    limit: int\n", "    limit: int\n    grit: int\n").Rules().version != version
+    assert game("    axe: Axe\n    limit: int\n", "    limit: int\n    axe: Axe\n").Rules().version == version
+
+
 def test_wording_that_goes_through_a_helper():
     text = """
     def verb(fighter): return "%s" if fighter.stun else "stands"
@@ -162,6 +185,13 @@ def test_what_cannot_be_seen_is_said(setup, body, says):
     assert says in " ".join(marks(rules)["unseen"])
     assert wb.read_logs("logs").fights.version[0] == rules.version
     assert rules.version.endswith("?")
+    sides = BRAWLER, BRAWLER
+    for result in (
+        wb.odds(rules, *sides),
+        wb.simulate(rules, *sides, fights=2),
+        wb.compare(RULES, rules, *sides, fights=2),
+    ):
+        assert says in result.note
     assert rules != RULES.with_rule(damage_cell(setup, body).damage)
 
 

@@ -64,6 +64,14 @@ def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = Tr
     return " ".join(filter(None, sentences))
 
 
+def code_note(*lineups: Lineup) -> str:
+    """What the version cannot vouch for, and any global of the designer's that play changed only in its own copy."""
+    snapshots = [each.book.snapshot for each in lineups]
+    unseen = dict.fromkeys(sentence for each in snapshots for sentence in each.code.unseen)
+    changed = dict.fromkeys(name for each in snapshots for name in each.guard.changes())
+    return joined(*unseen, *(f"The rules read and change a copy of {name}; yours is as it was." for name in changed))
+
+
 def joined(*notes: str) -> str:
     return " ".join(filter(None, notes))
 

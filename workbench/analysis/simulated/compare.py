@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
+from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
 from workbench.analysis.simulated.simulate import Simulation, outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_paired, slow_note
 from workbench.core.dice.stream import checked_seed
@@ -68,10 +68,10 @@ class Comparison(Result):
         charts.bars(right, [""] * len(places), rounds, "value", "Mean rounds", "number", [charts.GREY] * len(places))
 
 
-def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, str]:
+def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, ...]:
     first, *others = [(f"under “{label}”", tally.lineup) for label, tally in zip(labels, tallies, strict=True)]
     pairs = [(*one, other[1]) for later in others for one, other in ((later, first), (first, later))]
-    return illegal_note(pairs), unused_note(first[1], tallies[1:])
+    return illegal_note(pairs), unused_note(first[1], tallies[1:]), code_note(*(each.lineup for each in tallies))
 
 
 def _verdict(changes: dict[str, Estimate]) -> str:

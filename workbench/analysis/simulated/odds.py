@@ -11,6 +11,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
+from workbench.analysis.simulated.caveats import code_note
 from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
@@ -44,7 +45,7 @@ def odds(subject: str | Dice | Rules, attacker: Any = None, target: Any = None, 
     for topic in choices.keys() - table.asked:
         raise unknown("choice in this attack called", topic, sorted(table.asked))
     is_silent = not any(told.taken for told in chances) and _does_harm(Lineup(subject, [[attacker], [target]]), choices)
-    return AttackOdds(chances, is_silent, *(fighter.name for fighter in lineup.fighters))
+    return AttackOdds(chances, is_silent, lineup.fighters[0].name, lineup.fighters[1].name, code_note(lineup))
 
 
 def _does_harm(lineup: Lineup, choices: dict[str, str]) -> bool:
@@ -92,7 +93,7 @@ class AttackOdds(Result):
     In a game that tells no `hit`, an attack hits when it tells damage. A figure that cannot be known is NaN.
     """
 
-    def __init__(self, chances: Chances, is_silent: bool, attacker: str, target: str) -> None:
+    def __init__(self, chances: Chances, is_silent: bool, attacker: str, target: str, note: str) -> None:
         def chance_of(test: Callable[[Told], object]) -> Fraction:
             return sum((chance for told, chance in chances.items() if test(told)), Fraction(0))
 
@@ -133,7 +134,7 @@ class AttackOdds(Result):
             notes.append("It does harm but tells no damage, so how much is unknown; table.tell_damage(...) tells it.")
         parts = [_distribution(spread, "damage").assign(unit=unit) for unit, spread in self.damage_by_unit.items()]
         draw = self._chart if knows_damage else None
-        super().__init__(sentence, pd.concat(parts, ignore_index=True), draw, " ".join(notes))
+        super().__init__(sentence, pd.concat(parts, ignore_index=True), draw, " ".join([*notes, note]).strip())
 
     def _chart(self, figure: Any) -> None:
         panels = charts.axes(figure, 2.4, [1] * len(self.damage_by_unit))

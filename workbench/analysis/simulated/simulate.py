@@ -14,6 +14,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match, whole_number
@@ -62,7 +63,7 @@ class Simulation(Result):
         sentence = (
             f"{lead} of {counted(self.fights, 'fight')}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
         )
-        super().__init__(sentence, pd.DataFrame(rows), self._chart, tally.runner.note)
+        super().__init__(sentence, pd.DataFrame(rows), self._chart, joined(tally.runner.note, code_note(tally.lineup)))
 
     @property
     def lengths(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Stand-ins that refuse chance, the clock and a cache that is not pure, at the designer's line that uses them."""
 
+import copy
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from workbench.core.code.reading import Reading, resolved
 from workbench.core.code.survey import SCALARS
 from workbench.core.code.syntax import Chain
 from workbench.core.errors import RuleError
+from workbench.core.fighter import Fighter, is_unchanging
 
 DEPENDS = (
     "A rule must depend only on its arguments and the table, and not on `random`, the clock or a global that changes."
@@ -59,6 +61,22 @@ def refuse(what: str, advice: str) -> NoReturn:
         frame = frame.f_back
     line = source.place(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
     raise RuleError(f"The rule {line} {what}. {DEPENDS} {advice}")
+
+
+def refuse_what_cannot_be_copied(fighter: Fighter) -> None:
+    """Going back a step, and starting each fight, takes a copy of all that a fighter and their tactic keep."""
+    for holder in (fighter.tactic, fighter):
+        for name, value in getattr(holder, "__dict__", {}).items():
+            try:
+                if not is_unchanging(value) and value is not fighter.tactic:
+                    copy.deepcopy(value, {id(fighter): fighter})
+            except TypeError:
+                code = getattr(value, "gi_code", None)
+                line = code and source.place(code.co_filename, code.co_firstlineno, code.co_name)
+                raise RuleError(
+                    f"{type(holder).__name__}.{name} keeps a {type(value).__name__}{f' from {line}' * bool(line)}, and"
+                    " it cannot be copied to start a fight or go back a step. Keep a list or a count instead."
+                ) from None
 
 
 class Fence:

@@ -8,12 +8,12 @@ from collections import ChainMap, deque
 from collections.abc import Collection, Iterable
 from enum import Enum
 from functools import cached_property, partial
-from types import CellType, FunctionType, MappingProxyType, ModuleType, SimpleNamespace
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
 from pydantic import BaseModel
 
-from workbench.core.code import source, twins
+from workbench.core.code import set_order, source, twins
 from workbench.core.code.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
 from workbench.core.code.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.house_rules import HouseRules, Stock
@@ -39,6 +39,12 @@ class Linker:
         self._copies: dict[tuple[int, Inside], Any] = {}
         self._alive: list[Any] = []  # or an id could be used again
         self._taken: set[tuple[int, str]] = set()
+        self._has_sets = survey.has_sets
+        writes = [(function, chain) for function, each in survey.functions.items() for chain, _ in each.writes]
+        self.notes = [(function, chain) for function, chain in writes if self._is_note(function, chain)]
+        holders = [resolved(outside(function), chain[:-1]) for function, chain in writes if chain[1:]]
+        self._written_on = [each for each in holders if isinstance(each, FunctionType)]
+        self.printers: list[dict[str, Any]] = []  # the globals of the copies that print
 
     def link(self, value: Any, inside: Inside = None, names: Collection[str] = ()) -> Any:
         """`names` are those that may be taken from it, should it be a module."""
@@ -103,19 +109,19 @@ class Linker:
         reading, mentioned = self._survey.functions.get(function, NOT_IN_PLAY), source.names_in(code)[1]
         theirs = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         imported, fenced = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, reading)
-        notes = [line for chain, line in reading.writes if chain[0] not in theirs and self._is_note(real, chain)]
-        if notes or imported or "__class__" in mentioned:
-            code = twins.rewritten(code, notes, imported)
-        space = {**real, twins.THEIRS: ChainMap(real)}
+        code = self._rewritten(function, frozenset(imported))
+        space = {"id": _lasting_id, **real, **set_order.HELPERS, twins.THEIRS: ChainMap(real)}
         if not (imported or fenced):
             space = self._copies.setdefault((-id(real), inside), space)
+        if "print" in mentioned:
+            self.printers.append(space)
         cells = {name: self._cell(theirs[name], name) for name in code.co_freevars}
         made = self._keep(function, inside, FunctionType(code, space, function.__name__, None, tuple(cells.values())))
         self.copied.add(function)
         self.sources.function(function)
         made.__qualname__, made.__defaults__ = function.__qualname__, self.link(function.__defaults__, inside)
         made.__kwdefaults__ = function.__kwdefaults__ and self.link(function.__kwdefaults__, inside)
-        if vars(function):
+        if vars(function) or function in self._written_on:
             vars(made).update({name: self.link(each, inside) for name, each in vars(function).items()})
             self.guard.attributes(made, function.__name__, self._survey.is_read)
         for name in source.names_in(function.__code__)[0]:
@@ -136,6 +142,23 @@ class Linker:
                 self.guard.binding(space, name)  # unless it is worked out once, from nothing
         return made  # type: ignore[no-any-return]
 
+    def _rewritten(self, function: FunctionType, imported: frozenset[str]) -> CodeType:
+        code, real = function.__code__, function.__globals__
+        used, mentioned = source.names_in(code)
+        own = {name for each in source.nested(code) for name in (*each.co_varnames, *each.co_freevars)}
+        notes = frozenset(
+            chain
+            for writer, chain in self.notes
+            if writer.__globals__ is real and chain[0] not in (*own, *writer.__code__.co_freevars)
+            if set(chain) <= set(mentioned)
+        )
+        ordered = None
+        if self._has_sets and set_order.sees_order(source.tree_of(code)):
+            ordered = frozenset(name for name in used if isinstance(real.get(name), FunctionType)) | own
+        if notes or imported or ordered is not None or "__class__" in mentioned:
+            return twins.rewritten(code.co_filename, code, notes, imported, ordered)
+        return code
+
     def _cell(self, cell: CellType, name: str) -> CellType:
         is_counter = (id(cell), name) not in self._survey.bindings and any(
             name in source.names_set(function.__code__) and any(cell is each for each in function.__closure__ or ())
@@ -143,15 +166,18 @@ class Linker:
         )
         return cell if is_counter else CellType()
 
-    def _is_note(self, space: dict[str, Any], chain: Chain) -> bool:
+    def _is_note(self, function: FunctionType, chain: Chain) -> bool:
         """Whether what is written there is only for the designer's eyes."""
+        space = function.__globals__
+        if chain[0] in function.__code__.co_freevars:
+            return True  # or else the rules have a copy, and this one never changes
         if len(chain) > 1:
             return chain[0] in space and not self._survey.is_read(chain[-1])
         is_held = id(space.get(chain[0])) in self._survey.reached
         return not is_held and (id(space), chain[0]) not in self._survey.bindings
 
     def _class(self, cls: type, inside: Inside) -> Any:
-        if not twins.is_needed(cls):
+        if not twins.is_needed(cls, self._has_sets):
             return cls
         parents = tuple(self.link(each, inside) for each in cls.__bases__)
         if made := self._copies.get((id(cls), inside)):  # by a parent that mentions it
@@ -162,6 +188,8 @@ class Linker:
                 type.__setattr__(twin, name, linked := self.link(value, inside))
                 if isinstance(linked, cached_property):
                     linked.__set_name__(twin, name)
+        if "__dataclass_fields__" in vars(cls) and "__init__" in vars(cls).keys() - members(cls).keys():
+            type.__setattr__(twin, "__init__", twins.relinked(vars(cls)["__init__"], partial(self.link, inside=inside)))
         self.sources.values(cls)
         self.guard.attributes(twin, cls.__name__, self._survey.is_read)
         return twin
@@ -185,7 +213,11 @@ class Linker:
             if id(value) in self.caches:
                 return Cache(dict(items_of(value, link)), name)
             made = self._keep(value, inside, refilled(value, link(type(value)), []))
-            put(made, items_of(value, link))
+            items = items_of(value, link)
+            if isinstance(value, set) and are_same(items, value):
+                set.update(made, value)  # which keeps their order
+            else:
+                put(made, items)
         elif is_read and (is_array(value) or isinstance(value, bytearray)):
             made = copy.copy(value)
         else:
@@ -207,6 +239,11 @@ class Linker:
         if not is_frozen:
             self.guard.attributes(made, name, self._survey.is_read)
         return made
+
+
+def _lasting_id(value: object) -> int:
+    """A fighter is copied at every step, and is still the same fighter."""
+    return value.seat + 1 if isinstance(value, Fighter) and value.tactic else id(value)
 
 
 def _caches(function: FunctionType, survey: Survey) -> Iterable[Any]:

@@ -9,8 +9,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
+from workbench.core.fighter import Fighter
 
 BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
+USUAL_FIELD = {"init": True, "compare": True, "hash": True}
 ON_MODELS = ("model_config", "game", "_stock", "_defaults", "_game_name")  # put there by pydantic, or by the game
 
 
@@ -58,13 +60,36 @@ def field_defaults(cls: type) -> dict[str, list[Any]]:
         fields = {} if hasattr(cls, "_stock") else cls.model_fields
         found = {name: [each.default_factory or each.default][each.is_required() :] for name, each in fields.items()}
     elif dataclasses.is_dataclass(cls):
-        given = {
-            each.name: (each.default, each.default_factory, dict(each.metadata)) for each in dataclasses.fields(cls)
-        }
-        found = {name: [each for each in said if each is not dataclasses.MISSING] for name, said in given.items()}
+        found = {each.name: _said_of(each) for each in _declared(cls)}
+        if issubclass(cls, Fighter):  # whose fields are given by name
+            found = dict(sorted(found.items()))
     else:
         return {name: [getattr(cls, "_field_defaults", {}).get(name)] for name in vars(cls).get("_fields", ())}
-    return {name: said for name, said in found.items() if name in cls.__annotations__ and said not in ([], [{}])}
+    return {name: said for name, said in found.items() if name in cls.__annotations__}
+
+
+def _declared(cls: Any) -> list[dataclasses.Field[Any]]:
+    return [each for each in cls.__dataclass_fields__.values() if "ClassVar" not in str(each.type)]
+
+
+def _said_of(field: dataclasses.Field[Any]) -> list[Any]:
+    unusual = {name: not usual for name, usual in USUAL_FIELD.items() if getattr(field, name) is (not usual)}
+    said = field.default, field.default_factory, {**field.metadata, **unusual}
+    return [each for each in said if each is not dataclasses.MISSING]
+
+
+def defaults_of(cls: type) -> list[Any]:
+    """What a dataclass's `__init__` fills its fields from."""
+    fields = _declared(cls) if dataclasses.is_dataclass(cls) else ()
+    return [each for field in fields for each in (field.default, field.default_factory)]
+
+
+def layout(cls: type) -> list[Any]:
+    """How a dataclass takes its arguments and compares, which its decorator and the order of its fields settle."""
+    if not (params := vars(cls).get("__dataclass_params__")):
+        return []
+    chosen = [name for name in ("init", "eq", "order", "unsafe_hash", "frozen") if getattr(params, name)]
+    return [chosen, [each.name for each in _declared(cls) if not each.kw_only]]
 
 
 def wrapped(value: Any) -> list[Any]:

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +12,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.syntax import ADDING, Callee, Chain, Definition, Slice, chain_of, is_harmless, written_by
+from workbench.core.code.syntax import Callee, Chain, Definition, Slice, chain_of, is_harmless, written_by
 
 MISSING: Any = object()
 HARMLESS_MODULES = ("math", "time", "datetime", "random", "textwrap", "string")
@@ -211,18 +211,3 @@ def _caches(tree: Definition) -> Iterator[Chain]:
 
 def _is_flag_or_count(value: ast.expr, cache: Chain) -> bool:
     return isinstance(value, ast.Constant) or any(chain_of(node) == cache for node in ast.walk(value))
-
-
-def line_that_changes(functions: Iterable[FunctionType], name: str) -> str:
-    """The likeliest line to have changed what goes by this name: one that writes to it, or else one that uses it."""
-    found = []
-    for function in functions:
-        code, tree = function.__code__, source.tree_of(function.__code__)
-        for node in _nodes(tree) if tree else ():
-            called = chain_of(node.func) if isinstance(node, ast.Call) else ()
-            changes = called[-1:] and called[-1] in {*ADDING, "pop", "remove", "setdefault", "sort", "reverse"}
-            stored = (node.attr,) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) else ()
-            for rank, chain in enumerate([written_by(node) + stored, called if changes else (), chain_of(node)]):
-                if name in chain:
-                    found.append((rank, code.co_filename, getattr(node, "lineno", 0), code.co_name))
-    return f"The rule {source.place(*min(found)[1:])}" if found else "A rule"

@@ -1,15 +1,16 @@
 """A game's code and its house rules, with every value that they read, as they stood at one moment."""
 
-from collections.abc import Collection
-from types import FunctionType
+from collections.abc import Collection, Hashable
+from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.fences import DEPENDS, KEEP, ROLL, unrepeatable_reads
+from workbench.core.code.fences import DEPENDS, ROLL, unrepeatable_reads
 from workbench.core.code.fingerprint import part_marks, whole_mark
 from workbench.core.code.house_rules import HouseRules, Stock
 from workbench.core.code.linking import Linker
-from workbench.core.code.reading import line_that_changes, outside
+from workbench.core.code.reading import outside, resolved
+from workbench.core.code.saved import Saved
 from workbench.core.code.survey import Survey
 from workbench.core.code.watch import Watch
 from workbench.core.errors import RuleError
@@ -18,7 +19,6 @@ from workbench.core.fighter import Tactic
 ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")  # the hooks that cannot change play
 MOVE = "It cannot be copied for a fight, as a plain function can: make it one."
 MOST_KEPT = 16
-EASILY_CHECKED = 100  # values: more than this are looked at less often
 
 
 class Code:
@@ -32,6 +32,8 @@ class Code:
         self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
         self._stock, self._house = stock, house
         self._shared: Snapshot | None = None
+        self.tried: set[Hashable] = set()  # what has been played twice, and went alike
+        self.uses_id = any(("id",) in each.reads for each in self.survey.functions.values())
 
     def snapshot(self) -> "Snapshot":
         if self._shared is None or not self._shared.can_be_shared:
@@ -51,9 +53,9 @@ class Snapshot:
         self._twinned = {each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)}
         self._rules, *self._never_in_rules = stock.classes[:3]  # rules are large, and are passed over if they can be
         self._uncopied = _uncopied(code.survey, linker, house.replacements(stock))
-        self._returns = 0
+        self.guard, self.clean = linker.guard, Saved(*linker.guard.held)
         for tactic in self.tactics.values():
-            tactic._is_unchanged = self._check_often
+            tactic._is_unchanged = self.check
 
     @property
     def can_be_shared(self) -> bool:
@@ -66,25 +68,36 @@ class Snapshot:
         return self._linker.adopt(value) if twinned else value
 
     def check(self) -> None:
-        """Refuse if a rule has changed something that outlives the round."""
-        if name := self._linker.guard.changed():
-            culprit = line_that_changes(self.code.survey.functions, name.split(".")[-1])
-            raise RuleError(f"{culprit} changes {name}, which rules also read. {DEPENDS} {KEEP}")
+        """Refuse if something has changed that is read by code which could not be copied."""
         for function, watch in self._uncopied:
             if name := watch.changed():
                 raise RuleError(f"{_place(function)} reads {name}, which has changed since the fight began. {MOVE}")
 
-    def _check_often(self) -> None:
-        self._returns += 1
-        if self._returns < 8 or not self._returns % (1 + self._linker.guard.size // EASILY_CHECKED):
-            self.check()
+    def notes(self) -> Saved:
+        """The counts and lists that rules keep for the designer, as they are now, and what `print` means."""
+        bindings, values = [(space, "print") for space in self._linker.printers], []
+        for function, chain in self._linker.notes:
+            holder = resolved(outside(function), chain[:-1]) if chain[1:] else None
+            values.append(holder)
+            if isinstance(holder, ModuleType):
+                bindings.append((vars(holder), chain[-1]))
+            elif chain[0] in (names := function.__code__.co_freevars):
+                values.append((function.__closure__ or ())[names.index(chain[0])])
+            else:
+                bindings.append((function.__globals__, chain[0]))
+        return Saved(bindings, values)
+
+    def hush(self) -> None:
+        """Until the notes are put back."""
+        for space in self._linker.printers:
+            space["print"] = lambda *given, **named: None
 
     def __reduce__(self) -> Any:
         return type(None), ()  # rules that are pickled leave it behind
 
 
 def _uncopied(survey: Survey, linker: Linker, replaced: Collection[FunctionType]) -> list[tuple[FunctionType, Watch]]:
-    """An enum's methods, a field's factory and whatever a library has wrapped run as the designer has them."""
+    """An enum's methods, a sheet's factories and whatever a library has wrapped run as the designer has them."""
     found = []
     for function in survey.beyond_copying:
         if function in survey.functions and function not in linker.copied:

@@ -17,6 +17,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 PACKAGE = str(Path(__file__).parents[2])
+_GAMES = str(Path(PACKAGE, "games"))
 _LIBRARIES = (
     *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
     *site.getsitepackages(),
@@ -27,7 +28,7 @@ _MADE_IN_PYTHON = 1 << 9
 _OPERATORS = ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")
 game_folders: set[str] = set()  # installed games live among the libraries, and are still a designer's code
 _texts: dict[tuple[str, CodeType], str] = {}
-_rewritten: dict[CodeType, ast.FunctionDef] = {}
+_rewritten: dict[CodeType, ast.FunctionDef | ast.Lambda] = {}
 
 
 def is_library(filename: str) -> bool:
@@ -35,7 +36,7 @@ def is_library(filename: str) -> bool:
 
 
 def is_engine(filename: str) -> bool:
-    return filename.startswith(PACKAGE) and not filename.startswith(str(Path(PACKAGE, "games")))
+    return filename.startswith(PACKAGE) and not filename.startswith(_GAMES)
 
 
 def is_designers(value: object) -> bool:
@@ -43,7 +44,8 @@ def is_designers(value: object) -> bool:
     if isinstance(value, FunctionType):
         filename = value.__code__.co_filename
     elif isinstance(value, ModuleType):
-        filename = vars(value).get("__file__") or "<frozen"
+        is_homemade = value.__spec__ is None and "." not in value.__name__  # by types.ModuleType("settings")
+        filename = vars(value).get("__file__") or ("" if is_homemade else "<frozen")
     elif isinstance(value, type):
         return any(map(is_designers, methods(value).values()))
     else:
@@ -206,7 +208,7 @@ def tree_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
     return tree
 
 
-def rewritten(code: CodeType, tree: ast.FunctionDef) -> None:
+def rewritten(code: CodeType, tree: ast.FunctionDef | ast.Lambda) -> None:
     """Let code that we made stand for the text that it was made from."""
     _rewritten[code] = tree
 

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
-from workbench.core.code.members import field_defaults, members, state_of, validators, wrapped
+from workbench.core.code.members import field_defaults, layout, members, state_of, validators, wrapped
 from workbench.core.code.reading import Reading, outside, read, unsliced
 from workbench.core.code.twins import original
 from workbench.core.code.watch import CONTAINERS, Watch, array_text, is_array
@@ -23,6 +23,7 @@ SCALARS = (type(None), bool, int, float, complex, str, bytes, range, slice, type
 PLAIN_MODULES = ("fractions", "decimal", "datetime", "operator", "re", "typing", "types")
 READS_FILES = {"open", "read_text", "read_bytes", "read_csv", "read_excel", "read_table", "read_json", "loadtxt"}
 BLIND = {"eval", "exec", "globals", "input", "environ", "getenv", "import_module", "__import__"}
+DEFAULT = "a default argument of "
 WORDING = ("__str__", "__repr__", "__format__")
 ANY_ATTRIBUTE = {"getattr", "vars", "attrgetter", "methodcaller", "__dict__", "asdict", "astuple"}
 
@@ -65,6 +66,18 @@ class Survey:
     def is_read(self, attribute: str) -> bool:
         return self._whole or attribute in self.attributes or bool(self._any)
 
+    @property
+    def has_sets(self) -> bool:
+        """Whether play may meet a set: one that a rule makes, a global holds or a field is declared to be."""
+        for each in self.functions.values():
+            if {("set",), ("frozenset",)} & set(each.reads) or re.search(r"\bSet(Comp)?\(|\.keys\(", each.text):
+                return True
+        reached = self.reached.values()
+        kinds = [each.annotation for kind in reached if isinstance(kind, type) for each in _model_fields(kind)]
+        return any(isinstance(each, set | frozenset) or each is set or each is frozenset for each in reached) or any(
+            re.search(r"\b(frozen)?set\b", str(kind), re.IGNORECASE) for kind in kinds
+        )
+
     def _take_members(self, at_last: bool) -> bool:
         noted = {name for each in self.functions.values() for chain, _ in each.writes for name in chain[1:]}
         waiting, self._unnamed, count = self._unnamed, [], len(self.parts)
@@ -89,7 +102,7 @@ class Survey:
         if {"str", "repr", "format"} & {chain[0] for chain in reading.reads} or "FormattedValue" in reading.text:
             self.attributes.update(WORDING)
         self._any |= ANY_ATTRIBUTE & {*reading.attributes, *(chain[0] for chain in reading.reads)}
-        defaults = self._text([function.__defaults__ or (), function.__kwdefaults__ or {}], name)
+        defaults = self._text([function.__defaults__ or (), function.__kwdefaults__ or {}], DEFAULT + name)
         self.parts.append((name, reading.text + defaults))
         self._unnamed += [(name, key, value, False) for key, value in vars(function).items() if key[:2] != "__"]
         if vars(function):
@@ -136,8 +149,10 @@ class Survey:
 
     def _class(self, cls: type) -> None:
         name = self.names[id(cls)]
-        self.parts.append((name, self._text([each for each in cls.__bases__ if each is not object], name)))
-        self.watch.values(cls)
+        self.parts.append(
+            (name, self._text([each for each in cls.__bases__ if each is not object] + layout(cls), name))
+        )
+        self.watch.values(cls, name)
         for key, value in members(cls).items():
             if (key[:2] == "__" and key not in WORDING) or key in validators(cls):
                 self._bind(f"{name}.{key}", value)
@@ -235,6 +250,10 @@ class Survey:
         if home not in ("random", "logging", "workbench") and type(value) is not object:
             self.unseen[f"{name} holds a {type(value).__name__}, and the version cannot see inside it."] = None
         return label
+
+
+def _model_fields(kind: type) -> Any:
+    return kind.model_fields.values() if issubclass(kind, BaseModel) else ()
 
 
 def _order(value: Any) -> str:

@@ -152,16 +152,32 @@ class Slice:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as target)) as call) if written:
                 if self._is_unneeded(target) and name not in self._aliases:
                     return self._effects(*call.args)
-            case ast.Expr(ast.Call(ast.Name("print")) as call):
-                return self._effects(call)
+            case ast.Expr(ast.Call(ast.Name("print")) | ast.IfExp() as unused):
+                return self._effects(unused)
             case ast.If(test, body, orelse):
                 then, otherwise = self._all(body), self._all(orelse)
-                return f"If({self._text(test)}:{then}|{otherwise})" if then or otherwise else self._effects(test)
+                if not (then or otherwise):
+                    return self._effects(test)
+                self._writing = () if self._effects(test) else self._only_written([*body, *orelse])
+                asked, self._writing = self._text(test), ()
+                return f"If({asked}:{then}|{otherwise})"
             case ast.Assert(test):
                 return f"Assert({self._text(test)})"
             case ast.Raise(ast.Call(kind, arguments)) if all(map(_is_text, arguments)):
                 return f"Raise({self._text(kind)}{self._effects(*arguments)})"
         return self._fields(node)
+
+    def _only_written(self, statements: list[ast.stmt]) -> Chain:
+        """What `if len(LOG) < 50: LOG.append(roll)` writes to. If that is all that it does, its test is no read."""
+        written = {written_by(each) for each in statements if written_by(each) or not self._is_idle(each)}
+        chain = written.pop() if len(written) == 1 else ()
+        given = [part for each in statements if isinstance(each, ast.Expr) for part in getattr(each.value, "args", ())]
+        given += [each for each in statements if not isinstance(each, ast.Expr)]
+        is_plain = not any(self._is_effect(node) for each in given for node in ast.walk(each))
+        return chain if chain and chain[0] in self._outside and is_plain else ()
+
+    def _is_idle(self, statement: ast.stmt) -> bool:
+        return isinstance(statement, ast.Expr) and not any(map(self._is_effect, ast.walk(statement)))
 
     def _is_unneeded(self, target: ast.expr) -> bool:
         if isinstance(target, ast.Tuple):

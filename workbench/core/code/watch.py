@@ -2,13 +2,14 @@
 
 import operator
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CellType, FunctionType
 from typing import Any
 
 from workbench.core.code.members import is_cached, state_of
 
 ABSENT = object()
+ADDED_IN_PASSING = ("__slotnames__", "__annotations__")  # to a class, when it is first copied or looked into
 CONTAINERS = (list, dict, set, deque, bytearray)
 
 
@@ -33,25 +34,30 @@ def in_cell(cell: CellType) -> Any:
 class Watch:
     def __init__(self) -> None:
         self.size = 0
+        self.held: tuple[list[tuple[dict[str, Any], str]], list[Any]] = [], []  # the bindings and values, for saving
         self._bindings: dict[tuple[int, str], tuple[Any, str, Any, str]] = {}
         self._holders: list[tuple[Any, set[str], Callable[[str], bool], str]] = []
         self._looks: list[tuple[Callable[[], list[Any]], list[Any], Callable[[Any, Any], bool], str]] = []
 
     def binding(self, space: Any, key: str, name: str = "") -> None:
         self._bindings[id(space), key] = space, key, space.get(key, ABSENT), name or key
+        if isinstance(space, dict):
+            self.held[0].append((space, key))
 
     def cell(self, cell: CellType, name: str) -> None:
+        self.held[1].append(cell)
         self._add(lambda: [in_cell(cell)], name)
 
     def function(self, function: FunctionType) -> None:
         self._add(lambda: [function.__code__, function.__defaults__, function.__kwdefaults__], function.__name__)
 
-    def values(self, holder: Any) -> None:
+    def values(self, holder: Any, name: str = "an attribute") -> None:
         space = vars(holder)
-        self._add(lambda: [*space.values()], "an attribute")
+        self._add(lambda: [each for key, each in space.items() if key not in ADDED_IN_PASSING], name)
 
     def attributes(self, holder: Any, name: str, is_read: Callable[[str], bool]) -> None:
         """Those of a class, a function or an object that rules read, with any that are added later."""
+        self.held[1].append(holder)
         if not hasattr(holder, "__dict__"):
             self._add(lambda: [each for key, each in state_of(holder).items() if is_read(key)], name)
             return
@@ -65,6 +71,7 @@ class Watch:
         self._holders.append((vars(holder), set(vars(holder)), counts, name))
 
     def contents(self, value: Any, name: str) -> None:
+        self.held[1].append(value)
         if is_array(value):
             is_plain = hasattr(value, "tobytes")
             self._add(lambda: [value.shape, value.tobytes() if is_plain else array_text(value)], name, operator.eq)
@@ -83,16 +90,16 @@ class Watch:
 
     def changed(self) -> str:
         """The name of something that has changed, if anything has."""
+        return next(self.changes(), "")
+
+    def changes(self) -> Iterator[str]:
         for space, key, value, name in self._bindings.values():
             if space.get(key, ABSENT) is not value:
-                return name
+                yield name
         for space, known, counts, name in self._holders:
             if len(space) > len(known):
-                for key in filter(counts, space.keys() - known):
-                    return f"{name}.{key}"
-                known.update(space)
+                yield from (f"{name}.{key}" for key in space.keys() - known if counts(key))
         for look, seen, same, name in self._looks:
             now = look()
             if len(now) != len(seen) or not all(map(same, now, seen)):
-                return name
-        return ""
+                yield name

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from workbench.core.code.fences import DEPENDS
+from workbench.core.code.fences import DEPENDS, refuse_what_cannot_be_copied
+from workbench.core.code.outline import standing_at
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Moment
@@ -16,6 +17,7 @@ from workbench.play.stepping.stepped_table import Autopilot, Start, SteppedTable
 class Timeline:
     def __init__(self, lineup: Lineup, key: int) -> None:
         self._book, self._key = lineup.book, key
+        self._trials = lineup.trials
         seats = range(len(lineup.fighters))
         self._starts = [Start(Amendments(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters), seats)]
         self.entries: list[Entry] = []
@@ -28,15 +30,30 @@ class Timeline:
         """Play the first `keep` entries, then `more`, then the autopilot's, changing nothing here."""
         keep = len(self.entries) if keep is None else keep
         start = next(start for start in reversed(self._starts) if start.entries <= keep)
-        table = SteppedTable(self._book, self._key, start, [*self.entries[:keep], *more], autopilot)
-        with designers_code(lambda: table.round):
-            table.play()
+        table = self._played(start, [*self.entries[:keep], *more], autopilot)
         self._book.snapshot.check()
+        self._trials.after_step(lambda: self._again(table, start), lambda: self._again(table, self._starts[0]))
         return table
+
+    def _played(self, start: Start, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
+        table = SteppedTable(self._book, self._key, start, entries, autopilot)
+        with designers_code(lambda: table.round):
+            try:
+                table.play()
+            except TypeError:
+                for fighter in table.fighters:
+                    refuse_what_cannot_be_copied(fighter)
+                raise
+        return table
+
+    def _again(self, table: SteppedTable, start: Start) -> object:
+        again = self._played(start, list(table.entries))
+        return again.step, again.mismatch, str(again.question), standing_at(again)
 
     def checked(self, table: SteppedTable) -> SteppedTable:
         if table.mismatch:
-            raise RuleError(f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. {DEPENDS}")
+            why = f"{self._trials.parting(lambda: self._again(table, table.starts[0]))} {DEPENDS}".lstrip()
+            raise RuleError(f"At step {table.step + 1} the same answers led somewhere new: {table.mismatch}. {why}")
         return table
 
     def adopt(self, table: SteppedTable) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from workbench.core.code.outline import standing_at
+from workbench.core.code.trials import Trials
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, match
@@ -42,17 +44,27 @@ class EnumeratedTable(Narrator, Table[Any]):
     ) -> None:
         super().__init__(book, rules, [])
         self.round = 1
+        self._trials = Trials(book.snapshot, frozenset(each.tactic.name for each in fighters))
         self.asked: set[str] = set()
         self._start, self._summary, self._choices = Moment(fighters), summary, choices or {}
         self._known: dict[Hashable, Chances] = {}
         self._runs = 0
+        self._is_checking = False  # a path that has been gone through already
 
     def chances(self, play: Callable[..., None]) -> Chances:
         """The odds of each summary after `play(rules, table, *fighters)`."""
         with designers_code(lambda: self._runs):
             chances = self._explore(play, ())
+            self._trials.after_all_paths()
         self._book.snapshot.check()
         return chances
+
+    def _again(self, play: Callable[..., None], path: tuple[int, ...]) -> object:
+        self._is_checking = True
+        try:
+            return self._explore(play, path), standing_at(self)
+        finally:
+            self._is_checking = False
 
     def _explore(self, play: Callable[..., None], rolled: tuple[int, ...]) -> Chances:
         self._runs += 1
@@ -64,8 +76,13 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._rolled = iter(rolled)
         try:
             play(self._rules, self, *self.fighters)
-            return {self._summary(self._events, self.fighters): Fraction(1)}
+            outcome = self._summary(self._events, self.fighters)
+            if not self._is_checking:
+                self._trials.after_path(lambda: self._again(play, rolled))
+            return {outcome: Fraction(1)}
         except _Fork as fork:
+            if self._is_checking:
+                return {}
             ways, key = fork.ways, fork.future and (fork.future, self._summary(self._events, self.fighters))
         if key in self._known:
             return self._known[key]

@@ -1,0 +1,154 @@
+"""The net under the fences: playing something again, to see that only the table's dice decide it.
+
+A global that changes is judged by its effect. It does no harm while play is the same as from a clean start.
+"""
+
+import random
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from workbench.core.code import source
+from workbench.core.code.fences import DEPENDS, KEEP, ROLL
+from workbench.core.code.outline import outline, standing_at
+from workbench.core.code.saved import Saved
+from workbench.core.code.snapshot import Snapshot
+from workbench.core.code.survey import DEFAULT
+from workbench.core.code.tracing import Play, lines_that_change, steps_of
+from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import RuleError
+
+EASILY_CHECKED = 100  # values: more than this are looked at less often
+FEW_PATHS, MOST_PATHS = 6, 64
+RETRIES = 12  # chance can fall the same way twice
+MADE_ONCE = "A default such as `seen=[]` is made once, and keeps what every call puts in it. "
+_one_at_a_time = threading.RLock()
+
+
+class Trials:
+    """For one lineup, whose clean start is the globals as they are now."""
+
+    def __init__(self, snapshot: Snapshot, tactics: Hashable = None) -> None:
+        self._snapshot, self._guard, self._tactics = snapshot, snapshot.guard, tactics
+        self._clean = Saved(*self._guard.held) if self._guard.changed() else snapshot.clean
+        self._generators = generators()
+        self._paths: list[Play] = []
+        self._plays = self._doubts = self._next_doubt = 0
+
+    def after_seating(self, seat: Callable[[], Sequence[Any]]) -> None:
+        if self._has_drawn():
+            self.judge(lambda: [outline(each) for each in seat()], times=RETRIES)
+
+    def after_fight(self, start: Callable[[], Any]) -> None:
+        """`start` gives the fight's table afresh."""
+        if self._is_doubtful() or (self._plays == 1 and self._is_untried("fight")):
+            self.judge(lambda: _played(start()))
+            self._snapshot.code.tried.add(("fight", self._tactics))
+
+    def after_path(self, play: Play) -> None:
+        """One fall of the dice, for exact odds."""
+        self._paths.append(play)
+        if self._is_doubtful():
+            self.judge(play, times=RETRIES)
+
+    def after_all_paths(self) -> None:
+        count = MOST_PATHS if self._guard.changed() else FEW_PATHS * self._is_untried("odds")
+        for play in self._paths[:: -(len(self._paths) // count + 1)] if count else ():
+            self.judge(play)
+        self._snapshot.code.tried.add(("odds", self._tactics))
+
+    def after_step(self, again: Play, from_the_start: Play) -> None:
+        """A round that is run again must come out as it would in a fight played straight through."""
+        if self._guard.changed() or self._snapshot.code.uses_id or (self._has_drawn() and self._is_due()):
+            self.judge(again, from_the_start)
+
+    def judge(self, play: Play, cleanly: Play | None = None, times: int = 1) -> None:
+        """Refuse unless it goes alike as things are, from the clean start, and then so many `times` more."""
+        with self._leaving_no_trace() as now:
+            first = play()
+            self._clean.put_back()
+            if all(each() == first for each in (cleanly or play, *[play] * times)):
+                return
+            is_chance = self._varies(play)
+            self._clean.put_back()
+            if not is_chance and (changes := lines_that_change(cleanly or play, self._guard)):
+                said = [f"The rule {source.place(*line)} changes {name}" for name, line in list(changes.items())[:3]]
+                advice = MADE_ONCE * any(DEFAULT in name for name in changes) + KEEP
+                raise RuleError(f"{'. '.join(said)}, and the same dice then play differently. {DEPENDS} {advice}")
+            parting = self._parting(play, self._clean if is_chance else now)
+            raise RuleError(f"{parting or 'The same dice played differently a second time.'} {DEPENDS} {ROLL} {KEEP}")
+
+    def parting(self, play: Play) -> str:
+        """A sentence that names the line, if two runs can be seen to part."""
+        with self._leaving_no_trace():
+            return self._parting(play, self._clean) if self._varies(play) else ""
+
+    def _varies(self, play: Play) -> bool:
+        """Even from the clean start."""
+        results = []
+        for _ in range(RETRIES):
+            self._clean.put_back()
+            results.append(play())
+            if results[-1] != results[0]:
+                return True
+        return False
+
+    def _parting(self, play: Play, other_start: Saved) -> str:
+        self._clean.put_back()
+        steps = steps_of(play)
+        for _ in range(RETRIES):
+            other_start.put_back()
+            for one, other in zip(steps, steps_of(play), strict=False):
+                if one != other:
+                    return f"The rule {source.place(*one[0])} went two ways on the same dice."
+        return ""
+
+    @contextmanager
+    def _leaving_no_trace(self) -> Iterator[Saved]:
+        """The designer's own counts and printing are of the fights that they asked for."""
+        with _one_at_a_time:
+            now, notes = Saved(*self._guard.held), self._snapshot.notes()
+            try:
+                self._snapshot.hush()
+                yield now
+            finally:
+                now.put_back()
+                notes.put_back()
+                self._generators = generators()
+
+    def _is_doubtful(self) -> bool:
+        self._plays += 1
+        looks = self._plays < 8 or not self._plays % (1 + self._guard.size // EASILY_CHECKED)
+        return bool(self._has_drawn() or (looks and self._guard.changed())) and self._is_due()
+
+    def _has_drawn(self) -> bool:
+        before, self._generators = self._generators, generators()
+        return before != self._generators
+
+    def _is_due(self) -> bool:
+        """Every time at first, and then less and less often."""
+        self._doubts += 1
+        if is_due := self._doubts >= self._next_doubt:
+            self._next_doubt = self._doubts + 1 + self._doubts // 8
+        return is_due
+
+    def _is_untried(self, what: str) -> bool:
+        return (what, self._tactics) not in self._snapshot.code.tried
+
+
+def generators() -> object:
+    """Where Python's and NumPy's own generators have got to. Other libraries draw on them."""
+    numpy = sys.modules.get("numpy.random")
+    state = numpy.get_state(legacy=False)["state"] if hasattr(numpy, "get_state") and numpy else {}
+    return random.getstate(), [each.tobytes() if hasattr(each, "tobytes") else each for each in state.values()]
+
+
+def _played(table: Any) -> object:
+    rounds = []
+    with designers_code(lambda: table.round):
+        while table._has_next_round():
+            table._play_round()
+            rounds.append(standing_at(table))
+    return rounds

@@ -109,6 +109,7 @@ class Runner:
         with designers_code(lambda: table.round):
             while table._has_next_round():
                 table._play_round()
+        self.lineup.trials.after_fight(lambda: self._table(number))
         return table
 
     def _table(self, number: int) -> Table[Any]:

@@ -21,6 +21,7 @@ BAG = "class Bag:\n def __init__(self, words): self.__all = words\n def top(self
         ("", "''.join(WORDS)[:4]"),
         ("f = lambda: [word for word in WORDS][0]", "f()"),
         ("def f():\n one, *rest = WORDS\n return one", "f()"),
+        ("ALL = [lambda: list(WORDS)[0] for _ in 'x']", "ALL[0]()"),
         (BAG, "Bag(WORDS).top()"),
     ],
 )

@@ -141,7 +141,7 @@ def rewritten(
     inner = Rewriter().visit(copy.deepcopy(tree))
     inner.args.defaults, inner.args.kw_defaults = [], [None] * len(inner.args.kwonlyargs)
     # In a class of the same name, where `self.__own` means the same.
-    owner = ["_", *code.co_qualname.split(".")][-2].replace("<locals>", "_")
+    owner = next(filter(str.isidentifier, [*code.co_qualname.split(".")[-2:-1], "_"]))
     module: Any = ast.parse(f"def around({', '.join(code.co_freevars)}):\n global {owner}\n class {owner}: pass")
     around = module.body[0].body
     around[1].body = [ast.Expr(inner) if isinstance(inner, ast.Lambda) else inner]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from workbench.core.code.trials import Trials
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition
@@ -49,12 +50,19 @@ class Lineup:
         self.entrants = [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
         self.book = Rulebook(rules)
         self.rules = rules._in_play(self.book.snapshot)
-        self.fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
-        with designers_code():
-            self.scene = self.book.scene(self.rules, list(self.fighters))
-        if self.scene is not None and not isinstance(self.scene, Scene):
-            raise BadInput(f"The game's scene(rules, fighters) gave {quoted(self.scene)}, which is not a core.Scene.")
+        seating = Trials(self.book.snapshot)
+        self.fighters, self.scene = self._set_out()
+        seating.after_seating(self._set_out)
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
+        self.trials = Trials(self.book.snapshot, frozenset(each.tactic.name for each in self.fighters))
+
+    def _set_out(self) -> tuple[list[Fighter], Scene | None]:
+        fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
+        with designers_code():
+            scene = self.book.scene(self.rules, list(fighters))
+        if scene is not None and not isinstance(scene, Scene):
+            raise BadInput(f"The game's scene(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
+        return fighters, scene
 
     @property
     def side_names(self) -> list[str]:

@@ -22,6 +22,7 @@ class PlainFights:
         with designers_code(lambda: table.round):
             while table._has_next_round():
                 table._play_round()
+        self.lineup.trials.after_fight(lambda: self.table(number))
         return table
 
 

@@ -50,6 +50,7 @@ class Lineup:
             self.scene = self.book.scene(self.rules, list(self.fighters))
         if self.scene is not None and not isinstance(self.scene, Scene):
             raise BadInput(f"The game's scene(rules, fighters) gave {quoted(self.scene)}, which is not a core.Scene.")
+        self.book.scene_class = None if self.scene is None else self.scene.__class__
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
 
     @property

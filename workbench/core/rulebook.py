@@ -30,6 +30,7 @@ class Rulebook:
     scene: Callable[[Any, Any], Scene | None]
     is_dying: Callable[[Any, Any], bool]
     outcome: Callable[[Any, Any], int | None]
+    scene_class: type[Scene] | None = None  # of what `scene` gave, once a lineup has asked
 
     def __init__(self, rules: Rules) -> None:
         self.game: Game = rules.game

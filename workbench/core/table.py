@@ -234,7 +234,7 @@ class Table(Generic[F]):
             return UNFINISHED
         if winner < NOBODY or not any(fighter.side >= winner for fighter in self.fighters):
             raise ValueError(f"the game's outcome is {winner}, but must be a side from 0, NOBODY or None")
-        return winner
+        return int(winner)
 
     def _survivor(self) -> int:
         side = DRAW

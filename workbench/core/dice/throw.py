@@ -1,22 +1,21 @@
 """A roll whose dice are read one by one: for a natural 20, the highest of a pool, or its sixes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from workbench.core.dice.distribution import Dice, Group
 
 ANY = 1_000_000
 
 
+@dataclass(eq=False, repr=False)
 class Throw:
     """`natural` is what the dice alone come to. `total` adds its own numbers and the game master's `modifier`."""
 
-    modifier: int
     _groups: list[Group]
     _each: list[int]  # in the order of the groups
     _flat: int
-
-    def __init__(self, groups: list[Group], each: list[int], flat: int, modifier: int) -> None:
-        self._groups, self._each, self._flat, self.modifier = groups, each, flat, modifier
+    modifier: int
 
     @property
     def faces(self) -> list[int]:

@@ -1,14 +1,28 @@
 """Comparing the state in which compiled code left a fight with plain Python's, object by object."""
 
 from collections.abc import Iterator
+from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.model import Model
+from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
-from workbench.simulation.compiler.kinds import FLOAT, NUMBER, SCALARS, TACTIC, WORD, Group, Items, Kind, Maybe, Thing
+from workbench.simulation.compiler.kinds import (
+    FLOAT,
+    NUMBER,
+    SCALARS,
+    TACTIC,
+    WORD,
+    Group,
+    Items,
+    Kind,
+    Maybe,
+    Member,
+    Thing,
+)
 from workbench.simulation.compiler.packing import Address, Packed, is_group
 from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
 
@@ -33,6 +47,8 @@ def differences(packed: Packed, block: Any, table: Table[Any]) -> Iterator[str]:
         elif isinstance(kind, Thing | Items) or kind == TACTIC:
             is_same = True
             yield from follow(value, kind, (cells[at] - start) // 8, name)
+        elif isinstance(kind, Member):
+            is_same = value is list(kind.cls)[cells[at]]
         elif kind in (FLOAT, NUMBER):
             found = float(block[at : at + 1].view(np.float64)[0])
             is_same = found == value or (found != found and value != value)
@@ -60,7 +76,13 @@ def differences(packed: Packed, block: Any, table: Table[Any]) -> Iterator[str]:
             for field, (place, inner) in fields.items():
                 yield from compare(packed.field(value, field), inner, at + place, field)
             for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
-                if field not in fields and type(now) in SCALARS and repr(now) != repr(getattr(began, field, ...)):
+                if field not in fields and _has_changed(value, now, getattr(began, field, ...)):
                     yield field
 
     return follow(table, TABLE, 0, "the table")
+
+
+def _has_changed(owner: Any, now: Any, before: Any) -> bool:
+    if isinstance(now, Piece | Enum) or isinstance(owner, Piece):
+        return now is not before and now != before
+    return type(now) in SCALARS and repr(now) != repr(before)

@@ -1,16 +1,12 @@
 """The types of values, as the compiler knows them. A value is some 64-bit cells, and its kind says what they mean."""
 
-import dataclasses
-import inspect
-import typing
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
-from types import FunctionType, NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from enum import Enum
+from functools import reduce
+from types import NoneType
+from typing import Any, NamedTuple
 
-from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
-from workbench.core.fighter import Fighter, Tactic
 from workbench.core.model import Model
 
 EXACT = 2**53  # a float holds every whole number below this
@@ -66,6 +62,7 @@ TEXT = Simple("text that was put together", 0)  # never worked out, so it can on
 NOTHING = Simple("None", 0)
 UNSET = Simple("an empty list's item", 0)  # also a variable with no value yet
 CLASH = Simple("a value whose type varies", 0)
+BLOCKED = Simple("something that does not compile", 0)  # only while blockers are being listed
 BOOK = Simple("the rulebook", 0)
 WHOLES, NUMBERS = (FLAG, WHOLE), (FLAG, WHOLE, FLOAT, NUMBER)
 SCALARS: dict[Any, Kind] = {bool: FLAG, int: WHOLE, float: FLOAT, str: WORD, NoneType: NOTHING}
@@ -73,9 +70,10 @@ SCALARS: dict[Any, Kind] = {bool: FLAG, int: WHOLE, float: FLOAT, str: WORD, Non
 
 @dataclass(frozen=True)
 class Thing(Kind):
-    """A fighter, a row, dice, a dataclass or the table, held as its address."""
+    """A fighter, a row, dice, a dataclass, a piece or the table, held as its address."""
 
     cls: type
+    of: tuple[Any, ...] = ()  # as in Deck[PlayingCard]
     width = 1
 
     def __str__(self) -> str:
@@ -85,6 +83,25 @@ class Thing(Kind):
     def is_frozen(self) -> bool:
         params = getattr(self.cls, "__dataclass_params__", None)
         return bool(params.frozen) if params else issubclass(self.cls, Model | Dice)
+
+
+@dataclass(frozen=True)
+class Member(Kind):
+    """One of an enum's members, held as its place among them."""
+
+    cls: type[Enum]
+    width = 1
+
+    def __str__(self) -> str:
+        return f"a {self.cls.__name__}"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is not also a number or a word."""
+        return not issubclass(self.cls, int | str)
+
+    def place(self, member: Enum) -> int:
+        return [each._name_ for each in self.cls].index(member._name_)
 
 
 @dataclass(frozen=True)
@@ -116,6 +133,22 @@ class Group(Kind):
 
 
 @dataclass(frozen=True)
+class Made(Kind):
+    """A throw, which is made in play and never changed, and so is held as its fields."""
+
+    cls: type
+    names: tuple[str, ...]
+    fields: Group
+
+    def __str__(self) -> str:
+        return f"a {self.cls.__name__}"
+
+    @property
+    def width(self) -> int:
+        return self.fields.width
+
+
+@dataclass(frozen=True)
 class Maybe(Kind):
     """A cell that says whether there is a value, then the value."""
 
@@ -134,6 +167,8 @@ def join(left: Kind, right: Kind) -> Kind:
     """The kind that holds either without changing what Python would make of it."""
     if left == right:
         return left
+    if BLOCKED in (left, right):
+        return BLOCKED
     for absent in (UNSET, NOTHING):
         rest = [each.inner if isinstance(each, Maybe) and each.absent == absent else each for each in (left, right)]
         if rest != [left, right] or absent in rest:
@@ -155,89 +190,15 @@ def within(kind: Kind) -> list[Kind]:
     match kind:
         case Group(parts):
             return [kind, *(each for part in parts for each in within(part))]
-        case Maybe(inner) | Items(inner):
+        case Maybe(inner) | Items(inner) | Made(fields=inner):
             return [kind, *within(inner)]
     return [kind]
 
 
-def is_named_tuple(cls: object) -> bool:
-    is_one = isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
-    return is_one and not own_hook(cls, *(name for name in dir(tuple) if name.startswith("__")), "__bool__")
+def is_dict(kind: Kind) -> bool:
+    return isinstance(kind, Group) and kind.cls is dict
 
 
-def own_hook(cls: Any, *names: str) -> str:
-    """The first of these special methods that a designer wrote for the class, and that Python would therefore run."""
-    for name in names:
-        hook = getattr(cls, name, None)
-        # Dataclasses and named tuples make theirs from text, under a file name such as "<string>".
-        if isinstance(hook, FunctionType) and source.is_designers(hook) and hook.__code__.co_filename != "<string>":
-            return name
-    return ""
-
-
-def is_only_itself(cls: Any) -> bool:
-    """Whether its objects are equal only to themselves, as fighters are."""
-    return cls.__eq__ is object.__eq__
-
-
-def is_computed(cls: type, name: str) -> bool:
-    """Whether reading or setting this field runs code, as with a property."""
-    found = next((vars(parent)[name] for parent in cls.__mro__ if name in vars(parent)), None)
-    return hasattr(type(found), "__get__") and not inspect.ismemberdescriptor(found)
-
-
-def declared(hint: Any, is_fixed: bool) -> Kind | None:
-    """The kind of a field with this annotation, if it has one. Lists in a frozen thing are fixed."""
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        return declared(arguments[0], is_fixed)
-    if origin is Literal:
-        types = {type(value) for value in arguments}
-        return declared(types.pop(), is_fixed) if len(types) == 1 else None
-    if origin is list or (origin is tuple and arguments[1:] == (...,)):
-        item = declared(arguments[0], is_fixed)
-        return item and Items(item, is_fixed or origin is tuple)
-    if origin is tuple or is_named_tuple(hint):
-        hints = arguments if origin else [_hints(hint).get(name) for name in hint._fields]
-        parts = [kind for each in hints if (kind := declared(each, is_fixed))]
-        return Group(tuple(parts), origin or hint) if len(parts) == len(hints) else None
-    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
-        inner = declared(arguments[arguments[0] is NoneType], is_fixed)
-        return inner and Maybe(inner)
-    if origin or not isinstance(hint, type):
-        return None
-    if issubclass(hint, Tactic):
-        return TACTIC
-    if dataclasses.is_dataclass(hint) or issubclass(hint, Model | Dice):
-        return Thing(hint)
-    return NUMBER if hint is float else SCALARS.get(hint)  # a field declared as a float may well hold an int
-
-
-def field_kind(owner: Thing, name: str) -> Kind | None:
-    return declared(_hints(owner.cls).get(name), owner.is_frozen)
-
-
-def kind_of(value: object) -> Kind:
-    """The kind of a global, or CLASH if compiled code cannot hold it.
-
-    An instance of a rulebook's private copy of a class gives the declared class as its `__class__`.
-    """
-    if type(value) in SCALARS:
-        return SCALARS[type(value)]
-    if type(value) is list:
-        item = reduce(join, map(kind_of, value)) if value else UNSET
-        return CLASH if CLASH in within(item) else Items(item, True)
-    if isinstance(value, tuple) and (type(value) is tuple or is_named_tuple(type(value))):
-        return Group(tuple(map(kind_of, value)), value.__class__)
-    return Thing(value.__class__) if Thing(type(value)).is_frozen else CLASH
-
-
-@lru_cache(maxsize=1024)
-def _hints(cls: type) -> dict[str, Any]:
-    if issubclass(cls, Model):
-        return {name: field.annotation for name, field in cls.model_fields.items()}
-    try:
-        hints = typing.get_type_hints(cls)
-    except NameError:
-        hints = {name: hint for parent in cls.__mro__[::-1] for name, hint in inspect.get_annotations(parent).items()}
-    return {**hints, "tactic": Tactic} if issubclass(cls, Fighter) else hints
+def has_list(kind: Kind) -> bool:
+    """Lists made in a round are gone at its end, so nothing that outlives it may be given one."""
+    return any(isinstance(each, Items) for each in within(kind))

@@ -1,5 +1,6 @@
 """Laying a table's objects out as a block of cells for compiled code."""
 
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import quoted
 from workbench.core.model import Model
+from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
+from workbench.simulation.compiler import prepared
+from workbench.simulation.compiler.classes import is_computed, is_only_itself, own_hook
 from workbench.simulation.compiler.kinds import (
     BOOK,
     EXACT,
@@ -23,15 +27,26 @@ from workbench.simulation.compiler.kinds import (
     Items,
     Kind,
     Maybe,
+    Member,
     NotCompilable,
     Thing,
-    is_computed,
-    is_only_itself,
-    own_hook,
+    has_list,
 )
 from workbench.simulation.compiler.operations.assembly import bits
-from workbench.simulation.compiler.plan import LIST_HEAD, REMEMBERED, TABLE, Plan
-from workbench.simulation.compiler.reading import MISSING
+from workbench.simulation.compiler.plan import (
+    DICE_BY_WORD,
+    LIST_HEAD,
+    PLACES,
+    PREPARED,
+    REMEMBERED,
+    ROLL_CALL,
+    SPARES,
+    TABLE,
+    Plan,
+)
+from workbench.simulation.compiler.reading import MISSING, attribute
+
+ROOM_TO_GROW = 16  # items, in a list that a fighter, a piece or the table holds
 
 
 class Address(NamedTuple):
@@ -55,7 +70,9 @@ class Packed:
         self.objects: dict[Address, Any] = {}
         self._unequal: dict[Kind, list[Any]] = {}
         self._vetted: set[tuple[type, Kind]] = set()
+        self._own_from = 0  # where the cells of the spare fighter that is being packed begin
         self._pack(table, TABLE, "the table", is_shared=False)
+        self._prepare(table)
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
         self._addresses = np.array([type(cell) is Address for cell in cells])
@@ -74,7 +91,29 @@ class Packed:
         return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
 
     def fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
-        return {name: place for name, place in self.plan.fields.get(kind, {}).items() if name != REMEMBERED}
+        """Those that plain Python's object has too."""
+        fields = self.plan.fields.get(kind, {})
+        return {name: place for name, place in fields.items() if name != REMEMBERED and name not in PREPARED}
+
+    def _prepare(self, table: Table[Any]) -> None:
+        fields = self.plan.fields[TABLE]
+
+        def give(name: str, value: Any) -> None:
+            (self._zones[0][fields[name][0]],) = self._pack(value, fields[name][1], name, is_shared=False)
+
+        if SPARES in fields:
+            spares, fighters = prepared.spares(table), self.plan.table_fields["fighters"]
+            assert isinstance(fighters, Items)
+            for name, fighter in spares:
+                self._own_from = len(self._zones[0])
+                self._pack(fighter, fighters.item, name, is_shared=False)
+            self._own_from = 0
+            give(SPARES, spares)
+            give(ROLL_CALL, table._names())
+        if PLACES in fields:
+            give(PLACES, prepared.usual_places(table))
+        if DICE_BY_WORD in fields:  # last, when all the words are known
+            give(DICE_BY_WORD, [prepared.dice_written(word) for word in self.words])
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """`is_shared` is for what plain Python does not copy afresh for each fight."""
@@ -90,6 +129,8 @@ class Packed:
             return [self._address(value, kind, name, is_shared)]
         if kind == BOOK or (kind == NOTHING and value is None):
             return []
+        if isinstance(kind, Member) and type(value) is kind.cls:
+            return [kind.place(value)]
         if kind == WORD and type(value) is str:
             return [self.words.setdefault(value, len(self.words))]
         is_whole = type(value) in (int, bool)
@@ -102,10 +143,12 @@ class Packed:
 
     def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
         is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
+        met = self._places.get((id(value), kind))
+        is_shared |= met is not None and met.at < self._own_from  # a newcomer is not a copy of what `enter` gave
         if kind in self.plan.written and (is_shared or isinstance(value, tuple)):
             raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
-        if (id(value), kind) in self._places:
-            return self._places[id(value), kind]
+        if met is not None:
+            return met
         if (other := self._kinds.setdefault(id(value), kind)) != kind and ({kind, other} & self.plan.written):
             raise NotCompilable(f"{name} is also held in a field that is declared with another type")
         zone = self._zones[is_frozen]
@@ -114,7 +157,8 @@ class Packed:
         if isinstance(kind, Items):
             if not (type(value) is list or type(value) is tuple):
                 raise _misfit(name, value)
-            zone += [len(value), len(value), *[0] * (len(value) * kind.item.width)]
+            room = len(value) + ROOM_TO_GROW * (kind in self.plan.grown and not has_list(kind.item))
+            zone += [len(value), room, *[0] * (room * kind.item.width)]
             if kind.item == WHOLE and {*map(type, value)} == {int} and max(map(abs, value)) < 2**63:
                 cells = list(value)  # dice have hundreds of these
             else:
@@ -124,16 +168,20 @@ class Packed:
         self._vet(value, kind, name)
         zone += [self._head(value, kind, address), *[0] * (self.plan.size(kind) - 1)]
         for field, (at, inner) in self.fields(kind).items():
-            is_global = field in self.plan.globals
-            cells = self._pack(self.field(value, field), inner, field, is_shared or is_frozen or is_global)
+            held = self.field(value, field)
+            is_uncopied = field in self.plan.globals or (isinstance(value, Piece) and type(held) is not list)
+            cells = self._pack(held, inner, field, is_shared or is_frozen or is_uncopied)
             zone[address.at + at : address.at + at + len(cells)] = cells
         return address
 
     def _vet(self, value: Any, kind: Kind, name: str) -> None:
         """An object may be of a subclass, which must then behave as the class that was translated."""
         cls, plan = type(value), self.plan
-        if kind == TACTIC and (cls not in self._tactics or plan.tactic_methods & set(vars(value))):
-            raise NotCompilable(f"the tactic {cls.__name__} has methods that are not its class's")
+        if kind == TACTIC and (cls not in self._tactics or plan.tactic_members & set(vars(value))):
+            raise NotCompilable(f"the tactic {cls.__name__} has methods or values that are not its class's")
+        for member, answer in plan.members.get(kind, {}).items():
+            if member in getattr(value, "__dict__", ()) or attribute(cls, member) is not self._answers[answer]:
+                raise NotCompilable(f"{cls.__name__} has a {member} of its own")
         if (cls, kind) in self._vetted:
             return
         if isinstance(kind, Thing):
@@ -167,7 +215,7 @@ def _is_settled(value: Any) -> bool:
     """Whether what a frozen value is equal to stays the same through a fight."""
     if isinstance(value, tuple | frozenset):
         return all(map(_is_settled, value))
-    if isinstance(value, Model | Dice) or is_only_itself(type(value)):
+    if isinstance(value, Model | Dice | Enum) or is_only_itself(type(value)):
         return True
     if Thing(type(value)).is_frozen:
         return all(_is_settled(getattr(value, name, None)) for name in value.__dataclass_fields__)

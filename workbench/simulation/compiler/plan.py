@@ -11,6 +11,8 @@ TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
 THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
 REMEMBERED = "is out"  # a field that only compiled fighters have; see remembering.py
+# Fields that only the compiled table has; see prepared.py.
+PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
 CONTEXT = {name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit"))}
 
@@ -32,11 +34,13 @@ class Plan:
         self.globals: dict[str, int] = {}  # the answers that are packed as if they were fields of the table
         self.fields: dict[Kind, dict[str, tuple[int, Kind]]] = defaultdict(dict)  # only those that are used
         self.hooks: dict[Kind, set[str]] = defaultdict(set)  # special methods that must be the usual ones
+        self.members: dict[Kind, dict[str, int]] = defaultdict(dict)  # the answers that its class must have
         self.written: set[Kind] = set()
+        self.grown: set[Kind] = set()  # lists that need spare room
         self.remembered_from: set[tuple[Kind, str]] = set()
         self.compared: set[Kind] = set()
         self.tactics: list[int] = []  # the answers that are their classes
-        self.tactic_methods: set[str] = set()
+        self.tactic_members: set[str] = set()
         self.needs_true_flags = False  # `is True` tells True from 1
         self.branches: dict[object, int] = {}
         self.exits: dict[tuple[Line, str], int] = {}

@@ -8,11 +8,13 @@ import builtins
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.rulebook import Rulebook
-from workbench.simulation.compiler.kinds import SCALARS, Kind, Thing, is_named_tuple, kind_of
+from workbench.simulation.compiler.classes import is_named_tuple, kind_of
+from workbench.simulation.compiler.kinds import SCALARS, Kind, Thing
 
 MISSING = object()
 
@@ -66,14 +68,21 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
             return "as answer", met[id(value)]
         if isinstance(value, FunctionType):
             return value.__code__.co_filename, value.__code__
-        if isinstance(value, type) and (value.__module__ == "builtins" or is_named_tuple(value)):
+        if isinstance(value, type) and _is_told_apart(value):
             return value
         return type(value)
+    if isinstance(value, Enum):
+        return type(value), value._name_
     if type(value) in SCALARS:
         return type(value), value.hex() if type(value) is float else value
     if value is MISSING or isinstance(value, BuiltinFunctionType | Thing):
         return value
     return value.__class__, kind_of(value), len(value) if type(value) is dict else 0
+
+
+def _is_told_apart(cls: type) -> bool:
+    """Whether the translator goes by which class this is, and not only by what it has."""
+    return cls.__module__.startswith(("builtins", "workbench.core.")) or is_named_tuple(cls) or issubclass(cls, Enum)
 
 
 # The questions
@@ -97,6 +106,8 @@ def outside(function: FunctionType, name: str) -> Any:
 
 def attribute(owner: Any, name: str) -> Any:
     if isinstance(owner, type):
+        if issubclass(owner, Enum) and name in owner.__members__:
+            return owner[name]
         return next((vars(parent)[name] for parent in owner.__mro__ if name in vars(parent)), MISSING)
     return vars(owner).get(name, MISSING) if hasattr(owner, "__dict__") else MISSING
 
@@ -105,6 +116,19 @@ def inherited(cls: type, child: type, name: str) -> Any:
     """What `super().name` finds for an instance of `cls`, in a method of `child`."""
     parents = cls.__mro__[cls.__mro__.index(child) + 1 :] if child in cls.__mro__ else ()
     return next((vars(parent)[name] for parent in parents if name in vars(parent)), MISSING)
+
+
+def own_class(book: Rulebook, cls: type) -> Any:
+    """The rulebook's copy of a class, whose methods call its house rules."""
+    return book.snapshot._linker.link(cls)
+
+
+def function_of(wrapper: Any) -> Any:
+    return wrapper.fget if isinstance(wrapper, property) else wrapper.__func__
+
+
+def of_member(cls: type[Enum], at: int, name: str) -> Any:
+    return vars(list(cls)[at]).get(f"_{name}_" if name in ("name", "value") else name, MISSING)
 
 
 def default(function: FunctionType, name: str) -> Any:
@@ -120,6 +144,18 @@ def part(whole: Any, at: int) -> Any:
 
 def game_kind(book: Rulebook, name: str) -> Thing:
     return Thing(getattr(book.game, name))
+
+
+def scene_kind(book: Rulebook) -> Thing | None:
+    return Thing(book.scene_class) if book.scene_class else None
+
+
+def decides_outcome(book: Rulebook) -> bool:
+    return book.game.decides_outcome
+
+
+def place_name(book: Rulebook) -> str:
+    return book.game.places.value if book.game.places else ""
 
 
 def tactic_count(book: Rulebook) -> int:

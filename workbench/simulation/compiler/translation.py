@@ -7,6 +7,7 @@ answer; add a guard that hands the fight back to plain Python, if that depends o
 
 import itertools
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from workbench.core.dice.stream import fight_key
@@ -19,7 +20,7 @@ from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.operations.remembering import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.reading import Known, Reading
-from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Routine
 from workbench.simulation.compiler.syntax.statements import Statements
 
@@ -48,6 +49,8 @@ STEPS: dict[Any, list[Kind]] = {begin: [TABLE, WHOLE, WHOLE], next_round: [TABLE
 class Translator:
     """Raises NotCompilable, with a sentence for the designer."""
 
+    scope_class = Statements
+
     def __init__(self, book: Reading) -> None:
         self.reading, self.plan = book, Plan()
         count = book.ask(reading.tactic_count, book.book).value
@@ -60,6 +63,8 @@ class Translator:
             "_rules": rules,
             "_book": BOOK,
         }
+        if scene := book.ask(reading.scene_kind, book.book).value:
+            self.plan.table_fields["scene"] = scene
         self.remembered: Known | None = None
         self._functions: dict[tuple[Kind, ...], Function] = {}
         self._under_way: list[Routine] = []
@@ -70,8 +75,9 @@ class Translator:
         steps = []
         try:
             self._study_is_out()
-            for name in ("_draws", "order"):  # compared after a fight, whether or not a rule uses them
-                self.plan.place(TABLE, name, self.plan.table_fields[name])
+            for name in ("_draws", "order", "scene"):  # compared after a fight, whether or not a rule uses them
+                if name in self.plan.table_fields:
+                    self.plan.place(TABLE, name, self.plan.table_fields[name])
             for step, kinds in STEPS.items():
                 routine = calls.routine_of(Value(self.reading.ask(reading.itself, step))).kind
                 assert isinstance(routine, Routine)
@@ -122,8 +128,10 @@ class Translator:
         learned: dict[object, dict[object, Kind]] = {}
         for _ in range(MOST_PASSES):
             flow, result = Flow(self.plan, learned), None
+            scope = self.scope_class(self, flow, routine, name)
+            flow.special = partial(members.special, scope)
             try:
-                result = Statements(self, flow, routine, name).play(parts(Value(given, cells)))
+                result = scope.play(parts(Value(given, cells)))
             except Dead:
                 pass
             except Unsupported:

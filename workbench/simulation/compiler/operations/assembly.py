@@ -139,13 +139,13 @@ class Assembly:
         return self.get(f"icmp {relation} i64 {left}, {right}")
 
     def negated(self, condition: str) -> str:
-        return self.get(f"xor i1 {condition}, true")
+        return {"true": "false", "false": "true"}.get(condition) or self.get(f"xor i1 {condition}, true")
 
     def pick(self, condition: str, yes: str, no: str, of: str = "i64") -> str:
         return self.get(f"select i1 {condition}, {of} {yes}, {of} {no}")
 
     def flag(self, condition: str) -> Value:
-        return Value(FLAG, (self.get(f"zext i1 {condition} to i64"),))
+        return Value(FLAG, ({"true": "1", "false": "0"}.get(condition) or self.get(f"zext i1 {condition} to i64"),))
 
     def real(self, number: Value) -> str:
         """Any number as a float of exactly its value."""

@@ -1,5 +1,7 @@
 """Truth, equality, identity and order. Each gives a condition."""
 
+from workbench.core.dice.distribution import Dice
+from workbench.simulation.compiler.classes import field_kind, is_only_itself
 from workbench.simulation.compiler.kinds import (
     CLASH,
     FLAG,
@@ -12,12 +14,12 @@ from workbench.simulation.compiler.kinds import (
     Group,
     Items,
     Kind,
+    Made,
     Maybe,
+    Member,
     Thing,
     Unsupported,
     Value,
-    field_kind,
-    is_only_itself,
 )
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import Flow, parts
@@ -27,6 +29,8 @@ RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 def truth(flow: Flow, value: Value) -> str:
     kind = value.kind
+    if kind == FLAG and value.cell in ("0", "1"):
+        return "true" if value.cell == "1" else "false"
     if kind in (*WHOLES, TRUTH, WORD):  # the empty word is number 0
         return flow.holds(value.cell, "ne", 0)
     if kind in NUMBERS:
@@ -42,7 +46,14 @@ def truth(flow: Flow, value: Value) -> str:
     if isinstance(kind, Items):
         return flow.holds(storage.length(flow, value), "ne", 0)
     if isinstance(kind, Thing):
-        storage.rely_on(flow, kind, "__bool__", "__len__")
+        if said := flow.special(value, "__bool__"):
+            if said.kind != FLAG:
+                raise Unsupported(f"asks whether {kind} is true, and its __bool__ gives {said.kind}")
+            flow.plan.needs_true_flags = True
+            return truth(flow, said)
+        count = storage.own_length(flow, value)
+        return flow.holds(count, "ne", 0) if count else "true"
+    if isinstance(kind, Made) or (isinstance(kind, Member) and kind.is_plain):
         return "true"
     raise Unsupported(f"asks whether {kind} is true")
 
@@ -70,6 +81,8 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         return "true" if left.kind == right.kind else "false"
     if isinstance(left.kind, Thing) and left.kind == right.kind:
         return _same_thing(flow, left.kind, left, right, by_identity)
+    if isinstance(left.kind, Member) and left.kind == right.kind:
+        return flow.holds(left.cell, "eq", right.cell)
     if by_identity:
         if kinds != (FLAG, FLAG):
             raise Unsupported(f"uses `is` on {left.kind}, where == is surer")
@@ -112,6 +125,8 @@ def _numbers(flow: Flow, left: Value, relation: str, right: Value) -> str:
 
 def _same_thing(flow: Flow, kind: Thing, left: Value, right: Value, by_identity: bool) -> str:
     is_same = flow.holds(left.cell, "eq", right.cell)
+    if by_identity and kind.cls is Dice:  # Dice("d6") is a new object each time
+        raise Unsupported("uses `is` on dice, where == is surer")
     if by_identity:
         return is_same
     flow.plan.compared.add(kind)
@@ -136,6 +151,8 @@ def _is_tuple(kind: Kind) -> bool:
 
 def _sort(kind: Kind) -> str:
     """Values of different sorts are never equal."""
+    if isinstance(kind, Member):
+        return str(kind) if kind.is_plain else ""
     if isinstance(kind, Group | Items | Thing):
         return "thing" if isinstance(kind, Thing) else "collection"
     return "number" if kind in NUMBERS else "word" if kind in (WORD, TEXT) else ""

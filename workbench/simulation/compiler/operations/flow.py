@@ -29,6 +29,8 @@ class Flow(Assembly):
         self.variables: dict[object, Value] = {}
         self.learned = learned
         self.has_learned = False
+        # Runs an object's special method, such as __len__, if it has that one. The translator provides it.
+        self.special: Callable[..., Value | None] = lambda owner, name, *given: None
 
     def leave(self, paths: list[Path], value: Value = NONE) -> NoReturn:
         paths.append(Path(self.block, self.variables, value))

@@ -20,7 +20,9 @@ from workbench.simulation.compiler.kinds import (
     Group,
     Items,
     Kind,
+    Made,
     Maybe,
+    Member,
     Thing,
     Unsupported,
     Value,
@@ -94,9 +96,9 @@ def _constant(flow: Flow, text: Value) -> str:
 
 def _tried(flow: Flow, value: Value, attempt: Callable[[Any], str]) -> Value:
     for kind in within(value.kind):
-        if isinstance(kind, Thing):
+        if isinstance(kind, Thing | Member):
             storage.rely_on(flow, kind, "__format__", "__str__", "__repr__")
-        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Maybe):
+        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Made | Maybe):
             raise Unsupported(f"makes text of {kind}")
     kinds = [value.kind.inner, NOTHING] if isinstance(value.kind, Maybe) else [value.kind]
     try:

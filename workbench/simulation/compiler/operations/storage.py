@@ -2,23 +2,24 @@
 
 from functools import reduce
 
+from workbench.simulation.compiler.classes import field_kind, hints_of, in_words, is_computed, own_hook
 from workbench.simulation.compiler.kinds import (
     TACTIC,
     UNSET,
     WHOLE,
+    WHOLES,
     WORD,
     Group,
     Items,
     Kind,
+    Made,
     Maybe,
+    Member,
     Thing,
     Unsupported,
     Value,
-    field_kind,
-    is_computed,
+    has_list,
     join,
-    own_hook,
-    within,
 )
 from workbench.simulation.compiler.operations import remembering
 from workbench.simulation.compiler.operations.arithmetic import counted
@@ -32,7 +33,7 @@ TOO_LONG = "makes a list longer than compiled code has room for"
 
 def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
     """These special methods must be the usual ones. Packing looks again, as an object may be of a subclass."""
-    if isinstance(kind, Thing) and (hook := own_hook(kind.cls, *hooks)):
+    if isinstance(kind, Thing | Member) and (hook := own_hook(kind.cls, *hooks)):
         raise Unsupported(f"uses {kind}, which has a {hook} of its own")
     flow.plan.hooks[kind].update(hooks)
 
@@ -41,6 +42,8 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
     owner = flow.present(owner)
     if isinstance(owner.kind, Group) and name in (names := getattr(owner.kind.cls, "_fields", ())):
         return parts(owner)[names.index(name)]
+    if isinstance(owner.kind, Made) and name in owner.kind.names:
+        return parts(Value(owner.kind.fields, owner.cells))[owner.kind.names.index(name)]
     at, kind = _place(flow, owner.kind, name)
     is_frozen = not remembering.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
     cells = (flow.load(owner.cell, at + n, f"{owner.kind}.{name}", is_frozen) for n in range(kind.width))
@@ -71,6 +74,10 @@ def _place(flow: Flow, owner: Kind, name: str) -> tuple[int, Kind]:
         kind = field_kind(owner, name)
     else:
         raise Unsupported(f"uses .{name} of {owner}")
+    if kind is None and owner == TABLE:
+        raise Unsupported(f"uses table.{name}, which is not one of the table's own values")
+    if kind is None and isinstance(owner, Thing) and (sort := in_words(hints_of(owner.cls).get(name))):
+        raise Unsupported(f"uses {name}, which {owner} declares as {sort}")
     if kind is None:
         raise Unsupported(f"uses {name}, which {owner} does not declare with a type that compiles")
     rely_on(flow, owner, "__getattribute__")
@@ -78,12 +85,12 @@ def _place(flow: Flow, owner: Kind, name: str) -> tuple[int, Kind]:
 
 
 def _to_keep(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
-    if any(isinstance(each, Items) for each in within(kind)):  # lists made in a round are gone at its end
+    if has_list(kind):
         raise Unsupported(f"puts a list or tuple in {name}")
-    return _fitted(flow, value, kind, name)
+    return fitted(flow, value, kind, name)
 
 
-def _fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
+def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
     value = value if isinstance(kind, Maybe) else flow.present(value)
     if join(kind, value.kind) != kind:
         raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}")
@@ -100,6 +107,14 @@ def sequence(flow: Flow, value: Value) -> Value:
 def length(flow: Flow, items: Value) -> str:
     items = sequence(flow, items)
     return str(len(items.kind.parts)) if isinstance(items.kind, Group) else flow.load(items.cell, 0, "length")
+
+
+def own_length(flow: Flow, thing: Value) -> str | None:
+    """What its `__len__` gives, if it has one."""
+    if (said := flow.special(thing, "__len__")) is None:
+        return None
+    flow.hand_back_if(flow.holds(count := counted(flow, said), "slt", 0))
+    return count
 
 
 def item(flow: Flow, items: Value, index: Value) -> Value:
@@ -146,13 +161,23 @@ def new_list(flow: Flow, origin: object, room: str) -> Value:
 
 
 def append(flow: Flow, items: Value, value: Value) -> None:
-    """A fighter's own list has no room to grow, so it never comes to hold a list that was made in a round."""
+    """A fighter's own list of lists has no room to grow, so it never comes to hold one that was made in a round."""
     kind = _changing(flow, items, value)
     if not flow.has_learned:
-        value, count = _fitted(flow, value, kind.item, "a list"), length(flow, items)
+        value, count = fitted(flow, value, kind.item, "a list"), length(flow, items)
         flow.hand_back_if(flow.holds(count, "uge", flow.load(items.cell, 1, "room")), TOO_LONG)
         _write(flow, items, count, value)
         flow.store(flow.get(f"add i64 {count}, 1"), items.cell, 0, "length")
+
+
+def take_last(flow: Flow, items: Value) -> Value:
+    kind = _changeable(items.kind)
+    if has_list(kind.item):  # or there would be room for one that was made in a round
+        raise Unsupported("takes a list out of a list")
+    flow.plan.written.add(kind)
+    found = item(flow, items, whole(-1))
+    flow.store(flow.get(f"sub i64 {length(flow, items)}, 1"), items.cell, 0, "length")
+    return found
 
 
 def unpacked(flow: Flow, items: Value, count: int) -> list[Value]:
@@ -162,8 +187,9 @@ def unpacked(flow: Flow, items: Value, count: int) -> list[Value]:
 
 def new_dict(flow: Flow, pairs: list[Value]) -> Value:
     keys = pairs[::2]
-    if keys and reduce(join, (key.kind for key in keys)) not in (WORD, WHOLE):
-        raise Unsupported("makes a dict whose keys are not all words or all whole numbers")
+    kind = reduce(join, (key.kind for key in keys)) if keys else WORD
+    if not (kind in (WORD, *WHOLES) or isinstance(kind, Member)):
+        raise Unsupported("makes a dict whose keys are not all words, all whole numbers or all of one enum")
     if any(key.cell.startswith("%") for key in keys) or len({key.cell for key in keys}) < len(keys):
         for at, key in enumerate(keys):
             for other in keys[:at]:
@@ -171,12 +197,16 @@ def new_dict(flow: Flow, pairs: list[Value]) -> Value:
     return grouped(pairs, dict)
 
 
-def _changing(flow: Flow, items: Value, value: Value) -> Items:
-    kind = items.kind
+def _changeable(kind: Kind) -> Items:
     if not isinstance(kind, Items):
         raise Unsupported(f"changes {kind}")
     if kind.is_fixed:
         raise Unsupported("changes a tuple, or a list that is a global or part of the rules")
+    return kind
+
+
+def _changing(flow: Flow, items: Value, value: Value) -> Items:
+    kind = _changeable(items.kind)
     if kind.origin in flow.learned:
         flow.learn(kind.origin, "item", value.kind)
     return kind

@@ -1,22 +1,25 @@
-"""Calls of the designer's functions, and of the methods of a table or a tactic, which are told apart by their kind."""
+"""Calls of the designer's functions, and of the table's methods."""
 
 import ast
 import inspect
 from functools import lru_cache
 from types import FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
+from workbench.core.dice.distribution import Dice, as_dice
 from workbench.core.table import Table
 from workbench.simulation.compiler import reading
-from workbench.simulation.compiler.kinds import TACTIC, WORD, Group, Unsupported, Value, is_named_tuple
+from workbench.simulation.compiler.classes import is_named_tuple
+from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import arithmetic, remembering, storage
 from workbench.simulation.compiler.operations.comparing import truth
-from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
-from workbench.simulation.compiler.plan import TABLE
+from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
+from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
+from workbench.simulation.compiler.syntax import helpers
 from workbench.simulation.compiler.syntax.scope import Routine, Scope
 
 
@@ -67,6 +70,8 @@ def routine_of(callee: Value) -> Value:
     if isinstance(callee.kind, Routine):
         return callee
     function = callee.kind.value if isinstance(callee.kind, Known) else None
+    if isinstance(function, type) and function.__module__ != "builtins":
+        raise Unsupported(f"makes a new {function.__name__}")
     if not isinstance(callee.kind, Known) or not isinstance(function, FunctionType):
         raise Unsupported(f"calls {getattr(function, '__name__', callee.kind)}, which the compiler does not know")
     if source.is_library(function.__code__.co_filename):
@@ -92,11 +97,28 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
     values = bound(scope, routine.kind, arguments)
     if getattr(known, "__code__", None) is stream.draw_at.__code__:
         return arithmetic.draw_at(scope.flow, *values)
+    if getattr(known, "__code__", None) is as_dice.__code__:
+        return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it")
     if callee.kind == scope.program.remembered and not scope.is_designers:
         return remembering.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
     return scope.program.call(scope.flow, routine, values)
+
+
+def helper(scope: Scope, function: Any, *values: Value) -> Value:
+    return call(scope, Value(scope.ask(reading.itself, function)), Arguments(list(values), {}))
+
+
+def dice_from(scope: Scope, text: Value) -> Value:
+    """Every word that a fight can meet is known beforehand, and so are the dice that it stands for."""
+    flow, text = scope.flow, scope.flow.present(text)
+    if text.kind == Thing(Dice):
+        return text
+    if text.kind != WORD:
+        raise Unsupported(f"makes dice from {text.kind}")
+    by_word = scope.given(DICE_BY_WORD, Items(Maybe(Thing(Dice)), True))
+    return flow.present(storage.item_within(flow, by_word, text.cell))
 
 
 @lru_cache(maxsize=4096)
@@ -126,19 +148,19 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
 
 def _named_tuple(scope: Scope, cls: type | None, arguments: Arguments) -> Value:
     assert cls
-    given = _matched(inspect.signature(cls), arguments, cls.__name__)
+    given = matched(inspect.signature(cls), arguments, cls.__name__)
     return grouped(
         [each if isinstance(each, Value) else scope.literal(each) for each in given], tuple.__new__(cls).__class__
     )
 
 
-def _matched(signature: inspect.Signature, arguments: Arguments, name: str) -> list[Value]:
+def matched(signature: inspect.Signature, arguments: Arguments, name: str) -> list[Value]:
     try:
-        matched = signature.bind(*arguments.placed, **arguments.named)
+        found = signature.bind(*arguments.placed, **arguments.named)
     except TypeError:
         raise Unsupported(f"calls {name} with arguments that do not match it") from None
-    matched.apply_defaults()
-    return list(matched.arguments.values())
+    found.apply_defaults()
+    return list(found.arguments.values())
 
 
 # The table
@@ -150,10 +172,25 @@ def table_method(scope: Scope, name: str) -> Value:
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
     assert table.kind == TABLE
+    if name == "_summoned":
+        return _summoned(scope, table, *arguments.placed)
     if name not in (*TELLING, "choose"):
         return call(scope, table_method(scope, name), arguments.after(table))
-    given = _matched(inspect.signature(getattr(Table, name)), arguments.after(table), name)
+    given = matched(inspect.signature(getattr(Table, name)), arguments.after(table), name)
     return _choose(scope.flow, *given[3:]) if name == "choose" else NONE
+
+
+def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
+    """`Table._summoned`, from fighters who went through `enter` beforehand."""
+    flow, fighters = scope.flow, storage.field(scope.flow, table, "fighters")
+    assert isinstance(fighters.kind, Items)
+    roll_call = scope.given(ROLL_CALL, Items(WORD, False))
+    spares = scope.given(SPARES, Items(Group((WORD, fighters.kind.item)), False))
+    fighter = helper(scope, helpers.newcomer, fighters, roll_call, spares, name, side)
+    if place := scope.ask(reading.place_name, scope.program.reading.book).value:
+        usual = scope.given(PLACES, Items(storage.field(flow, fighter, place).kind, True))
+        storage.set_field(flow, fighter, place, storage.item(flow, usual, side))
+    return fighter
 
 
 def _choose(flow: Flow, wish: Value, options: Value) -> Value:
@@ -172,40 +209,3 @@ def _choose(flow: Flow, wish: Value, options: Value) -> Value:
     flow.hand_back_if(flow.negated(is_known))
     flow.hand_back_if(flow.holds(first, "eq", -1))
     return Value(WORD, (flow.pick(is_allowed, wish.cell, first),))
-
-
-# Tactics
-
-
-def on_tactic(scope: Scope, node: ast.Call, tactic: Value, name: str, child: Known | None = None) -> Value:
-    """Run the version of a method that this tactic's class has; with `child`, the one that `super()` finds there."""
-    if tactic.kind != TACTIC:
-        raise Unsupported("uses super() outside a tactic")
-    flow, arguments = scope.flow, arguments_of(scope, node).after(tactic)
-    flow.plan.tactic_methods.add(name)
-    storage.rely_on(flow, TACTIC, "__getattribute__")
-    users: dict[Known, list[int]] = {}
-    for at, cls in enumerate(scope.program.tactics):
-        method = scope.ask(reading.inherited, cls, child, name) if child else scope.ask(reading.attribute, cls, name)
-        if method.value is not MISSING:
-            users.setdefault(method, []).append(at)
-    if not users or not all(isinstance(method.value, FunctionType) for method in users):
-        raise Unsupported(f"calls {name}, which is not an ordinary method of the tactics")
-    which = flow.load(tactic.cell, 0, "head")
-    results: list[Path] = []
-
-    def dispatch() -> None:
-        for method, numbers in users.items():
-            is_theirs = "false"
-            for number in numbers:
-                is_theirs = flow.get(f"or i1 {is_theirs}, {flow.holds(which, 'eq', number)}")
-
-            def run(method: Known = method) -> None:
-                scope.mark(node, method)
-                flow.leave(results, call(scope, Value(method), arguments))
-
-            flow.when(is_theirs, run)
-        flow.hand_back(f"asks for {name} of a tactic that has no such method")
-
-    flow.follow(dispatch, [])
-    return flow.meet(results)

@@ -7,14 +7,26 @@ from functools import partial
 from types import ModuleType
 
 from workbench.simulation.compiler import reading
-from workbench.simulation.compiler.kinds import BOOK, CLASH, TACTIC, TRUTH, WHOLES, Group, Items, Unsupported, Value
+from workbench.simulation.compiler.classes import is_named_tuple
+from workbench.simulation.compiler.kinds import (
+    BOOK,
+    CLASH,
+    TACTIC,
+    TRUTH,
+    WHOLES,
+    Group,
+    Items,
+    Unsupported,
+    Value,
+    is_dict,
+)
 from workbench.simulation.compiler.operations import arithmetic, narration, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
-from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
+from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE, Line
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.syntax import calls, walking
+from workbench.simulation.compiler.syntax import calls, containers, members, walking
 from workbench.simulation.compiler.syntax.library import LIBRARY
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -28,7 +40,15 @@ DECLINED = {
     "FunctionDef": "defines a function inside another",
     "Lambda": "keeps a lambda instead of passing it",
     "GeneratorExp": "keeps a generator instead of looping over it",
-    "Slice": "takes a slice",
+    "Slice": "changes a slice",
+    "Delete": "uses del",
+    "Match": "uses match",
+    "With": "uses with",
+    "Import": "imports within a rule",
+    "ImportFrom": "imports within a rule",
+    "Starred": "unpacks with *",
+    "Yield": "uses what yield gives",
+    "YieldFrom": "uses yield from",
     "Set": "makes a set",
     "SetComp": "makes a set",
     "DictComp": "makes a dict in a loop",
@@ -44,7 +64,7 @@ class Expressions(Scope):
         if self.is_designers:
             plan.line = Line(self.filename, node.lineno, self.routine.function.value.__code__.co_name)
         if not hasattr(self, f"on_{name}"):
-            raise Unsupported(DECLINED.get(name, "uses Python that the compiler does not know"))
+            raise Unsupported(DECLINED.get(name, f"uses Python's {name}, which the compiler does not know"))
         yield f"on_{name}"
         plan.line = before
 
@@ -69,24 +89,23 @@ class Expressions(Scope):
         return value
 
     def on_Attribute(self, node: ast.Attribute) -> Value:
-        return self._attribute(self.value(node.value), node.attr)
+        return self.attribute(self.value(node.value), node.attr)
 
-    def _attribute(self, owner: Value, name: str) -> Value:
+    def attribute(self, owner: Value, name: str) -> Value:
         if owner.kind == BOOK:
             return self.outside(self.ask(reading.attribute, self.program.reading.book, name), name)
         if isinstance(owner.kind, Known) and isinstance(owner.kind.value, ModuleType | type):
             return self.outside(self.ask(reading.attribute, owner.kind, name), name)
-        return storage.field(self.flow, owner, name)
+        return members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
-        flow, items, index = self.flow, self.value(node.value), self.value(node.slice)
-        if not (isinstance(items.kind, Group) and items.kind.cls is dict):
-            return storage.item(flow, items, index)
-        found: list[Path] = []
-        for key, value in zip(parts(items)[::2], parts(items)[1::2], strict=True):
-            flow.leave_if(equal(flow, key, index), found, value)
-        flow.follow(flow.hand_back, [])
-        return flow.meet(found)
+        flow, items = self.flow, self.value(node.value)
+        if isinstance(node.slice, ast.Slice):
+            return containers.sliced(self, items, node.slice)
+        index, items = self.value(node.slice), flow.present(items)
+        if is_dict(items.kind):
+            return containers.looked_up(flow, items, index)
+        return flow.special(items, "__getitem__", index) or storage.item(flow, items, index)
 
     def on_Tuple(self, node: ast.Tuple) -> Value:
         return grouped(calls.spread(self, node.elts))
@@ -136,7 +155,7 @@ class Expressions(Scope):
 
     def combined(self, left: Value, operator: ast.operator, right: Value) -> Value:
         if type(operator) not in SIGNS:
-            raise Unsupported("uses Python that the compiler does not know")
+            raise Unsupported("uses @, which the compiler does not know")
         left, sign = self.flow.present(left), SIGNS[type(operator)]
         right = right if left.kind in narration.TEXTS and sign == "%" else self.flow.present(right)
         if left.kind in narration.TEXTS or right.kind in narration.TEXTS:
@@ -199,29 +218,47 @@ class Expressions(Scope):
                     raise Unsupported(DECLINED["Set"])
                 for item in items:
                     look_at(item)
+            elif isinstance(among := walking.walk_or_value(self, node), walking.Walk):
+                among.run(look_at)
+            elif said := flow.special(among, "__contains__", wanted):
+                return flow.flag(truth(flow, said))
             else:
-                walking.walk_of(self, node).run(look_at)
+                if is_dict(among.kind):
+                    containers.check_key(wanted)
+                walking.walk_into(self, node, among).run(look_at)
             return self.literal(False)
 
         flow.follow(search, found)
         return truth(flow, flow.meet(found))
 
     def on_Call(self, node: ast.Call) -> Value:
+        return self.call_on(node, self.receiver(node))
+
+    def receiver(self, node: ast.Call) -> Value | None:
         match node.func:
-            case ast.Attribute(ast.Call(ast.Name("super") as inner, [], []), name) if self._is(inner, super):
-                child = self.ask(reading.outside, self.routine.function, "__class__")
-                if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
-                    raise Unsupported("uses super() outside a tactic")
-                return calls.on_tactic(self, node, self.look_up(self.routine.parameters[0]), name, child)
-            case ast.Attribute(receiver, name):
-                owner = self.flow.present(self.value(receiver))
-                if not (owner.kind == BOOK or isinstance(owner.kind, Known)):
-                    return self._method(node, owner, name)
-                callee = self._attribute(owner, name)
-            case _:
-                callee = self.value(node.func)
-        if isinstance(callee.kind, Known) and callee.kind.value in LIBRARY:
-            return LIBRARY[callee.kind.value](self, node)
+            case ast.Attribute(ast.Call(ast.Name("super") as inner, [], [])) if self._is(inner, super):
+                return None
+            case ast.Attribute(owner):
+                return self.flow.present(self.value(owner))
+        return None
+
+    def call_on(self, node: ast.Call, receiver: Value | None) -> Value:
+        if not isinstance(node.func, ast.Attribute):
+            callee = self.value(node.func)
+        elif receiver is None:
+            child = self.ask(reading.outside, self.routine.function, "__class__")
+            if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
+                raise Unsupported("uses super() outside a tactic")
+            return members.on_tactic(self, node, self.look_up(self.routine.parameters[0]), node.func.attr, child)
+        elif receiver.kind == BOOK or isinstance(receiver.kind, Known):
+            callee = self.attribute(receiver, node.func.attr)
+        else:
+            return self._method(node, receiver, node.func.attr)
+        known = callee.kind.value if isinstance(callee.kind, Known) else None
+        if known in LIBRARY:
+            return LIBRARY[known](self, node)
+        if members.is_makeable(known):
+            return members.made(self, known, calls.arguments_of(self, node))
         calls.check_callable(callee)
         return calls.call(self, callee, calls.arguments_of(self, node))
 
@@ -229,18 +266,17 @@ class Expressions(Scope):
         return getattr(self.value(node).kind, "value", None) is wanted
 
     def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
-        if owner.kind == TABLE:
+        kind = owner.kind
+        if kind == TABLE:
             return calls.on_table(self, owner, name, calls.arguments_of(self, node))
-        if owner.kind == TACTIC:
-            return calls.on_tactic(self, node, owner, name)
-        has_one = len(node.args) == 1 and not node.keywords
-        if owner.kind in narration.TEXTS and name == "join" and has_one:
+        if kind == TACTIC:
+            return members.on_tactic(self, node, owner, name)
+        if kind in narration.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:
             walk = walking.walk_of(self, node.args[0])
             walk.run(lambda item: narration.combined(self.flow, owner, "+", self.flow.present(item)))
             return narration.SOME_TEXT
-        if owner.kind in narration.TEXTS:
+        if kind in narration.TEXTS:
             return narration.method(self.flow, owner, name, *calls.arguments_of(self, node))
-        if isinstance(owner.kind, Items) and name == "append" and has_one:
-            storage.append(self.flow, owner, self.value(node.args[0]))
-            return NONE
-        raise Unsupported(f"calls .{name} of {owner.kind}")
+        if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
+            return containers.method(self, node, owner, name)
+        return members.method(self, node, owner, name)

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value
+from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value, is_dict
 from workbench.simulation.compiler.operations import arithmetic, narration, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, number
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import ordered, truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
-from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax import calls, helpers
 from workbench.simulation.compiler.syntax.scope import Scope
-from workbench.simulation.compiler.syntax.walking import listed, walk_of
+from workbench.simulation.compiler.syntax.walking import Walk, listed, walk_of, walk_through
 
 Translation = Callable[[Scope, ast.Call], Value]
 MOST_PLACES = 15
@@ -75,6 +75,48 @@ def _float(scope: Scope, node: ast.Call) -> Value:
 def _list(scope: Scope, node: ast.Call) -> Value:
     _expect(node, 1, 1)
     return listed(scope, node, walk_of(scope, node.args[0]))
+
+
+def _len(flow: Flow, items: Value) -> Value:
+    items = flow.present(items)
+    if is_dict(items.kind):
+        return whole(len(parts(items)) // 2)
+    return whole(storage.own_length(flow, items) or storage.length(flow, items))
+
+
+def _sorted(scope: Scope, node: ast.Call) -> Value:
+    """As in Python, all the items are taken, then all their keys are worked out, and only then is any compared."""
+    _expect(node, 1, 1, "key", "reverse")
+    flow, walk = scope.flow, walk_of(scope, node.args[0])
+    named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
+    reverse = whole(arithmetic.counted(flow, named.get("reverse", whole(0))))
+    items, keying = listed(scope, node, walk), node.func
+    again = walk_through(scope, keying, items)
+
+    def keyed(each: Callable[[Value], object]) -> None:
+        again.run(lambda item: each(apply(scope, named["key"], item) if "key" in named else item))
+
+    keys = listed(scope, keying, Walk(keyed, again.length))
+    if not flow.has_learned:
+        calls.helper(scope, helpers.sort, items, keys, reverse)
+    return items
+
+
+def _next(scope: Scope, node: ast.Call) -> Value:
+    _expect(node, 1, 2)
+    if not isinstance(node.args[0], ast.GeneratorExp):
+        raise Unsupported("keeps a generator instead of looping over it")
+    flow, walk = scope.flow, walk_of(scope, node.args[0])
+    otherwise = scope.value(node.args[1]) if node.args[1:] else None
+    ends: list[Path] = []
+
+    def search() -> Value:
+        walk.run(lambda item: flow.leave(ends, item))
+        scope.mark(node, "none")
+        return otherwise or flow.hand_back()
+
+    flow.follow(search, ends)
+    return flow.meet(ends)
 
 
 def _any_or_all(is_any: bool, scope: Scope, node: ast.Call) -> Value:
@@ -162,13 +204,15 @@ LIBRARY: dict[Any, Translation] = {
     divmod: _of_numbers(lambda flow, a, b: grouped([calculate(flow, a, sign, b) for sign in ("//", "%")]), 2, 2),
     float: _float,
     int: partial(_to_whole, "trunc"),
-    len: _of_values(lambda flow, items: whole(storage.length(flow, items))),
+    len: _of_values(_len),
     list: _list,
     max: partial(_best, ">"),
     min: partial(_best, "<"),
+    next: _next,
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
     repr: _of_values(narration.shown),
     round: _of_numbers(_round, 1, 2),
+    sorted: _sorted,
     str: _of_values(narration.shown),
     sum: _sum,
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),

@@ -11,6 +11,7 @@ from typing import Any, Protocol, Self
 
 from workbench.core.code import source
 from workbench.simulation.compiler import reading
+from workbench.simulation.compiler.classes import kind_of
 from workbench.simulation.compiler.kinds import (
     CLASH,
     SCALARS,
@@ -18,10 +19,11 @@ from workbench.simulation.compiler.kinds import (
     Group,
     Items,
     Kind,
+    Member,
     Unsupported,
     Value,
     join,
-    kind_of,
+    within,
 )
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.assembly import bits
@@ -79,6 +81,16 @@ class Scope(ABC):
         """The condition that an expression is true."""
 
     @abstractmethod
+    def receiver(self, node: ast.Call) -> Value | None:
+        """What a method is called on. Working it out may run code, so that is done once."""
+
+    @abstractmethod
+    def attribute(self, owner: Value, name: str) -> Value: ...
+
+    @abstractmethod
+    def call_on(self, node: ast.Call, receiver: Value | None) -> Value: ...
+
+    @abstractmethod
     def assign(self, target: ast.expr, value: Value) -> None: ...
 
     @abstractmethod
@@ -106,6 +118,8 @@ class Scope(ABC):
             self.mark(node, which)
             return arm()
 
+        if condition in ("true", "false") and not self.is_designers:  # so a game pays only for the pieces it uses
+            return (yes if condition == "true" else no)() or NONE
         return self.flow.when(condition, lambda: marked(yes, True), lambda: marked(no, False))
 
     def look_up(self, name: str) -> Value:
@@ -122,7 +136,7 @@ class Scope(ABC):
         cell = self.flow.plan.word(value) if type(value) is str else bits(value) if type(value) is float else int(value)
         return Value(kind, (str(cell),))
 
-    def outside(self, known: Known, name: str) -> Value:
+    def outside(self, known: Known, name: str, as_list: bool = False) -> Value:
         """A value from outside the function. Numbers and words become part of the code; rows and lists stay data."""
         value = known.value
         if value is MISSING:
@@ -132,18 +146,34 @@ class Scope(ABC):
         if isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type):
             return Value(known)
         kind = kind_of(value)
-        if isinstance(kind, Group) and len(value) > LONGEST_TUPLE and kind.cls is tuple:
-            kind = kind if (item := reduce(join, kind.parts)) == CLASH else Items(item, True)
-        if isinstance(kind, Group) or type(value) is dict:
-            count = len(value) * (2 if type(value) is dict else 1)
-            found = [self.outside(self.ask(reading.part, known, at), name) for at in range(count)]
-            return grouped(found, kind.cls) if isinstance(kind, Group) else storage.new_dict(self.flow, found)
+        if isinstance(kind, Member):
+            return Value(kind, (str(kind.place(value)),))
+        if isinstance(kind, Group) and (as_list or len(value) > LONGEST_TUPLE) and kind.cls is tuple:
+            item = reduce(join, kind.parts) if value else UNSET
+            kind = kind if CLASH in within(item) else Items(item, True)
+        if isinstance(kind, Group):
+            return grouped(
+                [self.outside(self.ask(reading.part, known, at), name) for at in range(len(value))], kind.cls
+            )
+        if type(value) is dict:
+            found = [self.ask(reading.part, known, at) for at in range(2 * len(value))]
+            pairs = zip(self.alike(found[::2], name), self.alike(found[1::2], name), strict=True)
+            return storage.new_dict(self.flow, [each for pair in pairs for each in pair])
         if kind == CLASH:
             if "random" in type(getattr(value, "__self__", value)).__module__:
                 raise Unsupported("uses a random generator of its own instead of table.roll")
             raise Unsupported(f"uses {name}, a global {type(value).__name__}")
-        plan, field = self.flow.plan, f"global {known.number}"
-        plan.table_fields[field], plan.globals[field] = kind, known.number
+        self.flow.plan.globals[field := f"global {known.number}"] = known.number
+        return self.given(field, kind)
+
+    def alike(self, rivals: Sequence[Known], name: str) -> list[Value]:
+        """Values from outside, of which one is picked. Tuples of different lengths share a kind only as lists."""
+        are_ragged = len({len(each.value) if type(each.value) is tuple else -1 for each in rivals}) > 1
+        return [self.outside(each, name, are_ragged) for each in rivals]
+
+    def given(self, field: str, kind: Kind) -> Value:
+        """Data that is packed as if it were a field of the table."""
+        self.flow.plan.table_fields[field] = kind
         return storage.field(self.flow, Value(TABLE, (self.flow.context("table"),)), field)
 
 

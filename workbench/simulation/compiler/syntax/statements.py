@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workbench.simulation.compiler.kinds import Unsupported, Value
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
-from workbench.simulation.compiler.syntax import walking
+from workbench.simulation.compiler.syntax import helpers, walking
 from workbench.simulation.compiler.syntax.expressions import Expressions
 
 
@@ -59,7 +59,7 @@ class Statements(Expressions):
         if node.value:
             self.assign(node.target, self.value(node.value))
         elif not isinstance(node.target, ast.Name):
-            raise Unsupported("uses Python that the compiler does not know")
+            raise Unsupported("annotates a field within a rule")
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
@@ -79,6 +79,9 @@ class Statements(Expressions):
         self.flow.leave(self.returns, self.value(node.value) if node.value else NONE)
 
     def on_Raise(self, node: ast.Raise) -> None:
+        match node.exc:
+            case ast.Call(args=[ast.Constant(str(why))]) if self.filename == helpers.__file__:
+                self.flow.hand_back(why)
         self.flow.hand_back()
 
     def on_Assert(self, node: ast.Assert) -> None:

@@ -5,14 +5,15 @@ import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from workbench.simulation.compiler.kinds import Kind, Unsupported, Value, within
+from workbench.simulation.compiler.classes import is_enum
+from workbench.simulation.compiler.kinds import Kind, Thing, Unsupported, Value, is_dict, within
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]
@@ -25,6 +26,7 @@ class Walk(NamedTuple):
     run: Callable[[Each], None]
     length: Callable[[], str] | None = None
     item: Callable[[str], Value] | None = None
+    is_reversible: bool = True
 
 
 def count_lap(flow: Flow) -> None:
@@ -35,19 +37,38 @@ def count_lap(flow: Flow) -> None:
 
 
 def walk_of(scope: Scope, node: ast.expr) -> Walk:
-    flow = scope.flow
+    found = walk_or_value(scope, node)
+    return found if isinstance(found, Walk) else walk_into(scope, node, found)
+
+
+def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
+    """A walk for what can only be gone through, such as a range; otherwise the value."""
     if isinstance(node, ast.GeneratorExp):
         return comprehension(scope, node)
     if isinstance(node, ast.List):  # nothing else can reach it, so it is as good as a tuple
         return walk_through(scope, node, grouped(calls.spread(scope, node.elts)))
-    if isinstance(node, ast.Call) and (callee := _plain_callee(scope, node.func)):
-        function, receiver = callee
-        if walker := WALKERS.get(function.value):
-            return walker(scope, node)
+    if not isinstance(node, ast.Call):
+        return scope.flow.present(scope.value(node))
+    receiver, name = scope.receiver(node), getattr(node.func, "attr", "")
+    if receiver and is_dict(receiver.kind) and name in containers.VIEWS and not (node.args or node.keywords):
+        return walk_through(scope, node, containers.view(receiver, name))
+    if function := _plain_callee(scope, node.func, receiver):
         if inspect.isgeneratorfunction(function.value):
             arguments = calls.arguments_of(scope, node)
-            return _generator(scope, node, Value(function), arguments.after(receiver) if receiver else arguments)
-    return walk_through(scope, node, storage.sequence(flow, scope.value(node)))
+            if receiver and not isinstance(receiver.kind, Known):
+                arguments = arguments.after(receiver)
+            return _generator(scope, node, Value(function), arguments)
+        if isinstance(function.value, type) and function.value in WALKERS:
+            return WALKERS[function.value](scope, node)
+    return scope.flow.present(scope.call_on(node, receiver))
+
+
+def walk_into(scope: Scope, node: ast.AST, value: Value) -> Walk:
+    if isinstance(value.kind, Known) and is_enum(value.kind.value):
+        value = members.all_of(value.kind.value)
+    elif is_dict(value.kind):
+        value = containers.view(value, "keys")
+    return walk_through(scope, node, storage.sequence(scope.flow, value))
 
 
 def walk_through(scope: Scope, node: ast.AST, items: Value) -> Walk:
@@ -93,22 +114,19 @@ def has_routine(kind: Kind) -> bool:
     return any(isinstance(each, Routine) for each in within(kind))
 
 
-def _plain_callee(scope: Scope, node: ast.expr) -> tuple[Known, Value | None] | None:
-    """What is called and on what, if that can be found without running anything."""
-    root = node
-    while isinstance(root, ast.Attribute):
-        root = root.value
-    if not isinstance(root, ast.Name):
-        return None
-    receiver = None
-    if isinstance(node, ast.Attribute):
-        owner = scope.flow.present(scope.value(node.value))
-        if owner.kind == TABLE:
-            receiver = owner
-        elif not isinstance(owner.kind, Known):
-            return None
-    found = calls.table_method(scope, node.attr) if receiver and isinstance(node, ast.Attribute) else scope.value(node)
-    return (found.kind, receiver) if isinstance(found.kind, Known) else None
+def _plain_callee(scope: Scope, node: ast.expr, receiver: Value | None) -> Known | None:
+    """What is called, if that can be found without running anything."""
+    found: Kind | None = None
+    if isinstance(node, ast.Name):
+        found = scope.look_up(node.id).kind
+    elif isinstance(node, ast.Attribute) and receiver:
+        if receiver.kind == TABLE:
+            found = calls.table_method(scope, node.attr).kind
+        elif isinstance(receiver.kind, Known):
+            found = scope.attribute(receiver, node.attr).kind
+        elif isinstance(receiver.kind, Thing):
+            found = members.of_class(scope, receiver.kind, node.attr)
+    return found if isinstance(found, Known) else None
 
 
 def _indexed(scope: Scope, node: ast.AST, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
@@ -184,34 +202,40 @@ def _enumerate(scope: Scope, node: ast.Call) -> Walk:
     return Walk(run, walk.length)
 
 
-def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Callable[[str], Value]]]:
+def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Callable[[str], Value], bool]]:
     walks = [walk_of(scope, each) for each in node.args]
-    found = [(walk.length, walk.item) for walk in walks if walk.length and walk.item]
+    found = [(walk.length, walk.item, walk.is_reversible) for walk in walks if walk.length and walk.item]
     if node.keywords or not walks or len(found) < len(walks):
         raise Unsupported(f"gives {ast.unparse(node.func)} something other than lists, tuples and ranges")
     return found
 
 
 def _reversed(scope: Scope, node: ast.Call) -> Walk:
-    (length, item), *others = _indexable(scope, node)
-    inner = _plain_callee(scope, node.args[0].func) if isinstance(node.args[0], ast.Call) else None
-    if others or (inner and inner[0].value in (zip, reversed)):
+    (length, item, is_reversible), *others = _indexable(scope, node)
+    if others or not is_reversible:
         raise Unsupported("calls reversed with arguments that do not match it")
     flow, count = scope.flow, length()
     last = flow.get(f"sub i64 {count}, 1")
-    return _indexed(scope, node, lambda: count, lambda at: item(flow.get(f"sub i64 {last}, {at}")))
+
+    def from_the_end(at: str) -> Value:
+        at = flow.get(f"sub i64 {last}, {at}")
+        flow.hand_back_if(flow.holds(at, "sge", length()), "shortens a list while going through it backwards")
+        return item(at)
+
+    return _indexed(scope, node, lambda: count, from_the_end)._replace(is_reversible=False)
 
 
 def _zip(scope: Scope, node: ast.Call) -> Walk:
     flow, columns = scope.flow, _indexable(scope, node)
 
     def shortest() -> str:
-        least, *others = (length() for length, _ in columns)
+        least, *others = (length() for length, _, _ in columns)
         for other in others:
             least = flow.pick(flow.holds(other, "slt", least), other, least)
         return least
 
-    return _indexed(scope, node, shortest, lambda at: grouped([item(at) for _, item in columns]))
+    walk = _indexed(scope, node, shortest, lambda at: grouped([item(at) for _, item, _ in columns]))
+    return walk._replace(is_reversible=False)
 
 
 WALKERS: dict[Any, Callable[[Scope, ast.Call], Walk]] = {

@@ -1,0 +1,46 @@
+"""What compiled code cannot make for itself, and so is given beforehand: dice from their text, and newcomers."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.fighter import Fighter
+from workbench.core.table import Table
+
+MOST_SPARES, FEWEST_SPARES = 16, 2  # in all; of each character
+
+
+@lru_cache(maxsize=4096)
+def dice_written(word: str) -> Dice | None:
+    with suppress(BadInput, ArithmeticError):
+        if (dice := Dice(word)).outcomes:
+            return dice
+    return None
+
+
+def spares(table: Table[Any]) -> list[tuple[str, Fighter]]:
+    """Each of the game's summons, several times over, named as they would be on coming in one after another."""
+    names, found = list(dict.fromkeys(sheet.name for sheet in table._book.game.summons)), []
+    for name in names:
+        if _is_numbered_like(name, names):
+            continue
+        trial = Table(table._book, table._rules, list(table.fighters))
+        with suppress(BadInput, RuleError):  # which plain Python raises, if anyone does bring them in
+            for _ in range(max(FEWEST_SPARES, MOST_SPARES // len(names))):
+                trial.fighters.append(trial._summoned(name, 0))
+                found.append((name, trial.fighters[-1]))
+    return found
+
+
+def usual_places(table: Table[Any]) -> tuple[Any, ...]:
+    places, sides = table._book.game.places, 1 + max(fighter.side for fighter in table.fighters)
+    return tuple(places.usual(table._rules, side) for side in range(sides)) if places else ()
+
+
+def _is_numbered_like(name: str, names: Iterable[str]) -> bool:
+    """With both "Wolf" and "Wolf 2" to bring in, a newcomer's name depends on which came first."""
+    pairs = [pair for other in names for pair in ((name, other), (other, name))]
+    return any(long.startswith(f"{short} ") and long[len(short) :].strip().isdigit() for short, long in pairs)

@@ -1,0 +1,62 @@
+"""What Python does natively, or the table does by running `enter`, said in Python that compiles.
+
+These are translated, and never run. What one raises is the reason for handing the fight back.
+"""
+
+from typing import Any
+
+
+def sliced(items: Any, start: int | None, stop: int | None, step: int) -> list[Any]:
+    count = len(items)
+    low, high = (0, count) if step > 0 else (-1, count - 1)
+    first, last = (low, high) if step > 0 else (high, low)
+    if start is not None:
+        first = max(low, min(high, start + count if start < 0 else start))
+    if stop is not None:
+        last = max(low, min(high, stop + count if stop < 0 else stop))
+    return [items[at] for at in range(first, last, step)]
+
+
+def sort(items: list[Any], keys: list[Any], reverse: bool) -> None:
+    """Equals keep their order, either way."""
+    for end in range(1, len(items)):
+        for at in range(end, 0, -1):
+            if not (keys[at - 1] < keys[at] if reverse else keys[at] < keys[at - 1]):
+                break
+            items[at - 1], items[at] = items[at], items[at - 1]
+            keys[at - 1], keys[at] = keys[at], keys[at - 1]
+
+
+def pop(items: list[Any], at: int) -> Any:
+    found = items[at]
+    for place in range(at + len(items) if at < 0 else at, len(items) - 1):
+        items[place] = items[place + 1]
+    items.pop()
+    return found
+
+
+def count(items: Any, wanted: Any) -> int:
+    return sum(1 for item in items if item == wanted)
+
+
+def index(items: Any, wanted: Any) -> int:
+    return next(at for at, item in enumerate(items) if item == wanted)
+
+
+def remove(items: list[Any], wanted: Any) -> None:
+    pop(items, index(items, wanted))
+
+
+def newcomer(fighters: list[Any], roll_call: list[str], spares: list[tuple[str, Any]], name: str, side: int) -> Any:
+    if side < 0 or len(fighters) != len(roll_call):
+        raise RuntimeError("brings someone in after changing who is there")
+    for at in range(len(fighters)):
+        if fighters[at].name != roll_call[at]:
+            raise RuntimeError("brings someone in after changing a name")
+    for at in range(len(spares)):
+        if spares[at][0] == name:
+            fighter = spares.pop(at)[1]
+            fighter.side, fighter.seat = side, len(fighters)
+            roll_call.append(fighter.name)
+            return fighter
+    raise RuntimeError("brings in more fighters than compiled code has ready")

@@ -35,10 +35,13 @@ game = Game(name="bare", rules=Rules, character=Character, fighter=Fighter, is_o
 """
 
 
-def bare(attack):
+def bare(attack, *edits):
     """A game whose attack is these lines, which set `taken`; gives its rules and two characters."""
     Path("games").mkdir(exist_ok=True)
     text = BARE.format(attack=textwrap.indent(textwrap.dedent(attack).strip(), "    "))
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
     Path("games/bare.py").write_text(text, encoding="utf-8")
     game = wb.load_game("bare")
     return game.Rules(), game.Character(name="A"), game.Character(name="B")

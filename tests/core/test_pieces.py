@@ -137,4 +137,4 @@ def test_a_released_game_keeps_its_own_names_on_the_table():
 @pytest.mark.parametrize("like", ["d20", "pool"])
 def test_a_starter_passes_the_game_check(like):
     starter(like)
-    assert "passed" in wb.check_game(like, fights=3)
+    assert wb.check_game(like, fights=3).endswith("the same compiled and interpreted.")

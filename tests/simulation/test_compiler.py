@@ -117,7 +117,13 @@ def test_an_error_that_only_a_later_matchup_meets_is_raised(small, lines, says):
         ("roll = me.tactic.memory", "which a tactic keeps for itself"),
         ("roll += me.name is you.name", "uses `is` on a word"),
         ("roll += [1, 2] == (1, 2)", "compares a list with a tuple"),
-        ("roll = sorted([roll])[0]", "calls sorted"),
+        ("roll += roll in Steady", "looks into a function, class"),
+        ("roll = len({roll})", "makes a set"),
+        ('roll += core.Dice("d6") is core.Dice("d6")', "uses `is` on dice"),
+        ('roll = table.roll(me, "x", f"d{roll}")', "makes dice from text"),
+        ("roll += [roll] in {1: 2}", "looks for a list in a dict"),
+        ("D6.outcomes[:1].pop()", "changes a tuple"),
+        ("roll = sorted([me.name, you.name])[0]", "puts a word and a word in order"),
         ('table.tell("x", me, f"{roll / 2:d}")', "formats a fraction"),
         ('table.tell("x", me, "", first=me.name.split()[0])', "uses .split"),
         ('roll += f"{roll}" == me.name', "builds text outside"),
@@ -180,14 +186,14 @@ def test_a_fallback_is_said_before_the_first_slow_fight(small, monkeypatch):
     def interrupt(self, number):
         raise KeyboardInterrupt
 
-    matchup = small("return sorted([roll])[0]")
+    matchup = small("return max({roll})")
     monkeypatch.setattr(runner.Runner, "play", interrupt)
-    with pytest.warns(PlainPython, match="calls sorted"), pytest.raises(KeyboardInterrupt):
+    with pytest.warns(PlainPython, match="makes a set"), pytest.raises(KeyboardInterrupt):
         wb.simulate(*matchup, engine="compiled")
 
 
 def test_auto_warns_once_of_a_long_job_and_never_of_a_short_one(small, monkeypatch):
-    rules, ann, ben = small("return sorted([roll])[0]")
+    rules, ann, ben = small("return max({roll})")
     with warnings.catch_warnings(action="error", category=PlainPython):
         wb.simulate(rules, ann, ben, fights=10)
     monkeypatch.setattr(runner, "WORTH_COMPILING", 0.0)

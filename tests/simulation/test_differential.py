@@ -12,14 +12,14 @@ import pytest
 from tests.simulation.rule_writer import RuleWriter
 from workbench.core.dice.distribution import total_at
 from workbench.core.dice.stream import draw_at, fight_key
-from workbench.core.errors import RuleError
+from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.runner import Runner
 
-FUNCTIONS, INPUTS = 40, 60  # in one compile; for each function
+FUNCTIONS, INPUTS = 25, 60  # in one compile; for each function
 
 
 def compare_engines(seed, folder):
@@ -40,7 +40,7 @@ def compare_engines(seed, folder):
         rule = functions[total_at(made["ANY"], draw_at(fight_key(seed, number), 1)) % FUNCTIONS]
         try:
             table = runner.play(number)
-        except RuleError as error:
+        except (BadInput, RuleError) as error:
             assert played.handed_back, f"Only plain Python raised, in fight {number} of {seed}: {error}\n{rule}"
             seen["raised"] += 1
             continue

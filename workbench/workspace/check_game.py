@@ -4,7 +4,7 @@ import random
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,6 +23,9 @@ from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
 from workbench.play import Fight, Question
+from workbench.simulation.compiler.advice import instead
+from workbench.simulation.compiler.blockers import blockers
+from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.runner import Runner
 
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
@@ -39,7 +42,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
     generator, fights = random.Random(seed), whole_number("fights", fights, 1, 100_000)
     finished = steps = 0
-    notes = []
+    obstacles = ""
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
             variant = _random_variant(rules, generator) if number % 2 else rules
@@ -50,13 +53,15 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
             who = " against ".join(", ".join(map(repr, side)) for side in sides)
             with _explained(f"In a fight under the rules “{variant.label}”, of {who}"):
                 fight = _check_play(variant, sides, generator, Path(folder))
-                notes.append(_check_simulation(variant, sides, number))
+                note = _check_simulation(variant, sides, number)
                 _check_sheets(variant, sides)
+                if note and not obstacles:
+                    obstacles = _obstacles(Lineup(variant, sides)) or note
             finished += fight.result != "unfinished"
             steps += fight.steps
     if not finished:
         raise GameFails(f"None of {fights} fights ended before max_rounds. Can anyone be put out? See is_out.")
-    compiled = next(filter(None, notes), "It plays the same compiled and interpreted.")
+    compiled = obstacles or "It plays the same compiled and interpreted."
     return (
         f"{rules.game.name} passed: {fights} random fights ({steps:,} steps) stopped, always had a legal answer, undid,"
         f" resumed and replayed. {compiled}"
@@ -143,6 +148,17 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     if not agree or "played differently" in fast.note:
         raise GameFails(fast.note or "The same dice gave different fights compiled and interpreted.")
     return fast.note
+
+
+def _obstacles(lineup: Lineup) -> str:
+    """All the lines that do not compile. There are none if the fault is in a value, or in Numba."""
+    found = []
+    with suppress(NotCompilable):
+        for why, lines in blockers(lineup.book).items():
+            places = "".join(f"\n    {line}" for line in lines)
+            found.append(f"\n\n- It {why}.{places}\n  Instead: {instead(why)}.")
+    heading = "These rules run as plain Python, a few hundred times slower, until these are changed:"
+    return heading + "".join(found) if found else ""
 
 
 def _check_sheets(rules: Rules, sides: list[Any]) -> None:

@@ -33,6 +33,7 @@ from workbench.simulation.compiler.kinds import (
     has_list,
 )
 from workbench.simulation.compiler.operations.assembly import bits
+from workbench.simulation.compiler.operations.remembering import can_change
 from workbench.simulation.compiler.plan import (
     DICE_BY_WORD,
     LIST_HEAD,
@@ -70,7 +71,7 @@ class Packed:
         self.objects: dict[Address, Any] = {}
         self._unequal: dict[Kind, list[Any]] = {}
         self._vetted: set[tuple[type, Kind]] = set()
-        self._own_from = 0  # where the cells of the spare fighter that is being packed begin
+        self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
         self._prepare(table)
         self.changing = len(self._zones[0])
@@ -105,9 +106,9 @@ class Packed:
             spares, fighters = prepared.spares(table), self.plan.table_fields["fighters"]
             assert isinstance(fighters, Items)
             for name, fighter in spares:
-                self._own_from = len(self._zones[0])
+                self._others = set(self._places)
                 self._pack(fighter, fighters.item, name, is_shared=False)
-            self._own_from = 0
+            self._others = set()
             give(SPARES, spares)
             give(ROLL_CALL, table._names())
         if PLACES in fields:
@@ -143,12 +144,13 @@ class Packed:
 
     def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
         is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
-        met = self._places.get((id(value), kind))
-        is_shared |= met is not None and met.at < self._own_from  # a newcomer is not a copy of what `enter` gave
+        if (id(value), kind) in self._others:  # a newcomer is not a copy of what `enter` gave, as the others are
+            if kind in self.plan.written or can_change(kind.item if isinstance(kind, Items) else kind):
+                raise NotCompilable(f"`enter` gives every newcomer the same {name}, and a rule may change it")
         if kind in self.plan.written and (is_shared or isinstance(value, tuple)):
             raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
-        if met is not None:
-            return met
+        if (id(value), kind) in self._places:
+            return self._places[id(value), kind]
         if (other := self._kinds.setdefault(id(value), kind)) != kind and ({kind, other} & self.plan.written):
             raise NotCompilable(f"{name} is also held in a field that is declared with another type")
         zone = self._zones[is_frozen]

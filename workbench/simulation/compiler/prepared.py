@@ -15,7 +15,7 @@ MOST_SPARES, FEWEST_SPARES = 16, 2  # in all; of each character
 
 @lru_cache(maxsize=4096)
 def dice_written(word: str) -> Dice | None:
-    with suppress(BadInput, ArithmeticError):
+    with suppress(ValueError, ArithmeticError):
         if (dice := Dice(word)).outcomes:
             return dice
     return None

@@ -70,8 +70,7 @@ class Translator:
         self._under_way: list[Routine] = []
         self._serials = itertools.count()
 
-    def text(self) -> str:
-        """The STEPS, each under its own name, and all that they call."""
+    def steps(self) -> list[Function]:
         steps = []
         try:
             self._study_is_out()
@@ -84,6 +83,11 @@ class Translator:
                 steps.append(self._translate(step.__name__, routine, kinds))
         except Unsupported as why:
             raise NotCompilable(f"{self.plan.line} {why}") from None
+        return steps
+
+    def text(self) -> str:
+        """The STEPS, each under its own name, and all that they call."""
+        steps = self.steps()
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
         called = {name: each for step in steps for name, each in step.body.called.items()}
@@ -107,7 +111,10 @@ class Translator:
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
         function = self._function(routine.kind, [each.kind for each in arguments])
-        return flow.call(function, grouped([*arguments, routine]).cells)
+        return self.call_of(flow, function, grouped([*arguments, routine]).cells)
+
+    def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
+        return flow.call(function, cells)
 
     def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
         if (key := (routine, *kinds)) not in self._functions:

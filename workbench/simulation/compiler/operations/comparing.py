@@ -3,6 +3,7 @@
 from workbench.core.dice.distribution import Dice
 from workbench.simulation.compiler.classes import field_kind, is_only_itself
 from workbench.simulation.compiler.kinds import (
+    BLOCKED,
     CLASH,
     FLAG,
     NOTHING,
@@ -35,6 +36,8 @@ def truth(flow: Flow, value: Value) -> str:
         return flow.holds(value.cell, "ne", 0)
     if kind in NUMBERS:
         return flow.get(f"fcmp une double {flow.real(value)}, 0.0")
+    if kind == BLOCKED:
+        return "undef"
     if kind == NOTHING:
         return "false"
     if isinstance(kind, Maybe):

@@ -9,6 +9,7 @@ from workbench.simulation.compiler.kinds import (
     WORD,
     Group,
     Items,
+    Kind,
     Maybe,
     Member,
     Unsupported,
@@ -38,9 +39,13 @@ def looked_up(flow: Flow, table: Value, wanted: Value, otherwise: Value | None =
     return flow.meet(found)
 
 
+def is_key(kind: Kind) -> bool:
+    """Python refuses to look for some things in a dict or a set."""
+    return all(each in (*NUMBERS, WORD, NOTHING) or isinstance(each, Maybe | Member) for each in within(kind))
+
+
 def check_key(key: Value) -> None:
-    """Python refuses to look for some things in a dict."""
-    if not all(kind in (*NUMBERS, WORD, NOTHING) or isinstance(kind, Maybe | Member) for kind in within(key.kind)):
+    if not is_key(key.kind):
         raise Unsupported(f"looks for {key.kind} in a dict")
 
 

@@ -214,12 +214,16 @@ class Expressions(Scope):
         def search() -> Value:
             if isinstance(node, ast.Tuple | ast.List | ast.Set):
                 items = calls.spread(self, node.elts)
-                if isinstance(node, ast.Set) and any(each.kind not in narration.SAMPLES for each in (wanted, *items)):
+                if isinstance(node, ast.Set) and not all(containers.is_key(each.kind) for each in (wanted, *items)):
                     raise Unsupported(DECLINED["Set"])
                 for item in items:
                     look_at(item)
             elif isinstance(among := walking.walk_or_value(self, node), walking.Walk):
+                if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("keys", "items"):
+                    containers.check_key(wanted)
                 among.run(look_at)
+            elif isinstance(among.kind, Known):  # versions of Python differ over enums
+                raise Unsupported(f"looks into {among.kind}")
             elif said := flow.special(among, "__contains__", wanted):
                 return flow.flag(truth(flow, said))
             else:

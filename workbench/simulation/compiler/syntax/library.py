@@ -90,6 +90,7 @@ def _sorted(scope: Scope, node: ast.Call) -> Value:
     flow, walk = scope.flow, walk_of(scope, node.args[0])
     named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
     reverse = whole(arithmetic.counted(flow, named.get("reverse", whole(0))))
+    flow.hand_back_if(flow.holds(reverse.cell, "ugt", 1), "sorts with a `reverse` that is not a flag")
     items, keying = listed(scope, node, walk), node.func
     again = walk_through(scope, keying, items)
 

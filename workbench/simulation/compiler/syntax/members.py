@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable
+from enum import Enum
 from types import FunctionType
 from typing import Any
 
@@ -51,11 +52,12 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     found = of_class(scope, kind, name)
     if found and type(found.value) is property:
         return _run(scope, owner, name, scope.ask(reading.function_of, found), Arguments([owner], {}))
-    if isinstance(kind, Member):
+    is_worked_out = found is not None and hasattr(type(found.value), "__get__")
+    if isinstance(kind, Member) and not (found and is_worked_out and found.value is not vars(Enum).get(name)):
         own = [scope.ask(reading.of_member, kind.cls, at, name) for at in range(len(kind.cls))]
         if any(each.value is not MISSING for each in own):
             return storage.item_within(flow, grouped(scope.alike(own, name)), owner.cell)
-    if found and hasattr(type(found.value), "__get__"):
+    if is_worked_out:
         raise Unsupported(f"uses .{name} of {kind}, which is neither a field nor a plain property")
     return scope.outside(found, name) if found else storage.field(flow, owner, name)
 

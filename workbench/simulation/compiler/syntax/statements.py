@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from workbench.simulation.compiler.kinds import Unsupported, Value
+from workbench.simulation.compiler.kinds import Unsupported, Value, has_list
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.syntax import helpers, walking
@@ -70,10 +70,13 @@ class Statements(Expressions):
             self.assign(target, changed(self.look_up(target.id)))
         elif isinstance(target, ast.Attribute):
             owner = self.value(target.value)
-            storage.set_field(flow, owner, target.attr, changed(storage.field(flow, owner, target.attr)))
+            if has_list((old := self.attribute(owner, target.attr)).kind):
+                raise Unsupported(f"puts a list or tuple in {target.attr}")
+            storage.set_field(flow, owner, target.attr, changed(old))
         else:
             items, index = self.value(target.value), self.value(target.slice)
-            storage.set_item(flow, items, index, changed(storage.item(flow, items, index)))
+            old = flow.special(items, "__getitem__", index) or storage.item(flow, items, index)
+            storage.set_item(flow, items, index, changed(old))
 
     def on_Return(self, node: ast.Return) -> None:
         self.flow.leave(self.returns, self.value(node.value) if node.value else NONE)

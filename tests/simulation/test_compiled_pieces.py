@@ -1,0 +1,147 @@
+"""Pieces, newcomers and objects' own methods in compiled code; and the list of what will not compile."""
+
+import pytest
+
+import workbench as wb
+from tests.pieces import bare
+from tests.simulation.test_compiler import both_ways
+from workbench.core.lineup import Lineup
+from workbench.simulation.compiler.advice import IN_ENTER, instead
+from workbench.simulation.compiler.blockers import blockers
+from workbench.simulation.compiler.final_state import differences
+from workbench.simulation.compiler.kernel import Kernel
+from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.packing import Packed
+from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.translation import Translator
+from workbench.simulation.runner import Runner
+
+SUMMONING = """
+if me.seat < 2 and table.round <= rules.calls:
+    table.bring_in("Imp", me.side).conditions.add("new", 2, me)
+table.scene.aspects.add(table.draw(me, "omen", table.scene.deck).suit)
+table.scene.deck.discard_all()
+taken = table.roll(me, "harm", "d4") if table.round > rules.calls else 0
+"""
+CALLS = "class Rules(core.Rules): pass", "class Rules(core.Rules):\n    calls: int = stated(2, 'Calls', 0, 20)"
+TOUGHNESS = "    zone: str", "    @property\n    def toughness(self): return padding()\n    zone: str"
+PADDING = "def is_out", "def padding(): return 1\ndef is_out"
+
+
+def packed(rules, *sides):
+    runner = Runner(Lineup(rules, sides), 1, "interpreted")
+    translator = Translator(reading := Reading(runner.lineup.book))
+    translator.text()
+    return Packed(translator.plan, runner._table(0), reading.answers_of(runner.lineup.book))
+
+
+def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
+    rules, a, b = bare(SUMMONING, CALLS)
+    runner = Runner(Lineup(rules, [a, [b, b.replace(name="Imp")]]), 1, "interpreted")
+    kernel = Kernel(reading := Reading(runner.lineup.book))
+    answers = reading.answers_of(runner.lineup.book)
+    block = kernel.play(start := kernel.pack(runner._table(0), answers), 1, 0, 1).block
+    assert [each.name for each in runner.play(0).fighters[3:]] == ["Imp 2", "Imp 3", "Imp 4", "Imp 5"]
+    for spoil, wrong in [
+        (lambda table: None, []),
+        (lambda table: setattr(table.scene, "fate", 9), ["fate"]),
+        (lambda table: table.scene.deck.shuffle(), ["_where"]),
+        (lambda table: table.fighters[-1].conditions.add("odd"), ["_sources", "_turns", "names"]),
+        (lambda table: vars(table.fighters[-1]).update(name="Imp 9", seat=1, zone=""), ["name", "seat", "zone"]),
+    ]:
+        spoil(table := runner.play(0))
+        assert sorted(set(differences(start, block, table))) == wrong
+    many = Runner(Lineup(rules.replace(calls=9), [a, b]), 1)
+    played = kernel.play(kernel.pack(many._table(0), reading.answers_of(many.lineup.book)), 1, 0, 1)
+    assert "more fighters than compiled code has ready" in played.handed_back
+
+
+def test_a_property_follows_a_house_rule():
+    def padding():
+        return 3
+
+    rules, a, b = bare("taken = max(0, table.roll(me, 'harm', 'd6') - target.toughness)", TOUGHNESS, PADDING)
+    assert both_ways(rules.with_rule(padding), a, b, fights=200).compiled
+
+
+def test_a_build_does_not_suit_a_scene_of_another_class():
+    other = (
+        "def scene(rules, fighters): return Scene()",
+        ("class Duel(Scene): pass\ndef scene(rules, fighters): return Scene() if fighters[2:] else Duel()"),
+    )
+    rules, a, b = bare("taken = table.scene.fate", other)
+    Translator(reading := Reading(Lineup(rules, [a, b]).book)).text()
+    assert reading.answers_of(Lineup(rules, [b, a]).book)
+    assert reading.answers_of(Lineup(rules, [a, [b, b]]).book) is None
+
+
+@pytest.mark.parametrize(
+    ("attack", "edits", "says"),
+    [
+        ("table.draw = 2; taken = 1", [], "table.draw, which is not"),
+        ("table.scene = 2; taken = 1", [], "changes scene"),
+        (
+            "taken = target.toughness",
+            [
+                TOUGHNESS,
+                PADDING,
+                ("class Scene", "class Giant(Fighter):\n    toughness = 9\nclass Scene"),
+                ("sheet: Fighter()", "sheet: Giant()"),
+            ],
+            "Giant has a toughness of its own",
+        ),
+        (
+            "taken = me.tactic.force",
+            [("(Tactic): pass", "(Tactic):\n    force = 1\n    def __init__(self): self.force = 2")],
+            "values that are not its class's",
+        ),
+        (
+            "table.bring_in('Imp', 0).conditions.add('new'); taken = 6",
+            [("def is_out", "ONE = Conditions()\ndef is_out"), ("sheet: Fighter()", "sheet: Fighter(conditions=ONE)")],
+            "every newcomer the same conditions",
+        ),
+    ],
+)
+def test_what_would_not_be_the_same_is_declined(attack, edits, says):
+    with pytest.raises(NotCompilable, match=says):
+        packed(*bare(attack, *edits))
+
+
+def test_a_games_own_fields_may_have_the_pieces_names():
+    own = "    zone: str", "    draw: int = 2\n    deck: int = 1\n    scene: int = 0\n    zone: str"
+    plan = packed(*bare("me.scene += 1; taken = me.draw + me.deck", own)).plan
+    assert any({"draw", "deck", "scene"} <= fields.keys() for fields in plan.fields.values())
+
+
+def test_every_blocker_is_listed_once_with_its_line_and_a_way_out():
+    attack = """
+    seen = {other.side for other in table.fighters}
+    for side in sorted(seen):
+        me.marks.add(side)
+    try:
+        taken = max(range(me.slots["first"])) + len(seen)
+    except KeyError:
+        taken = table.roll(me, "harm", f"d{me.hurt + 1}")
+    table.roll(me, "more", f"d{me.hurt + 2}")
+    """
+    fields = "    zone: str", "    marks: set[int] = None\n    slots: dict[str, int] = None\n    zone: str"
+    rules, a, b = bare(attack, fields)
+    found = blockers(Lineup(rules, [a, b]).book)
+    first = next(iter(found.values()))[0].number
+    assert {why: [line.number - first for line in lines] for why, lines in found.items()} == {
+        "makes a set": [0],
+        "uses marks, which a Fighter declares as a set": [2],
+        "catches exceptions": [3],
+        "uses slots, which a Fighter declares as a dict of whole numbers": [4],
+        "makes dice from text that was put together": [6, 7],
+    }
+    advice = list(map(instead, found))
+    assert ("Conditions" in advice[1], "Counters" in advice[3], IN_ENTER in advice) == (True, True, False)
+
+
+def test_the_game_check_gives_the_whole_list():
+    bare("taken = len({1, me.hurt})\ntaken += getattr(me, 'side')")
+    said = wb.check_game("bare", fights=1)
+    assert all(
+        part in said for part in ("makes a set", "calls getattr", "line 17 of bare.py", "Instead: name the field")
+    )

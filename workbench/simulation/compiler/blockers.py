@@ -1,0 +1,137 @@
+"""Everything that keeps a rulebook from compiling, found by translating on past each one. No code comes of it."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from workbench.core.code import source
+from workbench.core.rulebook import Rulebook
+from workbench.simulation.compiler.classes import hints_of
+from workbench.simulation.compiler.kinds import BLOCKED, Items, Thing, Unsupported, Value, within
+from workbench.simulation.compiler.operations.assembly import Assembly, Dead, Function
+from workbench.simulation.compiler.operations.flow import Flow
+from workbench.simulation.compiler.plan import Line
+from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.syntax.scope import assigned_in
+from workbench.simulation.compiler.syntax.statements import Statements
+from workbench.simulation.compiler.translation import Translator
+
+T = TypeVar("T")
+UNKNOWN = Value(BLOCKED)
+ONLY_IN_PLACE = ast.Lambda | ast.GeneratorExp | ast.Slice | ast.Starred | ast.FormattedValue | ast.Yield
+
+
+class Blocker(NamedTuple):
+    line: Line
+    why: str
+    is_in_engine: bool  # and so to be blamed on whichever line called it
+
+
+def blockers(book: Rulebook) -> dict[str, list[Line]]:
+    """Each reason, with its lines in order. One may hide another that lies in what is done with its result."""
+    lister, reasons = _Lister(Reading(book)), defaultdict(set)
+    for step in lister.steps():
+        for line, why, _ in lister.found[step.body]:
+            reasons[why].add(line)
+    return dict(sorted(((why, sorted(lines)) for why, lines in reasons.items()), key=lambda each: each[1]))
+
+
+class _Lenient(Statements):
+    """What fails gives a value of the kind BLOCKED, and what fails for having met such a value is not blamed."""
+
+    program: "_Lister"
+
+    def value(self, node: ast.expr) -> Value:
+        found = self._tried(node, lambda: Statements.value(self, node), UNKNOWN)
+        self.program.met[self.flow] += BLOCKED in within(found.kind)
+        return found
+
+    def test(self, node: ast.expr) -> str:
+        return self._tried(ast.Pass(), lambda: Statements.test(self, node), "undef")
+
+    def run(self, body: list[ast.stmt]) -> None:
+        for node in body:
+            self._tried(node, lambda: Statements.run(self, [node]), None)  # noqa: B023 (called at once)
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        return super().attribute(self._guessed(owner, name), name)
+
+    def call_on(self, node: ast.Call, receiver: Value | None) -> Value:
+        return super().call_on(node, receiver and self._guessed(receiver, getattr(node.func, "attr", "")))
+
+    def _guessed(self, owner: Value, name: str) -> Value:
+        """Something unknown with a fighter's attribute is taken for a fighter, so that what it leads to is seen."""
+        fighters = self.flow.plan.table_fields["fighters"]
+        assert isinstance(fighters, Items) and isinstance(fighters.item, Thing)
+        if owner.kind != BLOCKED or not (name in hints_of(fighters.item.cls) or hasattr(fighters.item.cls, name)):
+            return owner
+        self.program.met[self.flow] -= 1
+        return Value(fighters.item, ("undef",))
+
+    def _tried(self, node: ast.AST, translate: Callable[[], T], otherwise: T) -> T:
+        flow, lister = self.flow, self.program
+        met, line, variables, loops = lister.met[flow], flow.plan.line, dict(flow.variables), len(self.loops)
+        try:
+            return translate()
+        except Unsupported as why:
+            if lister.met[flow] == met and str(BLOCKED) not in str(why):
+                lister.found[flow].append(Blocker(flow.plan.line, str(why), not self.is_designers))
+        del self.loops[loops:]
+        flow.variables = variables | {self.names[name]: UNKNOWN for name in assigned_in(node) if name in self.names}
+        if self.is_designers:
+            self._look_inside(node)
+        flow.plan.line = line
+        return otherwise
+
+    def _look_inside(self, node: ast.AST) -> None:
+        """Each part on its own, as translating stopped at the first that failed."""
+        flow, scope, before = self.flow, self, self.flow.variables
+        own = [name for loop in getattr(node, "generators", ()) for name in assigned_in(loop.target)]
+        if own := [each.arg for each in node.args.args] if isinstance(node, ast.Lambda) else own:
+            scope = self.inner(node, own)
+            flow.variables |= {scope.names[name]: UNKNOWN for name in own}
+        self.loops.append(([], []))
+        for child in () if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.iter_child_nodes(node):
+            flow.variables = dict(before)
+            is_callee = isinstance(node, ast.Call) and child is node.func
+            is_target = not isinstance(getattr(child, "ctx", ast.Load()), ast.Load)
+            with suppress(Dead):
+                if isinstance(child, ast.stmt):
+                    scope.run([child])
+                elif not isinstance(child, ast.expr) or is_callee or is_target or isinstance(child, ONLY_IN_PLACE):
+                    scope._look_inside(child)
+                elif isinstance(child, ast.Call) and not isinstance(node, ast.Expr | ast.Assign | ast.Return):
+                    scope._quietly(child)
+                else:
+                    scope.value(child)
+        self.loops.pop()
+        flow.variables = before
+
+    def _quietly(self, node: ast.Call) -> None:
+        """A call such as `range(3)` is fine in its place, though not as a value."""
+        found = self.program.found[self.flow]
+        count, name = len(found), ast.unparse(node.func).split(".")[-1]
+        self.value(node)
+        excuses = (f"calls {name},", "keeps a generator", f"calls .{name} of a dict")
+        found[count:] = [each for each in found[count:] if not each.why.startswith(excuses)]
+
+
+class _Lister(Translator):
+    scope_class = _Lenient
+
+    def __init__(self, book: Reading) -> None:
+        super().__init__(book)
+        # By function, because a pass that only half knew its kinds is thrown away with all that it found.
+        self.found: dict[Assembly, list[Blocker]] = defaultdict(list)
+        self.met: dict[Flow, int] = defaultdict(int)
+
+    def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
+        line, caller = flow.plan.line, self._under_way[-1].function.value if self._under_way else None
+        is_in_engine = not source.is_designers(caller)
+        found = dict.fromkeys(self.found[function.body])
+        self.found[flow] += [Blocker(line, each.why, is_in_engine) if each.is_in_engine else each for each in found]
+        if function.result is None:
+            raise Dead
+        return Value(function.result.kind, ("undef",) * function.result.kind.width)

@@ -257,8 +257,9 @@ PATTERNS = {
         sum(i * v for i, v in enumerate(S, I));sum(u - v for u, v in zip(F.marks, range(I % 5)));len(table.enemies(F))
         [v - u for v in S for u in PAIR][I % 3];[I, I, B][I % 4];table.roll(F, 'x', D4, times=I % 4);min(S)
         F.restless;F.gain(I);F.halved(I);G.heft(by=I);Blow(I).double;len(F.purse);F.purse[I];F.tactic.nerve;F.rank.value
-        rules.reach;BY_MOOD[E];BY_MOOD.get(E, I);(COSTS.get(W) or I);len(COSTS);sum(v for k, v in COSTS.items() if k != W)
-        sum(BY_MOOD.get(m, 2) for m in Mood);table.roll(F, f'{W} roll', D);core.Dice(ROLLS[W]).high;L[I % 3];L.count(I)
+        rules.reach;BY_MOOD[E];BY_MOOD.get(E, I);(COSTS.get(W) or I);len(COSTS)
+        sum(v for k, v in COSTS.items() if k != W)
+        sum(BY_MOOD.get(m, 2) for m in Mood);table.roll(F, f'{w} roll', D);core.Dice(ROLLS[W]).high;L[I % 3];L.count(I)
         L.index(I % 5);L.pop();L.pop(I % 5 - 2);next((v for v in S if v > I), I);next(v for v in S if C)
         sum(i * v for i, v in enumerate(L));sum(i * v for i, v in enumerate(L));(I, I, I)[1:][I % 2]
         R.natural;R.total;R.highest;R.lowest;R.count(I % 7);R.at_least(3, sides=6);F.states.turns_left(W);len(F.states)
@@ -295,7 +296,8 @@ PATTERNS = {
     "T": "(I, I);(I, N);(B, I, I);Blow(I, N);divmod(I, I)",
     "E": "(E if C else E);F.mood;Mood(W)",
     "D": "('d20' if C else '2d20kl1');ROLLS.get(W, 'd4');core.Dice('d6' if C else 'd3*2');rules.die",
-    "L": """sorted(S);sorted(S, reverse=B);sorted(S, key=lambda v: v % 2, reverse=B);sorted(S, key=abs);L[I:];L[:I];L[I:I]
+    "L": """sorted(S);sorted(S, reverse=B);sorted(S, key=lambda v: v % 2, reverse=B);sorted(S, key=abs)
+        L[I:];L[:I];L[I:I]
         sorted(S, key=lambda v: (bump(F) % 2, v / 2));L[::-1];L[I:I:I % 5 - 2];L[unless(B, I):2];R.faces;F.marks""",
     "R": """table.throw(F, 'x', D);table.throw(F, 'x', D, I % 4, plus=D, plus_times=B);table.reroll(F, 'x', R)
         table.reroll(F, 'x', R, keep=(1, I), most=I % 4)""",

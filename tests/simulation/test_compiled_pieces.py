@@ -143,5 +143,5 @@ def test_the_game_check_gives_the_whole_list():
     bare("taken = len({1, me.hurt})\ntaken += getattr(me, 'side')")
     said = wb.check_game("bare", fights=1)
     assert all(
-        part in said for part in ("makes a set", "calls getattr", "line 17 of bare.py", "Instead: name the field")
+        part in said for part in ("makes a set", "calls getattr", "line 16 of bare.py", "Instead: name the field")
     )

@@ -3,47 +3,54 @@
 import re
 
 IN_ENTER = "work it out in `enter`, which is never compiled, and keep the result on the fighter"
-LISTS = "a list has append, pop, remove, count and index; build any other with a comprehension or sorted(...)"
 ADVICE = {
-    "declares as a dict of whole numbers": "for uses that run out, keep core.Counters, which go by words:"
-    ' slots["first"], slots.spend("first"). For numbers that only get read, give each a field of its own',
-    "declares as a (dict|set)": 'for things that come and go, keep core.Conditions: conditions.add("prone", turns,'
-    ' source), "prone" in conditions. For fixed entries, use a tuple of rows or a global dict',
-    r"table\.(deck|cards|pile|discards?)\b": "keep a core.Deck on the game's Scene, and draw with table.draw(who, topic,"
-    " table.scene.deck)",
+    "declares as a dict of whole numbers": (
+        'for uses that run out, keep core.Counters, which go by words: slots["first"], slots.spend("first").'
+        " Give numbers that are only read a field each"
+    ),
+    "declares as a (dict|set)": (
+        'for things that come and go, keep core.Conditions: conditions.add("prone", turns, source), "prone" in'
+        " conditions. For fixed entries, use a tuple of rows or a global dict"
+    ),
+    r"table\.(deck|cards|pile|discards?)\b": "keep a core.Deck on a core.Scene, and take cards with table.draw",
     r"table\.scene\b": "give Game a scene(rules, fighters) that makes a core.Scene, with these values as its fields",
-    r"of a Table|table\.\w+, which": "keep it on a core.Scene, which rules find in table.scene; a core.Clock or core.Deck"
-    " may suit",
+    r"of a Table|table\.\w+, which": "keep it on a core.Scene, which rules find in table.scene",
     "uses cards, which a Deck": "say what the deck holds, as in Deck[PlayingCard]",
-    "does not declare": "declare it in the class as int, float, bool, str, Dice, an enum, a row, a dataclass, a piece, or"
-    " a list of those",
-    "makes dice from": 'write each roll out, as in "d8" if big else "d6", or give a pool its size with times=; for a'
-    " card, use a core.Deck",
+    "does not declare": (
+        "declare it in the class as int, float, bool, str, Dice, an enum, a row, a dataclass, a piece, or a list of"
+        " those"
+    ),
+    "makes dice from": 'write each roll out, as in "d8" if big else "d6", or give a pool its size with times=',
     r"\.times of a Dice": "give table.roll or table.throw the count, as times=",
-    "makes a set|a global (frozen)?set|makes a new set|calls (frozen)?set,": "use a list or tuple, with `not in` to keep out repeats",
-    "defaultdict|Counter\\b|dict in a loop|changes a dict|of a dict|calls dict|one dict into|a dict whose|in a dict": "a dict"
-    " can only be written out and read. Keep each fighter's entry in a field of theirs, or use a list by fighter.seat",
-    "changes a (Counters|Clock|Boxes|Conditions|Deck)|looks into a (Clock|Boxes|Conditions|Deck)": "use the piece's own"
-    " methods, such as spend, regain, tick and add",
-    "makes a new": "make it in `enter` or as a global, or use a NamedTuple; a duration and a source fit core.Conditions",
+    "makes a set|global (frozen)?set|calls (frozen)?set,": "use a list or tuple, with `not in` to keep out repeats",
+    r"defaultdict|new Counter\b|dict in a loop|(changes|of|in) a dict|calls dict|one dict into|a dict whose": (
+        "a dict can only be written out and read. Keep each fighter's entry in a field of theirs, or in a list by"
+        " fighter.seat"
+    ),
+    "(changes|looks into) a (Counters|Clock|Boxes|Conditions|Deck)": "use its methods, such as spend, tick and add",
+    "makes a new": "make it in `enter`, or use a NamedTuple. An effect with turns and a source fits core.Conditions",
     "calls (getattr|setattr|hasattr)": "name the field itself, as in fighter.strength, and pass its value",
     "calls (isinstance|type)": "keep a word or an enum that says which sort it is, and compare that",
     "calls (map|filter|tuple)": "use a comprehension",
     "calls print": "use table.tell",
     "calls (range|zip|enumerate|reversed)|generator": "loop over it where it is made, or put it in list(...)",
     "random": "use table.roll, table.throw or table.draw",
-    "puts a list or tuple in|sums with a (list|tuple)": "declare the field as a list and append to it; named marks, such as"
-    " scars, fit core.Conditions",
+    "puts a list or tuple in|sums with a (list|tuple)": (
+        "keep one list and append to it. Named marks fit core.Conditions; of a Throw, keep the numbers"
+    ),
     "uses del": "use .pop(at) on a list, or .remove(name) on core.Conditions",
-    r"calls \.\w+ of a (list|tuple)|changes a slice|out of a list": LISTS,
+    r"calls \.\w+ of a (list|tuple)|changes a slice|out of a list": (
+        "a list has append, pop, remove, count and index; make any other with a comprehension or sorted(...)"
+    ),
     "a tuple, or a list that is a global|outside itself": "keep what changes on a fighter or on the scene",
+    "a global (Counters|Clock|Boxes|Conditions|Deck)": "keep the piece on a fighter or on the scene",
     "tactic keeps|methods? of the tactics": "keep what changes on the fighter, and constants in the tactic's class",
     "catches exceptions": "test for the case with `if` first",
     "calls itself": "use a loop",
     "lambda|function inside": "make it a def at the top of the file, and pass it what it needs",
     "uses match": "use if and elif",
     "imports within": "import at the top of the file",
-    "uses yield": "loop, and yield each item",
+    "yield": "loop, and yield each item",
     r"with \*|\*args": "name each item or argument",
     "uses `is`": "use ==",
     "a word and a word in order": "compare numbers, such as a rank that you give each",

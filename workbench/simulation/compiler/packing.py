@@ -144,9 +144,9 @@ class Packed:
 
     def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
         is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
-        if (id(value), kind) in self._others:  # a newcomer is not a copy of what `enter` gave, as the others are
-            if kind in self.plan.written or can_change(kind.item if isinstance(kind, Items) else kind):
-                raise NotCompilable(f"`enter` gives every newcomer the same {name}, and a rule may change it")
+        may_change = kind in self.plan.written or can_change(kind.item if isinstance(kind, Items) else kind)
+        if may_change and (id(value), kind) in self._others:  # a newcomer is what `enter` gave, and not a copy
+            raise NotCompilable(f"`enter` gives every newcomer the same {name}, and a rule may change it")
         if kind in self.plan.written and (is_shared or isinstance(value, tuple)):
             raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
         if (id(value), kind) in self._places:

@@ -134,6 +134,20 @@ def test_a_released_game_keeps_its_own_names_on_the_table():
     assert wb.Fight(*game).finish().round == wb.simulate(*game, fights=3).mean_rounds == 6
 
 
+@pytest.mark.parametrize(
+    ("piece", "use"),
+    [
+        ("Clock(900)", "KEPT.tick(); taken = KEPT.filled"),
+        ("Conditions()", "KEPT.add('wet'); taken = len(KEPT)"),
+        ("Counters({'luck': 900})", "KEPT.spend('luck'); taken = KEPT['luck'] % 5"),
+        ("Deck(playing_cards())", "taken = table.draw(me, 'harm', KEPT).rank"),
+    ],
+)
+def test_a_global_piece_that_play_changes_is_refused(piece, use):
+    with pytest.raises(wb.RuleError, match="changes KEPT"):
+        wb.simulate(*bare(use, ("def is_out", f"KEPT = {piece}\ndef is_out")), fights=5, engine="interpreted")
+
+
 @pytest.mark.parametrize("like", ["d20", "pool"])
 def test_a_starter_passes_the_game_check(like):
     starter(like)

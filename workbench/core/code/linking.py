@@ -24,6 +24,7 @@ from workbench.core.code.syntax import Chain
 from workbench.core.code.watch import Watch, is_array
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Fighter
+from workbench.core.pieces.piece import Piece
 
 Inside = FunctionType | None  # the stock function whose house rule is being copied, which may call it without looping
 NOT_IN_PLAY = Reading("", (), (), frozenset())
@@ -186,6 +187,11 @@ class Linker:
                 return Cache(dict(items_of(value, link)), name)
             made = self._keep(value, inside, refilled(value, link(type(value)), []))
             put(made, items_of(value, link))
+        elif is_read and isinstance(value, Piece) and not source.is_designers_class(type(value)):
+            made = copy.deepcopy(value)
+            self.guard.piece(made, name)
+            self.sources.piece(value, name)
+            return made
         elif is_read and (is_array(value) or isinstance(value, bytearray)):
             made = copy.copy(value)
         else:

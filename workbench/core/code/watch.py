@@ -50,6 +50,10 @@ class Watch:
         space = vars(holder)
         self._add(lambda: [*space.values()], "an attribute")
 
+    def piece(self, piece: Any, name: str) -> None:
+        held = vars(piece).values()
+        self._add(lambda: [part for each in held for part in (each if type(each) is list else [each])], name)
+
     def attributes(self, holder: Any, name: str, is_read: Callable[[str], bool]) -> None:
         """Those of a class, a function or an object that rules read, with any that are added later."""
         if not hasattr(holder, "__dict__"):

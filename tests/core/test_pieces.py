@@ -31,6 +31,9 @@ def test_counters_clocks_and_boxes_keep_their_bounds():
     assert (slots["first"], slots["ninth"], str(clock), stress.free) == (2, 0, "4 of 4", 0)
     with pytest.raises(ValueError, match="0 are left"):
         slots.spend("ninth")
+    assert ("first" in slots, "ninth" in slots) == (True, False)
+    with pytest.raises(TypeError, match="not iterable"):
+        iter(slots)
 
 
 def test_the_game_master_sets_pieces_and_they_are_logged_undone_and_carried():

@@ -281,7 +281,8 @@ PATTERNS = {
         (F.rival is None);(F.rival == G);(unless(B, I) == I);(T < T);(T == T);(T >= T);any(v > I for v in S)
         all(C for v in S);any([bump(F) > v for v in S]);table.is_standing(F);table.is_over()
         (E is E);(E != E);(E == W);E.is_wild;(E in BY_MOOD);(E in {Mood.CALM, E});(F.rank == Rank.HIGH);(W in COSTS)
-        (I in F.purse);(W in F.tactic.likes);(W in F.states);F.states.remove(W);F.states.is_from(W, F)
+        (I in F.purse);(W in F.tactic.likes);(W in F.states);(W in F.slots)
+        F.states.remove(W);F.states.is_from(W, F)
         F.stress.mark(I % 5);F.stress.can_take(I);table.scene.clock.is_full;(core.Dice('2d6') == rules.die)""",
     "W": """(W if C else W);(W or W);G.name;WORDS[I % 5];table.choose(F, 'x', W, {'axe': C, 'bow': C, '': True})
         max(SHARP, key=lambda v: v == W);E.value;E.name;F.tactic.likes[-1];table.ask(F, 'x', W)""",

@@ -60,6 +60,11 @@ class Counters(Piece):
                 return self._left[at]
         return 0
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.names
+
+    __iter__ = None  # or Python would ask for counters 0, 1, 2 and so on for ever
+
     def spend(self, name: str, count: int = 1) -> None:
         if count > self[name]:
             raise ValueError(f"{count} of {name} cannot be spent, because {self[name]} are left")

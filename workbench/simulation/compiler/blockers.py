@@ -49,7 +49,7 @@ class _Lenient(Statements):
         return found
 
     def test(self, node: ast.expr) -> str:
-        return self._tried(ast.Pass(), lambda: Statements.test(self, node), "undef")
+        return self._tried(ast.Pass(), lambda: Statements.test(self, node), "%unknown")
 
     def run(self, body: list[ast.stmt]) -> None:
         for node in body:
@@ -58,8 +58,9 @@ class _Lenient(Statements):
     def attribute(self, owner: Value, name: str) -> Value:
         return super().attribute(self._guessed(owner, name), name)
 
-    def call_on(self, node: ast.Call, receiver: Value | None) -> Value:
-        return super().call_on(node, receiver and self._guessed(receiver, getattr(node.func, "attr", "")))
+    def receiver(self, node: ast.Call) -> Value | None:
+        found = super().receiver(node)
+        return found and self._guessed(found, getattr(node.func, "attr", ""))
 
     def _guessed(self, owner: Value, name: str) -> Value:
         """Something unknown with a fighter's attribute is taken for a fighter, so that what it leads to is seen."""
@@ -68,7 +69,7 @@ class _Lenient(Statements):
         if owner.kind != BLOCKED or not (name in hints_of(fighters.item.cls) or hasattr(fighters.item.cls, name)):
             return owner
         self.program.met[self.flow] -= 1
-        return Value(fighters.item, ("undef",))
+        return Value(fighters.item, ("%unknown",))
 
     def _tried(self, node: ast.AST, translate: Callable[[], T], otherwise: T) -> T:
         flow, lister = self.flow, self.program
@@ -134,4 +135,4 @@ class _Lister(Translator):
         self.found[flow] += [Blocker(line, each.why, is_in_engine) if each.is_in_engine else each for each in found]
         if function.result is None:
             raise Dead
-        return Value(function.result.kind, ("undef",) * function.result.kind.width)
+        return Value(function.result.kind, ("%unknown",) * function.result.kind.width)

@@ -37,7 +37,7 @@ def truth(flow: Flow, value: Value) -> str:
     if kind in NUMBERS:
         return flow.get(f"fcmp une double {flow.real(value)}, 0.0")
     if kind == BLOCKED:
-        return "undef"
+        return "%unknown"
     if kind == NOTHING:
         return "false"
     if isinstance(kind, Maybe):

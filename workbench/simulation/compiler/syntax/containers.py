@@ -67,11 +67,10 @@ def sliced(scope: Scope, items: Value, node: ast.Slice) -> Value:
     if isinstance(kind, Group) and are_written_out and step.cells != ("0",):
         return grouped(parts(items)[slice(*(int(each.cell) if each.cells else None for each in (start, stop, step)))])
     made = calls.helper(scope, helpers.sliced, items, start, stop, step)
-    assert isinstance(made.kind, Items)
     if isinstance(kind, Items) and not kind.is_fixed:
         flow.plan.written.add(kind)  # so that packing refuses a tuple there, whose slice could not be changed
         return made
-    return Value(Items(made.kind.item, True), made.cells)
+    return Value(Items(made.kind.item, True), made.cells) if isinstance(made.kind, Items) else made
 
 
 def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:

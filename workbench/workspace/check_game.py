@@ -29,6 +29,7 @@ from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.runner import Runner
 
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
+KEEP = "A rule must keep its state on the fighters or the scene, and take all chance from the table."
 
 
 class GameFails(AssertionError):
@@ -109,9 +110,14 @@ def _view(fight: Fight) -> tuple[Any, ...]:
 
 def _expect(holds: bool, failure: str) -> None:
     if not holds:
-        raise GameFails(
-            f"{failure} A rule must keep its state on the fighters or the scene, and take all chance from the table."
-        )
+        raise GameFails(f"{failure} {KEEP}")
+
+
+def _resumed(path: Path, rules: Rules) -> Fight:
+    try:
+        return Fight.resume(path, rules)
+    except BadInput as cause:
+        raise GameFails(f"{cause} {KEEP}") from None
 
 
 def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder: Path) -> Fight:
@@ -127,13 +133,11 @@ def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder
             fight.redo()
             _expect(_view(fight) == after, f"Answering “{question.prompt}” again the same way led somewhere else.")
         if generator.random() < 0.02 and fight.path:
-            fight = Fight.resume(fight.path, rules)
+            fight = _resumed(fight.path, rules)
             _expect(_view(fight) == after, f"Resumed from its log after “{question.prompt}”, the fight was different.")
     fight.finish()
     assert fight.path
-    _expect(
-        _view(Fight.resume(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently."
-    )
+    _expect(_view(_resumed(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently.")
     return fight
 
 

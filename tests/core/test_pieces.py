@@ -31,6 +31,9 @@ def test_counters_clocks_and_boxes_keep_their_bounds():
     assert (slots["first"], slots["ninth"], str(clock), stress.free) == (2, 0, "4 of 4", 0)
     with pytest.raises(ValueError, match="0 are left"):
         slots.spend("ninth")
+    assert ("first" in slots, "ninth" in slots) == (True, False)
+    with pytest.raises(TypeError, match="not iterable"):
+        iter(slots)
 
 
 def test_the_game_master_sets_pieces_and_they_are_logged_undone_and_carried():
@@ -134,10 +137,24 @@ def test_a_released_game_keeps_its_own_names_on_the_table():
     assert wb.Fight(*game).finish().round == wb.simulate(*game, fights=3).mean_rounds == 6
 
 
+@pytest.mark.parametrize(
+    ("piece", "use"),
+    [
+        ("Clock(900)", "KEPT.tick(); taken = KEPT.filled"),
+        ("Conditions()", "KEPT.add('wet'); taken = len(KEPT)"),
+        ("Counters({'luck': 900})", "KEPT.spend('luck'); taken = KEPT['luck'] % 5"),
+        ("Deck(playing_cards())", "taken = table.draw(me, 'harm', KEPT).rank"),
+    ],
+)
+def test_a_global_piece_that_play_changes_is_refused(piece, use):
+    with pytest.raises(wb.RuleError, match="changes KEPT"):
+        wb.simulate(*bare(use, ("def is_out", f"KEPT = {piece}\ndef is_out")), fights=5, engine="interpreted")
+
+
 @pytest.mark.parametrize("like", ["d20", "pool"])
 def test_a_starter_passes_the_game_check(like):
     starter(like)
-    assert "passed" in wb.check_game(like, fights=3)
+    assert wb.check_game(like, fights=3).endswith("the same compiled and interpreted.")
 
 
 def test_what_a_game_keeps_on_the_table_lasts_the_fight_and_no_longer():

@@ -53,6 +53,7 @@ class Lineup:
         seating = Trials(self.book.snapshot)
         self.fighters, self.scene = self._set_out()
         seating.after_seating(self._set_out)
+        self.book.scene_class = None if self.scene is None else self.scene.__class__
         self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
         self.trials = Trials(self.book.snapshot, frozenset(each.tactic.name for each in self.fighters))
 

@@ -4,7 +4,7 @@ import random
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,9 +23,13 @@ from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
 from workbench.play import Fight, Question
+from workbench.simulation.compiler.advice import instead
+from workbench.simulation.compiler.blockers import blockers
+from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.runner import Runner
 
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
+KEEP = "A rule must keep its state on the fighters or the scene, and take all chance from the table."
 
 
 class GameFails(AssertionError):
@@ -39,7 +43,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
     generator, fights = random.Random(seed), whole_number("fights", fights, 1, 100_000)
     finished = steps = 0
-    notes = []
+    obstacles = ""
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
             variant = _random_variant(rules, generator) if number % 2 else rules
@@ -50,13 +54,15 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
             who = " against ".join(", ".join(map(repr, side)) for side in sides)
             with _explained(f"In a fight under the rules “{variant.label}”, of {who}"):
                 fight = _check_play(variant, sides, generator, Path(folder))
-                notes.append(_check_simulation(variant, sides, number))
+                note = _check_simulation(variant, sides, number)
                 _check_sheets(variant, sides)
+                if note and not obstacles:
+                    obstacles = _obstacles(Lineup(variant, sides)) or note
             finished += fight.result != "unfinished"
             steps += fight.steps
     if not finished:
         raise GameFails(f"None of {fights} fights ended before max_rounds. Can anyone be put out? See is_out.")
-    compiled = next(filter(None, notes), "It plays the same compiled and interpreted.")
+    compiled = obstacles or "It plays the same compiled and interpreted."
     return (
         f"{rules.game.name} passed: {fights} random fights ({steps:,} steps) stopped, always had a legal answer, undid,"
         f" resumed and replayed. {compiled}"
@@ -104,9 +110,14 @@ def _view(fight: Fight) -> tuple[Any, ...]:
 
 def _expect(holds: bool, failure: str) -> None:
     if not holds:
-        raise GameFails(
-            f"{failure} A rule must keep its state on the fighters or the scene, and take all chance from the table."
-        )
+        raise GameFails(f"{failure} {KEEP}")
+
+
+def _resumed(path: Path, rules: Rules) -> Fight:
+    try:
+        return Fight.resume(path, rules)
+    except BadInput as cause:
+        raise GameFails(f"{cause} {KEEP}") from None
 
 
 def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder: Path) -> Fight:
@@ -122,13 +133,11 @@ def _check_play(rules: Rules, sides: list[Any], generator: random.Random, folder
             fight.redo()
             _expect(_view(fight) == after, f"Answering “{question.prompt}” again the same way led somewhere else.")
         if generator.random() < 0.02 and fight.path:
-            fight = Fight.resume(fight.path, rules)
+            fight = _resumed(fight.path, rules)
             _expect(_view(fight) == after, f"Resumed from its log after “{question.prompt}”, the fight was different.")
     fight.finish()
     assert fight.path
-    _expect(
-        _view(Fight.resume(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently."
-    )
+    _expect(_view(_resumed(fight.path, rules)) == _view(fight), "Replayed from its log, the fight ended differently.")
     return fight
 
 
@@ -143,6 +152,17 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     if not agree or "played differently" in fast.note:
         raise GameFails(fast.note or "The same dice gave different fights compiled and interpreted.")
     return fast.note
+
+
+def _obstacles(lineup: Lineup) -> str:
+    """All the lines that do not compile. There are none if the fault is in a value, or in Numba."""
+    found = []
+    with suppress(NotCompilable):
+        for why, lines in blockers(lineup.book).items():
+            places = "".join(f"\n    {line}" for line in lines)
+            found.append(f"\n\n- It {why}.{places}\n  Instead: {instead(why)}.")
+    heading = "These rules run as plain Python, a few hundred times slower, until these are changed:"
+    return heading + "".join(found) if found else ""
 
 
 def _check_sheets(rules: Rules, sides: list[Any]) -> None:

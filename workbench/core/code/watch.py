@@ -55,6 +55,10 @@ class Watch:
         space = vars(holder)
         self._add(lambda: [each for key, each in space.items() if key not in ADDED_IN_PASSING], name)
 
+    def piece(self, piece: Any, name: str) -> None:
+        held = vars(piece).values()
+        self._add(lambda: [part for each in held for part in (each if type(each) is list else [each])], name)
+
     def attributes(self, holder: Any, name: str, is_read: Callable[[str], bool]) -> None:
         """Those of a class, a function or an object that rules read, with any that are added later."""
         self.held[1].append(holder)

@@ -7,6 +7,7 @@ answer; add a guard that hands the fight back to plain Python, if that depends o
 
 import itertools
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from workbench.core.dice.stream import fight_key
@@ -19,7 +20,7 @@ from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.operations.remembering import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.reading import Known, Reading
-from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Routine
 from workbench.simulation.compiler.syntax.statements import Statements
 
@@ -48,6 +49,8 @@ STEPS: dict[Any, list[Kind]] = {begin: [TABLE, WHOLE, WHOLE], next_round: [TABLE
 class Translator:
     """Raises NotCompilable, with a sentence for the designer."""
 
+    scope_class = Statements
+
     def __init__(self, book: Reading) -> None:
         self.reading, self.plan = book, Plan()
         count = book.ask(reading.tactic_count, book.book).value
@@ -60,24 +63,31 @@ class Translator:
             "_rules": rules,
             "_book": BOOK,
         }
+        if scene := book.ask(reading.scene_kind, book.book).value:
+            self.plan.table_fields["scene"] = scene
         self.remembered: Known | None = None
         self._functions: dict[tuple[Kind, ...], Function] = {}
         self._under_way: list[Routine] = []
         self._serials = itertools.count()
 
-    def text(self) -> str:
-        """The STEPS, each under its own name, and all that they call."""
+    def steps(self) -> list[Function]:
         steps = []
         try:
             self._study_is_out()
-            for name in ("_draws", "order"):  # compared after a fight, whether or not a rule uses them
-                self.plan.place(TABLE, name, self.plan.table_fields[name])
+            for name in ("_draws", "order", "scene"):  # compared after a fight, whether or not a rule uses them
+                if name in self.plan.table_fields:
+                    self.plan.place(TABLE, name, self.plan.table_fields[name])
             for step, kinds in STEPS.items():
                 routine = calls.routine_of(Value(self.reading.ask(reading.itself, step))).kind
                 assert isinstance(routine, Routine)
                 steps.append(self._translate(step.__name__, routine, kinds))
         except Unsupported as why:
             raise NotCompilable(f"{self.plan.line} {why}") from None
+        return steps
+
+    def text(self) -> str:
+        """The STEPS, each under its own name, and all that they call."""
+        steps = self.steps()
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
         called = {name: each for step in steps for name, each in step.body.called.items()}
@@ -101,7 +111,10 @@ class Translator:
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
         function = self._function(routine.kind, [each.kind for each in arguments])
-        return flow.call(function, grouped([*arguments, routine]).cells)
+        return self.call_of(flow, function, grouped([*arguments, routine]).cells)
+
+    def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
+        return flow.call(function, cells)
 
     def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
         if (key := (routine, *kinds)) not in self._functions:
@@ -122,8 +135,10 @@ class Translator:
         learned: dict[object, dict[object, Kind]] = {}
         for _ in range(MOST_PASSES):
             flow, result = Flow(self.plan, learned), None
+            scope = self.scope_class(self, flow, routine, name)
+            flow.special = partial(members.special, scope)
             try:
-                result = Statements(self, flow, routine, name).play(parts(Value(given, cells)))
+                result = scope.play(parts(Value(given, cells)))
             except Dead:
                 pass
             except Unsupported:

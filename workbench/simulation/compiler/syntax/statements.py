@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Sequence
 
-from workbench.simulation.compiler.kinds import Unsupported, Value
+from workbench.simulation.compiler.kinds import Unsupported, Value, has_list
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
-from workbench.simulation.compiler.syntax import walking
+from workbench.simulation.compiler.syntax import helpers, walking
 from workbench.simulation.compiler.syntax.expressions import Expressions
 
 
@@ -59,7 +59,7 @@ class Statements(Expressions):
         if node.value:
             self.assign(node.target, self.value(node.value))
         elif not isinstance(node.target, ast.Name):
-            raise Unsupported("uses Python that the compiler does not know")
+            raise Unsupported("annotates a field within a rule")
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
@@ -70,15 +70,21 @@ class Statements(Expressions):
             self.assign(target, changed(self.look_up(target.id)))
         elif isinstance(target, ast.Attribute):
             owner = self.value(target.value)
-            storage.set_field(flow, owner, target.attr, changed(storage.field(flow, owner, target.attr)))
+            if has_list((old := self.attribute(owner, target.attr)).kind):
+                raise Unsupported(f"puts a list or tuple in {target.attr}")
+            storage.set_field(flow, owner, target.attr, changed(old))
         else:
             items, index = self.value(target.value), self.value(target.slice)
-            storage.set_item(flow, items, index, changed(storage.item(flow, items, index)))
+            old = flow.special(items, "__getitem__", index) or storage.item(flow, items, index)
+            storage.set_item(flow, items, index, changed(old))
 
     def on_Return(self, node: ast.Return) -> None:
         self.flow.leave(self.returns, self.value(node.value) if node.value else NONE)
 
     def on_Raise(self, node: ast.Raise) -> None:
+        match node.exc:
+            case ast.Call(args=[ast.Constant(str(why))]) if self.filename == helpers.__file__:
+                self.flow.hand_back(why)
         self.flow.hand_back()
 
     def on_Assert(self, node: ast.Assert) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from workbench.core.code.trials import Trials
+from workbench.core.code.isolation.trials import Trials
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from workbench.core.code.fences import refuse_what_cannot_be_copied
+from workbench.core.code.isolation.fences import refuse_what_cannot_be_copied
+from workbench.core.code.isolation.snapshot import code_of
 from workbench.core.code.no_return import gave_nothing, never_answers
-from workbench.core.code.snapshot import code_of
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic

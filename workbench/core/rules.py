@@ -9,7 +9,7 @@ from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import HouseRules, Stock
-from workbench.core.code.snapshot import Code, Snapshot, code_of, edits
+from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
 from workbench.core.differences import in_brief, in_words
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled

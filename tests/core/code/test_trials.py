@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.core.code.cells import cell, damage_cell, game
-from workbench.core.code.trials import Trials
+from workbench.core.code.isolation.trials import Trials
 from workbench.games import matrix
 
 RULES, BRAWLER = matrix.Rules(), matrix.roster["Brawler"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.core.code.fences import DEPENDS, refuse_what_cannot_be_copied
+from workbench.core.code.isolation.fences import DEPENDS, refuse_what_cannot_be_copied
 from workbench.core.code.outline import standing_at
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.code.house_rules import HouseRules
-from workbench.core.code.snapshot import Code, code_of
+from workbench.core.code.isolation.snapshot import Code, code_of
 from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.game import Game
 from workbench.core.lineup import Lineup

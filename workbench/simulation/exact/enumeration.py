@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from workbench.core.code.isolation.trials import Trials
 from workbench.core.code.outline import standing_at
-from workbench.core.code.trials import Trials
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice, Group, as_dice
 from workbench.core.dice.throw import ANY, Throw

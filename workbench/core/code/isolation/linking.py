@@ -14,9 +14,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import set_order, source, twins
-from workbench.core.code.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
-from workbench.core.code.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.isolation.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
+from workbench.core.code.isolation.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.members import members, state_of, wrapped
 from workbench.core.code.reading import MISSING, Reading, outside, resolved
 from workbench.core.code.survey import SCALARS, Survey

@@ -5,12 +5,12 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.fences import DEPENDS, ROLL, unrepeatable_reads
 from workbench.core.code.fingerprint import part_marks, whole_mark
 from workbench.core.code.house_rules import HouseRules, Stock
-from workbench.core.code.linking import Linker
+from workbench.core.code.isolation.fences import DEPENDS, ROLL, unrepeatable_reads
+from workbench.core.code.isolation.linking import Linker
+from workbench.core.code.isolation.saved import Saved
 from workbench.core.code.reading import outside, resolved
-from workbench.core.code.saved import Saved
 from workbench.core.code.survey import Survey
 from workbench.core.code.watch import Watch
 from workbench.core.errors import RuleError

@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.fences import DEPENDS, KEEP, ROLL
+from workbench.core.code.isolation.fences import DEPENDS, KEEP, ROLL
+from workbench.core.code.isolation.saved import Saved
+from workbench.core.code.isolation.snapshot import Snapshot
+from workbench.core.code.isolation.tracing import Play, lines_that_change, steps_of
 from workbench.core.code.outline import outline, standing_at
-from workbench.core.code.saved import Saved
-from workbench.core.code.snapshot import Snapshot
 from workbench.core.code.survey import DEFAULT
-from workbench.core.code.tracing import Play, lines_that_change, steps_of
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
-from workbench.core.code.copies import put
+from workbench.core.code.isolation.copies import put
 from workbench.core.code.members import state_of
 from workbench.core.code.survey import SCALARS
 from workbench.core.code.watch import ABSENT, CONTAINERS, array_text, in_cell, is_array

@@ -29,6 +29,9 @@ def test_counters_clocks_and_boxes_keep_their_bounds():
     clock.tick(9)
     assert [stress.mark(1), stress.mark(1), stress.mark(1), stress.mark(0)] == [True, True, False, True]
     assert (slots["first"], slots["ninth"], str(clock), stress.free) == (2, 0, "4 of 4", 0)
+    slots.set_part("first", 5)
+    slots.spend("first")
+    assert str(slots) == "first 4/2"
     with pytest.raises(ValueError, match="0 are left"):
         slots.spend("ninth")
     assert ("first" in slots, "ninth" in slots) == (True, False)

@@ -33,7 +33,7 @@ def test_a_mixed_pool_is_one_question(typed):
 def test_a_reroll_asks_only_for_its_dice_on_a_screen_of_its_own():
     fight = wb.Fight(*bare("taken = table.reroll(me, 'push', table.throw(me, 'pool', '4d6'), keep=(1, 6)).total"))
     assert len(fight.view.screen()) == 1
-    assert play(fight, "6 3 1 2").question.prompt == "A rolls 2d6 again for push"
+    assert play(fight, "6 3 1 2").question.prompt == "A rolls 2d6 for push, in place of the 3 2"
     assert play(fight, "5 4").fighter("B").hurt == 16
 
 

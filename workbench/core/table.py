@@ -172,7 +172,7 @@ class Table(Generic[F]):
         """The throw with its dice rolled again, but for those that show a face in `keep`; at `most` the lowest few."""
         each, dice = list(throw._dice()), singly(throw._groups)
         places = rolled_again(each, keep, most)
-        faces, modifier = self._cast(who, topic, [dice[at] for at in places], True)
+        faces, modifier = self._cast(who, topic, [dice[at] for at in places], [each[at] for at in places])
         for at in range(len(places)):
             each[places[at]] = faces[at]
         return Throw(throw._groups, each, throw._flat, throw.modifier + modifier)
@@ -268,11 +268,11 @@ class Table(Generic[F]):
         return suggested
 
     def _thrown(self, who: F, topic: str, groups: list[Group], flat: int) -> Throw:
-        each, modifier = self._cast(who, topic, singly(groups), False)
+        each, modifier = self._cast(who, topic, singly(groups), ())
         return Throw(groups, each, flat, modifier)
 
-    def _cast(self, who: F, topic: str, dice: list[Dice], is_reroll: bool) -> tuple[list[int], int]:
-        """What each die shows, and the game master's modifier."""
+    def _cast(self, who: F, topic: str, dice: list[Dice], showing: Sequence[int]) -> tuple[list[int], int]:
+        """What each die comes to, and the game master's modifier. `showing` is for dice that are rolled again."""
         return [total_at(die, self._draw()) for die in dice], 0
 
     def _deal(self, who: F, topic: str, deck: Deck[Any], pile: list[int]) -> int:

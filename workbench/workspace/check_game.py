@@ -28,6 +28,7 @@ from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.runner import Runner
 
+SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # of each side
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
 KEEP = "A rule must keep its state on the fighters or the scene, and take all chance from the table."
 
@@ -42,14 +43,12 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     found: Any = load_game(game) if isinstance(game, str) else game
     rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
     generator, fights = random.Random(seed), whole_number("fights", fights, 1, 100_000)
-    finished = steps = 0
+    game, finished, steps = rules.game, 0, 0
     obstacles = ""
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
             variant = _random_variant(rules, generator) if number % 2 else rules
-            sizes = generator.choice(
-                [(1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), *[(1,), (2,), (3,)] * (2 - rules.game.fewest_sides)]
-            )
+            sizes = generator.choice([each for each in SIZES if game.fewest_sides <= len(each) <= game.most_sides])
             sides = [[_random_sheet(variant, generator) for _ in range(size)] for size in sizes]
             who = " against ".join(", ".join(map(repr, side)) for side in sides)
             with _explained(f"In a fight under the rules “{variant.label}”, of {who}"):

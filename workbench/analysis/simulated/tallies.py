@@ -1,4 +1,4 @@
-"""Counting simulated fights in constant memory, alone or paired with a baseline's on the same seeds."""
+"""Playing the fights that an analysis asks for, and reading figures off their counts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -12,27 +12,16 @@ from workbench.analysis.estimates import Estimate
 from workbench.core.errors import whole_number
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
+from workbench.simulation.counts import Counts
 from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner, as_one
 
 T = TypeVar("T")
 Advance = Callable[[int], None]
 STRIDE = 200_000
-NEVER = np.iinfo(np.int64).max
 
 
-class Tally:
-    """Fights by outcome and length. The rows are the sides, then UNFINISHED and DRAW, which index from the end."""
-
-    def __init__(self, runner: Runner) -> None:
-        self.runner, self.lineup = runner, runner.lineup
-        self.counts = np.zeros((len(self.lineup.sides) + 2, self.lineup.rules.max_rounds + 1), np.int64)
-        self.firsts = np.full(self.counts.shape, NEVER)  # the number of the first fight of each kind
-        self._gained, self._lost = np.zeros((2, len(self.counts)), np.int64)
-        self._longer = self._longer_squared = 0
-
-    @property
-    def fights(self) -> int:
-        return int(self.counts.sum())
+class Tally(Counts):
+    """Counts as figures, with their intervals."""
 
     @property
     def outcomes(self) -> dict[int, str]:
@@ -43,21 +32,6 @@ class Tally:
             **({DRAW: "Draw" if len(wins) > 1 else "Lost"} if self.counts[DRAW].any() else {}),
             UNFINISHED: "Unfinished",
         }
-
-    def add(self, batch: Batch) -> None:
-        cells = batch.outcomes % len(self.counts) * self.counts.shape[1] + batch.rounds
-        found = np.bincount(cells, minlength=self.counts.size)
-        for cell in np.flatnonzero((found > 0) & (self.counts.ravel() == 0)):
-            self.firsts.flat[cell] = batch.first + np.argmax(cells == cell)
-        self.counts += found.reshape(self.counts.shape)
-
-    def pair(self, batch: Batch, baseline: Batch) -> None:
-        changed, size = batch.outcomes != baseline.outcomes, len(self.counts)
-        self._gained += np.bincount(batch.outcomes[changed] % size, minlength=size)
-        self._lost += np.bincount(baseline.outcomes[changed] % size, minlength=size)
-        longer = batch.rounds - baseline.rounds
-        self._longer += int(longer.sum())
-        self._longer_squared += int((longer * longer).sum())
 
     def share(self, outcome: int) -> Estimate:
         return estimates.share(int(self.counts[outcome].sum()), self.fights)
@@ -71,10 +45,6 @@ class Tally:
 
     def change_in_rounds(self, tests: int = 1) -> Estimate:
         return estimates.mean(self._longer, self._longer_squared, self.fights, tests)
-
-    @property
-    def is_unchanged(self) -> bool:
-        return not self._gained.any() and not self._longer_squared
 
 
 def checked_fights(fights: int) -> int:

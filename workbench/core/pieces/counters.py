@@ -74,7 +74,7 @@ class Counters(Piece):
         """Up to its most."""
         for at in range(len(self.names)):
             if self.names[at] == name:
-                self._left[at] = max(0, min(self._most[at], self._left[at] + count))
+                self._left[at] = max(0, min(max(self._most[at], self._left[at]), self._left[at] + count))
 
     def refill(self) -> None:
         for at in range(len(self.names)):
@@ -85,7 +85,7 @@ class Counters(Piece):
 
     def set_part(self, part: str, value: object) -> None:
         at = self.names.index(match("counter", part, self.names))
-        self._left[at] = whole_number(self.names[at], value, 0, self._most[at])
+        self._left[at] = whole_number(self.names[at], value, 0, LARGEST_COUNT)  # a reward may pass the most
 
     def tags(self, label: str) -> list[str]:
         return [f"{name} {left}/{most}" for name, left, most in zip(self.names, self._left, self._most, strict=True)]

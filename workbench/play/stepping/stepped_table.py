@@ -181,13 +181,15 @@ class SteppedTable(Narrator, Table[Any]):
         self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}{lot}")
         return names.index(answer.value)
 
-    def _cast(self, who: Any, topic: str, dice: list[Dice], is_reroll: bool) -> tuple[list[int], int]:
-        each, _ = super()._cast(who, topic, dice, is_reroll)
+    def _cast(self, who: Any, topic: str, dice: list[Dice], showing: Sequence[int]) -> tuple[list[int], int]:
+        each, _ = super()._cast(who, topic, dice, showing)
         if not dice:
             return [], 0
         pool, cast = together(dice), tuple(zip(dice, each, strict=True))
-        prompt = f"{who.name} rolls {pool}{' again' * is_reroll} for {topic}"
-        answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, _is_reroll=is_reroll)
+        prompt = f"{who.name} rolls {pool} for {topic}"
+        if showing:
+            prompt += f", in place of the {' '.join(map(str, showing))}"
+        answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, _is_reroll=bool(showing))
         return list(answer.each), self._modified(who, answer, " ".join(map(str, answer.each)))
 
     def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:

@@ -13,6 +13,7 @@ from workbench.core.code.isolation.copies import put
 from workbench.core.code.members import state_of
 from workbench.core.code.survey import SCALARS
 from workbench.core.code.watch import ABSENT, CONTAINERS, array_text, in_cell, is_array
+from workbench.core.pieces.piece import Piece
 
 
 class Saved:
@@ -62,7 +63,7 @@ def _items(value: Any) -> list[Any]:
 def _attributes(value: Any) -> dict[str, Any]:
     if isinstance(value, FunctionType) or (isinstance(value, type) and source.is_designers_class(value)):
         return {name: each for name, each in vars(value).items() if name[:2] != "__"}
-    is_theirs = isinstance(value, SimpleNamespace) or source.is_designers_class(type(value))
+    is_theirs = isinstance(value, SimpleNamespace | Piece) or source.is_designers_class(type(value))
     return state_of(value) if is_theirs and not isinstance(value, BaseModel | Enum | type) else {}
 
 

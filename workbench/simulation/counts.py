@@ -1,0 +1,41 @@
+"""Counting simulated fights in constant memory, alone or paired with a baseline's on the same seeds."""
+
+import numpy as np
+
+from workbench.simulation.runner import Batch, Runner
+
+NEVER = np.iinfo(np.int64).max
+
+
+class Counts:
+    """Fights by outcome and length. The rows are the sides, then UNFINISHED and DRAW, which index from the end."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner, self.lineup = runner, runner.lineup
+        self.counts = np.zeros((len(self.lineup.sides) + 2, self.lineup.rules.max_rounds + 1), np.int64)
+        self.firsts = np.full(self.counts.shape, NEVER)  # the number of the first fight of each kind
+        self._gained, self._lost = np.zeros((2, len(self.counts)), np.int64)
+        self._longer = self._longer_squared = 0
+
+    @property
+    def fights(self) -> int:
+        return int(self.counts.sum())
+
+    def add(self, batch: Batch) -> None:
+        cells = batch.outcomes % len(self.counts) * self.counts.shape[1] + batch.rounds
+        found = np.bincount(cells, minlength=self.counts.size)
+        for cell in np.flatnonzero((found > 0) & (self.counts.ravel() == 0)):
+            self.firsts.flat[cell] = batch.first + np.argmax(cells == cell)
+        self.counts += found.reshape(self.counts.shape)
+
+    def pair(self, batch: Batch, baseline: Batch) -> None:
+        changed, size = batch.outcomes != baseline.outcomes, len(self.counts)
+        self._gained += np.bincount(batch.outcomes[changed] % size, minlength=size)
+        self._lost += np.bincount(baseline.outcomes[changed] % size, minlength=size)
+        longer = batch.rounds - baseline.rounds
+        self._longer += int(longer.sum())
+        self._longer_squared += int((longer * longer).sum())
+
+    @property
+    def is_unchanged(self) -> bool:
+        return not self._gained.any() and not self._longer_squared

@@ -147,7 +147,8 @@ class Scene(core.Scene):
 
 
 def enter(rules, sheet):
-    return Fighter(gear=rules.gear[0], charm=Charm(len(sheet.name) % 2, sheet.name), purse=Purse(3), marks=[4, 0, -2])
+    purse = Purse(AXE.power + 1)  # a global that only the story read would keep its uncopied class, and be declined
+    return Fighter(gear=rules.gear[0], charm=Charm(len(sheet.name) % 2, sheet.name), purse=purse, marks=[4, 0, -2])
 
 
 def is_out(rules, fighter):

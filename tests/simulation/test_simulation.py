@@ -179,7 +179,7 @@ def test_a_house_rule_reaches_everything_and_leaves_the_stock_game_alone(monkeyp
 
 
 def with_a_dict(rules, attacker, weapon):
-    return {"fists": 5}.get(weapon.name, 1)
+    return {row.name: 5 for row in rules.weapons}.get(weapon.name, 1)
 
 
 def with_recursion(rules, attacker, weapon):

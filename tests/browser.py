@@ -94,7 +94,11 @@ def started(folder, *words, **environment):
         yield Server(server, printed[1], scratch / "opened")
     finally:
         server.terminate()
-        server.wait(30)
+        try:
+            server.wait(15)
+        except subprocess.TimeoutExpired:  # Jupyter can miss a signal that comes while it is starting
+            server.kill()
+            server.wait()
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from workbench.games import matrix
 
 
 def test_a_round_robin_does_not_rank_twins_by_who_is_listed_first():
-    def initiative(rules, fighter):
-        return -fighter.side, 0
+    def damage(rules, attacker, weapon):
+        return 2 if attacker.side else 8
 
-    rules, guard = matrix.Rules(undefended="automatic").with_rule(initiative), matrix.roster["Guard"]
+    rules, guard = matrix.Rules().with_rule(damage), matrix.roster["Guard"]
     result = wb.round_robin(rules, [guard, guard.replace(name="Twin")], fights=400)
     assert ("both ways round" in result.note, result.table.wins.tolist()) == (True, [0.5, 0.5])
 

@@ -153,7 +153,7 @@ def test_bad_dice_are_refused_with_the_reason(text, reason):
     ],
 )
 def test_typed_dice(dice, typed, total, faces):
-    assert read_throw(wb.Dice(dice), typed) == (total, faces)
+    assert read_throw(wb.Dice(dice), typed)[:2] == (total, faces)
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ def test_a_released_game_keeps_its_own_names_on_the_table():
     ("piece", "use"),
     [
         ("Clock(900)", "KEPT.tick(); taken = KEPT.filled"),
-        ("Conditions()", "KEPT.add('wet'); taken = len(KEPT)"),
+        ("Conditions()", "taken = 1 + 3 * len(KEPT); KEPT.add('wet')"),
         ("Counters({'luck': 900})", "KEPT.spend('luck'); taken = KEPT['luck'] % 5"),
         ("Deck(playing_cards())", "taken = table.draw(me, 'harm', KEPT).rank"),
     ],

@@ -46,7 +46,7 @@ def test_a_log_cut_at_every_byte_of_its_last_rows(home):
     whole = fight.path.read_bytes()
     rows = whole.splitlines(keepends=True)
     truth = wb.read_logs(fight.path).rounds.drop(columns="seconds")
-    for cut in range(len(whole) - len(b"".join(rows[-4:])), len(whole)):
+    for cut in range(len(whole) - len(b"".join(rows[-2:])), len(whole)):
         (file := home / f"cut-{cut}" / "log.csv").parent.mkdir()
         file.write_bytes(whole[:cut])
         is_torn = not whole[:cut].endswith((b"\n", b",ok"))

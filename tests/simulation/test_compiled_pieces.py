@@ -32,7 +32,7 @@ def packed(rules, *sides):
     runner = Runner(Lineup(rules, sides), 1, "interpreted")
     translator = Translator(reading := Reading(runner.lineup.book))
     translator.text()
-    return Packed(translator.plan, runner._table(0), reading.answers_of(runner.lineup.book))
+    return Packed(translator.plan, runner._plain.table(0), reading.answers_of(runner.lineup.book))
 
 
 def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
@@ -40,7 +40,7 @@ def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
     runner = Runner(Lineup(rules, [a, [b, b.replace(name="Imp")]]), 1, "interpreted")
     kernel = Kernel(reading := Reading(runner.lineup.book))
     answers = reading.answers_of(runner.lineup.book)
-    block = kernel.play(start := kernel.pack(runner._table(0), answers), 1, 0, 1).block
+    block = kernel.play(start := kernel.pack(runner._plain.table(0), answers), 1, 0, 1).block
     assert [each.name for each in runner.play(0).fighters[3:]] == ["Imp 2", "Imp 3", "Imp 4", "Imp 5"]
     for spoil, wrong in [
         (lambda table: None, []),
@@ -52,7 +52,7 @@ def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
         spoil(table := runner.play(0))
         assert sorted(set(differences(start, block, table))) == wrong
     many = Runner(Lineup(rules.replace(calls=9), [a, b]), 1)
-    played = kernel.play(kernel.pack(many._table(0), reading.answers_of(many.lineup.book)), 1, 0, 1)
+    played = kernel.play(kernel.pack(many._plain.table(0), reading.answers_of(many.lineup.book)), 1, 0, 1)
     assert "more fighters than compiled code has ready" in played.handed_back
 
 
@@ -145,3 +145,8 @@ def test_the_game_check_gives_the_whole_list():
     assert all(
         part in said for part in ("makes a set", "calls getattr", "line 16 of bare.py", "Instead: name the field")
     )
+
+
+def test_a_function_within_another_is_one_blocker():
+    rules, a, b = bare("def twice(n): return 2 * n\ntaken = twice(3)")
+    assert list(blockers(Lineup(rules, [a, b]).book)) == ["defines a function inside another"]

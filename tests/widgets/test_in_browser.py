@@ -113,6 +113,7 @@ def test_an_evening_with_a_killed_kernel(lab, home):
 
     def play_until_someone_acts():
         for _ in range(30):
+            time.sleep(0.4)  # the prompt and its buttons arrive one after the other
             if prompt.inner_text().startswith("What does"):
                 return
             b.answer(stepper, "Roll for me" if stepper.locator(".wb-dice").count() else "Dodge")

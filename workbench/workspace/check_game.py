@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from workbench.analysis.display.progress import PlainPython
-from workbench.analysis.simulated.odds import odds
+from workbench.analysis.simulated.odds import attack_odds
 from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.analysis.simulated.tallies import play_out
 from workbench.core.code.watchdog import designers_code
@@ -30,6 +30,7 @@ from workbench.simulation.runner import Runner
 
 SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # of each side
 MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
+MOST_FALLS = 1_000  # of the dice, tried for an attack's odds: all those of a big pool would take minutes
 KEEP = "A rule must keep its state on the fighters or the scene, and take all chance from the table."
 
 
@@ -171,7 +172,7 @@ def _check_sheets(rules: Rules, sides: list[Any]) -> None:
     with designers_code():
         book.derived(rules, sheet, lineup.fighters[0])
     try:
-        odds(rules, sheet, sides[1][0] if sides[1:] else None)
+        attack_odds(rules, sheet, sides[1][0] if sides[1:] else None, {}, {}, MOST_FALLS)
     except BadInput as cause:
         if "too many ways" not in str(cause):
             raise

@@ -53,12 +53,23 @@ def odds(
         return DiceOdds(subject if isinstance(subject, Dice) else Dice(subject))
     if isinstance(situation, str):  # a game's own choice of that name
         situation, choices = None, {**choices, "situation": situation}
+    return attack_odds(subject, attacker, target, situation or {}, choices)
+
+
+def attack_odds(
+    subject: Rules,
+    attacker: Any,
+    target: Any,
+    situation: Situation,
+    choices: dict[str, str],
+    most_runs: int | None = None,
+) -> "AttackOdds":
     is_alone = target is None and checked_rules(subject).game.fewest_sides == 1  # and so their own target
     lineup = Lineup(subject, [attacker] if is_alone else [attacker, target])
     seats = (0, 0 if is_alone else len(lineup.sides[0]))
-    _set_up(lineup, seats, situation or {})
+    _set_up(lineup, seats, situation)
     choices = {topic.replace("_", " "): choice for topic, choice in choices.items()}
-    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices, lineup.scene)
+    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices, lineup.scene, most_runs)
     chances = table.chances(lineup.book.attack, seats)
     for topic in choices.keys() - table.asked:
         raise unknown("choice in this attack called", topic, sorted(table.asked))

@@ -56,6 +56,7 @@ class Watch:
         self._add(lambda: [each for key, each in space.items() if key not in ADDED_IN_PASSING], name)
 
     def piece(self, piece: Any, name: str) -> None:
+        self.held[1].append(piece)
         held = vars(piece).values()
         self._add(lambda: [part for each in held for part in (each if type(each) is list else [each])], name)
 

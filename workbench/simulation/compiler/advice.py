@@ -32,11 +32,14 @@ ADVICE = {
     "calls (getattr|setattr|hasattr)": "name the field itself, as in fighter.strength, and pass its value",
     "calls (isinstance|type)": "keep a word or an enum that says which sort it is, and compare that",
     "calls (map|filter|tuple)": "use a comprehension",
+    "from 0 to 15": "write the places out, or round to tens with sums, as in (n + 5) // 10 * 10",
+    "hypot": "use math.sqrt(x * x + y * y)",
     "calls print": "use table.tell",
     "calls (range|zip|enumerate|reversed)|generator": "loop over it where it is made, or put it in list(...)",
     "random": "use table.roll, table.throw or table.draw",
     "puts a list or tuple in|sums with a (list|tuple)": (
-        "keep one list and append to it. Named marks fit core.Conditions; of a Throw, keep the numbers"
+        "make it with a comprehension, such as [0 for _ in range(3)], or append to one list. Named marks fit"
+        " core.Conditions; of a Throw, keep the numbers"
     ),
     "uses del": "use .pop(at) on a list, or .remove(name) on core.Conditions",
     r"calls \.\w+ of a (list|tuple)|changes a slice|out of a list": (

@@ -77,7 +77,9 @@ class _Lenient(Statements):
         try:
             return translate()
         except Unsupported as why:
-            if lister.met[flow] == met and str(BLOCKED) not in str(why):
+            if isinstance(node, ast.FunctionDef):
+                lister.echoes.add(f"uses {node.name}, which is not defined")
+            if lister.met[flow] == met and str(BLOCKED) not in str(why) and str(why) not in lister.echoes:
                 lister.found[flow].append(Blocker(flow.plan.line, str(why), not self.is_designers))
         del self.loops[loops:]
         flow.variables = variables | {self.names[name]: UNKNOWN for name in assigned_in(node) if name in self.names}
@@ -127,6 +129,7 @@ class _Lister(Translator):
         # By function, because a pass that only half knew its kinds is thrown away with all that it found.
         self.found: dict[Assembly, list[Blocker]] = defaultdict(list)
         self.met: dict[Flow, int] = defaultdict(int)
+        self.echoes: set[str] = set()  # reasons that only follow from one already listed
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         line, caller = flow.plan.line, self._under_way[-1].function.value if self._under_way else None

@@ -46,9 +46,10 @@ class EnumeratedTable(Narrator, Table[Any]):
         summary: Callable[[Events, list[Any]], Hashable],
         choices: Mapping[str, str] | None = None,
         scene: Scene | None = None,
+        most_runs: int | None = None,
     ) -> None:
         super().__init__(book, rules, [])
-        self.round = 1
+        self.round, self._most_runs = 1, most_runs or MOST_RUNS
         self._trials = Trials(book.snapshot, frozenset(each.tactic.name for each in fighters))
         self.asked: set[str] = set()
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
@@ -75,7 +76,7 @@ class EnumeratedTable(Narrator, Table[Any]):
 
     def _explore(self, play: Callable[..., None], rolled: tuple[int, ...]) -> Chances:
         self._runs += 1
-        if self._runs > MOST_RUNS or len(rolled) > MOST_ROLLS:
+        if self._runs > self._most_runs or len(rolled) > MOST_ROLLS:
             raise BadInput("The dice can fall in too many ways here for exact odds; use simulate instead.")
         for name in vars(self).keys() - self._ours:  # whatever the game kept on the table, on another path
             delattr(self, name)

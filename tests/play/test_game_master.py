@@ -52,6 +52,17 @@ def test_released_logs_play_on_as_they_were_played(home):
     assert any(line.startswith("Bob attacks") for line in wb.Fight.resume("set-dead-1.csv").story)
 
 
+def test_a_format_2_log_plays_on(home):
+    (home / "old.csv").write_bytes((FROZEN / "matrix-2.csv").read_bytes())
+    fight = wb.Fight.resume("old.csv")
+    assert (fight.round, fight.steps, [each.name for each in fight.fighters]) == (
+        3,
+        46,
+        ["Guard", "Trooper", "Brawler"],
+    )
+    assert (fight.finish().result, fight.round) == ("won", 4)
+
+
 @pytest.mark.parametrize(
     ("make", "who", "name", "value", "says"),
     [

@@ -66,6 +66,8 @@ def test_a_cell(column, text, value):
         ("dice", "2-8", "range.*such as 2d4,"),
         ("dice", "2 – 7 bite", r"range.*such as 1d6\+1,"),
         ("dice", "1d4–1d8", "range"),
+        ("dice", "2-12 +2", "range"),
+        ("dice", "2-8×10", "range"),
         ("dice", "1d4+1-2d4+2", "range"),
         ("dice", "1d6 to 2d6", "range"),
         ("dice", "2/8/2026", "date"),

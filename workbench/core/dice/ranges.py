@@ -13,7 +13,7 @@ def is_range(text: str) -> bool:
     text = "".join(tidied(text).split())
     if found := re.fullmatch(f"{END}-{END}", text):
         return int(found[1] or 1) * int(found[2]) < int(found[3] or 1) * int(found[4])
-    return bool(re.fullmatch(r"\d+-\d+", text))
+    return bool(re.fullmatch(r"\d+-\d+(?:[-+*x/]\d+)*", text))
 
 
 def not_a_range(text: str) -> str:

@@ -21,9 +21,13 @@ class Monster(Row):
     grade: Literal["+", "-"] = entry("+", "Grade")
 
 
-def read(text):
+class Blade(Row):
+    sharp: bool = entry(True, "Sharp")
+
+
+def read(text, row=Monster):
     Path("monsters.csv").write_text(text, encoding="utf-8")
-    return read_table("monsters.csv", Monster)
+    return read_table("monsters.csv", row)
 
 
 def cell(column, text):
@@ -51,6 +55,13 @@ def cell(column, text):
         ("dice", "4dF stun or fear", Dice("4dF")),
         ("dice", "2d20 keep lowest radiant", Dice("2d20kl1")),
         ("dice", "3 fire", Dice("3")),
+        *[("dice", f"1d8{kind}", Dice("d8")) for kind in (" B", " P", "S", " B/P", " (P or S)", " non-lethal damage")],
+        *[("dice", text, Dice("2d4")) for text in ("2-8 (2d4)", "2d4 (2–8)", "2 to 8 (2d4) bite", "5 (2d4 fire)")],
+        ("dice", "6 (1d6 + 3) slashing", Dice("d6+3")),
+        ("dice", "2d6-7", Dice("2d6-7")),
+        ("dice", "1d6-6", Dice("d6-6")),
+        ("dice", "7-1d6", Dice("7-d6")),
+        ("dice", "(1d4-8)", Dice("d4-8")),
         ("dice", "d6-d6", Dice("d6-d6")),
         ("dice", "(d4-d6)", Dice("d4-d6")),
         ("extras", "max(d8,d6), d4 acid", (Dice("max(d8,d6)"), Dice("d4"))),
@@ -67,6 +78,17 @@ def test_a_cell(column, text, value):
         ("dice", "2 – 7 bite", r"range.*such as 1d6\+1,"),
         ("dice", "1d4–1d8", "range"),
         ("dice", "2-12 +2", "range"),
+        *[("dice", text, "range") for text in ("1d4-8", "1d6 – 10 fire", "1d4+1-8", "1-1d4")],
+        ("dice", "2-8 (2d6)", "2d6 runs from 2 to 12"),
+        ("dice", "2 (2d6)", "2d6 has a mean of 7"),
+        ("dice", "2-8 (2d4) per level", "may change the roll"),
+        *[
+            ("dice", f"1d6 {words}", "may change the roll")
+            for words in ("ace", "open-ended", "wild", "Str", "STR mod", "(Str bonus)", "level", "thrice", "squared")
+        ],
+        ("dice", "1d6 fire-per-level", "may change the roll"),
+        ("dice", "4d6 L", "may change the roll"),
+        ("dice", "#VALUE!", "formula failed"),
         ("dice", "2-8×10", "range"),
         ("dice", "1d4+1-2d4+2", "range"),
         ("dice", "1d6 to 2d6", "range"),
@@ -91,6 +113,59 @@ def test_remarks_and_rules_are_not_rows_but_a_number_2_pencil_is():
     assert [each.name for each in rows] == ["#2 pencil"]
 
 
+@pytest.mark.parametrize("words", ["ichor", "fire, Might", "erupting", "por nivel", "fire†"])
+def test_words_not_known_to_be_harmless_get_a_warning(words):
+    with pytest.warns(NoEffect, match=f"line 2: '1d6 {words}' is read as 1d6"):
+        assert cell("dice", f"1d6 {words}") == Dice("d6")
+
+
+def test_a_table_full_of_doubts_warns_once():
+    with pytest.warns(NoEffect, match="(?s)line 11: [^\n]*\nThere are 20 more") as caught:
+        read("name,dice\n" + "".join(f"imp {each},d6 ichor\n" for each in range(30)))
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize("text", ["name,dice\n#NAME?,d6", "name\n#REF!", "dice,name\nd6,#¿NOMBRE?", "name\nErr:509"])
+def test_a_name_that_a_spreadsheet_spoilt_is_refused(text):
+    with pytest.raises(ValueError, match=r"line 2: name is .*formula failed"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_row"),
+    [
+        ("#1 priority: fix the axe", False),
+        ("#1 priority: fix the axe,", False),
+        ("#2 is far too strong for now", False),
+        ("#2 pencil,", True),
+        ("#3 wrench: large,d6", True),
+        ("Total,", True),
+    ],
+)
+def test_a_line_that_may_be_a_row_or_a_remark_says_how_it_was_taken(line, is_row):
+    with pytest.warns(NoEffect, match=f"line 2: .* is taken for a {'row' if is_row else 'remark'}"):
+        assert len(read(f"name,dice\n{line}\n")) == is_row
+
+
+def test_a_numbered_line_that_leaves_no_doubt():
+    assert [each.name for each in read("name\n#2 pencil\n")] == ["#2 pencil"]
+    assert [each.name for each in read(",name\n#1 priority: fix the axe\n#2,club\n")] == ["club"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "flags"),
+    [("x,,X,-", "1010"), ("✓,,✔️", "101"), ("✓,x,✗,", "1001"), ("☒,☐", "10"), ("x,no,yes,", "1011"), (",", "11")],
+)
+def test_marks_in_a_column_of_flags(marks, flags):
+    rows = read("name,sharp\n" + "".join(f"axe {at},{mark}\n" for at, mark in enumerate(marks.split(","))), Blade)
+    assert "".join(str(int(each.sharp)) for each in rows) == flags
+
+
+def test_a_cross_that_could_mean_either_is_refused():
+    with pytest.raises(ValueError, match="line 2: sharp is '✗', but must be true or false"):
+        read("name,sharp\naxe,✗\nclub,\n", Blade)
+
+
 def test_spare_columns_are_passed_over():
     (imp,) = read("Page,name,weight,height,bonus,reach,dice,extras,grade,page\n7,imp,2,3,,,d6,,,8\n")
     assert imp == Monster(name="imp", weight=2, dice="d6")
@@ -109,4 +184,5 @@ def test_a_spare_column_is_named_while_a_field_has_none():
 
 def test_a_saved_table_comes_back(home):
     rows = (Monster(name="#1", dice="-2", grade="-"), Monster(name="-", dice="d4-d6", extras=["2-8", "min(d4,d6)"]))
+    rows += (Monster(name="#NAME?", dice="d4-8"), Monster(name="#1 priority: fix the axe", dice="1-d4"))
     assert read_table(write_table(home / "saved.csv", Monster, rows), Monster) == rows

@@ -1,18 +1,22 @@
-"""In a file or a form, `2-8` and `d4-d8` are ranges as a rulebook prints them, and nobody means to subtract."""
+"""In a file or a form, `2-8`, `d4-8` and `d4-d8` are ranges as a rulebook prints them, and nobody means to subtract."""
 
 import re
 
 from workbench.core.dice.notation import tidied
 from workbench.core.errors import BadInput, quoted
 
-END = r"(\d{0,4})d(\d{1,4})(?:[-+]\d{1,4})?"
+END = r"(\d{0,4})d(\d{1,4})([-+]\d{1,4})?"
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 3, 2, 100)
 
 
 def is_range(text: str) -> bool:
     text = "".join(tidied(text).split())
     if found := re.fullmatch(f"{END}-{END}", text):
-        return int(found[1] or 1) * int(found[2]) < int(found[3] or 1) * int(found[4])
+        return int(found[1] or 1) * int(found[2]) < int(found[4] or 1) * int(found[5])
+    if found := re.fullmatch(rf"{END}-(\d{{1,5}})", text):  # as a subtraction, always below 0
+        return int(found[1] or 1) * int(found[2]) + int(found[3] or 0) < int(found[4])
+    if found := re.fullmatch(rf"([1-9]\d{{0,4}})-{END}", text):  # as a subtraction, never above 0
+        return int(found[1]) <= int(found[2] or 1) and not found[4]
     return bool(re.fullmatch(r"\d+-\d+(?:[-+*x/]\d+)*", text))
 
 

@@ -2,8 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
 from workbench.core.dice.ranges import as_subtraction
@@ -12,11 +13,12 @@ from workbench.core.fields import cell_text
 from workbench.core.files.cells import as_cell, as_csv, split_csv
 from workbench.core.files.dice_fields import respelt
 from workbench.core.files.text import PathLike, about_file, decode, read_bytes, write_whole
-from workbench.core.files.typed_cells import cell_value, is_blank, is_dashes
+from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, flag_words, is_blank, is_dashes
 from workbench.core.model import MOST_ROWS, R, Row, fields_of, plain
 
 MOST_BYTES = 5_000_000
 NEAR_MISS = 0.8  # how alike two titles are, by difflib
+MOST_DOUBTS = 10  # in one warning
 
 
 def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
@@ -32,18 +34,34 @@ def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
     with about_file(f"{path.name}, line {first}"):
         columns = _columns(header, row, path.name)
     fields = fields_of(row)
-    rows: dict[str, R] = {}
+    doubts: list[tuple[int, str]] = []
+
+    def doubt(number: int, about: str) -> None:
+        doubts.append((number, about))
+
+    written: dict[int, dict[str, str]] = {}
     for number, cells in enumerate(lines, first + 1):
-        if is_dashes("".join(cells)) or re.match(r"#(?!\d)|```", cells[0]) or cells == header:
+        given = {name: cells[at].strip() if at < len(cells) else "" for name, at in columns.items()}
+        if is_dashes("".join(cells)) or cells == header or _is_remark(cells[0], given, partial(doubt, number)):
             continue
+        if "".join(cells[len(header) :]).strip():
+            raise BadInput(f"{path.name}, line {number}: it has {len(cells)} cells, and the header has {len(header)}.")
+        written[number] = given
+    flags = {name: flag_words(fields[name], (given[name] for given in written.values())) for name in columns}
+    rows: dict[str, R] = {}
+    for number, given in written.items():
         with about_file(f"{path.name}, line {number}"):
-            if "".join(cells[len(header) :]).strip():
-                raise BadInput(f"it has {len(cells)} cells, and the header has {len(header)}.")
-            given = {name: cells[at].strip() for name, at in columns.items() if at < len(cells)}
+            given = {name: flags[name].get(cell, cell) for name, cell in given.items()}
             given = {name: cell for name, cell in given.items() if not is_blank(fields[name], cell)}
-            made = row(**{name: cell_value(fields[name], cell) for name, cell in given.items()})
+            made = row(**{name: cell_value(fields[name], cell, partial(doubt, number)) for name, cell in given.items()})
             if rows.setdefault(folded(made.name), made) is not made:
                 raise BadInput(f"there is already a row named {made.name!r}.")
+            if re.fullmatch(r"(grand_|sub_?)?totals?:?|sum:?", folded(made.name)):
+                doubt(number, f"{made.name!r} is taken for a row. If it only adds up the others, start it with #")
+    if doubts:
+        said = [f"{path.name}, line {number}: {about}." for number, about in sorted(doubts)[:MOST_DOUBTS]]
+        more = [f"There are {len(doubts) - MOST_DOUBTS:,} more like these."] * (len(doubts) > MOST_DOUBTS)
+        warnings.warn(NoEffect("\n".join(said + more)), stacklevel=2)
     return tuple(rows.values())
 
 
@@ -59,6 +77,24 @@ def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
 
 def columns_of(row: type[Row]) -> list[str]:
     return sorted(row.model_fields, key=lambda name: name == "standing")
+
+
+def _is_remark(start: str, given: dict[str, str], doubt: Callable[[str], None]) -> bool:
+    """`#2 pencil` is a row and `#1 priority: fix the axe` is not. Where only its wording tells, `doubt` hears of it."""
+    start = start.strip()
+    if not re.match(r"#\d", start):
+        return start.startswith(("#", "```")) and not FAILED_FORMULA.fullmatch(start)
+    if given["name"] != start:
+        return not given["name"]
+    is_sentence = bool(re.search(r":\s|[.?!]$", start)) or len(start.split()) > 4
+    is_alone = sum(map(bool, given.values())) == 1
+    if is_sentence and is_alone:
+        doubt(
+            f"{quoted(start)} is taken for a remark. If it is a row, fill in another cell; if not, put a space after #"
+        )
+    elif is_sentence or (is_alone and len(given) > 1):
+        doubt(f"{quoted(start)} is taken for a row. If it is a remark, put a space after #")
+    return is_sentence and is_alone
 
 
 def _columns(header: list[str], row: type[Row], file: str) -> dict[str, int]:

@@ -2,25 +2,26 @@
 
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, get_args, get_origin
 
-from workbench.core.dice.distribution import Dice
-from workbench.core.dice.notation import TYPOGRAPHY, tidied
-from workbench.core.dice.ranges import not_a_range
+from workbench.core.dice.notation import TYPOGRAPHY
 from workbench.core.errors import BadInput, quoted
 from workbench.core.fields import REQUIRED, Declared
 from workbench.core.files.cells import unguard
+from workbench.core.files.dice_cells import MOST_LETTERS, dice_in
 from workbench.core.files.dice_fields import respelt
 
-MOST_LETTERS = 1_000  # in a cell of dice or a number
-LAST_WORDS = re.compile(r"(.*[\d)!%f])[\s,;]+([(\[]?[^\W\d_]{2}[^\d+*=<>!]*)")
-# Words that would change the roll, and so cannot be passed over. A month is a range that a spreadsheet took for a date.
-ARITHMETIC = re.compile(
-    r"""(?x)\s-\s*(str|dex|con|int|wis|cha)|\b(plus|minus|times|twice|doubled?|hal(f|ved)|per|each|d[hlf]|k[hl]|dice|keep
-      |drop|(explod|reroll|re-roll)\w*|(dis)?adv(antage)?|highest|lowest|best|worst|max(imum)?|min(imum)?
-      |jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\b"""
+TICKS = frozenset("✓✔☑✅√🗸")
+CROSSES = frozenset("xX×☒")  # which mark a box, unless ticks do
+REFUSALS = frozenset("✗✘✕✖❌❎")
+EMPTY_BOXES = frozenset("☐□")
+# In a spreadsheet's commoner languages.
+FAILED_FORMULA = re.compile(
+    r"""(?x) \#[¿¡]?(NAME|NOM|NOMBRE|NOME|NAAM|REF|RIF|BEZUG|VERW|VALUE|VALEUR|VALOR|VALORE|WERT|WAARDE
+                   |DIV/0|NUM|ZAHL|NULL|SPILL|CALC|ERROR)[?!]
+      | \#(N/A|N/D|NV) | Err:\d{3}"""
 )
 
 
@@ -34,13 +35,31 @@ def is_blank(field: Declared, cell: str) -> bool:
     return not cell or (is_dashes(cell) and not means_itself)
 
 
-def cell_value(field: Declared, cell: str) -> Any:
+def flag_words(field: Declared, column: Iterable[str]) -> dict[str, str]:
+    """What the marks in a column of flags stand for. That takes the whole column: beside ticks, an x means no."""
+    if field.kind not in (bool, bool | None):
+        return {}
+    marks = {cell: cell.strip("\ufe0e\ufe0f") for cell in column}  # without the sign that makes one an emoji
+    has_ticks = not TICKS.isdisjoint(marks.values())
+    yes, no = (TICKS, CROSSES | REFUSALS | EMPTY_BOXES) if has_ticks else (CROSSES, EMPTY_BOXES)
+    words = {cell: "yes" if mark in yes else "no" for cell, mark in marks.items() if mark in yes | no}
+    if words and all(is_dashes(cell) or words.get(cell) == "yes" for cell in marks):
+        return dict.fromkeys(marks, "no") | words  # only some are marked, so the rest are not, whatever the default
+    return words
+
+
+def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
+    if FAILED_FORMULA.fullmatch(cell):
+        raise BadInput(
+            f"{field.name} is {quoted(cell)}, which a spreadsheet leaves where a formula failed. Type it again,"
+            " with an apostrophe first if it starts with +, - or =."
+        )
     text = unguard(cell)
     kinds = {field.kind} if get_origin(field.kind) is tuple else {field.kind, *get_args(field.kind)}
     if len(text) <= MOST_LETTERS and str not in kinds and kinds & {int, float}:
         return _number(text)
     try:
-        return respelt(field.kind, text, _dice)
+        return respelt(field.kind, text, lambda each: dice_in(each, doubt))
     except BadInput as cause:
         raise BadInput(f"{field.name}: {cause}") from None
 
@@ -53,31 +72,3 @@ def _number(text: str) -> float | str:
     if re.fullmatch(r"[-+]?\d+(,\d\d?|([.,]\d+)?[eE][-+]?\d\d?)", plain):
         return float(plain.replace(",", "."))
     return plain if re.fullmatch(r"[-+]?[\d.]+", plain) else text
-
-
-def _dice(text: str) -> str:
-    if len(text) <= MOST_LETTERS:
-        text = _without_words(text)
-    if re.fullmatch(r"\d+([-/]\d+){2}|\d+/\d+", tidied(text)):
-        raise BadInput(f"{quoted(text)} looks like a date or a fraction, not dice.")
-    return not_a_range(text)
-
-
-def _without_words(text: str) -> str:
-    with suppress(BadInput):
-        Dice(text)
-        return text
-    found = LAST_WORDS.fullmatch(tidied(text))
-    if not found:
-        return text
-    # The longest start that is dice, since "2d20 keep highest fire" has words on both sides of the divide.
-    words = found[2].split()
-    for at in reversed(range(min(3, len(words)))):
-        with suppress(BadInput):
-            Dice(head := " ".join([found[1], *words[:at]]))
-            if not ARITHMETIC.search(" " + " ".join(words[at:])):
-                return head
-            break
-    else:
-        return found[1]
-    raise BadInput(f"{quoted(text)} has words that may change the roll. Say it in the dice, or move them to notes.")

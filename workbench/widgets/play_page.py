@@ -1,16 +1,19 @@
 """`play_page`: builder, stepper and rules on one page, for playtesters who never see code."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets as w
 
 from workbench.analysis.display.reference import reference
+from workbench.core.files.folders import LOGS
 from workbench.core.files.games import game_names
 from workbench.core.game import load_game
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, checked_rules
 from workbench.play import Recent
 from workbench.widgets.builder import Builder, builder
-from workbench.widgets.fight.stepper import Stepper, stepper
+from workbench.widgets.fight.setup_screen import HEADINGS
+from workbench.widgets.fight.stepper import Stepper
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, dispose, download, fill, html, notice, render, row
 from workbench.widgets.parts.pulse import pulse
@@ -24,9 +27,15 @@ def play_page(rules: Rules | None = None) -> "PlayPage":
 
 
 class PlayPage(Panel):
-    def __init__(self, rules: Rules | None) -> None:
+    def __init__(
+        self,
+        rules: Rules | None,
+        headings: Mapping[str, str] | None = None,
+        encounters: Mapping[str, Any] | None = None,
+    ) -> None:
         super().__init__()
-        self._given = rules
+        self._given, self._encounters = rules, encounters
+        self._headings = {**dict.fromkeys(HEADINGS, ""), **(headings or {})}
         self._game = self._watch(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
         self._tab = self._watch(w.ToggleButtons(options=["Fight", "Characters", "Rules"]), self._show_tab)
         self._pages, self._summary = column(), column()
@@ -48,8 +57,8 @@ class PlayPage(Panel):
     def _open_game(self) -> None:
         name, self._pages.children = self._game.value, []
         if name not in self._games:
-            rules = self._given or load_game(name).game.rules()
-            self._games[name] = stepper(rules), builder(rules)
+            rules = checked_rules(self._given or load_game(name).game.rules())
+            self._games[name] = Stepper(rules, None, LOGS, self._headings, encounters=self._encounters), builder(rules)
             self._games[name][0]._route = self._stepper_for
         self._pages.children = [*self._games[name], self._summary]
         self._show_tab()

@@ -1,10 +1,10 @@
 """`reference`: the rules as a table, with their values and standings, drawn from the live `Rules`."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from markupsafe import Markup
 
 from workbench.analysis.display.pages import page, render
@@ -16,6 +16,9 @@ from workbench.core.files.text import PathLike, write_whole
 from workbench.core.game import standing_of
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f", "changed": "#9b6ad0"}
 
@@ -35,7 +38,7 @@ class Reference:
             for name in names
             if name in fields and fields[name].row
         ]
-        rows = [
+        self._rows = [
             {
                 "rule": name,
                 "value": str(cell_text(values.get(name, ""))),
@@ -45,7 +48,12 @@ class Reference:
             for name in names
             if name not in fields or not fields[name].row
         ]
-        self.table = pd.DataFrame(rows, columns=["rule", "value", "meaning", "standing"])
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd  # only here, since the play page must do without it
+
+        return pd.DataFrame(self._rows, columns=["rule", "value", "meaning", "standing"])
 
     def save(self, path: PathLike) -> Path:
         """Write a page to print."""
@@ -58,7 +66,7 @@ class Reference:
         return page(title, self._html(title), compact=True)
 
     def _html(self, title: str = "") -> Markup:
-        rules: list[Any] = self.table.assign(label=self.table.rule.map(label_for)).to_dict("records")
+        rules = [{**row, "label": label_for(row["rule"])} for row in self._rows]
         tables = [
             (
                 label,

@@ -21,7 +21,7 @@ _GAMES = str(Path(PACKAGE, "games"))
 _LIBRARIES = (
     *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
     *site.getsitepackages(),
-    site.getusersitepackages(),
+    *filter(None, [site.getusersitepackages()]),  # a browser has none
     "<frozen",
 )
 _MADE_IN_PYTHON = 1 << 9

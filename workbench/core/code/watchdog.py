@@ -1,11 +1,10 @@
 """Running a designer's code so that a mistake in it, an endless loop too, becomes an error naming their line."""
 
-import ctypes
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from workbench.core.code import source
@@ -27,6 +26,14 @@ class _Watch:
     seen: object = None
     ticks: int = 0  # counted, not timed, so that a laptop waking from sleep is not taken for a loop
 
+    def tick(self) -> bool:
+        """Whether patience has just run out."""
+        now = self.progress()
+        self.ticks, self.seen = self.ticks + 1 if now == self.seen else 0, now
+        if is_stuck := self.ticks * TICK >= PATIENCE:
+            self.ticks = 0
+        return is_stuck
+
 
 _watches: set[_Watch] = set()
 _lock = threading.Lock()
@@ -42,7 +49,8 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
         _watches.add(watch)
         if _patrol is None or not _patrol.is_alive():
             _patrol = threading.Thread(target=_go_round, name="workbench-watchdog", daemon=True)
-            _patrol.start()
+            with suppress(RuntimeError):  # a browser has no threads, and calls `tick_without_threads` instead
+                _patrol.start()
     try:
         try:
             yield
@@ -61,7 +69,15 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
         raise RuleError(f"{_blame(error)} went wrong. {type(error).__name__}: {error}") from error
 
 
+def tick_without_threads() -> None:
+    """For a signal handler that runs every `TICK`, in the midst of the rules."""
+    if any(watch.tick() for watch in list(_watches)):
+        raise _Stuck
+
+
 def _go_round() -> None:
+    import ctypes
+
     global _patrol
     while True:
         time.sleep(TICK)
@@ -70,11 +86,7 @@ def _go_round() -> None:
                 _patrol = None
                 return
             for watch in _watches:
-                now = watch.progress()
-                watch.ticks = watch.ticks + 1 if now == watch.seen else 0
-                watch.seen = now
-                if watch.ticks * TICK >= PATIENCE:
-                    watch.ticks = 0
+                if watch.tick():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), ctypes.py_object(_Stuck))
 
 

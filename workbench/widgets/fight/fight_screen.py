@@ -51,11 +51,14 @@ class FightScreen:
         self.children = [*above, middle, panel._message, toolbar, self._drawer, self._notes.box]
         self._redraw()
 
-    def close(self) -> None:
+    def save_typed(self) -> None:
         """What was typed about the fight, and not yet saved, is saved now."""
         for each in (self._notes, self._drawers.get("Debrief")):
             if isinstance(each, NoteBar | DebriefDrawer) and each.is_filled_in:
                 each.save()
+
+    def close(self) -> None:
+        self.save_typed()
         self._form.close()
         dispose(*(drawer.box for drawer in self._drawers.values()))
 

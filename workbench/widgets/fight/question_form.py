@@ -1,5 +1,6 @@
 """The open question as a form: dice boxes for rolls, buttons for choices."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
@@ -10,12 +11,14 @@ from markupsafe import Markup, escape
 
 from workbench.core.dice.distribution import Dice
 from workbench.play import Fight, Question, Slot, slots
+from workbench.widgets.fight.keys import keys_for
 from workbench.widgets.fight.scene import declared_so_far
 from workbench.widgets.parts.pacing import Typing
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import box_class, column, dispose, fill, html, row, text_box
 
 MOST_BUTTONS = 12
+LABEL = Markup('{} <small data-keys="{}">{}</small>')
 TYPED = {
     "roll": ("Roll", "Enter the dice", "Roll for me"),
     "draw": ("Draw", "Enter the cards", "Draw for me"),
@@ -28,7 +31,10 @@ class QuestionForm:
         self._panel, self._fight, self._played = panel, fight, played
         self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
         self._choices, self._rolls, self._buttons = column(), column(classes="wb-rolls"), row(classes="wb-answers")
-        self.box = column(self._prompt, self._so_far, self._choices, self._rolls, self._buttons, classes="wb-question")
+        keys = html(classes="wb-keys")  # empty, unless the page fills it from each box's `data-keys`, as a kit does
+        self.box = column(
+            self._prompt, self._so_far, self._choices, self._rolls, keys, self._buttons, classes="wb-question"
+        )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
         self._asked: list[Question] = []
         self._chosen: dict[Slot, str] = {}
@@ -130,7 +136,7 @@ class QuestionForm:
         for line, question, slot in zip(self._spare, asked, self._dice_slots(), strict=False):
             label, box = line.children
             about = f"{question.topic} · {question.dice}" if question.dice else question.topic
-            label.value = str(Markup("{} <small>{}</small>").format(question.fighter, about))
+            label.value = str(LABEL.format(question.fighter, json.dumps(keys_for(question)), about))
             with box.hold_sync():
                 box.value, box.tooltip = self._dice.get(slot, ""), question.hint
                 box.placeholder = question.hint.removeprefix("a total from ").replace(", or the", " or")

@@ -1,6 +1,7 @@
 """Before a fight: who fights, who runs them, and under which rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ class SetupScreen:
         headings: dict[str, str],
         start: Callable[[], None],
         offer: Any,
+        encounters: Mapping[str, Sequence[Sequence[Any]]],
     ) -> None:
         self._panel, self._last = panel, last
         latest = last.view.latest_rules if last else own
@@ -44,7 +46,9 @@ class SetupScreen:
         self._variant = w.Dropdown(_dom_classes=("wb-variant",))
         title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
         go = row(panel._paced("Start the fight", start, "wb-primary"), self._variant)
-        self.children = [title, offer, self._picker.box, row(*self._boxes.values()), go, panel._message]
+        ready = [panel._button(name, partial(self._prepare, each), "wb-chip") for name, each in encounters.items()]
+        prepared = row(*([html("Prepared:", "wb-meaning"), *ready] if ready else []), classes="wb-prepared")
+        self.children = [title, offer, prepared, self._picker.box, row(*self._boxes.values()), go, panel._message]
         self._list_variants()
 
     @property
@@ -70,6 +74,10 @@ class SetupScreen:
     def files_changed(self) -> None:
         self._picker.refresh()
         self._list_variants()
+
+    def _prepare(self, sides: Sequence[Sequence[Any]]) -> None:
+        self._places = {}
+        self._picker.show(sides)
 
     def _as_last_time(self, fighter: Fighter) -> tuple[str, ...]:
         return self._last.view.control(fighter.name, fighter.side) if self._last else ()

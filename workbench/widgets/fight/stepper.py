@@ -40,8 +40,15 @@ class Stepper(Panel):
     """`fight` is the fight on show, or None while sides are being picked."""
 
     def __init__(
-        self, rules: Rules, fight: Fight | None, log: PathLike | None, headings: dict[str, str], seed: int | None = None
+        self,
+        rules: Rules,
+        fight: Fight | None,
+        log: PathLike | None,
+        headings: dict[str, str],
+        seed: int | None = None,
+        encounters: Mapping[str, Any] | None = None,
     ) -> None:
+        self._encounters = encounters or {}  # sides that the designer has prepared, by name
         self._rules, self._headings, self._seed = rules, dict(headings), seed
         self._log = None if log is None else locate(log)
         self._screen: SetupScreen | FightScreen | None = None
@@ -49,7 +56,7 @@ class Stepper(Panel):
         self.fight: Fight | None = None
         super().__init__()
         self.add_class("wb-stepper")
-        self._show_fight(fight) if fight else self._show_setup([])
+        self._show_fight(fight) if fight else self._show_setup(next(iter(self._encounters.values()), []))
 
     @property
     def log(self) -> Path | None:
@@ -69,6 +76,10 @@ class Stepper(Panel):
             self._leave()
         super().close()
 
+    def _save_typed(self) -> None:
+        if isinstance(self._screen, FightScreen):
+            self._screen.save_typed()
+
     def _leave(self) -> None:
         if isinstance(self._screen, FightScreen):
             self._screen.close()
@@ -81,7 +92,9 @@ class Stepper(Panel):
     def _show_setup(self, sides: Sequence[Sequence[Any]]) -> None:
         self._leave()
         last, self.fight = self.fight, None
-        self._show(SetupScreen(self, self._rules, last, sides, self._headings, self._start, self._offer()))
+        self._show(
+            SetupScreen(self, self._rules, last, sides, self._headings, self._start, self._offer(), self._encounters)
+        )
 
     def _start(self) -> None:
         assert isinstance(self._screen, SetupScreen)

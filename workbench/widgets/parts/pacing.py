@@ -1,5 +1,6 @@
 """Clicks and keys as people make them: doubled, or out of order."""
 
+import asyncio
 import threading
 import time
 from collections.abc import Callable
@@ -53,6 +54,13 @@ class Typing:
     def when_quiet(self, action: Callable[[], object]) -> None:
         wait = self._last_keystroke + QUIET - time.monotonic()
         if wait > 0:
-            threading.Timer(wait, self.when_quiet, [action]).start()
+            _later(wait, lambda: self.when_quiet(action))
         else:
             action()
+
+
+def _later(wait: float, action: Callable[[], object]) -> None:
+    try:
+        threading.Timer(wait, action).start()
+    except RuntimeError:  # a browser has no threads
+        asyncio.get_running_loop().call_later(wait, action)

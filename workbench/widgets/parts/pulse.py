@@ -30,5 +30,8 @@ def pulse() -> Any:
                 return
             widget.value = WARNING.format(count)
 
-    threading.Thread(target=beat, name="workbench-pulse", daemon=True).start()
+    try:
+        threading.Thread(target=beat, name="workbench-pulse", daemon=True).start()
+    except RuntimeError:  # in a browser, which has no threads and no server to lose
+        widget.value = ""
     return widget

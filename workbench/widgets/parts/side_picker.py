@@ -26,10 +26,13 @@ class SidePicker:
         extra: Callable[[int], Any] | None = None,
     ) -> None:
         self._panel, self._game, self._changed, self._extra = panel, game, changed, extra
-        self._sides = [list(side) for side in sides]
-        self._sides += [[] for _ in range(min(2, game.most_sides) - len(sides))]
         self._roster, _ = everybody(game)
         self.box = column()
+        self.show(sides)
+
+    def show(self, sides: Sequence[Sequence[Character | Entrant]]) -> None:
+        self._sides = [list(side) for side in sides]
+        self._sides += [[] for _ in range(min(2, self._game.most_sides) - len(sides))]
         self.refresh()
 
     @property

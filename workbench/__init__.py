@@ -10,6 +10,7 @@ _HOMES = {
     "Dice": "core.dice.distribution",
     "load_game": "core.game",
     "placed": "core.lineup",
+    "Adventure": "core.adventure",
     "Fight": "play.fight",
     "replay": "play.replay",
     "read_logs": "logs.reading",

@@ -73,6 +73,10 @@ def _never_dying(rules: Any, fighter: Any) -> bool:
     return False
 
 
+def _everyone_comes(rules: Any, fighter: Any) -> bool:
+    return True
+
+
 def _last_side_standing(rules: Any, table: Any) -> int | None:
     side: int | None = table.last_side_standing()
     return side
@@ -101,6 +105,7 @@ class Game:
     scene: Callable[[Any, Any], Scene | None] = _no_scene
     is_dying: Callable[[Any, Any], bool] = _never_dying
     outcome: Callable[[Any, Any], int | None] = _last_side_standing
+    comes_along: Callable[[Any, Any], bool] = _everyone_comes
     fewest_sides: int = 2
     most_sides: int = MOST_FIGHTERS
     places: Zones | Line | None = None
@@ -121,6 +126,8 @@ class Game:
             match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
         self.rules.game = self.character.game = defined[self.name] = self
         hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
+        if self.comes_along is not _everyone_comes:  # or it would be part of every game's version
+            hooks["comes_along"] = self.comes_along
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
         settings = {name: value for name, value in given.items() if value}
         self.rules._stock = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)

@@ -1,7 +1,7 @@
 """Who fights whom: checking the sides, telling copies apart, and seating everyone."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -26,17 +26,18 @@ class Entrant:
     side: int = 0
     condition: Mapping[str, Any] = field(default_factory=dict)
     place: str | int | None = None  # None is wherever their side usually starts
+    left: bool = False  # they did not come along, and only keep their seat
 
 
 Side: TypeAlias = Sequence[Character | Entrant] | Character
 
 
 class Lineup:
-    """Rules and sides, checked and ready to play."""
+    """Rules and sides, checked and ready to play. With a `rest`, that is the one round that the one side plays."""
 
-    def __init__(self, rules: Rules, sides: Sequence[Side]) -> None:
+    def __init__(self, rules: Rules, sides: Sequence[Side], rest: Callable[[Any, Any], None] | None = None) -> None:
         checked_rules(rules)
-        if len(sides) < (fewest := rules.game.fewest_sides):
+        if len(sides) < (fewest := 1 if rest else rules.game.fewest_sides):
             raise BadInput(
                 f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {len(sides)}."
             )
@@ -48,7 +49,7 @@ class Lineup:
         check_count(len(entrants))
         names = distinct([entrant.name for entrant in entrants])
         self.entrants = [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
-        self.book = Rulebook(rules)
+        self.book = Rulebook(rules, rest)
         self.rules = rules._in_play(self.book.snapshot)
         seating = Trials(self.book.snapshot)
         self.fighters, self.scene = self._set_out()
@@ -94,6 +95,7 @@ def seated(book: Rulebook, rules: Rules, entrant: Entrant, seat: int) -> Fighter
         for name, value in entrant.condition.items():
             setattr(fighter, match("lasting value", name, condition(fighter, "lasting")), book.snapshot.adopt(value))
         book.seat(rules, fighter, entrant.name, entrant.side, seat, entrant.place)
+    fighter.left = fighter.left or entrant.left
     return fighter
 
 

@@ -31,11 +31,14 @@ class Rulebook:
     scene: Callable[[Any, Any], Scene | None]
     is_dying: Callable[[Any, Any], bool]
     outcome: Callable[[Any, Any], int | None]
+    comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # of what `scene` gave, once a lineup has asked
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, rest: Callable[[Any, Any], None] | None = None) -> None:
+        """A `rest` takes the place of the game's round."""
         self.game: Game = rules.game
-        self.snapshot = code_of(rules._stock, rules._house).snapshot()
+        self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
+        self.snapshot = code_of(rules._stock, rules._house, rest).snapshot()
         for hook, function in self.snapshot.hooks.items():
             setattr(self, hook, _answering(function) if hook in MUST_ANSWER else function)
         if never_answers(self.is_out):

@@ -10,10 +10,10 @@ from pydantic import PrivateAttr
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import HouseRules, Stock
 from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
-from workbench.core.differences import in_brief, in_words
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
+from workbench.core.files.differences import in_brief, in_words
 from workbench.core.files.folders import locate
 from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file

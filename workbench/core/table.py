@@ -68,7 +68,7 @@ class Table(Generic[F]):
         return [other for other in self.fighters if other.side == fighter.side and self.is_standing(other)]
 
     def is_over(self) -> bool:
-        return self._outcome() != UNFINISHED
+        return not self._book.is_rest and self._outcome() != UNFINISHED
 
     def last_side_standing(self) -> int | None:
         """The side that alone is standing; NOBODY if all are out; None while there are two."""
@@ -115,7 +115,7 @@ class Table(Generic[F]):
 
     def may_act(self, fighter: F) -> bool:
         self._pause()
-        if self._decides_outcome:
+        if self._decides_outcome or self._book.is_rest:
             return self.is_standing(fighter) and not self.is_over()
         return self.is_standing(fighter) and any(
             other.side != fighter.side and self.is_standing(other) for other in self.fighters
@@ -227,6 +227,8 @@ class Table(Generic[F]):
 
     def _outcome(self) -> int:
         """The side that has won, or DRAW, or UNFINISHED."""
+        if self._book.is_rest:
+            return 0
         if not self._decides_outcome:
             return self._survivor()
         winner = self._book.outcome(self._rules, self)
@@ -246,6 +248,8 @@ class Table(Generic[F]):
         return side
 
     def _has_next_round(self) -> bool:
+        if self._book.is_rest:
+            return self.round == 0
         return bool(self.round < self._rules.max_rounds and not self.is_over())
 
     def _play_round(self) -> None:

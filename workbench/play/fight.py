@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from workbench.core.adventure import lasting
 from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter
@@ -19,7 +20,6 @@ from workbench.play.game_master import GameMaster
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import HEADINGS, MOVE, saved_fight
-from workbench.play.stepping.carried import lasting
 from workbench.play.stepping.entries import Answer, Entry, Override, Question, automatic, typed
 from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
 from workbench.play.stepping.stepped_table import Autopilot, SteppedTable

@@ -10,9 +10,9 @@ from workbench.analysis.display.pages import render
 from workbench.analysis.display.results import Written, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.fights import Fights
-from workbench.core.differences import by_name, edited_cells
 from workbench.core.errors import match
 from workbench.core.fields import cell_text, label_for
+from workbench.core.files.differences import by_name, edited_cells
 from workbench.logs.reading import Logs
 from workbench.logs.recording import Recording
 

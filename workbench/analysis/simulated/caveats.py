@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from workbench.analysis.display.results import listed
 from workbench.analysis.simulated.tallies import Tally
-from workbench.core.differences import changes
 from workbench.core.errors import BadInput, RuleError, folded
+from workbench.core.files.differences import changes
 from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of, plain
 from workbench.core.sheet import Character

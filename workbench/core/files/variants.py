@@ -5,9 +5,9 @@ from types import GenericAlias
 from typing import Any
 
 from workbench.core.dice.ranges import as_subtraction
-from workbench.core.differences import by_name, changes, edited_cells
 from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.files.dice_fields import Respell, reading_for, respelt
+from workbench.core.files.differences import by_name, changes, edited_cells
 from workbench.core.files.folders import locate
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.files.text import PathLike

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput
-from workbench.core.fighter import Fighter, condition
+from workbench.core.fighter import Fighter
 from workbench.core.files.text import about_file
 from workbench.core.game import Game
 from workbench.core.lineup import Entrant
@@ -27,21 +27,17 @@ PIECES = {kind.__name__: kind for kind in (Boxes, Clock, Conditions, Counters, D
 FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict)}
 
 
-def lasting(fighter: Fighter) -> dict[str, Any]:
-    values = condition(fighter, "lasting")
-    return {name: value.carried() if isinstance(value, Piece) else value for name, value in values.items()}
-
-
 def entrant_data(entrant: Entrant) -> dict[str, Any]:
     with about_file(entrant.name):
         condition = {name: _packed(value, name) for name, value in entrant.condition.items()}
-    place = {} if entrant.place is None else {"place": entrant.place}
-    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **place}
+    more = ({} if entrant.place is None else {"place": entrant.place}) | ({"left": True} if entrant.left else {})
+    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **more}
 
 
 def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
     condition = {name: _unpacked(value, game) for name, value in data["condition"].items()}
-    return Entrant(game.character(**data["sheet"]), data["name"], data["side"], condition, data.get("place"))
+    sheet = game.character(**data["sheet"])
+    return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
 
 
 def from_format_1(game: Game, data: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A game's code and its house rules, with every value that they read, as they stood at one moment."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -24,14 +24,14 @@ MOST_KEPT = 16
 class Code:
     """What the code was, for telling versions apart. `unseen` says what that cannot vouch for."""
 
-    def __init__(self, stock: Stock, house: HouseRules) -> None:
+    def __init__(self, stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> None:
         hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
         tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
-        roots |= stock.settings
+        roots |= {**stock.settings, **({"the rest": rest} if rest else {})}
         self.survey = Survey(roots, house.replacements(stock))
         self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
-        self._stock, self._house = stock, house
+        self._stock, self._house, self.rest = stock, house, rest
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # what has been played twice, and went alike
         self.uses_id = any(("id",) in each.reads for each in self.survey.functions.values())
@@ -49,6 +49,8 @@ class Snapshot:
         self.code, self.house_marks = code, house.marks(stock)
         self._linker = linker = Linker(stock, house, code.survey)
         self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
+        if code.rest:
+            self.hooks["play_round"] = linker.link(code.rest)
         self.tactics = {tactic: linker.link(tactic) for tactic in (*stock.tactics, *house.tactics.values())}
         classes = [each for each in code.survey.reached.values() if isinstance(each, type)]
         self._twinned = {each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)}
@@ -117,12 +119,12 @@ def _place(function: FunctionType) -> str:
     return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
 
 
-def code_of(stock: Stock, house: HouseRules) -> Code:
+def code_of(stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> Code:
     """As it stands now. It is looked into again only if something that it reads has changed."""
-    key = (*house.functions.items(), *house.tactics.items())
+    key = (*house.functions.items(), *house.tactics.items(), rest)
     code: Code | None = stock.known.pop(key, None)
     if code is None or code.survey.watch.changed():
-        code = Code(stock, house)
+        code = Code(stock, house, rest)
     stock.known[key] = code
     for oldest in list(stock.known)[:-MOST_KEPT]:
         stock.known.pop(oldest, None)

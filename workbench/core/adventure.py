@@ -1,0 +1,153 @@
+"""Scenes and rests in a row for one party, and what the party carries from each into the next."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from types import FunctionType
+from typing import Any, Self, TypeAlias
+
+from workbench.core.code import source
+from workbench.core.code.no_return import gave_nothing
+from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import BadInput, RuleError, quoted, whole_number
+from workbench.core.fighter import Fighter, condition
+from workbench.core.files.text import about_file
+from workbench.core.lineup import Entrant, Lineup, Side, as_entrant, side_name
+from workbench.core.names import check_count, distinct
+from workbench.core.pieces.piece import Piece
+from workbench.core.rules import Rules, checked_rules
+from workbench.core.sheet import Character
+from workbench.core.table import Table
+
+MOST_PARTS = 100
+PARTS_APART = 10**9  # in a seed's fight numbers
+Rest: TypeAlias = Callable[[Any, Any], None]
+Members: TypeAlias = tuple[Character | Entrant, ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Adventure:
+    """One party's scenes in a row. It goes on for as long as the party wins.
+
+    Each part is a side of foes (`[]` for a scene with none), or a rest: a function `rest(rules, table)`.
+    """
+
+    party: Members
+    parts: tuple[Members | Rest, ...]
+
+    def __init__(self, party: Side, *parts: Side | Rest) -> None:
+        if len(parts) > MOST_PARTS:
+            raise BadInput(f"An adventure has at most {MOST_PARTS} scenes and rests, and this has {len(parts):,}.")
+        object.__setattr__(self, "party", _members("The party", party))
+        if not self.party:
+            raise BadInput("An adventure's party is empty; it needs a fighter.")
+        object.__setattr__(self, "parts", tuple(_part(at, part) for at, part in enumerate(parts)))
+        if len(self.sides) < 2:
+            raise BadInput("An adventure needs a scene after its party, as in Adventure(party, foes, rest, more_foes).")
+        check_count(len(self.party) + max(map(len, self.sides[1:])))
+
+    @property
+    def sides(self) -> tuple[Members, ...]:
+        """The party, and then each scene's foes."""
+        return self.party, *(part for part in self.parts if isinstance(part, tuple))
+
+    def with_sides(self, sides: Sequence[Side]) -> Self:
+        """The same rests, with another party and other foes, in the order of `sides`."""
+        if not isinstance(sides, list | tuple) or len(sides) != len(self.sides):
+            raise BadInput(f"This adventure takes a list of {len(self.sides)} sides: the party, and each scene's foes.")
+        foes = iter(sides[1:])
+        return type(self)(sides[0], *(next(foes) if isinstance(part, tuple) else part for part in self.parts))
+
+    def __repr__(self) -> str:
+        return f"<adventure of {side_name(_entrants(self.party))}: {'; '.join(part_names(self))}>"
+
+
+def part_names(adventure: Adventure) -> list[str]:
+    """Such as "4 × Goblin" and "short rest". Two parts may have the same."""
+    return [
+        (side_name(_entrants(part)) or "no foes") if isinstance(part, tuple) else rest_name(part)
+        for part in adventure.parts
+    ]
+
+
+def rest_name(rest: Rest) -> str:
+    return "rest" if rest.__name__ == "<lambda>" else rest.__name__.replace("_", " ").strip() or "rest"
+
+
+def fight_number(number: int, part: int) -> int:
+    """Which of a seed's fights a part of its adventure `number` is."""
+    return whole_number("number", number, 0, PARTS_APART - 1) + part * PARTS_APART
+
+
+def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
+    """The party before the first part, under the names that they keep. A scene that cannot be played is refused now."""
+    checked_rules(rules)
+    party = [as_entrant(rules, each, 0) for each in adventure.party]
+    names = distinct([each.name for each in party])
+    party = [replace(each, name=name) for each, name in zip(party, names, strict=True)]
+    for at, part in enumerate(adventure.parts):
+        if isinstance(part, tuple):
+            with about_file(f"Part {at + 1} of the adventure"):
+                part_lineup(rules, adventure, at, party)
+    return party
+
+
+def part_lineup(rules: Rules, adventure: Adventure, part: int, party: Sequence[Entrant]) -> Lineup:
+    """One part, counted from 0, for the party as `setting_out` or `carried` gave it. They have the first seats."""
+    foes = adventure.parts[part]
+    if not isinstance(foes, tuple):
+        return Lineup(rules, [party], rest=foes)
+    entrants = [as_entrant(rules, each, 1) for each in foes]
+    names = distinct([each.name for each in entrants], [each.name for each in party])
+    named = [replace(each, name=name) for each, name in zip(entrants, names, strict=True)]
+    return Lineup(rules, [party, named] if named else [party])
+
+
+def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:
+    """The party that sat down at a table, as it gets up from it."""
+    with designers_code():
+        return [
+            replace(entrant, condition=lasting(fighter), left=stays_behind(table, fighter))
+            for entrant, fighter in zip(party, table.fighters, strict=False)
+        ]
+
+
+def stays_behind(table: Table[Any], fighter: Fighter) -> bool:
+    """Whoever has left with no word for how was left behind before, or was taken out by the game master."""
+    if fighter.left and not fighter.how_left:
+        return True
+    comes = table._book.comes_along(table._rules, fighter)
+    if comes is None:
+        raise RuleError(gave_nothing(table._book.comes_along))
+    return not comes
+
+
+def lasting(fighter: Fighter) -> dict[str, Any]:
+    values = condition(fighter, "lasting")
+    return {name: value.carried() if isinstance(value, Piece) else value for name, value in values.items()}
+
+
+def _entrants(members: Members) -> list[Entrant]:
+    return [each if isinstance(each, Entrant) else Entrant(each, each.name) for each in members]
+
+
+def _members(what: str, side: object, or_else: str = "") -> Members:
+    members = tuple(side) if isinstance(side, list | tuple) else (side,)
+    check_count(len(members))
+    for each in members:
+        if not isinstance(each, Character | Entrant):
+            raise BadInput(f"{what} has {quoted(each)}, but must be a character or a list of them{or_else}.")
+    return members
+
+
+def _part(at: int, part: object) -> Members | Rest:
+    if not isinstance(part, FunctionType):
+        return _members(f"Part {at + 1}", part, ", or else a rest: a function made with def, given by its name alone")
+    try:
+        inspect.signature(part).bind("rules", "table")
+    except TypeError:
+        raise BadInput(f"The rest {part.__name__} must take (rules, table).") from None
+    if inspect.isgeneratorfunction(part) or inspect.iscoroutinefunction(part) or inspect.isasyncgenfunction(part):
+        raise BadInput(f"The rest {part.__name__} would never run: it must have no `yield` and no `async`.")
+    source.remember(part)
+    return part

@@ -90,7 +90,7 @@ class Game:
     rules: type[Rules]
     character: type[Character]
     fighter: type[Fighter]
-    tactics: Sequence[type[Tactic]]
+    tactics: Sequence[type[Tactic]] = ()
     enter: Callable[[Any, Any], Fighter]
     play_round: Callable[[Any, Any], None]
     is_out: Callable[[Any, Any], bool]
@@ -117,8 +117,8 @@ class Game:
     spends: str = ""
 
     def __post_init__(self) -> None:
-        if not self.tactics:
-            raise BadInput(f"The game {self.name} needs at least one tactic: `class Steady(Tactic): pass` will do.")
+        if not self.tactics:  # its round writes out each wish
+            self.tactics = [type("Steady", (Tactic,), {"__module__": self.rules.__module__})]
         if whole_number("fewest_sides", self.fewest_sides, 1, 2) == 1 and not self.decides_outcome:
             raise BadInput(f"The game {self.name} allows a single side, so it needs an outcome(rules, table).")
         whole_number("most_sides", self.most_sides, self.fewest_sides, MOST_FIGHTERS)

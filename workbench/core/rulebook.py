@@ -44,7 +44,10 @@ class Rulebook:
         if never_answers(self.is_out):
             raise RuleError(gave_nothing(self.is_out))
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
-        self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items()}  # samples, never played
+        self._learned = learned = rules._house.learned
+        self.watch = next(iter(learned.values()))._watch(list(learned.values())) if learned else None
+        # Samples of the scripted ones, never played.
+        self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in learned}
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """A fresh fighter, with gear and tactic looked up by name."""
@@ -53,7 +56,11 @@ class Rulebook:
         with designers_code():
             fighter = self.enter(rules if rules._snapshot is self.snapshot else adopt(rules), adopt(sheet))
             fighter.name = sheet.name
-            fighter.tactic = kinds[next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)]()
+            name = next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)
+            learned = self._learned.get(name)
+            fighter.tactic = kinds[learned.script_for(sheet.name) if learned else name]()
+            if learned:
+                vars(fighter.tactic)["name"] = name
         refuse_what_cannot_be_copied(fighter)
         return fighter
 

@@ -1,5 +1,6 @@
 """A game's rules as one frozen value: numbers, switches, dice, tables and any house rules."""
 
+import dataclasses
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.house_rules import HouseRules, Learned, Stock
 from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
@@ -49,18 +50,26 @@ class Rules(Model):
         """These rules with one of the game's functions replaced: the one of the same name, unless `replaces` says."""
         return self._with_house(self._house.with_rule(self._stock, function, replaces))
 
-    def with_tactic(self, tactic: type[Tactic]) -> Self:
-        """These rules with one more tactic for sheets to name."""
+    def with_tactic(self, tactic: type[Tactic] | Learned) -> Self:
+        """These rules with one more tactic for sheets to name: a class, or one that was learned."""
         return self._with_house(self._house.with_tactic(self._stock, tactic))
 
     @property
     def tactics(self) -> dict[str, type[Tactic]]:
-        return {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
+        """By name. A learned one goes by the class that it builds on."""
+        scripts = {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
+        return scripts | {name: scripts[each.script_for("")] for name, each in self._house.learned.items()}
+
+    @property
+    def _unlearned(self) -> Self:
+        copy = self.model_copy()
+        copy._house = dataclasses.replace(self._house, learned={})
+        return copy
 
     @property
     def house_rules(self) -> dict[str, str]:
         """The name and fingerprint of each replaced function and added tactic."""
-        return self._house.marks(self._stock)
+        return self._house.marks(self._stock) | self._house.learned_marks
 
     @property
     def _code(self) -> Code:
@@ -100,13 +109,14 @@ class Rules(Model):
         """The variant's name, or else its differences in brief."""
         if self._name:
             return self._name + " (edited)" * (self._saved_with not in (None, self._house))
-        return ", ".join(in_brief(self, type(self)._defaults()) + sorted(self._house.added)) or "default"
+        added = [*sorted(self._house.added), *(f"tactic {name}" for name in self._house.learned)]
+        return ", ".join(in_brief(self, type(self)._defaults()) + added) or "default"
 
     @property
     def version(self) -> str:
         """A fingerprint that is the same whenever every value and all the code is. It ends in "?" if some is unseen."""
-        code = self._code
-        return fingerprint(json.dumps([plain(self), code.mark], sort_keys=True)) + "?" * bool(code.unseen)
+        code, learned = self._code, self._house.learned_marks.values()
+        return fingerprint(json.dumps([plain(self), code.mark, *learned], sort_keys=True)) + "?" * bool(code.unseen)
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """In words, how these rules differ from the baseline, or from the defaults."""

@@ -41,6 +41,8 @@ class Table(Generic[F]):
         self._set_scene(scene)
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
+        if book.watch:  # the rules have a learned tactic
+            book.watch(self)
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene

@@ -33,7 +33,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         "seed": f"s{seed}/{number}",
     }
     yield from ({"kind": "setup", "topic": topic, "text": text} for topic, text in facts.items() if text)
-    code, house = lineup.book.snapshot.code, lineup.book.snapshot.house_marks
+    code, house = lineup.book.snapshot.code, lineup.book.snapshot.house_marks | rules._house.learned_marks
     if house:
         yield {"kind": "setup", "topic": "house rules", "text": ", ".join(house), "data": house}
     seen = f"{len(code.marks)} parts" + ", and some that cannot be seen" * bool(code.unseen)

@@ -16,6 +16,7 @@ def pytest_configure(config):
         scratch = tempfile.TemporaryDirectory(prefix="workbench-cache-")
         config.add_cleanup(scratch.cleanup)
         os.environ["WORKBENCH_CACHE"] = scratch.name
+        os.environ["PYTHONIOENCODING"] = "utf-8"  # as tests read it from the programs that they start
 
 
 @pytest.fixture(autouse=True)

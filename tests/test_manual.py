@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language="python"):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text())
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
@@ -23,26 +23,26 @@ def test_a_pages_code_runs(home, page):
     for block in blocks(page):
         named = re.match(r"# (games/\w+\.py)\n", block)
         (file := home / (named[1] if named else "page.py")).parent.mkdir(exist_ok=True)
-        with file.open("a") as code:
+        with file.open("a", encoding="utf-8") as code:
             code.write(block + "\n\n")
     assert runpy.run_path(str(home / "page.py"))["wb"] is wb
     for game in home.glob("games/*.py"):
-        assert len(game.read_text().splitlines()) < 150
+        assert len(game.read_text(encoding="utf-8").splitlines()) < 150
         assert wb.check_game(game.stem, fights=4).endswith("the same compiled and interpreted.")
 
 
 def test_the_variant_in_the_manual_loads(home):
-    (home / "shown.toml").write_text(blocks(ROOT / "docs" / "log-format.md", "toml")[0])
+    (home / "shown.toml").write_text(blocks(ROOT / "docs" / "log-format.md", "toml")[0], encoding="utf-8")
     assert len(matrix.Rules.load("shown.toml").differences()) == 4
 
 
 def test_every_public_name_is_listed():
-    listed = (ROOT / "docs" / "api.md").read_text()
+    listed = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     members = [name for name in dir(wb.Fight) if name[0] != "_"]
     assert [name for name in [*wb.__all__, *members] if not re.search(rf"[`.]{name}\b", listed)] == []
     assert all(callable(getattr(wb, name)) for name in wb.__all__)
 
 
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text())]
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
     assert [link for page, link in links if not (page.parent / link).exists()] == []

@@ -103,14 +103,14 @@ def test_every_analysis_copes_with_next_to_nothing(home, steps):
 
 
 def test_the_report_is_one_offline_page_and_text_stays_text(study, home):
-    (home / "playtest-logs" / "broken.csv").write_text("nonsense")
+    (home / "playtest-logs" / "broken.csv").write_text("nonsense", encoding="utf-8")
     assert main(["report", "--tables", "tidy", "--no-player-names"]) == 0
-    page = (home / "playtest-report.html").read_text()
+    page = (home / "playtest-report.html").read_text(encoding="utf-8")
     assert page.index("Findings") < page.index("<img") < page.index("broken.csv")
     assert "<script" not in page
     assert "&lt;script&gt;" in page
     assert not re.search(r"""(src|href)=["'](?!data:|#)""", page)
-    tables = "".join(file.read_text() for file in (home / "tidy").iterdir())
+    tables = "".join(file.read_text(encoding="utf-8") for file in (home / "tidy").iterdir())
     assert ("Quentin" in tables, "Ursula" in tables, "Player 1 yawned" in tables or "Player 2 yawned" in tables) == (
         False,
         False,

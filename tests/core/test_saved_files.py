@@ -84,7 +84,7 @@ def test_a_sheet_as_people_type_it(home, encoding):
     ids=lambda value: value[:20],
 )
 def test_a_bad_file_names_itself_and_the_cause(home, text, says):
-    (home / "bad.toml").write_text(text)
+    (home / "bad.toml").write_text(text, encoding="utf-8")
     for kind in (matrix.Character, matrix.Rules) if "physiq" not in text else (matrix.Character,):
         with pytest.raises(ValueError, match=f"bad.toml: .*{says}"):
             kind.load("bad.toml")
@@ -95,7 +95,7 @@ def test_a_variant_holds_only_its_differences():
     axe = matrix.Weapon(name="axe", attribute="melee", damage=3, deals="Wounds")
     weapons = [*(each.replace(damage=2) if each.name == "knife" else each for each in stock.weapons), axe]
     rules = stock.replace(ties="attacker", weapons=weapons, armors=stock.armors[1:])
-    text = rules.save("Sharp things").read_text()
+    text = rules.save("Sharp things").read_text(encoding="utf-8")
     assert "attack_cost" not in text
     assert "pistol" not in text
     assert (matrix.Rules.load("sharp things"), matrix.Rules.load("Sharp things").label) == (rules, "Sharp things")

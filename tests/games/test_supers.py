@@ -227,12 +227,12 @@ def test_each_option_has_a_tactic(tactic, choice):
 
 def test_three_hundred_powers_from_a_file(home):
     file = supers.Rules().save_table("powers", "powers.csv")
-    with file.open("a") as rows:
+    with file.open("a", encoding="utf-8") as rows:
         rows.writelines(f"Ray {at},attack,3,2d6,Severe,,filled\n" for at in range(300))
     rules = supers.Rules().with_table("powers", file)
     fight = wb.Fight(rules, BOB.replace(powers={"Ray 299": 2}), GEORGE, seed=1, log=home / "logs").finish()
     assert "with Ray 299" in " ".join(wb.Fight.resume(fight.path).story)
-    with file.open("a") as rows:
+    with file.open("a", encoding="utf-8") as rows:
         rows.write("Dud,atack,3,2d6,Severe,,filled\n")
     with pytest.raises(ValueError, match=r"powers\.csv, line 311: effect is 'atack', but must be one of attack"):
         rules.with_table("powers", file)

@@ -263,10 +263,12 @@ def test_damage_is_reported_by_file_and_row_and_the_rest_is_read(home, original)
 
 def test_a_readers_own_column_is_no_obstacle_and_a_deleted_one_is_reported(home, original):
     rows = rows_of(original.path)
-    (home / "more.csv").write_text(as_text([*row, "3 goblins" if at else "Mine"] for at, row in enumerate(rows)))
+    (home / "more.csv").write_text(
+        as_text([*row, "3 goblins" if at else "Mine"] for at, row in enumerate(rows)), encoding="utf-8"
+    )
     assert state(wb.Fight.resume("more.csv")) == state(original)
     at = rows[0].index("faces")
-    (home / "less.csv").write_text(as_text(row[:at] + row[at + 1 :] for row in rows))
+    (home / "less.csv").write_text(as_text(row[:at] + row[at + 1 :] for row in rows), encoding="utf-8")
     assert wb.read_logs("less.csv").problems.cause.tolist() == ["It lacks the column faces, which is left empty."]
 
 
@@ -291,12 +293,12 @@ def test_examples_are_read_only_when_named_even_from_the_notebooks_folder(home, 
 
 
 def test_a_log_never_imports_what_it_names(home):
-    (home / "trap.py").write_text("raise SystemExit('imported')")
+    (home / "trap.py").write_text("raise SystemExit('imported')", encoding="utf-8")
     path = brawl(log="playtest-logs").finish().path
     path.write_bytes(path.read_bytes().replace(b",matrix,", b",trap,"))
     with pytest.raises(ValueError, match="There is no game 'trap'"):
         wb.Fight.resume(path)
-    assert "Ann" in wb.report(path).read_text()
+    assert "Ann" in wb.report(path).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("folder", [FOLDER, Path(__file__).parents[1] / "frozen" / "logs"], ids=["examples", "frozen"])
@@ -331,7 +333,7 @@ def test_replay_under_other_rules():
 
 
 def test_the_manual_describes_every_column():
-    manual = (Path(__file__).parents[2] / "docs" / "log-format.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "log-format.md").read_text(encoding="utf-8")
     logs = wb.read_logs(FOLDER, Path(__file__).parents[1] / "frozen" / "logs")
     names = {
         *COLUMNS,

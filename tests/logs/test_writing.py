@@ -83,7 +83,7 @@ def test_play_goes_on_when_the_log_cannot_be_written(monkeypatch, trouble):
 def test_the_log_comes_back_when_its_folder_goes(home):
     fight = brawl(2, 1, log="playtest-logs")
     shutil.rmtree(folder := home / "playtest-logs")
-    folder.write_text("a file in the way")
+    folder.write_text("a file in the way", encoding="utf-8")
     fight.auto()
     assert "cannot be written" in fight.warning
     folder.unlink()
@@ -123,9 +123,9 @@ def test_two_processes_on_one_fight_never_interleave(home):
 
 
 def test_an_existing_file_is_never_replaced(home):
-    (file := home / "mine.csv").write_text("precious")
+    (file := home / "mine.csv").write_text("precious", encoding="utf-8")
     fight = brawl(2, log=file)
-    assert (file.read_text(), wb.Fight.resume(fight.path).steps) == ("precious", 1)
+    assert (file.read_text(encoding="utf-8"), wb.Fight.resume(fight.path).steps) == ("precious", 1)
 
 
 def test_recent_fights_are_offered_once_each_finished_or_not(home):

@@ -257,7 +257,7 @@ def test_an_interrupt_stops_workers_in_the_middle_of_a_fight(here, small, monkey
 
 def test_a_script_needs_no_guard(home):
     (home / "script.py").write_text(HOUSE_RULES + "print('once')", encoding="utf-8")
-    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, encoding="utf-8", timeout=120)
     assert (done.stdout, done.stderr) == ("once\n", "")
 
 

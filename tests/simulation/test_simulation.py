@@ -22,7 +22,7 @@ from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.runner import Runner
 from workbench.workspace.check_game import _random_sheet, _random_variant
 
-DUELS = json.loads((Path(__file__).parents[1] / "reference-duels.json").read_text())
+DUELS = json.loads((Path(__file__).parents[1] / "reference-duels.json").read_text(encoding="utf-8"))
 GAMES = pytest.mark.parametrize("game", [matrix, supers], ids=["matrix", "supers"])
 
 
@@ -118,7 +118,7 @@ def test_a_long_job_can_be_interrupted():
         "try: wb.simulate(s.Rules(), b, b, fights=10**9)\nexcept KeyboardInterrupt: print('stopped')"
     )
     script = "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n" + script
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, encoding="utf-8") as child:
         child.stdout.readline()
         time.sleep(0.5)
         child.send_signal(signal.SIGINT)
@@ -127,7 +127,7 @@ def test_a_long_job_can_be_interrupted():
 
 def test_importing_a_game_is_light():
     script = "import sys, workbench.games.matrix, workbench.games.supers; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert not {"numba", "pandas", "matplotlib", "ipywidgets"} & set(loaded)
 
 

@@ -97,7 +97,7 @@ def test_a_house_rules_error_and_an_unwritable_log_show_in_the_panel(home):
     def damage(rules, attacker, weapon):
         return [][0]
 
-    (home / "blocked").write_text("")
+    (home / "blocked").write_text("", encoding="utf-8")
     panel = wb.stepper(RULES.with_rule(damage), ANN, BEN, log="blocked", seed=1)
     button(panel, "One step").click()
     assert "The log cannot be written" in shown(panel)

@@ -22,14 +22,14 @@ SHIPPED = [ROOT / "notebooks" / f"{name}.ipynb" for name in ("start", "matrix", 
 
 
 def edit(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
+    assert old in file.read_text(encoding="utf-8")
+    file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 def test_laying_out_never_replaces_a_file(home):
     assert home / "notebooks" / "start.ipynb" in lay_out(home)
-    (home / "notebooks" / "start.ipynb").write_text("mine")
-    assert (lay_out(home), (home / "notebooks" / "start.ipynb").read_text()) == ([], "mine")
+    (home / "notebooks" / "start.ipynb").write_text("mine", encoding="utf-8")
+    assert (lay_out(home), (home / "notebooks" / "start.ipynb").read_text(encoding="utf-8")) == ([], "mine")
 
 
 def test_a_wheel_works_in_an_empty_folder(home):
@@ -50,7 +50,7 @@ def test_a_wheel_works_in_an_empty_folder(home):
     assert (len(wb.read_logs().fights), len(wb.read_logs("playtest-logs/examples").fights)) == (1, 9)
 
 
-@pytest.mark.parametrize("name", ["My Game", "../up", "class", "matrix"])
+@pytest.mark.parametrize("name", ["My Game", "../up", "class", "matrix", "con", "nul", "com1", "lpt9", "AUX"])
 def test_bad_names_for_a_game(home, capsys, name):
     assert main(["new-game", name]) == 2
     assert re.search("Try '|already a game", capsys.readouterr().err)
@@ -141,7 +141,7 @@ def test_a_changed_rule_fails_its_notebook(home, monkeypatch, game, file, old, n
     monkeypatch.setenv("PYTHONPATH", str(home / "changed"))
     lay_out(home)
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", f"notebooks/{game}.ipynb"]
-    run = subprocess.run(nbval, capture_output=True, text=True)
+    run = subprocess.run(nbval, capture_output=True, encoding="utf-8")
     assert (run.returncode, "Cell outputs differ" in run.stdout, shown in run.stdout) == (1, True, True)
 
 
@@ -150,7 +150,7 @@ def test_a_shipped_notebook_is_executed_and_exports_without_code(home, path):
     notebook = notebooks.executed(path)
     assert "VBox(" not in nbformat.writes(notebook)
     assert main(["export", str(path), "--to", "page.html"]) == 0
-    page = (home / "page.html").read_text()
+    page = (home / "page.html").read_text(encoding="utf-8")
     assert "<table" in page
     assert not re.search(r"""import workbench|<script|src=["'](?!data:)|<link""", page)
 

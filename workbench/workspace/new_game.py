@@ -10,6 +10,7 @@ import nbformat
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.files.folders import LOGS
 from workbench.core.files.games import game_names
+from workbench.core.files.text import is_device
 from workbench.workspace.layout import create
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -20,10 +21,13 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
     like = match("starter", like, STARTERS)
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or keyword.iskeyword(name):
         suggestion = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_0123456789")[:40] or "my_game"
+        suggestion += "_game" * (keyword.iskeyword(suggestion) or is_device(suggestion))
         raise BadInput(
             f"A game's name is up to 40 lower-case letters, digits, - and _, starting with a letter,"
-            f" so not {quoted(name)}. Try {suggestion + '_game' * keyword.iskeyword(suggestion)!r}."
+            f" so not {quoted(name)}. Try {suggestion!r}."
         )
+    if is_device(name):
+        raise BadInput(f"Windows cannot have a file named {name!r}, so nobody there could play it. Try '{name}_game'.")
     module, notebook = home / "games" / f"{name}.py", home / "notebooks" / f"{name}.ipynb"
     if name in game_names() or notebook.exists():
         raise BadInput(f"There is already a {'game' if name in game_names() else 'notebook'} named {name!r}.")

@@ -261,5 +261,5 @@ def damage(rules, attacker, weapon): raise KeyboardInterrupt
 wb.Fight(matrix.Rules().with_rule(damage), *[matrix.roster["Brawler"]] * 2, seed=1).finish()
 """
     (home / "script.py").write_text(script, encoding="utf-8")
-    said = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True).stderr
+    said = subprocess.run([sys.executable, "script.py"], capture_output=True, encoding="utf-8").stderr
     assert (said.count('File "'), said.splitlines()[-1]) == (1, "KeyboardInterrupt")

@@ -232,5 +232,7 @@ def test_marks_are_the_same_in_any_python_and_any_kernel():
     script = "from tests.core.code.test_versions import *; print(frozen_rules().house_rules, frozen_rules().version)"
     env = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": str(FROZEN.parents[2])}
     rules = frozen_rules()
-    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True).split()[-1] == rules.version
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=env, encoding="utf-8").split()[-1] == rules.version
+    )
     assert matrix.Rules.load(FROZEN / "variant-code-marks.toml", rules) == rules

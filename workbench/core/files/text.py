@@ -82,7 +82,12 @@ def write_whole(path: Path, data: bytes) -> None:
 def file_stem(name: str) -> str:
     """A file name for a character or variant that is safe on every system."""
     stem = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", name).casefold()).strip("-")[:50] or "unnamed"
-    return f"{stem}-" if re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", stem) else stem
+    return f"{stem}-" if is_device(stem) else stem
+
+
+def is_device(stem: str) -> bool:
+    """Windows takes a file of such a name for a device, whatever its suffix."""
+    return bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", stem))
 
 
 def check_nesting(text: str) -> None:

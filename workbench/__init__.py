@@ -18,6 +18,7 @@ _HOMES = {
     "odds": "analysis.simulated.odds",
     "compare": "analysis.simulated.compare",
     "sweep": "analysis.simulated.sweep",
+    "tune": "analysis.simulated.tuning.tune",
     "rank_rulings": "analysis.simulated.rank_rulings",
     "point_values": "analysis.simulated.point_values",
     "round_robin": "analysis.simulated.round_robin",

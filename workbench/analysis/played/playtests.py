@@ -68,6 +68,7 @@ class Playtests:
         """Wins by "character", by the "weapon" that a fighter used most, or of the first side by "rules" version."""
         by = match("grouping", by, ("character", "weapon", "rules"))
         fighters = self.logs.fighters.dropna(subset="won").merge(self._keys, on="fight")
+        fighters["in_party"] = fighters.groupby(["fight", "side"]).character.transform("nunique") > 1
         if by == "weapon":
             attacks = Told(self.logs, "attack").need("weapon").rows
             used = attacks.value_counts(["fight", "fighter", "weapon"]).reset_index()
@@ -85,11 +86,16 @@ class Playtests:
                 return f"the first side of {listed(tied.matchup, 3)} wins {value}{' each' * (len(tied) > 1)}"
             if not tied.wins.iloc[0]:
                 return "nobody has won" + " with a weapon" * (by == "weapon")
+            theirs = fighters.merge(tied[[*KEYS, by]])
+            if theirs.in_party.any():
+                return f"{_sides_with(theirs, by)}{' most often,' * (len(alongside(table)) > len(tied))} {value}"
             if len(alongside(table)) == 1:
                 return f"{listed(tied[by])} wins {value}"
             return f"{listed(tied[by])} {'tie for winning' if len(tied) > 1 else 'wins'} most often, {value}"
 
         table, (counting, note) = figures(fighters, [by], "wins", won), settled(self.logs.fights)
+        if by != "matchup" and fighters.in_party.any():
+            note += " A win is the whole side's, so it does not show who earned it."
         is_unarmed = by == "weapon" and len(counting)
         absent = "No attack recorded its weapon." if is_unarmed else "There are no finished fights to count wins in."
         return finding(table, [by], "wins", "share", "Share of fights won", says, absent, note)
@@ -212,6 +218,14 @@ class Playtests:
     def __repr__(self) -> str:
         methods = ", ".join(name for name in vars(Playtests) if not name.startswith("_"))
         return f"<analyses of {counted(len(self._keys), 'fight')}: {methods}>"
+
+
+def _sides_with(fighters: pd.DataFrame, by: str) -> str:
+    """Such as "sides with Cleric win": a party's wins are no one member's."""
+    names = list(dict.fromkeys(fighters[by]))
+    if (fighters.groupby(["fight", "side"])[by].nunique() == len(names)).all():
+        return f"sides with {listed(names)} win"
+    return f"sides with any of {listed(names)} win"
 
 
 def _each_fight(estimate: Any, rows: pd.DataFrame, name: str) -> Estimate:

@@ -1,39 +1,71 @@
-"""`compare`: versions of the rules on the same seeds."""
+"""`compare`: versions of the rules, or of the matchup, on the same seeds."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.simulate import Simulation, outcome_colour
-from workbench.analysis.simulated.tallies import Tally, play_paired, slow_note
+from workbench.analysis.simulated.several import Several, names_of, outcomes_of
+from workbench.analysis.simulated.simulate import outcome_colour
+from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
+from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.dice.stream import checked_seed
-from workbench.core.errors import BadInput
-from workbench.core.lineup import Lineup, Side
+from workbench.core.errors import BadInput, match
+from workbench.core.lineup import Side
 from workbench.core.names import distinct
 from workbench.core.rules import Rules
+from workbench.simulation.runner import as_one
+
+MOST_VERSIONS = 60
+KINDS = ("longest", "shortest", "typical", "upset", "changed")
 
 
-def compare(*versions_then_sides: Rules | Side, fights: int = 100_000, seed: int | None = 1) -> "Comparison":
-    """`compare(rules, other_rules, [neo], [guard])`. Every later version is set against the first."""
+def compare(
+    *versions_then_sides: Rules | Side, vary: Vary | None = None, fights: int = 100_000, seed: int | None = 1
+) -> "Comparison":
+    """`compare(rules, other_rules, [neo], [guard])`. Every later version is set against the first.
+
+    `vary` is as for `sweep`, and each of its points is a version: `vary={"party": [ours, theirs]}`. A lone point is
+    set against the matchup as given.
+    """
     versions = [each for each in versions_then_sides if isinstance(each, Rules)]
     sides = [each for each in versions_then_sides if not isinstance(each, Rules)]
-    if len(versions) < 2:
-        raise BadInput(f"compare needs two or more versions of the rules before the sides, and has {len(versions)}.")
-    return Comparison(play_paired([[Lineup(rules, sides) for rules in versions]], fights, checked_seed(seed))[0])
+    if len(versions) < (1 if vary else 2):
+        raise BadInput(
+            "compare needs two or more versions of the rules before the sides, or one and something to vary,"
+            f" and has {len(versions)}."
+        )
+    lineups, places = [], []
+    for rules in versions:
+        varying = Varying(rules, sides, {} if vary is None else vary)
+        if vary and varying.size * len(versions) > MOST_VERSIONS:
+            raise BadInput(f"A comparison has at most {MOST_VERSIONS} versions. For more, use sweep.")
+        if not vary or varying.size * len(versions) == 1:
+            lineups.append(varying.base)
+            places.append(["as given" if vary else rules.label, rules])
+        for point in varying.points() if vary else ():
+            lineups.append(varying.lineup(point))
+            label = f"{rules.label}, " * (len(versions) > 1) + varying.words(point)
+            places.append(names_of(label, varying.values(point)) if len(versions) == 1 else [label])
+    return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places)
 
 
-class Comparison(Result):
-    """The intervals on the differences hold together at 95%, so that chance alone seldom makes one `detectable`."""
+class Comparison(Several):
+    """The intervals on the differences hold together at 95%, so that chance alone seldom makes one `detectable`.
 
-    def __init__(self, tallies: list[Tally]) -> None:
-        self.simulations = [Simulation(tally) for tally in tallies]
-        self._labels = labels = distinct([tally.lineup.rules.label for tally in tallies])
-        self._outcomes = {outcome: name for tally in tallies for outcome, name in tally.outcomes.items()}
+    `fight` and `logs` open the last version's fights unless `at` says, and also take "changed": the first fight that
+    ends differently than under the first version.
+    """
+
+    def __init__(self, tallies: list[Tally], places: Sequence[Sequence[Any]] = ()) -> None:
+        places = places or [[tally.lineup.rules.label] for tally in tallies]
+        self._labels = labels = distinct([names[0] for names in places])
+        self._made_of(tallies, [[label, *names[1:]] for label, names in zip(labels, places, strict=True)])
+        self._usual, self._outcomes = len(tallies) - 1, outcomes_of(tallies)
         tests = (len(self._outcomes) + 1) * (len(tallies) - 1)
         rows, verdicts = [], []
         for label, tally in zip(labels, tallies, strict=True):
@@ -49,6 +81,15 @@ class Comparison(Result):
         self.detectable = bool(table.detectable.any())
         sentence = f"Against “{labels[0]}”, over {counted(tallies[0].fights, 'fight')} each, {'; '.join(verdicts)}."
         super().__init__(sentence, table, self._chart, joined(*_caveats(labels, tallies), slow_note(tallies)))
+
+    def _meant(self, which: Any, place: int) -> Any:
+        if not isinstance(which, str) or match("kind of fight", which, KINDS) != "changed":
+            return which
+        first, other = self._tallies[0], self._tallies[place or -1]
+        number = None if other.is_unchanged else _first_changed(first, other)
+        if number is None:
+            raise BadInput(f"Each of these fights has the same outcome under “{self._labels[place or -1]}”.")
+        return number
 
     def _chart(self, figure: Any) -> None:
         left, right = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, 1))
@@ -67,6 +108,18 @@ class Comparison(Result):
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         rounds = self.table[self.table.measure == "Mean rounds"]
         charts.bars(right, [""] * len(places), rounds, "value", "Mean rounds", "number", [charts.GREY] * len(places))
+
+
+def _first_changed(first: Tally, other: Tally) -> int | None:
+    """Found by playing them again, in stretches that double, as it is seldom far in."""
+    start = 0
+    while start < first.fights:
+        count = min(max(start, 16), STRIDE, first.fights - start)
+        ours, theirs = (as_one(list(each.runner.batches(start, count))).outcomes for each in (first, other))
+        if len(changed := np.flatnonzero(ours != theirs)):
+            return start + int(changed[0])
+        start += count
+    return None
 
 
 def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, ...]:

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.display.results import Result, listed
+from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted, level_with
+from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
@@ -16,7 +17,7 @@ from workbench.core.sheet import Character, levels
 
 def point_values(
     rules: Rules, character: Character, against: Side | None = None, fights: int = 50_000, seed: int | None = 1
-) -> Result:
+) -> Several:
     """What one more level of each attribute adds to a character's wins, against their twin unless `against` says.
 
     An attribute already at its top is valued by its last level.
@@ -56,4 +57,5 @@ def point_values(
         else:
             sentence = f"A level of {top} adds the most to {sample}: {worth[top].text}{rest}."
     draw = charts.bar_chart(ranked, table, "worth", "Points of win share for one more level", "points")
-    return Result(sentence, table, draw, slow_note([baseline]))
+    places = [[name] for name in ("as given", *names)]
+    return Several(sentence, table, draw, slow_note([baseline]))._made_of([baseline, *tallies], places)

@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.display.results import Result, listed
+from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.sides import roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined
+from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
@@ -16,10 +18,11 @@ from workbench.core.errors import BadInput
 from workbench.core.fields import cell_text
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
+from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 
 
-def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, seed: int | None = 1) -> Result:
+def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, seed: int | None = 1) -> Several:
     """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
 
     A matchup is a list of sides. A switch takes each rival reading; a number goes down and up by one, or by a
@@ -33,13 +36,14 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     versions = [rules, *(rules.replace(**{name: value}) for name, value in flips)]
     played = play_paired([[Lineup(each, sides) for each in versions] for sides in matchups], fights, checked_seed(seed))
     tests = sum(len(tally.outcomes) for tallies in played for tally in tallies[1:])
-    rows = []
+    rows, furthest = [], []
     for at, (name, value) in enumerate(flips, 1):
         tallies = [group[at] for group in played]
         moves = [
             (tally.change(each, tests), tally, label) for tally in tallies for each, label in tally.outcomes.items()
         ]
         change, tally, outcome = max(moves, key=lambda move: abs(move[0]))
+        furthest.append(tally)
         # The furthest move may truly be another than the one that came out furthest, so every move bounds it.
         low = max(max(0, each.low, -each.high) for each, _, _ in moves)
         high = max(max(-each.low, each.high) for each, _, _ in moves)
@@ -50,7 +54,7 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
                 "rival": str(cell_text(value)),
                 **{"shift": abs(change), "low": low, "high": high, "fights": change.n},
                 "detectable": low > 0,
-                "matchup": " v ".join(tally.lineup.side_names) if change else "",
+                "matchup": " v ".join(distinct([*map(roll_call, tally.lineup.sides)])) if change else "",
                 "outcome": f"{outcome} {'more' if change > 0 else 'less'}" if change else "",
                 "rounds": float(max((each.change_in_rounds() for each in tallies), key=abs)),
             }
@@ -76,7 +80,8 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
         for baseline, *tallies in played
         for (name, value), tally in zip(flips, tallies, strict=True)
     )
-    return Result(sentence, table, draw, joined(illegal, slow_note(played[0])))
+    places = [[f"{name} {cell_text(value)}", {name: value}] for name, value in flips]
+    return Several(sentence, table, draw, joined(illegal, slow_note(played[0])))._made_of(furthest, places)
 
 
 def rivals(rules: Rules) -> Iterator[tuple[str, Any]]:

@@ -8,12 +8,14 @@ import pandas as pd
 
 from workbench.analysis import estimates
 from workbench.analysis.display import charts
-from workbench.analysis.display.results import Result, listed
+from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.sides import as_one, head_counts, is_party
+from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_each, slow_note
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
-from workbench.core.lineup import Lineup, Side, side_name
+from workbench.core.lineup import Lineup, Side
 from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
@@ -32,11 +34,12 @@ def round_robin(
     """Everyone against everyone, or against each of `against`. Given one character, their tactics are the entrants."""
     if isinstance(entrants, Character):
         entrants = {tactic: entrants.replace(tactic=tactic) for tactic in checked_rules(rules).tactics}
-    ours = _named(rules, entrants)
+    ours, spoken = _named(rules, entrants)
     if against is None and rules.game.most_sides == 1:
         theirs: dict[str, Any] = {"the scene": None}
     else:
-        theirs = ours if against is None else _named(rules, [against] if isinstance(against, Character) else against)
+        foes = [against] if isinstance(against, Character) else against
+        theirs = ours if foes is None else _named(rules, foes)[0]
     is_mutual, seed = theirs is ours, checked_seed(seed)
     pairs = list(combinations(ours, 2) if is_mutual else product(ours, theirs))
     if not pairs:
@@ -65,7 +68,10 @@ def round_robin(
     ]
     both = "It matters which side one is on, so each pairing was played both ways round. " * (len(orders) > 1)
     note = (both + slow_note(tallies)).strip()
-    return RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests)
+    played = [pair[::order] for pair in pairs for order in orders]
+    places = [[" v ".join(pair), pair, *[pair[::-1]] * (is_mutual and len(orders) == 1)] for pair in played]
+    result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
+    return result._made_of(tallies, places)
 
 
 def _side_matters(rules: Rules, entrant: Side, fights: int, seed: int) -> bool:
@@ -77,16 +83,19 @@ def _side_matters(rules: Rules, entrant: Side, fights: int, seed: int) -> bool:
     return estimates.paired_difference(won, lost, tally.fights, tests=50).is_detectable
 
 
-class RoundRobin(Result):
+class RoundRobin(Several):
     """`table` has a row for each pairing, and `standings` each entrant's mean wins. The intervals hold together."""
 
-    def __init__(self, table: pd.DataFrame, opponents: Sequence[str] | None, note: str, tests: int) -> None:
+    def __init__(
+        self, table: pd.DataFrame, opponents: Sequence[str] | None, note: str, tests: int, spoken: Mapping[str, str]
+    ) -> None:
         # Pairings share their seeds, so the interval claims only the fights of one.
         self.standings: dict[str, Estimate] = {
             str(name): estimates.share(rows.wins.mean() * rows.fights.min(), rows.fights.min(), tests)
             for name, rows in sorted(table.groupby("entrant", sort=False), key=lambda group: -group[1].wins.mean())
         }
-        sentence = f"{_verdict(self.standings)}, over {counted(table.fights.min(), 'fight')} a pairing."
+        verdict = _verdict({spoken.get(name, name): wins for name, wins in self.standings.items()})
+        sentence = f"{verdict}, over {counted(table.fights.min(), 'fight')} a pairing."
         grid = table.pivot(index="entrant", columns="against", values="wins")
         grid = grid.reindex(index=list(self.standings), columns=list(opponents or self.standings))
         super().__init__(
@@ -108,16 +117,16 @@ def _verdict(standings: dict[str, Estimate]) -> str:
     return f"{lead} winning {top.text} on average, and {last} {bottom.text}"
 
 
-def _named(rules: Rules, entrants: Any) -> dict[str, Side]:
+def _named(rules: Rules, entrants: Any) -> tuple[dict[str, Side], dict[str, str]]:
+    """The entrants by name, and what a sentence calls those that are parties."""
+    spoken = {}
     if not isinstance(entrants, Mapping):
         sides = list(entrants)
-        entrants = dict(
-            zip(
-                distinct([side_name(Lineup(rules, [side] * rules.game.fewest_sides).sides[0]) for side in sides]),
-                sides,
-                strict=True,
-            )
-        )
+        members = [Lineup(rules, [side] * rules.game.fewest_sides).sides[0] for side in sides]
+        names = distinct([", ".join(head_counts(each)) for each in members])
+        entrants = dict(zip(names, sides, strict=True))
+        parties = {name: as_one(each) for name, each in zip(names, members, strict=True) if is_party(each)}
+        spoken = dict(zip(parties, distinct(list(parties.values())), strict=True))
     if len(entrants) > MOST_ENTRANTS:
         raise BadInput(f"A round robin has at most {MOST_ENTRANTS} entrants, and this has {len(entrants)}.")
-    return dict(entrants)
+    return dict(entrants), spoken

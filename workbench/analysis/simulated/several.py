@@ -1,0 +1,67 @@
+"""A result that is made of several simulations, and opens the fights of any of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+from workbench.analysis.display.results import Result
+from workbench.analysis.sides import by_place, opening
+from workbench.analysis.simulated.simulate import Simulation
+from workbench.analysis.simulated.tallies import Tally
+from workbench.core.errors import BadInput, quoted, unknown
+from workbench.logs.reading import Logs
+from workbench.play import Fight
+
+
+class Several(Result):
+    _usual: int | None = None  # the one that is meant when `at` does not say
+
+    def _made_of(self, tallies: Sequence[Tally], places: Sequence[Sequence[Any]]) -> Self:
+        """Each place has all that `at` may call a tally, its label first."""
+        self._tallies, self._places = tallies, places
+        return self
+
+    @cached_property
+    def simulations(self) -> list[Simulation]:
+        return [Simulation(tally) for tally in self._tallies]
+
+    def fight(self, which: int | str, at: Any = None) -> Fight:
+        """One fight, chosen as for a simulation. `at` says of which: by its label, or by the values that vary."""
+        place = self._place(at)
+        return Simulation(self._tallies[place]).fight(self._meant(which, place))
+
+    def logs(self, *which: int | str | Iterable[int | str], at: Any = None) -> Logs:
+        """Chosen fights, as the tables that real logs give."""
+        place = self._place(at)
+        logs: Logs = Simulation(self._tallies[place]).logs(*(self._meant(each, place) for each in which))
+        return logs
+
+    def _meant(self, which: Any, place: int) -> Any:
+        return which
+
+    def _place(self, at: Any) -> int:
+        if at is None and (self._usual is not None or len(self._places) == 1):
+            return self._usual or 0
+        for place, names in enumerate(self._places):
+            if at in names:
+                return place
+        if at is None:
+            raise BadInput(f"Say whose fights to open, such as at={quoted(self._places[-1][0], 200)}.")
+        raise unknown("simulation at", at, [names[0] for names in self._places])
+
+
+def names_of(label: str, values: Mapping[str, Any]) -> list[Any]:
+    """A point goes by its label or its values; where one thing varies, by that value too."""
+    return [label, values, *(values.values() if len(values) == 1 else ())]
+
+
+def outcomes_of(tallies: Sequence[Tally]) -> dict[int, str]:
+    """The outcomes that any of them had. A side that is not the same in all goes by its place."""
+    names: dict[int, set[str]] = {}
+    for tally in tallies:
+        for outcome, name in tally.outcomes.items():
+            names.setdefault(outcome, set()).add(name)
+    return {
+        outcome: min(names[outcome]) if len(names[outcome]) == 1 else f"{opening(by_place(outcome))} wins"
+        for outcome in sorted(names, key=lambda each: (each < 0, abs(each)))
+    }

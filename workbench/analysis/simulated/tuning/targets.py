@@ -1,0 +1,78 @@
+"""What a designer wants of a measure: a range to lie in, or a number to come near."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from workbench.analysis.display.claim import Verdict
+from workbench.analysis.estimates import Estimate
+from workbench.core.errors import BadInput, quoted
+
+MOST_TARGETS = 8
+
+
+@dataclass(frozen=True)
+class Target:
+    measure: Any
+    low: float
+    high: float
+    is_aim: bool  # a bare number
+
+    @property
+    def bounds(self) -> list[float]:
+        return [each for each in dict.fromkeys((self.low, self.high)) if math.isfinite(each)]
+
+    def room(self, value: float) -> float:
+        """How far inside the range, or below 0 outside it. A figure above 1 counts in proportion to its target."""
+        inside = min(value - self.low, self.high - value) / max(1, *map(abs, self.bounds))
+        return -math.inf if math.isnan(value) else inside
+
+    def gap(self, value: float) -> float:
+        return max(0, -self.room(value))
+
+    def least_gap(self, found: Estimate) -> float:
+        return 0 if found.low <= self.high and self.low <= found.high else min(map(self.gap, (found.low, found.high)))
+
+    def most_gap(self, found: Estimate) -> float:
+        return max(map(self.gap, (found.low, found.high)))
+
+    def words(self, unit: str) -> str:
+        ends = [f"{round(100 * each, 6):g}%" if unit == "share" else f"{each:g}" for each in self.bounds]
+        lead = "at least " if self.high == math.inf else "at most " if self.low == -math.inf else ""
+        return lead + " to ".join(ends)
+
+
+def verdict(judged: Sequence[tuple[Target, Estimate]]) -> Verdict:
+    """As for a claim: ranges hold, or one is broken, only if whole intervals say so."""
+    if any(target.least_gap(found) for target, found in judged):
+        return "broken"
+    return "too close to call" if any(target.most_gap(found) for target, found in judged) else "held"
+
+
+def read_targets(target: Any) -> list[Target]:
+    wanted = target if isinstance(target, Mapping) else {"wins": target}
+    if not 1 <= len(wanted) <= MOST_TARGETS:
+        raise BadInput(f"tune takes 1 to {MOST_TARGETS} targets, and has {len(wanted)}.")
+    return [_target(measure, value) for measure, value in wanted.items()]
+
+
+def _target(measure: Any, value: Any) -> Target:
+    name = getattr(measure, "__name__", measure)
+    if _is_number(value):
+        return Target(measure, float(value), float(value), True)
+    ends = [each for each in value if each is not None] if isinstance(value, list | tuple) and len(value) == 2 else []
+    if not ends or not all(map(_is_number, ends)):
+        raise BadInput(
+            f"The target for {name} is {quoted(value)}, but must be a number to come near, or a range such as"
+            " (0.6, 0.8), (0.6, None) or (None, 0.8)."
+        )
+    low, high = (end if each is None else float(each) for each, end in zip(value, (-math.inf, math.inf), strict=True))
+    if low > high:
+        raise BadInput(f"The target for {name} runs from {low:g} down to {high:g}, so nothing could meet it.")
+    return Target(measure, low, high, False)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)

@@ -1,0 +1,206 @@
+"""`tune`: the smallest change that meets a designer's targets."""
+
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis.display import charts
+from workbench.analysis.display.progress import progress
+from workbench.analysis.display.results import listed
+from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
+from workbench.analysis.simulated.several import Several, names_of
+from workbench.analysis.simulated.tallies import slow_note
+from workbench.analysis.simulated.tuning.search import Search
+from workbench.analysis.simulated.tuning.targets import Target, read_targets
+from workbench.analysis.simulated.varying import Point, Vary, Varying
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput, whole_number
+from workbench.core.lineup import Side
+from workbench.core.rules import Rules
+from workbench.simulation.runner import MOST_FIGHTS
+
+MOST_DIALS = 8
+
+
+def tune(rules: Rules, *sides: Side, vary: Vary, target: Any, fights: int = 20_000, seed: int | None = 1) -> "Tuned":
+    """`tune(rules, party, goblin, vary={"Goblin.count": range(1, 20)}, target=0.7).best`. `vary` is as for `sweep`.
+
+    A target is a number to come nearest to, or a range to meet with the smallest change: (0.6, 0.8), (0.6, None) or
+    (None, 0.8). Alone it is for the first side's wins; `{"wins": (0.7, None), "rounds": 4}` names the measures.
+    """
+    targets = read_targets(target)
+    varying = Varying(rules, sides, vary)
+    if not 1 <= len(varying.dials) <= MOST_DIALS:
+        raise BadInput(f"tune varies 1 to {MOST_DIALS} things, and has {len(varying.dials)}.")
+    for end in (0, -1):  # so that too many fighters, or too few, are refused before the search and not during it
+        varying.lineup(tuple(end % len(dial.values) for dial in varying.dials))
+    fights = whole_number("fights", fights, 20, MOST_FIGHTS)
+    with progress(0) as advance:
+        return Tuned(Search(varying, targets, fights, checked_seed(seed), advance))
+
+
+class Tuned(Several):
+    """`best` has the values found, and `rules` and `sides` are the matchup with them.
+
+    `measures` are its figures on fresh seeds, whose fights `fight` and `logs` open, and `met` is whether they meet
+    every target. `conflicts` lists the targets that pull against each other. The table has every point tried.
+    """
+
+    def __init__(self, search: Search) -> None:
+        self._search, varying = search, search.varying
+        self._best = best = search.best()
+        self._fresh, self._verdict = search.fresh(best), search.fresh_verdict(best)
+        self.best = varying.values(best)
+        self.rules, self.sides = varying.arguments(best)
+        self.measures = {_name(target): found for target, found in self._fresh.items()}
+        self._content = {target: self._content_at(target) for target in search.targets}
+        self._unreached = [target for target, points in self._content.items() if not points]
+        pulling = self._pulling()
+        self.conflicts = [tuple(map(_name, group)) for group in pulling]
+        self.met = self._verdict == "held" and not self._unreached and not pulling
+        said = [self._lead(), *map(self._never, self._unreached), *map(self._pull, pulling)]
+        note = joined(*self._doubts(), *self._caveats())
+        points = sorted(search.tried)
+        tallies = [search.confirmed[best] if point == best else search.tried[point] for point in points]
+        self._made_of(tallies, [names_of(varying.words(point), varying.values(point)) for point in points])
+        self._usual = points.index(best)
+        super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)
+
+    def _figure(self, point: Point, target: Target) -> Estimate:
+        return self._fresh[target] if point == self._best else self._search.found(point, target)
+
+    def _row(self, point: Point) -> dict[str, Any]:
+        row = self._search.varying.values(point) | {"change": self._search.changes.size(point)}
+        for target in self._search.targets:
+            found, name = self._figure(point, target), _name(target)
+            row |= {name: float(found), f"{name}_low": found.low, f"{name}_high": found.high}
+        return row | {"fights": found.n, "best": point == self._best}
+
+    # Why not everything is met
+
+    def _content_at(self, target: Target) -> list[Point]:
+        """The points that would do if this were the only target, the best first. None do if it is out of reach."""
+        search = self._search
+        points = sorted(search.tried, key=search.changes.size)
+        if not target.is_aim:
+            return [each for each in points if self._may(each, target)]
+        nearest = search.nearest(points, [target])
+        found = [self._figure(point, target) for point in points]
+        is_within = min(each.low for each in found) <= target.low <= max(each.high for each in found)
+        return nearest if is_within else []
+
+    def _may(self, point: Point, target: Target) -> bool:
+        if point == self._best:
+            return not target.least_gap(self._fresh[target])
+        return self._search.settle(point, [target]) != "broken"
+
+    def _pulling(self) -> list[tuple[Target, ...]]:
+        """The smallest groups of targets that can each be met, but not together."""
+        groups: list[tuple[Target, ...]] = []
+        reached = [target for target, points in self._content.items() if points]
+        for size in range(2, len(reached) + 1):
+            for group in combinations(reached, size):
+                is_new = not any(set(each) <= set(group) for each in groups)
+                if is_new and not set.intersection(*(set(self._content[each]) for each in group)):
+                    groups.append(group)
+        return groups
+
+    # In words
+
+    def _wish(self, target: Target) -> str:
+        return f"“{_name(target)}” of {target.words(self._fresh[target].unit)}"
+
+    def _lead(self) -> str:
+        search, place = self._search, self._search.varying.words(self._best)
+        figures = listed([f"“{name}” is {found.text}" for name, found in self.measures.items()], 8)
+        fresh = f"on fresh seeds {figures}, over {counted(search.confirmed[self._best].fights, 'fight')}."
+        ranges, aims = (listed(map(self._wish, each), 8) for each in (search.ranges, search.aims))
+        if self._verdict == "broken":
+            return f"Nothing tried gives {ranges}. The nearest miss is {place}: {fresh}"
+        if self._verdict == "too close to call":
+            return f"Nothing tried surely gives {ranges}. The nearest is {place}, which is too close to call: {fresh}"
+        if aims:
+            return f"The nearest to {aims}{f', with {ranges},' * bool(ranges)} is {place}: {fresh}"
+        if not search.changes.size(self._best):
+            return f"No change is needed for {ranges}: {fresh}"
+        return f"The smallest change{' found' * (not search.is_thorough)} that gives {ranges} is {place}: {fresh}"
+
+    def _never(self, target: Target) -> str:
+        search = self._search
+        if len({float(search.found(point, target)) for point in search.tried}) == 1 < len(search.tried):
+            return f"Nothing that was varied moves “{_name(target)}”."
+        if len(search.targets) == 1:
+            return "The target lies beyond all that was tried." * target.is_aim
+        point = search.nearest(list(search.tried), [target])[0]
+        closest = f"{self._figure(point, target).text} at {search.varying.words(point)}"
+        return f"Even by itself, {self._wish(target)} is out of reach: the closest is {closest}."
+
+    def _pull(self, group: tuple[Target, ...]) -> str:
+        names = listed([f"“{_name(each)}”" for each in group], 8)
+        wants = (f"“{_name(each)}” is met at {self._search.varying.words(self._content[each][0])}" for each in group)
+        return f"{names} pull against each other: alone, {'; '.join(wants)}."
+
+    def _doubts(self) -> list[str]:
+        search, best, doubts = self._search, self._best, []
+        if self._verdict == "held" and search.aims:
+            held = [each for each in search.tried if each == best or search.settle(each, search.ranges) != "broken"]
+            rivals = [each for each in search.nearest(held, search.aims) if not self._is_alike(each, best)]
+            lead = "It is too close to tell from"
+        else:
+            smaller = [each for each in search.tried if search.changes.size(each) < search.changes.size(best)]
+            rivals = [each for each in smaller if self._verdict == "held" and self._is_open(each)]
+            lead = "A smaller change is too close to call:"
+        if rivals:
+            others = f" (and {counted(len(rivals) - 1, 'other point')})" * (len(rivals) > 1)
+            doubts.append(f"{lead} {search.varying.words(rivals[0])}{others}. More fights may settle it.")
+        if not search.is_thorough:
+            doubts.append(f"{len(search.tried):,} of {search.varying.size:,} points were tried; another may be better.")
+        return doubts
+
+    def _is_open(self, point: Point) -> bool:
+        search = self._search
+        said = search.fresh_verdict(point) if point in search.confirmed else search.settle(point, search.ranges)
+        return said != "broken"
+
+    def _is_alike(self, point: Point, other: Point) -> bool:
+        return all(self._search.found(point, each) == self._search.found(other, each) for each in self._search.targets)
+
+    def _caveats(self) -> list[str]:
+        search, base = self._search, self._search.varying.base
+        tallies, tuned = list(search.tried.values()), search.confirmed[self._best].lineup
+        is_flat = all(self._is_alike(point, self._best) for point in search.tried)
+        return [
+            illegal_note([(f"at {search.varying.words(self._best)}", tuned, base)]),
+            unused_note(base, tallies, is_paired=False) if is_flat else "",
+            code_note(tuned),
+            slow_note(tallies),
+        ]
+
+    def _chart(self, figure: Any) -> None:
+        targets, dials, table = self._search.targets, self._search.varying.dials, self.table
+        key = dials[0].key if len(dials) == 1 else "change"
+        is_line = len(dials) == 1 and all(type(each) in (int, float) for each in dials[0].values)
+        table = table.sort_values(key) if is_line else table
+        places = table[key] if is_line or len(dials) > 1 else table[key].map(lambda each: charts.words(each, 16))
+        for panel, target in zip(charts.axes(figure, 2.8, [1] * len(targets)), targets, strict=True):
+            name = _name(target)
+            panel.plot(places, table[name], "o-" if is_line else "o", color=charts.colour(0), markersize=3)
+            panel.vlines(places, table[f"{name}_low"], table[f"{name}_high"], color=charts.colour(0), alpha=0.3)
+            panel.plot(places[table.best], table[name][table.best], "o", color=charts.colour(1), markersize=9)
+            for bound in target.bounds:
+                panel.axhline(bound, color=charts.colour(2), linestyle="--", linewidth=1)
+            bottom, top = panel.get_ylim()
+            panel.axhspan(max(bottom, target.low), min(top, target.high), color=charts.colour(2), alpha=0.1, lw=0)
+            panel.set_ylim(bottom, top)
+            panel.grid(axis="y", color=charts.PALE)
+            if is_line or len(dials) > 1:
+                panel.xaxis.get_major_locator().set_params(integer=True)
+            if self._fresh[target].unit == "share":
+                charts.in_percent(panel.yaxis)
+            charts.titled(panel, key if len(dials) == 1 else "Steps of change", name)
+
+
+def _name(target: Target) -> str:
+    return str(getattr(target.measure, "__name__", target.measure))

@@ -1,0 +1,280 @@
+"""What `vary=` can name, and the matchup at each of its points."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import partial
+from itertools import islice, product
+from math import prod
+from typing import Any, NamedTuple, get_origin
+
+from workbench.analysis.display.results import listed
+from workbench.analysis.sides import roll_call
+from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
+from workbench.core.fields import Declared
+from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
+from workbench.core.model import Model, fields_of, find
+from workbench.core.names import MOST_FIGHTERS, distinct
+from workbench.core.rules import Rules, checked_rules
+from workbench.core.sheet import Character
+
+MOST_VALUES = 2_500
+Vary = Mapping[str, Iterable[Any]]
+Point = tuple[int, ...]  # a place in each dial's values
+
+
+class Matchup(NamedTuple):
+    rules: Rules
+    sides: list[list[Entrant]]
+
+
+class Order(IntEnum):
+    """Sides are chosen before their heads are counted, and counted before their sheets are changed."""
+
+    WHOLE = 0
+    HEADS = 1
+    DETAIL = 2
+
+
+class Setting(NamedTuple):
+    order: Order
+    read: Callable[[Matchup], list[Any]]  # several values, if it names several fighters
+    write: Callable[[Matchup, Any], Matchup]
+
+
+@dataclass(frozen=True)
+class Dial:
+    """One thing that varies. `values` are what tables show: for whole sides and rules, their names."""
+
+    key: str
+    values: list[Any]
+    choices: list[Any]
+    setting: Setting
+
+
+class Varying:
+    """A matchup and the dials on it. Every name and value is checked here, before any fight."""
+
+    def __init__(self, rules: Rules, sides: Sequence[Side], vary: Vary) -> None:
+        self.base = Lineup(rules, sides)
+        self.given = Matchup(rules, [_entrants(rules, side, at) for at, side in enumerate(sides)])
+        if not isinstance(vary, Mapping) or not all(isinstance(key, str) for key in vary):
+            raise BadInput(f"vary is {quoted(vary)}, but must name what varies, like {{'physique': range(2, 8)}}.")
+        wholes = {key: dial for key, values in vary.items() if (dial := _whole(self.given, key, values))}
+        possible = [self.given, *(d.setting.write(self.given, each) for d in wholes.values() for each in d.choices)]
+        self.dials = [wholes.get(key) or _part(possible, key, values) for key, values in vary.items()]
+
+    @property
+    def size(self) -> int:
+        return prod(len(dial.values) for dial in self.dials)
+
+    def points(self) -> Iterator[Point]:
+        return product(*(range(len(dial.values)) for dial in self.dials))
+
+    def values(self, point: Point) -> dict[str, Any]:
+        return {dial.key: dial.values[at] for dial, at in zip(self.dials, point, strict=True)}
+
+    def words(self, point: Point) -> str:
+        return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.dials))
+
+    def matchup(self, point: Point) -> Matchup:
+        matchup = self.given
+        for dial, at in sorted(zip(self.dials, point, strict=True), key=lambda each: each[0].setting.order):
+            matchup = dial.setting.write(matchup, dial.choices[at])
+        return matchup
+
+    def arguments(self, point: Point) -> tuple[Rules, list[Any]]:
+        """The rules and sides at a point, as a designer would pass them."""
+        rules, sides = self.matchup(point)
+        return rules, [[_plainly(each) for each in side] for side in sides]
+
+    def lineup(self, point: Point) -> Lineup:
+        try:
+            return Lineup(*self.arguments(point))
+        except BadInput as problem:
+            raise BadInput(f"At {self.words(point)}: {problem}") from None
+
+
+def shown(value: Any) -> str:
+    return textwrap.shorten(str(value), 60, placeholder="…")
+
+
+def _plainly(entrant: Entrant) -> Character | Entrant:
+    return entrant.sheet if entrant == Entrant(entrant.sheet, entrant.sheet.name, entrant.side) else entrant
+
+
+def _entrants(rules: Rules, side: Any, number: int) -> list[Entrant]:
+    return [as_entrant(rules, each, number) for each in (side if isinstance(side, list | tuple) else [side])]
+
+
+def _listed(key: str, values: Any) -> list[Any]:
+    is_list = isinstance(values, Iterable) and not isinstance(values, str | Model)
+    found = list(islice(values, MOST_VALUES + 1)) if is_list else []
+    if not found:
+        raise BadInput(f"{key} is to vary over {quoted(values)}, but needs a list or range of values.")
+    if len(found) > MOST_VALUES:
+        raise BadInput(f"{key} can vary over at most {MOST_VALUES:,} values.")
+    return [each.item() if hasattr(each, "item") else each for each in found]
+
+
+# Whole sides, and whole rules
+
+
+def _groups(matchup: Matchup) -> dict[str, list[int]]:
+    numbers = list(range(len(matchup.sides)))
+    foes = {"foes": numbers[1:]} if numbers[1:] else {}
+    return {"all": numbers, "party": [0], **foes, **{f"side {each + 1}": [each] for each in numbers}}
+
+
+def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
+    name, groups = folded(key), {folded(name): each for name, each in _groups(given).items() if name != "all"}
+    if name in map(folded, _fields(given.rules)) or name not in ("rules", *groups):
+        return None
+    choices = _listed(key, values.values() if isinstance(values, Mapping) else values)
+    if name == "rules":
+        labels = [checked_rules(each).label for each in choices]
+        setting = Setting(Order.WHOLE, lambda now: [now.rules], lambda now, rules: now._replace(rules=rules))
+    else:
+        number, *others = groups[name]
+        if others:
+            raise BadInput(f"There are several sides of foes, so say which varies, such as 'side {number + 1}'.")
+        choices = [_entrants(given.rules, each, number) for each in choices]
+        labels = [roll_call(each) for each in choices]
+
+        def write(now: Matchup, side: list[Entrant]) -> Matchup:
+            return now._replace(sides=[side if at == number else each for at, each in enumerate(now.sides)])
+
+        setting = Setting(Order.WHOLE, lambda now: [now.sides[number]], write)
+    if isinstance(values, Mapping):
+        return Dial(key, list(values), choices, setting)
+    numbered = [f"{label} ({labels[: at + 1].count(label)})" for at, label in enumerate(labels)]
+    return Dial(key, numbered if len(set(labels)) < len(labels) else labels, choices, setting)
+
+
+# A rule, a cell of a table, a head count or a line on a sheet
+
+
+def _fields(rules: Rules) -> dict[str, Declared]:
+    """A rule hides a line of the sheet that has the same name."""
+    return {**fields_of(rules.game.character), **fields_of(type(rules))}
+
+
+def _part(possible: list[Matchup], key: str, values: Any) -> Dial:
+    setting, choices = _setting(possible, key), _listed(key, values)
+    matchup = next((each for each in possible if setting.read(each)), possible[0])
+    for choice in choices:
+        setting.write(matchup, choice)
+    return Dial(key, choices, choices, setting)
+
+
+def _setting(possible: list[Matchup], key: str) -> Setting:
+    rules = possible[0].rules
+    fighters = [name for each in possible for names in _names(each) for known in names for name in known]
+    people = list(dict.fromkeys([*fighters, *_groups(possible[0])]))
+    # Names may hold full stops, so the longest that fits is the one meant.
+    cuts = [(key[:at], key[at + 1 :]) for at in reversed(range(len(key))) if key[at] == "."]
+    known = set(map(folded, people))
+    if cut := next((each for each in cuts if folded(each[0]) in known), None):
+        return _of_fighters(rules, match("fighter", cut[0], people), cut[1], set(fighters))
+    first, _, rest = key.partition(".")
+    holders = [name for name, field in _fields(rules).items() if field.row or get_origin(field.kind) is dict]
+    if rest and folded(first) not in map(folded, holders):
+        for name, field in fields_of(type(rules)).items():
+            if field.row and folded(cuts[0][0]) in (folded(row.name) for row in getattr(rules, name)):
+                raise BadInput(f"{cuts[0][0]} is a row of {name}, so write {quoted(f'{name}.{key}')}.")
+        raise unknown("fighter", cuts[0][0], [*people, *holders])
+    if folded(key) == "count" and "count" not in _fields(rules):
+        raise BadInput(f"Say whose heads to count, such as {quoted(f'{possible[0].sides[-1][0].sheet.name}.count')}.")
+    name = match("rule or attribute", first, _fields(rules))
+    if name not in fields_of(type(rules)):
+        return _of_fighters(rules, "party", key, set())
+    return Setting(
+        Order.DETAIL,
+        lambda now: [_inside(now.rules, key)[0]],
+        lambda now, value: now._replace(rules=_inside(now.rules, key)[1](value)),
+    )
+
+
+def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
+    """The value at "speed", "slots.first" or "weapons.sword.damage", and how to make a copy with another there."""
+    first, _, rest = path.partition(".")
+    fields = fields_of(type(model))
+    name = match("rule or attribute" if isinstance(model, Rules | Character) else "column", first, fields)
+    held = getattr(model, name)
+
+    def put(value: Any) -> Any:
+        return model.replace(**{name: value})
+
+    if not rest:
+        return held, put
+    if isinstance(held, dict):
+        # Keys that name a table's rows are checked against it; any other must be there, or a slip would do nothing.
+        is_new = fields[name].about.keys and folded(rest) not in map(folded, held)
+        entry = rest if is_new else match(f"entry of {name}", rest, held)
+        return held.get(entry, 0), lambda value: put({**held, entry: value})
+    if not fields[name].row:
+        raise BadInput(f"{name} has no parts, so {quoted(path)} names nothing.")
+    row_name, _, column = rest.rpartition(".")
+    if not row_name:
+        raise BadInput(f"A cell is named by its table, row and column, such as {quoted(f'{path}.COLUMN')}.")
+    row = find(held, row_name, f"row of {name}")
+    cell, put_cell = _inside(row, column)
+    return cell, lambda value: put([put_cell(value) if each is row else each for each in held])
+
+
+def _names(matchup: Matchup) -> list[list[tuple[str, ...]]]:
+    """All that each fighter answers to: "Guard" and "Guard 2"."""
+    numbered = iter(distinct([each.name for side in matchup.sides for each in side]))
+    return [[(each.sheet.name, each.name, next(numbered)) for each in side] for side in matchup.sides]
+
+
+def _chosen(matchup: Matchup, who: str, is_fighter: bool) -> list[list[bool]]:
+    sides = [] if is_fighter else _groups(matchup)[who]
+    return [
+        [(who in names or who == f"{names[-1]} 1") if is_fighter else at in sides for names in side]
+        for at, side in enumerate(_names(matchup))
+    ]
+
+
+def _of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Setting:
+    chosen = partial(_chosen, who=who, is_fighter=who in fighters)
+    sheet = fields_of(rules.game.character)
+    counts = [name for name in ("count", "head_count") if name not in sheet]
+    if match("attribute", path.partition(".")[0], [*sheet, *counts]) in counts and "." not in path:
+        return _head_count(who, chosen)
+
+    def read(now: Matchup) -> list[Any]:
+        marked = (each for side in zip(now.sides, chosen(now), strict=True) for each in zip(*side, strict=True))
+        return [_inside(each.sheet, path)[0] for each, is_chosen in marked if is_chosen]
+
+    def write(now: Matchup, value: Any) -> Matchup:
+        sides = [
+            [
+                replace(each, sheet=_inside(each.sheet, path)[1](value)) if is_chosen else each
+                for each, is_chosen in zip(side, marks, strict=True)
+            ]
+            for side, marks in zip(now.sides, chosen(now), strict=True)
+        ]
+        return now._replace(sides=sides)
+
+    return Setting(Order.DETAIL, read, write)
+
+
+def _head_count(who: str, chosen: Callable[[Matchup], list[list[bool]]]) -> Setting:
+    def recounted(side: list[Entrant], marks: list[bool], count: int) -> list[Entrant]:
+        seats = [at for at, is_chosen in enumerate(marks) if is_chosen]
+        if not seats:
+            return side
+        if len({side[at].sheet.name for at in seats}) > 1:
+            example = quoted(f"{side[seats[-1]].sheet.name}.count")
+            raise BadInput(f"“{who}” is several characters, so say whose heads to count, such as {example}.")
+        last = seats[-1]
+        more = [replace(side[last], name=side[last].sheet.name)] * (count - len(seats))
+        return [each for at, each in enumerate(side[: last + 1]) if at not in seats[count:]] + more + side[last + 1 :]
+
+    def write(now: Matchup, value: Any) -> Matchup:
+        count = whole_number(f"{who}.count", value, 0, MOST_FIGHTERS)
+        return now._replace(sides=[recounted(*each, count) for each in zip(now.sides, chosen(now), strict=True)])
+
+    return Setting(Order.HEADS, lambda now: [sum(marks) for marks in chosen(now) if any(marks)], write)

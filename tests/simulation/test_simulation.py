@@ -3,10 +3,8 @@
 import json
 import math
 import random
-import signal
 import subprocess
 import sys
-import time
 import tracemalloc
 from pathlib import Path
 
@@ -113,16 +111,13 @@ def test_memory_stays_flat():
 
 def test_a_long_job_can_be_interrupted():
     script = (
+        "import signal, threading\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "import workbench as wb\nfrom workbench.games import supers as s\nb = s.roster['Bob']\n"
-        "wb.simulate(s.Rules(), b, b, fights=1, engine='compiled')\nprint(flush=True)\n"
+        "wb.simulate(s.Rules(), b, b, fights=1, engine='compiled')\n"
+        "threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()\n"  # Windows cannot send it from outside
         "try: wb.simulate(s.Rules(), b, b, fights=10**9)\nexcept KeyboardInterrupt: print('stopped')"
     )
-    script = "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n" + script
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, encoding="utf-8") as child:
-        child.stdout.readline()
-        time.sleep(0.5)
-        child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=60)[0] == "stopped\n"
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8", timeout=180) == "stopped\n"
 
 
 def test_importing_a_game_is_light():

@@ -10,12 +10,14 @@ import pandas as pd
 
 from workbench.logs.columns import COLUMNS, NUMBERS, STEPS, read_cell
 from workbench.logs.recording import Line, Recording
+from workbench.logs.rests import part_of
 from workbench.logs.sources import Problem
 
 FIGHT_COLUMNS = {
     **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), "str"),
     **{"result": "str", "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
     **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": "str"},
+    **{"adventure": "str", "part": "Int64"},
 }
 NOBODY_WINS = ("draw", "lost", "unfinished")  # played out, unlike a fight that is called off with no winner
 FIGHTER_COLUMNS = {"fight": "str", "fighter": "str", "character": "str", "side": "Int64", "won": "boolean"}
@@ -145,7 +147,8 @@ def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, An
     else:
         play = "table" if by_kind["override"] or any(get(line, "source") == "typed" for line in steps) else "automatic"
     return {
-        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "matchup", "version")},
+        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "matchup", "version", "adventure")},
+        "part": part_of(recording),
         "fight": recording.fight,
         "game": recording.game or "unknown",
         "rules": setup.get("rules") or "unknown",
@@ -171,10 +174,14 @@ def _fighters(
     summoned = [line for line in events if get(line, "topic") == "joins" and get(line, "character")]
     sheets = {get(line, "fighter"): line for line in [*by_kind["fighter"], *summoned, *added]}
     last_sides = {get(line, "fighter"): get(line, "side") for line in by_kind["round"][-len(sheets) :]}
+    moved = {get(line, "fighter") for line in by_kind["override"] if str(get(line, "topic")).lower() == "side"}
     rows = []
     for name, line in sheets.items():
         try:
-            character = str(get(line, "character") if line.kind == "event" else recording.data(line)["sheet"]["name"])
+            data = {} if line.kind == "event" else recording.data(line)
+            if data.get("left") and name not in moved:  # left behind in an earlier scene, they had no part in this
+                continue
+            character = str(get(line, "character") if line.kind == "event" else data["sheet"]["name"])
         except (ValueError, KeyError, TypeError):
             character = name
             problems.append(Problem(recording.file, line.row, "The character sheet in its data cell is damaged."))

@@ -18,6 +18,7 @@ from workbench.logs.frames import fight_frames, free_name, rows_frame
 from workbench.logs.parsing import gather
 from workbench.logs.players import first_spellings, hidden_in, hider
 from workbench.logs.recording import Recording
+from workbench.logs.rests import without_rests
 from workbench.logs.sources import Problem, sheets_at
 
 TABLES = ("fights", "fighters", "rounds", "events", "problems")
@@ -25,9 +26,11 @@ ROUND_COLUMNS = ("fight", "round", "fighter", "side", "status", "harm", "seconds
 
 
 class Logs:
-    """Fights as DataFrames. Undone steps are left out; docs/log-format.md describes every column."""
+    """Fights as DataFrames. Undone steps and rests are left out; docs/log-format.md describes every column."""
 
     def __init__(self, recordings: Sequence[Recording], problems: Sequence[Problem] = ()) -> None:
+        recordings, unplaced = without_rests(recordings)
+        problems = [*problems, *unplaced]
         self._file_problems = list(problems)
         self._hide: Callable[[str], str] = str  # for text that is taken from the recordings, and not from the tables
         found = list(problems)

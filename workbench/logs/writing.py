@@ -19,12 +19,16 @@ from workbench.logs.columns import COLUMNS, END, FORMAT, LONGEST_DATA, WHOLE, Re
 from workbench.logs.recording import Recording
 
 
+def new_id(letter: str) -> str:
+    return f"{letter}{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+
+
 class LogFile:
     """`place` is a folder, a .csv file, or None to keep the rows in memory only."""
 
     def __init__(self, game: str, place: Path | None) -> None:
         self.game = game
-        self.fight = f"f{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self.fight = new_id("f")
         self.path = place and self.file_in(place)
         self.warning = ""
         self.records: list[Record] = []

@@ -2,6 +2,7 @@
 
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, simulated_fight
+from workbench.play.journey import Journey, simulated_journey
 from workbench.play.recent import Recent, recent_fights
 from workbench.play.replay import check_logs
 from workbench.play.setup import saved_fight, stock_rules_finder
@@ -17,6 +18,7 @@ __all__ = [
     "RATINGS",
     "Control",
     "Fight",
+    "Journey",
     "Question",
     "Recent",
     "Seat",
@@ -26,6 +28,7 @@ __all__ = [
     "recent_fights",
     "saved_fight",
     "simulated_fight",
+    "simulated_journey",
     "slots",
     "stock_rules_finder",
 ]

@@ -1,11 +1,13 @@
 """`Fight`: the stepper without widgets."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.core.adventure import lasting
+from workbench.core.adventure import Adventure, lasting, stays_behind
+from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter
@@ -14,17 +16,23 @@ from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
 from workbench.logs.columns import STEPS, Record
+from workbench.logs.recording import Recording
 from workbench.logs.writing import LogFile
 from workbench.play.controls import Control, control_record
 from workbench.play.game_master import GameMaster
+from workbench.play.itinerary import saved_lineup
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
-from workbench.play.setup import HEADINGS, MOVE, saved_fight
+from workbench.play.setup import HEADINGS, MOVE, Saved, saved_fight
 from workbench.play.stepping.entries import Answer, Entry, Override, Question, automatic, typed
 from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
 from workbench.play.stepping.stepped_table import Autopilot, SteppedTable
 from workbench.play.stepping.timeline import Timeline
 from workbench.play.view import View
+
+
+class LeftOut(UserWarning):
+    """Someone who could go on with their side was not among its survivors."""
 
 
 class Fight(GameMaster):
@@ -45,6 +53,8 @@ class Fight(GameMaster):
         group: str = "",
         tonight: str = "",
     ) -> None:
+        if any(isinstance(side, Adventure) for side in sides):
+            raise BadInput("An adventure is several fights, and needs no other side: wb.Journey(rules, adventure).")
         given = {"playtest": playtest, "group": group, "tonight": tonight}
         self._begin(Lineup(rules, sides), seed, number, log, given)
 
@@ -66,10 +76,16 @@ class Fight(GameMaster):
         recording = one_recording(file)
         with about_file(file.name):
             saved = saved_fight(recording, rules)
-            verdict, unwritten = compared(file.name, saved)
+        return cls._resumed(file, recording, saved)
+
+    @classmethod
+    def _resumed(cls, file: Path, recording: Recording, saved: Saved, adventure: Adventure | None = None) -> Self:
+        with about_file(file.name):
+            verdict, unwritten = compared(file.name, saved, adventure)
             if verdict.verdict != "same":
                 raise BadInput(f"today's code plays it differently, so it cannot go on. {verdict.text}")
-        fight = cls(saved.rules, *saved.sides, seed=saved.seed, number=saved.number)
+        fight = cls.__new__(cls)
+        fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {})
         fight._timeline.adopt(fight._timeline.rehearse(0, saved.entries))
         fight._moves, journal = saved.moves, fight._journal
         journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
@@ -135,16 +151,35 @@ class Fight(GameMaster):
         """Why the log is behind or has moved, if it is or has."""
         return self._journal.log.warning
 
-    def survivors(self, side: int | None = None) -> list[Entrant]:
-        """Those who are standing or who fled, wounds and all, as a side for the next fight. Summons stay behind."""
+    def survivors(self, side: int | None = None, fallen: bool | None = None) -> list[Entrant]:
+        """Those who are standing or who fled, wounds and all, as a side for the next fight. Summons stay behind.
+
+        With `fallen=True` they bring their fallen, as far as the game's `comes_along` allows. If `fallen` is not
+        given, a warning names anyone whom that would have brought.
+        """
         table = self._table
-        return [
-            replace(entrant, side=fighter.side, condition=lasting(fighter), place=None)
-            for fighter, entrant in zip(table.fighters, table.state.entrants, strict=True)
-            if (table.is_standing(fighter) or fighter.how_left)
-            and side in (None, fighter.side)
-            and not any(entrant.sheet is each for each in table.book.game.summons)
-        ]
+        members = [each for each in self._own_fighters() if side in (None, each.side)]
+        with designers_code():
+            up = [each for each in members if table.is_standing(each) or each.how_left]
+            sides = {each.side for each in up}
+            down = [each for each in members if each not in up and each.side in sides and not stays_behind(table, each)]
+        if down and fallen is None:
+            names = ", ".join(each.name for each in down)
+            advice = "survivors(fallen=True) brings the fallen along, and fallen=False leaves them without this warning"
+            warnings.warn(LeftOut(f"Down, and so left out: {names}. {advice}."), stacklevel=2)
+        return [self.carried(each) for each in members if each in up or (fallen and each in down)]
+
+    def carried(self, who: str | Fighter) -> Entrant:
+        """Anyone as they are now, standing or not, to put on a side of the next fight or to `add` to one."""
+        fighter = self.fighter(who)
+        entrant = self._table.state.entrants[fighter.seat]
+        return replace(entrant, side=fighter.side, condition=lasting(fighter), place=None, left=False)
+
+    def _own_fighters(self) -> list[Any]:
+        """All but the summoned."""
+        table = self._table
+        seated = zip(table.fighters, table.state.entrants, strict=True)
+        return [each for each, entrant in seated if not any(entrant.sheet is s for s in table.book.game.summons)]
 
     # Playing
 
@@ -295,6 +330,10 @@ def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
     """One of a simulation's fights, played out, in which each thing that happened is a move of its own."""
     fight = Fight.__new__(Fight)
     fight._begin(lineup, seed, number, None, dict.fromkeys(HEADINGS, ""))
+    return played_out(fight)
+
+
+def played_out(fight: Fight) -> Fight:
     table = fight._timeline.rehearse(autopilot=lambda question, table: automatic(question))
     told = {line["step"] for line in table.lines if line["kind"] == "event" and line["text"]}
     fight._adopt(table, [], sorted({0, *told} - {len(table.entries)}))

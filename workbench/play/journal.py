@@ -14,6 +14,7 @@ class Journal:
     def __init__(self, lineup: Lineup, seed: int, number: int, headings: dict[str, str], log: LogFile) -> None:
         self.lineup, self.headings, self.log = lineup, headings, log
         self.controls = Controls()
+        self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
 
     @property
@@ -26,7 +27,7 @@ class Journal:
         if not self.has_begun and (records or is_over):
             setup = setup_records(self.lineup, self._seed, self._number, self.headings)
             controls = [control_record(name, control) for name, control in self.controls.items()]
-            records = [*setup, *controls, *(line for line in story if line["step"] == 0), *records]
+            records = [*self.first_rows, *setup, *controls, *(line for line in story if line["step"] == 0), *records]
         logged = [{name: value for name, value in record.items() if name != ACTION} for record in records]
         rows = self.log.stamped(logged) if logged else []
 

@@ -1,5 +1,6 @@
 """Finding the latest fights in a folder, to pick up again or look back on."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from workbench.play.replay import one_recording
 MOST_UNFINISHED = 40
 MOST_FINISHED = 20
 TAIL = 100_000  # bytes: enough to see past a table's worth of debriefs to the ending
+HEAD = 32_000  # bytes: enough to see past the header to the rows that place a fight in an adventure
+LEG = re.compile(rb",setup,adventure,+([^,]+),.*\n.*,setup,part,+'?(\d+) of (\d+),")
 
 
 class Recent(NamedTuple):
@@ -19,10 +22,14 @@ class Recent(NamedTuple):
     game: str
     words: str  # a line to know it by
     is_over: bool
+    is_adventure: bool = False
 
 
 def recent_fights(folder: Path) -> list[Recent]:
-    """Newest first, and each from its latest file. A thousand finished fights hide no unfinished one."""
+    """Newest first, and each from its latest file. A thousand finished fights hide no unfinished one.
+
+    An adventure is one entry, and is not over between its parts.
+    """
     room, seen, found = {False: MOST_UNFINISHED, True: MOST_FINISHED}, set(), []
     for file in _newest_first(folder):
         fight, seems_over = _glance(file)
@@ -32,9 +39,20 @@ def recent_fights(folder: Path) -> list[Recent]:
         room[seems_over] -= 1
         with suppress(BadInput):
             recording = one_recording(file)
-            if recording.fight not in seen:
+            whole = recording.setup.get("adventure") or recording.fight
+            if whole not in seen:
                 found.append(_described(file, recording))
-            seen.add(recording.fight)
+            seen.add(whole)
+    return found
+
+
+def logs_of_adventure(folder: Path, adventure: str) -> list[tuple[Path, Recording]]:
+    """Newest first."""
+    found = []
+    for file in _newest_first(folder):
+        with suppress(OSError, BadInput), file.open("rb") as log:
+            if adventure.encode(errors="replace") in log.read(HEAD):
+                found.append((file, one_recording(file)))
     return found
 
 
@@ -47,13 +65,15 @@ def _newest_first(folder: Path) -> list[Path]:
 
 
 def _glance(file: Path) -> tuple[str, bool]:
-    """The fight's id and whether it has ended, as far as the last rows of an untouched log show."""
+    """The fight's or adventure's id and whether it has ended, as far as the ends of an untouched log show."""
     with suppress(OSError), file.open("rb") as log:
+        leg = LEG.search(log.read(HEAD))
         log.seek(max(0, file.stat().st_size - TAIL))
         for line in reversed(log.read().splitlines()):
-            row = dict(zip(COLUMNS, line.decode(errors="replace").split(",", 8), strict=False))
+            row = dict(zip(COLUMNS, line.decode(errors="replace").split(",", 12), strict=False))
             if row.get("kind") in (*STORY, "undo"):
-                return row["fight"], row["kind"] == "end"
+                goes_on = leg and leg[2] != leg[3] and row.get("side") == "0"
+                return leg[1].decode(errors="replace") if leg else row["fight"], row["kind"] == "end" and not goes_on
     return str(file), False
 
 
@@ -63,5 +83,8 @@ def _described(file: Path, recording: Recording) -> Recent:
     in_round = last and recording.get(last, "round")
     state = recording.get(last, "text") if last and is_over else f"unfinished, round {in_round or 1}"
     began = str(setup.get("started", ""))[:16].replace("T", " ")
-    parts = (setup.get("playtest"), setup.get("matchup"), state, began)
-    return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over)
+    leg = f"adventure, part {setup.get('part')}" * ("adventure" in setup)
+    if leg and last and is_over and ("rest" in setup or recording.get(last, "side") == 0):
+        is_over = len(set(str(setup.get("part")).split(" of "))) == 1
+    parts = (setup.get("playtest"), leg, setup.get("rest") or setup.get("matchup"), state, began)
+    return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over, bool(leg))

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
+from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
 from workbench.core.dice.old_reading import old_spelling
 from workbench.core.dice.stream import fight_key
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
-from workbench.core.lineup import Lineup
 from workbench.core.rules import Rules
 from workbench.logs.columns import COLUMNS, STORY, Record
 from workbench.logs.parsing import gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
+from workbench.play.itinerary import NeedsRest, saved_lineup
 from workbench.play.setup import Saved, saved_fight, stock_rules_finder
 from workbench.play.stepping.timeline import Timeline
 
@@ -27,23 +28,30 @@ COMPARED = ("kind", "topic", "fighter", "target", "side", "round", "choice", "va
 
 @dataclass(frozen=True)
 class Replay:
-    """`verdict` is "same", "differs", "needs house rules" or "unreadable"; `step` and `round` say where it differs."""
+    """`verdict` is "same", "differs", "needs house rules", "needs its rest" or "unreadable".
+
+    `step` and `round` say where it differs.
+    """
 
     file: str
-    verdict: Literal["same", "differs", "needs house rules", "unreadable"]
+    verdict: Literal["same", "differs", "needs house rules", "needs its rest", "unreadable"]
     text: str
     step: int | None = None
     round: int | None = None
+    is_rest: bool = False
 
     def __repr__(self) -> str:
         return f"{self.file}: {self.text}"
 
 
-def replay(path: PathLike, rules: Rules | None = None) -> Replay:
-    """Give a log's answers again, under its own rules or under `rules`, and say where it first goes differently."""
+def replay(path: PathLike, rules: Rules | None = None, adventure: Adventure | None = None) -> Replay:
+    """Give a log's answers again, under its own rules or under `rules`, and say where it first goes differently.
+
+    For a rest's log, `adventure` supplies the function.
+    """
     recording = one_recording(locate(path))
     with about_file(recording.file):
-        return compared(recording.file, saved_fight(recording, rules, as_recorded=False))[0]
+        return compared(recording.file, saved_fight(recording, rules, as_recorded=False), adventure)[0]
 
 
 def check_logs(path: PathLike) -> Iterator[Replay]:
@@ -55,11 +63,14 @@ def check_logs(path: PathLike) -> Iterator[Replay]:
     stock_rules = stock_rules_finder()
     for recording in recordings:
         try:
-            yield compared(recording.file, saved_fight(recording, stock_rules(recording.game)))[0]
+            verdict = compared(recording.file, saved_fight(recording, stock_rules(recording.game)))[0]
+        except NeedsRest as need:
+            verdict = Replay(recording.file, "needs its rest", str(need).split(" Resume ")[0])
         except NeedsHouseRules as need:
-            yield Replay(recording.file, "needs house rules", str(need).split(" Pass ")[0])
+            verdict = Replay(recording.file, "needs house rules", str(need).split(" Pass ")[0])
         except (BadInput, RuleError) as cause:
-            yield Replay(recording.file, "unreadable", str(cause))
+            verdict = Replay(recording.file, "unreadable", str(cause))
+        yield replace(verdict, is_rest="rest" in recording.setup)
 
 
 def one_recording(path: Path) -> Recording:
@@ -70,9 +81,9 @@ def one_recording(path: Path) -> Recording:
     return recordings[0]
 
 
-def compared(file: str, saved: Saved) -> tuple[Replay, list[Record]]:
+def compared(file: str, saved: Saved, adventure: Adventure | None = None) -> tuple[Replay, list[Record]]:
     """The verdict, and any rows of the last step that the log lacks because writing was cut short."""
-    timeline = Timeline(Lineup(saved.rules, saved.sides), fight_key(saved.seed, saved.number))
+    timeline = Timeline(saved_lineup(saved, adventure), fight_key(saved.seed, saved.number))
     table = timeline.rehearse(0, saved.entries)
     today = timeline.story[: table.starts[0].lines] + table.lines
     recorded = [record for record in saved.records if record["kind"] in STORY]

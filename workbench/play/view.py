@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workbench.core.adventure import rest_name
 from workbench.core.code.watchdog import designers_code
 from workbench.core.lineup import Entrant
 from workbench.core.pieces.piece import Piece
@@ -49,6 +50,12 @@ class View:
         return self._journal.lineup.sides
 
     @property
+    def rest(self) -> str:
+        """What the rest is called, if this is one."""
+        rest = self._journal.lineup.book.rest
+        return rest_name(rest) if rest else ""
+
+    @property
     def latest_rules(self) -> Rules:
         """With any change that is still waiting for an action to end."""
         return self._timeline.table.latest_rules
@@ -62,7 +69,7 @@ class View:
                 Seat(
                     fighter,
                     card := table.book.card(state.rules, fighter),
-                    status(fighter, card),
+                    status(fighter, card, state.entrants[fighter.seat]),
                     pieces_of(fighter),
                     fighter.seat == asked,
                     not table.is_standing(fighter),

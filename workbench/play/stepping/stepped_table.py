@@ -92,7 +92,7 @@ class SteppedTable(Narrator, Table[Any]):
 
     def play(self) -> None:
         try:
-            while True:
+            while self.round or not self._is_over_already():
                 self.told, self.pauses, self._idle = 0, 0, set()
                 self._play_round()
                 self._pause()
@@ -110,6 +110,20 @@ class SteppedTable(Narrator, Table[Any]):
             pass
         if self.step < len(self.entries) and not self.mismatch:
             self.mismatch = "the fight is already over"
+
+    def _is_over_already(self) -> bool:
+        """Those who come from an earlier fight may be in no state for this one, unless the game master says more."""
+        if not any(each.condition or each.left for each in self.state.entrants):
+            return False
+        self._pause()
+        return not self._has_next_round()
+
+    def _play_round(self) -> None:
+        if not self._book.is_rest:
+            return super()._play_round()
+        self.round += 1
+        self._pause()  # a rest need have none of its own, and what was said before its first roll should hold in it
+        return self._book.play_round(self._rules, self)
 
     def _end(self, result: str, winner: int | None) -> None:
         text = ending_text(self, result, winner)
@@ -311,7 +325,8 @@ class SteppedTable(Narrator, Table[Any]):
         for fighter in self.fighters:
             card = self._book.card(self._rules, fighter)
             cells = {**tracked_cells(fighter), "out": not self.is_standing(fighter)}
-            self._write("round", fighter, **cells, text=status(fighter, card), value=round(100 * card.harm))
+            words = status(fighter, card, self.state.entrants[fighter.seat])
+            self._write("round", fighter, **cells, text=words, value=round(100 * card.harm))
         if self._scene and (cells := tracked_cells(self._scene)):
             self._write("scene", None, **cells)
 

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from workbench.core.adventure import rest_name
 from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, Scene, condition
+from workbench.core.lineup import Entrant
 from workbench.core.story import named
 from workbench.core.table import Table
 from workbench.core.views import Card
 from workbench.logs.columns import Record, column_for
 
 
-def status(fighter: Fighter, card: Card) -> str:
+def status(fighter: Fighter, card: Card, entrant: Entrant) -> str:
+    if entrant.left and fighter.left and not fighter.how_left:
+        return f"{card.status}, left behind"
     return (fighter.how_left.capitalize() or "Left") if fighter.left else card.status
 
 
@@ -20,8 +24,12 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
+    if rest := table._book.rest:
+        return f"The {rest_name(rest)} is over"
     winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
     names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
+    if not table.round and result != "called":
+        return "Over before it began" + ("" if winner is None else f", in favour of {names}")
     return {
         "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {table.round}",
         "draw": f"A draw in round {table.round}" + ": nobody is left standing" * (not table.standing()),

@@ -1,0 +1,129 @@
+"""What each log of an adventure says about the whole, so that any one of them is enough to go on from."""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from types import FunctionType
+from typing import Any
+
+from workbench.core.adventure import MOST_PARTS, Adventure, Members, Rest, rest_name
+from workbench.core.code import source
+from workbench.core.errors import BadInput, whole_number
+from workbench.core.game import Game
+from workbench.core.lineup import Entrant, Lineup, as_entrant
+from workbench.core.names import MOST_FIGHTERS
+from workbench.core.rules import Rules
+from workbench.logs.columns import Record
+from workbench.play.setup import Saved
+from workbench.play.stepping.carried import entrant_data, entrant_from
+
+
+class NeedsRest(BadInput):
+    """A rest is Python, which a log names and cannot hold."""
+
+
+@dataclass(frozen=True)
+class Leg:
+    """Where in which adventure a fight is. It follows the fight `after`, which left the party as `handed` marks."""
+
+    id: str
+    plan: dict[str, Any]
+    part: int
+    after: str = ""
+    handed: str = ""
+
+    def records(self) -> Iterator[Record]:
+        parts = self.plan["parts"]
+        yield {"kind": "setup", "topic": "adventure", "text": self.id}
+        yield {"kind": "setup", "topic": "part", "text": f"{self.part + 1} of {len(parts)}"}
+        if rest := parts[self.part].get("rest"):
+            yield {"kind": "setup", "topic": "rest", "text": parts[self.part]["words"]}
+        data = {"plan": self.plan, "part": self.part, "after": self.after, "handed": self.handed}
+        yield {"kind": "setup", "topic": "plan", "text": rest or "scene", "data": data}
+
+
+def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
+    def side(members: Members) -> list[Any]:
+        alike = groupby(entrant_data(as_entrant(rules, each, 0)) for each in members)
+        return [[len(list(copies)), data] for data, copies in alike]
+
+    def rest(function: Rest) -> dict[str, Any]:
+        is_games = _games_rest(rules.game, function.__name__) is function
+        return {"rest": function.__name__, "words": rest_name(function), "in_game": is_games}
+
+    parts = [{"foes": side(part)} if isinstance(part, tuple) else rest(part) for part in adventure.parts]
+    return {"party": side(adventure.party), "parts": parts}
+
+
+def saved_leg(saved: Saved, donor: Adventure | None) -> tuple[Leg, Adventure] | None:
+    """None for a fight on its own. The rests come from `donor` or the game; any other refuses when it is played."""
+    if donor is not None and not isinstance(donor, Adventure):
+        raise BadInput("adventure= must be a wb.Adventure, which supplies the rests.")
+    setup = {each["topic"].lower(): each for each in saved.records if each["kind"] == "setup"}
+    if "adventure" not in setup:
+        return None
+    game = saved.rules.game
+    try:
+        data = setup["plan"]["data"]
+        plan = data["plan"]
+        parts = [
+            _side(game, each["foes"]) if "foes" in each else _rest(game, each, at, donor)
+            for at, each in enumerate(plan["parts"][: MOST_PARTS + 1])
+        ]
+        part = whole_number("its part", data["part"], 0, len(parts) - 1)
+        leg = Leg(setup["adventure"]["text"], plan, part, data["after"], data["handed"])
+        return leg, Adventure(_side(game, plan["party"]), *parts)
+    except BadInput:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as cause:
+        raise BadInput(f"its plan of the adventure is damaged ({type(cause).__name__}: {cause}).") from None
+
+
+def saved_lineup(saved: Saved, donor: Adventure | None = None) -> Lineup:
+    """Of a fight, a scene or a rest."""
+    is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
+    found = saved_leg(saved, donor) if is_rest else None
+    part = found[1].parts[found[0].part] if found else ()
+    return Lineup(saved.rules, saved.sides, None if isinstance(part, tuple) else part)
+
+
+def _side(game: Game, counted: list[Any]) -> list[Any]:
+    side: list[Any] = []
+    for count, data in counted[: MOST_FIGHTERS + 1]:
+        entrant = entrant_from(game, data)
+        is_plain = entrant == Entrant(entrant.sheet, entrant.sheet.name)
+        side += [entrant.sheet if is_plain else entrant] * whole_number("a head count", count, 1, MOST_FIGHTERS)
+    return side
+
+
+def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) -> Rest:
+    name, words = part["rest"], part["words"]
+    named = {
+        place: each
+        for place, each in enumerate(donor.parts if donor else ())
+        if not isinstance(each, tuple) and each.__name__ == name
+    }
+    if at in named or len(set(named.values())) == 1:
+        return named.get(at, next(iter(named.values())))
+    if part["in_game"] and (own := _games_rest(game, name)):
+        return own
+
+    def absent(rules: Any, table: Any) -> None:
+        raise NeedsRest(
+            f"The {words} is a Python function, which a log cannot hold. Resume under wb.stepper(rules, adventure),"
+            " or pass the adventure as adventure=."
+        )
+
+    absent.__name__ = name
+    return absent
+
+
+def _games_rest(game: Game, name: str) -> Rest | None:
+    """Only a designer's function of (rules, table) in the game's own files: a log imports nothing."""
+    for function in game.functions.values():
+        found = function.__globals__.get(name)
+        is_theirs = isinstance(found, FunctionType) and source.is_designers(found)
+        if is_theirs and found is not None and list(inspect.signature(found).parameters)[1:] == ["table"]:
+            return found  # type: ignore[no-any-return]
+    return None

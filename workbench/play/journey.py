@@ -1,0 +1,231 @@
+"""`Journey`: an adventure as it is played, one `Fight` for each scene and rest."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from workbench.core.adventure import PARTS_APART, Adventure, carried, fight_number, part_lineup, part_names, setting_out
+from workbench.core.code.fingerprint import fingerprint
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput, RuleError, quoted, whole_number
+from workbench.core.files.folders import locate
+from workbench.core.files.text import PathLike, about_file
+from workbench.core.lineup import Entrant
+from workbench.core.model import plain
+from workbench.core.rules import Rules
+from workbench.logs.recording import Recording
+from workbench.logs.writing import new_id
+from workbench.play.fight import Fight, played_out
+from workbench.play.itinerary import Leg, plan_of, saved_leg
+from workbench.play.recent import logs_of_adventure
+from workbench.play.replay import one_recording
+from workbench.play.setup import saved_fight
+from workbench.play.stepping.carried import entrant_data
+
+
+class Journey:
+    """An adventure, played a part at a time. `fight` is the scene or rest in play, and `go_on()` starts the next.
+
+    `log` is a folder for the CSVs, one for each part. `number` picks which of a seed's simulated adventures this is.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        adventure: Adventure,
+        seed: int | None = None,
+        log: PathLike | None = None,
+        number: int = 0,
+        playtest: str = "",
+        group: str = "",
+        tonight: str = "",
+    ) -> None:
+        if not isinstance(adventure, Adventure):
+            raise BadInput(f"A journey plays a wb.Adventure, and {quoted(adventure)} is not one.")
+        self._folder = None if log is None else locate(log)
+        if self._folder and self._folder.suffix.lower() == ".csv":
+            raise BadInput(f"An adventure has a log for each part, so log= is a folder and not {self._folder.name}.")
+        self.adventure, self.seed, self.number = adventure, checked_seed(seed), fight_number(number, 0)
+        party, headings = setting_out(rules, adventure), {"playtest": playtest, "group": group, "tonight": tonight}
+        self._at = 0  # in the next list, which may lack the first parts if their logs were not found
+        self._played = [self._set_out(rules, Leg(new_id("a"), plan_of(rules, adventure), 0), party, headings)]
+        self._settle()
+
+    @classmethod
+    def resume(cls, path: PathLike, rules: Rules | None = None, adventure: Adventure | None = None) -> Self:
+        """Carry on from any of its logs, as far on as those beside it go. `adventure` supplies the rests."""
+        file = locate(path)
+        journey = cls.__new__(cls)
+        leg, journey.adventure, fight = _reopened(file, one_recording(file), rules, adventure)
+        journey.seed, journey.number, journey._folder = fight.seed, fight.number % PARTS_APART, file.parent
+        journey._played = played = [(leg, fight)]
+        others = logs_of_adventure(file.parent, leg.id)
+        with suppress(BadInput, RuleError):  # what came before is only to look back on
+            while before := next((each for each in others if each[1].fight == played[0][0].after), None):
+                others.remove(before)
+                leg, _, fight = _reopened(*before, rules, adventure)
+                if leg.part != played[0][0].part - 1 or _handed(fight) != played[0][0].handed:
+                    break
+                played.insert(0, (leg, fight))
+        while True:
+            journey._at = len(played) - 1
+            wanted = journey.can_go_on and (journey.fight._journal.log.fight, _handed(journey.fight))
+            if not (after := next((each for each in others if _follows(each[1]) == wanted), None)):
+                return journey
+            others.remove(after)
+            leg, _, fight = _reopened(*after, rules, adventure)
+            played.append((leg, fight))
+
+    # Where things stand
+
+    @property
+    def fight(self) -> Fight:
+        return self._played[self._at][1]
+
+    @property
+    def part(self) -> int:
+        """Which of the adventure's parts `fight` is, counted from 0."""
+        return self._played[self._at][0].part
+
+    @property
+    def fights(self) -> list[Fight]:
+        """The scenes and rests so far, ending with `fight`."""
+        return [fight for _, fight in self._played[: self._at + 1]]
+
+    @property
+    def reached(self) -> range:
+        """The parts that `turn_to` can show. The later ones drop out if this one comes to end differently."""
+        last = self._played[-1 if self._leads_on else self._at][0].part
+        return range(self._played[0][0].part, last + 1)
+
+    @property
+    def would_replace(self) -> bool:
+        """Whether later parts were played from another ending of this one, and `go_on` would start them afresh."""
+        return not self._leads_on and any(fight.steps for _, fight in self._played[self._at + 1 :])
+
+    @property
+    def can_go_on(self) -> bool:
+        return self._is_through and self.part + 1 < len(self.adventure.parts)
+
+    @property
+    def result(self) -> str | None:
+        """None until the party has "won" its last part, or else has failed to win one: then it is "lost"."""
+        if self.fight.result is None or self.can_go_on:
+            return None
+        return "won" if self._is_through else "lost"
+
+    @property
+    def party(self) -> list[Entrant]:
+        """As they would go on from here."""
+        return _party(self.fight)
+
+    @property
+    def story(self) -> list[str]:
+        names = part_names(self.adventure)
+        return [
+            line
+            for leg, fight in self._played[: self._at + 1]
+            for line in (f"Part {leg.part + 1} of {len(names)}: {names[leg.part]}", *fight.story)
+        ]
+
+    # Playing
+
+    def go_on(self) -> Fight:
+        """Start the next part, or come back to it as it was left."""
+        if not self.can_go_on:
+            raise BadInput("The adventure is over." if self.result else "This part is not over yet.")
+        if not self._leads_on:
+            leg, last = self._played[self._at]
+            leg = Leg(leg.id, leg.plan, leg.part + 1, last._journal.log.fight, _handed(last))
+            leg, fight = self._set_out(last.view.latest_rules, leg, self.party, last.view.headings)
+            self._hand_over(fight)
+            self._played[self._at + 1 :] = [(leg, fight)]
+        self._at += 1
+        self._settle()
+        return self.fight
+
+    def turn_to(self, part: int) -> Fight:
+        """Look at, or play on from, one of the parts `reached`."""
+        reached = self.reached
+        self._at = whole_number("part", part, reached[0], reached[-1]) - reached[0]
+        return self.fight
+
+    def finish(self) -> Self:
+        """Let dice and tactics play all that is left."""
+        self.fight.finish()
+        while self.can_go_on:
+            self.go_on().finish()
+        return self
+
+    def __repr__(self) -> str:
+        names = part_names(self.adventure)
+        state = {None: "in", "won": "won in", "lost": "lost in"}[self.result]
+        return f"<journey: {state} part {self.part + 1} of {len(names)}, {names[self.part]}>"
+
+    @property
+    def _is_through(self) -> bool:
+        return self.fight.winner == 0 or bool(self.fight.result and self.fight.view.rest)
+
+    @property
+    def _leads_on(self) -> bool:
+        """Whether the next part has been started, and from the party as this one now leaves it."""
+        later = self._played[self._at + 1 :]
+        return bool(later) and self.can_go_on and later[0][0].handed == _handed(self.fight)
+
+    def _set_out(self, rules: Rules, leg: Leg, party: Sequence[Entrant], headings: dict[str, str]) -> tuple[Leg, Fight]:
+        fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, leg.part, party)
+        fight._begin(lineup, self.seed, fight_number(self.number, leg.part), self._folder, headings)
+        fight._journal.first_rows = list(leg.records())
+        return leg, fight
+
+    def _hand_over(self, fight: Fight) -> None:
+        """The party is run as it was, and foes as most of the last ones were."""
+        scenes = [each for each in self.fights if len(each.view.sides) > 1]
+        foes = scenes and scenes[-1]._journal.controls.usual(each for each in scenes[-1].fighters if each.side)
+        for fighter in fight.fighters:
+            fight.run(fighter.name, *(foes if fighter.side else self.fight.view.control(fighter.name)))
+
+    def _settle(self) -> None:
+        """A part that asks nothing is over at once, and has yet to be logged."""
+        if self.fight.question is None:
+            self.fight.advance()
+
+
+def simulated_journey(rules: Rules, adventure: Adventure, seed: int, number: int) -> Journey:
+    """One of a simulation's adventures, played out, in which each thing that happened is a move of its own."""
+    journey = Journey(rules, adventure, seed, number=number)
+    played_out(journey.fight)
+    while journey.can_go_on:
+        played_out(journey.go_on())
+    return journey
+
+
+def _party(fight: Fight) -> list[Entrant]:
+    return carried(fight._table, fight.view.sides[0])
+
+
+def _handed(fight: Fight) -> str:
+    """A mark of all that the next part takes from this one."""
+    party = [entrant_data(each) for each in _party(fight)]
+    return fingerprint(json.dumps([party, plain(fight.view.latest_rules)], sort_keys=True), "h")
+
+
+def _follows(recording: Recording) -> tuple[str, str] | None:
+    for line in recording.lines:
+        if line.kind == "setup" and str(recording.get(line, "topic")).lower() == "plan":
+            with suppress(ValueError, KeyError):
+                data = recording.data(line)
+                return data["after"], data["handed"]
+    return None
+
+
+def _reopened(
+    file: Path, recording: Recording, rules: Rules | None, donor: Adventure | None
+) -> tuple[Leg, Adventure, Fight]:
+    with about_file(file.name):
+        saved = saved_fight(recording, rules)
+        if not (found := saved_leg(saved, donor)):
+            raise BadInput("it is a fight on its own, and no part of an adventure. Fight.resume opens it.")
+    return *found, Fight._resumed(file, recording, saved, donor)

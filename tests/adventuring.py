@@ -52,6 +52,8 @@ class Steady(core.Tactic):
     pass
 
 
+SCOUT, KNIGHT = Character(name="Scout", most=1), Character(name="Knight", most=16)
+RAT, BEAR = Character(name="Rat", most=5), Character(name="Bear", most=12)
 game = core.Game(
     name="trek",
     rules=Rules,
@@ -64,9 +66,8 @@ game = core.Game(
     attack=attack,
     card=card,
     comes_along=comes_along,
+    characters=[SCOUT, KNIGHT, RAT, BEAR],
 )
-SCOUT, KNIGHT = Character(name="Scout", most=1), Character(name="Knight", most=16)
-RAT, BEAR = Character(name="Rat", most=5), Character(name="Bear", most=12)
 
 
 def short_rest(rules, table):

@@ -158,7 +158,7 @@ class Fight(GameMaster):
         given, a warning names anyone whom that would have brought.
         """
         table = self._table
-        members = [each for each in self._own_fighters() if side in (None, each.side)]
+        members = [each for each in table.fighters if side in (None, each.side) and not table._is_summoned(each)]
         with designers_code():
             up = [each for each in members if table.is_standing(each) or each.how_left]
             sides = {each.side for each in up}
@@ -174,12 +174,6 @@ class Fight(GameMaster):
         fighter = self.fighter(who)
         entrant = self._table.state.entrants[fighter.seat]
         return replace(entrant, side=fighter.side, condition=lasting(fighter), place=None, left=False)
-
-    def _own_fighters(self) -> list[Any]:
-        """All but the summoned."""
-        table = self._table
-        seated = zip(table.fighters, table.state.entrants, strict=True)
-        return [each for each, entrant in seated if not any(entrant.sheet is s for s in table.book.game.summons)]
 
     # Playing
 

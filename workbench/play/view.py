@@ -31,6 +31,7 @@ class Seat:
     pieces: dict[str, Piece]
     is_asked: bool
     is_down: bool
+    is_summoned: bool
     modifiers: list[tuple[int, str]]  # amounts, and the roll that each waits for
 
 
@@ -73,6 +74,7 @@ class View:
                     pieces_of(fighter),
                     fighter.seat == asked,
                     not table.is_standing(fighter),
+                    table._is_summoned(fighter),
                     [
                         (each.details["amount"], each.details["roll"])
                         for each in state.modifiers

@@ -90,6 +90,9 @@ class SteppedTable(Narrator, Table[Any]):
     def is_between_actions(self) -> bool:
         return self.last_pause == (self.step, self.told)
 
+    def _is_summoned(self, fighter: Fighter) -> bool:
+        return any(self.state.entrants[fighter.seat].sheet is each for each in self._book.game.summons)
+
     def play(self) -> None:
         try:
             while self.round or not self._is_over_already():

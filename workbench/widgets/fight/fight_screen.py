@@ -1,6 +1,6 @@
 """During a fight, and after it: the cards, the question, the story and the tools around them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.note_bar import NoteBar
 from workbench.widgets.fight.question_form import QuestionForm
 from workbench.widgets.fight.scene import Story, cards_html
+from workbench.widgets.fight.trail import Trail
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, dispose, fill, html, notice, render, row
 
@@ -21,33 +22,38 @@ DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Debrie
 
 
 class FightScreen:
-    """`log` is where a fight with no file starts one, if something is said about it. `onward` picks the next sides."""
+    """`log` is where a fight with no file starts one, if something is said about it.
+
+    `onward` picks the next sides, given some to start from and any fallen. A part of an adventure has a `trail`.
+    """
 
     def __init__(
         self,
         panel: Panel,
         fight: Fight,
         log: Path | None,
-        onward: Callable[[Sequence[Sequence[Any]]], None],
+        onward: Callable[..., None],
         offer: Any,
+        trail: Trail | None = None,
     ) -> None:
+        self._trail = trail
         self._panel, self._fight, self._log, self._onward, self._offer = panel, fight, log, onward, offer
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), Story(), html(), row()
         self._form = QuestionForm(panel, fight, partial(self._redraw, takes_focus=True))
         self._notes = NoteBar(panel, fight, self._amended)
         self._drawers: dict[str, Drawer] = {}
         self._drawer, self._open, self._was_over = column(classes="wb-drawer"), "", False
-        self._undo, self._redo = self._playing("↶ Undo", fight.back), self._playing("↷ Redo", fight.forward)
+        self._undo, self._redo = panel._paced("↶ Undo", self._back), self._playing("↷ Redo", fight.forward)
         automatic = {"One step": fight.auto, "This round": fight.finish_round, "To the end": fight.finish}
         self._automatic = [self._playing(label, play) for label, play in automatic.items()]
         self._tabs = {name: panel._button(name, partial(self._toggle, name), "wb-quiet") for name in DRAWERS}
         toolbar = row(
             row(self._undo, self._redo, html("Automatically:", "wb-meaning wb-gap"), *self._automatic),
-            row(*self._tabs.values(), panel._paced("New fight", lambda: onward(fight.view.sides), "wb-quiet")),
+            row(*self._tabs.values(), panel._paced("New fight", self._new_fight, "wb-quiet")),
             classes="wb-toolbar",
         )
         middle = row(column(self._form.box, self._next, classes="wb-asking"), self._story.box, classes="wb-split")
-        above = [self._title, offer, self._warning, self._cards]
+        above = [self._title, offer, *([trail.box] if trail else []), self._warning, self._cards]
         self.children = [*above, middle, panel._message, toolbar, self._drawer, self._notes.box]
         self._redraw()
 
@@ -69,6 +75,16 @@ class FightScreen:
 
         return self._panel._paced(label, play)
 
+    def _back(self) -> None:
+        if self._trail and not self._fight.steps:
+            self._trail.go_back()
+        else:
+            self._fight.back()
+            self._redraw()
+
+    def _new_fight(self) -> None:
+        self._onward([[each for each in side if not each.left] for side in self._fight.view.sides])
+
     def _amended(self) -> None:
         """After something that answered no question."""
         if self._fight.view.feedback:
@@ -81,11 +97,15 @@ class FightScreen:
         details = [fight.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
         aside = shown(fight.path) if fight.path and view.has_log else ""
         detail = " · ".join(filter(None, details))
-        self._title.value = render("title.html", title=f"Round {fight.round}", detail=detail, aside=aside)
+        title = view.rest[:1].upper() + view.rest[1:] or f"Round {fight.round}"
+        self._title.value = render("title.html", title=title, detail=detail, aside=aside)
+        if self._trail:
+            self._trail.refresh()
         self._cards.value = cards_html(fight)
         self._story.show(fight)
         self._form.show(takes_focus)
-        self._undo.disabled, self._redo.disabled = not fight.steps, not view.can_redo
+        self._undo.disabled = not (fight.steps or (self._trail and self._trail.can_go_back))
+        self._redo.disabled = not view.can_redo
         for button in self._automatic:
             button.disabled = is_over
         if fight.steps and self._offer.children:
@@ -102,14 +122,28 @@ class FightScreen:
     @property
     def _wants_debrief(self) -> bool:
         view = self._fight.view
+        if self._trail and self._trail.can_go_on:
+            return False
         was_played = any(line.get("source") == "typed" or line["kind"] == "override" for line in view.lines)
         return was_played and not any(each["kind"] == "debrief" for each in view.feedback)
 
     def _afterwards(self) -> list[Any]:
         fight = self._fight
-        sides = [fight.survivors(side) for side in sorted({each.side for each in fight.survivors()})]
-        onward = self._panel._paced("Next fight, with the survivors", lambda: self._onward(sides), "wb-primary")
-        return [onward, self._playing("Back to the start", lambda: fight.undo(fight.steps))]
+        buttons = self._trail.afterwards() if self._trail else []
+        if not (self._trail and self._trail.can_go_on):
+            buttons.append(self._panel._paced("Next fight, with the survivors", self._next_fight, "wb-primary"))
+        return buttons + ([self._playing("Back to the start", lambda: fight.undo(fight.steps))] if fight.steps else [])
+
+    def _next_fight(self) -> None:
+        fight = self._fight
+        up = fight.survivors(fallen=False)
+        sides, names = sorted({each.side for each in up}), {each.name for each in up}
+        fallen = [
+            seat
+            for seat in fight.view.seats
+            if seat.fighter.side in sides and seat.fighter.name not in names and not seat.is_summoned
+        ]
+        self._onward([fight.survivors(side, fallen=True) for side in sides], fallen)
 
     def _toggle(self, name: str) -> None:
         self._open = "" if self._open == name else name

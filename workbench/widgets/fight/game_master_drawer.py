@@ -32,6 +32,7 @@ class GameMasterDrawer(Drawer):
             "Free action": self._act,
             "Add a fighter": self._add,
             "Remove": self._remove,
+            "Bring back": self._bring_back,
             "Change side": self._change_side,
             "Change a rule": self._change_rule,
             "End the fight": self._end,
@@ -135,6 +136,17 @@ class GameMasterDrawer(Drawer):
     def _remove(self) -> Form:
         who = self._fighters()
         return [who], lambda reason: self._fight.remove(who.value, reason)
+
+    def _bring_back(self) -> Form:
+        gone = [(f"{each.fighter.name} ({each.status})", each.fighter) for each in self._fight.view.seats]
+        who = w.Dropdown(options=[each for each in gone if each[1].left] or [("Nobody has left", None)])
+
+        def say(reason: str) -> None:
+            if who.value is None:
+                raise BadInput("Nobody has left. To get someone who is down back on their feet, set a value.")
+            self._fight.change_side(who.value.name, who.value.side, reason)
+
+        return [who], say
 
     def _change_side(self) -> Form:
         who, side = self._fighters(), w.Dropdown(options=self._sides())

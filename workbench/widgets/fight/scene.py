@@ -101,7 +101,7 @@ def _told(fight: Fight, story: Sequence[Record], notes: list[Record], most: int)
                 rolls.insert(0, lines.pop())
             blank = {"reason": "", "side": None, "text": "", "player": ""}
             lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})
-    return render("story.html", lines=lines, is_cut=len(story) > most)
+    return render("story.html", lines=lines, is_cut=len(story) > most, is_rest=bool(fight.view.rest))
 
 
 def _is_roll_for(line: Record, event: Record) -> bool:

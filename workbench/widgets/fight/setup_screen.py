@@ -9,21 +9,30 @@ import ipywidgets as w
 
 from workbench.core.fighter import Fighter
 from workbench.core.files.shelf import variant_shelf
-from workbench.core.lineup import placed
+from workbench.core.lineup import Entrant, placed
 from workbench.core.pieces.places import Zones
 from workbench.core.rules import Rules
-from workbench.play import Fight
+from workbench.play import Fight, Seat
 from workbench.widgets.fight.drawers import RUNNERS
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, column, html, render, row, text_box
+from workbench.widgets.parts.pieces import as_number, column, fill, html, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
 
 HEADINGS = {"playtest": "Playtest name", "group": "Group", "tonight": "Tonight's question"}
 AS_LAST_TIME = "Played as last time"
 
 
+def play_on(fight: Fight) -> None:
+    """To the first question for a person. A fight with nobody in it to ask is left to be watched."""
+    if any(fight.view.control(each.name) != ("tactic", "auto") for each in fight.fighters):
+        fight.advance()
+
+
 class SetupScreen:
-    """`own` is the rules that the panel was made with. The `last` fight's rules, headings and runners carry over."""
+    """`own` is the rules that the panel was made with. The `last` fight's rules, headings and runners carry over.
+
+    The `fallen` of that fight can be brought along or left.
+    """
 
     def __init__(
         self,
@@ -35,20 +44,23 @@ class SetupScreen:
         start: Callable[[], None],
         offer: Any,
         encounters: Mapping[str, Sequence[Sequence[Any]]],
+        fallen: Sequence[Seat] = (),
     ) -> None:
-        self._panel, self._last = panel, last
+        self._panel, self._last, self._fallen, self._bringing = panel, last, fallen, row(classes="wb-bringing")
         latest = last.view.latest_rules if last else own
         self._offered = [latest] + [own] * (own.game.name == latest.game.name and own != latest)
         self._runners: dict[int, tuple[str, ...]] = {}
         self._places: dict[int, Any] = {}
-        self._picker = SidePicker(panel, latest.game, sides, extra=self._extras)
+        self._picker = SidePicker(panel, latest.game, sides, self._list_fallen, self._extras)
         self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
         self._variant = w.Dropdown(_dom_classes=("wb-variant",))
         title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
         go = row(panel._paced("Start the fight", start, "wb-primary"), self._variant)
         ready = [panel._button(name, partial(self._prepare, each), "wb-chip") for name, each in encounters.items()]
         prepared = row(*([html("Prepared:", "wb-meaning"), *ready] if ready else []), classes="wb-prepared")
-        self.children = [title, offer, prepared, self._picker.box, row(*self._boxes.values()), go, panel._message]
+        who = [prepared, self._picker.box, self._bringing]
+        self.children = [title, offer, *who, row(*self._boxes.values()), go, panel._message]
+        self._list_fallen()
         self._list_variants()
 
     @property
@@ -67,8 +79,7 @@ class SetupScreen:
         fight = Fight(self.rules, *sides, seed=seed, log=log, **headings)
         for fighter in fight.fighters:
             fight.run(fighter.name, *(self._runners.get(fighter.side) or self._as_last_time(fighter)))
-        if any(fight.view.control(each.name) != ("tactic", "auto") for each in fight.fighters):
-            fight.advance()
+        play_on(fight)
         return fight
 
     def files_changed(self) -> None:
@@ -78,6 +89,27 @@ class SetupScreen:
     def _prepare(self, sides: Sequence[Sequence[Any]]) -> None:
         self._places = {}
         self._picker.show(sides)
+        self._list_fallen()
+
+    def _list_fallen(self) -> None:
+        coming = {each.name for side in self._picker.sides for each in side if isinstance(each, Entrant)}
+        words = {seat.fighter.name: f"{seat.fighter.name} ({seat.status})" for seat in self._fallen}
+        carried = ", ".join(words[name] for name in words if name in coming)
+        buttons = [
+            self._panel._button(f"+ {words[name]}", partial(self._bring, name), "wb-chip", tip="Bring along")
+            for name in words
+            if name not in coming
+        ]
+        said = [f"Down, and coming along: {carried}."] * bool(carried) + ["Left behind:"] * bool(buttons)
+        fill(self._bringing, [*(html(each, "wb-meaning") for each in said), *buttons])
+
+    def _bring(self, name: str) -> None:
+        assert self._last
+        ally, sides = self._last.carried(name), [list(side) for side in self._picker.sides]
+        theirs = (side for side in sides if any(isinstance(each, Entrant) and each.side == ally.side for each in side))
+        next(theirs, sides[0]).append(ally)
+        self._picker.show(sides)
+        self._list_fallen()
 
     def _as_last_time(self, fighter: Fighter) -> tuple[str, ...]:
         return self._last.view.control(fighter.name, fighter.side) if self._last else ()

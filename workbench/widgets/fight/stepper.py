@@ -6,21 +6,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
-from workbench.play import Fight, Recent
+from workbench.play import Fight, Journey, Recent, Seat
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.recent_offer import recent_offer
 from workbench.widgets.fight.setup_screen import SetupScreen
+from workbench.widgets.fight.trail import Trail
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill
 
 
 def stepper(
-    rules: Rules | Fight,
+    rules: Rules | Fight | Journey,
     *sides: Any,
     seed: int | None = None,
     log: PathLike | None = LOGS,
@@ -28,21 +30,28 @@ def stepper(
     group: str = "",
     tonight: str = "",
 ) -> "Stepper":
-    """Play a fight. With no sides it offers the roster; given a `Fight` in place of the rules, it opens that."""
+    """Play a fight, or an `Adventure` given in place of the sides. With no sides it offers the roster.
+
+    Given a `Fight` or a `Journey` in place of the rules, it opens that.
+    """
     headings = {"playtest": playtest, "group": group, "tonight": tonight}
     if isinstance(rules, Fight):
         return Stepper(rules.rules, rules, log, rules.view.headings)
+    if isinstance(rules, Journey):
+        return Stepper(rules.fight.rules, rules, log, rules.fight.view.headings)
+    if len(sides) == 1 and isinstance(sides[0], Adventure):
+        return Stepper(rules, Journey(rules, sides[0], seed, log, 0, playtest, group, tonight), log, headings)
     fight = Fight(rules, *sides, seed=seed, log=log, playtest=playtest, group=group, tonight=tonight) if sides else None
     return Stepper(checked_rules(rules), fight, log, headings, None if sides else seed)
 
 
 class Stepper(Panel):
-    """`fight` is the fight on show, or None while sides are being picked."""
+    """`fight` is the fight on show, or None while sides are being picked. `journey` is its adventure, if any."""
 
     def __init__(
         self,
         rules: Rules,
-        fight: Fight | None,
+        fight: Fight | Journey | None,
         log: PathLike | None,
         headings: dict[str, str],
         seed: int | None = None,
@@ -54,6 +63,8 @@ class Stepper(Panel):
         self._screen: SetupScreen | FightScreen | None = None
         self._route: Callable[[Recent], Stepper] = lambda recent: self  # the stepper in which a recent fight opens
         self.fight: Fight | None = None
+        self.journey: Journey | None = None
+        self._adventure = fight.adventure if isinstance(fight, Journey) else None  # it has the rests that logs name
         super().__init__()
         self.add_class("wb-stepper")
         self._show_fight(fight) if fight else self._show_setup(next(iter(self._encounters.values()), []))
@@ -89,11 +100,11 @@ class Stepper(Panel):
         self._screen = screen
         fill(self, [self._style, *screen.children])
 
-    def _show_setup(self, sides: Sequence[Sequence[Any]]) -> None:
+    def _show_setup(self, sides: Sequence[Sequence[Any]], fallen: Sequence[Seat] = ()) -> None:
         self._leave()
-        last, self.fight = self.fight, None
+        last, self.fight, self.journey, offer = self.fight, None, None, self._offer()
         self._show(
-            SetupScreen(self, self._rules, last, sides, self._headings, self._start, self._offer(), self._encounters)
+            SetupScreen(self, self._rules, last, sides, self._headings, self._start, offer, self._encounters, fallen)
         )
 
     def _start(self) -> None:
@@ -101,17 +112,33 @@ class Stepper(Panel):
         self._show_fight(self._screen.fight(self._seed, self._log))
         self._seed = None
 
-    def _show_fight(self, fight: Fight) -> None:
+    def _show_fight(self, played: Fight | Journey) -> None:
         self._leave()
-        self.fight, self._headings = fight, fight.view.headings
-        self._show(FightScreen(self, fight, self._log, self._show_setup, column() if fight.steps else self._offer()))
+        journey, fight = (played, played.fight) if isinstance(played, Journey) else (None, played)
+        self.journey, self.fight, self._headings = journey, fight, fight.view.headings
+        offer = column() if fight.steps or (journey and journey.part) else self._offer()
+        trail = Trail(self, journey, self._move) if journey else None
+        self._show(FightScreen(self, fight, self._log, self._show_setup, offer, trail))
+
+    def _move(self, turn: Callable[[], object]) -> None:
+        """To another part of the adventure. If a rule goes wrong on the way, the screen still shows where it got to."""
+        assert self.journey
+        self._save_typed()
+        try:
+            turn()
+        finally:
+            if self.journey.fight is not self.fight:
+                self._show_fight(self.journey)
 
     def _offer(self) -> Any:
         return recent_offer(self, self._log, self._rules.game.name, lambda recent: self._route(recent)._reopen(recent))
 
     def _reopen(self, recent: Recent) -> None:
-        is_ours = recent.game == self._rules.game.name.lower()
-        self._attempt(lambda: self._show_fight(Fight.resume(recent.file, self._rules if is_ours else None)))
+        rules = self._rules if recent.game == self._rules.game.name.lower() else None
+        if recent.is_adventure:
+            self._attempt(lambda: self._show_fight(Journey.resume(recent.file, rules, self._adventure)))
+        else:
+            self._attempt(lambda: self._show_fight(Fight.resume(recent.file, rules)))
 
     def _files_changed(self) -> None:
         if isinstance(self._screen, SetupScreen):
@@ -129,7 +156,9 @@ class Stepper(Panel):
             for each in self.fight.view.seats
         ]
         now = self.fight.question.prompt if self.fight.question else self.fight.story[-1]
-        return f"Combat stepper, round {self.fight.round}: {now}", ["Fighter", "Side", "State", ""], rows
+        part = f"part {self.journey.part + 1} of {len(self.journey.adventure.parts)}, " if self.journey else ""
+        when = self.fight.view.rest or f"round {self.fight.round}"
+        return f"Combat stepper, {part}{when}: {now}", ["Fighter", "Side", "State", ""], rows
 
 
 def _listed(facts: Mapping[str, object]) -> str:

@@ -12,6 +12,7 @@ _HOMES = {
     "placed": "core.lineup",
     "Adventure": "core.adventure",
     "Fight": "play.fight",
+    "Journey": "play.journey",
     "replay": "play.replay",
     "read_logs": "logs.reading",
     "simulate": "analysis.simulated.simulate",
@@ -42,7 +43,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     interrupts = import_module("workbench.core.interrupts")
     found = getattr(interrupts.briefly(import_module)(f"workbench.{_HOMES[name]}"), name)
-    if name == "Fight":
+    if name in ("Fight", "Journey"):
         interrupts.with_brief_methods(found)
     return globals().setdefault(name, found if isinstance(found, type) else interrupts.briefly(found))
 

@@ -14,8 +14,10 @@ def trail(panel):
 
 
 def beat_the_rat(panel, bite):
-    roll(panel, "1", "1", bite)
-    roll(panel, "4")
+    roll(panel, "1", "1")
+    roll(panel, bite)
+    inside(panel, css="wb-dice")[0].value = "4"
+    button(panel, "Roll for me").click()
 
 
 def test_an_evening_with_a_closed_tab():

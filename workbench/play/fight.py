@@ -172,7 +172,7 @@ class Fight(GameMaster):
     def carried(self, who: str | Fighter) -> Entrant:
         """Anyone as they are now, standing or not, to put on a side of the next fight or to `add` to one."""
         fighter = self.fighter(who)
-        entrant = self._table.state.entrants[fighter.seat]
+        entrant: Entrant = self._table.state.entrants[fighter.seat]
         return replace(entrant, side=fighter.side, condition=lasting(fighter), place=None, left=False)
 
     # Playing

@@ -13,14 +13,15 @@ from workbench.logs.recording import Line, Recording
 from workbench.logs.rests import part_of
 from workbench.logs.sources import Problem
 
+TEXT: Any = "str" if int(pd.__version__.split(".")[0]) >= 3 else object  # before 3, "str" spells a blank as "None"
 FIGHT_COLUMNS = {
-    **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), "str"),
-    **{"result": "str", "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
-    **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": "str"},
-    **{"adventure": "str", "part": "Int64"},
+    **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), TEXT),
+    **{"result": TEXT, "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
+    **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": TEXT},
+    **{"adventure": TEXT, "part": "Int64"},
 }
 NOBODY_WINS = ("draw", "lost", "unfinished")  # played out, unlike a fight that is called off with no winner
-FIGHTER_COLUMNS = {"fight": "str", "fighter": "str", "character": "str", "side": "Int64", "won": "boolean"}
+FIGHTER_COLUMNS = {"fight": TEXT, "fighter": TEXT, "character": TEXT, "side": "Int64", "won": "boolean"}
 SHARED = {"fun": "debrief", "clarity": "debrief", "pace": "debrief", "modifier": "roll"}  # and our kind of row
 
 
@@ -91,7 +92,7 @@ def _typed(name: str, cells: Any, subjects: Any, read: Callable[[str, Any], Any]
         damaged.append((int(at), f"{name} is {values[codes[at]][:40]!r} among numbers; it is left empty."))
     column: Any
     if name not in NUMBERS and not among_numbers.any():
-        column = pd.array([None if value is None else str(value) for value in values], dtype="str")
+        column = pd.array([None if value is None else str(value) for value in values], dtype=TEXT)
     elif (is_text & ~is_stray).any():
         return pd.Series(np.where(is_stray, None, np.array(values, object)[codes]), dtype=object), damaged
     else:

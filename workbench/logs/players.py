@@ -22,7 +22,7 @@ def first_spellings(players: "pd.Series[str]") -> "pd.Series[str]":
     """Each name as it was first written, so that "Sam" and "sam" are one player."""
     firsts: dict[str, str] = {}
     spellings = {name: firsts.setdefault(_key(name), name) for name in players.dropna().unique()}
-    return players.map(spellings).astype("str")
+    return players.map(spellings).astype(players.dtype)
 
 
 def hider(players: Iterable[str]) -> Callable[[str], str]:

@@ -33,6 +33,22 @@ def play(given: Any) -> None:
     serving.play(home(), given.game, given.variant, given.token, given.options)
 
 
+def kit(given: Any) -> None:
+    """write the play page as a static site, for playtesters who have only a browser"""
+    from workbench.workspace.kit import building, serving
+
+    if not given.game and not given.serve:
+        raise BadInput("Name the game: workbench kit GAME --to FOLDER")
+    if given.game:
+        characters = [] if given.no_characters else given.character
+        recipe = building.recipe_for(
+            given.game, given.variant, given.house_rules, characters, given.encounter, given.playtest, given.tonight
+        )
+        building.build(recipe, locate(given.to), given.also, given.send_to, given.direct)
+    if given.serve:
+        serving.serve(locate(given.to), given.port, not given.no_browser)
+
+
 def check(given: Any) -> int:
     """replay logs through today's code; fails if any differs or cannot be replayed"""
     from workbench.play import check_logs
@@ -148,6 +164,7 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("game", nargs="?", help="by default the page offers every game")
     each.add_argument("--variant", help="a saved variant's name or file")
     each.add_argument("--token", nargs="?", help="by default a random one, which is in the address")
+    _kit_options(command(kit))
     command(check, LOGS)
     each = command(report, LOGS)
     each.add_argument("--to", default="playtest-report.html", metavar="FILE")
@@ -167,6 +184,27 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("notebook")
     each.add_argument("--to", metavar="FILE", help="by default beside the notebook")
     return parser
+
+
+def _kit_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", nargs="?", help="leave it out to serve the kit that is already there")
+    add("--to", default="kit", metavar="FOLDER", help="by default kit; FOLDER.zip is written beside it")
+    add("--variant", help="a saved variant's name or file")
+    add("--house-rules", metavar="FILE.py", help="a file that sets `rules`, with Python house rules")
+    sides = '"Lobby: Rebel, Hacker v 3 Guard", or a .py file that sets `encounters`; may be repeated'
+    add("--encounter", action="append", default=[], metavar="SIDES", help=sides)
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--character", action="append", metavar="NAME", help="carry only these saved ones; may be repeated")
+    either("--no-characters", action="store_true", help="carry none of your saved characters")
+    add("--tonight", default="", metavar="QUESTION", help="what you want to find out")
+    add("--playtest", default="", metavar="NAME", help="heads every log")
+    add("--send-to", default="", metavar="WHERE", help="where playtesters should send their logs")
+    add("--also", action="append", default=[], metavar="FILE", help="one more file that the game reads in play")
+    add("--direct", action="store_true", help="fetch the runtime without npm or pip")
+    add("--serve", action="store_true", help="try the kit, on localhost")
+    add("--port", type=int)
+    add("--no-browser", action="store_true")
 
 
 def _with_values_joined(words: Sequence[str]) -> list[str]:

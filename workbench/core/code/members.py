@@ -12,13 +12,14 @@ from workbench.core.code import source
 from workbench.core.fighter import Fighter
 
 BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
+ANNOTATING = ("__annotate__", "__annotate_func__")  # since Python 3.14, annotations are a function of the class
 USUAL_FIELD = {"init": True, "compare": True, "hash": True}
 ON_MODELS = ("model_config", "game", "_stock", "_defaults", "_game_name")  # put there by pydantic, or by the game
 
 
 def members(cls: type) -> dict[str, Any]:
     """What the designer wrote in a class's own body, other than its fields."""
-    passed_over = {*_fields(cls), *BOOKKEEPING, *(ON_MODELS if issubclass(cls, BaseModel) else ())}
+    passed_over = {*_fields(cls), *BOOKKEEPING, *ANNOTATING, *(ON_MODELS if issubclass(cls, BaseModel) else ())}
     if issubclass(cls, Enum):
         passed_over |= {name for name in vars(cls) if name[0] == name[-1] == "_" != name[1]} | {"_use_args_"}
     return {name: value for name, value in vars(cls).items() if name not in passed_over and _is_written(name, value)}

@@ -20,6 +20,7 @@ PACKAGE = str(Path(__file__).parents[2])
 _GAMES = str(Path(PACKAGE, "games"))
 _LIBRARIES = (
     *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
+    str(Path(ast.__file__).parent),  # in a browser the standard library is a zip
     *site.getsitepackages(),
     *filter(None, [site.getusersitepackages()]),  # a browser has none
     "<frozen",

@@ -20,7 +20,9 @@ def game_names() -> list[str]:
 
 def game_module(name: str) -> ModuleType:
     installed = entry_points(group=GROUP)
-    module: ModuleType = installed[name].load() if name in installed.names else _run(name, _in_workspace()[name])
+    if name not in installed.names:
+        return run_file(f"workbench_game_{name}", _in_workspace()[name])
+    module: ModuleType = installed[name].load()
     return module
 
 
@@ -28,7 +30,8 @@ def _in_workspace() -> dict[str, Path]:
     return {file.stem: file for file in locate("games").glob("[!_.]*.py")}
 
 
-def _run(name: str, file: Path) -> ModuleType:
+def run_file(name: str, file: Path) -> ModuleType:
+    """A designer's file, as a module of this name."""
     # Not through import: its bytecode cache misses an edit of the same length made within the same second.
     text = decode(file.read_bytes())
     linecache.cache.pop(str(file), None)
@@ -36,7 +39,7 @@ def _run(name: str, file: Path) -> ModuleType:
         code = compile(text, str(file), "exec")
     except SyntaxError as error:
         raise RuleError(f"Line {error.lineno} of {file.name} is not valid Python: {error.msg}.") from None
-    module = sys.modules[f"workbench_game_{name}"] = ModuleType(f"workbench_game_{name}")
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
     with designers_code(lambda: len(sys.modules)):
         exec(code, vars(module))

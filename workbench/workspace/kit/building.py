@@ -1,0 +1,97 @@
+"""From the command's words to a kit, and saying what went into it."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from workbench.core.errors import BadInput, match
+from workbench.core.files.folders import home, locate, shown
+from workbench.core.files.games import game_names
+from workbench.core.files.shelf import character_shelf
+from workbench.core.files.variants import find_variant
+from workbench.workspace.kit.cargo import Cargo, cargo, from_home
+from workbench.workspace.kit.inside.recipe import Recipe, is_python
+from workbench.workspace.kit.runtime import runtime_files
+from workbench.workspace.kit.website import earlier_files, site_files, write_site, zip_beside
+
+MOST_WORDS = 1_000  # characters in a question, a name or an address
+
+
+def recipe_for(
+    game: str,
+    variant: str | None = None,
+    house_rules: str | None = None,
+    characters: Sequence[str] | None = None,
+    encounters: Sequence[str] = (),
+    playtest: str = "",
+    tonight: str = "",
+) -> Recipe:
+    """`characters` are the saved ones to carry, by name; None is all of them."""
+    game = match("game", game, game_names())
+    shelf = character_shelf(game)
+    sheets = shelf.files() if characters is None else [shelf.find("character", name) for name in characters]
+    if house_rules and not is_python(house_rules):
+        raise BadInput(f"House rules come in a .py file, not {house_rules}. In a notebook, %%writefile makes one.")
+    return Recipe(
+        game,
+        _named(find_variant(game, variant)) if variant else "",
+        _named(house_rules) if house_rules else "",
+        list(dict.fromkeys(map(_named, sheets))),
+        [_named(each) if is_python(each) else each for each in encounters],
+        {"playtest": _short("--playtest", playtest), "tonight": _short("--tonight", tonight)},
+    )
+
+
+def build(
+    recipe: Recipe,
+    folder: Path,
+    also: Sequence[str] = (),
+    send_to: str = "",
+    direct: bool = False,
+    say: Callable[[str], object] = print,
+) -> None:
+    folder, send_to = folder.resolve(), _short("--send-to", send_to)
+    earlier_files(folder)
+    carried = cargo(recipe, home(), [home() / _named(each) for each in also])
+    files = site_files(recipe, carried, runtime_files(say, direct), send_to)
+    write_site(folder, files)
+    sizes = sum(map(len, files.values())) / 1e6, zip_beside(folder).stat().st_size / 1e6
+    say(f"Wrote {shown(folder)}/ ({sizes[0]:.0f} MB) and {shown(zip_beside(folder))} ({sizes[1]:.0f} MB).")
+    say("\n".join(_what_went_in(recipe, carried, send_to)))
+
+
+def _what_went_in(recipe: Recipe, carried: Cargo, send_to: str) -> Iterator[str]:
+    seen = carried.seen
+    own = [name.removeprefix("home/") for name in carried.theirs if name.startswith("home/")]
+    installed = [name.removeprefix("packages/") for name in carried.theirs if name.startswith("packages/")]
+    if installed and all(name.startswith("workbench/") for name in installed):
+        installed = [f"{len(installed)} that came with the workbench"]
+    lines = {
+        "Game": f"{seen.title}. {seen.credit}".strip(),
+        "Rules": f"{seen.label}, version {seen.version}",
+        "House rules": ", ".join(seen.house_rules),
+        "Characters": ", ".join(seen.characters),
+        "Encounters": "; ".join(seen.encounters),
+        "Playtest": recipe.headings["playtest"],
+        "Tonight": recipe.headings["tonight"],
+        "Send to": send_to,
+        "Game's files": ", ".join(installed),
+        "Your files": f"\n{'':16}".join(own) or "none",
+    }
+    yield "Anyone with the link can read all this, the files whole, with their comments:"
+    yield from (f"  {label:<14}{text}" for label, text in lines.items() if text)
+    for doubt in seen.unseen:
+        yield f"Note: {doubt} If play needs a file that is not listed, add it with --also."
+
+
+def _named(path: str | Path) -> str:
+    file = Path(os.path.normpath(locate(path)))
+    if not file.is_file():
+        raise BadInput(f"{path}: there is no such file.")
+    return from_home(file, home())
+
+
+def _short(option: str, text: str) -> str:
+    if len(text) > MOST_WORDS:
+        raise BadInput(f"{option} is {len(text):,} characters long, and the limit is {MOST_WORDS:,}.")
+    return text.strip()

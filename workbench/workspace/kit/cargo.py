@@ -1,0 +1,97 @@
+"""The Python that a kit carries: the engine, the files that the designer's game reads, and the libraries."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import entry_points, version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.core.code.source import PACKAGE
+from workbench.core.errors import BadInput
+from workbench.core.files.games import GROUP
+from workbench.workspace.kit.inside.recipe import Recipe
+from workbench.workspace.kit.rehearsal import Seen, rehearse
+from workbench.workspace.kit.runtime import pins
+
+NOT_ENGINE = ("games/", "starter/", "simulation/compiler/", "workspace/kit/page/")
+MOST_BYTES = 50_000_000  # of the designer's files
+
+
+class Cargo(NamedTuple):
+    seen: Seen
+    files: dict[str, bytes]  # under home/, the workspace, or under packages/
+    theirs: list[str]  # those of them that are the game's or the designer's
+
+
+def cargo(recipe: Recipe, home: Path, also: Sequence[Path]) -> Cargo:
+    """It is tried by itself before it is given, and must play as it does at home."""
+    seen = rehearse(recipe, home)
+    theirs = {_place(file, recipe.game, home): file for file in (*map(Path, seen.files), *also)}
+    if sum(file.stat().st_size for file in theirs.values()) > MOST_BYTES:
+        raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
+    files = {**dict(_engine(recipe.game)), **{name: file.read_bytes() for name, file in theirs.items()}}
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder).resolve()
+        (copy / "home").mkdir()
+        for name, data in files.items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(data)
+        try:
+            again = rehearse(recipe, copy / "home", copy / "packages", [pin.name for pin in pins() if pin.is_wheel])
+        except BadInput as cause:
+            raise BadInput(f"The game works here, but would not in a browser. {cause}") from None
+    if strays := [file for file in again.files if not Path(file).is_relative_to(copy)]:
+        raise BadInput(
+            f"The game names {strays[0]} by its whole path, which a browser will not have. Name it from the"
+            ' workspace, or from the file that reads it: Path(__file__).parent / "..."'
+        )
+    if (again.version, again.stories) != (seen.version, seen.stories):
+        lacking = f" It asks for {', '.join(again.refused)}, which a kit does not carry." * bool(again.refused)
+        raise BadInput(f"The game would not be the same in a browser as it is here.{lacking}")
+    return Cargo(seen, files, sorted(theirs))
+
+
+def libraries(runtime: Mapping[str, bytes]) -> dict[str, bytes]:
+    """What is in the wheels, less their tests and any machine code that is not the browser's."""
+    files = {}
+    for name in (name for name in runtime if name.endswith(".whl")):
+        with zipfile.ZipFile(io.BytesIO(runtime[name])) as wheel:
+            useless = ("/", ".pyi", ".c", *[".so"] * ("wasm32" not in name))
+            for member in wheel.namelist():
+                if not member.endswith(useless) and "/tests/" not in member:
+                    files[f"packages/{member}"] = wheel.read(member)
+    return files
+
+
+def _engine(game: str) -> Iterator[tuple[str, bytes]]:
+    for file in sorted(Path(PACKAGE).rglob("*")):
+        name = file.relative_to(PACKAGE).as_posix()
+        if file.suffix in (".py", ".html", ".css") and not name.startswith(NOT_ENGINE):
+            yield f"packages/workbench/{name}", file.read_bytes()
+    release = version("playtest-workbench")
+    folder, points = f"packages/playtest_workbench-{release}.dist-info", entry_points(group=GROUP, name=game)
+    yield f"{folder}/METADATA", f"Metadata-Version: 2.1\nName: playtest-workbench\nVersion: {release}\n".encode()
+    yield (
+        f"{folder}/entry_points.txt",
+        "\n".join([f"[{GROUP}]", *(f"{game} = {each.value}" for each in points)]).encode(),
+    )
+
+
+def _place(file: Path, game: str, home: Path) -> str:
+    packages = [Path(PACKAGE)]
+    for point in entry_points(group=GROUP, name=game):
+        if found := find_spec(point.module.partition(".")[0]):
+            packages += map(Path, found.submodule_search_locations or [str(found.origin)])
+    for package in packages:
+        if file.is_relative_to(package):
+            return f"packages/{file.relative_to(package.parent).as_posix()}"
+    return f"home/{from_home(file, home)}"
+
+
+def from_home(file: Path, home: Path) -> str:
+    if not file.is_relative_to(home):
+        raise BadInput(f"The kit needs {file}, which is outside this workspace. Move it into {home}.")
+    return file.relative_to(home).as_posix()

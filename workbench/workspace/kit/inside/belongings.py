@@ -1,0 +1,53 @@
+"""The playtester's own files, kept in step with the browser's storage."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from workbench.core.files.folders import LOGS
+from workbench.core.files.text import write_whole
+
+SENT = "sent"
+KEPT = (LOGS, "characters", SENT)
+
+
+class Belongings:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._stored: dict[str, object] = {}  # each file's stamp when it was last stored or restored
+        self._offered = self._stored
+
+    def changes(self) -> dict[str, bytes | None]:
+        """What storage lacks, None being a file that has gone. They are offered again until `stored` is called."""
+        now = self._offered = dict(self._stamps())
+        return {name: (self._home / name).read_bytes() if name in now else None for name in self._unstored(now)}
+
+    def stored(self) -> None:
+        self._stored = self._offered
+
+    def forget_storage(self) -> None:
+        """The browser has emptied it, so all that is here must be stored again."""
+        self._stored = {}
+
+    def restore(self, files: Mapping[str, tuple[bytes, float]]) -> None:
+        """Take what an earlier visit or another tab stored, with its time. What has yet to be stored here stays."""
+        now = dict(self._stamps())
+        ours = self._unstored(now)
+        for name in now.keys() - files.keys() - ours:
+            (self._home / name).unlink()
+        for name, (data, seconds) in files.items():
+            file = self._home / name
+            if name not in ours and not (name in now and file.read_bytes() == data):
+                write_whole(file, data)
+                os.utime(file, (seconds, seconds))
+        self._stored = {**dict(self._stamps()), **{name: self._stored.get(name) for name in ours}}
+
+    def _unstored(self, now: Mapping[str, object]) -> set[str]:
+        return {name for name in (*self._stored, *now) if now.get(name) != self._stored.get(name)}
+
+    def _stamps(self) -> Iterator[tuple[str, object]]:
+        for kept in KEPT:
+            for folder, _, files in os.walk(self._home / kept):
+                for file in (Path(folder, name) for name in files):
+                    status = file.stat()
+                    yield file.relative_to(self._home).as_posix(), (status.st_ino, status.st_size, status.st_mtime_ns)

@@ -1,0 +1,52 @@
+"""Standing in for a kernel: ipywidgets' messages, to and from the page."""
+
+import sys
+from collections.abc import Callable
+from datetime import UTC, datetime
+from types import ModuleType
+from typing import Any
+
+import comm
+from comm.base_comm import BaseComm
+
+
+class Bridge:
+    """Make it before any widget. `wake` is called when the first message of a batch is waiting."""
+
+    def __init__(self, wake: Callable[[], object]) -> None:
+        self._waiting: list[dict[str, Any]] = []
+        self._cause: str | None = None
+        bridge = self
+
+        class Comm(BaseComm):
+            def publish_msg(self, msg_type: str, data: Any = None, *more: Any, **named: Any) -> None:
+                if not bridge._waiting:
+                    wake()
+                bridge._waiting.append({"type": msg_type, "comm": self.comm_id, "data": data, "cause": bridge._cause})
+
+        comm.create_comm = Comm
+        _do_without_ipython()
+
+    def hear(self, message: dict[str, Any]) -> None:
+        if target := comm.get_comm_manager().comms.get(message["comm"]):  # it may have closed since
+            header, self._cause = {"date": datetime.fromtimestamp(message["time"] / 1000, UTC)}, message["id"]
+            try:
+                target.handle_msg({"header": header, "content": {"data": message["data"]}, "buffers": []})
+            finally:
+                self._cause = None
+
+    def take(self) -> list[dict[str, Any]]:
+        taken, self._waiting = self._waiting, []
+        return taken
+
+
+def _do_without_ipython() -> None:
+    """ipywidgets imports IPython, which takes seconds, only to learn that it is not running."""
+    names: dict[str, dict[str, Any]] = {
+        "IPython": {"get_ipython": lambda: None},
+        "IPython.core": {},
+        "IPython.core.interactiveshell": {"InteractiveShell": None},
+        "IPython.display": {"display": print, "clear_output": lambda wait=False: None},
+    }
+    for name, values in names.items():
+        vars(sys.modules.setdefault(name, ModuleType(name))).update(values)

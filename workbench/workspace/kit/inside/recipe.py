@@ -1,0 +1,121 @@
+"""What a kit is of. The same recipe is followed on the designer's computer and in the browser."""
+
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from workbench.core.errors import BadInput, folded, quoted
+from workbench.core.files.games import run_file
+from workbench.core.files.text import about_file
+from workbench.core.game import Roster, load_game
+from workbench.core.lineup import Lineup
+from workbench.core.model import plain
+from workbench.core.names import check_count
+from workbench.core.rules import Rules
+
+EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
+
+
+class Prepared(NamedTuple):
+    rules: Rules
+    roster: Roster  # the ready characters, and then the designer's
+    encounters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Files are named from the workspace, with forward slashes. An encounter is words, or a file of Python."""
+
+    game: str
+    variant: str = ""
+    house_rules: str = ""
+    characters: list[str] = field(default_factory=list)
+    encounters: list[str] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)
+
+    def follow(self) -> Prepared:
+        files = dict.fromkeys(each for each in (self.house_rules, *self.encounters) if is_python(each))
+        modules = {file: _run(file) for file in files}
+        donor = rules_in(modules[self.house_rules], self.game) if self.house_rules else None
+        rules = donor or load_game(self.game).game.rules()
+        if self.variant:
+            rules = self._varied(rules)
+        roster = Roster(rules.game.roster)
+        for file in self.characters:
+            sheet = rules.game.character.load(file)
+            labels = (sheet.name, f"{sheet.name} (designer's)", f"{sheet.name} ({Path(file).name})")
+            roster[next((label for label in labels if label not in roster), labels[-1])] = sheet
+        encounters: dict[str, Any] = {}
+        for given in self.encounters:
+            for name, sides in (_encounters_in(modules[given]) if given in modules else _read(given, roster)).items():
+                with about_file(f"The encounter {quoted(name)}"):
+                    if name in encounters:
+                        raise BadInput("another has the same name.")
+                    Lineup(rules, sides)
+                encounters[name] = sides
+        return Prepared(rules, roster, encounters)
+
+    def _varied(self, rules: Rules) -> Rules:
+        if plain(rules) != plain(rules.game.defaults):
+            raise BadInput(f"Both {self.house_rules} and the variant change the rules' values. Keep them in one.")
+        varied = type(rules).load(self.variant, rules)
+        return varied if varied.house_rules == rules.house_rules else varied._with_house(rules._house)
+
+
+def is_python(given: str) -> bool:
+    return given.lower().endswith(".py")
+
+
+def house_rules_from(file: str, game: str | None = None) -> Rules:
+    return rules_in(_run(file), game)
+
+
+def rules_in(module: ModuleType, game: str | None) -> Rules:
+    rules, file = getattr(module, "rules", None), Path(str(module.__file__)).name
+    if not isinstance(rules, Rules):
+        raise BadInput(f"{file} must set `rules`, as in: rules = Rules().with_rule(damage)")
+    if game not in (None, rules.game.name):
+        raise BadInput(f"The rules in {file} are for {rules.game.name}, not {game}.")
+    return rules
+
+
+def _run(name: str) -> ModuleType:
+    file = Path(name).absolute()
+    if not file.is_file():
+        raise BadInput(f"{name}: there is no such file.")
+    if str(file.parent) not in sys.path:  # as `python FILE` does, so that it can import what lies beside it
+        sys.path.append(str(file.parent))
+    return run_file(f"workbench_file_{file.stem}", file)
+
+
+def _encounters_in(module: ModuleType) -> dict[str, Any]:
+    found = getattr(module, "encounters", None)
+    if not isinstance(found, dict) or not all(
+        isinstance(name, str) and isinstance(sides, list | tuple) for name, sides in found.items()
+    ):
+        file = Path(str(module.__file__)).name
+        raise BadInput(f'{file} must set `encounters`, as in: encounters = {{"Lobby": [[rebel], [guard, guard]]}}')
+    return found
+
+
+def _read(words: str, roster: Roster) -> dict[str, Any]:
+    name, _, sides = words.partition(":") if ":" in words else ("", "", words)
+    try:
+        read = [
+            [sheet for each in side.split(",") for sheet in _some(each.strip(), roster)]
+            for side in re.split(r"\s+(?:v|[vV][sS]|versus)\.?\s+", sides)
+        ]
+    except BadInput as cause:
+        raise BadInput(f"The encounter {quoted(words)} should read like {EXAMPLE}. {cause}") from None
+    return {name.strip() or sides.strip(): read}
+
+
+def _some(words: str, roster: Roster) -> list[Any]:
+    counted = re.fullmatch(r"([1-9]\d{0,8})\s*(?:[x×*]\s+|×|\s)(.+)", words)
+    if not counted or folded(words) in map(folded, roster):
+        return [roster[words]]
+    check_count(int(counted[1]))
+    return [roster[counted[2]]] * int(counted[1])

@@ -1,0 +1,129 @@
+// Python, off the page's thread. Whatever a message changes is stored before the page hears of it.
+import { fetched } from "./fetching.js";
+import { Store } from "./store.js";
+
+const HOME = "/kit/home";
+let visit, store, queue = Promise.resolve();
+
+const doing = (words, share) => postMessage({ kind: "doing", words, share });
+
+function inTurn(work) {
+  queue = queue.then(work).catch((error) => {
+    console.error(error);
+    postMessage({ kind: "failed", words: String(error?.message ?? error).trim().split("\n").pop() });
+  });
+}
+
+async function python(kit) {
+  const get = (folder, name) => fetched(kit, folder, name, (bytes) => postMessage({ kind: "fetched", bytes }));
+  const [loader, glue, wasm, stdlib, ...zips] = await Promise.all([
+    ...["pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "python_stdlib.zip"].map((name) => get("runtime", name)),
+    get("runtime", "libraries.zip"),
+    get("game", "game.zip"),
+  ]);
+  doing("Starting Python…", 0.3);
+  // Pyodide is handed what has come, and the designer's code can reach no host.
+  const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
+  globalThis.fetch = async (url) => {
+    const blob = held[String(url).split("/").pop()];
+    return blob ? new Response(blob) : Response.error();
+  };
+  const [{ loadPyodide }, asm] = await Promise.all([loader, glue].map((blob) => import(URL.createObjectURL(blob))));
+  const pyodide = await loadPyodide({
+    indexURL: new URL(".", location).href,
+    createPyodideModule: asm.default,
+    lockFileContents: { info: kit.python, packages: {} },
+    env: { HOME },
+  });
+  doing("Unpacking the dice…", 0.5);
+  pyodide.runPython("import os, site, sys; del sys.path[0]; os.symlink(site.getsitepackages()[0], '/kit/packages')");
+  for (const zip of zips) {
+    const data = new Uint8Array(await zip.arrayBuffer());
+    pyodide.FS.writeFile("/tmp/part.zip", data, { canOwn: true });
+    pyodide.runPython("import zipfile; zipfile.ZipFile('/tmp/part.zip').extractall('/kit')");
+  }
+  return pyodide;
+}
+
+// With no threads and no shared memory, the one look in at running Python is its check for a signal.
+function watchForEndlessLoops(pyodide, [signal, seconds]) {
+  let last = 0;
+  pyodide.setInterruptBuffer({
+    get 0() {
+      if (performance.now() - last < seconds * 1000) return 0;
+      last = performance.now();
+      return signal;
+    },
+    set 0(_) {},
+  });
+}
+
+async function start({ kit }) {
+  const pyodide = await python(kit);
+  doing("Reading the rules…", 0.6);
+  const inside = pyodide.pyimport("workbench.workspace.kit.inside.visit");
+  watchForEndlessLoops(pyodide, inside.heartbeat());
+  store = new Store(kit.recipe.game);
+  visit = inside.Visit(JSON.stringify(kit.recipe), () => inTurn(tell));
+  try {
+    try {
+      visit.load();
+    } finally {
+      await catchUp();
+    }
+    doing("Setting the table…", 0.8);
+    const page = visit.open();
+    await tell();
+    postMessage({ kind: "ready", page, version: visit.version });
+  } finally {
+    await tell();
+  }
+}
+
+let storingFault = "";
+let hasRead = false;
+
+async function catchUp() {
+  try {
+    const news = await store.news();
+    hasRead = true;
+    if (news) visit.restore(news.files, news.isWiped);
+  } catch (error) {
+    storingFault = error?.name ?? "refused";
+  }
+}
+
+async function tell() {
+  const messages = visit.take();
+  const changes = visit.changes().toJs();
+  if (changes.length && hasRead) {
+    try {
+      await store.write(changes);
+      visit.stored();
+      storingFault = "";
+    } catch (error) {
+      storingFault = error?.name ?? "refused";
+    }
+  }
+  postMessage({ kind: "told", messages, logs: visit.counts(), storingFault });
+}
+
+const ASKED = {
+  widget: ({ message }) => visit.hear(message),
+  look: () => null,
+  away: () => visit.save_typed(),
+  list: () => postMessage({ kind: "listed", logs: visit.listed() }),
+  pack() {
+    const [name, data] = visit.pack().toJs();
+    postMessage({ kind: "packed", name, data, logs: visit.listed() });
+  },
+};
+
+onmessage = ({ data }) =>
+  inTurn(async () => {
+    if (data.kind === "start") return start(data);
+    if (!visit) return;
+    await catchUp();
+    ASKED[data.kind](data);
+    await tell();
+  });

@@ -1,0 +1,151 @@
+"""Following a recipe in a Python of its own: first to see which files it reads, and then as a browser would."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from workbench.core.code import source
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.files.shelf import Shelf
+from workbench.play import Fight
+from workbench.workspace.kit.inside.recipe import Prepared, Recipe
+
+PATIENCE = 300  # seconds
+MOST_DUELS = 4
+
+
+class Seen(NamedTuple):
+    title: str
+    credit: str
+    label: str
+    version: str
+    unseen: list[str]
+    house_rules: list[str]
+    characters: list[str]
+    encounters: list[str]
+    stories: str  # a hash of some seeded fights
+    files: list[str]  # all that was read, but for the libraries' and the engine's own
+    refused: list[str]  # the libraries that were asked for in vain
+
+
+def rehearse(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> Seen:
+    """Given a kit's `packages`, it has those and these `libraries` alone, no threads, and opens the page too."""
+    path = os.pathsep.join(filter(None, [str(packages or ""), os.environ.get("PYTHONPATH")]))
+    with tempfile.TemporaryDirectory() as folder:
+        answer = Path(folder, "seen.json")
+        asked = json.dumps([asdict(recipe), list(libraries), str(answer)]).encode()
+        words = [sys.executable, "-P", *["-B"] * bool(packages), "-m", __name__]
+        try:
+            done = subprocess.run(
+                words,
+                input=asked,
+                cwd=home,
+                env=os.environ | {"PYTHONPATH": path},
+                capture_output=True,
+                timeout=PATIENCE,
+            )
+        except subprocess.TimeoutExpired:
+            raise BadInput(f"The game was still being tried after {PATIENCE} s.") from None
+        if not answer.exists():
+            raise BadInput(f"The game could not be tried:\n{done.stderr.decode(errors='replace')[-1500:]}")
+        seen = json.loads(answer.read_bytes())
+    if isinstance(seen, str):
+        raise BadInput(seen)
+    return Seen(*seen)
+
+
+class _OnlyCarried:
+    """An import finder that knows no library but the kit's."""
+
+    def __init__(self, libraries: Sequence[str]) -> None:
+        self._allowed = {*libraries, *sys.stdlib_module_names}
+        self.refused: dict[str, None] = {}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        if path is None and name not in self._allowed and not name.startswith("_sysconfigdata"):
+            found = PathFinder.find_spec(name)
+            if found and source.is_library(found.origin or next(iter(found.submodule_search_locations or ()), "")):
+                self.refused[name] = None
+                raise ModuleNotFoundError(f"a kit does not carry the library {name}", name=name)
+
+
+def _no_thread(self: threading.Thread) -> None:
+    raise RuntimeError("can't start new thread")
+
+
+def _watch_reading() -> set[str]:
+    read: set[str] = set()
+
+    def hear(event: str, given: Any) -> None:
+        if event == "open" and not isinstance(given[0], int) and not given[2] & (os.O_WRONLY | os.O_RDWR):
+            frame: Any = sys._getframe()
+            while frame and frame.f_code is not Shelf.names.__code__:  # which opens every file to find one
+                frame = frame.f_back
+            if not frame:
+                read.add(os.path.abspath(os.fsdecode(given[0])))  # noqa: PTH100 (Path's keeps "..")
+
+    sys.addaudithook(hear)
+    return read
+
+
+def _stories(prepared: Prepared) -> Iterator[list[str]]:
+    rules, game = prepared.rules, prepared.rules.game
+    for sides in prepared.encounters.values():
+        yield Fight(rules, *sides, seed=1).finish().story
+    sheets = list(prepared.roster.values())[::-1] or [game.character()]
+    for at, sheet in enumerate(sheets[:MOST_DUELS]):
+        with suppress(BadInput):  # not every pair need make a fight
+            yield Fight(rules, *[sheet, sheets[at - 1]][: game.most_sides], seed=at).finish().story
+
+
+def _see(recipe: Recipe, libraries: list[str]) -> Seen:
+    read, finder = _watch_reading(), _OnlyCarried(libraries)
+    if libraries:
+        sys.meta_path.insert(0, finder)
+        threading.Thread.start = _no_thread  # type: ignore[method-assign]
+        from workbench.workspace.kit.inside.visit import Visit
+
+        visit = Visit(json.dumps(asdict(recipe)), lambda: None)
+        prepared = visit.load()
+        visit.open()
+        if not visit._page._pages.children:
+            raise BadInput(f"The page would not open. {Markup(visit._page._notice.value).striptags()}")
+    else:
+        prepared = recipe.follow()
+    rules, game = prepared.rules, prepared.rules.game
+    stories = hashlib.sha256(json.dumps(list(_stories(prepared))).encode()).hexdigest()
+    about = (game.title, game.credit, rules.label, rules.version, list(rules._code.unseen), list(rules.house_rules))
+    read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
+    files = sorted(filter(_is_theirs, list(read)))
+    return Seen(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))
+
+
+def _file_of(module: object) -> str | None:
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return file if isinstance(file, str) else None
+
+
+def _is_theirs(file: str) -> bool:
+    is_pythons = file.endswith(".pyc") or Path(file).parent.suffix in (".dist-info", ".egg-info")
+    return not (is_pythons or source.is_library(file) or source.is_engine(file)) and Path(file).is_file()
+
+
+if __name__ == "__main__":
+    recipe, libraries, answer = json.loads(sys.stdin.buffer.read())
+    try:
+        seen: Seen | str = _see(Recipe(**recipe), libraries)
+    except (BadInput, RuleError) as error:
+        seen = str(error)
+    Path(answer).write_text(json.dumps(seen), encoding="utf-8")

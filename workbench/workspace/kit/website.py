@@ -1,0 +1,98 @@
+"""A kit's files, and putting them in a folder and a zip."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from workbench.analysis.display.pages import render
+from workbench.core.errors import BadInput
+from workbench.core.files.text import write_whole
+from workbench.workspace.kit.cargo import Cargo, libraries
+from workbench.workspace.kit.inside.recipe import Recipe
+from workbench.workspace.kit.runtime import PINS, pins
+
+FORMAT = 1
+MANIFEST = "kit.json"
+TEMPLATES = "workbench.workspace.kit"
+PAGE = Path(__file__).with_name("page")
+# Some hosts do not know .mjs for a script.
+RENAMED = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "libembed-amd.js": "widgets.js"}
+
+
+def site_files(recipe: Recipe, cargo: Cargo, runtime: Mapping[str, bytes], send_to: str) -> dict[str, bytes]:
+    """All but the first page are in folders named for their content, so that no cache can mix two kits."""
+    fetched = {RENAMED.get(name, name): data for name, data in runtime.items() if not name.endswith(".whl")}
+    parts = {
+        "runtime": {**fetched, "libraries.zip": zipped(libraries(runtime))},
+        "game": {"game.zip": zipped(cargo.files)},
+        "page": {file.name: file.read_bytes() for file in sorted(PAGE.glob("*.*"))},
+    }
+    folders = {part: f"{part}-{_mark(files)}" for part, files in parts.items()}
+    files = {f"{folders[part]}/{name}": data for part in parts for name, data in parts[part].items()}
+    seen = cargo.seen
+    kit = {"recipe": asdict(recipe), "version": seen.version, "sendTo": send_to, "folders": folders}
+    kit["python"] = {"python": PINS["python"], "abi_version": PINS["abi"]}
+    kit["sizes"] = {name: len(data) for name, data in files.items()}
+    about = {"kit": kit, "seen": seen, "tonight": recipe.headings["tonight"]}
+    kit["build"] = _mark({"": render("index.html", TEMPLATES, **about).encode()})
+    files["index.html"] = render("index.html", TEMPLATES, **about).encode()
+    used = dict.fromkeys(f"{pin.name} {pin.version}" for pin in pins())
+    files["notices.txt"] = render("notices.txt", TEMPLATES, used=used).encode()
+    files["offline.js"] = render("offline.js", TEMPLATES, build=kit["build"], files=list(files)).encode()
+    manifest = {"format": FORMAT, "game": recipe.game, "version": seen.version, "carries": cargo.theirs}
+    files[MANIFEST] = json.dumps({**manifest, "files": list(files)}, indent=1).encode()
+    return files
+
+
+def zip_beside(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.zip")
+
+
+def earlier_files(folder: Path) -> list[Path]:
+    """Those of the kit that is there now. Anything else in the way is refused: nothing of the user's is replaced."""
+    if not folder.name or (folder.exists() and not folder.is_dir()):
+        raise BadInput(f"{folder} cannot be the kit's folder. Name a new one.")
+    if (archive := zip_beside(folder)).exists():
+        is_ours = False
+        with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(archive) as opened:
+            is_ours = MANIFEST in opened.namelist()
+        if not is_ours:
+            raise BadInput(f"{archive} is in the way, and is not a kit. Move it, or name another folder.")
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] == FORMAT:
+            return [folder / name for name in manifest["files"] if folder in (folder / name).resolve().parents]
+    if any(folder.glob("[!.]*")):
+        raise BadInput(f"{folder} holds files that are not a kit's, and would be public with it. Name a new folder.")
+    return []
+
+
+def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
+    old = set(earlier_files(folder)) - {folder / name for name in files}
+    for name in sorted(files, key=lambda name: (name != MANIFEST, name == "index.html")):
+        write_whole(folder / name, files[name])
+    for file in old:
+        file.unlink(missing_ok=True)
+        with suppress(OSError):
+            file.parent.rmdir()
+    write_whole(zip_beside(folder), zipped(files))
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in sorted(files):
+            member = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, files[name], zipfile.ZIP_STORED if name.endswith(".zip") else zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _mark(files: Mapping[str, bytes]) -> str:
+    return hashlib.sha256(b"".join(name.encode() + data for name, data in files.items())).hexdigest()[:10]

@@ -10,7 +10,7 @@ from workbench.games.matrix.rounds import initiative, recovery
 from workbench.games.matrix.rules import DATA, Armor, Effect, Rules, Weapon
 from workbench.games.matrix.sheet import Character
 from workbench.games.matrix.tactics import Steady
-from workbench.games.matrix.track import category, is_out, penalty
+from workbench.games.matrix.track import category, comes_along, is_out, penalty
 
 game = Game(
     name="matrix",
@@ -27,6 +27,7 @@ game = Game(
     play_round=rounds.play_round,
     join=rounds.join,
     is_out=is_out,
+    comes_along=comes_along,
     attack=attacks.lone_attack,
     tactics=tactics.TACTICS,
     spends="ap",

@@ -34,6 +34,10 @@ def is_dead(rules: Rules, fighter: Fighter) -> bool:
     return fighter.wounds >= DEAD_AT
 
 
+def comes_along(rules: Rules, fighter: Fighter) -> bool:
+    return not is_dead(rules, fighter)
+
+
 def state(rules: Rules, fighter: Fighter) -> str:
     if is_dead(rules, fighter):
         return "Dead"

@@ -31,6 +31,7 @@ game = Game(
     play_round=rounds.play_round,
     objection=rounds.objection,
     is_out=is_out,
+    comes_along=fighter.comes_along,
     attack=attacks.attack,
     tactics=tactics.TACTICS,
     card=cards.card,

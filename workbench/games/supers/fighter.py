@@ -100,3 +100,7 @@ def empower(name: str, power: Power, level: int, fails_when: str) -> Ability:
 
 def is_out(rules: Rules, fighter: Fighter) -> bool:
     return fighter.health <= 0
+
+
+def comes_along(rules: Rules, fighter: Fighter) -> bool:
+    return not (fighter.dead and is_out(rules, fighter))

@@ -2,6 +2,7 @@
 
 import shutil
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -106,6 +107,13 @@ def test_it_resumes_from_any_log_in_or_between_parts():
         fight.path.unlink()
     alone = Journey.resume(journey.fight.path)
     assert (alone.part, alone.reached, alone.result) == (2, range(2, 3), journey.result)
+
+
+def test_an_adventure_in_format_2_goes_on(home):
+    journey = Journey.resume(shutil.copy(Path(__file__).parents[1] / "frozen" / "adventure-2.csv", home))
+    assert (journey.part, journey.fight.view.seats[0].status) == (2, "Dead, left behind")
+    journey.fight.end(winner=0)
+    assert healths(journey.go_on()) == {"Brick": 0, "George": 25, "Blaster": 30, "Soldier": 30}
 
 
 def test_later_parts_stand_until_an_earlier_one_ends_differently():

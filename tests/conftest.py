@@ -1,5 +1,7 @@
 import os
 import tempfile
+import threading
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+HAS_NUMBA = find_spec("numba") is not None
+if not HAS_NUMBA:
+    collect_ignore_glob = [
+        f"simulation/test_{name}.py" for name in ("compiler", "compiled_*", "differential", "disk_cache")
+    ]
+
 
 def pytest_configure(config):
     """One scratch cache of machine code for the whole run, which its workers and kernels inherit."""
@@ -17,6 +25,25 @@ def pytest_configure(config):
         config.add_cleanup(scratch.cleanup)
         os.environ["WORKBENCH_CACHE"] = scratch.name
         os.environ["PYTHONIOENCODING"] = "utf-8"  # as tests read it from the programs that they start
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not HAS_NUMBA and item.path.name in ("start.ipynb", "matrix.ipynb", "supers.ipynb"):
+            item.add_marker(pytest.mark.skip(reason="too slow without Numba"))
+
+
+@pytest.fixture(autouse=not HAS_NUMBA)
+def skip_instead_of_compiling(monkeypatch):
+    """A test that gets as far as compiling is about the compiler, or is too long for plain Python."""
+    from workbench.simulation.compiling import Build
+
+    def start(build, as_usual=Build.start):
+        if threading.current_thread() is threading.main_thread():
+            pytest.skip("Numba is not installed")
+        as_usual(build)
+
+    monkeypatch.setattr(Build, "start", start)
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,6 @@ from workbench.core.rulebook import Rulebook
 from workbench.games import matrix
 from workbench.games.matrix.rules import FISTS
 from workbench.simulation import compiling, runner
-from workbench.simulation.compiler import kernel
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.operations import arithmetic
 from workbench.simulation.compiler.reading import Reading
@@ -204,6 +203,7 @@ def test_auto_warns_once_of_a_long_job_and_never_of_a_short_one(small, monkeypat
 
 @pytest.mark.parametrize("fault", ["import", "exit"])
 def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, monkeypatch, fault):
+    kernel = pytest.importorskip("workbench.simulation.compiler.kernel")
     if fault == "import":
         monkeypatch.setitem(sys.modules, kernel.__name__, None)
     else:

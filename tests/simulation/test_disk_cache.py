@@ -47,7 +47,8 @@ def test_a_new_kernel_compiles_nothing_and_still_checks_each_branch(cache, home)
         subprocess.check_output([sys.executable, "-c", script, when], env={**os.environ, "PYTHONHASHSEED": seed})
         for when, seed in (("first", "1"), ("after another", "2"))
     )
-    assert first == second and int(second.split()[0]) > 1
+    # Only the branches are compared: two batches under way at once may each have a fight checked for the same one.
+    assert first.split()[1] == second.split()[1] and int(second.split()[0]) > 1
     assert [file.name for file in home.rglob("*") if file.is_file()] == ["small.py"]
 
 

@@ -21,7 +21,7 @@ _GAMES = str(Path(PACKAGE, "games"))
 _LIBRARIES = (
     *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
     str(Path(ast.__file__).parent),  # in a browser the standard library is a zip
-    *site.getsitepackages(),
+    *(each for each in site.getsitepackages() if each not in site.PREFIXES),  # Windows lists the environment itself
     *filter(None, [site.getusersitepackages()]),  # a browser has none
     "<frozen",
 )

@@ -52,8 +52,10 @@ def kit(given: Any) -> None:
 def check(given: Any) -> int:
     """replay logs through today's code; fails if any differs or cannot be replayed"""
     from workbench.play import check_logs
+    from workbench.workspace.kit.inside.recipe import for_replay
 
-    verdicts = [replay for path in given.paths for replay in check_logs(path)]
+    rules, adventures = for_replay(given.house_rules, given.encounter)
+    verdicts = [replay for path in given.paths for replay in check_logs(path, rules, adventures)]
     if not verdicts:
         raise BadInput(f"There are no logs in {', '.join(given.paths)}.")
     for replay in verdicts:
@@ -165,7 +167,9 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("--variant", help="a saved variant's name or file")
     each.add_argument("--token", nargs="?", help="by default a random one, which is in the address")
     _kit_options(command(kit))
-    command(check, LOGS)
+    each = command(check, LOGS)
+    each.add_argument("--house-rules", metavar="FILE.py", help="sets `rules`, with the house rules that the logs need")
+    each.add_argument("--encounter", action="append", default=[], metavar="FILE.py", help="has their adventures' rests")
     each = command(report, LOGS)
     each.add_argument("--to", default="playtest-report.html", metavar="FILE")
     each.add_argument("--tables", metavar="FOLDER", help="also write the tidy tables there, as CSV")

@@ -3,7 +3,7 @@
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
-from workbench.play.recent import Recent, recent_fights
+from workbench.play.recent import Recent, log_in_words, recent_fights
 from workbench.play.replay import check_logs
 from workbench.play.setup import saved_fight, stock_rules_finder
 from workbench.play.stepping.entries import Question
@@ -25,6 +25,7 @@ __all__ = [
     "Slot",
     "View",
     "check_logs",
+    "log_in_words",
     "recent_fights",
     "saved_fight",
     "simulated_fight",

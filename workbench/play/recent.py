@@ -56,6 +56,13 @@ def logs_of_adventure(folder: Path, adventure: str) -> list[tuple[Path, Recordin
     return found
 
 
+def log_in_words(file: Path) -> str:
+    """A line to know it by, or its name if it cannot be read."""
+    with suppress(BadInput):
+        return _described(file, one_recording(file)).words
+    return file.name
+
+
 def _newest_first(folder: Path) -> list[Path]:
     dated = []
     for file in folder.glob("*.csv"):

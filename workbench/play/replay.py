@@ -1,7 +1,8 @@
 """Playing a log again through today's code, or under other rules, to find the first step that differs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -54,7 +55,9 @@ def replay(path: PathLike, rules: Rules | None = None, adventure: Adventure | No
         return compared(recording.file, saved_fight(recording, rules, as_recorded=False), adventure)[0]
 
 
-def check_logs(path: PathLike) -> Iterator[Replay]:
+def check_logs(
+    path: PathLike, house_rules: Rules | None = None, adventures: Sequence[Adventure] = ()
+) -> Iterator[Replay]:
     """Replay every log in a file, folder or zip under its recorded rules."""
     recordings, problems = gather(sheets_at(locate(path)))
     for file, row, cause in problems:
@@ -63,7 +66,8 @@ def check_logs(path: PathLike) -> Iterator[Replay]:
     stock_rules = stock_rules_finder()
     for recording in recordings:
         try:
-            verdict = compared(recording.file, saved_fight(recording, stock_rules(recording.game)))[0]
+            given = house_rules if house_rules and house_rules.game.name.lower() == recording.game else None
+            verdict = _checked(recording.file, saved_fight(recording, given or stock_rules(recording.game)), adventures)
         except NeedsRest as need:
             verdict = Replay(recording.file, "needs its rest", str(need).split(" Resume ")[0])
         except NeedsHouseRules as need:
@@ -71,6 +75,13 @@ def check_logs(path: PathLike) -> Iterator[Replay]:
         except (BadInput, RuleError) as cause:
             verdict = Replay(recording.file, "unreadable", str(cause))
         yield replace(verdict, is_rest="rest" in recording.setup)
+
+
+def _checked(file: str, saved: Saved, adventures: Sequence[Adventure]) -> Replay:
+    for adventure in adventures:
+        with suppress(NeedsRest):
+            return compared(file, saved, adventure)[0]
+    return compared(file, saved)[0]
 
 
 def one_recording(path: Path) -> Recording:

@@ -7,12 +7,13 @@ from typing import Any
 
 import ipywidgets as w
 
+from workbench.core.adventure import Adventure
 from workbench.core.fighter import Fighter
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.lineup import Entrant, placed
 from workbench.core.pieces.places import Zones
 from workbench.core.rules import Rules
-from workbench.play import Fight, Seat
+from workbench.play import Fight, Journey, Seat
 from workbench.widgets.fight.drawers import RUNNERS
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import as_number, column, fill, html, render, row, text_box
@@ -31,7 +32,7 @@ def play_on(fight: Fight) -> None:
 class SetupScreen:
     """`own` is the rules that the panel was made with. The `last` fight's rules, headings and runners carry over.
 
-    The `fallen` of that fight can be brought along or left.
+    The `fallen` of that fight can be brought along or left. Each of the `encounters` is sides, or starts an adventure.
     """
 
     def __init__(
@@ -43,7 +44,7 @@ class SetupScreen:
         headings: dict[str, str],
         start: Callable[[], None],
         offer: Any,
-        encounters: Mapping[str, Sequence[Sequence[Any]]],
+        encounters: Mapping[str, Sequence[Sequence[Any]] | Callable[[], None]],
         fallen: Sequence[Seat] = (),
     ) -> None:
         self._panel, self._last, self._fallen, self._bringing = panel, last, fallen, row(classes="wb-bringing")
@@ -56,7 +57,12 @@ class SetupScreen:
         self._variant = w.Dropdown(_dom_classes=("wb-variant",))
         title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
         go = row(panel._paced("Start the fight", start, "wb-primary"), self._variant)
-        ready = [panel._button(name, partial(self._prepare, each), "wb-chip") for name, each in encounters.items()]
+        ready = [
+            panel._paced(f"Set out: {name}", each, "wb-chip")
+            if callable(each)
+            else panel._button(name, partial(self._prepare, each), "wb-chip")
+            for name, each in encounters.items()
+        ]
         prepared = row(*([html("Prepared:", "wb-meaning"), *ready] if ready else []), classes="wb-prepared")
         who = [prepared, self._picker.box, self._bringing]
         self.children = [title, offer, *who, row(*self._boxes.values()), go, panel._message]
@@ -70,13 +76,23 @@ class SetupScreen:
             self._offered[chosen] if isinstance(chosen, int) else type(self._offered[0]).load(chosen, self._offered[-1])
         )
 
+    @property
+    def _headings(self) -> dict[str, Any]:
+        return {name: box.value.strip() for name, box in self._boxes.items()}
+
+    def journey(self, adventure: Adventure, log: Path | None) -> Journey:
+        journey = Journey(self.rules, adventure, log=log, **self._headings)
+        self._hand_over(journey.fight)
+        return journey
+
     def fight(self, seed: int | None, log: Path | None) -> Fight:
-        headings: dict[str, Any] = {name: box.value.strip() for name, box in self._boxes.items()}
         sides = [
             placed(side, self._places[at]) if self._places.get(at, "") != "" else side
             for at, side in enumerate(self._picker.sides)
         ]
-        fight = Fight(self.rules, *sides, seed=seed, log=log, **headings)
+        return self._hand_over(Fight(self.rules, *sides, seed=seed, log=log, **self._headings))
+
+    def _hand_over(self, fight: Fight) -> Fight:
         for fighter in fight.fighters:
             fight.run(fighter.name, *(self._runners.get(fighter.side) or self._as_last_time(fighter)))
         play_on(fight)

@@ -3,6 +3,7 @@
 import atexit
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ class Stepper(Panel):
         seed: int | None = None,
         encounters: Mapping[str, Any] | None = None,
     ) -> None:
-        self._encounters = encounters or {}  # sides that the designer has prepared, by name
+        self._encounters = encounters or {}  # sides and adventures that the designer has prepared, by name
         self._rules, self._headings, self._seed = rules, dict(headings), seed
         self._log = None if log is None else locate(log)
         self._screen: SetupScreen | FightScreen | None = None
@@ -67,7 +68,8 @@ class Stepper(Panel):
         self._adventure = fight.adventure if isinstance(fight, Journey) else None  # it has the rests that logs name
         super().__init__()
         self.add_class("wb-stepper")
-        self._show_fight(fight) if fight else self._show_setup(next(iter(self._encounters.values()), []))
+        first: Any = next((each for each in self._encounters.values() if not isinstance(each, Adventure)), [])
+        self._show_fight(fight) if fight else self._show_setup(first)
 
     @property
     def log(self) -> Path | None:
@@ -103,9 +105,15 @@ class Stepper(Panel):
     def _show_setup(self, sides: Sequence[Sequence[Any]], fallen: Sequence[Seat] = ()) -> None:
         self._leave()
         last, self.fight, self.journey, offer = self.fight, None, None, self._offer()
-        self._show(
-            SetupScreen(self, self._rules, last, sides, self._headings, self._start, offer, self._encounters, fallen)
-        )
+        prepared = {
+            name: partial(self._set_out, each) if isinstance(each, Adventure) else each
+            for name, each in self._encounters.items()
+        }
+        self._show(SetupScreen(self, self._rules, last, sides, self._headings, self._start, offer, prepared, fallen))
+
+    def _set_out(self, adventure: Adventure) -> None:
+        assert isinstance(self._screen, SetupScreen)
+        self._show_fight(self._screen.journey(adventure, self._log))
 
     def _start(self) -> None:
         assert isinstance(self._screen, SetupScreen)
@@ -136,9 +144,18 @@ class Stepper(Panel):
     def _reopen(self, recent: Recent) -> None:
         rules = self._rules if recent.game == self._rules.game.name.lower() else None
         if recent.is_adventure:
-            self._attempt(lambda: self._show_fight(Journey.resume(recent.file, rules, self._adventure)))
+            self._attempt(lambda: self._show_fight(self._resumed(recent.file, rules)))
         else:
             self._attempt(lambda: self._show_fight(Fight.resume(recent.file, rules)))
+
+    def _resumed(self, file: Path, rules: Rules | None) -> Journey:
+        """With the rests of whichever prepared adventure has them all."""
+        for prepared in (each for each in self._encounters.values() if isinstance(each, Adventure)):
+            with suppress(BadInput):
+                journey = Journey.resume(file, rules, prepared)
+                if all(part in prepared.parts for part in journey.adventure.parts if callable(part)):
+                    return journey
+        return Journey.resume(file, rules, self._adventure)
 
     def _files_changed(self) -> None:
         if isinstance(self._screen, SetupScreen):

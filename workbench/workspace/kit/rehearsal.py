@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from workbench.core.adventure import Adventure
 from workbench.core.code import source
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.shelf import Shelf
-from workbench.play import Fight
+from workbench.play import Fight, Journey
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
 PATIENCE = 300  # seconds
@@ -103,7 +104,9 @@ def _watch_reading() -> set[str]:
 def _stories(prepared: Prepared) -> Iterator[list[str]]:
     rules, game = prepared.rules, prepared.rules.game
     for sides in prepared.encounters.values():
-        yield Fight(rules, *sides, seed=1).finish().story
+        yield (
+            (Journey(rules, sides, 1) if isinstance(sides, Adventure) else Fight(rules, *sides, seed=1)).finish().story
+        )
     sheets = list(prepared.roster.values())[::-1] or [game.character()]
     for at, sheet in enumerate(sheets[:MOST_DUELS]):
         with suppress(BadInput):  # not every pair need make a fight

@@ -2,7 +2,6 @@
 
 import hashlib
 import http.client
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ import tomllib
 import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -63,7 +63,7 @@ def runtime_files(say: Callable[[str], object], direct: bool = False) -> dict[st
     """By their names. With `direct`, npm and pip are not used even if they are here."""
     found = {pin: data for pin in pins() if (data := _cached(pin))}
     npm = None if direct else shutil.which("npm")
-    has_pip = not direct and importlib.util.find_spec("pip") is not None
+    has_pip = not direct and find_spec("pip") is not None
     scripts, wheels = ([pin for pin in pins() if pin not in found and pin.is_wheel == kind] for kind in (False, True))
     if scripts:
         say(f"Fetching Pyodide {'through npm' if npm else 'from its own release'}…")

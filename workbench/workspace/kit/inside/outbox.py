@@ -8,8 +8,10 @@ from typing import Any
 
 from workbench.core.files.folders import LOGS
 from workbench.core.files.text import file_stem, write_whole
-from workbench.play import recent_fights
+from workbench.play import log_in_words
 from workbench.workspace.kit.inside.belongings import SENT
+
+MOST_DESCRIBED = 60  # each must be read
 
 
 class Outbox:
@@ -23,8 +25,10 @@ class Outbox:
         return {"all": len(files), "unsent": sum(not self._receipt(file).exists() for file in files)}
 
     def listed(self) -> list[dict[str, Any]]:
-        words = {each.file: each.words for each in recent_fights(self._logs)}
-        return [{"words": words.get(file, file.stem), "sent": self._receipt(file).exists()} for file in self._files()]
+        return [
+            {"words": log_in_words(file) if at < MOST_DESCRIBED else file.name, "sent": self._receipt(file).exists()}
+            for at, file in enumerate(self._files())
+        ]
 
     def pack(self) -> tuple[str, bytes]:
         """Every log, sent before or not: a lost mail then loses nothing, and a fight that comes twice counts once."""

@@ -7,7 +7,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from workbench.core.adventure import Adventure, setting_out
 from workbench.core.errors import BadInput, folded, quoted
+from workbench.core.files.folders import locate
 from workbench.core.files.games import run_file
 from workbench.core.files.text import about_file
 from workbench.core.game import Roster, load_game
@@ -39,7 +41,7 @@ class Recipe:
     def follow(self) -> Prepared:
         files = dict.fromkeys(each for each in (self.house_rules, *self.encounters) if is_python(each))
         modules = {file: _run(file) for file in files}
-        donor = rules_in(modules[self.house_rules], self.game) if self.house_rules else None
+        donor = _rules_in(modules[self.house_rules], self.game) if self.house_rules else None
         rules = donor or load_game(self.game).game.rules()
         if self.variant:
             rules = self._varied(rules)
@@ -54,7 +56,7 @@ class Recipe:
                 with about_file(f"The encounter {quoted(name)}"):
                     if name in encounters:
                         raise BadInput("another has the same name.")
-                    Lineup(rules, sides)
+                    setting_out(rules, sides) if isinstance(sides, Adventure) else Lineup(rules, sides)
                 encounters[name] = sides
         return Prepared(rules, roster, encounters)
 
@@ -69,11 +71,15 @@ def is_python(given: str) -> bool:
     return given.lower().endswith(".py")
 
 
-def house_rules_from(file: str, game: str | None = None) -> Rules:
-    return rules_in(_run(file), game)
+def for_replay(house_rules: str | None, encounters: list[str]) -> tuple[Rules | None, list[Adventure]]:
+    """The Python that a kit's logs name and cannot hold, from the files that the kit was made with."""
+    modules = {file: _run(file) for file in dict.fromkeys(filter(None, (house_rules, *encounters)))}
+    prepared = [each for file in encounters for each in _encounters_in(modules[file]).values()]
+    rules = _rules_in(modules[house_rules], None) if house_rules else None
+    return rules, [each for each in prepared if isinstance(each, Adventure)]
 
 
-def rules_in(module: ModuleType, game: str | None) -> Rules:
+def _rules_in(module: ModuleType, game: str | None) -> Rules:
     rules, file = getattr(module, "rules", None), Path(str(module.__file__)).name
     if not isinstance(rules, Rules):
         raise BadInput(f"{file} must set `rules`, as in: rules = Rules().with_rule(damage)")
@@ -83,7 +89,7 @@ def rules_in(module: ModuleType, game: str | None) -> Rules:
 
 
 def _run(name: str) -> ModuleType:
-    file = Path(name).absolute()
+    file = locate(name)
     if not file.is_file():
         raise BadInput(f"{name}: there is no such file.")
     if str(file.parent) not in sys.path:  # as `python FILE` does, so that it can import what lies beside it
@@ -94,7 +100,7 @@ def _run(name: str) -> ModuleType:
 def _encounters_in(module: ModuleType) -> dict[str, Any]:
     found = getattr(module, "encounters", None)
     if not isinstance(found, dict) or not all(
-        isinstance(name, str) and isinstance(sides, list | tuple) for name, sides in found.items()
+        isinstance(name, str) and isinstance(sides, list | tuple | Adventure) for name, sides in found.items()
     ):
         file = Path(str(module.__file__)).name
         raise BadInput(f'{file} must set `encounters`, as in: encounters = {{"Lobby": [[rebel], [guard, guard]]}}')

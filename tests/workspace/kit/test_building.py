@@ -1,0 +1,114 @@
+"""What goes into a kit, and what is refused."""
+
+import json
+import re
+import subprocess
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.browser import WORKBENCH
+from tests.workspace.kit.designer import write
+from workbench.cli import main
+from workbench.core.errors import BadInput
+from workbench.workspace.kit.building import recipe_for
+from workbench.workspace.kit.cargo import cargo
+from workbench.workspace.kit.runtime import pins
+from workbench.workspace.kit.website import write_site
+
+MATRIX = "from workbench.games import matrix\nrules = matrix.Rules()\n"
+
+
+def test_playing_needs_no_thread_and_no_library_but_the_kits(home):
+    """`cargo` opens the page and plays fights under just that ban, as the next test shows."""
+    assert not {"numba", "numpy", "pandas", "matplotlib"} & {pin.name for pin in pins()}
+    carried = cargo(recipe_for("supers"), home, [])
+    assert "packages/workbench/games/supers/data/powers.csv" in carried.theirs
+    assert [name for name in carried.files if "games/matrix" in name] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "refusal"),
+    [
+        ("import numpy", r"not in a browser.*line 3 of house\.py.*does not carry the library numpy"),
+        ("import threading; threading.Thread().start()", "not in a browser.*can't start new thread"),
+        ("open(HOME / 'house.py').close()", r"names .*house\.py by its whole path"),
+        ("open(HOME.parent / 'outside.txt').close()", r"outside\.txt, which is outside this workspace"),
+    ],
+    ids=["library", "thread", "whole path", "outside"],
+)
+def test_a_game_that_a_browser_could_not_play_is_refused(home, code, refusal):
+    write(home.parent / "outside.txt", "")
+    write("house.py", MATRIX + code.replace("HOME", f"__import__('pathlib').Path({str(home)!r})"))
+    with pytest.raises(BadInput, match=refusal):
+        cargo(recipe_for("matrix", house_rules="house.py"), home, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Lobby: rebel, Hacker v 3 Guard", {"Lobby": [["Rebel", "Hacker"], ["Guard"] * 3]}),
+        ("2 x Rebel vs. 2×Guard v Agent", {"2 x Rebel vs. 2×Guard v Agent": [["Rebel"] * 2, ["Guard"] * 2, ["Agent"]]}),
+    ],
+)
+def test_encounters_are_read_from_words(words, expected):
+    read = recipe_for("matrix", encounters=[words]).follow().encounters
+    assert {name: [[each.name for each in side] for side in sides] for name, sides in read.items()} == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "refusal"),
+    [
+        ({"encounters": ["Rebel v 3 Gaurd"]}, "Did you mean 'Guard'"),
+        ({"encounters": ["Alone: Rebel"]}, "'Alone': A fight needs two"),
+        ({"encounters": ["Rebel v 999999999 Guard"]}, "200"),
+        ({"encounters": ["A: Rebel v Guard", "A: Rebel v Agent"]}, "same name"),
+        ({"encounters": ["house.py"]}, "must set `encounters`"),
+        ({"house_rules": "empty.py"}, "must set `rules`"),
+        ({"house_rules": "design.ipynb"}, "%%writefile"),
+        ({"house_rules": "gone.py"}, "no such file"),
+        ({"house_rules": "house.py", "variant": "dear.toml"}, "Keep them in one"),
+        ({"characters": ["Nobody"]}, "no saved character 'Nobody'"),
+        ({"tonight": "?" * 1001}, "limit is 1,000"),
+    ],
+)
+def test_bad_input_names_its_cause(given, refusal):
+    write("house.py", MATRIX + "rules = rules.replace(attack_cost=3)")
+    write("dear.toml", "attack_cost = 5")
+    write("empty.py", "")
+    with pytest.raises(BadInput, match=refusal):
+        recipe_for("matrix", **given).follow()
+
+
+def site(*names):
+    return {**dict.fromkeys(names, b"a page"), "kit.json": json.dumps({"format": 1, "files": names}).encode()}
+
+
+def test_a_newer_kit_replaces_the_older_and_nothing_else(home):
+    write_site(home / "kit", site("index.html", "game-1/game.zip"))
+    write("kit/CNAME", "mine")
+    write_site(home / "kit", site("index.html", "game-2/game.zip"))
+    assert {file.name for file in (home / "kit").iterdir()} == {"CNAME", "game-2", "index.html", "kit.json"}
+    with zipfile.ZipFile("kit.zip") as archive:
+        assert archive.namelist() == ["game-2/game.zip", "index.html", "kit.json"]
+
+
+@pytest.mark.parametrize(("file", "refusal"), [("kit/index.html", "not a kit's"), ("kit.zip", "is in the way")])
+def test_the_users_own_files_are_never_replaced(capsys, file, refusal):
+    write(file, "mine")
+    assert main(["kit", "matrix"]) == 2
+    assert refusal in capsys.readouterr().err and Path(file).read_bytes() == b"mine"
+
+
+def test_a_kit_is_served_on_localhost(home, capsys):
+    assert main(["kit", "--serve"]) == 2 and "no kit in kit" in capsys.readouterr().err
+    write_site(home / "kit", site("index.html"))
+    with subprocess.Popen([WORKBENCH, "kit", "--serve", "--port=0", "--no-browser"], stdout=subprocess.PIPE) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline().decode())[0]
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=30) as response:
+                assert response.read() == b"a page"
+        finally:
+            server.terminate()

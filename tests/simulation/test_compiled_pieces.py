@@ -11,6 +11,7 @@ from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.compiler.translation import Translator
@@ -35,12 +36,17 @@ def packed(rules, *sides):
     return Packed(translator.plan, runner._plain.table(0), reading.answers_of(runner.lineup.book))
 
 
+def trial(kernel, reading, runner, met):
+    start = kernel.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
+    (ledger := Ledger(start, runner.rows.count)).learn(met._heard)
+    return start, kernel.play(start, 1, 0, 1, ledger.page, is_trial=True)
+
+
 def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
     rules, a, b = bare(SUMMONING, CALLS)
     runner = Runner(Lineup(rules, [a, [b, b.replace(name="Imp")]]), 1, "interpreted")
     kernel = Kernel(reading := Reading(runner.lineup.book))
-    answers = reading.answers_of(runner.lineup.book)
-    block = kernel.play(start := kernel.pack(runner._plain.table(0), answers), 1, 0, 1).block
+    start, played = trial(kernel, reading, runner, runner.play(0))
     assert [each.name for each in runner.play(0).fighters[3:]] == ["Imp 2", "Imp 3", "Imp 4", "Imp 5"]
     for spoil, wrong in [
         (lambda table: None, []),
@@ -50,9 +56,9 @@ def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
         (lambda table: vars(table.fighters[-1]).update(name="Imp 9", seat=1, zone=""), ["name", "seat", "zone"]),
     ]:
         spoil(table := runner.play(0))
-        assert sorted(set(differences(start, block, table))) == wrong
+        assert sorted(set(differences(start, played.block, table))) == wrong
     many = Runner(Lineup(rules.replace(calls=9), [a, b]), 1)
-    played = kernel.play(kernel.pack(many._plain.table(0), reading.answers_of(many.lineup.book)), 1, 0, 1)
+    _, played = trial(kernel, reading, many, many.play(0))
     assert "more fighters than compiled code has ready" in played.handed_back
 
 

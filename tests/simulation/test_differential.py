@@ -5,6 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,8 @@ from workbench.core.dice.distribution import total_at
 from workbench.core.dice.stream import draw_at, fight_key
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
-from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kernel import Kernel
+from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.runner import Runner
 
@@ -34,21 +35,23 @@ def compare_engines(seed, folder):
     reading = Reading(runner.lineup.book)
     kernel = Kernel(reading)
     packed = kernel.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
-    seen = Counter()
+    ledger, seen = Ledger(packed, runner.rows.count), Counter()
     for number in range(FUNCTIONS * INPUTS):
-        played = kernel.play(packed, seed, number, 1)
+        trial = partial(kernel.play, packed, seed, number, 1, is_trial=True)
         rule = functions[total_at(made["ANY"], draw_at(fight_key(seed, number), 1)) % FUNCTIONS]
         try:
             table = runner.play(number)
         except (BadInput, RuleError) as error:
-            assert played.handed_back, f"Only plain Python raised, in fight {number} of {seed}: {error}\n{rule}"
+            assert trial(ledger.page).handed_back, (
+                f"Only plain Python raised, in fight {number} of {seed}: {error}\n{rule}"
+            )
             seen["raised"] += 1
             continue
-        if played.handed_back:
+        ledger.learn(table._heard)
+        if (played := trial(ledger.page)).handed_back:
             seen["handed back"] += 1
             continue
-        wrong = list(differences(packed, played.block, table))
-        assert (wrong, played.outcomes[0]) == ([], table._outcome()), f"{wrong} in fight {number} of {seed}:\n{rule}"
+        assert not (wrong := played.difference(packed, table)), f"{wrong} in fight {number} of {seed}:\n{rule}"
         seen["same"] += 1
     return seen
 

@@ -97,6 +97,24 @@ def mean(total: float, squares: float, n: int, tests: int = 1) -> Estimate:
     return Estimate(average, average - reach, average + reach, n, "number")
 
 
+def summed(total: float, squares: float, n: int, unit: Unit = "number") -> Estimate:
+    """A mean from sums. Where every value was 0 or 1 it has a share's interval, which holds for rare things too."""
+    if not n:
+        return Estimate(math.nan, math.nan, math.nan, 0, unit)
+    # Fractions add up a hair differently from one order to another, and so from one number of threads to another.
+    total, squares = (float(f"{each:.12g}") if each % 1 else each for each in (total, squares))
+    is_share = total == squares and 0 <= total <= n and not total % 1
+    found = share(total, n) if is_share else mean(total, squares, n)
+    return Estimate(found, found.low, found.high, n, unit if is_share else "number")
+
+
+def difference(ours: Estimate, theirs: Estimate, tests: int = 1) -> Estimate:
+    """Of two figures that cannot be paired. Its interval holds however they are related."""
+    ours, theirs, unit = among(ours, tests), among(theirs, tests), ours.unit
+    low, high = ours.low - theirs.high, ours.high - theirs.low
+    return Estimate(ours - theirs, low, high, min(ours.n, theirs.n), "points" if unit == "share" else "number")
+
+
 def mean_of(values: Sequence[float] | Any, low: float = 0, high: float = math.inf) -> Estimate:
     """A mean of things that cannot go outside `low` to `high`."""
     numbers = np.asarray(values, float)
@@ -106,6 +124,8 @@ def mean_of(values: Sequence[float] | Any, low: float = 0, high: float = math.in
 
 def among(estimate: Estimate, tests: int) -> Estimate:
     """A share or a mean, with its interval widened to hold together with those of so many in all."""
+    if tests == 1 or estimate.n < 2:
+        return estimate
     if estimate.unit == "share":
         return share(round(estimate * estimate.n), estimate.n, tests)
     reach = (estimate.high - estimate) * _t(estimate.n, tests) / _t(estimate.n)

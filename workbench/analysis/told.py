@@ -1,13 +1,8 @@
 """What an analysis may make of a value that a game told. A game can tell anything under any name."""
 
-import math
-from numbers import Real
 from typing import Any
 
-
-def as_amount(value: Any) -> Any:
-    """The number, or None for text and anything else that cannot be added up."""
-    return value if isinstance(value, Real) and math.isfinite(value) else None
+from workbench.core.figures.keys import as_amount as as_amount
 
 
 def as_flag(value: Any) -> bool | None:

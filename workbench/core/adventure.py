@@ -12,7 +12,7 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.fighter import Fighter, condition
 from workbench.core.files.text import about_file
-from workbench.core.lineup import Entrant, Lineup, Side, as_entrant, side_name
+from workbench.core.lineup import Entrant, InParts, Lineup, Part, Side, as_entrant, side_name
 from workbench.core.names import check_count, distinct
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, checked_rules
@@ -26,7 +26,7 @@ Members: TypeAlias = tuple[Character | Entrant, ...]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Adventure:
+class Adventure(InParts):
     """One party's scenes in a row. It goes on for as long as the party wins.
 
     Each part is a side of foes (`[]` for a scene with none), or a rest: a function `rest(rules, table)`.
@@ -57,6 +57,10 @@ class Adventure:
             raise BadInput(f"This adventure takes a list of {len(self.sides)} sides: the party, and each scene's foes.")
         foes = iter(sides[1:])
         return type(self)(sides[0], *(next(foes) if isinstance(part, tuple) else part for part in self.parts))
+
+    def _parts_for(self, rules: Rules) -> list[Part]:
+        party = setting_out(rules, self)
+        return [_played_by(rules, part, party) for part in self.parts]
 
     def __repr__(self) -> str:
         return f"<adventure of {side_name(_entrants(self.party))}: {'; '.join(part_names(self))}>"
@@ -94,13 +98,16 @@ def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
 
 def part_lineup(rules: Rules, adventure: Adventure, part: int, party: Sequence[Entrant]) -> Lineup:
     """One part, counted from 0, for the party as `setting_out` or `carried` gave it. They have the first seats."""
-    foes = adventure.parts[part]
-    if not isinstance(foes, tuple):
-        return Lineup(rules, [party], rest=foes)
-    entrants = [as_entrant(rules, each, 1) for each in foes]
+    return Lineup(rules, *_played_by(rules, adventure.parts[part], party))
+
+
+def _played_by(rules: Rules, part: Members | Rest, party: Sequence[Entrant]) -> Part:
+    if not isinstance(part, tuple):
+        return Part([party], part)
+    entrants = [as_entrant(rules, each, 1) for each in part]
     names = distinct([each.name for each in entrants], [each.name for each in party])
     named = [replace(each, name=name) for each, name in zip(entrants, names, strict=True)]
-    return Lineup(rules, [party, named] if named else [party])
+    return Part([party, named] if named else [party])
 
 
 def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:

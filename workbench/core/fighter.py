@@ -63,6 +63,9 @@ class Fighter(_Fields):
     left: bool = False  # gone from the fight, by the rules or by the game master
     how_left: str = ""  # such as "fled"
     tactic: Any = None
+    # Kept by a table that watches.
+    _was_up: bool = dataclasses.field(default=True, init=False, repr=False)
+    _last_turn: int = dataclasses.field(default=0, init=False, repr=False)  # the round
 
     @classmethod
     def from_sheet(cls, sheet: Model, **values: Any) -> Self:

@@ -1,14 +1,16 @@
 """Who fights whom: checking the sides, telling copies apart, and seating everyone."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from workbench.core.code.isolation.trials import Trials
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition
+from workbench.core.figures.measures import Measures, named_measures
 from workbench.core.files.text import about_file
 from workbench.core.model import plain
 from workbench.core.names import check_count, distinct
@@ -32,39 +34,80 @@ class Entrant:
 Side: TypeAlias = Sequence[Character | Entrant] | Character
 
 
+class Part(NamedTuple):
+    """One scene, or with a `rest` the one round that its one side plays."""
+
+    sides: Sequence[Side]
+    rest: Callable[[Any, Any], None] | None = None
+
+
+class InParts(ABC):
+    """What stands in for sides, and is played as several parts in a row: an adventure."""
+
+    @abstractmethod
+    def _parts_for(self, rules: Rules) -> list[Part]:
+        """In each the first side is the party, as it sets out."""
+
+
+class Stage(NamedTuple):
+    """A part, set out."""
+
+    entrants: list[Entrant]
+    fighters: list[Fighter]
+    scene: Scene | None
+    rest: int  # 0 for a scene, and otherwise which of the rulebook's rests, from 1
+
+
 class Lineup:
-    """Rules and sides, checked and ready to play. With a `rest`, that is the one round that the one side plays."""
+    """Rules and sides, checked and ready to play. For an adventure, the second side is every scene's foes."""
 
-    def __init__(self, rules: Rules, sides: Sequence[Side], rest: Callable[[Any, Any], None] | None = None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        sides: Sequence[Side | InParts],
+        rest: Callable[[Any, Any], None] | None = None,
+        measures: Measures = (),
+    ) -> None:
         checked_rules(rules)
-        if len(sides) < (fewest := 1 if rest else rules.game.fewest_sides):
-            raise BadInput(
-                f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {len(sides)}."
-            )
-        if len(sides) > (most := rules.game.most_sides):
-            raise BadInput(
-                f"A scene of {rules.game.name} has at most {most} side{'s' * (most > 1)}, and this has {len(sides)}."
-            )
-        entrants = [each for number, side in enumerate(sides) for each in _members(rules, number, side)]
-        check_count(len(entrants))
-        names = distinct([entrant.name for entrant in entrants])
-        self.entrants = [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
-        self.book = Rulebook(rules, rest)
+        self.adventure: Any = next((side for side in sides if isinstance(side, InParts)), None)
+        if self.adventure and len(sides) > 1:
+            raise BadInput("An adventure holds its party and its foes, so it goes alone, with no other side.")
+        parts = self.adventure._parts_for(rules) if self.adventure else [Part(sides, rest)]  # type: ignore[arg-type]
+        entrants = [_entrants(rules, part) for part in parts]
+        self.measures = named_measures(measures)
+        own = [each for each in self.measures.values() if callable(each)]
+        rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
+        self.book = Rulebook(rules, rest, own, rests if self.adventure else None)
         self.rules = rules._in_play(self.book.snapshot)
-        seating = Trials(self.book.snapshot)
-        self.fighters, self.scene = self._set_out()
-        seating.after_seating(self._set_out)
+        self.stages = [
+            self._staged(each, rests.index(part.rest) + 1 if part.rest else 0)
+            for part, each in zip(parts, entrants, strict=True)
+        ]
+        self.fighters, self.scene = self.stages[0].fighters, self.stages[0].scene
         self.book.scene_class = None if self.scene is None else self.scene.__class__
-        self.sides = [[each for each in self.entrants if each.side == number] for number in range(len(sides))]
-        self.trials = Trials(self.book.snapshot, frozenset(each.tactic.name for each in self.fighters))
+        self.entrants = entrants[0] + [each for later in entrants[1:] for each in later if each.side]
+        self.sides = [
+            [each for each in self.entrants if each.side == side] for side in range(self.entrants[-1].side + 1)
+        ]
+        tactics = frozenset(each.tactic.name for stage in self.stages for each in stage.fighters)
+        self.trials = Trials(self.book.snapshot, tactics)
 
-    def _set_out(self) -> tuple[list[Fighter], Scene | None]:
-        fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(self.entrants)]
+    def _staged(self, entrants: list[Entrant], rest: int) -> Stage:
+        def set_out() -> tuple[list[Fighter], Scene | None]:
+            fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(entrants)]
+            return fighters, self.scene_for(fighters)
+
+        seating = Trials(self.book.snapshot)
+        stage = Stage(entrants, *set_out(), rest)
+        seating.after_seating(set_out)
+        return stage
+
+    def scene_for(self, fighters: list[Fighter]) -> Scene | None:
         with designers_code():
             scene = self.book.scene(self.rules, list(fighters))
         if scene is not None and not isinstance(scene, Scene):
             raise BadInput(f"The game's scene(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
-        return fighters, scene
+        return scene
 
     @property
     def side_names(self) -> list[str]:
@@ -103,6 +146,18 @@ def side_name(side: Sequence[Entrant]) -> str:
     counts = Counter(entrant.sheet.name for entrant in side)
     parts = [name if count == 1 else f"{count} × {name}" for name, count in counts.items()]
     return ", ".join(parts) if len(parts) <= 3 else f"{parts[0]} and {len(side) - next(iter(counts.values()))} more"
+
+
+def _entrants(rules: Rules, part: Part) -> list[Entrant]:
+    count = len(part.sides)
+    if count < (fewest := 1 if part.rest else rules.game.fewest_sides):
+        raise BadInput(f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {count}.")
+    if count > (most := rules.game.most_sides):
+        raise BadInput(f"A scene of {rules.game.name} has at most {most} side{'s' * (most > 1)}, and this has {count}.")
+    entrants = [each for number, side in enumerate(part.sides) for each in _members(rules, number, side)]
+    check_count(len(entrants))
+    names = distinct([entrant.name for entrant in entrants])
+    return [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
 
 
 def _members(rules: Rules, number: int, side: object) -> list[Entrant]:

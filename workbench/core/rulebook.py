@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from workbench.core.code import source
 from workbench.core.code.isolation.fences import refuse_what_cannot_be_copied
-from workbench.core.code.isolation.snapshot import code_of
+from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.no_return import gave_nothing, never_answers
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, match, unknown
@@ -34,11 +35,22 @@ class Rulebook:
     comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # of what `scene` gave, once a lineup has asked
 
-    def __init__(self, rules: Rules, rest: Callable[[Any, Any], None] | None = None) -> None:
-        """A `rest` takes the place of the game's round."""
+    def __init__(
+        self,
+        rules: Rules,
+        rest: Function | None = None,
+        measures: Sequence[Function] = (),
+        rests: Sequence[Function] | None = None,
+    ) -> None:
+        """A `rest` takes the place of the game's round. `rests` is for simulating a whole adventure."""
         self.game: Game = rules.game
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
-        self.snapshot = code_of(rules._stock, rules._house, rest).snapshot()
+        self.snapshot = code_of(rules._stock, rules._house, rest, (*measures, *(rests or ()))).snapshot()
+        self.measures, self.rests = ([self.snapshot.extras[each] for each in some] for some in (measures, rests or ()))
+        self.has_parts = rests is not None
+        # Adding up every number that is told takes time, so it is done only for a measure that may ask.
+        reached = source.reachable(*measures, *[self.game.fighter] * bool(measures))
+        self.hears_numbers = any("told" in source.names_in(each.__code__)[1] for each in reached)
         for hook, function in self.snapshot.hooks.items():
             setattr(self, hook, _answering(function) if hook in MUST_ANSWER else function)
         if never_answers(self.is_out):

@@ -38,6 +38,7 @@ class Table(Generic[F]):
         self.fighters = fighters
         self.order = list(fighters)
         self._decides_outcome = book.game.decides_outcome
+        self._rest = int(book.is_rest)  # 0 in a scene
         self._set_scene(scene)
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
@@ -70,7 +71,7 @@ class Table(Generic[F]):
         return [other for other in self.fighters if other.side == fighter.side and self.is_standing(other)]
 
     def is_over(self) -> bool:
-        return not self._book.is_rest and self._outcome() != UNFINISHED
+        return not self._rest and self._outcome() != UNFINISHED
 
     def last_side_standing(self) -> int | None:
         """The side that alone is standing; NOBODY if all are out; None while there are two."""
@@ -117,7 +118,7 @@ class Table(Generic[F]):
 
     def may_act(self, fighter: F) -> bool:
         self._pause()
-        if self._decides_outcome or self._book.is_rest:
+        if self._decides_outcome or self._rest:
             return self.is_standing(fighter) and not self.is_over()
         return self.is_standing(fighter) and any(
             other.side != fighter.side and self.is_standing(other) for other in self.fighters
@@ -229,7 +230,7 @@ class Table(Generic[F]):
 
     def _outcome(self) -> int:
         """The side that has won, or DRAW, or UNFINISHED."""
-        if self._book.is_rest:
+        if self._rest:
             return 0
         if not self._decides_outcome:
             return self._survivor()
@@ -250,7 +251,7 @@ class Table(Generic[F]):
         return side
 
     def _has_next_round(self) -> bool:
-        if self._book.is_rest:
+        if self._rest:
             return self.round == 0
         return bool(self.round < self._rules.max_rounds and not self.is_over())
 

@@ -83,8 +83,14 @@ def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
         if (answers := build.reading.answers_of(book)) is not None:
             return build, answers
     # A guess, which only decides who shares a wait. Whoever waited asks again.
-    roots = [book.play_round, book.is_out, *(tactic_class(book, at) for at in range(len(book.tactics)))]
-    likeness = book.game, *(each.__code__ for each in source.reachable(*roots))
+    roots = [
+        book.play_round,
+        book.is_out,
+        *book.measures,
+        *book.rests,
+        *(tactic_class(book, at) for at in range(len(book.tactics))),
+    ]
+    likeness = book.game, book.has_parts, *(each.__code__ for each in source.reachable(*roots))
     with _starting:
         if likeness not in _waiting or _waiting[likeness].is_finished:
             _waiting[likeness] = Build(book)

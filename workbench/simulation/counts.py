@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from workbench.simulation.figures.measures import Spread
+from workbench.simulation.figures.sums import Sums
 from workbench.simulation.runner import Batch, Runner
 
 NEVER = np.iinfo(np.int64).max
@@ -12,10 +14,14 @@ class Counts:
 
     def __init__(self, runner: Runner) -> None:
         self.runner, self.lineup = runner, runner.lineup
-        self.counts = np.zeros((len(self.lineup.sides) + 2, self.lineup.rules.max_rounds + 1), np.int64)
+        scenes = sum(not stage.rest for stage in self.lineup.stages)
+        self.counts = np.zeros((len(self.lineup.sides) + 2, self.lineup.rules.max_rounds * scenes + 1), np.int64)
         self.firsts = np.full(self.counts.shape, NEVER)  # the number of the first fight of each kind
         self._gained, self._lost = np.zeros((2, len(self.counts)), np.int64)
         self._longer = self._longer_squared = 0
+        self.sums = Sums()
+        self.spreads = {each.name: Spread() for each in runner.watched}
+        self._changes = {each.name: Spread() for each in runner.watched}
 
     @property
     def fights(self) -> int:
@@ -27,6 +33,10 @@ class Counts:
         for cell in np.flatnonzero((found > 0) & (self.counts.ravel() == 0)):
             self.firsts.flat[cell] = batch.first + np.argmax(cells == cell)
         self.counts += found.reshape(self.counts.shape)
+        if batch.sums:
+            self.sums.add(batch.sums)
+        for at, spread in enumerate(self.spreads.values() if len(batch.outcomes) else ()):
+            spread.add(batch.measured[:, at])
 
     def pair(self, batch: Batch, baseline: Batch) -> None:
         changed, size = batch.outcomes != baseline.outcomes, len(self.counts)
@@ -35,6 +45,8 @@ class Counts:
         longer = batch.rounds - baseline.rounds
         self._longer += int(longer.sum())
         self._longer_squared += int((longer * longer).sum())
+        for at, spread in enumerate(self._changes.values() if len(batch.outcomes) else ()):
+            spread.add(batch.measured[:, at] - baseline.measured[:, at], with_values=False)
 
     @property
     def is_unchanged(self) -> bool:

@@ -1,37 +1,103 @@
 """Numbered fights of one lineup in plain Python, which is the authority."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from workbench.core.adventure import fight_number
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
-from workbench.core.table import Table
+from workbench.simulation.figures.listening import Listening
+from workbench.simulation.figures.measures import watched_in
+from workbench.simulation.figures.rows import Rows
+from workbench.simulation.figures.sums import Sums, summed
+
+
+class Batch(NamedTuple):
+    """Fights in a row. `measured` has a row for each, and a column for each figure that is watched."""
+
+    first: int
+    outcomes: Any
+    rounds: Any
+    measured: Any = None
+    sums: Sums | None = None
+
+    def between(self, first: int, end: int) -> "Batch":
+        """Some of them, by number. Their sums cannot be told apart from the others'."""
+        some = slice(first - self.first, end - self.first)
+        return Batch(
+            first, self.outcomes[some], self.rounds[some], None if self.measured is None else self.measured[some]
+        )
+
+
+def as_one(batches: Sequence[Batch]) -> Batch:
+    firsts, outcomes, rounds, measured, sums = zip(*batches, strict=True)
+    rows = [each for each in measured if each is not None]
+    joined = np.concatenate(rows) if rows else None
+    return Batch(firsts[0], np.concatenate(outcomes), np.concatenate(rounds), joined, summed(sums))
 
 
 class PlainFights:
     def __init__(self, lineup: Lineup, seed: int) -> None:
         self.lineup, self.seed = lineup, seed
-        self._start = Moment(lineup.fighters, lineup.scene)
+        self.rows = Rows(lineup)
+        self.watched = watched_in(lineup, self.rows)
+        self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
 
-    def table(self, number: int) -> Table[Any]:
-        return Table(self.lineup.book, self.lineup.rules, *self._start.restore(), fight_key(self.seed, number))
+    def table(self, number: int) -> Listening:
+        """As a fight begins. An adventure's later parts hang on it, with nothing yet carried into them."""
+        tables = [self._table(number, part) for part in range(len(self._starts))]
+        for table, later in pairwise(tables):
+            table._next = [later]
+        return tables[0]
 
-    def play(self, number: int) -> Table[Any]:
-        table = self.table(number)
-        with designers_code(lambda: table.round):
-            while table._has_next_round():
-                table._play_round()
-        self.lineup.trials.after_fight(lambda: self.table(number))
+    def play(self, number: int) -> Listening:
+        """The table at which it ended, with its figures."""
+        played = 0
+        with designers_code(lambda: played):
+            for played, table in enumerate(self._rounds(number)):  # noqa: B007 (the watchdog reads the count)
+                pass
+        self.lineup.trials.after_fight(lambda: self._rounds(number))
         return table
 
+    def batch(self, first: int, tables: Iterator[Listening] | Sequence[Listening]) -> Batch:
+        outcomes, rounds, measured, sums = [], [], [], Sums()
+        for table in tables:
+            outcomes.append(table._winner)
+            rounds.append(table._length())
+            measured.append([each.in_fight(table._heard) for each in self.watched])
+            sums.hear(table._heard)
+        return Batch(first, np.array(outcomes, int), np.array(rounds, int), np.array(measured, float), sums)
 
-def outcome_of(table: Table[Any]) -> int:
-    with designers_code():
-        return table._outcome()
+    def _table(self, number: int, part: int) -> Listening:
+        lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
+        given = lineup.book, lineup.rules, *self._starts[part].restore(), key
+        return Listening(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
+
+    def _rounds(self, number: int) -> Iterator[Listening]:
+        """The table after each round, and once more at the end."""
+        table = self._table(number, 0)
+        while True:
+            while table._has_next_round():
+                table._play_round()
+                yield table
+            table._winner = table._outcome()
+            if not table._close(table._winner):
+                break
+            before, table = table, self._table(number, table._part + 1)
+            before._hand_on(table)
+            table._heard = before._heard
+            if table._scene is not None:
+                table._set_scene(self.lineup.scene_for(table.fighters))
+        table._read_measures()
+        yield table
 
 
-def trace(table: Table[Any]) -> str:
+def trace(table: Listening) -> str:
     """Enough of how a fight ended to tell whether another process played it alike."""
     values = [[each for each in vars(fighter).values() if type(each) in (int, bool)] for fighter in table.fighters]
-    return repr((outcome_of(table), table.round, table._draws, values))
+    return repr((table._winner, table.round, table._draws, values, sorted(map(float, table._heard.values()), key=repr)))

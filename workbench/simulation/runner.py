@@ -3,23 +3,26 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from workbench.core.errors import RuleError, match, whole_number
 from workbench.core.lineup import Lineup
-from workbench.core.table import Table
-from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
-from workbench.simulation.plain import PlainFights, outcome_of, trace
+from workbench.simulation.figures.listening import Listening
+from workbench.simulation.plain import Batch as Batch
+from workbench.simulation.plain import PlainFights, trace
+from workbench.simulation.plain import as_one as as_one
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel, Played
+    from workbench.simulation.compiler.ledger import Page
     from workbench.simulation.cores.crew import Crew
 
 Engine = Literal["auto", "compiled", "interpreted"]
@@ -32,17 +35,6 @@ LARGEST_BATCH = 100_000
 FIRST_CHECK = (100, 0.5)  # fights and seconds, after a compile
 LATER_CHECK = (4, 0.002)  # and for every new lineup
 ENOUGH_HANDED_BACK = 20  # fights; if they are also the most, compiled code is no help
-
-
-class Batch(NamedTuple):
-    first: int
-    outcomes: Any
-    rounds: Any
-
-
-def as_one(batches: Sequence[Batch]) -> Batch:
-    firsts, outcomes, rounds = zip(*batches, strict=True)
-    return Batch(firsts[0], np.concatenate(outcomes), np.concatenate(rounds))
 
 
 class Disagreed(Exception):
@@ -58,9 +50,10 @@ class Runner:
         self._build, self._answers = build_of(lineup.book)
         self.seconds_each = 0.0  # of a fight in plain Python, on one core
         self._plain, self._most_workers = PlainFights(lineup, seed), None if threads is None else self.threads
+        self.rows, self.watched = self._plain.rows, self._plain.watched
         self._crew: Crew | None = None
         self._proof: dict[int, str] = {}
-        self._compiled: tuple[Kernel, Packed] | None = None
+        self._compiled: tuple[Kernel, Packed, Ledger] | None = None
         self._obstacle = ""
         self._fights_compiled = self._fights_handed_back = 0
         self._to_check, self._check_until = 0, 0.0
@@ -117,7 +110,7 @@ class Runner:
             self._compiled, self._fights_compiled = None, 0
             raise Disagreed
 
-    def play(self, number: int) -> Table[Any]:
+    def play(self, number: int) -> Listening:
         """One fight in plain Python, which is the authority."""
         return self._plain.play(number)
 
@@ -127,7 +120,8 @@ class Runner:
 
     def _take_up(self, kernel: "Kernel", answers: list[Any]) -> None:
         try:
-            self._compiled = kernel, kernel.pack(self._plain.table(0), answers)
+            packed = kernel.pack(self._plain.table(0), answers)
+            self._compiled = kernel, packed, Ledger(packed, self.rows.count, self.watched)
         except NotCompilable as why:
             self._obstacle = str(why)
         except RecursionError:
@@ -141,38 +135,41 @@ class Runner:
             from workbench.simulation.cores.crew import Crew  # which brings in joblib
 
             self._crew = self._crew or Crew(self._plain, self._proof, self._most_workers)
-            for outcomes, rounds in self._crew.shares(first, end, self.seconds_each):
-                yield Batch(first, np.array(outcomes), np.array(rounds))
-                first += len(outcomes)
+            for batch in self._crew.shares(first, end, self.seconds_each):
+                yield batch
+                first += len(batch.outcomes)
         if first < end:
             yield self._run_interpreted(first, end)
 
     def _run_interpreted(self, first: int, end: int) -> Batch:
         began = time.perf_counter()
-        outcomes: list[int] = []
-        rounds = []
-        while first + len(outcomes) < end and (not outcomes or time.perf_counter() - began < SLICE):
-            table = self.play(number := first + len(outcomes))
-            if len(self._proof) < PROOF:
-                self._proof[number] = trace(table)
-            outcomes.append(outcome_of(table))
-            rounds.append(table.round)
+
+        def tables() -> Iterator[Listening]:
+            for number in range(first, end):
+                table = self.play(number)
+                if len(self._proof) < PROOF:
+                    self._proof[number] = trace(table)
+                yield table
+                if time.perf_counter() - began > SLICE:
+                    break
+
+        batch = self._plain.batch(first, tables())
         spent = time.perf_counter() - began
-        self.seconds_each = spent / len(outcomes)
+        self.seconds_each = spent / len(batch.outcomes)
         self._build.seconds_interpreted += spent
-        return Batch(first, np.array(outcomes), np.array(rounds))
+        return batch
 
     def _run_compiled(self, first: int, end: int) -> Iterator[Batch]:
         assert self._compiled
-        kernel, packed = self._compiled
+        kernel, packed, ledger = self._compiled
 
-        def job(start: int, count: int) -> tuple["Played", float]:
+        def job(start: int, count: int, page: "Page") -> tuple["Played", float]:
             began = time.perf_counter()
-            played = kernel.play(packed, self.seed, start, count)
+            played = kernel.play(packed, self.seed, start, count, page)
             return played, (time.perf_counter() - began) / (played.clear + 1)
 
         while self._to_check and self._compiled and first < end:
-            yield self._replay(first, job(first, 1)[0])
+            yield self._replay(first)
             first += 1
             self._to_check = self._to_check - 1 if time.perf_counter() < self._check_until else 0
         size = max(1, 2_000 // len(self.lineup.fighters) ** 2)
@@ -181,7 +178,7 @@ class Runner:
             while self._compiled and (first < end or running):
                 while first < end and len(running) < 2 * self.threads:
                     count = min(size, end - first)
-                    running.append((first, count, pool.submit(job, first, count)))
+                    running.append((first, count, pool.submit(job, first, count, ledger.page)))
                     first += count
                 start, count, future = running.popleft()
                 played, seconds_each = future.result()
@@ -189,39 +186,41 @@ class Runner:
                 clear = played.clear
                 self._fights_compiled += clear
                 if clear:
-                    yield Batch(start, played.outcomes[:clear], played.rounds[:clear])
+                    sums = played.page.sums(clear, played.totals, played.squares)
+                    yield Batch(start, played.outcomes[:clear], played.rounds[:clear], played.measured[:clear], sums)
                 if clear == count:
                     share = max(size, (end - first) // self.threads)
                     size = max(1, min(int(SLICE / seconds_each), LARGEST_BATCH, share))
                     continue
-                yield self._replay(start + clear, played, clear)
+                yield self._replay(start + clear)
                 if rest := count - clear - 1:
-                    running.appendleft((start + clear + 1, rest, pool.submit(job, start + clear + 1, rest)))
+                    running.appendleft(
+                        (start + clear + 1, rest, pool.submit(job, start + clear + 1, rest, ledger.page))
+                    )
 
-    def _replay(self, number: int, played: "Played", at: int = 0) -> Batch:
-        """Play in plain Python the last fight that compiled code played, and compare them if it got to the end."""
+    def _replay(self, number: int) -> Batch:
+        """Play one fight in plain Python and then compiled, and compare them if compiled code gets to the end."""
         assert self._compiled
-        kernel, packed = self._compiled
+        kernel, packed, ledger = self._compiled
         try:
             table = self.play(number)
         except RuleError:
-            if not played.handed_back:
+            if not kernel.play(packed, self.seed, number, 1, ledger.page, is_trial=True).handed_back:
                 self._distrust("an error")
             raise
-        outcome = outcome_of(table)
+        ledger.learn(table._heard)
+        played = kernel.play(packed, self.seed, number, 1, ledger.page, is_trial=True)
         if played.handed_back:
             self._fights_handed_back += 1
             if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):
                 self._obstacle, self._compiled = f"in most fights {played.handed_back}", None
-        elif wrong := next(
-            differences(packed, played.block, table), "the winner" * int(outcome != played.outcomes[at])
-        ):
+        elif wrong := played.difference(packed, table):
             self._distrust(wrong)
         else:
             kernel.checked = kernel.checked | played.branches
             self._build.fights_checked += 1
             self._fights_compiled += 1
-        return Batch(number, np.array([outcome]), np.array([table.round]))
+        return self._plain.batch(number, [table])
 
     def _distrust(self, wrong: str) -> None:
         suspects = ", ".join(self.lineup.rules.house_rules) or f"the game {self.lineup.rules.game.name}"

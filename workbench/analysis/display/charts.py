@@ -75,8 +75,17 @@ def bars_height(count: int) -> float:
     return 0.9 + 0.32 * min(count, MOST_BARS)
 
 
-def bars(panel: Any, labels: Sequence[Any], rows: Any, value: str, title: str, unit: str, colours: Any = None) -> None:
-    """A bar for each row's `value`, with a whisker from its `low` to its `high`."""
+def bars(
+    panel: Any,
+    labels: Sequence[Any],
+    rows: Any,
+    value: str,
+    title: str,
+    unit: str,
+    colours: Any = None,
+    room: float = 0.16,
+) -> None:
+    """A bar for each row's `value`, with a whisker from its `low` to its `high`, and `room` after it for its figure."""
     if len(rows) > MOST_BARS:
         title += f" (the first {MOST_BARS} of {len(rows)} rows)"
     rows, places = rows[:MOST_BARS], np.arange(min(len(rows), MOST_BARS))
@@ -91,7 +100,7 @@ def bars(panel: Any, labels: Sequence[Any], rows: Any, value: str, title: str, u
     panel.set_ylim(len(places) - 0.4, -0.6)
     least, most = np.nanmin([0, *low, *values]), np.nanmax([0, *high, *values])
     span = max(most - least, 0.02 if unit in ("share", "points") else 1)
-    panel.set_xlim(least - 0.02 * span * (least < 0), least + span * 1.16)
+    panel.set_xlim(least - 0.02 * span * (least < 0), least + span * (1 + room))
     panel.axvline(0, color=GREY, linewidth=0.8)
     panel.grid(axis="x", color=PALE)
     if unit in ("share", "points"):

@@ -32,12 +32,15 @@ class Result:
     def _html(self, with_chart: bool = True) -> Markup:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
         rows = self._rows()[:MOST_ROWS_SHOWN]
-        header = [str(name).replace("_", " ") for name in self.table.columns]
-        shown = {"header": header, "rows": rows, "left_out": len(self.table) - len(rows), "is_open": not self._draw}
+        header = [str(name).replace("_", " ") for name in self._shown().columns]
+        shown = {"header": header, "rows": rows, "left_out": len(self._shown()) - len(rows), "is_open": not self._draw}
         return render("result.html", sentence=self.sentence, note=self.note, image=image, **shown)
 
+    def _shown(self) -> pd.DataFrame:
+        return self.table
+
     def _rows(self) -> list[list[str]]:
-        return [[_cell(value) for value in row] for row in self.table.head(5_000).itertuples(index=False)]
+        return [[_cell(value) for value in row] for row in self._shown().head(5_000).itertuples(index=False)]
 
     def _ipython_display_(self) -> None:
         # nbval ignores pictures and compares text, so every figure is in the text and the chart stands apart.

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -14,10 +15,14 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.fighters import Figures, who_goes_down
 from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
+from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match, whole_number
+from workbench.core.figures.measures import Measures
 from workbench.core.interrupts import briefly
 from workbench.core.lineup import Lineup, Side
 from workbench.core.rules import Rules
@@ -31,19 +36,32 @@ MOST_LOGGED = 10_000
 
 def simulate(
     rules: Rules,
-    *sides: Side,
+    *sides: Side | Adventure,
     fights: int = 100_000,
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
+    measures: Measures = (),
 ) -> "Simulation":
     """Play many fights by dice and tactics. The result depends on `seed`, and never on `engine` or `threads`.
 
+    `measures` are functions `(rules, table)` to read when each fight ends.
     The first large run of a game waits some seconds while its rules compile.
     """
-    runner = Runner(Lineup(rules, sides), checked_seed(seed), engine, threads)
+    runner = Runner(Lineup(rules, sides, measures=measures), checked_seed(seed), engine, threads)
     with progress(fights := checked_fights(fights)) as advance:
         return Simulation(play_out(runner, fights, advance))
+
+
+class _Measures(dict[str, Estimate]):
+    """Those that were asked for. Any fighter's figure can be looked up as well, as in `["Wizard.down"]`."""
+
+    def __init__(self, tally: Tally) -> None:
+        super().__init__({name: tally.measure(name) for name in tally.lineup.measures})
+        self._tally = tally
+
+    def __missing__(self, name: str) -> Estimate:
+        return self._tally.measure(str(name))
 
 
 class Simulation(Result):
@@ -58,6 +76,8 @@ class Simulation(Result):
         self.draws, self.lost = (self.draws, none) if len(self.wins) > 1 else (none, self.draws)
         rows = [{"measure": name, **tally.share(outcome).cells("value")} for outcome, name in tally.outcomes.items()]
         rows.append({"measure": "Mean rounds", **self.mean_rounds.cells("value")})
+        self.measures = _Measures(tally)
+        rows += [{"measure": name, **each.cells("value")} for name, each in self.measures.items()]
         most = max(self.wins)
         best = [name for name, wins in zip(tally.lineup.side_names, self.wins, strict=True) if wins == most]
         lead = f"{listed(best)} {'each win' if best[1:] else 'wins'} {most.text}" if most else "Nobody wins any"
@@ -65,7 +85,45 @@ class Simulation(Result):
         sentence = (
             f"{lead} of {counted(self.fights, 'fight')}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
         )
-        super().__init__(sentence, pd.DataFrame(rows), self._chart, joined(tally.runner.note, code_note(tally.lineup)))
+        if tally.lineup.adventure:
+            sentence = self.scenes.sentence
+        if len(tally.lineup.sides[0]) > 1 and tally.sums.fights == self.fights:
+            sentence += f" {self._who_goes_down()}."
+        sentence += "".join(f" “{name}” averages {each.text}." for name, each in self.measures.items() if each.n)
+        note = joined(tally.runner.note, code_note(tally.lineup), tally.reckoning.note)
+        super().__init__(
+            sentence, pd.DataFrame(rows), self.scenes._chart if tally.lineup.adventure else self._chart, note
+        )
+
+    @cached_property
+    def figures(self) -> Figures:
+        """Each fighter's figures, with their intervals and a chart."""
+        reckoning = self._tally.reckoning
+        fighters = list(reckoning.fighters.values())
+        is_partial = any(each.fights < self.fights for each in fighters)
+        partial = "Those who are not in every fight have means over the fights that they are in." * is_partial
+        sentence = f"Over {counted(self.fights, self._unit)}, {self._who_goes_down()}."
+        return Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
+
+    @property
+    def fighters(self) -> pd.DataFrame:
+        """A row for each fighter, with means per fight."""
+        return self.figures.fighters
+
+    @cached_property
+    def scenes(self) -> Scenes:
+        """For an adventure: where parties fall, and in `.left` what they have after each part."""
+        if not self._tally.lineup.adventure:
+            raise BadInput("Only an adventure has scenes. Simulate a wb.Adventure(party, foes, rest, more_foes).")
+        return Scenes(self._tally)
+
+    @property
+    def _unit(self) -> str:
+        return "adventure" if self._tally.lineup.adventure else "fight"
+
+    def _who_goes_down(self) -> str:
+        party = list(self._tally.reckoning.fighters.values())[: len(self._tally.lineup.sides[0])]
+        return who_goes_down(party, f"{self._unit}s")
 
     @property
     def lengths(self) -> pd.DataFrame:

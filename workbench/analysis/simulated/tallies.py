@@ -9,7 +9,9 @@ import numpy as np
 from workbench.analysis import estimates
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
-from workbench.core.errors import whole_number
+from workbench.analysis.simulated.figures import Reckoning
+from workbench.core.errors import folded, whole_number
+from workbench.core.figures.measures import BUILT_IN
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.simulation.counts import Counts
@@ -18,10 +20,14 @@ from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner, a
 T = TypeVar("T")
 Advance = Callable[[int], None]
 STRIDE = 200_000
+_OUTCOMES = {"wins": 0, "unfinished": UNFINISHED}
 
 
 class Tally(Counts):
     """Counts as figures, with their intervals."""
+
+    baseline: "Tally | None" = None  # set by whoever pairs it
+    _reckoned: tuple[int, Reckoning] | None = None
 
     @property
     def outcomes(self) -> dict[int, str]:
@@ -39,6 +45,34 @@ class Tally(Counts):
     def mean_rounds(self) -> Estimate:
         lengths, rounds = self.counts.sum(0), np.arange(self.counts.shape[1])
         return estimates.mean(int(lengths @ rounds), int(lengths @ rounds**2), self.fights)
+
+    @property
+    def reckoning(self) -> Reckoning:
+        if self._reckoned is None or self._reckoned[0] != self.fights:
+            self._reckoned = self.fights, Reckoning(self)
+        return self._reckoned[1]
+
+    def measure(self, name: str) -> Estimate:
+        """The first side's "wins", "unfinished", "rounds", a measure of the designer's, or such as "Wizard.down"."""
+        if folded(name) in BUILT_IN:
+            return self.mean_rounds() if folded(name) == "rounds" else self.share(_OUTCOMES[folded(name)])
+        return self.reckoning.measure(name)
+
+    def change_in(self, name: str, tests: int = 1) -> Estimate:
+        """From the baseline that it was paired with."""
+        if folded(name) in BUILT_IN:
+            is_length = folded(name) == "rounds"
+            return self.change_in_rounds(tests) if is_length else self.change(_OUTCOMES[folded(name)], tests)
+        assert self.baseline
+        ours, theirs = self.measure(name), self.baseline.measure(name)
+        changes = self._changes.get(name)
+        is_kept = self.reckoning.is_kept(name) and self.baseline.reckoning.is_kept(name)
+        if not (changes and is_kept and changes.count == ours.n == theirs.n > 0):
+            return estimates.difference(ours, theirs, tests)
+        if ours.unit == theirs.unit == "share":
+            gained, lost = (round((changes.squares + sign * changes.total) / 2) for sign in (1, -1))
+            return estimates.paired_difference(gained, lost, changes.count, tests)
+        return estimates.mean(changes.total, changes.squares, changes.count, tests)
 
     def change(self, outcome: int, tests: int = 1) -> Estimate:
         return estimates.paired_difference(int(self._gained[outcome]), int(self._lost[outcome]), self.fights, tests)
@@ -72,6 +106,7 @@ def play_paired(groups: Sequence[Sequence[Lineup]], fights: int, seed: int) -> l
                 count = min(STRIDE, fights - first)
                 theirs = _stretch(baseline, first, count, advance)
                 for tally in others:
+                    tally.baseline = baseline
                     tally.pair(_stretch(tally, first, count, advance), theirs)
         return tallied
 

@@ -1,7 +1,6 @@
 """Named conditions that come and go: prone, blessed, or a scene's aspects."""
 
-import copy
-from typing import Any, Self
+from typing import Any
 
 from workbench.core.errors import BadInput, folded, whole_number
 from workbench.core.pieces.piece import Piece
@@ -82,11 +81,10 @@ class Conditions(Piece):
         name = next((each for each in self.names if folded(each) == folded(part)), part.strip())
         self.add(name, -value if isinstance(value, bool) else whole_number(name, value, UNTIL_REMOVED, MOST_TURNS))
 
-    def carried(self) -> Self:
-        """For the next fight, in which a seat is somebody else's."""
-        twin = copy.deepcopy(self)
-        twin._sources = [NO_SOURCE] * len(self.names)
-        return twin
+    def _move_on(self) -> None:
+        """In the next fight a seat is somebody else's."""
+        for at in range(len(self._sources)):
+            self._sources[at] = NO_SOURCE
 
     def tags(self, label: str) -> list[str]:
         return [name if turns < 0 else f"{name} ({turns})" for name, turns in self.parts().items()]

@@ -26,7 +26,12 @@ class Piece(ABC):
 
     def carried(self) -> Self:
         """As it goes into the next fight."""
-        return copy.deepcopy(self)
+        twin = copy.deepcopy(self)
+        twin._move_on()
+        return twin
+
+    def _move_on(self) -> None:  # noqa: B027 (most pieces stay as they are)
+        pass
 
     def __deepcopy__(self, memo: object) -> Self:
         # Pieces hold only flat lists of things that never change, and one is copied for every fight.

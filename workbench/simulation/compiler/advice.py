@@ -4,6 +4,8 @@ import re
 
 IN_ENTER = "work it out in `enter`, which is never compiled, and keep the result on the fighter"
 ADVICE = {
+    "by which figures are counted": "write it out as a plain word, or choose among whole words",
+    "add up what is told": "tell a plain number, or bool(...) of it",
     "declares as a dict of whole numbers": (
         'for uses that run out, keep core.Counters, which go by words: slots["first"], slots.spend("first").'
         " Give numbers that are only read a field each"

@@ -29,7 +29,7 @@ from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
 IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
 
 
-def differences(packed: Packed, block: Any, table: Table[Any]) -> Iterator[str]:
+def differences(packed: Packed, block: Any, table: Table[Any], table_at: int = 0) -> Iterator[str]:
     """The names of whatever differs between plain Python's table and the block, after the same fight."""
     cells, start, texts = block.tolist(), block.ctypes.data, list(packed.words)
     met: dict[tuple[int, Kind], int] = {}
@@ -74,12 +74,13 @@ def differences(packed: Packed, block: Any, table: Table[Any]) -> Iterator[str]:
         elif not is_met:
             fields = packed.fields(kind)
             for field, (place, inner) in fields.items():
-                yield from compare(packed.field(value, field), inner, at + place, field)
+                if (kind, field) != (TABLE, "_next"):
+                    yield from compare(packed.field(value, field), inner, at + place, field)
             for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
-                if field not in fields and _has_changed(value, now, getattr(began, field, ...)):
+                if field not in (*fields, "_winner") and _has_changed(value, now, getattr(began, field, ...)):
                     yield field
 
-    return follow(table, TABLE, 0, "the table")
+    return follow(table, TABLE, table_at, "the table")
 
 
 def _has_changed(owner: Any, now: Any, before: Any) -> bool:

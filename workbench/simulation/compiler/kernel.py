@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.table import Table
+from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.jit import machine_code
+from workbench.simulation.compiler.ledger import Page
+from workbench.simulation.compiler.operations.figures import NEW_FIGURE, SUMMING
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import CONTEXT
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.compiler.translation import Translator
+from workbench.simulation.figures.listening import Listening
 
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
 MOST_LAPS = 1_000_000  # of all the `while` loops and ranges in one round
@@ -19,9 +23,12 @@ _threads = threading.local()
 # It gives the number of fights that it finished with nothing to report.
 PLAY = """
 define i64 @{name}(ptr %context, ptr %block, ptr %start, i64 %bytes, ptr %checked,
-                   i64 %seed, i64 %first, i64 %count, ptr %outcomes, ptr %rounds) {{
+                   i64 %seed, i64 %first, i64 %count, ptr %outcomes, ptr %rounds,
+                   ptr %figures, ptr %totals, ptr %squares, i64 %rows, i64 %cells,
+                   ptr %watched, ptr %weights, i64 %parts, ptr %measured, i64 %measures, i64 %trial) {{
 entry:
-  %table = ptrtoint ptr %block to i64
+  %first.table = ptrtoint ptr %block to i64
+  %table.at = getelementptr i64, ptr %context, i64 {table}
   %scratch.at = getelementptr i64, ptr %context, i64 {scratch}
   %free.at = getelementptr i64, ptr %context, i64 {free}
   %laps.at = getelementptr i64, ptr %context, i64 {laps}
@@ -32,6 +39,10 @@ fight:
   %at = phi i64 [0, %entry], [%next, %count.it]
   call void @llvm.memcpy.p0.p0.i64(ptr %block, ptr %start, i64 %bytes, i1 false)
   %number = add i64 %first, %at
+  br label %part
+part:
+  %table = phi i64 [%first.table, %fight], [%next.table, %hand.on]
+  store i64 %table, ptr %table.at
   call fastcc {{i1}} @begin(ptr %context, i64 %table, i64 %seed, i64 %number)
   br label %round
 round:
@@ -45,25 +56,46 @@ after.round:
   %is.over = icmp eq i64 %more, 0
   br i1 %is.over, label %end, label %round
 end:
-  %result = call fastcc {{i1, i64, i64}} @outcome(ptr %context, i64 %table)
-  %end.back = extractvalue {{i1, i64, i64}} %result, 0
-  br i1 %end.back, label %stop, label %record
+  %result = call fastcc {{i1, i64, i64, i64}} @outcome(ptr %context, i64 %table)
+  %end.back = extractvalue {{i1, i64, i64, i64}} %result, 0
+  br i1 %end.back, label %stop, label %after.part
+after.part:
+  %goes.on = extractvalue {{i1, i64, i64, i64}} %result, 3
+  %is.the.end = icmp eq i64 %goes.on, 0
+  br i1 %is.the.end, label %measure.it, label %hand.on
+hand.on:
+  %handed = call fastcc {{i1, i64}} @hand_on(ptr %context, i64 %table)
+  %hand.back = extractvalue {{i1, i64}} %handed, 0
+  %next.table = extractvalue {{i1, i64}} %handed, 1
+  br i1 %hand.back, label %stop, label %part
+measure.it:
+  %read = call fastcc {{i1}} @measure(ptr %context, i64 %table)
+  %measure.back = extractvalue {{i1}} %read, 0
+  br i1 %measure.back, label %stop, label %record
 record:
-  %outcome = extractvalue {{i1, i64, i64}} %result, 1
+  %outcome = extractvalue {{i1, i64, i64, i64}} %result, 1
   %outcome.at = getelementptr i64, ptr %outcomes, i64 %at
   store i64 %outcome, ptr %outcome.at
-  %length = extractvalue {{i1, i64, i64}} %result, 2
+  %length = extractvalue {{i1, i64, i64, i64}} %result, 2
   %length.at = getelementptr i64, ptr %rounds, i64 %at
   store i64 %length, ptr %length.at
   %differ = call i32 @memcmp(ptr %taken.at, ptr %checked, i64 {branch_count})
-  %is.new = icmp ne i32 %differ, 0
+  %has.new.branch = icmp ne i32 %differ, 0
+  %has.new.figure = call fastcc i1 @has_any(ptr %figures, i64 %rows)
+  %has.news = or i1 %has.new.branch, %has.new.figure
+  %is.trial = icmp ne i64 %trial, 0
+  %is.new = or i1 %has.news, %is.trial
   br i1 %is.new, label %stop, label %count.it
 count.it:
+  %first.measure = mul i64 %at, %measures
+  %these = getelementptr double, ptr %measured, i64 %first.measure
+  call fastcc void @pick(ptr %figures, ptr %watched, ptr %weights, i64 %parts, ptr %these)
+  call fastcc void @add_up(ptr %figures, ptr %totals, ptr %squares, i64 %cells)
   %next = add i64 %at, 1
   %is.last = icmp eq i64 %next, %count
   br i1 %is.last, label %stop, label %fight
 stop:
-  %done = phi i64 [%at, %round], [%at, %end], [%at, %record], [%next, %count.it]
+  %done = phi i64 [%at, %round], [%at, %end], [%at, %hand.on], [%at, %measure.it], [%at, %record], [%next, %count.it]
   ret i64 %done
 }}
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
@@ -80,6 +112,20 @@ class Played(NamedTuple):
     block: Any  # the state in which the last one ended
     branches: Any  # those checked before, and those taken now
     handed_back: str  # where and why, if it was
+    page: Page
+    figures: Any  # of the fight that it stopped at
+    totals: Any  # of the clear fights
+    squares: Any
+    measured: Any  # a row for each fight
+    table_at: int  # the cell of the table at which the last one ended
+
+    def difference(self, packed: Packed, table: Listening) -> str:
+        """How a trial differs from the same fight in plain Python, if it does."""
+        if wrong := next(differences(packed, self.block, table, self.table_at), ""):
+            return wrong
+        if (self.outcomes[0], self.rounds[0]) != (table._winner, table._length()):
+            return "the winner"
+        return "" if self.page.agrees(self.figures, table._heard) else "the figures"
 
 
 class Kernel:
@@ -90,24 +136,32 @@ class Kernel:
         text, self.plan = translator.text(), translator.plan
         count = len(self.plan.branches)
         play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)
-        self._play = machine_code(play + text, name, 10)
+        self._play = machine_code(play + SUMMING + text, name, 21)
         self._exits = list(self.plan.exits)
         self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
 
     def pack(self, table: Table[Any], answers: list[Any]) -> Packed:
         return Packed(self.plan, table, answers)
 
-    def play(self, packed: Packed, seed: int, first: int, count: int) -> Played:
+    def play(self, packed: Packed, seed: int, first: int, count: int, page: Page, is_trial: bool = False) -> Played:
+        """A trial stops at its first fight, so that its figures can be seen."""
         if not hasattr(_threads, "scratch"):
             _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)
         scratch, checked, block = _threads.scratch.ctypes.data, self.checked, packed.block()
         context = np.zeros(len(CONTEXT) + len(checked) // 8 + 1, np.int64)
         given = {"table": block.ctypes.data, "scratch": scratch, "limit": scratch + 8 * SCRATCH_CELLS, "exit": -1}
+        (figures, totals, squares), measured = np.zeros((3, page.size)), np.zeros((count, page.measures))
+        given |= {"figures": figures.ctypes.data, "index": page.lookup.ctypes.data}
         context[: len(CONTEXT)] = [given.get(name, 0) for name in CONTEXT]
         branches = context[len(CONTEXT) :].view(np.uint8)[: len(checked)]
         branches[:] = checked
         start, (outcomes, rounds) = block[: packed.changing].copy(), np.zeros((2, count), np.int64)
-        arguments = context, block, start, start.nbytes, checked, seed, first, count, outcomes, rounds
+        arguments = [context, block, start, start.nbytes, checked, seed, first, count, outcomes, rounds]
+        arguments += [figures, totals, squares, len(page.rows), page.size]
+        arguments += [page.watched, page.weights, len(page.weights), measured, page.measures, is_trial]
         clear = self._play(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
         exit = context[CONTEXT["exit"]]
-        return Played(outcomes, rounds, clear, block, branches, "" if exit < 0 else "{} {}".format(*self._exits[exit]))
+        why = "" if exit < 0 else "{} {}".format(*self._exits[exit])
+        why = why or f"a rule {NEW_FIGURE}" * bool(figures[: len(page.rows)].any())
+        table_at = (int(context[CONTEXT["table"]]) - block.ctypes.data) // 8
+        return Played(outcomes, rounds, clear, block, branches, why, page, figures, totals, squares, measured, table_at)

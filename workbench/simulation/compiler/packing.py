@@ -73,7 +73,10 @@ class Packed:
         self._vetted: set[tuple[type, Kind]] = set()
         self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
-        self._prepare(table)
+        tables = [each for each in self.objects.values() if isinstance(each, Table)]
+        if tables[1:]:
+            prepared.check_scenes(table)
+        self._prepare(tables)
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
         self._addresses = np.array([type(cell) is Address for cell in cells])
@@ -96,25 +99,29 @@ class Packed:
         fields = self.plan.fields.get(kind, {})
         return {name: place for name, place in fields.items() if name != REMEMBERED and name not in PREPARED}
 
-    def _prepare(self, table: Table[Any]) -> None:
+    def _prepare(self, tables: list[Table[Any]]) -> None:
         fields = self.plan.fields[TABLE]
 
-        def give(name: str, value: Any) -> None:
-            (self._zones[0][fields[name][0]],) = self._pack(value, fields[name][1], name, is_shared=False)
+        def give(table: Table[Any], name: str, value: Any) -> None:
+            at = self._places[id(table), TABLE].at + fields[name][0]
+            (self._zones[0][at],) = self._pack(value, fields[name][1], name, is_shared=False)
 
-        if SPARES in fields:
-            spares, fighters = prepared.spares(table), self.plan.table_fields["fighters"]
-            assert isinstance(fighters, Items)
-            for name, fighter in spares:
-                self._others = set(self._places)
-                self._pack(fighter, fighters.item, name, is_shared=False)
-            self._others = set()
-            give(SPARES, spares)
-            give(ROLL_CALL, table._names())
-        if PLACES in fields:
-            give(PLACES, prepared.usual_places(table))
+        for table in tables:
+            if SPARES in fields:
+                spares, fighters = prepared.spares(table), self.plan.table_fields["fighters"]
+                assert isinstance(fighters, Items)
+                for name, fighter in spares:
+                    self._others = set(self._places)
+                    self._pack(fighter, fighters.item, name, is_shared=False)
+                self._others = set()
+                give(table, SPARES, spares)
+                give(table, ROLL_CALL, table._names())
+            if PLACES in fields:
+                give(table, PLACES, prepared.usual_places(table))
         if DICE_BY_WORD in fields:  # last, when all the words are known
-            give(DICE_BY_WORD, [prepared.dice_written(word) for word in self.words])
+            dice = [prepared.dice_written(word) for word in self.words]
+            for table in tables:
+                give(table, DICE_BY_WORD, dice)
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """`is_shared` is for what plain Python does not copy afresh for each fight."""

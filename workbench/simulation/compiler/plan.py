@@ -14,7 +14,9 @@ REMEMBERED = "is out"  # a field that only compiled fighters have; see rememberi
 # Fields that only the compiled table has; see prepared.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
-CONTEXT = {name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit"))}
+CONTEXT = {
+    name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit", "figures", "index"))
+}
 
 
 class Line(NamedTuple):
@@ -42,6 +44,7 @@ class Plan:
         self.tactics: list[int] = []  # the answers that are their classes
         self.tactic_members: set[str] = set()
         self.needs_true_flags = False  # `is True` tells True from 1
+        self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
         self.branches: dict[object, int] = {}
         self.exits: dict[tuple[Line, str], int] = {}
         self.tags: dict[str, int] = {}

@@ -165,3 +165,11 @@ def tactic_count(book: Rulebook) -> int:
 def tactic_class(book: Rulebook, at: int) -> type:
     tactic = list(book.tactics.values())[at]
     return tactic if inspect.isclass(tactic) else type(tactic)
+
+
+def extra_count(book: Rulebook, name: str) -> int:
+    return len(getattr(book, name))
+
+
+def extra(book: Rulebook, name: str, at: int) -> Any:
+    return getattr(book, name)[at]

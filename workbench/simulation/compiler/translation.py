@@ -10,10 +10,22 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from workbench.core.adventure import PARTS_APART
 from workbench.core.dice.stream import fight_key
 from workbench.core.table import Table
 from workbench.simulation.compiler import reading
-from workbench.simulation.compiler.kinds import BOOK, FLAG, WHOLE, Group, Items, Kind, NotCompilable, Unsupported, Value
+from workbench.simulation.compiler.kinds import (
+    BOOK,
+    FLAG,
+    WHOLE,
+    WORD,
+    Group,
+    Items,
+    Kind,
+    NotCompilable,
+    Unsupported,
+    Value,
+)
 from workbench.simulation.compiler.operations import arithmetic
 from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
@@ -23,12 +35,13 @@ from workbench.simulation.compiler.reading import Known, Reading
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Routine
 from workbench.simulation.compiler.syntax.statements import Statements
+from workbench.simulation.figures.counting import Counting
 
 MOST_PASSES = 30
 
 
-def begin(table: Table[Any], seed: int, number: int) -> None:
-    table._key = fight_key(seed, number)
+def begin(table: Counting, seed: int, number: int) -> None:
+    table._key = fight_key(seed, number + table._part * PARTS_APART)
 
 
 def next_round(table: Table[Any]) -> int:
@@ -39,11 +52,31 @@ def next_round(table: Table[Any]) -> int:
     return 1
 
 
-def outcome(table: Table[Any]) -> tuple[int, int]:
-    return table._outcome(), table.round
+def measure(table: Counting) -> None:
+    table._read_measures()
 
 
-STEPS: dict[Any, list[Kind]] = {begin: [TABLE, WHOLE, WHOLE], next_round: [TABLE], outcome: [TABLE]}
+def hand_on(table: Any) -> Any:
+    """The next part's table."""
+    if table._book.has_parts:
+        table._hand_on(table._next[0])
+        return table._next[0]
+    return table
+
+
+def outcome(table: Counting) -> tuple[int, int, bool]:
+    winner = table._outcome()
+    return winner, table._length(), table._close(winner)
+
+
+# In the order of translation. The last two come when it is known which of a fighter's values the rules use.
+STEPS: dict[Any, list[Kind]] = {
+    begin: [TABLE, WHOLE, WHOLE],
+    next_round: [TABLE],
+    measure: [TABLE],
+    hand_on: [TABLE],
+    outcome: [TABLE],
+}
 
 
 class Translator:
@@ -58,7 +91,11 @@ class Translator:
         self.plan.tactics = [each.number for each in self.tactics]
         rules, fighter = (book.ask(reading.game_kind, book.book, name).value for name in ("rules", "fighter"))
         self.plan.table_fields = {
-            **dict.fromkeys(("_key", "_draws", "round", "ordered_in"), WHOLE),
+            **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
+            **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
+            **dict.fromkeys(("_rows", "_rows_after"), Items(WHOLE, True)),
+            "_part_name": WORD,
+            "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),
             "_rules": rules,
             "_book": BOOK,

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.simulation.cores.parcel import OneCore, Parcel, in_brief, packed
 from workbench.simulation.cores.pools import Pool, pool_for
-from workbench.simulation.plain import PlainFights
+from workbench.simulation.plain import Batch, PlainFights
 
 SHARE = 0.1  # seconds of fights that a worker is given at a time
 
@@ -23,8 +23,8 @@ class Crew:
         self._pool: Pool | None = None
         self._is_alone = self._has_failed = False
 
-    def shares(self, first: int, end: int, seconds_each: float) -> Iterator[tuple[list[int], list[int]]]:
-        """Outcomes and rounds from `first` on. It stops short while workers are starting, and at any obstacle."""
+    def shares(self, first: int, end: int, seconds_each: float) -> Iterator[Batch]:
+        """The fights from `first` on. It stops short while workers are starting, and at any obstacle."""
         if self.obstacle or self._is_alone:
             return
         try:

@@ -18,7 +18,7 @@ from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.game import Game
 from workbench.core.lineup import Lineup
 from workbench.simulation.cores.pickling import Pickler
-from workbench.simulation.plain import PlainFights, outcome_of, trace
+from workbench.simulation.plain import Batch, PlainFights, trace
 
 SHOWING = ("print", "display", "breakpoint")
 
@@ -41,7 +41,9 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
     rules, code = lineup.rules, lineup.book.snapshot.code
     try:
         sent, known = _packed_code(code, rules.game, rules._house)
-        Pickler(file := io.BytesIO(), known).dump((rules, lineup.sides))
+        Pickler(file := io.BytesIO(), known).dump(
+            (rules, [lineup.adventure] if lineup.adventure else lineup.sides, lineup.measures)
+        )
     except OneCore:
         raise
     except Exception as error:
@@ -49,14 +51,11 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
     return Parcel(sent, file.getvalue(), rules.version, fights.seed, tuple(proof.items()), sys.version_info[:2])
 
 
-def play(parcel: Parcel, first: int, count: int) -> tuple[list[int], list[int]] | str:
-    """In a worker: the outcomes and the rounds, or else why it has none to give."""
+def play(parcel: Parcel, first: int, count: int) -> Batch | str:
+    """In a worker: these fights, or else why it has none to give."""
     try:
-        fights, outcomes, rounds = _opened(parcel, threading.get_ident()), [], []
-        for number in range(first, first + count):
-            table = fights.play(number)
-            outcomes.append(outcome_of(table))
-            rounds.append(table.round)
+        fights = _opened(parcel, threading.get_ident())
+        batch = fights.batch(first, map(fights.play, range(first, first + count)))
         fights.lineup.book.snapshot.check()
     except Exception as error:
         _opened.cache_clear()  # a rule may have changed what they hold
@@ -65,7 +64,7 @@ def play(parcel: Parcel, first: int, count: int) -> tuple[list[int], list[int]] 
             return str(error)
         what = "went wrong in" if isinstance(error, BadInput | RuleError) else "cannot be sent to"
         return f"they {what} another process ({in_brief(error)})"
-    return outcomes, rounds
+    return batch
 
 
 def in_brief(error: BaseException) -> str:
@@ -119,8 +118,8 @@ def _opened(parcel: Parcel, thread: int) -> PlainFights:
     if parcel.python != sys.version_info[:2]:
         raise OneCore("the cluster has another version of Python")
     known = _opened_code(parcel.code, thread)
-    rules, sides = Unpickler(io.BytesIO(parcel.sides)).load()
-    fights = PlainFights(Lineup(rules, sides), parcel.seed)
+    rules, sides, measures = Unpickler(io.BytesIO(parcel.sides)).load()
+    fights = PlainFights(Lineup(rules, sides, measures=measures), parcel.seed)
     if fights.lineup.rules.version != parcel.version:
         raise OneCore("they were not the same rules once sent to another process")
     if any(trace(fights.play(number)) != end for number, end in parcel.proof):

@@ -67,6 +67,7 @@ class LiveComparison:
         if not self._baseline or self._baseline[0] is not job[0]:
             self._baseline = job[0], Runner(job[0], SEED), Batch(0, np.empty(0, int), np.empty(0, int))
         before, after = Tally(self._baseline[1]), Tally(Runner(job[1], SEED))
+        after.baseline = before
         due = time.monotonic() + FIRST_LOOK
         while self._wanted is job and (done := after.fights) < self._fights:
             for batch in _next_batches(after.runner, done, self._fights - done):
@@ -92,7 +93,7 @@ class LiveComparison:
         if have < end:
             known = as_one([known, *runner.batches(have, end - have, may_wait=False)])
             self._baseline = lineup, runner, known
-        return Batch(batch.first, known.outcomes[batch.first : end], known.rounds[batch.first : end])
+        return known.between(batch.first, end)
 
 
 def _next_batches(runner: Runner, done: int, left: int) -> Iterable[Batch]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from workbench.core.code import source
 from workbench.core.code.fingerprint import part_marks, whole_mark
@@ -19,19 +19,26 @@ from workbench.core.fighter import Tactic
 ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")  # the hooks that cannot change play
 MOVE = "It cannot be copied for a fight, as a plain function can: make it one."
 MOST_KEPT = 16
+Function: TypeAlias = Callable[..., Any]
+Extras: TypeAlias = tuple[
+    Function, ...
+]  # a simulation's measures and rests: copied with the rules, and no part of them
 
 
 class Code:
     """What the code was, for telling versions apart. `unseen` says what that cannot vouch for."""
 
-    def __init__(self, stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> None:
+    def __init__(self, stock: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> None:
         hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
         tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
         roots |= {**stock.settings, **({"the rest": rest} if rest else {})}
+        roots |= {f"extra {at}": each for at, each in enumerate(extras)}
         self.survey = Survey(roots, house.replacements(stock))
         self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
-        self._stock, self._house, self.rest = stock, house, rest
+        if extras:
+            self.mark, self.marks = (without := code_of(stock, house, rest)).mark, without.marks
+        self._stock, self._house, self.rest, self.extras = stock, house, rest, extras
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # what has been played twice, and went alike
         self.uses_id = any(("id",) in each.reads for each in self.survey.functions.values())
@@ -51,6 +58,7 @@ class Snapshot:
         self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
         if code.rest:
             self.hooks["play_round"] = linker.link(code.rest)
+        self.extras = {each: linker.link(each) for each in code.extras}
         self.tactics = {tactic: linker.link(tactic) for tactic in (*stock.tactics, *house.tactics.values())}
         classes = [each for each in code.survey.reached.values() if isinstance(each, type)]
         self._twinned = {each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)}
@@ -119,12 +127,12 @@ def _place(function: FunctionType) -> str:
     return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
 
 
-def code_of(stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> Code:
+def code_of(stock: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> Code:
     """As it stands now. It is looked into again only if something that it reads has changed."""
-    key = (*house.functions.items(), *house.tactics.items(), rest)
+    key = (*house.functions.items(), *house.tactics.items(), rest, extras)
     code: Code | None = stock.known.pop(key, None)
     if code is None or code.survey.watch.changed():
-        code = Code(stock, house, rest)
+        code = Code(stock, house, rest, extras)
     stock.known[key] = code
     for oldest in list(stock.known)[:-MOST_KEPT]:
         stock.known.pop(oldest, None)

@@ -47,10 +47,10 @@ class Trials:
         if self._has_drawn():
             self.judge(outlined, times=RETRIES)
 
-    def after_fight(self, start: Callable[[], Any]) -> None:
-        """`start` gives the fight's table afresh."""
+    def after_fight(self, again: Callable[[], Iterator[Any]]) -> None:
+        """`again` plays the fight afresh, and gives its table after each round."""
         if self._is_doubtful() or (self._plays == 1 and self._is_untried("fight")):
-            self.judge(lambda: _played(start()))
+            self.judge(lambda: _played(again()))
             self._snapshot.code.tried.add(("fight", self._tactics))
 
     def after_path(self, play: Play) -> None:
@@ -151,10 +151,9 @@ def generators() -> object:
     return random.getstate(), [each.tobytes() if hasattr(each, "tobytes") else each for each in state.values()]
 
 
-def _played(table: Any) -> object:
-    rounds = []
-    with designers_code(lambda: table.round):
-        while table._has_next_round():
-            table._play_round()
-            rounds.append(standing_at(table))
+def _played(tables: Iterator[Any]) -> object:
+    rounds: list[object] = []
+    with designers_code(lambda: len(rounds)):
+        for table in tables:
+            rounds.append((standing_at(table), repr(list(table._heard.values()))))
     return rounds

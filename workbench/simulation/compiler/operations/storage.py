@@ -52,13 +52,19 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
 
 def set_field(flow: Flow, owner: Value, name: str, value: Value) -> None:
     owner = flow.present(owner)
-    at, kind = _place(flow, owner.kind, name)
+    kind = _place(flow, owner.kind, name)[1]
     if not isinstance(owner.kind, Thing) or owner.kind.is_frozen or (owner.kind == TABLE and kind != WHOLE):
         raise Unsupported(f"changes {name} of {owner.kind}")
     rely_on(flow, owner.kind, "__setattr__")
     flow.plan.written.add(owner.kind)
+    hand_over(flow, owner, name, _to_keep(flow, value, kind, name))
+
+
+def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
+    """For a value that is of the field's own kind, and was not made in a round."""
+    at = flow.plan.place(owner.kind, name, value.kind)
     remembering.forget(flow, owner, name)
-    for n, cell in enumerate(_to_keep(flow, value, kind, name).cells):
+    for n, cell in enumerate(value.cells):
         flow.store(cell, owner.cell, at + n, f"{owner.kind}.{name}")
 
 

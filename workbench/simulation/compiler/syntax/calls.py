@@ -21,6 +21,7 @@ from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, 
 from workbench.simulation.compiler.reading import MISSING, Known
 from workbench.simulation.compiler.syntax import helpers
 from workbench.simulation.compiler.syntax.scope import Routine, Scope
+from workbench.simulation.figures.counting import Counting
 
 
 class Arguments(NamedTuple):
@@ -167,7 +168,7 @@ def matched(signature: inspect.Signature, arguments: Arguments, name: str) -> li
 
 
 def table_method(scope: Scope, name: str) -> Value:
-    return scope.outside(scope.ask(reading.attribute, Table, name), f"table.{name}")
+    return scope.outside(scope.ask(reading.attribute, Counting, name), f"table.{name}")
 
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:

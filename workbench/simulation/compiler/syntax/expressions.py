@@ -26,7 +26,7 @@ from workbench.simulation.compiler.operations.comparing import equal, ordered, t
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE, Line
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.syntax import calls, containers, members, walking
+from workbench.simulation.compiler.syntax import calls, containers, counts, members, walking
 from workbench.simulation.compiler.syntax.library import LIBRARY
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -272,7 +272,7 @@ class Expressions(Scope):
     def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
         kind = owner.kind
         if kind == TABLE:
-            return calls.on_table(self, owner, name, calls.arguments_of(self, node))
+            return counts.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind == TACTIC:
             return members.on_tactic(self, node, owner, name)
         if kind in narration.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:

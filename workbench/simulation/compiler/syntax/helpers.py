@@ -5,6 +5,8 @@ These are translated, and never run. What one raises is the reason for handing t
 
 from typing import Any
 
+from workbench.core.figures.keys import STATE, VALUE
+
 
 def sliced(items: Any, start: int | None, stop: int | None, step: int) -> list[Any]:
     count = len(items)
@@ -60,3 +62,20 @@ def newcomer(fighters: list[Any], roll_call: list[str], spares: list[tuple[str, 
             roll_call.append(fighter.name)
             return fighter
     raise RuntimeError("brings in more fighters than compiled code has ready")
+
+
+def row_called(table: Any, name: str) -> Any:
+    for fighter in table.fighters:
+        if name and fighter.name == name:
+            return table._row(fighter)
+    return -1
+
+
+def count_uses(table: Any, row: int, name: str, counters: Any) -> None:
+    for part in counters.names:
+        table._count(row, VALUE, name, part, counters[part])
+
+
+def count_conditions(table: Any, row: int, name: str, conditions: Any) -> None:
+    for each in conditions.names:
+        table._count(row, STATE, name, each, 1)

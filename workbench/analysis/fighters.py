@@ -1,0 +1,160 @@
+"""Each fighter's figures as a table and a chart, whether the fights were simulated or played."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import Estimate
+from workbench.core.errors import BadInput, folded
+from workbench.core.figures import keys
+from workbench.core.figures.keys import DEALT, EVENT, OPTION, OWN, STATE, TAKEN, UNATTRIBUTED, VALUE, Key
+from workbench.core.figures.labels import DAMAGE, IN_ORDER, is_called, label
+
+SHARES = (keys.OUT, keys.LEFT, keys.DOWN)
+UNKNOWN = Estimate(math.nan, math.nan, math.nan, 0, "number")
+MOST_CHARTED = 4
+
+
+class Counted(NamedTuple):
+    """One fighter, over the fights that they were in."""
+
+    about: dict[str, Any]  # "fighter" and "side", and whatever else tells them apart
+    fights: int
+    sums: Mapping[Key, Sequence[float]]  # and sums of squares
+
+    def figure(self, key: Key) -> Estimate:
+        is_share = key[0] == STATE or (key[0] == OWN and key[2] in SHARES)
+        total, squares = self.sums.get(key, (0, 0))
+        return estimates.summed(total, squares, self.fights, "share" if is_share else "number")
+
+
+class Columns:
+    """The figures that some fighters have between them, by name."""
+
+    def __init__(self, fighters: Sequence[Counted], always: Iterable[Key] = ()) -> None:
+        found = {key for each in fighters for key, sums in each.sums.items() if sums[1] and label(key)} | {*always}
+        found |= {(OWN, "", name) for name in IN_ORDER if name != keys.LEFT}
+        self.units = sorted({key[2] for key in found if key[0] in (DEALT, TAKEN)})
+        self.loose_units = sorted({key[2] for key in found if key[0] == UNATTRIBUTED})
+        found |= {(sort, "", unit) for sort in (DEALT, TAKEN) for unit in self.units}
+        self.has_turns = any(each.sums.get((OWN, "", keys.TURNS), [0])[0] for each in fighters)
+        # None is for a figure that there is no one answer to.
+        self.keys: dict[str, Key | None] = {}
+        for key in sorted(found, key=lambda key: (key[0], IN_ORDER.index(key[2]) if key[0] == OWN else 0, repr(key))):
+            if key[0] > OWN and "dealt" not in self.keys:
+                self._add_damage()
+            is_alone = len(self.loose_units if key[0] == UNATTRIBUTED else self.units) == 1
+            self.keys[DAMAGE[key[0]] if key[0] in DAMAGE and is_alone else label(key)] = key
+        self._add_damage()
+        if not self.has_turns:
+            self.keys[keys.TURNS] = OWN, "", keys.ROUNDS
+
+    def _add_damage(self) -> None:
+        self.keys.setdefault("dealt", None)
+        self.keys.setdefault("taken", None)
+
+    def find(self, name: str) -> Key | None:
+        """None if nobody has such a figure."""
+        if folded(name) in ("dealt", "taken") and self.keys[folded(name)] is None and self.damage_note:
+            raise BadInput(self.damage_note)
+        if folded(name) == keys.TURNS:
+            return self.keys[keys.TURNS]
+        called = [key for key in self.keys.values() if key and is_called(key, name)]
+        called = [key for key in called if folded(label(key)) == folded(name)] or called
+        if len({*called}) > 1:
+            raise BadInput(f"{name} could be {listed(map(label, called)).replace(' and ', ' or ')}; say which.")
+        return next(iter(called), None)
+
+    @property
+    def damage_note(self) -> str:
+        units = [unit or "no unit" for unit in self.units]
+        examples = f"as in “dealt {self.units[-1]}”" if units else ""
+        loose = "Damage told with no target is “unattributed”, since there is no knowing who dealt it and who took it."
+        mixed = f"Damage comes in {listed(units)}, which are kept apart, {examples}."
+        return " ".join([mixed] * (len(units) > 1) + [loose] * bool(self.loose_units))
+
+    def figures_of(self, fighter: Counted) -> dict[str, Estimate]:
+        return {name: fighter.figure(key) if key else UNKNOWN for name, key in self.keys.items()}
+
+    def wide(self, fighters: Sequence[Counted], sorts: Iterable[int] = (OWN, *DAMAGE, VALUE, STATE)) -> pd.DataFrame:
+        """A row for each fighter."""
+        shown = {_column(name, key): key for name, key in self.keys.items() if (key or [DEALT])[0] in sorts}
+        rows = [
+            {
+                **each.about,
+                **{name: float(each.figure(key)) if key else math.nan for name, key in shown.items()},
+                "fights": each.fights,
+            }
+            for each in fighters
+        ]
+        return pd.DataFrame(rows)
+
+
+def _column(name: str, key: Key | None) -> str:
+    return folded(name) if key and key[0] in (OWN, *DAMAGE) else name.replace(" ", "_")
+
+
+class Figures(Result):
+    """Means per fight. `table` has each with its interval; `fighters`, `events` and `options` have a row a fighter."""
+
+    def __init__(self, counted: Sequence[Counted], sentence: str, note: str = "", always: Iterable[Key] = ()) -> None:
+        self._counted, self._columns = counted, (columns := Columns(counted, always))
+        self.fighters = columns.wide(counted)
+        rows = [
+            {**each.about, "figure": name, **each.figure(key).cells("value")}
+            for each in counted
+            for name, key in columns.keys.items()
+            if key and (key[0] not in (EVENT, OPTION) or each.figure(key))
+        ]
+        untold = "No damage was told." * (not columns.units and not columns.loose_units)
+        own_order = "Nobody was given a turn by table.turns(), so turns are the rounds begun standing."
+        notes = [columns.damage_note, untold, own_order * (not columns.has_turns), note]
+        super().__init__(sentence, pd.DataFrame(rows), self._chart, " ".join(filter(None, notes)))
+
+    @property
+    def events(self) -> pd.DataFrame:
+        return self._columns.wide(self._counted, [EVENT]).rename(columns=lambda name: name.removeprefix("told_"))
+
+    @property
+    def options(self) -> pd.DataFrame:
+        names = {_column(name, key): name for name, key in self._columns.keys.items() if key and key[0] == OPTION}
+        return self._columns.wide(self._counted, [OPTION]).rename(columns=names)
+
+    def _shown(self) -> pd.DataFrame:
+        return self.fighters.dropna(axis="columns", how="all")
+
+    def _chart(self, figure: Any) -> None:
+        damage = [name for name, key in self._columns.keys.items() if key and key[0] in DAMAGE]
+        names = [keys.DOWN, keys.OUT, *damage, keys.TURNS][: MOST_CHARTED + 2 * (len(damage) > 2)]
+        titles = {keys.DOWN: "Goes down", keys.OUT: "Ends out", keys.TURNS: "Turns"}
+        panels = charts.axes(figure, charts.bars_height(len(self._counted)), [1] * len(names))
+        labels = [str(each.about["fighter"]) for each in self._counted]
+        colours = [
+            charts.GREY if pd.isna(side := each.about["side"]) else charts.colour(side) for each in self._counted
+        ]
+        for panel, name in zip(panels, names, strict=True):
+            found = [self._columns.figures_of(each)[name] for each in self._counted]
+            rows, title = pd.DataFrame([each.cells("value") for each in found]), titles.get(name, name.capitalize())
+            charts.bars(panel, labels, rows, "value", title, found[0].unit, colours, room=0.35 + 0.07 * len(names))
+            panel.tick_params(labelleft=panel is panels[0], labelbottom=False)
+            panel.grid(visible=False)
+            panel.xaxis.set_label_position("top")
+            panel.spines["bottom"].set_visible(False)
+
+
+def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
+    """Of one side, as a clause."""
+    down = {each.about["fighter"]: each.figure((OWN, "", keys.DOWN)) for each in fighters if each.fights}
+    if not any(down.values()):
+        return f"{listed(down, 4)} never {'go' if len(down) > 1 else 'goes'} down"
+    most = max(down, key=down.__getitem__)
+    if len(down) == 1:
+        return f"{most} goes down in {down[most].text} of {of}"
+    level = estimates.level_with(most, down)[1:]
+    rivals = f", with {listed(level, 3)} too close to tell apart" * bool(level)
+    return f"{most} goes down most, in {down[most].text} of {of}{rivals}"

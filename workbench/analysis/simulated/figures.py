@@ -1,0 +1,159 @@
+"""A simulation's sums as each fighter's figures, and its measures with their distributions."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.fighters import Columns, Counted
+from workbench.core.code import source
+from workbench.core.errors import folded, match, unknown
+from workbench.core.figures import keys
+from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, TOLD, VALUE, Key, end_values
+from workbench.core.figures.labels import is_called
+from workbench.core.model import plain
+from workbench.simulation.counts import Counts
+from workbench.simulation.figures.measures import Spread, split
+from workbench.simulation.figures.rows import WHOLE_FIGHT
+from workbench.simulation.figures.sums import ASKED, FLAG
+
+
+class Measured(Estimate):
+    """A measure's mean. `distribution` is how its values fall."""
+
+    _name: str
+    _spread: Spread
+
+    @property
+    def distribution(self) -> Result:
+        spread, name = self._spread, self._name.replace("_", " ")
+        rows = [
+            {"value": value, "count": count, **estimates.share(count, spread.count).cells("share")}
+            for value, count in sorted(spread.values.items())
+        ]
+        if not rows:
+            return Result(f"“{name}” applied in no fight.", pd.DataFrame(columns=["value", "count", "share"]))
+        table = pd.DataFrame(rows)
+        low, middle, high = (table.value[table.share.cumsum() >= part - 1e-12].iloc[0] for part in (0.05, 0.5, 0.95))
+        sentence = (
+            f"Over {counted(spread.count, 'fight')}, “{name}” has a mean of {self.text} and a median of {middle:g}."
+            f" At least nine fights in ten have from {low:g} to {high:g}."
+        )
+
+        def draw(figure: Any) -> None:
+            (panel,) = charts.axes(figure, 2.6)
+            if (table.value % 1 == 0).all() and table.value.max() - table.value.min() <= 80:
+                charts.columns(panel, table.value, table.share, name)
+            else:
+                panel.hist(table.value, 40, weights=table.share, color=charts.colour(0), rwidth=0.85)
+                charts.in_percent(panel.yaxis)
+                charts.titled(panel, name)
+
+        note = f"Values are grouped: each stands for those up to {spread.width:g} above it." * bool(spread.width)
+        return Result(sentence, table, draw, note)
+
+
+class Reckoning:
+    """Read it once the counting is done."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts, self._rows, self._lineup = counts, counts.runner.rows, counts.lineup
+        self.by_row: dict[Hashable, dict[Key, Any]] = defaultdict(dict)
+        for cell, sums in counts.sums.cells.items():
+            self.by_row[cell[0]][cell[1:]] = sums
+        newcomers = sorted((row for row in self.by_row if isinstance(row, tuple)), key=lambda row: (int(row[0]), row))
+        found = {row: self.counted(row, self._rows.name(row)) for row in [*self._rows.starters.values(), *newcomers]}
+        self.fighters = {row: each for row, each in found.items() if each.fights or not isinstance(row, tuple)}
+        starts = (key for stage in self._lineup.stages for each in stage.fighters for key, _ in end_values(each))
+        self.always = {key for key in starts if key[0] == VALUE and key[:2] not in counts.sums.too_varied}
+        self.columns = Columns(list(self.fighters.values()), self.always)
+
+    def counted(self, row: Hashable, name: str | None, **about: Any) -> Counted:
+        sums = self.by_row[row]
+        fights, (total, squares) = (
+            int(sums.get((OWN, "", keys.PRESENT), [0])[0]),
+            sums.get((OWN, "", keys.SIDE), (0, 0)),
+        )
+        side = self._rows.side(row)
+        if side is None and fights and total * total == squares * fights:  # a newcomer who is always on one side
+            side = round(total / fights)
+        return Counted({**about, "fighter": name, "side": side}, fights, sums)
+
+    def measure(self, name: str) -> Estimate:
+        """One of the designer's, or a fighter's figure."""
+        own = [each.name for each in self._counts.runner.watched if each.row == WHOLE_FIGHT]
+        if folded(name) in map(folded, own):
+            spread, at = self._counts.spreads[name := match("measure", name, own)], str(own.index(name))
+            is_flag = (FLAG, "", at) in self.by_row[WHOLE_FIGHT]
+            found = estimates.summed(spread.total, spread.squares, spread.count, "share" if is_flag else "number")
+            return self._with_spread(found, name)
+        fighters = {each.about["fighter"]: each for each in self.fighters.values()}
+        who, figure = split(name, fighters, own)
+        fighter = fighters[match("fighter", who, fighters)]
+        found = fighter.figure(self.columns.find(figure) or self._unseen(figure))
+        return self._with_spread(found, name) if self.is_kept(name) else found
+
+    def is_kept(self, name: str) -> bool:
+        """Whether its values were kept fight by fight, and so can be paired."""
+        for each in self._counts.runner.watched:
+            if each.name == name:
+                is_moot = folded(each.figure) == keys.TURNS and not self.columns.has_turns
+                is_mixed = folded(each.figure) in ("dealt", "taken") and len(self.columns.units) > 1
+                is_always = each.row == WHOLE_FIGHT or self.fighters[each.row].fights == self._counts.fights
+                return is_always and not (is_moot or is_mixed)
+        return False
+
+    @property
+    def note(self) -> str:
+        """What a measure asked for in vain, and what was too varied to count."""
+        whole, told = self.by_row[WHOLE_FIGHT], set()
+        for sort, event, number in whole:
+            if sort == TOLD and whole[sort, event, number][1]:
+                told.add((event, number))
+        asked = sorted({key[1:] for key in whole if key[0] == ASKED} - told, key=repr)
+        vain = listed(f"“{number}” in “{event}”" if number else f"“{event}”" for event, number in asked)
+        varied = listed(sorted(first or "events" for _, first in self._counts.sums.too_varied))
+        return " ".join(
+            [f"A measure asks table.told for {vain}, which came to nothing in every fight."] * bool(vain)
+            + [f"There are no figures for {varied}: too many different words came up."] * bool(varied)
+        )
+
+    def _with_spread(self, found: Estimate, name: str) -> Measured:
+        made = Measured(found, found.low, found.high, found.n, found.unit)
+        made._name, made._spread = name, self._counts.spreads[name]
+        return made
+
+    def _unseen(self, figure: str) -> Key:
+        """A figure that came up in no fight is 0, provided that the game has the words for it."""
+        name = folded(figure.replace(":", " "))
+        plausible = [(OWN, "", keys.LEFT), *((sort, "", "") for sort in (keys.DEALT, keys.TAKEN))]
+        words = [word for word in self._words if folded(word) in name]
+        for sort in (EVENT, keys.DEALT, keys.TAKEN):
+            plausible += [(sort, "", word) for word in words]
+        plausible += [(sort, first, second) for sort in (STATE, OPTION) for first in words for second in words]
+        for key in plausible:
+            if is_called(key, figure) and key[:2] not in self._counts.sums.too_varied:
+                return key
+        raise unknown("figure", figure, self.columns.keys)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        lineup = self._lineup
+        functions = lineup.book.snapshot.code.survey.functions
+        codes = [code for each in functions for code in source.nested(each.__code__)]
+        given = [plain(lineup.rules), [[each.name, plain(each.sheet)] for each in lineup.entrants]]
+        return {*_words_in([given, [[code.co_consts, code.co_names] for code in codes]])} - {""}
+
+
+def _words_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple | frozenset):
+        for each in value.items() if isinstance(value, dict) else value:
+            yield from _words_in(each)

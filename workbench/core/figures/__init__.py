@@ -1,0 +1,1 @@
+"""What is counted for each fighter in a fight, simulated or logged."""

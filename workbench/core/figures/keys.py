@@ -1,0 +1,87 @@
+"""The key that each figure is counted under, and the figures that a fighter's tracked values give."""
+
+import math
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from functools import cache
+from numbers import Real
+from typing import Any, TypeAlias
+
+from workbench.core.fighter import Fighter, fields_by_name
+from workbench.core.model import Row
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Boxes, Clock, Counters
+from workbench.core.story import named
+
+Key: TypeAlias = tuple[int, str, str]  # one of the sorts below, and two words
+(
+    OWN,  # "", and one of the names below
+    DEALT,  # "", unit
+    TAKEN,
+    UNATTRIBUTED,
+    VALUE,  # a tracked value's name, and its part
+    STATE,  # a tracked value's name, and the word that it ends as
+    EVENT,  # "", event
+    OPTION,  # topic, option
+    TOLD,  # event, and a number's name or ""; only for measures
+    TOLD_OF,  # the same, for its target
+    MEASURE,  # "", its place
+    NEWCOMER,  # no figure: compiled code finds a newcomer's row by it, their part and their name
+) = SORTS = range(12)
+PRESENT, SIDE, OUT, LEFT, DOWN = "present", "side", "out", "left", "down"
+TIMES_DOWN, TURNS, ROUNDS = "times down", "turns", "rounds"
+WON = "won"  # of one part of an adventure
+
+
+def as_amount(value: Any) -> Any:
+    """The number, or None for text and anything else that cannot be added up."""
+    if type(value) is int:
+        return value
+    value = value.item() if hasattr(value, "item") and getattr(value, "ndim", 1) == 0 else value
+    return value if isinstance(value, Real) and math.isfinite(value) else None
+
+
+def as_name(value: Any) -> str:
+    """Of a target, a unit or an option. It is "" for none."""
+    return (
+        value
+        if type(value) is str
+        else ""
+        if value is None
+        else value.name
+        if isinstance(value, Enum)
+        else str(named(value))
+    )
+
+
+@cache
+def tracked_names(kind: Any) -> tuple[str, ...]:
+    return tuple(name for name, field in fields_by_name(kind).items() if field.metadata.get("tracked"))
+
+
+def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
+    """A fighter's tracked values as numbers that have a mean."""
+    for name in tracked_names(type(fighter)):
+        value = getattr(fighter, name)
+        if isinstance(value, Enum | Row | Fighter):
+            yield (STATE, name, value.name), 1
+        elif (amount := as_amount(value)) is not None:
+            yield (VALUE, name, ""), amount
+        elif isinstance(value, str):
+            yield (STATE, name, value), 1
+        elif isinstance(value, Counters):
+            yield from (((VALUE, name, part), value[part]) for part in value.names)
+        elif isinstance(value, Clock):
+            yield (VALUE, name, ""), value.filled
+        elif isinstance(value, Boxes):
+            yield (VALUE, name, "free"), value.free
+        elif isinstance(value, Conditions | set | frozenset):
+            yield from (
+                ((STATE, name, as_name(each)), 1) for each in (value.names if isinstance(value, Conditions) else value)
+            )
+        elif isinstance(value, Mapping):
+            for part, held in value.items():
+                amount = as_amount(held)
+                yield ((STATE, name, as_name(part)), 1) if amount is None else ((VALUE, name, as_name(part)), amount)
+        elif isinstance(value, list | tuple):
+            yield (VALUE, name, "held"), len(value)

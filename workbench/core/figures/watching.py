@@ -1,0 +1,46 @@
+"""A table that notices what no game tells it: who had a turn, and who went down."""
+
+from collections.abc import Iterator
+
+from workbench.core.fighter import F
+from workbench.core.figures.keys import ROUNDS, TIMES_DOWN, TURNS
+from workbench.core.table import Table
+
+
+class Watching(Table[F]):
+    """It looks before each turn, at each `goes_on`, and as a round begins and ends. It is compiled like its parent."""
+
+    # Compiled code has no super() for a table.
+    _turns_unwatched = Table.turns
+    _play_round_unwatched = Table._play_round
+
+    def turns(self) -> Iterator[F]:
+        for fighter in self._turns_unwatched():
+            self._look()
+            if fighter._last_turn != self.round and not self._rest:
+                fighter._last_turn = self.round
+                self._notice(fighter, TURNS)
+            yield fighter
+
+    def goes_on(self) -> bool:
+        self._pause()
+        self._look()
+        return not self.is_over()
+
+    def _play_round(self) -> None:
+        for fighter in self.fighters:
+            fighter._was_up = self.is_standing(fighter)
+            if fighter._was_up:
+                self._notice(fighter, ROUNDS)
+        self._play_round_unwatched()
+        self._look()
+
+    def _look(self) -> None:
+        for fighter in self.fighters:
+            if (not self._book.is_out(self._rules, fighter)) != fighter._was_up and not fighter.left:
+                if fighter._was_up:
+                    self._notice(fighter, TIMES_DOWN)
+                fighter._was_up = not fighter._was_up
+
+    def _notice(self, fighter: F, what: str) -> None:
+        raise NotImplementedError

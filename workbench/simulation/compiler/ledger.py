@@ -1,0 +1,104 @@
+"""Which figures compiled code knows of, and where it counts them. It learns them from fights played in plain Python."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.core.figures.keys import MEASURE, NEWCOMER, OWN, PRESENT, SORTS, STATE, VALUE, Key
+from workbench.simulation.compiler.packing import Packed
+from workbench.simulation.figures.measures import Watched
+from workbench.simulation.figures.sums import REMARKS, Cell, Heard, Sums
+
+IS_PRESENT = OWN, "", PRESENT
+
+
+class Page(NamedTuple):
+    """What was known when a batch began. A cell's place is its column's times the number of rows, plus its row's."""
+
+    rows: list[Hashable]
+    columns: list[Key | None]
+    unchanging: Heard  # tracked values that no rule uses, in each fight that their fighter is in
+    lookup: Any
+    watched: Any  # a cell's place and a measure's, for each cell that adds to one
+    weights: Any
+    measures: int
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    def sums(self, fights: int, totals: Any, squares: Any) -> Sums:
+        sums = Sums()
+        sums.fights, places = fights, np.flatnonzero(squares)
+        for place, *both in zip(places.tolist(), totals[places].tolist(), squares[places].tolist(), strict=True):
+            if (cell := self._cell(place))[1] != MEASURE:
+                sums.cells[cell] = both
+        for cell, amount in self.unchanging.items():
+            present = sums.cells.get((cell[0], *IS_PRESENT), [0])[0]
+            sums.cells[cell] = [amount * present, amount * amount * present]
+        return sums
+
+    def agrees(self, figures: Any, heard: Heard) -> bool:
+        """Whether one fight's figures are plain Python's."""
+        ours = {self._cell(place): figures[place] for place in np.flatnonzero(figures).tolist()}
+        ours |= {cell: amount for cell, amount in self.unchanging.items() if (cell[0], *IS_PRESENT) in ours}
+        both = ((ours.get(cell, 0), heard.get(cell, 0)) for cell in {*ours, *heard} if cell[1] not in REMARKS)
+        return all(one == other or (one != one and other != other) for one, other in both)
+
+    def _cell(self, place: int) -> Cell:
+        column, row = divmod(place, len(self.rows))
+        return self.rows[row], *(self.columns[column] or (NEWCOMER, "", ""))
+
+
+class Ledger:
+    def __init__(self, packed: Packed, rows: int, watched: Sequence[Watched] = ()) -> None:
+        self._words, self._counted, self._watched = packed.words, packed.plan.values_counted, watched
+        self._rows: dict[Hashable, int] = {row: row for row in range(rows)}
+        self._columns: dict[Key | None, int] = {None: 0}
+        self._unchanging: Heard = {}
+        self._page: Page | None = None
+
+    def learn(self, heard: Heard) -> None:
+        before = len(self._rows), len(self._columns), len(self._unchanging)
+        for cell, amount in heard.items():
+            row, sort, first, second = cell
+            self._rows.setdefault(row, len(self._rows))
+            if sort in (VALUE, STATE) and first not in self._counted:
+                self._unchanging.setdefault(cell, amount)
+            elif sort not in REMARKS and first in self._words and second in self._words:
+                self._columns.setdefault(cell[1:], len(self._columns))
+        if before != (len(self._rows), len(self._columns), len(self._unchanging)):
+            self._page = None
+
+    @property
+    def page(self) -> Page:
+        self._page = self._page or self._made()
+        return self._page
+
+    def _made(self) -> Page:
+        words, height = self._words, len(self._rows)
+        found = {key: at * height for key, at in self._columns.items() if key}
+        found |= {
+            (NEWCOMER, *row): at for row, at in self._rows.items() if isinstance(row, tuple) and {*row} <= words.keys()
+        }
+        # First, for each first word and sort, where a list by second word starts. Then a list of nothing; then those.
+        starts = {each: at for at, each in enumerate(dict.fromkeys(key[:2] for key in found), len(SORTS) + 1)}
+        lookup = np.zeros((len(SORTS) + 1 + len(starts)) * len(words), np.int64)
+        lookup[: len(SORTS) * len(words)] = len(SORTS) * len(words)
+        for (sort, first, second), place in found.items():
+            lookup[words[first] * len(SORTS) + sort] = start = starts[sort, first] * len(words)
+            lookup[start + words[second]] = place
+        parts = [part for at, each in enumerate(self._watched) for part in self._parts(each, at)]
+        pairs, weights = np.array([part[:2] for part in parts], np.int64), np.array([part[2] for part in parts], float)
+        rows, columns = list(self._rows), list(self._columns)
+        return Page(rows, columns, dict(self._unchanging), lookup, pairs, weights, len(self._watched))
+
+    def _parts(self, watched: Watched, at: int) -> list[tuple[int, int, float]]:
+        if watched.row not in self._rows:
+            return []
+        row, height = self._rows[watched.row], len(self._rows)
+        parts = [(column * height + row, at, 1.0) for key, column in self._columns.items() if key and watched.has(key)]
+        present = self._columns.get(IS_PRESENT, 0) * height + row
+        fixed = [each for cell, each in self._unchanging.items() if cell[0] == watched.row and watched.has(cell[1:])]
+        return parts + [(present, at, amount) for amount in fixed]

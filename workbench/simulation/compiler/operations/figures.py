@@ -1,0 +1,109 @@
+"""One fight's figures, as compiled code holds them: floats, in a row for each fighter and a column for each key.
+
+The index gives a key's column. A key that it lacks leads to the first column, and the fight is then handed back, so
+that plain Python can meet the key. `ledger.py` makes the index.
+"""
+
+from workbench.core.figures.keys import NEWCOMER, SORTS
+from workbench.simulation.compiler.operations.flow import Flow
+
+NEW_FIGURE = "counts something for the first time"
+
+
+def column(flow: Flow, sort: int, first: str, second: str) -> str:
+    index = flow.context("index")
+    start = flow.load(index, flow.get(f"add i64 {flow.get(f'mul i64 {first}, {len(SORTS)}')}, {sort}"), "index", True)
+    return flow.load(index, flow.get(f"add i64 {start}, {second}"), "index", True)
+
+
+def known(flow: Flow, found: str) -> str:
+    flow.hand_back_if(flow.holds(found, "eq", 0), NEW_FIGURE)
+    return found
+
+
+def newcomers_row(flow: Flow, part: str, name: str) -> str:
+    return known(flow, column(flow, NEWCOMER, part, name))
+
+
+def read(flow: Flow, row: str, at: str) -> str:
+    cell = flow.load(flow.context("figures"), flow.get(f"add i64 {at}, {row}"), "figure")
+    return flow.get(f"bitcast i64 {cell} to double")
+
+
+def write(flow: Flow, row: str, at: str, real: str) -> None:
+    cell = flow.get(f"bitcast double {real} to i64")
+    flow.store(cell, flow.context("figures"), flow.get(f"add i64 {at}, {row}"), "figure")
+
+
+def add(flow: Flow, row: str, at: str, real: str) -> None:
+    write(flow, row, at, flow.get(f"fadd double {read(flow, row, at)}, {real}"))
+
+
+# What is done with a fight's figures once it has ended. Adding them up clears them for the next.
+SUMMING = """
+define internal fastcc i1 @has_any(ptr %figures, i64 %count) {
+entry:
+  br label %lap
+lap:
+  %at = phi i64 [0, %entry], [%next, %lap]
+  %seen = phi i64 [0, %entry], [%now, %lap]
+  %place = getelementptr i64, ptr %figures, i64 %at
+  %cell = load i64, ptr %place
+  %now = or i64 %seen, %cell
+  %next = add i64 %at, 1
+  %more = icmp slt i64 %next, %count
+  br i1 %more, label %lap, label %done
+done:
+  %any = icmp ne i64 %now, 0
+  ret i1 %any
+}
+define internal fastcc void @pick(ptr %figures, ptr %watched, ptr %weights, i64 %count, ptr %measured) {
+entry:
+  br label %test
+test:
+  %at = phi i64 [0, %entry], [%next, %lap]
+  %more = icmp slt i64 %at, %count
+  br i1 %more, label %lap, label %done
+lap:
+  %from.at = getelementptr [2 x i64], ptr %watched, i64 %at, i64 0
+  %to.at = getelementptr [2 x i64], ptr %watched, i64 %at, i64 1
+  %weight.at = getelementptr double, ptr %weights, i64 %at
+  %from = load i64, ptr %from.at
+  %to = load i64, ptr %to.at
+  %weight = load double, ptr %weight.at
+  %figure.at = getelementptr double, ptr %figures, i64 %from
+  %measure.at = getelementptr double, ptr %measured, i64 %to
+  %figure = load double, ptr %figure.at
+  %before = load double, ptr %measure.at
+  %part = fmul double %figure, %weight
+  %after = fadd double %before, %part
+  store double %after, ptr %measure.at
+  %next = add i64 %at, 1
+  br label %test
+done:
+  ret void
+}
+define internal fastcc void @add_up(ptr noalias %figures, ptr noalias %totals, ptr noalias %squares, i64 %count) {
+entry:
+  br label %lap
+lap:
+  %at = phi i64 [0, %entry], [%next, %lap]
+  %figure.at = getelementptr inbounds double, ptr %figures, i64 %at
+  %total.at = getelementptr inbounds double, ptr %totals, i64 %at
+  %squares.at = getelementptr inbounds double, ptr %squares, i64 %at
+  %figure = load double, ptr %figure.at
+  %total = load double, ptr %total.at
+  %squared = load double, ptr %squares.at
+  %new.total = fadd double %total, %figure
+  %square = fmul double %figure, %figure
+  %new.squared = fadd double %squared, %square
+  store double %new.total, ptr %total.at
+  store double %new.squared, ptr %squares.at
+  store double 0.0, ptr %figure.at
+  %next = add nuw nsw i64 %at, 1
+  %more = icmp slt i64 %next, %count
+  br i1 %more, label %lap, label %done
+done:
+  ret void
+}
+"""

@@ -1,0 +1,53 @@
+"""Going from one part of an adventure to the next. Each part has a table of its own, packed beforehand."""
+
+from workbench.core.fighter import fields_by_name
+from workbench.core.pieces.piece import Piece
+from workbench.simulation.compiler import reading
+from workbench.simulation.compiler.kinds import Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.plan import Line
+from workbench.simulation.compiler.reading import Known
+from workbench.simulation.compiler.syntax import calls, members
+from workbench.simulation.compiler.syntax.scope import Scope
+
+
+def extras(scope: Scope, name: str) -> list[Known]:
+    """The rulebook's "rests" or "measures"."""
+    book = scope.program.reading.book
+    return [scope.ask(reading.extra, book, name, at) for at in range(scope.ask(reading.extra_count, book, name).value)]
+
+
+def run(scope: Scope, function: Known, table: Value) -> Value:
+    code = function.value.__code__
+    scope.flow.plan.line = Line(code.co_filename, code.co_firstlineno, code.co_name)
+    scope.flow.mark(function)
+    return calls.call(scope, Value(function), calls.Arguments([storage.field(scope.flow, table, "_rules"), table], {}))
+
+
+def take_rest(scope: Scope, table: Value) -> None:
+    flow = scope.flow
+    which = storage.field(flow, table, "_rest").cell
+    for number, rest in enumerate(extras(scope, "rests"), 1):
+        flow.when(flow.holds(which, "eq", number), lambda: run(scope, rest, table) and None)  # noqa: B023 (at once)
+
+
+def carry(scope: Scope, table: Value, fighter: Value, to: Value) -> None:
+    """The table before is done with, so its lists and pieces are handed on and not copied."""
+    flow, kind = scope.flow, fighter.kind
+    assert isinstance(kind, Thing)
+    place = scope.ask(reading.place_name, scope.program.reading.book).value
+    for name, field in fields_by_name(kind.cls).items():
+        if field.metadata.get("lasting") and name != place and name in flow.plan.fields[kind]:
+            value = storage.field(flow, fighter, name)
+            storage.hand_over(flow, to, name, value)
+            if isinstance(value.kind, Maybe):
+                flow.when(flow.holds(value.cell, "ne", 0), lambda: _move_on(scope, flow.present(value)))  # noqa: B023
+            else:
+                _move_on(scope, value)
+
+
+def _move_on(scope: Scope, value: Value) -> None:
+    if isinstance(value.kind, Thing) and issubclass(value.kind.cls, Piece):
+        if value.kind.cls.carried is not Piece.carried:
+            raise Unsupported(f"carries {value.kind} along in a way of its own")
+        members.special(scope, value, "_move_on")

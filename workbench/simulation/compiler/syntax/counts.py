@@ -1,0 +1,285 @@
+"""Counting what is told and chosen, and how fighters end. It must agree with `figures/listening.py`, and is checked."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from workbench.core.code.syntax import TELLING
+from workbench.core.errors import folded
+from workbench.core.fighter import Fighter
+from workbench.core.figures.keys import (
+    DEALT,
+    EVENT,
+    MEASURE,
+    OPTION,
+    STATE,
+    TAKEN,
+    TOLD,
+    TOLD_OF,
+    UNATTRIBUTED,
+    VALUE,
+    tracked_names,
+)
+from workbench.core.model import Row
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Boxes, Clock, Counters
+from workbench.core.table import Table
+from workbench.simulation.compiler import reading
+from workbench.simulation.compiler.kinds import (
+    CLASH,
+    NOTHING,
+    NUMBER,
+    NUMBERS,
+    TRUTH,
+    WHOLES,
+    WORD,
+    Group,
+    Items,
+    Maybe,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    is_dict,
+)
+from workbench.simulation.compiler.operations import arithmetic, figures, storage
+from workbench.simulation.compiler.operations.assembly import double, whole
+from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.flow import NONE, parts
+from workbench.simulation.compiler.syntax import adventures, calls, helpers
+from workbench.simulation.compiler.syntax.calls import Arguments
+from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.figures.rows import WHOLE_FIGHT
+
+CHOOSING = ("choose", "choose_from", "choose_fighter")
+ONE = double(1)
+PIECES = {Counters: helpers.count_uses, Conditions: helpers.count_conditions}
+
+
+def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
+    counter = _Counter(scope, table)
+    if name in ("_count", "_counted", "_count_values", "_newcomers_row", "_read_measures"):
+        return getattr(counter, name[1:])(*arguments.placed) or NONE
+    if name in ("_take_rest", "_carry"):
+        return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
+    result = calls.on_table(scope, table, name, arguments)
+    if name in (*TELLING, *CHOOSING):
+        _, *given = calls.matched(inspect.signature(getattr(Table, name)), arguments.after(table), name)
+        if name in TELLING:
+            getattr(counter, name)(*given)
+        else:
+            counter.chosen(given[0], given[1], given[3], result)
+    return result
+
+
+def _is_a(value: Value, cls: Any) -> bool:
+    return issubclass(getattr(value.kind, "cls", object), cls)
+
+
+class _Counter:
+    def __init__(self, scope: Scope, table: Value) -> None:
+        self.scope, self.flow, self.table = scope, scope.flow, table
+        self.book = scope.program.reading.book
+
+    # What `Counting` leaves to each engine
+
+    def count(self, row: Value, sort: Value, first: Value, second: Value, amount: Value) -> None:
+        self._add(row.cell, int(sort.cell), first.cell, second.cell, self._real(amount))
+
+    def counted(self, row: Value, sort: Value, first: Value, second: Value) -> Value:
+        at = figures.column(self.flow, int(sort.cell), self._word(first, "name"), self._word(second, "name"))
+        found = self.flow.pick(self.flow.holds(at, "eq", 0), "0.0", figures.read(self.flow, row.cell, at), "double")
+        return self.flow.from_real(NUMBER, found)
+
+    def newcomers_row(self, part: Value, name: Value) -> Value:
+        return whole(figures.newcomers_row(self.flow, part.cell, name.cell))
+
+    def count_values(self, row: Value, fighter: Value) -> None:
+        assert isinstance(fighter.kind, Thing)
+        for name in tracked_names(fighter.kind.cls):
+            if name in self.flow.plan.fields[fighter.kind]:
+                self.flow.plan.values_counted.add(name)
+                value = storage.field(self.flow, fighter, name)
+                self._if_there(value, lambda there: self._count_value(row, name, there))  # noqa: B023 (called at once)
+
+    def read_measures(self) -> None:
+        flow, scope = self.flow, self.scope
+        storage.set_field(flow, self.table, "_is_measured", whole(1))
+        for at, measure in enumerate(adventures.extras(scope, "measures")):
+            value = adventures.run(scope, measure, self.table)
+            self._keep_measure(value, figures.column(flow, MEASURE, "0", self._literal(str(at))))
+
+    # Telling and choosing
+
+    def tell(self, event: Value, who: Value, story: Value, numbers: dict[str, Value]) -> None:
+        flow, row, word = self.flow, self._row(who), self._word(event, "event's name")
+        self._once(row, EVENT, "0", word)
+        damage = self._literal("damage")
+        if "taken" in numbers and (word == damage or word.startswith("%")):
+            flow.when(
+                flow.holds(word, "eq", damage),
+                lambda: self._if_amount(numbers["taken"], lambda taken: self._damage(row, taken, numbers)),
+            )
+        if self._hears_numbers:
+            self._numbers(row, word, {"": whole(1), **numbers})
+
+    def tell_attack(
+        self, who: Value, target: Value, hit: Value, total: Any, against: Any, numbers: dict[str, Value]
+    ) -> None:
+        sums = {}
+        if self._hears_numbers:
+            sums = self._added(total, "total", "bonus", "roll")
+            sums |= self._added(against, "against", "defence_bonus", "defence_roll")
+            if "total" in sums and "defence_roll" in sums:
+                sums["lead"] = arithmetic.calculate(self.flow, sums["total"], "-", sums["against"])
+        told = {"target": target, **sums, "hit": hit, **numbers}
+        self.tell(self.scope.literal("attack"), who, NONE, {name: told[name] for name in told if name != "caught"})
+
+    def tell_damage(
+        self, who: Value, target: Value, dealt: Value, stages: Value, taken: Value, numbers: dict[str, Value]
+    ) -> None:
+        columns = {}
+        if self._hears_numbers:
+            names = parts(stages)[::2] if is_dict(stages.kind) else [stages]
+            if any(each.kind != WORD or each.cell.startswith("%") for each in names):
+                raise Unsupported("tells stages of damage whose names are not written out")
+            words, amounts = list(self.flow.plan.words), parts(stages)[1::2]
+            columns = {folded(words[int(name.cell)]): each for name, each in zip(names, amounts, strict=True)}
+        told = {"target": target, "dealt": dealt, **columns, "taken": taken, **numbers}
+        self.tell(self.scope.literal("damage"), who, NONE, told)
+
+    def chosen(self, who: Value, topic: Value, options: Value, answer: Value) -> None:
+        flow, options = self.flow, self.flow.present(options)
+        count = "0" if is_dict(options.kind) else storage.length(flow, options)
+        for allowed in parts(options)[1::2] if is_dict(options.kind) else ():
+            count = flow.get(f"add i64 {count}, {flow.flag(truth(flow, allowed)).cell}")
+        key = self._word(topic, "choice's topic"), self._name(answer, "option")
+        flow.when(flow.holds(count, "sgt", 1), lambda: self._once(self._row(who), OPTION, *key))
+
+    def _damage(self, row: str, taken: str, numbers: dict[str, Value]) -> None:
+        flow, target = self.flow, numbers.get("target", NONE)
+        unit = self._name(numbers.get("unit", NONE), "unit")
+        flow.when(
+            flow.holds(self._name(target, "target"), "ne", 0),
+            lambda: self._add(row, DEALT, "0", unit, taken),
+            lambda: self._add(row, UNATTRIBUTED, "0", unit, taken),
+        )
+        self._for_row_called(target, lambda theirs: self._add(theirs, TAKEN, "0", unit, taken))
+
+    def _numbers(self, row: str, event: str, numbers: dict[str, Value]) -> None:
+        def add_all(row: str, sort: int) -> None:
+            for name, value in numbers.items():
+                word = self._literal(name)
+                self._if_amount(value, lambda amount: self._add(row, sort, event, word, amount))  # noqa: B023
+
+        add_all(str(WHOLE_FIGHT), TOLD)
+        self.flow.when(self.flow.holds(row, "ne", WHOLE_FIGHT), lambda: add_all(row, TOLD))
+        self._for_row_called(numbers.get("target", NONE), lambda theirs: add_all(theirs, TOLD_OF))
+
+    def _added(self, value: Value | None, total: str, bonus: str, roll: str) -> dict[str, Value]:
+        if value is None or value.kind == NOTHING:
+            return {}
+        if isinstance(value.kind, Group) and len(both := parts(value)) == 2:
+            return {bonus: both[0], roll: both[1], total: arithmetic.calculate(self.flow, both[0], "+", both[1])}
+        if value.kind not in NUMBERS:
+            raise Unsupported(f"tells an attack's {total} whose type varies, and figures add up what is told")
+        return {total: value}
+
+    # How a fighter ends, as `end_values` has it
+
+    def _count_value(self, row: Value, name: str, value: Value) -> None:
+        kind, word = value.kind, self._literal(name)
+
+        def number(part: str, amount: Value) -> None:
+            self._add(row.cell, VALUE, word, self._literal(part), self._real(amount))
+
+        if kind in NUMBERS:
+            number("", value)
+        elif kind == WORD or isinstance(kind, Member) or _is_a(value, Row | Fighter):
+            self._once(row.cell, STATE, word, self._name(value, name))
+        elif isinstance(kind, Items | Group):
+            number("held", whole(storage.length(self.flow, value)))
+        elif _is_a(value, Clock):
+            number("", self.scope.attribute(value, "filled"))
+        elif _is_a(value, Boxes):
+            number("free", self.scope.attribute(value, "free"))
+        for piece, helper in PIECES.items():
+            if _is_a(value, piece):
+                calls.helper(self.scope, helper, self.table, row, self.scope.literal(name), value)
+
+    def _keep_measure(self, value: Value, at: str) -> None:
+        def keep(there: Value) -> None:
+            if there.kind not in NUMBERS:
+                raise Unsupported(f"is a measure that gives {there.kind}")
+            figures.write(self.flow, str(WHOLE_FIGHT), at, self._real(there))
+
+        figures.write(self.flow, str(WHOLE_FIGHT), figures.known(self.flow, at), double(float("nan")))
+        self._if_there(value, keep)
+
+    # Rows, words and amounts
+
+    @property
+    def _hears_numbers(self) -> bool:
+        return bool(self.scope.ask(reading.attribute, self.book, "hears_numbers").value)
+
+    def _once(self, row: str, sort: int, first: str, second: str) -> None:
+        figures.add(self.flow, row, figures.column(self.flow, sort, first, second), ONE)
+
+    def _add(self, row: str, sort: int, first: str, second: str, real: str) -> None:
+        # Amounts could cancel out in the first column, and so go unnoticed there.
+        figures.add(self.flow, row, figures.known(self.flow, figures.column(self.flow, sort, first, second)), real)
+
+    def _row(self, who: Value) -> str:
+        def there(who: Value) -> Value:
+            if who.kind == CLASH:
+                raise Unsupported("tells of someone whose type varies")
+            return (
+                calls.on_table(self.scope, self.table, "_row", Arguments([who], {})) if _is_a(who, Fighter) else nobody
+            )
+
+        return self._if_there(who, there, nobody := whole(WHOLE_FIGHT)).cell
+
+    def _for_row_called(self, target: Value, use: Callable[[str], None]) -> None:
+        def there(value: Value) -> None:
+            if _is_a(value, Fighter):
+                use(self._row(value))
+            else:
+                name = Value(WORD, (self._name(value, "target"),))
+                row = calls.helper(self.scope, helpers.row_called, self.table, name).cell
+                self.flow.when(self.flow.holds(row, "sge", 0), lambda: use(row))
+
+        self._if_there(target, there)
+
+    def _literal(self, text: str) -> str:
+        return self.scope.literal(text).cell
+
+    def _word(self, value: Value, what: str) -> str:
+        if (value := self.flow.present(value)).kind != WORD:
+            raise Unsupported(f"uses {value.kind} as its {what}, by which figures are counted")
+        return value.cell
+
+    def _name(self, value: Value, what: str) -> str:
+        def there(value: Value) -> Value:
+            is_named = isinstance(value.kind, Thing | Member) or hasattr(getattr(value.kind, "cls", None), "name")
+            return Value(WORD, (self._word(self.scope.attribute(value, "name") if is_named else value, what),))
+
+        return self._if_there(value, there, self.scope.literal("")).cell
+
+    def _real(self, amount: Value) -> str:
+        real = self.flow.real(amount)
+        return real if amount.kind in WHOLES else arithmetic.finite(self.flow, real)
+
+    def _if_amount(self, value: Value, use: Callable[[str], None]) -> None:
+        def there(value: Value) -> None:
+            if value.kind in NUMBERS:
+                use(self._real(value))
+            elif value.kind in (TRUTH, CLASH) or _is_a(value, int):
+                raise Unsupported(f"tells {value.kind}, and figures add up what is told")
+
+        self._if_there(value, there)
+
+    def _if_there(self, value: Value, use: Callable[[Value], Value | None], otherwise: Value = NONE) -> Value:
+        if isinstance(value.kind, Maybe):
+            there = self.flow.holds(value.cell, "ne", 0)
+            return self.flow.when(there, lambda: use(self.flow.present(value)), lambda: otherwise)
+        return otherwise if value.kind == NOTHING else use(value) or NONE

@@ -1,0 +1,116 @@
+"""The table that simulated fights are played at, which counts each fighter's figures into rows."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from workbench.core.adventure import stays_behind
+from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, SIDE, TIMES_DOWN, TOLD, TOLD_OF, WON
+from workbench.core.figures.watching import Watching
+from workbench.simulation.figures.rows import WHOLE_FIGHT
+
+
+class Counting(Watching[Any]):
+    """These methods are compiled. The last few are done one way in plain Python and another in compiled code."""
+
+    _rows: tuple[int, ...]  # by seat, for those who start
+    _is_measured: int
+    # For one part of an adventure.
+    _part: int
+    _part_name: str
+    _parts_left: int
+    _part_row: int
+    _rows_after: tuple[int, ...]  # for each of the party, as they come out of it
+    _rounds_before: int
+
+    _play_round_watched = Watching._play_round
+
+    # What a measure may ask
+
+    def told(self, event: str, number: str = "", who: Any = None, target: Any = None) -> Any:
+        """How often an event was told in this fight, or the sum of one of its numbers: of anyone, or of one fighter."""
+        if not (self._is_measured and self._book.hears_numbers):
+            raise ValueError("table.told is for measures, which are read when a fight has ended")
+        if who is not None and target is not None:
+            raise ValueError("table.told takes who or target, and not both")
+        if target is not None:
+            return self._counted(self._row(target), TOLD_OF, event, number)
+        return self._counted(WHOLE_FIGHT if who is None else self._row(who), TOLD, event, number)
+
+    def times_down(self, fighter: Any) -> int:
+        if not self._is_measured:
+            raise ValueError("table.times_down is for measures, which are read when a fight has ended")
+        return int(self._counted(self._row(fighter), OWN, "", TIMES_DOWN))
+
+    # An adventure
+
+    def _play_round(self) -> None:
+        if self._book.has_parts and self._rest:
+            self.round += 1
+            self._take_rest()
+        else:
+            self._play_round_watched()
+
+    def _length(self) -> int:
+        return self._rounds_before + (0 if self._rest else self.round)
+
+    def _hand_on(self, to: "Counting") -> None:
+        to._rounds_before = self._length()
+        for seat in range(len(self._rows_after)):
+            if stays_behind(self, self.fighters[seat]):
+                to.fighters[seat].left = True
+            self._carry(self.fighters[seat], to.fighters[seat])
+
+    # Counting
+
+    def _notice(self, fighter: Any, what: str) -> None:
+        self._count(self._row(fighter), OWN, "", what, 1)
+
+    def _row(self, fighter: Any) -> Any:
+        if fighter.seat < len(self._rows):
+            return self._rows[fighter.seat]
+        return self._newcomers_row(self._part_name, fighter.name)
+
+    def _close(self, winner: int) -> bool:
+        """Gives whether another part follows."""
+        goes_on = False
+        if self._book.has_parts:
+            goes_on = winner == 0 and self._parts_left > 0
+            self._count(self._part_row, OWN, "", PRESENT, 1)
+            self._count(self._part_row, OWN, "", WON, winner == 0)
+            self._count(self._part_row, OWN, "", ROUNDS, self._length() - self._rounds_before)
+            for seat in range(len(self._rows_after) if winner == 0 else 0):
+                self._count_end(self._rows_after[seat], self.fighters[seat])
+        for fighter in self.fighters:
+            if not goes_on or fighter.seat >= len(self._rows_after):
+                self._count_end(self._row(fighter), fighter)
+        return goes_on
+
+    def _count_end(self, row: Any, fighter: Any) -> None:
+        self._count(row, OWN, "", PRESENT, 1)
+        self._count(row, OWN, "", SIDE, fighter.side)
+        is_out = bool(self._book.is_out(self._rules, fighter))
+        self._count(row, OWN, "", OUT, is_out)
+        self._count(row, OWN, "", LEFT, bool(fighter.left) and not is_out)
+        self._count(row, OWN, "", DOWN, self._counted(self._row(fighter), OWN, "", TIMES_DOWN) > 0)
+        self._count_values(row, fighter)
+
+    def _take_rest(self) -> None:
+        raise NotImplementedError
+
+    def _carry(self, fighter: Any, to: Any) -> None:
+        raise NotImplementedError
+
+    def _read_measures(self) -> None:
+        raise NotImplementedError
+
+    def _count(self, row: Any, sort: int, first: str, second: str, amount: Any) -> None:
+        raise NotImplementedError
+
+    def _counted(self, row: Any, sort: int, first: str, second: str) -> Any:
+        raise NotImplementedError
+
+    def _count_values(self, row: Any, fighter: Any) -> None:
+        raise NotImplementedError
+
+    def _newcomers_row(self, part: str, name: str) -> Hashable:
+        raise NotImplementedError

@@ -1,0 +1,141 @@
+"""Counting in plain Python, which compiled code's counts are checked against."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from workbench.core.adventure import lasting
+from workbench.core.code import source
+from workbench.core.errors import RuleError, quoted
+from workbench.core.figures.keys import (
+    DEALT,
+    EVENT,
+    MEASURE,
+    OPTION,
+    OWN,
+    TAKEN,
+    TOLD,
+    TOLD_OF,
+    UNATTRIBUTED,
+    as_amount,
+    as_name,
+    end_values,
+)
+from workbench.core.story import Narrator, Total
+from workbench.core.table import UNFINISHED
+from workbench.simulation.figures.counting import Counting
+from workbench.simulation.figures.rows import WHOLE_FIGHT, Rows
+from workbench.simulation.figures.sums import ASKED, FLAG, Heard
+
+
+class Listening(Counting):
+    def __init__(self, *given: Any, rows: Rows, part: int, rest: int) -> None:
+        super().__init__(*given)
+        self._rows, self._rows_after, self._part_row = rows.seats[part], rows.after[part], rows.parts[part]
+        self._part, self._part_name, self._parts_left, self._rest = part, str(part), len(rows.parts) - part - 1, rest
+        self._is_measured = self._rounds_before = 0
+        self._winner = UNFINISHED
+        self._heard: Heard = defaultdict(int)
+        self._next: list[Listening] = []  # the next part's table, if any. Only for packing.
+
+    def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None:
+        self._heard[self._row(who), EVENT, "", event] += 1
+        if event == "damage":
+            self._hear_damage(who, numbers.get("target"), numbers.get("taken"), numbers.get("unit"))
+        if self._book.hears_numbers:
+            self._hear_numbers(event, who, numbers)
+
+    def tell_attack(
+        self, who: Any, target: Any, hit: bool, total: Total = None, against: Total = None, /, **numbers: Any
+    ) -> None:
+        if self._book.hears_numbers:
+            Narrator.tell_attack(self, who, target, hit, total, against, **numbers)  # type: ignore[arg-type]
+        else:
+            self._heard[self._row(who), EVENT, "", "attack"] += 1
+
+    def tell_damage(
+        self, who: Any, target: Any, dealt: int, stages: Mapping[str, int], taken: int, /, **numbers: Any
+    ) -> None:
+        if self._book.hears_numbers:
+            Narrator.tell_damage(self, who, target, dealt, stages, taken, **numbers)  # type: ignore[arg-type]
+        else:
+            self.tell("damage", who, "", **{"target": target, "taken": taken, **numbers})
+
+    def told(self, event: str, number: str = "", who: Any = None, target: Any = None) -> Any:
+        if self._is_measured and not self._book.hears_numbers:
+            raise ValueError("table.told must be called in the measure, or in a plain function that it calls")
+        self._heard[WHOLE_FIGHT, ASKED, event, number] = 0
+        return super().told(event, number, who, target)
+
+    def _hear_damage(self, who: Any, target: Any, taken: Any, unit: Any) -> None:
+        if (taken := as_amount(taken)) is not None:
+            unit, target = as_name(unit), as_name(target)
+            self._heard[self._row(who), DEALT if target else UNATTRIBUTED, "", unit] += taken
+            if (row := self._row_called(target)) is not None:
+                self._heard[row, TAKEN, "", unit] += taken
+
+    def _hear_numbers(self, event: str, who: Any, numbers: Mapping[str, Any]) -> None:
+        target = self._row_called(as_name(numbers.get("target")))
+        rows = dict.fromkeys([(WHOLE_FIGHT, TOLD), (self._row(who), TOLD), (target, TOLD_OF)])
+        for name, value in [("", 1), *numbers.items()]:
+            for row, sort in rows:
+                if row is not None and (amount := as_amount(value)) is not None:
+                    self._heard[row, sort, event, name] += amount
+
+    def _row(self, fighter: Any) -> Any:
+        try:
+            return self._rows[fighter.seat]
+        except IndexError:
+            return self._newcomers_row(self._part_name, fighter.name)
+        except AttributeError:  # told of nobody
+            return WHOLE_FIGHT
+
+    def _row_called(self, name: str) -> Any:
+        for fighter in self.fighters if name else ():
+            if fighter.name == name:
+                return self._row(fighter)
+        return None
+
+    def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
+        at = super()._decide(who, topic, suggested, options, tied)
+        if len(options) > 1:
+            self._heard[self._row(who), OPTION, topic, as_name(options[at])] += 1
+        return at
+
+    def _notice(self, fighter: Any, what: str) -> None:
+        self._heard[self._row(fighter), OWN, "", what] += 1
+
+    def _count(self, row: Any, sort: int, first: str, second: str, amount: Any) -> None:
+        self._heard[row, sort, first, second] += amount
+
+    def _counted(self, row: Any, sort: int, first: str, second: str) -> Any:
+        return self._heard.get((row, sort, first, second), 0)
+
+    def _count_values(self, row: Any, fighter: Any) -> None:
+        for key, amount in end_values(fighter):
+            self._heard[row, *key] += amount
+
+    def _newcomers_row(self, part: str, name: str) -> Hashable:
+        return part, name
+
+    def _take_rest(self) -> None:
+        self._book.rests[self._rest - 1](self._rules, self)
+
+    def _carry(self, fighter: Any, to: Any) -> None:
+        places = self._book.game.places
+        vars(to).update({name: each for name, each in lasting(fighter).items() if not places or name != places.value})
+
+    def _read_measures(self) -> None:
+        self._is_measured = 1
+        for at, measure in enumerate(self._book.measures):
+            value = measure(self._rules, self)
+            amount = as_amount(value)
+            if amount is None and value is not None:
+                code = measure.__code__
+                raise RuleError(
+                    f"The measure {source.place(code.co_filename, code.co_firstlineno, code.co_name)} gave"
+                    f" {quoted(value)}, but must give a number, True or False, or None where it does not apply."
+                )
+            self._heard[WHOLE_FIGHT, MEASURE, "", str(at)] = float("nan") if amount is None else float(amount)
+            if type(amount) is bool:
+                self._heard[WHOLE_FIGHT, FLAG, "", str(at)] = 0

@@ -1,0 +1,40 @@
+"""Whose figures go in which row. A newcomer's row is their part and name, as nobody knows of them beforehand."""
+
+from collections.abc import Hashable
+from itertools import count
+
+from workbench.core.lineup import Lineup
+
+WHOLE_FIGHT = 0  # for what is nobody's in particular
+
+
+class Rows:
+    """`seats`, `after` and `parts` have an entry for each part. A party's rows are the same throughout."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        numbers = count(WHOLE_FIGHT + 1)
+        party = tuple(next(numbers) for _ in lineup.sides[0])
+        self.seats = [party + tuple(next(numbers) for _ in stage.fighters[len(party) :]) for stage in lineup.stages]
+        self.after = [tuple(next(numbers) for _ in party if lineup.adventure) for _ in lineup.stages]
+        self.parts = [next(numbers) if lineup.adventure else WHOLE_FIGHT for _ in lineup.stages]
+        self.count = next(numbers)
+        scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest]
+        self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
+        self._names: dict[Hashable, str] = {}
+        self._sides: dict[Hashable, int] = {}
+        for at, (stage, rows) in enumerate(zip(lineup.stages, self.seats, strict=True)):
+            for entrant, row in zip(stage.entrants, rows, strict=True):
+                self._names[row] = entrant.name + self._scenes.get(at, "") * (entrant.side > 0)
+                self._sides[row] = entrant.side
+
+    @property
+    def starters(self) -> dict[str, Hashable]:
+        return {name: row for row, name in self._names.items()}
+
+    def name(self, row: Hashable) -> str | None:
+        """Of a fighter; None for any other row."""
+        return row[1] + self._scenes.get(int(row[0]), "") if isinstance(row, tuple) else self._names.get(row)
+
+    def side(self, row: Hashable) -> int | None:
+        """On which they start."""
+        return self._sides.get(row)

@@ -199,7 +199,7 @@ def test_a_designers_own_record_misses_no_fight(here, small):
 
 def test_rules_that_arrive_changed_are_not_played(small):
     sent = parcel.packed(PlainFights(duel(small("return roll")), 1), {})
-    assert len(parcel.play(sent, 0, 3)[0]) == 3
+    assert len(parcel.play(sent, 0, 3).outcomes) == 3
     assert "not the same rules" in parcel.play(sent._replace(version="v0"), 0, 3)
 
 

@@ -16,7 +16,6 @@ from workbench.core.code import watchdog
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
 from workbench.simulation import compiling
-from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.runner import Runner
 from workbench.workspace.check_game import _random_sheet, _random_variant
 
@@ -69,10 +68,11 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
         ]
         runner = Runner(Lineup(rules, sides), seed, "compiled")
         list(runner.batches(0, 1))
-        kernel, packed = runner._compiled
+        kernel, packed, ledger = runner._compiled
         for number in range(8):
-            table, played = runner.play(number), kernel.play(packed, seed, number, 1)
-            assert (played.handed_back, list(differences(packed, played.block, table))) == ("", [])
+            ledger.learn((table := runner.play(number))._heard)
+            played = kernel.play(packed, seed, number, 1, ledger.page, is_trial=True)
+            assert (played.handed_back, played.difference(packed, table)) == ("", "")
         stepped = wb.Fight(rules, *sides, seed=seed, number=number).finish()
         assert state(stepped)[-1] == [{**vars(each), "tactic": None} for each in table.fighters]
 

@@ -1,7 +1,7 @@
 """Each fighter's figures as a table and a chart, whether the fights were simulated or played."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -16,8 +16,8 @@ from workbench.core.figures.keys import DEALT, EVENT, OPTION, OWN, STATE, TAKEN,
 from workbench.core.figures.labels import DAMAGE, IN_ORDER, is_called, label
 
 SHARES = (keys.OUT, keys.LEFT, keys.DOWN)
-UNKNOWN = Estimate(math.nan, math.nan, math.nan, 0, "number")
-MOST_CHARTED = 4
+NO_KEY = OWN, "", ""
+MOST_CHARTED = 6
 
 
 class Counted(NamedTuple):
@@ -26,8 +26,14 @@ class Counted(NamedTuple):
     about: dict[str, Any]  # "fighter" and "side", and whatever else tells them apart
     fights: int
     sums: Mapping[Key, Sequence[float]]  # and sums of squares
+    known: Collection[str] | None = None  # the tracked values that they have, if not everybody has the same
+
+    def has(self, key: Key) -> bool:
+        return self.known is None or key[0] not in (VALUE, STATE) or key[1] in self.known
 
     def figure(self, key: Key) -> Estimate:
+        if not self.has(key):
+            return estimates.summed(0, 0, 0)
         is_share = key[0] == STATE or (key[0] == OWN and key[2] in SHARES)
         total, squares = self.sums.get(key, (0, 0))
         return estimates.summed(total, squares, self.fights, "share" if is_share else "number")
@@ -78,9 +84,6 @@ class Columns:
         mixed = f"Damage comes in {listed(units)}, which are kept apart, {examples}."
         return " ".join([mixed] * (len(units) > 1) + [loose] * bool(self.loose_units))
 
-    def figures_of(self, fighter: Counted) -> dict[str, Estimate]:
-        return {name: fighter.figure(key) if key else UNKNOWN for name, key in self.keys.items()}
-
     def wide(self, fighters: Sequence[Counted], sorts: Iterable[int] = (OWN, *DAMAGE, VALUE, STATE)) -> pd.DataFrame:
         """A row for each fighter."""
         shown = {_column(name, key): key for name, key in self.keys.items() if (key or [DEALT])[0] in sorts}
@@ -109,7 +112,7 @@ class Figures(Result):
             {**each.about, "figure": name, **each.figure(key).cells("value")}
             for each in counted
             for name, key in columns.keys.items()
-            if key and (key[0] not in (EVENT, OPTION) or each.figure(key))
+            if key and each.has(key) and (key[0] not in (EVENT, OPTION) or (key in each.sums and each.sums[key][0]))
         ]
         untold = "No damage was told." * (not columns.units and not columns.loose_units)
         own_order = "Nobody was given a turn by table.turns(), so turns are the rounds begun standing."
@@ -129,21 +132,25 @@ class Figures(Result):
         return self.fighters.dropna(axis="columns", how="all")
 
     def _chart(self, figure: Any) -> None:
-        damage = [name for name, key in self._columns.keys.items() if key and key[0] in DAMAGE]
-        names = [keys.DOWN, keys.OUT, *damage, keys.TURNS][: MOST_CHARTED + 2 * (len(damage) > 2)]
-        titles = {keys.DOWN: "Goes down", keys.OUT: "Ends out", keys.TURNS: "Turns"}
-        panels = charts.axes(figure, charts.bars_height(len(self._counted)), [1] * len(names))
-        labels = [str(each.about["fighter"]) for each in self._counted]
-        colours = [
-            charts.GREY if pd.isna(side := each.about["side"]) else charts.colour(side) for each in self._counted
+        """Of the first matchup, if there are several."""
+        settings = [
+            [value for name, value in each.about.items() if name not in ("fighter", "side")] for each in self._counted
         ]
+        counted = [each for each, setting in zip(self._counted, settings, strict=True) if setting == settings[0]]
+        columns = Columns(counted)
+        damage = [name for name, key in columns.keys.items() if key and key[0] in DAMAGE]
+        names = [keys.DOWN, keys.OUT, *damage, keys.TURNS][:MOST_CHARTED]
+        titles = {keys.DOWN: "Goes down", keys.OUT: "Ends out"}
+        panels = charts.axes(figure, charts.bars_height(len(counted)), [1] * len(names))
+        labels = [each.about["fighter"] for each in counted]
+        colours = [charts.GREY if (side := each.about["side"]) is None else charts.colour(side) for each in counted]
         for panel, name in zip(panels, names, strict=True):
-            found = [self._columns.figures_of(each)[name] for each in self._counted]
-            rows, title = pd.DataFrame([each.cells("value") for each in found]), titles.get(name, name.capitalize())
-            charts.bars(panel, labels, rows, "value", title, found[0].unit, colours, room=0.35 + 0.07 * len(names))
+            found = [each.figure(columns.keys[name] or NO_KEY) for each in counted]
+            rows, title = pd.DataFrame([each.cells("value") for each in found]), name[0].upper() + name[1:]
+            charts.bars(panel, labels, rows, "value", "", found[0].unit, colours, room=0.13 * len(names))
+            panel.set_title(charts.words(titles.get(name, title), 14), fontsize=9, color=charts.INK, loc="left")
             panel.tick_params(labelleft=panel is panels[0], labelbottom=False)
             panel.grid(visible=False)
-            panel.xaxis.set_label_position("top")
             panel.spines["bottom"].set_visible(False)
 
 

@@ -47,6 +47,7 @@ class Rulebook:
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
         self.snapshot = code_of(rules._stock, rules._house, rest, (*measures, *(rests or ()))).snapshot()
         self.measures, self.rests = ([self.snapshot.extras[each] for each in some] for some in (measures, rests or ()))
+        self.extras = measures, rests
         self.has_parts = rests is not None
         # Adding up every number that is told takes time, so it is done only for a measure that may ask.
         reached = source.reachable(*measures, *[self.game.fighter] * bool(measures))

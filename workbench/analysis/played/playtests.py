@@ -13,6 +13,7 @@ from workbench.analysis.played import feedback
 from workbench.analysis.played.beside_simulation import beside_simulation
 from workbench.analysis.played.events import Told, of_kind
 from workbench.analysis.played.fights import Fights
+from workbench.analysis.played.figures import figures as fighters_figures
 from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, settled
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
@@ -99,6 +100,10 @@ class Playtests:
         is_unarmed = by == "weapon" and len(counting)
         absent = "No attack recorded its weapon." if is_unarmed else "There are no finished fights to count wins in."
         return finding(table, [by], "wins", "share", "Share of fights won", says, absent, note)
+
+    def figures(self) -> Result:
+        """Each fighter's figures in each matchup, as a simulation gives them."""
+        return fighters_figures(self.logs)
 
     def hits(self, criticals: bool = False) -> Result:
         """The share of attacks that hit, or that were critical, by weapon."""

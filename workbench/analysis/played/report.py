@@ -30,6 +30,7 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Wins by character": lambda study: study.wins(),
     "Wins by weapon": lambda study: study.wins("weapon"),
     "Wins by version of the rules": lambda study: study.wins("rules"),
+    "Each fighter": lambda study: study.figures(),
     "Beside simulation": lambda study: study.beside_simulation(),
     "Hits": lambda study: study.hits(),
     "Criticals": lambda study: study.hits(criticals=True),

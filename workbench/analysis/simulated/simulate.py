@@ -25,10 +25,11 @@ from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.figures.measures import Measures
 from workbench.core.interrupts import briefly
 from workbench.core.lineup import Lineup, Side
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.logs.reading import Logs
-from workbench.play import Fight, simulated_fight
+from workbench.play import simulated_fight, simulated_journey
 from workbench.simulation.runner import Engine, Runner
 
 MOST_LOGGED = 10_000
@@ -146,9 +147,19 @@ class Simulation(Result):
         counts = np.delete(self._tally.counts, UNFINISHED, axis=0)
         return estimates.share(int(counts[:, : whole_number("rounds", rounds, 1, 10**6) + 1].sum()), self.fights)
 
-    def fight(self, which: int | str) -> Fight:
-        """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset"."""
-        return simulated_fight(self._tally.lineup, self.seed, self._number(which))
+    def fight(self, which: int | str) -> Any:
+        """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset".
+
+        It is a `Fight`, or for an adventure a `Journey`.
+        """
+        lineup, number = self._tally.lineup, self._number(which)
+        if not lineup.adventure:
+            return simulated_fight(lineup, self.seed, number)
+        if Rulebook(lineup.rules, None, *lineup.book.extras).snapshot.code.whole != lineup.book.snapshot.code.whole:
+            raise BadInput(
+                "The rules or a rest have been edited since this adventure was simulated. Simulate it again."
+            )
+        return simulated_journey(lineup.rules, lineup.adventure, self.seed, number)
 
     @briefly
     def logs(self, *which: int | str | Iterable[int | str]) -> Logs:
@@ -159,7 +170,8 @@ class Simulation(Result):
         if len(chosen) > MOST_LOGGED:
             raise BadInput(f"At most {MOST_LOGGED:,} simulated fights can be had as logs at once.")
         began, mark = f"f{datetime.now(UTC):%Y%m%d-%H%M%S}", secrets.token_hex(2)
-        fights = map(self.fight, dict.fromkeys(map(self._number, chosen)))
+        played = map(self.fight, dict.fromkeys(map(self._number, chosen)))
+        fights = (fight for each in played for fight in getattr(each, "fights", [each]))
         # The ids keep the order asked for.
         return Logs([each.view.recording("simulated", f"{began}-{at:05}-{mark}") for at, each in enumerate(fights)])
 

@@ -38,7 +38,9 @@ def as_amount(value: Any) -> Any:
     if type(value) is int:
         return value
     value = value.item() if hasattr(value, "item") and getattr(value, "ndim", 1) == 0 else value
-    return value if isinstance(value, Real) and math.isfinite(value) else None
+    if not (isinstance(value, Real) and math.isfinite(value)):
+        return None
+    return value if isinstance(value, int | float) else float(value)
 
 
 def as_name(value: Any) -> str:

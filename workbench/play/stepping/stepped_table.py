@@ -1,5 +1,6 @@
 """The table that replays a list of entries, writes the story, and stops at the first question with no answer."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -7,13 +8,15 @@ from typing import Any, TypeAlias
 from workbench.core.dice.distribution import Dice, as_dice, together
 from workbench.core.dice.faces import read_throw
 from workbench.core.fighter import Fighter
+from workbench.core.figures.keys import LEFT, VALUE, end_values
+from workbench.core.figures.watching import Watching
 from workbench.core.lineup import Entrant
 from workbench.core.moment import Moment
 from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named, sentence
-from workbench.core.table import DRAW, UNFINISHED, Table
+from workbench.core.table import DRAW, UNFINISHED
 from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
 from workbench.play.stepping.entries import Answer, Entry, Override, Question, is_legal
@@ -51,7 +54,7 @@ class Ending:
     text: str = ""
 
 
-class SteppedTable(Narrator, Table[Any]):
+class SteppedTable(Narrator, Watching[Any]):
     def __init__(
         self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:
@@ -69,6 +72,7 @@ class SteppedTable(Narrator, Table[Any]):
         self.mismatch = ""
         self.told = self.pauses = 0
         self._idle: set[int] = set()  # seats with nothing to do this round
+        self._noticed: dict[int, Counter[str]] = defaultdict(Counter)  # in this round, by seat
         self._autopilot = autopilot
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
         self._ours = {*vars(self), "_ours"}
@@ -223,6 +227,9 @@ class SteppedTable(Narrator, Table[Any]):
         self.state = replace(self.state, entrants=(*self.state.entrants, entrant))
         return fighter
 
+    def _notice(self, fighter: Any, what: str) -> None:
+        self._noticed[fighter.seat][what] += 1
+
     def _names(self) -> list[str]:
         return super()._names() + [each.details["name"] for each in self.waiting if each.topic == "add"]
 
@@ -329,9 +336,20 @@ class SteppedTable(Narrator, Table[Any]):
             card = self._book.card(self._rules, fighter)
             cells = {**tracked_cells(fighter), "out": not self.is_standing(fighter)}
             words = status(fighter, card, self.state.entrants[fighter.seat])
-            self._write("round", fighter, **cells, text=words, value=round(100 * card.harm))
+            self._write(
+                "round", fighter, **cells, text=words, value=round(100 * card.harm), data=self._figures(fighter)
+            )
         if self._scene and (cells := tracked_cells(self._scene)):
             self._write("scene", None, **cells)
+
+    def _figures(self, fighter: Fighter) -> dict[str, Any]:
+        """What no other cell says of a fighter's round."""
+        data: dict[str, Any] = dict(self._noticed.pop(fighter.seat, {}))
+        if fighter.left and not self._book.is_out(self._rules, fighter):
+            data[LEFT] = 1
+        if self.ending:
+            data["ends"] = [[*key[1:], +amount] if key[0] == VALUE else key[1:] for key, amount in end_values(fighter)]
+        return data
 
     def _start(self) -> Start:
         if self._book.game.spends:

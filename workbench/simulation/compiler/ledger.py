@@ -80,7 +80,9 @@ class Ledger:
         words, height = self._words, len(self._rows)
         found = {key: at * height for key, at in self._columns.items() if key}
         found |= {
-            (NEWCOMER, *row): at for row, at in self._rows.items() if isinstance(row, tuple) and {*row} <= words.keys()
+            (NEWCOMER, row[0], row[1]): at
+            for row, at in self._rows.items()
+            if isinstance(row, tuple) and {*row} <= words.keys()
         }
         # First, for each first word and sort, where a list by second word starts. Then a list of nothing; then those.
         starts = {each: at for at, each in enumerate(dict.fromkeys(key[:2] for key in found), len(SORTS) + 1)}

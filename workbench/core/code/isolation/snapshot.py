@@ -36,6 +36,7 @@ class Code:
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
         self.survey = Survey(roots, house.replacements(stock))
         self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
+        self.whole = self.mark  # with the extras
         if extras:
             self.mark, self.marks = (without := code_of(stock, house, rest)).mark, without.marks
         self._stock, self._house, self.rest, self.extras = stock, house, rest, extras

@@ -1,0 +1,130 @@
+"""Each fighter's figures from logs, counted as a simulation counts them."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis.display.results import Result
+from workbench.analysis.estimates import counted
+from workbench.analysis.fighters import Counted, Figures, who_goes_down
+from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
+from workbench.core.figures import keys
+from workbench.core.figures.keys import DEALT, EVENT, OPTION, OWN, STATE, TAKEN, UNATTRIBUTED, VALUE, Key, as_amount
+from workbench.logs.columns import COLUMNS
+from workbench.logs.reading import Logs
+from workbench.logs.recording import Line, Recording
+
+Heard = dict[str, Counter[Key]]  # by fighter
+MATCHUP = [*KEYS, "matchup"]
+
+
+def figures(logs: Logs) -> Result:
+    fights, left_out = settled(logs.fights)
+    if fights.empty:
+        return Result("No fight has been played to its end.", pd.DataFrame(), note=left_out)
+    fights = fights.fillna({"matchup": "unknown"})
+    order = ranked(fights.value_counts(MATCHUP, sort=False).rename("fights").reset_index(), "fights")
+    groups, present = fights.groupby(MATCHUP), logs.fighters.groupby("fight").fighter.agg(set)
+    everyone: list[list[Counted]] = []
+    values: set[Key] = set()
+    is_coarse = False
+    for *key, _ in order.itertuples(index=False):
+        sums: dict[tuple[str, Any], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
+        for at, fight in groups.get_group(tuple(key)).fight.items():
+            reading = _Reading(logs._recordings[at])  # type: ignore[call-overload]
+            is_coarse |= not reading.is_watched
+            for name in (name for name in reading.sides if name in present.get(fight, ())):
+                for figure, amount in reading.heard[name].items():
+                    both = sums[name, reading.sides[name]][figure]
+                    both[0], both[1] = both[0] + amount, both[1] + amount * amount
+                    values |= {figure} if figure[0] == VALUE else set()
+        about = dict(zip(MATCHUP, key, strict=True))
+        everyone.append(
+            [
+                Counted(
+                    {**about, "fighter": name, "side": side},
+                    int(each[OWN, "", keys.PRESENT][0]),
+                    dict(each),
+                    _tracked(each),
+                )
+                for (name, side), each in sums.items()
+            ]
+        )
+    top, party = order.iloc[0], [each for each in everyone[0] if each.about["side"] == 0]
+    if not party:
+        return Result("No fight's rounds are whole enough to count.", pd.DataFrame(), note=left_out)
+    sentence = f"{setting(top)}, over {counted(top.fights, 'fight')} of {top.matchup}, {who_goes_down(party)}."
+    coarse = "Older logs do not record turns, and show going down only as a round ends." * is_coarse
+    note = " ".join(filter(None, [caution(top.fights), coarse, left_out]))
+    return Figures([each for group in everyone for each in group], sentence, note, values)
+
+
+def _tracked(sums: dict[Key, list[float]]) -> set[str]:
+    return {key[1] for key in sums if key[0] in (VALUE, STATE)}
+
+
+class _Reading:
+    """One fight. `sides` has those whose rounds are recorded, each with the side that they began on."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording, self._get = recording, recording.get
+        self.heard: Heard = defaultdict(Counter)
+        rounds: dict[str, list[Line]] = defaultdict(list)
+        began = {}
+        for line in recording.live:
+            name = self._get(line, "fighter")
+            if line.kind == "event":
+                self._event(line, name)
+            elif line.kind == "choice":
+                self.heard[name][OPTION, self._word(line, "topic"), self._word(line, "choice")] += 1
+            elif line.kind in ("round", "fighter"):
+                began.setdefault(name, self._get(line, "side"))
+                rounds[name] += [line] * (line.kind == "round")
+        self.is_watched = all("ends" in self._data(lines[-1]) for lines in rounds.values() if lines)
+        self.sides = {name: began[name] for name, lines in rounds.items() if lines}
+        for name in self.sides:
+            self._rounds(self.heard[name], rounds[name])
+
+    def _event(self, line: Line, who: str) -> None:
+        self.heard[who][EVENT, "", event := self._word(line, "topic")] += 1
+        if event == "damage" and (taken := as_amount(self._get(line, "taken"))) is not None:
+            target, unit = self._word(line, "target"), self._word(line, "unit")
+            self.heard[who][DEALT if target else UNATTRIBUTED, "", unit] += taken
+            self.heard[target][TAKEN, "", unit] += taken
+
+    def _rounds(self, heard: Counter[Key], lines: list[Line]) -> None:
+        is_standing = not self.is_watched or keys.ROUNDS in self._data(lines[0])
+        for line in lines:
+            data = self._data(line)
+            has_left = bool(data.get(keys.LEFT)) or (not self.is_watched and self._word(line, "text") == "Left")
+            is_out = bool(self._get(line, "out")) and not has_left
+            noticed = {name: as_amount(data.get(name)) or 0 for name in (keys.TURNS, keys.ROUNDS, keys.TIMES_DOWN)}
+            # The game master's word at a round's end, like an older log, shows only in how the round ended.
+            noticed[keys.TIMES_DOWN] = max(noticed[keys.TIMES_DOWN], int(is_standing and is_out))
+            if not self.is_watched:
+                noticed[keys.ROUNDS] = int(is_standing)
+            heard.update({(OWN, "", name): count for name, count in noticed.items()})
+            is_standing = not (is_out or has_left)
+        ends = {keys.PRESENT: 1, keys.OUT: is_out, keys.LEFT: has_left, keys.DOWN: heard[OWN, "", keys.TIMES_DOWN] > 0}
+        heard.update({(OWN, "", name): int(count) for name, count in ends.items()})
+        with suppress(TypeError, ValueError):  # damaged data is left to `read_logs`, which lists it
+            for name, part, *amount in data["ends"] if "ends" in data else self._cells(lines[-1]):
+                heard[VALUE if amount else STATE, str(name), str(part)] += amount[0] if amount else 1
+
+    def _cells(self, line: Line) -> list[list[Any]]:
+        own = {name: self._get(line, name) for name in self._recording.places if name not in (*COLUMNS, "out")}
+        return [
+            [name, each] if isinstance(each, str) else [name, "", each]
+            for name, each in own.items()
+            if each is not None
+        ]
+
+    def _data(self, line: Line) -> dict[str, Any]:
+        with suppress(ValueError):
+            return self._recording.data(line)
+        return {}
+
+    def _word(self, line: Line, column: str) -> str:
+        return "" if (value := self._get(line, column)) is None else str(value)

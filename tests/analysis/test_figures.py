@@ -80,7 +80,8 @@ def test_the_engine_and_the_threads_make_no_difference(adventure):
         fast = simulated(*sides, fights=1_500, threads=threads)
         pd.testing.assert_frame_equal(fast.figures.table, plain.figures.table, check_exact=True)
         pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
-    assert "Wolf" in " ".join(plain.fighters.fighter) and "means over the fights" in plain.figures.note
+    assert "Wolf" in " ".join(plain.fighters.fighter)
+    assert ("means over the fights" in plain.figures.note) == adventure
 
 
 def test_compiled_figures_that_differ_are_caught(monkeypatch):
@@ -209,7 +210,7 @@ def test_a_simulated_adventure_is_the_one_that_the_stepper_plays():
         ends = [[getattr(fighter, name) for fighter in each.fight.fighters[:2]] for each in journeys]
         assert np.allclose(np.mean(ends, axis=0), result.fighters[name][:2])
     assert result.logs(range(40)).fights.rounds.sum() == round(result.mean_rounds * 40)
-    with pytest.raises(wb.BadInput, match="stepper"):
+    with pytest.raises(wb.BadInput, match="Journey"):
         wb.Fight(RULES, day)
     with pytest.raises(wb.BadInput, match="goes alone"):
         wb.simulate(RULES, day, BOB)

@@ -103,7 +103,7 @@ class Simulation(Result):
         fighters = list(reckoning.fighters.values())
         is_partial = any(each.fights < self.fights for each in fighters)
         partial = "Those who are not in every fight have means over the fights that they are in." * is_partial
-        sentence = f"Over {counted(self.fights, self._unit)}, {self._who_goes_down()}."
+        sentence = f"{self._who_goes_down()}. These are means over {counted(self.fights, self._unit)}."
         return Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.code.isolation.fences import DEPENDS, refuse_what_cannot_be_copied
 from workbench.core.code.outline import standing_at
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import BadInput, RuleError
+from workbench.core.errors import RuleError
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
 from workbench.logs.columns import Record
@@ -16,8 +16,6 @@ from workbench.play.stepping.stepped_table import Autopilot, Start, SteppedTable
 
 class Timeline:
     def __init__(self, lineup: Lineup, key: int) -> None:
-        if lineup.adventure:
-            raise BadInput("An adventure is more than one fight. Play it with wb.stepper(rules, adventure).")
         self._book, self._key = lineup.book, key
         self._trials = lineup.trials
         seats = range(len(lineup.fighters))

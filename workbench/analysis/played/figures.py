@@ -72,7 +72,7 @@ class _Reading:
         self._recording, self._get = recording, recording.get
         self.heard: Heard = defaultdict(Counter)
         rounds: dict[str, list[Line]] = defaultdict(list)
-        began = {}
+        began: dict[str, Any] = {}
         for line in recording.live:
             name = self._get(line, "fighter")
             if line.kind == "event":

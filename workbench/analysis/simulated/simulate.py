@@ -29,7 +29,7 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.logs.reading import Logs
-from workbench.play import simulated_fight, simulated_journey
+from workbench.play import Fight, simulated_fight, simulated_journey
 from workbench.simulation.runner import Engine, Runner
 
 MOST_LOGGED = 10_000
@@ -147,7 +147,7 @@ class Simulation(Result):
         counts = np.delete(self._tally.counts, UNFINISHED, axis=0)
         return estimates.share(int(counts[:, : whole_number("rounds", rounds, 1, 10**6) + 1].sum()), self.fights)
 
-    def fight(self, which: int | str) -> Any:
+    def fight(self, which: int | str) -> Fight:
         """One of these fights, played out: by its number, or the "longest", "shortest", "typical" or an "upset".
 
         It is a `Fight`, or for an adventure a `Journey`.
@@ -159,7 +159,7 @@ class Simulation(Result):
             raise BadInput(
                 "The rules or a rest have been edited since this adventure was simulated. Simulate it again."
             )
-        return simulated_journey(lineup.rules, lineup.adventure, self.seed, number)
+        return simulated_journey(lineup.rules, lineup.adventure, self.seed, number)  # type: ignore[return-value]
 
     @briefly
     def logs(self, *which: int | str | Iterable[int | str]) -> Logs:

@@ -63,7 +63,8 @@ def tracked_names(kind: Any) -> tuple[str, ...]:
 
 def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
     """A fighter's tracked values as numbers that have a mean."""
-    for name in tracked_names(type(fighter)):
+    kind: Any = type(fighter)
+    for name in tracked_names(kind):
         value = getattr(fighter, name)
         if isinstance(value, Enum | Row | Fighter):
             yield (STATE, name, value.name), 1

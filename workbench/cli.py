@@ -59,10 +59,15 @@ def check(given: Any) -> int:
     if not verdicts:
         raise BadInput(f"There are no logs in {', '.join(given.paths)}.")
     for replay in verdicts:
-        print(f"{replay.verdict.upper():<8} {replay}")
-    same = sum(replay.verdict == "same" for replay in verdicts)
-    print(f"{same} of {len(verdicts)} replay as they were recorded.")
-    return int(same < len(verdicts))
+        print(f"{'SKIPPED' if replay.verdict == 'needs its rest' else replay.verdict.upper():<8} {replay}")
+    fights, rests = ([each.verdict for each in verdicts if each.is_rest == is_rest] for is_rest in (False, True))
+    if fights:
+        print(f"{fights.count('same')} of {len(fights)} replay as they were recorded.")
+    if rests:
+        skipped = rests.count("needs its rest")
+        why = f" {skipped} skipped, as the function is not in the game's file." * bool(skipped)
+        print(f"Rests, counted apart: {rests.count('same')} of {len(rests)} replay.{why}")
+    return int(bool({*fights, *rests} - {"same", "needs its rest"}) or "same" not in (*fights, *rests))
 
 
 def report(given: Any) -> int:

@@ -8,6 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Rules, short_rest
+from workbench.cli import main
 from workbench.core.adventure import carried, fight_number, part_lineup, setting_out
 from workbench.play import Journey, check_logs, recent_fights, simulated_journey
 from workbench.simulation.plain import PlainFights, outcome_of
@@ -130,7 +131,7 @@ def test_later_parts_stand_until_an_earlier_one_ends_differently():
     assert healths(Journey.resume(scene.path, adventure=DAY).fight) == {"Scout": 1, "Knight": 3}
 
 
-def test_a_rest_that_no_log_can_hold_is_asked_for():
+def test_a_rest_that_no_log_can_hold_is_asked_for(capsys):
     def nap(rules, table):
         table.tell("nap", table.fighters[0], "{who} naps")
 
@@ -145,6 +146,15 @@ def test_a_rest_that_no_log_can_hold_is_asked_for():
     journey.finish()
     verdicts = sorted((each.is_rest, each.verdict) for each in check_logs("playtest-logs"))
     assert verdicts == [(False, "same"), (False, "same"), (True, "needs its rest"), (True, "same")]
+    assert main(["check", "playtest-logs"]) == 0
+    assert (
+        "2 of 2 replay as they were recorded.\nRests, counted apart: 1 of 2 replay. 1 skipped"
+        in capsys.readouterr().out
+    )
+    assert main(["check", str(napped.path)]) == 1  # nothing was checked
+    rest = journey.fights[2].path
+    rest.write_bytes(rest.read_bytes().replace(b"mending", b"bending"))
+    assert main(["check", "playtest-logs"]) == 1
 
 
 def test_rests_are_no_fights_and_what_was_said_in_them_is_kept():

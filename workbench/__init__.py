@@ -31,6 +31,7 @@ _HOMES = {
     "builder": "widgets.builder",
     "stepper": "widgets.fight.stepper",
     "rule_editor": "widgets.editor.rule_editor",
+    "encounter": "widgets.encounter.encounter",
     "explorer": "widgets.explorer",
     "play_page": "widgets.play_page",
     "check_game": "workspace.check_game",

@@ -106,7 +106,7 @@ def test_too_many_points_to_try_are_searched(tune, monkeypatch):
         (GOBLINS, (None, None), "must be a number to come near"),
         (GOBLINS, (0.8, 0.6), "nothing could meet it"),
         (GOBLINS, {}, "1 to 8 targets"),
-        (GOBLINS, {"win": 0.5}, "Did you mean 'wins'"),
+        (GOBLINS, {"win": 0.5}, "no measure called 'win'"),
         ({}, 0.5, "1 to 8 things"),
         ({"Goblin.count": range(9)}, 0.5, "At Goblin.count 0"),
     ],

@@ -118,3 +118,12 @@ def test_sentences_name_a_whole_party_and_credit_no_one_member():
     assert "sides with Fighter, Rogue, Cleric and Wizard win most often" in wins.sentence
     assert "A win is the whole side's" in wins.note
     assert set(logs.fights.matchup) == {"Fighter and 3 more v Goblin"}  # as released logs have it
+
+
+def test_a_party_takes_a_plural_verb():
+    party = [HERO, ANNE, *[HERO.replace(name=name) for name in ("Cleric", "Wizard")]]
+    result = wb.simulate(RULES, party, [GOBLIN, GOBLIN, ANNE.replace(name="Ogre")], fights=50)
+    assert result.sentence.startswith("Hero, St. Anne, Cleric and Wizard win ")
+    assert result.table.measure[1] == "2 × Goblin and Ogre win"
+    twins = wb.simulate(RULES, party, party, fights=50)
+    assert twins.table.measure[:2].tolist() == ["The first side wins", "The second side wins"]

@@ -108,6 +108,12 @@ def summed(total: float, squares: float, n: int, unit: Unit = "number") -> Estim
     return Estimate(found, found.low, found.high, n, unit if is_share else "number")
 
 
+def pooled(found: Sequence[Estimate]) -> Estimate:
+    """The mean of figures from the same fights. Its interval is no narrower than if they rose and fell as one."""
+    value, low, high = np.mean([(each, each.low, each.high) for each in found], axis=0)
+    return Estimate(value, low, high, min(each.n for each in found), found[0].unit)
+
+
 def difference(ours: Estimate, theirs: Estimate, tests: int = 1) -> Estimate:
     """Of two figures that cannot be paired. Its interval holds however they are related."""
     ours, theirs, unit = among(ours, tests), among(theirs, tests), ours.unit

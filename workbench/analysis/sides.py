@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from workbench.analysis.display.results import listed
-from workbench.core.lineup import Entrant
+from workbench.analysis.estimates import counted
+from workbench.core.lineup import Entrant, Lineup
 
 Members = Sequence[Entrant]
 MOST_NAMED = 6
@@ -40,3 +41,25 @@ def by_place(number: int) -> str:
 def opening(text: str) -> str:
     """For the start of a sentence. A name keeps its own spelling."""
     return text[0].upper() + text[1:] if text.startswith(("the ", "side ")) else text
+
+
+def outcome_of_side(lineup: Lineup, side: int) -> str:
+    """Such as "Guard wins", or "Burglar and Lookout win"."""
+    if lineup.adventure:
+        return "The party falls" if side else "The party comes through"
+    if not is_party(members := lineup.sides[side]):
+        return f"{lineup.side_names[side]} wins"
+    has_twin = sum(roll_call(each) == roll_call(members) for each in lineup.sides) > 1
+    return f"{opening(by_place(side))} wins" if has_twin else f"{roll_call(members)} win"
+
+
+def fights_of(lineup: Lineup, count: int) -> str:
+    return counted(count, "adventure" if lineup.adventure else "fight")
+
+
+def winners(lineup: Lineup, sides: Sequence[int]) -> str:
+    """The subject and verb for one side, or for several that tie."""
+    if len(sides) == 1:
+        return outcome_of_side(lineup, sides[0])
+    has_party = any(is_party(lineup.sides[side]) for side in sides)
+    return opening(listed([by_place(side) if has_party else lineup.side_names[side] for side in sides])) + " each win"

@@ -7,30 +7,39 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.display.results import listed
+from workbench.analysis.estimates import Estimate
+from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, names_of, outcomes_of
+from workbench.analysis.simulated.several import Several, measures_note, names_of, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
+from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
-from workbench.core.errors import BadInput, match
-from workbench.core.lineup import Side
+from workbench.core.errors import BadInput, folded, match
+from workbench.core.figures.measures import BUILT_IN, Measures, named_measures
+from workbench.core.lineup import Lineup, Side
 from workbench.core.names import distinct
 from workbench.core.rules import Rules
 from workbench.simulation.runner import as_one
 
 MOST_VERSIONS = 60
+MOST_CHARTED = 3  # measures
 KINDS = ("longest", "shortest", "typical", "upset", "changed")
 
 
 def compare(
-    *versions_then_sides: Rules | Side, vary: Vary | None = None, fights: int = 100_000, seed: int | None = 1
+    *versions_then_sides: Rules | Side | Adventure,
+    vary: Vary | None = None,
+    measures: Measures = (),
+    fights: int = 100_000,
+    seed: int | None = 1,
 ) -> "Comparison":
     """`compare(rules, other_rules, [neo], [guard])`. Every later version is set against the first.
 
     `vary` is as for `sweep`, and each of its points is a version: `vary={"party": [ours, theirs]}`. A lone point is
-    set against the matchup as given.
+    set against the matchup as given. `measures` are more to compare: functions, or names such as "Wizard.down".
     """
     versions = [each for each in versions_then_sides if isinstance(each, Rules)]
     sides = [each for each in versions_then_sides if not isinstance(each, Rules)]
@@ -39,13 +48,13 @@ def compare(
             "compare needs two or more versions of the rules before the sides, or one and something to vary,"
             f" and has {len(versions)}."
         )
-    lineups, places = [], []
+    lineups, places, measures = [], [], named_measures(measures)
     for rules in versions:
-        varying = Varying(rules, sides, {} if vary is None else vary)
+        varying = Varying(rules, sides, {} if vary is None else vary, measures)
         if vary and varying.size * len(versions) > MOST_VERSIONS:
             raise BadInput(f"A comparison has at most {MOST_VERSIONS} versions. For more, use sweep.")
         if not vary or varying.size * len(versions) == 1:
-            lineups.append(varying.base)
+            lineups.append(Lineup(rules, sides, measures=measures))
             places.append(["as given" if vary else rules.label, rules])
         for point in varying.points() if vary else ():
             lineups.append(varying.lineup(point))
@@ -66,20 +75,26 @@ class Comparison(Several):
         self._labels = labels = distinct([names[0] for names in places])
         self._made_of(tallies, [[label, *names[1:]] for label, names in zip(labels, places, strict=True)])
         self._usual, self._outcomes = len(tallies) - 1, outcomes_of(tallies)
-        tests = (len(self._outcomes) + 1) * (len(tallies) - 1)
+        self._measures = [name for name in tallies[0].lineup.measures if folded(name) not in BUILT_IN]
+        tests = (len(self._outcomes) + 1 + len(self._measures)) * (len(tallies) - 1)
         rows, verdicts = [], []
         for label, tally in zip(labels, tallies, strict=True):
             measures = {name: (tally.share(each), tally.change(each, tests)) for each, name in self._outcomes.items()}
             measures["Mean rounds"] = (tally.mean_rounds(), tally.change_in_rounds(tests))
+            for name in self._measures:
+                found = tally.measure(name)
+                measures[name] = (found, found if tally is tallies[0] else tally.change_in(name, tests))
             for measure, (value, change) in measures.items():
                 ends = {"difference": float(change), "difference_low": change.low, "difference_high": change.high}
                 against = {} if tally is tallies[0] else {**ends, "detectable": change.is_detectable}
                 rows.append({"rules": label, "measure": measure, **value.cells("value"), **against})
             if tally is not tallies[0]:
-                verdicts.append(f"“{label}” {_verdict({name: change for name, (_, change) in measures.items()})}")
+                changes = {name: change for name, (_, change) in measures.items()}
+                verdicts.append(f"“{label}” {_verdict(changes, self._measures, bool(tally.lineup.adventure))}")
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
-        sentence = f"Against “{labels[0]}”, over {counted(tallies[0].fights, 'fight')} each, {'; '.join(verdicts)}."
+        sample = fights_of(tallies[0].lineup, tallies[0].fights)
+        sentence = f"Against “{labels[0]}”, over {sample} each, {'; '.join(verdicts)}."
         super().__init__(sentence, table, self._chart, joined(*_caveats(labels, tallies), slow_note(tallies)))
 
     def _meant(self, which: Any, place: int) -> Any:
@@ -92,7 +107,8 @@ class Comparison(Several):
         return number
 
     def _chart(self, figure: Any) -> None:
-        left, right = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, 1))
+        shown = ["Mean rounds", *self._measures[:MOST_CHARTED]]
+        left, *others = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, *[1] * len(shown)))
         places, before, stacks = range(len(self._labels)), np.zeros(len(self._labels)), []
         for outcome, name in self._outcomes.items():
             shares = self.table[self.table.measure == name].value.to_numpy()
@@ -106,8 +122,10 @@ class Comparison(Several):
         charts.titled(left, "Share of fights")
         names = [charts.words(name) for name in self._outcomes.values()]
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
-        rounds = self.table[self.table.measure == "Mean rounds"]
-        charts.bars(right, [""] * len(places), rounds, "value", "Mean rounds", "number", [charts.GREY] * len(places))
+        for panel, name in zip(others, shown, strict=True):
+            unit = self._tallies[0].measure(name).unit if name in self._measures else "number"
+            rows, room = self.table[self.table.measure == name], 0.16 + 0.25 * (len(shown) - 1)
+            charts.bars(panel, [""] * len(places), rows, "value", name, unit, [charts.GREY] * len(places), room)
 
 
 def _first_changed(first: Tally, other: Tally) -> int | None:
@@ -125,16 +143,22 @@ def _first_changed(first: Tally, other: Tally) -> int | None:
 def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, ...]:
     first, *others = [(f"under “{label}”", tally.lineup) for label, tally in zip(labels, tallies, strict=True)]
     pairs = [(*one, other[1]) for later in others for one, other in ((later, first), (first, later))]
-    return illegal_note(pairs), unused_note(first[1], tallies[1:]), code_note(*(each.lineup for each in tallies))
+    code = code_note(*(each.lineup for each in tallies))
+    return illegal_note(pairs), unused_note(first[1], tallies[1:]), code, measures_note(tallies)
 
 
-def _verdict(changes: dict[str, Estimate]) -> str:
-    rounds = changes.pop("Mean rounds")
+def _verdict(changes: dict[str, Estimate], measures: list[str], is_adventure: bool) -> str:
+    rounds, asked = changes.pop("Mean rounds"), {name: changes.pop(name) for name in measures}
     moved = {name: change for name, change in changes.items() if change.is_detectable}
     parts = []
     if moved:
         name = max(moved, key=lambda each: abs(moved[each]))
         parts.append(f"moves “{name}” by {moved[name].text}")
     if rounds.is_detectable:
-        parts.append(f"changes a fight's length by {rounds:+.2f} rounds ({rounds.low:+.2f} to {rounds.high:+.2f})")
-    return " and ".join(parts) or "makes no detectable difference"
+        length = "an adventure's length" if is_adventure else "a fight's length"
+        parts.append(f"changes {length} by {rounds:+.2f} rounds ({rounds.low:+.2f} to {rounds.high:+.2f})")
+    for name, each in asked.items():
+        if each.is_detectable:
+            by = each.text if each.unit == "points" else f"{each:+.2f} ({each.low:+.2f} to {each.high:+.2f})"
+            parts.append(f"moves “{name}” by {by}")
+    return listed(parts) or "makes no detectable difference"

@@ -85,6 +85,15 @@ class Reckoning:
             side = round(total / fights)
         return Counted({**about, "fighter": name, "side": side}, fights, sums)
 
+    @cached_property
+    def copies(self) -> dict[str, list[Counted]]:
+        """Every fighter, with those who are copies of one character under that character's name."""
+        names = {row: name for name, rows in self._rows.copies.items() for row in rows}
+        found: dict[str, list[Counted]] = {}
+        for row, each in self.fighters.items():
+            found.setdefault(names.get(row, each.about["fighter"]), []).append(each)
+        return found
+
     def measure(self, name: str) -> Estimate:
         """One of the designer's, or a fighter's figure."""
         own = [each.name for each in self._counts.runner.watched if each.row == WHOLE_FIGHT]
@@ -93,10 +102,10 @@ class Reckoning:
             is_flag = (FLAG, "", at) in self.by_row[WHOLE_FIGHT]
             found = estimates.summed(spread.total, spread.squares, spread.count, "share" if is_flag else "number")
             return self._with_spread(found, name)
-        fighters = {each.about["fighter"]: each for each in self.fighters.values()}
+        fighters = {each.about["fighter"]: [each] for each in self.fighters.values()} | self.copies
         who, figure = split(name, fighters, own)
-        fighter = fighters[match("fighter", who, fighters)]
-        found = fighter.figure(self.columns.find(figure) or self._unseen(figure))
+        copies, key = fighters[match("fighter", who, fighters)], self.columns.find(figure) or self._unseen(figure)
+        found = estimates.pooled([each.figure(key) for each in copies])
         return self._with_spread(found, name) if self.is_kept(name) else found
 
     def is_kept(self, name: str) -> bool:

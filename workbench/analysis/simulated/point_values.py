@@ -1,26 +1,35 @@
 """`point_values`: what a level of each attribute is worth."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
-from workbench.analysis.estimates import Estimate, counted, level_with
+from workbench.analysis.estimates import Estimate, level_with
+from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
-from workbench.core.errors import BadInput
-from workbench.core.lineup import Lineup, Side, as_entrant
+from workbench.core.errors import BadInput, match
+from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, levels
 
 
 def point_values(
-    rules: Rules, character: Character, against: Side | None = None, fights: int = 50_000, seed: int | None = 1
+    rules: Rules,
+    character: Character,
+    against: Side | Adventure | None = None,
+    fights: int = 50_000,
+    seed: int | None = 1,
 ) -> Several:
     """What one more level of each attribute adds to a character's wins, against their twin unless `against` says.
 
-    An attribute already at its top is valued by its last level.
+    An attribute already at its top is valued by its last level. Against an adventure, the character takes the place
+    of their namesake in its party.
     """
     character = as_entrant(checked_rules(rules), character, 0).sheet
     names = levels(type(character))
@@ -30,8 +39,8 @@ def point_values(
     sheets = [
         character.replace(**{name: getattr(character, name) + step}) for name, step in zip(names, steps, strict=True)
     ]
-    foes = [against or character] if against or rules.game.most_sides > 1 else []
-    lineups = [Lineup(rules, [sheet, *foes]) for sheet in [character, *sheets]]
+    against = against or (character if rules.game.most_sides > 1 else None)
+    lineups = [Lineup(rules, _sides(sheet, against)) for sheet in [character, *sheets]]
     baseline, *tallies = play_paired([lineups], fights, checked_seed(seed))[0]
     worth = {}
     for name, step, tally in zip(names, steps, tallies, strict=True):
@@ -42,7 +51,8 @@ def point_values(
         [{"attribute": name, **worth[name].cells("worth"), "detectable": worth[name].is_detectable} for name in ranked]
     )
     idle = [name for name in ranked if not worth[name].is_detectable]
-    sample = f"{character.name}'s {baseline.share(0):.1%} of {counted(baseline.fights, 'fight')}"
+    whose = "the party" if baseline.lineup.adventure else character.name
+    sample = f"{whose}'s {baseline.share(0):.1%} of {fights_of(baseline.lineup, baseline.fights)}"
     if len(idle) == len(ranked):
         sentence = f"No single level makes a detectable difference to {sample}."
     else:
@@ -59,3 +69,13 @@ def point_values(
     draw = charts.bar_chart(ranked, table, "worth", "Points of win share for one more level", "points")
     places = [[name] for name in ("as given", *names)]
     return Several(sentence, table, draw, slow_note([baseline]))._made_of([baseline, *tallies], places)
+
+
+def _sides(sheet: Character, against: Side | Adventure | None) -> list[Side | Adventure]:
+    if not isinstance(against, Adventure):
+        return [sheet, against] if against else [sheet]
+    party, *foes = against.sides
+    names = [each.name for each in party]
+    seat = names.index(match("member of the party", sheet.name, names))
+    member = replace(old, sheet=sheet) if isinstance(old := party[seat], Entrant) else sheet
+    return [against.with_sides([[*party[:seat], member, *party[seat + 1 :]], *foes])]

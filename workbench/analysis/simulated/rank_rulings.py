@@ -8,10 +8,11 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
-from workbench.analysis.sides import roll_call
+from workbench.analysis.sides import fights_of, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined
 from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.core.adventure import Adventure
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
@@ -22,19 +23,23 @@ from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 
 
-def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, seed: int | None = 1) -> Several:
+def rank_rulings(
+    rules: Rules, *matchups: Sequence[Side | Adventure] | Adventure, fights: int = 10_000, seed: int | None = 1
+) -> Several:
     """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
 
-    A matchup is a list of sides. A switch takes each rival reading; a number goes down and up by one, or by a
-    quarter if that is more; dice go down and up by one. Tables are not flipped. All the intervals hold together.
+    A matchup is a list of sides, or an adventure. A switch takes each rival reading; a number goes down and up by
+    one, or by a quarter if that is more; dice go down and up by one. Tables are not flipped. All the intervals hold
+    together.
     """
     flips = list(rivals(checked_rules(rules)))
     if not matchups or not flips:
         raise BadInput("rank_rulings needs one or more matchups, and rules of which some are inferred or filled.")
-    if not all(isinstance(sides, list | tuple) for sides in matchups):
+    given = [[each] if isinstance(each, Adventure) else each for each in matchups]
+    if not all(isinstance(sides, list | tuple) for sides in given):
         raise BadInput("Each matchup is a list of sides, such as [neo, guard] or [[neo], [guard, guard]].")
     versions = [rules, *(rules.replace(**{name: value}) for name, value in flips)]
-    played = play_paired([[Lineup(each, sides) for each in versions] for sides in matchups], fights, checked_seed(seed))
+    played = play_paired([[Lineup(each, sides) for each in versions] for sides in given], fights, checked_seed(seed))
     tests = sum(len(tally.outcomes) for tallies in played for tally in tallies[1:])
     rows, furthest = [], []
     for at, (name, value) in enumerate(flips, 1):
@@ -62,7 +67,7 @@ def rank_rulings(rules: Rules, *matchups: Sequence[Side], fights: int = 10_000, 
     table = pd.DataFrame(rows).sort_values("shift", ascending=False, kind="stable", ignore_index=True)
     top = table.sort_values("detectable", ascending=False, kind="stable").drop_duplicates("rule").sort_index()
     moving = top[top.detectable]
-    sample = f"{counted(len(matchups), 'matchup')} of {counted(played[0][0].fights, 'fight')}"
+    sample = f"{counted(len(matchups), 'matchup')} of {fights_of(played[0][0].lineup, played[0][0].fights)}"
     if len(moving):
         idle = f"{len(top) - len(moving)} of {len(top)} rulings make no detectable difference"
         most = 100 * moving["shift"].max()

@@ -13,6 +13,7 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.sides import as_one, head_counts, is_party
 from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_each, slow_note
+from workbench.core.adventure import Adventure, part_names
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
 from workbench.core.lineup import Lineup, Side
@@ -27,25 +28,30 @@ MOST_ENTRANTS = 60
 def round_robin(
     rules: Rules,
     entrants: Iterable[Side] | Mapping[str, Side] | Character,
-    against: Iterable[Side] | Mapping[str, Side] | None = None,
+    against: Iterable[Side | Adventure] | Mapping[str, Side | Adventure] | Adventure | None = None,
     fights: int = 20_000,
     seed: int | None = 1,
 ) -> "RoundRobin":
-    """Everyone against everyone, or against each of `against`. Given one character, their tactics are the entrants."""
+    """Everyone against everyone, or against each of `against`. Given one character, their tactics are the entrants.
+
+    Against an adventure, each entrant takes the place of its party.
+    """
     if isinstance(entrants, Character):
         entrants = {tactic: entrants.replace(tactic=tactic) for tactic in checked_rules(rules).tactics}
     ours, spoken = _named(rules, entrants)
+    if any(isinstance(each, Adventure) for each in ours.values()):
+        raise BadInput("The entrants are parties, and an adventure is what they face: pass it as against=.")
     if against is None and rules.game.most_sides == 1:
         theirs: dict[str, Any] = {"the scene": None}
     else:
-        foes = [against] if isinstance(against, Character) else against
+        foes = [against] if isinstance(against, Character | Adventure) else against
         theirs = ours if foes is None else _named(rules, foes)[0]
     is_mutual, seed = theirs is ours, checked_seed(seed)
     pairs = list(combinations(ours, 2) if is_mutual else product(ours, theirs))
     if not pairs:
         raise BadInput("A round robin needs two or more entrants.")
     orders = (1, -1) if is_mutual and _side_matters(rules, ours[pairs[0][0]], fights, seed) else (1,)
-    sides = [[each for each in (ours[first], theirs[second]) if each is not None] for first, second in pairs]
+    sides = [_sides(ours[first], theirs[second]) for first, second in pairs]
     tallies = play_each([Lineup(rules, each[::order]) for each in sides for order in orders], fights, seed)
     tests = len(pairs) * (1 + is_mutual) + len(ours)  # each row, and each standing
 
@@ -60,7 +66,7 @@ def round_robin(
             "entrant": pair[side],
             "against": pair[1 - side],
             **estimates.among(share(at, side), tests).cells("wins"),
-            "loses": float(share(at, 1 - side if sides[at][1:] else DRAW)),
+            "loses": float(share(at, 1 - side if tallies[at * len(orders)].lineup.sides[1:] else DRAW)),
             "unfinished": float(share(at, UNFINISHED)),
         }
         for at, pair in enumerate(pairs)
@@ -72,6 +78,12 @@ def round_robin(
     places = [[" v ".join(pair), pair, *[pair[::-1]] * (is_mutual and len(orders) == 1)] for pair in played]
     result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
     return result._made_of(tallies, places)
+
+
+def _sides(ours: Side, theirs: Side | Adventure | None) -> list[Side | Adventure]:
+    if isinstance(theirs, Adventure):
+        return [theirs.with_sides([ours, *theirs.sides[1:]])]
+    return [ours] if theirs is None else [ours, theirs]
 
 
 def _side_matters(rules: Rules, entrant: Side, fights: int, seed: int) -> bool:
@@ -122,8 +134,10 @@ def _named(rules: Rules, entrants: Any) -> tuple[dict[str, Side], dict[str, str]
     spoken = {}
     if not isinstance(entrants, Mapping):
         sides = list(entrants)
-        members = [Lineup(rules, [side] * rules.game.fewest_sides).sides[0] for side in sides]
-        names = distinct([", ".join(head_counts(each)) for each in members])
+        days = {at: "; ".join(part_names(each)) for at, each in enumerate(sides) if isinstance(each, Adventure)}
+        copies = [1 if at in days else rules.game.fewest_sides for at in range(len(sides))]
+        members = [Lineup(rules, [side] * count).sides[0] for side, count in zip(sides, copies, strict=True)]
+        names = distinct([days.get(at) or ", ".join(head_counts(each)) for at, each in enumerate(members)])
         entrants = dict(zip(names, sides, strict=True))
         parties = {name: as_one(each) for name, each in zip(names, members, strict=True) if is_party(each)}
         spoken = dict(zip(parties, distinct(list(parties.values())), strict=True))

@@ -65,3 +65,14 @@ def outcomes_of(tallies: Sequence[Tally]) -> dict[int, str]:
         outcome: min(names[outcome]) if len(names[outcome]) == 1 else f"{opening(by_place(outcome))} wins"
         for outcome in sorted(names, key=lambda each: (each < 0, abs(each)))
     }
+
+
+def column_for(measure: str, varied: Iterable[str]) -> str:
+    """A sheet's "Wizard.hp" may vary while the fighter's is measured."""
+    return f"mean {measure}" if measure in varied else measure
+
+
+def measures_note(tallies: Sequence[Tally]) -> str:
+    """What is doubtful about the measures in every one of them."""
+    notes = {tally.reckoning.note for tally in tallies} if tallies[0].lineup.measures else set()
+    return notes.pop() if len(notes) == 1 else ""

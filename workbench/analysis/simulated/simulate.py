@@ -13,9 +13,10 @@ import pandas as pd
 from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
-from workbench.analysis.display.results import Result, listed
+from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighters import Figures, who_goes_down
+from workbench.analysis.sides import winners
 from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
@@ -80,8 +81,8 @@ class Simulation(Result):
         self.measures = _Measures(tally)
         rows += [{"measure": name, **each.cells("value")} for name, each in self.measures.items()]
         most = max(self.wins)
-        best = [name for name, wins in zip(tally.lineup.side_names, self.wins, strict=True) if wins == most]
-        lead = f"{listed(best)} {'each win' if best[1:] else 'wins'} {most.text}" if most else "Nobody wins any"
+        best = [side for side, wins in enumerate(self.wins) if wins == most]
+        lead = f"{winners(tally.lineup, best)} {most.text}" if most else "Nobody wins any"
         stalls = f", and {self.unfinished.text} never finish" if self.unfinished >= 0.005 else ""
         sentence = (
             f"{lead} of {counted(self.fights, 'fight')}, which last {self.mean_rounds:.1f} rounds on average{stalls}."

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.analysis import estimates
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
+from workbench.analysis.sides import outcome_of_side
 from workbench.analysis.simulated.figures import Reckoning
 from workbench.core.errors import folded, whole_number
 from workbench.core.figures.measures import BUILT_IN
@@ -32,7 +33,7 @@ class Tally(Counts):
     @property
     def outcomes(self) -> dict[int, str]:
         """Each outcome's index and name. Draws are left out if there were none."""
-        wins = {side: f"{name} wins" for side, name in enumerate(self.lineup.side_names)}
+        wins = {side: outcome_of_side(self.lineup, side) for side in range(len(self.lineup.sides))}
         return {
             **wins,
             **({DRAW: "Draw" if len(wins) > 1 else "Lost"} if self.counts[DRAW].any() else {}),

@@ -11,13 +11,17 @@ from typing import Any, NamedTuple, get_origin
 
 from workbench.analysis.display.results import listed
 from workbench.analysis.sides import roll_call
+from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
 from workbench.core.fields import Declared
+from workbench.core.figures.measures import Measures, named_measures
 from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
 from workbench.core.model import Model, fields_of, find
 from workbench.core.names import MOST_FIGHTERS, distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
+from workbench.simulation.figures.measures import watched_in
+from workbench.simulation.figures.rows import Rows
 
 MOST_VALUES = 2_500
 Vary = Mapping[str, Iterable[Any]]
@@ -26,7 +30,8 @@ Point = tuple[int, ...]  # a place in each dial's values
 
 class Matchup(NamedTuple):
     rules: Rules
-    sides: list[list[Entrant]]
+    sides: list[list[Entrant]]  # for an adventure, the party and then each scene's foes
+    adventure: Adventure | None
 
 
 class Order(IntEnum):
@@ -56,9 +61,11 @@ class Dial:
 class Varying:
     """A matchup and the dials on it. Every name and value is checked here, before any fight."""
 
-    def __init__(self, rules: Rules, sides: Sequence[Side], vary: Vary) -> None:
-        self.base = Lineup(rules, sides)
-        self.given = Matchup(rules, [_entrants(rules, side, at) for at, side in enumerate(sides)])
+    def __init__(self, rules: Rules, sides: Sequence[Side | Adventure], vary: Vary, measures: Measures = ()) -> None:
+        self.base, self.measures = Lineup(rules, sides), named_measures(measures)
+        adventure = self.base.adventure
+        members = [_entrants(rules, side, at) for at, side in enumerate(adventure.sides if adventure else sides)]
+        self.given = Matchup(rules, members, adventure)
         if not isinstance(vary, Mapping) or not all(isinstance(key, str) for key in vary):
             raise BadInput(f"vary is {quoted(vary)}, but must name what varies, like {{'physique': range(2, 8)}}.")
         wholes = {key: dial for key, values in vary.items() if (dial := _whole(self.given, key, values))}
@@ -86,14 +93,17 @@ class Varying:
 
     def arguments(self, point: Point) -> tuple[Rules, list[Any]]:
         """The rules and sides at a point, as a designer would pass them."""
-        rules, sides = self.matchup(point)
-        return rules, [[_plainly(each) for each in side] for side in sides]
+        rules, members, adventure = self.matchup(point)
+        sides = [[_plainly(each) for each in side] for side in members]
+        return rules, [adventure.with_sides(sides)] if adventure else sides
 
     def lineup(self, point: Point) -> Lineup:
         try:
-            return Lineup(*self.arguments(point))
+            lineup = Lineup(*self.arguments(point), measures=self.measures)
+            watched_in(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
+            return lineup
         except BadInput as problem:
-            raise BadInput(f"At {self.words(point)}: {problem}") from None
+            raise BadInput(f"At {self.words(point)}: {problem}" if point else str(problem)) from None
 
 
 def shown(value: Any) -> str:
@@ -124,7 +134,10 @@ def _listed(key: str, values: Any) -> list[Any]:
 def _groups(matchup: Matchup) -> dict[str, list[int]]:
     numbers = list(range(len(matchup.sides)))
     foes = {"foes": numbers[1:]} if numbers[1:] else {}
-    return {"all": numbers, "party": [0], **foes, **{f"side {each + 1}": [each] for each in numbers}}
+    places = (
+        {f"scene {at}": [at] for at in numbers[1:]} if matchup.adventure else {f"side {at + 1}": [at] for at in numbers}
+    )
+    return {"all": numbers, "party": [0], **foes, **places}
 
 
 def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
@@ -138,7 +151,9 @@ def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
     else:
         number, *others = groups[name]
         if others:
-            raise BadInput(f"There are several sides of foes, so say which varies, such as 'side {number + 1}'.")
+            raise BadInput(
+                f"There are several sides of foes, so say which varies, such as {list(_groups(given))[-1]!r}."
+            )
         choices = [_entrants(given.rules, each, number) for each in choices]
         labels = [roll_call(each) for each in choices]
 
@@ -185,7 +200,8 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
                 raise BadInput(f"{cuts[0][0]} is a row of {name}, so write {quoted(f'{name}.{key}')}.")
         raise unknown("fighter", cuts[0][0], [*people, *holders])
     if folded(key) == "count" and "count" not in _fields(rules):
-        raise BadInput(f"Say whose heads to count, such as {quoted(f'{possible[0].sides[-1][0].sheet.name}.count')}.")
+        last = [each for side in possible[0].sides for each in side][-1]
+        raise BadInput(f"Say whose heads to count, such as {quoted(f'{last.sheet.name}.count')}.")
     name = match("rule or attribute", first, _fields(rules))
     if name not in fields_of(type(rules)):
         return _of_fighters(rules, "party", key, set())
@@ -224,7 +240,13 @@ def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
 
 
 def _names(matchup: Matchup) -> list[list[tuple[str, ...]]]:
-    """All that each fighter answers to: "Guard" and "Guard 2"."""
+    """All that each fighter answers to: "Guard" and "Guard 2", and in an adventure also "Guard (scene 3)"."""
+    if matchup.adventure:
+        scenes = [_names(Matchup(matchup.rules, [side], None))[0] for side in matchup.sides]
+        return [
+            [(*(f"{name} (scene {at})" for name in names if at), *names) for names in side]
+            for at, side in enumerate(scenes)
+        ]
     numbered = iter(distinct([each.name for side in matchup.sides for each in side]))
     return [[(each.sheet.name, each.name, next(numbered)) for each in side] for side in matchup.sides]
 

@@ -40,9 +40,9 @@ def watched_in(lineup: Lineup, rows: Rows) -> list[Watched]:
     starters, summons = rows.starters, tuple(folded(each.name) for each in lineup.book.game.summons)
     for name in lineup.measures:
         if name not in own and folded(name) not in BUILT_IN:
-            who, figure = split(name, starters, own)
-            if who in starters or not folded(who).startswith(summons):
-                found.append(Watched(name, starters[match("fighter", who, starters)], figure))
+            who, figure = split(name, [*starters, *rows.copies], own)
+            if who in starters or not (who in rows.copies or folded(who).startswith(summons)):
+                found.append(Watched(name, starters[match("fighter", who, [*rows.copies, *starters])], figure))
     return found
 
 

@@ -22,10 +22,18 @@ class Rows:
         self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
         self._names: dict[Hashable, str] = {}
         self._sides: dict[Hashable, int] = {}
+        namesakes: dict[str, dict[Hashable, int]] = {}
         for at, (stage, rows) in enumerate(zip(lineup.stages, self.seats, strict=True)):
             for entrant, row in zip(stage.entrants, rows, strict=True):
-                self._names[row] = entrant.name + self._scenes.get(at, "") * (entrant.side > 0)
-                self._sides[row] = entrant.side
+                scene = self._scenes.get(at, "") * (entrant.side > 0)
+                self._names[row], self._sides[row] = entrant.name + scene, entrant.side
+                namesakes.setdefault(entrant.sheet.name + scene, {})[row] = entrant.side
+        # Several of one character, all on one side, can be spoken of as one.
+        self.copies = {
+            name: list(sides)
+            for name, sides in namesakes.items()
+            if len(sides) > 1 and len({*sides.values()}) == 1 and name not in self._names.values()
+        }
 
     @property
     def starters(self) -> dict[str, Hashable]:

@@ -1,7 +1,7 @@
 """`rule_editor`: every rule as a control, with its effect on a matchup live beside it."""
 
 import copy
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +9,21 @@ import ipywidgets as w
 import numpy as np
 
 from workbench.analysis.display.reference import reference
+from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.compare import Comparison
+from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, RuleError, whole_number
+from workbench.core.figures.measures import Measures
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
-from workbench.core.rules import Rules, checked_rules
+from workbench.core.rules import Rules
 from workbench.widgets.editor.live_comparison import LiveComparison
+from workbench.widgets.editor.measure_picker import MeasurePicker
 from workbench.widgets.editor.table_editor import table_input
 from workbench.widgets.fight.stepper import stepper
+from workbench.widgets.parts.head_counts import HeadCounts, first_sides
 from workbench.widgets.parts.inputs import Input, Inputs
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, notice, render, row, text_box
@@ -27,10 +32,9 @@ from workbench.widgets.parts.side_picker import SidePicker
 MOST_COLUMNS = 25
 
 
-def rule_editor(rules: Rules, *sides: Side, fights: int = 20_000) -> "RuleEditor":
-    """Change rules and see, for a matchup, the changed ones against `rules`."""
-    ready: list[Side] = list(islice(checked_rules(rules).game.roster.values(), 2))
-    lineup = Lineup(rules, sides or (ready * 2 or [rules.game.character()] * 2)[: min(2, rules.game.most_sides)])
+def rule_editor(rules: Rules, *sides: Side | Adventure, fights: int = 20_000, measures: Measures = ()) -> "RuleEditor":
+    """Change rules and see, for a matchup, the changed ones against `rules`. `measures` are as for `compare`."""
+    lineup = Lineup(rules, sides or first_sides(rules), measures=measures)
     return RuleEditor(lineup, whole_number("fights", fights, 100, 1_000_000))
 
 
@@ -48,7 +52,12 @@ class RuleEditor(Panel):
             text_box("Name this variant", classes="wb-grow"),
             self._watch(w.Dropdown(), self._load),
         )
-        self._picker = SidePicker(self, lineup.rules.game, lineup.sides, self._new_matchup)
+        self._picker: SidePicker | HeadCounts = (
+            HeadCounts(self, lineup.rules.game, [lineup.adventure], self._new_matchup)
+            if lineup.adventure
+            else SidePicker(self, lineup.rules.game, lineup.sides, self._new_matchup)
+        )
+        self._measures = MeasurePicker(self, lineup.measures, self._new_matchup)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
         reset = self._button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
         self._remove = self._paced("Delete", self._delete, "wb-quiet")
@@ -59,7 +68,15 @@ class RuleEditor(Panel):
             self._paced("Play it", self._play),
             self._remove,
         )
-        beside = column(self._result, self._differences, saving, self._message, self._picker.box, classes="wb-beside")
+        beside = column(
+            self._result,
+            self._measures.box,
+            self._differences,
+            saving,
+            self._message,
+            self._picker.box,
+            classes="wb-beside",
+        )
         self.children = [
             self._style,
             row(title, self._saved, reset),
@@ -103,10 +120,16 @@ class RuleEditor(Panel):
         self._saved.options = [("Load a variant…", None), *listed]
         self._offer_delete()
         self._saved.index = 0
-        before = [list(side) for side in self._picker.sides]
+        before = self._picked()
         self._picker.refresh()
-        if self._picker.sides != before:
+        if self._picked() != before:
             self._new_matchup()
+
+    def _picked(self) -> list[Any]:
+        try:
+            return [copy.copy(side) for side in self._picker.sides]
+        except BadInput:
+            return []
 
     def _open_rules(self, rules: Rules) -> None:
         controls, fields = Inputs(self, rules, self._refresh), list(fields_of(type(rules)).values())
@@ -130,8 +153,9 @@ class RuleEditor(Panel):
         try:
             rules = self.rules
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
-            self._baseline = self._baseline or Lineup(self._rules, self._picker.sides)
-            changed = Lineup(rules if self._name.value.strip() else rules.named("changed"), self._picker.sides)
+            lineup = partial(Lineup, sides=self._picker.sides, measures=self._measures.chosen)
+            self._baseline = self._baseline or lineup(self._rules)
+            changed = lineup(rules if self._name.value.strip() else rules.named("changed"))
         except (BadInput, RuleError) as problem:
             self._result.value = notice(str(problem), "error")
             return
@@ -139,6 +163,8 @@ class RuleEditor(Panel):
         self._live.ask((self._baseline, changed))
 
     def _show_comparison(self, answer: Comparison | Exception, is_final: bool) -> None:
+        if is_final and isinstance(answer, Comparison):
+            self._measures.offer(answer._tallies[-1])
         with self._result.hold_sync():
             self._result.remove_class("wb-stale")
             self._result.value = (
@@ -199,11 +225,25 @@ class RuleEditor(Panel):
 
 def _chart(comparison: Comparison, is_final: bool) -> str:
     """Plain HTML, because redrawing a matplotlib chart would take longer than the fights."""
-    tallies = [each._tally for each in comparison.simulations]
+    tallies = comparison._tallies
     lengths = [tally.counts.sum(0)[1:] / tally.fights for tally in tallies]
     last = max(int(np.searchsorted(np.cumsum(each), 0.995)) + 1 for each in lengths)
     width = -(-last // MOST_COLUMNS)
     spread = [[float(each[at : at + width].sum()) for each in lengths] for at in range(0, last, width)]
-    outcomes = [(each, name, [tally.share(each) for tally in tallies]) for each, name in comparison._outcomes.items()]
-    facts = {"outcomes": outcomes, "spread": spread, "width": width, "tallest": max(map(max, spread))}
+    outcomes = [(name, [tally.share(each) for tally in tallies]) for each, name in comparison._outcomes.items()]
+    measures = [(name, [tally.measure(name) for tally in tallies]) for name in comparison._measures]
+    rows = [(name, _bars(found)) for name, found in (*outcomes, *measures)]
+    facts = {
+        "rows": rows,
+        "rounds": [tally.mean_rounds() for tally in tallies],
+        "spread": spread,
+        "width": width,
+        "tallest": max(map(max, spread)),
+    }
     return render("comparison.html", comparison=comparison, is_final=is_final, **facts)
+
+
+def _bars(found: list[Estimate]) -> list[tuple[float, str]]:
+    """Each one's length, from 0 to 1, and its words."""
+    longest = max([abs(each) for each in found if each.n and each.unit != "share"], default=1) or 1
+    return [(abs(each) / longest, each.text) if each.n else (0, "no value") for each in found]

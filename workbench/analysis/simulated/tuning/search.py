@@ -12,7 +12,7 @@ from workbench.analysis.simulated.tuning.changes import Changes
 from workbench.analysis.simulated.tuning.targets import Target, verdict
 from workbench.analysis.simulated.varying import Point, Varying
 from workbench.core.dice.stream import draw_at
-from workbench.core.errors import BadInput, match
+from workbench.core.errors import BadInput
 from workbench.simulation.runner import Runner
 
 ALL_TRIED = 400  # points; past this, as many again are chosen by evolution
@@ -54,7 +54,7 @@ class Search:
     def fresh(self, point: Point) -> dict[Target, Estimate]:
         if point not in self.confirmed:
             self.confirmed[point] = self._play(Runner(self.varying.lineup(point), draw_at(self._seed, 2)))
-        return {each: among(measured(self.confirmed[point], each.measure), len(self.targets)) for each in self.targets}
+        return {each: among(self.confirmed[point].measure(each.name), len(self.targets)) for each in self.targets}
 
     def fresh_verdict(self, point: Point) -> Verdict:
         return verdict([(target, found) for target, found in self.fresh(point).items() if not target.is_aim])
@@ -124,15 +124,10 @@ class Search:
             return
         runner = before.runner if before else Runner(self.varying.lineup(point), self._seed)
         self.tried[point] = tally = self._play(runner, fights)
-        self._found[point] = {each: measured(tally, each.measure) for each in self.targets}
+        self._found[point] = {each: tally.measure(each.name) for each in self.targets}
         for target, found in self._found[point].items():
             if found.unit == "share" and not all(0 <= each <= 1 for each in target.bounds):
-                raise BadInput(f"{target.measure} is a share, so its target runs from 0 to 1: write 70% as 0.7.")
+                raise BadInput(f"{target.name} is a share, so its target runs from 0 to 1: write 70% as 0.7.")
 
     def _play(self, runner: Runner, fights: int = 0) -> Tally:
         return play_out(runner, fights or self._looks[-1], self._advance)
-
-
-def measured(tally: Tally, name: str) -> Estimate:
-    name = match("measure", name, ("wins", "unfinished", "rounds"))
-    return tally.mean_rounds() if name == "rounds" else tally.share(0 if name == "wins" else -2)

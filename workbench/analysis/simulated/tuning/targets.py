@@ -9,13 +9,14 @@ from typing import Any
 from workbench.analysis.display.claim import Verdict
 from workbench.analysis.estimates import Estimate
 from workbench.core.errors import BadInput, quoted
+from workbench.core.figures.measures import Measure, named_measures
 
 MOST_TARGETS = 8
 
 
 @dataclass(frozen=True)
 class Target:
-    measure: Any
+    name: str  # of the measure
     low: float
     high: float
     is_aim: bool  # a bare number
@@ -51,17 +52,17 @@ def verdict(judged: Sequence[tuple[Target, Estimate]]) -> Verdict:
     return "too close to call" if any(target.most_gap(found) for target, found in judged) else "held"
 
 
-def read_targets(target: Any) -> list[Target]:
+def read_targets(target: Any) -> tuple[list[Target], dict[str, Measure]]:
     wanted = target if isinstance(target, Mapping) else {"wins": target}
     if not 1 <= len(wanted) <= MOST_TARGETS:
         raise BadInput(f"tune takes 1 to {MOST_TARGETS} targets, and has {len(wanted)}.")
-    return [_target(measure, value) for measure, value in wanted.items()]
+    measures = named_measures(list(wanted))
+    return [_target(name, value) for name, value in zip(measures, wanted.values(), strict=True)], measures
 
 
-def _target(measure: Any, value: Any) -> Target:
-    name = getattr(measure, "__name__", measure)
+def _target(name: str, value: Any) -> Target:
     if _is_number(value):
-        return Target(measure, float(value), float(value), True)
+        return Target(name, float(value), float(value), True)
     ends = [each for each in value if each is not None] if isinstance(value, list | tuple) and len(value) == 2 else []
     if not ends or not all(map(_is_number, ends)):
         raise BadInput(
@@ -71,7 +72,7 @@ def _target(measure: Any, value: Any) -> Target:
     low, high = (end if each is None else float(each) for each, end in zip(value, (-math.inf, math.inf), strict=True))
     if low > high:
         raise BadInput(f"The target for {name} runs from {low:g} down to {high:g}, so nothing could meet it.")
-    return Target(measure, low, high, False)
+    return Target(name, low, high, False)
 
 
 def _is_number(value: Any) -> bool:

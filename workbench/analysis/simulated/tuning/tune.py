@@ -9,12 +9,14 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, names_of
-from workbench.analysis.simulated.tallies import slow_note
+from workbench.analysis.simulated.several import Several, column_for, measures_note, names_of
+from workbench.analysis.simulated.tallies import Tally, slow_note
 from workbench.analysis.simulated.tuning.search import Search
 from workbench.analysis.simulated.tuning.targets import Target, read_targets
 from workbench.analysis.simulated.varying import Point, Vary, Varying
+from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
 from workbench.core.lineup import Side
@@ -24,14 +26,17 @@ from workbench.simulation.runner import MOST_FIGHTS
 MOST_DIALS = 8
 
 
-def tune(rules: Rules, *sides: Side, vary: Vary, target: Any, fights: int = 20_000, seed: int | None = 1) -> "Tuned":
+def tune(
+    rules: Rules, *sides: Side | Adventure, vary: Vary, target: Any, fights: int = 20_000, seed: int | None = 1
+) -> "Tuned":
     """`tune(rules, party, goblin, vary={"Goblin.count": range(1, 20)}, target=0.7).best`. `vary` is as for `sweep`.
 
     A target is a number to come nearest to, or a range to meet with the smallest change: (0.6, 0.8), (0.6, None) or
-    (None, 0.8). Alone it is for the first side's wins; `{"wins": (0.7, None), "rounds": 4}` names the measures.
+    (None, 0.8). Alone it is for the first side's wins; a dict gives each measure its own, as in
+    `{"wins": (0.7, None), "Wizard.down": (None, 0.3), slots_left: 2}`.
     """
-    targets = read_targets(target)
-    varying = Varying(rules, sides, vary)
+    targets, measures = read_targets(target)
+    varying = Varying(rules, sides, vary, measures)
     if not 1 <= len(varying.dials) <= MOST_DIALS:
         raise BadInput(f"tune varies 1 to {MOST_DIALS} things, and has {len(varying.dials)}.")
     for end in (0, -1):  # so that too many fighters, or too few, are refused before the search and not during it
@@ -54,19 +59,22 @@ class Tuned(Several):
         self._fresh, self._verdict = search.fresh(best), search.fresh_verdict(best)
         self.best = varying.values(best)
         self.rules, self.sides = varying.arguments(best)
-        self.measures = {_name(target): found for target, found in self._fresh.items()}
+        self.measures = {target.name: found for target, found in self._fresh.items()}
         self._content = {target: self._content_at(target) for target in search.targets}
         self._unreached = [target for target, points in self._content.items() if not points]
         pulling = self._pulling()
-        self.conflicts = [tuple(map(_name, group)) for group in pulling]
+        self.conflicts = [tuple(each.name for each in group) for group in pulling]
         self.met = self._verdict == "held" and not self._unreached and not pulling
         said = [self._lead(), *map(self._never, self._unreached), *map(self._pull, pulling)]
         note = joined(*self._doubts(), *self._caveats())
         points = sorted(search.tried)
-        tallies = [search.confirmed[best] if point == best else search.tried[point] for point in points]
-        self._made_of(tallies, [names_of(varying.words(point), varying.values(point)) for point in points])
+        places = [names_of(varying.words(point), varying.values(point)) for point in points]
+        self._made_of([self._tally(point) for point in points], places)
         self._usual = points.index(best)
         super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)
+
+    def _tally(self, point: Point) -> Tally:
+        return (self._search.confirmed if point == self._best else self._search.tried)[point]
 
     def _figure(self, point: Point, target: Target) -> Estimate:
         return self._fresh[target] if point == self._best else self._search.found(point, target)
@@ -74,9 +82,9 @@ class Tuned(Several):
     def _row(self, point: Point) -> dict[str, Any]:
         row = self._search.varying.values(point) | {"change": self._search.changes.size(point)}
         for target in self._search.targets:
-            found, name = self._figure(point, target), _name(target)
+            found, name = self._figure(point, target), column_for(target.name, self.best)
             row |= {name: float(found), f"{name}_low": found.low, f"{name}_high": found.high}
-        return row | {"fights": found.n, "best": point == self._best}
+        return row | {"fights": self._tally(point).fights, "best": point == self._best}
 
     # Why not everything is met
 
@@ -88,7 +96,7 @@ class Tuned(Several):
             return [each for each in points if self._may(each, target)]
         nearest = search.nearest(points, [target])
         found = [self._figure(point, target) for point in points]
-        is_within = min(each.low for each in found) <= target.low <= max(each.high for each in found)
+        is_within = any(each.low <= target.low for each in found) and any(each.high >= target.low for each in found)
         return nearest if is_within else []
 
     def _may(self, point: Point, target: Target) -> bool:
@@ -110,12 +118,12 @@ class Tuned(Several):
     # In words
 
     def _wish(self, target: Target) -> str:
-        return f"“{_name(target)}” of {target.words(self._fresh[target].unit)}"
+        return f"“{target.name}” of {target.words(self._fresh[target].unit)}"
 
     def _lead(self) -> str:
         search, place = self._search, self._search.varying.words(self._best)
         figures = listed([f"“{name}” is {found.text}" for name, found in self.measures.items()], 8)
-        fresh = f"on fresh seeds {figures}, over {counted(search.confirmed[self._best].fights, 'fight')}."
+        fresh = f"on fresh seeds {figures}, over {fights_of(search.varying.base, search.confirmed[self._best].fights)}."
         ranges, aims = (listed(map(self._wish, each), 8) for each in (search.ranges, search.aims))
         if self._verdict == "broken":
             return f"Nothing tried gives {ranges}. The nearest miss is {place}: {fresh}"
@@ -130,7 +138,7 @@ class Tuned(Several):
     def _never(self, target: Target) -> str:
         search = self._search
         if len({float(search.found(point, target)) for point in search.tried}) == 1 < len(search.tried):
-            return f"Nothing that was varied moves “{_name(target)}”."
+            return f"Nothing that was varied moves “{target.name}”."
         if len(search.targets) == 1:
             return "The target lies beyond all that was tried." * target.is_aim
         point = search.nearest(list(search.tried), [target])[0]
@@ -138,8 +146,8 @@ class Tuned(Several):
         return f"Even by itself, {self._wish(target)} is out of reach: the closest is {closest}."
 
     def _pull(self, group: tuple[Target, ...]) -> str:
-        names = listed([f"“{_name(each)}”" for each in group], 8)
-        wants = (f"“{_name(each)}” is met at {self._search.varying.words(self._content[each][0])}" for each in group)
+        names = listed([f"“{each.name}”" for each in group], 8)
+        wants = (f"“{each.name}” is met at {self._search.varying.words(self._content[each][0])}" for each in group)
         return f"{names} pull against each other: alone, {'; '.join(wants)}."
 
     def _doubts(self) -> list[str]:
@@ -175,6 +183,7 @@ class Tuned(Several):
             illegal_note([(f"at {search.varying.words(self._best)}", tuned, base)]),
             unused_note(base, tallies, is_paired=False) if is_flat else "",
             code_note(tuned),
+            measures_note([self._tally(self._best)]),
             slow_note(tallies),
         ]
 
@@ -185,7 +194,7 @@ class Tuned(Several):
         table = table.sort_values(key) if is_line else table
         places = table[key] if is_line or len(dials) > 1 else table[key].map(lambda each: charts.words(each, 16))
         for panel, target in zip(charts.axes(figure, 2.8, [1] * len(targets)), targets, strict=True):
-            name = _name(target)
+            name = column_for(target.name, self.best)
             panel.plot(places, table[name], "o-" if is_line else "o", color=charts.colour(0), markersize=3)
             panel.vlines(places, table[f"{name}_low"], table[f"{name}_high"], color=charts.colour(0), alpha=0.3)
             panel.plot(places[table.best], table[name][table.best], "o", color=charts.colour(1), markersize=9)
@@ -200,7 +209,3 @@ class Tuned(Several):
             if self._fresh[target].unit == "share":
                 charts.in_percent(panel.yaxis)
             charts.titled(panel, key if len(dials) == 1 else "Steps of change", name)
-
-
-def _name(target: Target) -> str:
-    return str(getattr(target.measure, "__name__", target.measure))

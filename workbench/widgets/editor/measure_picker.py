@@ -1,0 +1,52 @@
+"""Choosing which more figures the editor compares."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from workbench.analysis.simulated.tallies import Tally
+from workbench.core.figures.measures import Measure
+from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.pieces import fill, row
+
+PROMPT = ("Compare a figure too…", None)
+MOST_OFFERED = 600
+
+
+class MeasurePicker:
+    def __init__(self, panel: Panel, given: Mapping[str, Measure], changed: Callable[[], object]) -> None:
+        self._panel, self._changed, self._given = panel, changed, dict(given)
+        self.chosen = dict(given)
+        self._list, self._chips = w.Dropdown(options=[PROMPT], index=0), row()
+        self._list.observe(self._picked, "value")
+        self.box = row(self._chips, self._list)
+        self._draw()
+
+    def offer(self, tally: Tally) -> None:
+        """The figures that these fights have. It is called from another thread, and so takes no lock."""
+        figures = [name for name, key in tally.reckoning.columns.keys.items() if key]
+        names = [f"{who}.{figure}" for who in tally.reckoning.copies for figure in figures]
+        options = (PROMPT, *((name, name) for name in [*dict.fromkeys([*self._given, *names])][:MOST_OFFERED]))
+        if options != tuple(self._list.options):
+            self._list.options = options
+            self._list.index = 0
+
+    def _picked(self, change: Any) -> None:
+        if name := change.new:
+            self._list.index = 0
+            self._panel._attempt(partial(self._choose, {**self.chosen, name: self._given.get(name, name)}))
+
+    def _choose(self, chosen: dict[str, Measure]) -> None:
+        self.chosen = chosen
+        self._draw()
+        self._changed()
+
+    def _draw(self) -> None:
+        without = {name: {key: each for key, each in self.chosen.items() if key != name} for name in self.chosen}
+        chips = [
+            self._panel._button(f"{name}  ✕", partial(self._choose, rest), "wb-chip", tip="Stop comparing it")
+            for name, rest in without.items()
+        ]
+        fill(self._chips, chips)

@@ -1,0 +1,78 @@
+"""What the encounter panel shows of a simulation, and how it has moved since the one before."""
+
+from typing import Any, NamedTuple
+
+from workbench.analysis.estimates import Estimate, difference, pooled
+from workbench.analysis.fighters import Counted
+from workbench.analysis.sides import fights_of
+from workbench.analysis.simulated.caveats import joined
+from workbench.analysis.simulated.simulate import Simulation
+from workbench.core.fields import label_for
+from workbench.core.fighter import condition
+from workbench.core.figures import keys
+from workbench.core.figures.labels import DAMAGE
+
+MOST_VALUES = 4  # tracked ones, beside the figures that every game has
+TITLES = {keys.DOWN: "Goes down", keys.OUT: "Ends out", keys.TURNS: "Turns"}
+
+
+class Cell(NamedTuple):
+    found: Estimate
+    text: str
+    move: str  # since the board before, if it is detectable
+
+
+class Line(NamedTuple):
+    name: str
+    side: Any
+    cells: list[Cell]
+    aside: str = ""
+
+
+class Board:
+    """Plain figures for a template, because redrawing a matplotlib chart would take longer than the fights."""
+
+    def __init__(self, simulation: Simulation, before: "Board | None") -> None:
+        tally = simulation._tally
+        reckoning, columns = tally.reckoning, tally.reckoning.columns
+        self._was = before._found if before else {}
+        self._found: dict[Any, Estimate] = {}
+        self.sentence, self.note = simulation.sentence, joined(simulation.note, columns.damage_note)
+        self.one = "an adventure" if tally.lineup.adventure else "a fight"
+        self.outcomes = [
+            Line(name, at, [self._cell(at, tally.share(at))])
+            for at, name in tally.outcomes.items()
+            if at >= 0 or tally.share(at)
+        ]
+        self.measures = [Line(name, None, [self._cell(name, each)]) for name, each in simulation.measures.items()]
+        lasting = condition(tally.lineup.fighters[0], "lasting")
+        damage = [name for name, key in columns.keys.items() if key and key[0] in DAMAGE]
+        values = [name for name, key in columns.keys.items() if key and key[0] == keys.VALUE and key[1] in lasting]
+        values.sort(key=lambda name: list(lasting).index(columns.keys[name][1]))  # type: ignore[index]
+        names = [keys.DOWN, keys.OUT, *damage, keys.TURNS, *values[:MOST_VALUES]]
+        self.header = [TITLES.get(name) or label_for(name) + " at end" * (name in values) for name in names]
+
+        def line(name: str, copies: list[Counted]) -> Line:
+            side, fights = copies[0].about["side"], copies[0].fights
+            found = [pooled([each.figure(key) for each in copies]) for n in names if (key := columns.keys[n])]
+            cells = [self._cell((name, side, column), each) for column, each in zip(names, found, strict=True)]
+            asides = [f"each of {len(copies)}"] * (len(copies) > 1)
+            asides += [f"in {fights_of(tally.lineup, fights)}"] * (fights < tally.fights)
+            return Line(name, side, cells, ", ".join(asides))
+
+        self.fighters = [line(name, copies) for name, copies in reckoning.copies.items()]
+
+    def _cell(self, place: Any, found: Estimate) -> Cell:
+        self._found[place], was, move = found, self._was.get(place), ""
+        if was is not None and found.n and was.n and (change := difference(found, was)).is_detectable:
+            size = f"{100 * abs(change):.0f}" if found.unit == "share" else f"{abs(change):.1f}"
+            move = f"{'▲' if change > 0 else '▼'} {size}" * bool(float(size))
+        return Cell(found, _short(found), move)
+
+
+def _short(found: Estimate) -> str:
+    if not found.n:
+        return ""
+    if found.unit != "share":
+        return f"{found:.1f}"
+    return "<1%" if 0 < found < 0.005 else ">99%" if 0.995 <= found < 1 else f"{found:.0%}"

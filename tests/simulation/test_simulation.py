@@ -74,7 +74,10 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
             played = kernel.play(packed, seed, number, 1, ledger.page, is_trial=True)
             assert (played.handed_back, played.difference(packed, table)) == ("", "")
         stepped = wb.Fight(rules, *sides, seed=seed, number=number).finish()
-        assert state(stepped)[-1] == [{**vars(each), "tactic": None} for each in table.fighters]
+        assert state(stepped)[-1] == [
+            {name: None if name == "tactic" else value for name, value in vars(each).items() if name != "_figures_row"}
+            for each in table.fighters
+        ]
 
 
 @GAMES

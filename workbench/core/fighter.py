@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.model import Model
+from workbench.core.model import Fixed, Model
 
 
 class Tactic:
@@ -66,6 +66,7 @@ class Fighter(_Fields):
     # Kept by a table that watches.
     _was_up: bool = dataclasses.field(default=True, init=False, repr=False)
     _last_turn: int = dataclasses.field(default=0, init=False, repr=False)  # the round
+    _figures_row: int = dataclasses.field(default=0, init=False, repr=False)
 
     @classmethod
     def from_sheet(cls, sheet: Model, **values: Any) -> Self:
@@ -95,4 +96,6 @@ def condition(fighter: Fighter | Scene, flag: str = "tracked") -> dict[str, Any]
 def is_unchanging(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(is_unchanging, value))
+    if isinstance(value, Fixed):
+        return all(map(is_unchanging, value.values()))
     return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))

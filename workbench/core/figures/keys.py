@@ -1,7 +1,7 @@
 """The key that each figure is counted under, and the figures that a fighter's tracked values give."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import Enum
 from functools import cache
 from numbers import Real
@@ -31,6 +31,7 @@ Key: TypeAlias = tuple[int, str, str]  # one of the sorts below, and two words
 PRESENT, SIDE, OUT, LEFT, DOWN = "present", "side", "out", "left", "down"
 TIMES_DOWN, TURNS, ROUNDS = "times down", "turns", "rounds"
 WON = "won"  # of one part of an adventure
+NAMED = (Fighter, Enum, Row)
 
 
 def as_amount(value: Any) -> Any:
@@ -45,15 +46,9 @@ def as_amount(value: Any) -> Any:
 
 def as_name(value: Any) -> str:
     """Of a target, a unit or an option. It is "" for none."""
-    return (
-        value
-        if type(value) is str
-        else ""
-        if value is None
-        else value.name
-        if isinstance(value, Enum)
-        else str(named(value))
-    )
+    if type(value) is str or value is None:
+        return value or ""
+    return value.name if isinstance(value, NAMED) else str(value if type(value) is int else named(value))
 
 
 @cache
@@ -66,7 +61,13 @@ def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
     kind: Any = type(fighter)
     for name in tracked_names(kind):
         value = getattr(fighter, name)
-        if isinstance(value, Enum | Row | Fighter):
+        if type(value) is int or type(value) is bool:  # first, as most are
+            yield (VALUE, name, ""), value
+        elif isinstance(value, dict):
+            for part, held in value.items():
+                amount = as_amount(held)
+                yield ((STATE, name, as_name(part)), 1) if amount is None else ((VALUE, name, as_name(part)), amount)
+        elif isinstance(value, NAMED):
             yield (STATE, name, value.name), 1
         elif (amount := as_amount(value)) is not None:
             yield (VALUE, name, ""), amount
@@ -82,9 +83,5 @@ def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
             yield from (
                 ((STATE, name, as_name(each)), 1) for each in (value.names if isinstance(value, Conditions) else value)
             )
-        elif isinstance(value, Mapping):
-            for part, held in value.items():
-                amount = as_amount(held)
-                yield ((STATE, name, as_name(part)), 1) if amount is None else ((VALUE, name, as_name(part)), amount)
         elif isinstance(value, list | tuple):
             yield (VALUE, name, "held"), len(value)

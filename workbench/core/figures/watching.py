@@ -36,11 +36,17 @@ class Watching(Table[F]):
         self._look()
 
     def _look(self) -> None:
-        for fighter in self.fighters:
-            if (not self._book.is_out(self._rules, fighter)) != fighter._was_up and not fighter.left:
-                if fighter._was_up:
-                    self._notice(fighter, TIMES_DOWN)
-                fighter._was_up = not fighter._was_up
+        if self._may_have_changed():
+            rules, is_out = self._rules, self._book.is_out
+            for fighter in self.fighters:
+                if (not is_out(rules, fighter)) != fighter._was_up and not fighter.left:
+                    if fighter._was_up:
+                        self._notice(fighter, TIMES_DOWN)
+                    fighter._was_up = not fighter._was_up
+
+    def _may_have_changed(self) -> bool:
+        """Who is out, since this was last asked. Compiled code can often tell that it has not."""
+        return True
 
     def _notice(self, fighter: F, what: str) -> None:
         raise NotImplementedError

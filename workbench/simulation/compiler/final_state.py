@@ -26,6 +26,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.packing import Address, Packed, is_group
 from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
 
+UNLIKE = ("_next", "_winner", "_figures_row")  # ours, which the two engines keep in different ways
 IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
 
 
@@ -74,10 +75,10 @@ def differences(packed: Packed, block: Any, table: Table[Any], table_at: int = 0
         elif not is_met:
             fields = packed.fields(kind)
             for field, (place, inner) in fields.items():
-                if (kind, field) != (TABLE, "_next"):
+                if field not in UNLIKE:
                     yield from compare(packed.field(value, field), inner, at + place, field)
             for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
-                if field not in (*fields, "_winner") and _has_changed(value, now, getattr(began, field, ...)):
+                if field not in (*fields, *UNLIKE) and _has_changed(value, now, getattr(began, field, ...)):
                     yield field
 
     return follow(table, TABLE, table_at, "the table")

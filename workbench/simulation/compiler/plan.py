@@ -15,7 +15,8 @@ REMEMBERED = "is out"  # a field that only compiled fighters have; see rememberi
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
 CONTEXT = {
-    name: at for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit", "figures", "index"))
+    name: at
+    for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit", "figures", "index", "stale"))
 }
 
 

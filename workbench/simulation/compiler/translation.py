@@ -93,7 +93,7 @@ class Translator:
         self.plan.table_fields = {
             **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
             **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
-            **dict.fromkeys(("_rows", "_rows_after"), Items(WHOLE, True)),
+            "_rows_after": Items(WHOLE, True),
             "_part_name": WORD,
             "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),

@@ -1,6 +1,5 @@
 """The table that simulated fights are played at, which counts each fighter's figures into rows."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from workbench.core.adventure import stays_behind
@@ -12,7 +11,6 @@ from workbench.simulation.figures.rows import WHOLE_FIGHT
 class Counting(Watching[Any]):
     """These methods are compiled. The last few are done one way in plain Python and another in compiled code."""
 
-    _rows: tuple[int, ...]  # by seat, for those who start
     _is_measured: int
     # For one part of an adventure.
     _part: int
@@ -33,13 +31,13 @@ class Counting(Watching[Any]):
         if who is not None and target is not None:
             raise ValueError("table.told takes who or target, and not both")
         if target is not None:
-            return self._counted(self._row(target), TOLD_OF, event, number)
-        return self._counted(WHOLE_FIGHT if who is None else self._row(who), TOLD, event, number)
+            return self._counted(target._figures_row, TOLD_OF, event, number)
+        return self._counted(WHOLE_FIGHT if who is None else who._figures_row, TOLD, event, number)
 
     def times_down(self, fighter: Any) -> int:
         if not self._is_measured:
             raise ValueError("table.times_down is for measures, which are read when a fight has ended")
-        return int(self._counted(self._row(fighter), OWN, "", TIMES_DOWN))
+        return int(self._counted(fighter._figures_row, OWN, "", TIMES_DOWN))
 
     # An adventure
 
@@ -63,12 +61,7 @@ class Counting(Watching[Any]):
     # Counting
 
     def _notice(self, fighter: Any, what: str) -> None:
-        self._count(self._row(fighter), OWN, "", what, 1)
-
-    def _row(self, fighter: Any) -> Any:
-        if fighter.seat < len(self._rows):
-            return self._rows[fighter.seat]
-        return self._newcomers_row(self._part_name, fighter.name)
+        self._count(fighter._figures_row, OWN, "", what, 1)
 
     def _close(self, winner: int) -> bool:
         """Gives whether another part follows."""
@@ -82,16 +75,19 @@ class Counting(Watching[Any]):
                 self._count_end(self._rows_after[seat], self.fighters[seat])
         for fighter in self.fighters:
             if not goes_on or fighter.seat >= len(self._rows_after):
-                self._count_end(self._row(fighter), fighter)
+                self._count_end(fighter._figures_row, fighter)
         return goes_on
 
     def _count_end(self, row: Any, fighter: Any) -> None:
         self._count(row, OWN, "", PRESENT, 1)
-        self._count(row, OWN, "", SIDE, fighter.side)
-        is_out = bool(self._book.is_out(self._rules, fighter))
-        self._count(row, OWN, "", OUT, is_out)
-        self._count(row, OWN, "", LEFT, bool(fighter.left) and not is_out)
-        self._count(row, OWN, "", DOWN, self._counted(self._row(fighter), OWN, "", TIMES_DOWN) > 0)
+        if fighter.side:
+            self._count(row, OWN, "", SIDE, fighter.side)
+        if self._book.is_out(self._rules, fighter):
+            self._count(row, OWN, "", OUT, 1)
+        elif fighter.left:
+            self._count(row, OWN, "", LEFT, 1)
+        if self._counted(fighter._figures_row, OWN, "", TIMES_DOWN):
+            self._count(row, OWN, "", DOWN, 1)
         self._count_values(row, fighter)
 
     def _take_rest(self) -> None:
@@ -110,7 +106,4 @@ class Counting(Watching[Any]):
         raise NotImplementedError
 
     def _count_values(self, row: Any, fighter: Any) -> None:
-        raise NotImplementedError
-
-    def _newcomers_row(self, part: str, name: str) -> Hashable:
         raise NotImplementedError

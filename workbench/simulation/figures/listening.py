@@ -1,12 +1,13 @@
 """Counting in plain Python, which compiled code's counts are checked against."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.core.adventure import lasting
 from workbench.core.code import source
 from workbench.core.errors import RuleError, quoted
+from workbench.core.fighter import Fighter
 from workbench.core.figures.keys import (
     DEALT,
     EVENT,
@@ -31,7 +32,9 @@ from workbench.simulation.figures.sums import ASKED, FLAG, Heard
 class Listening(Counting):
     def __init__(self, *given: Any, rows: Rows, part: int, rest: int) -> None:
         super().__init__(*given)
-        self._rows, self._rows_after, self._part_row = rows.seats[part], rows.after[part], rows.parts[part]
+        for fighter, row in zip(self.fighters, rows.seats[part], strict=True):
+            fighter._figures_row = row
+        self._rows_after, self._part_row = rows.after[part], rows.parts[part]
         self._part, self._part_name, self._parts_left, self._rest = part, str(part), len(rows.parts) - part - 1, rest
         self._is_measured = self._rounds_before = 0
         self._winner = UNFINISHED
@@ -39,7 +42,7 @@ class Listening(Counting):
         self._next: list[Listening] = []  # the next part's table, if any. Only for packing.
 
     def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None:
-        self._heard[self._row(who), EVENT, "", event] += 1
+        self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), EVENT, "", event] += 1
         if event == "damage":
             self._hear_damage(who, numbers.get("target"), numbers.get("taken"), numbers.get("unit"))
         if self._book.hears_numbers:
@@ -51,7 +54,7 @@ class Listening(Counting):
         if self._book.hears_numbers:
             Narrator.tell_attack(self, who, target, hit, total, against, **numbers)  # type: ignore[arg-type]
         else:
-            self._heard[self._row(who), EVENT, "", "attack"] += 1
+            self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), EVENT, "", "attack"] += 1
 
     def tell_damage(
         self, who: Any, target: Any, dealt: int, stages: Mapping[str, int], taken: int, /, **numbers: Any
@@ -69,41 +72,43 @@ class Listening(Counting):
 
     def _hear_damage(self, who: Any, target: Any, taken: Any, unit: Any) -> None:
         if (taken := as_amount(taken)) is not None:
-            unit, target = as_name(unit), as_name(target)
-            self._heard[self._row(who), DEALT if target else UNATTRIBUTED, "", unit] += taken
-            if (row := self._row_called(target)) is not None:
+            unit, row = as_name(unit), self._row_of(target)
+            self._heard[
+                getattr(who, "_figures_row", WHOLE_FIGHT), DEALT if row or as_name(target) else UNATTRIBUTED, "", unit
+            ] += taken
+            if row is not None:
                 self._heard[row, TAKEN, "", unit] += taken
 
     def _hear_numbers(self, event: str, who: Any, numbers: Mapping[str, Any]) -> None:
-        target = self._row_called(as_name(numbers.get("target")))
-        rows = dict.fromkeys([(WHOLE_FIGHT, TOLD), (self._row(who), TOLD), (target, TOLD_OF)])
+        target = self._row_of(numbers.get("target"))
+        rows = dict.fromkeys(
+            [(WHOLE_FIGHT, TOLD), (getattr(who, "_figures_row", WHOLE_FIGHT), TOLD), (target, TOLD_OF)]
+        )
         for name, value in [("", 1), *numbers.items()]:
             for row, sort in rows:
                 if row is not None and (amount := as_amount(value)) is not None:
                     self._heard[row, sort, event, name] += amount
 
-    def _row(self, fighter: Any) -> Any:
-        try:
-            return self._rows[fighter.seat]
-        except IndexError:
-            return self._newcomers_row(self._part_name, fighter.name)
-        except AttributeError:  # told of nobody
-            return WHOLE_FIGHT
+    def _summoned(self, name: str, side: int) -> Any:
+        fighter = super()._summoned(name, side)
+        fighter._figures_row = self._part_name, fighter.name
+        return fighter
 
-    def _row_called(self, name: str) -> Any:
-        for fighter in self.fighters if name else ():
-            if fighter.name == name:
-                return self._row(fighter)
-        return None
+    def _row_of(self, target: Any) -> Any:
+        """A target is a fighter or a fighter's name, or else it has no row."""
+        if isinstance(target, Fighter):
+            return target._figures_row
+        name = as_name(target)
+        return next((each._figures_row for each in self.fighters if name and each.name == name), None)
 
     def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         at = super()._decide(who, topic, suggested, options, tied)
         if len(options) > 1:
-            self._heard[self._row(who), OPTION, topic, as_name(options[at])] += 1
+            self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), OPTION, topic, as_name(options[at])] += 1
         return at
 
     def _notice(self, fighter: Any, what: str) -> None:
-        self._heard[self._row(fighter), OWN, "", what] += 1
+        self._heard[fighter._figures_row, OWN, "", what] += 1
 
     def _count(self, row: Any, sort: int, first: str, second: str, amount: Any) -> None:
         self._heard[row, sort, first, second] += amount
@@ -112,11 +117,8 @@ class Listening(Counting):
         return self._heard.get((row, sort, first, second), 0)
 
     def _count_values(self, row: Any, fighter: Any) -> None:
-        for key, amount in end_values(fighter):
-            self._heard[row, *key] += amount
-
-    def _newcomers_row(self, part: str, name: str) -> Hashable:
-        return part, name
+        for (sort, name, part), amount in end_values(fighter):
+            self._heard[row, sort, name, part] += amount
 
     def _take_rest(self) -> None:
         self._book.rests[self._rest - 1](self._rules, self)

@@ -127,7 +127,8 @@ class Trials:
     def _is_doubtful(self) -> bool:
         self._plays += 1
         looks = self._plays < 8 or not self._plays % (1 + self._guard.size // EASILY_CHECKED)
-        return bool(self._has_drawn() or (looks and self._guard.changed())) and self._is_due()
+        has_drawn = (self._plays < 8 or not self._plays % 8) and self._has_drawn()  # since it last looked
+        return bool(has_drawn or (looks and self._guard.changed())) and self._is_due()
 
     def _has_drawn(self) -> bool:
         before, self._generators = self._generators, generators()

@@ -36,3 +36,12 @@ def recalled(flow: Flow, fighter: Value, work_out: Callable[[], Value]) -> Value
 def forget(flow: Flow, owner: Value, name: str) -> None:
     if (owner.kind, name) in flow.plan.remembered_from:
         flow.store(UNKNOWN, owner.cell, flow.plan.place(owner.kind, REMEMBERED, WHOLE), REMEMBERED)
+    if (owner.kind, name) in flow.plan.remembered_from or name in ("left", "_figures_row"):  # the last is a newcomer's
+        flow.set_context("stale", "1")
+
+
+def is_stale(flow: Flow) -> Value:
+    """Whether any answer has been forgotten, or anyone has come or gone, since this was last asked."""
+    stale = flow.context("stale")
+    flow.set_context("stale", "0")
+    return Value(FLAG, (stale,))

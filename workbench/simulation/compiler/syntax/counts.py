@@ -42,7 +42,7 @@ from workbench.simulation.compiler.kinds import (
     Value,
     is_dict,
 )
-from workbench.simulation.compiler.operations import arithmetic, figures, storage
+from workbench.simulation.compiler.operations import arithmetic, figures, remembering, storage
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, parts
@@ -58,11 +58,15 @@ PIECES = {Counters: helpers.count_uses, Conditions: helpers.count_conditions}
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
     counter = _Counter(scope, table)
-    if name in ("_count", "_counted", "_count_values", "_newcomers_row", "_read_measures"):
+    if name in ("_count", "_counted", "_count_values", "_read_measures"):
         return getattr(counter, name[1:])(*arguments.placed) or NONE
     if name in ("_take_rest", "_carry"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
+    if name == "_may_have_changed" and scope.program.remembered:
+        return remembering.is_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)
+    if name == "_summoned":
+        counter.seat(result)
     if name in (*TELLING, *CHOOSING):
         _, *given = calls.matched(inspect.signature(getattr(Table, name)), arguments.after(table), name)
         if name in TELLING:
@@ -91,8 +95,10 @@ class _Counter:
         found = self.flow.pick(self.flow.holds(at, "eq", 0), "0.0", figures.read(self.flow, row.cell, at), "double")
         return self.flow.from_real(NUMBER, found)
 
-    def newcomers_row(self, part: Value, name: Value) -> Value:
-        return whole(figures.newcomers_row(self.flow, part.cell, name.cell))
+    def seat(self, newcomer: Value) -> None:
+        part, name = storage.field(self.flow, self.table, "_part_name"), storage.field(self.flow, newcomer, "name")
+        row = figures.newcomers_row(self.flow, part.cell, name.cell)
+        storage.set_field(self.flow, newcomer, "_figures_row", whole(row))
 
     def count_values(self, row: Value, fighter: Value) -> None:
         assert isinstance(fighter.kind, Thing)
@@ -233,9 +239,7 @@ class _Counter:
         def there(who: Value) -> Value:
             if who.kind == CLASH:
                 raise Unsupported("tells of someone whose type varies")
-            return (
-                calls.on_table(self.scope, self.table, "_row", Arguments([who], {})) if _is_a(who, Fighter) else nobody
-            )
+            return storage.field(self.flow, who, "_figures_row") if _is_a(who, Fighter) else nobody
 
         return self._if_there(who, there, nobody := whole(WHOLE_FIGHT)).cell
 

@@ -67,7 +67,7 @@ def newcomer(fighters: list[Any], roll_call: list[str], spares: list[tuple[str, 
 def row_called(table: Any, name: str) -> Any:
     for fighter in table.fighters:
         if name and fighter.name == name:
-            return table._row(fighter)
+            return fighter._figures_row
     return -1
 
 

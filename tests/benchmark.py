@@ -9,14 +9,24 @@ import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
+from unittest import mock
 
 import psutil
 
 import workbench as wb
 from tests import browser
 from tests.widgets.driving import button, field
+from workbench.core.lineup import Lineup
+from workbench.core.table import Table
 from workbench.games import matrix, supers
+from workbench.simulation.compiler.kernel import Kernel
+from workbench.simulation.compiler.ledger import Ledger
+from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.syntax import calls, counts
+from workbench.simulation.runner import Runner
+from workbench.workspace.new_game import new_game
 
 RULES = matrix.Rules()
 QUICK = matrix.Character(name="Quick", physique=4, unarmed=5, quickness=5)
@@ -120,6 +130,49 @@ def simulation():
         f"One thread is {one / script:.0f} times the script and {one / plain:.0f} times interpreted;"
         f" two are {two / one:.2f} times one"
     )
+
+
+class Uncounted(Table):
+    """What compiled code would be without figures."""
+
+    def _close(self, winner):
+        return False
+
+    def _length(self):
+        return self.round
+
+    def _read_measures(self):
+        pass
+
+
+def figures():
+    new_game(Path.cwd(), "skirmish", like="d20")
+    skirmish = wb.load_game("skirmish")
+    party = [[skirmish.roster[who] for who in side.split()] for side in PARTIES["party"]]
+    for name, rules, sides in [("The duel", RULES, [QUICK, TOUGH]), ("Four against five", skirmish.Rules(), party)]:
+        runner = Runner(Lineup(rules, sides), 1, "compiled", 1)
+        list(runner.batches(0, 200_000))  # by when it has met every branch and figure
+        kernel, packed, ledger = runner._compiled
+        with mock.patch.object(calls, "Counting", Uncounted), mock.patch.object(counts, "on_table", calls.on_table):
+            bare = Kernel(reading := Reading(runner.lineup.book))
+        bare.checked[:] = 1
+        start = bare.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
+        jobs = [(bare, start, Ledger(start, 1).page), (kernel, packed, ledger.page)]
+
+        def rate(kernel, packed, page):
+            began = time.process_time()
+            return kernel.play(packed, 1, 0, 50_000, page).clear / (time.process_time() - began)
+
+        without, counted = map(max, zip(*([rate(*job) for job in jobs] for _ in range(9)), strict=True))
+        print(
+            f"{name}: {without:,.0f} fights a second bare, {counted:,.0f} with figures,"
+            f" which cost {1 - counted / without:.0%}"
+        )
+    for fights in (100_000, 2_000_000):
+        tracemalloc.start()
+        wb.simulate(RULES, QUICK, TOUGH, fights=fights, measures="Quick.taken Stun")
+        print(f"Most memory taken by {fights:,} duels: {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB")
+        tracemalloc.stop()
 
 
 def second_kernel():
@@ -233,7 +286,7 @@ def logs():
 if __name__ == "__main__":
     import pytest
 
-    parts = rule_editor, simulation, second_kernel, first_drafts, exact_odds, stepper, stepper_in_browser, logs
+    parts = rule_editor, simulation, figures, second_kernel, first_drafts, exact_odds, stepper, stepper_in_browser, logs
     parts = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

@@ -198,7 +198,7 @@ def test_an_adventure_has_the_odds_worked_out_by_hand():
     assert np.allclose(result.scenes.table.ends_here, [1 / 3, 0, 2 / 9, 4 / 27], atol=0.01)
     assert list(result.scenes.left.luck) == [3] * 4 and list(result.scenes.left.rested) == [0, 1, 1, 1]
     assert list(result.fighters.fighter) == ["Ann", "Bob (scene 1)", "Bob (scene 2)", "Bob (scene 3)"]
-    assert "“1. Bob”" in result.sentence and result.figure().axes
+    assert "“Part 1: Bob”" in result.sentence and result.figure().axes
 
 
 def test_a_simulated_adventure_is_the_one_that_the_stepper_plays():

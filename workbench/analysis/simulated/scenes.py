@@ -24,7 +24,7 @@ class Scenes(Result):
 
     def __init__(self, tally: Tally) -> None:
         reckoning, rows, lineup = tally.reckoning, tally.runner.rows, tally.lineup
-        self._names = [f"{at}. {name}" for at, name in enumerate(part_names(lineup.adventure), 1)]
+        self._names = [f"Part {at}: {name}" for at, name in enumerate(part_names(lineup.adventure), 1)]
         lines, endings, self._after = [], {}, []
         for name, row, after in zip(self._names, rows.parts, rows.after, strict=True):
             part = reckoning.counted(row, None)
@@ -72,7 +72,7 @@ class Scenes(Result):
             ]
             panel.set(yticks=[], ylim=first.get_ylim())
             panel.grid(axis="x", color=charts.PALE)
-            charts.titled(panel, f"{name} afterwards")
+            charts.titled(panel, f"{name.replace('_', ' ')} afterwards")
         if shown:
             names = [charts.words(each.about["fighter"], 20) for each in self._after[0]][:6]
             figure.legend(stacks[:6], names, loc="outside upper right", ncols=6, frameon=False, fontsize=9)

@@ -40,8 +40,10 @@ def leaves_the_encoding_open(call):
     if name in ("run", "Popen", "check_output"):
         return "text" in keywords or "universal_newlines" in keywords
     if name in ("open", "fdopen", "NamedTemporaryFile", "TemporaryFile"):
-        # Browsers, archives and addresses are opened too, and have no encoding.
-        is_file = isinstance(call.func, ast.Name) or (not call.args if not mode else "zip" not in ast.unparse(call))
+        # Browsers and pages are opened too, and have no encoding.
+        is_file = isinstance(call.func, ast.Name) or bool(
+            mode or re.search(r"(?i)(\b|_)(file|path)|/", ast.unparse(call.func))
+        )
         return is_file and "b" not in (mode or ("r" if "open" in name else "b"))
     return name in ("read_text", "write_text")
 
@@ -49,8 +51,11 @@ def leaves_the_encoding_open(call):
 @pytest.mark.parametrize(
     ("code", "is_open"),
     [
-        *[(code, True) for code in ("p.read_text()", "open(p)", "p.open()", "p.open('a')", "run(c, text=True)")],
-        *[(code, False) for code in ("p.read_text('utf-8')", "open(p, 'rb')", "browser.open(url)", "run(c)")],
+        *[(code, True) for code in ("p.read_text()", "open(p)", "file.open()", "p.open('a')", "run(c, text=True)")],
+        *[
+            (code, False)
+            for code in ("p.read_text('utf-8')", "open(p, 'rb')", "browser.open(url)", "page.open()", "run(c)")
+        ],
     ],
 )
 def test_what_counts_as_leaving_the_encoding_open(code, is_open):

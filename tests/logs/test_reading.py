@@ -195,7 +195,7 @@ def test_a_log_converted_with_libreoffices_defaults(home, foreign):
 @pytest.mark.parametrize("codec", ["latin-1", "cp1252", "cp1250", "mac_roman"])
 def test_letters_that_were_read_a_byte_at_a_time_are_restored(home, foreign, codec):
     letters = (bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in foreign.path.read_bytes())
-    (file := home / "saved.csv").write_text("".join(letters), encoding="utf-8")
+    (file := home / "saved.csv").write_bytes("".join(letters).encode())
     assert_restored(file, foreign)
     assert decode(file.read_bytes()) == decode(foreign.path.read_bytes())
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.code import source
@@ -13,6 +14,8 @@ from workbench.simulation.compiler.reading import Reading, tactic_class
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel
+
+NO_NUMBA = "Numba is not installed (Intel Macs lack it)"
 
 _finished: dict[Game, list["Build"]] = defaultdict(list)
 _waiting: dict[Any, "Build"] = {}
@@ -67,7 +70,8 @@ class Build:
         except NotCompilable as why:
             obstacle = str(why)
         except BaseException as error:
-            obstacle = f"{failure} ({type(error).__name__}: {quoted(str(error), 120)})"
+            cause = f"{failure} ({type(error).__name__}: {quoted(str(error), 120)})"
+            obstacle = cause if has_numba() else NO_NUMBA
         self._finish(obstacle)
 
     def _finish(self, obstacle: str) -> None:
@@ -75,6 +79,10 @@ class Build:
         if self.reading.is_begun:  # or the failure says nothing about these rules
             _finished[self._game].append(self)
         self.is_finished = True
+
+
+def has_numba() -> bool:
+    return find_spec("numba") is not None
 
 
 def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:

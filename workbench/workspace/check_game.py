@@ -26,6 +26,7 @@ from workbench.play import Fight, Question
 from workbench.simulation.compiler.advice import instead
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiling import has_numba
 from workbench.simulation.runner import Runner
 
 SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # of each side
@@ -57,7 +58,8 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
                 note = _check_simulation(variant, sides, number)
                 _check_sheets(variant, sides)
                 if note and not obstacles:
-                    obstacles = _obstacles(Lineup(variant, sides)) or note
+                    lines = _obstacles(Lineup(variant, sides))
+                    obstacles = (lines or note) if has_numba() else f"{note} {lines}".strip()
             finished += fight.result != "unfinished"
             steps += fight.steps
     if not finished:

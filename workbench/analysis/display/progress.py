@@ -1,5 +1,6 @@
 """A progress bar that shows only for long jobs, and leaves nothing in a saved notebook or for nbval to compare."""
 
+import re
 import sys
 import textwrap
 import time
@@ -8,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
+
+from workbench.simulation.compiling import NO_NUMBA
 
 PATIENCE = 0.5  # seconds before a bar appears
 
@@ -47,8 +50,7 @@ class _Job:
             self._bar.set_description_str(label)
 
     def _open(self) -> None:
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        if not hasattr(shell, "kernel"):
+        if not _is_in_notebook():
             from tqdm import tqdm
 
             self._bar = tqdm(disable=None, initial=self._done, **self._settings)
@@ -62,6 +64,17 @@ class _Job:
         self._bar.displayed = True
         view = {"version_major": 2, "version_minor": 0, "model_id": self._bar.container.model_id}
         self._display = display({"application/vnd.jupyter.widget-view+json": view}, raw=True, display_id=True)
+
+
+def _is_in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+def lasting(note: str) -> str:
+    """What may stay on show. Notebooks must check alike everywhere, so there only the bar tells of a missing Numba."""
+    if NO_NUMBA in note and _is_in_notebook():
+        return re.sub(rf"These rules [^.]*{re.escape(NO_NUMBA)}\. ?", "", note).strip()
+    return note
 
 
 def _brief(note: str) -> str:
@@ -90,5 +103,6 @@ def say_why_slow(note: str) -> None:
     if job is None or note not in job.notes:
         if job:
             job.notes.append(note)
-        # With no path or line, which would differ from one kernel to the next and so fail nbval.
-        warnings.warn_explicit(note, PlainPython, "workbench", 0)
+        if lasting(note):
+            # With no path or line, which would differ from one kernel to the next and so fail nbval.
+            warnings.warn_explicit(note, PlainPython, "workbench", 0)

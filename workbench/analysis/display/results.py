@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.pages import render
+from workbench.analysis.display.progress import lasting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,14 +28,14 @@ class Result:
         return charts.drawn(self._draw or (lambda figure: None))
 
     def __repr__(self) -> str:
-        return f"{self.sentence} {self.note}".strip()
+        return f"{self.sentence} {lasting(self.note)}".strip()
 
     def _html(self, with_chart: bool = True) -> Markup:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
         rows = self._rows()[:MOST_ROWS_SHOWN]
         header = [str(name).replace("_", " ") for name in self._shown().columns]
         shown = {"header": header, "rows": rows, "left_out": len(self._shown()) - len(rows), "is_open": not self._draw}
-        return render("result.html", sentence=self.sentence, note=self.note, image=image, **shown)
+        return render("result.html", sentence=self.sentence, note=lasting(self.note), image=image, **shown)
 
     def _shown(self) -> pd.DataFrame:
         return self.table

@@ -1,0 +1,49 @@
+"""As on an Intel Mac: the same figures from plain Python, and a note that says why they were slow."""
+
+import re
+import sys
+from collections import defaultdict
+
+import nbformat
+import pytest
+
+import workbench as wb
+from workbench.analysis.display.progress import PlainPython
+from workbench.games import matrix
+from workbench.simulation import compiling
+from workbench.workspace import notebooks
+from workbench.workspace.new_game import notebook_from
+
+CELL = """
+import sys
+sys.modules["numba"] = sys.modules["llvmlite"] = None
+import workbench as wb
+from workbench.games import matrix
+guard = matrix.roster["Guard"]
+result = wb.simulate(matrix.Rules(), guard, guard, fights=30, engine="compiled")
+assert "Numba is not installed" in result.note
+result
+"""
+GUARD = matrix.roster["Guard"]
+
+
+def expected():
+    return wb.simulate(matrix.Rules(), GUARD, GUARD, fights=30, engine="interpreted")
+
+
+def test_results_and_check_game_say_so(monkeypatch):
+    for module in ("numba", "workbench.simulation.compiler.kernel"):
+        monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr(compiling, "_finished", defaultdict(list))
+    with pytest.warns(PlainPython, match="because Numba is not installed"):
+        result = wb.simulate(matrix.Rules(), GUARD, GUARD, fights=30, engine="compiled")
+    assert repr(result) == f"{expected().sentence} {result.note}" and "Numba" in result.note and not result.compiled
+    assert re.match("matrix passed.*because Numba is not installed", wb.check_game("matrix", fights=1))
+
+
+def test_a_notebook_keeps_the_outputs_that_it_has_elsewhere(home):
+    nbformat.write(notebook_from(f"```python{CELL}```"), file := home / "design.ipynb")
+    notebooks.refresh(file)
+    shown, _chart = nbformat.read(file, 4).cells[0].outputs
+    assert shown.data["text/plain"].splitlines()[0] == repr(expected())
+    assert shown.data["text/html"] == expected()._html(with_chart=False)

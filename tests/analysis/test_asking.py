@@ -80,7 +80,7 @@ def test_a_sweep_of_an_adventure(key, value, wins):
 def test_an_adventure_goes_wherever_sides_do():
     skilled = ANNE.replace(skill=4)
     compared = wb.compare(RULES, DAY, vary={"party": [skilled]}, fights=300)
-    assert "over 300 adventures each, “party St. Anne” moves “The party comes through” by +" in compared.sentence
+    assert "over 300 adventures each, “St. Anne” moves “The party comes through” by +" in compared.sentence
     assert compared.fight("changed").number == compared.fight("changed", at="as given").number
     tuned = wb.tune(RULES, DAY, vary={"scene 2.count": range(1, 6)}, target=0.64, fights=1_000)
     assert [len(side) for side in tuned.sides[0].sides] == [1, 2, 2]

@@ -45,7 +45,7 @@ def test_a_party_is_chosen_then_counted_then_changed():
 def test_one_party_against_another_over_the_same_foes():
     parties = [[HERO, ANNE], [HERO, ANNE.replace(name="Sage", skill=4)]]
     result = wb.compare(RULES, parties[0], [GOBLIN] * 5, vary={"party": parties}, fights=500)
-    change = result.table.set_index(["rules", "measure"]).loc["party Hero and Sage", "The first side wins"]
+    change = result.table.set_index(["rules", "measure"]).loc["Hero and Sage", "The first side wins"]
     assert change.difference_low < 0.2 < change.difference_high
     assert charts.png(result._draw)
     before, after = result.fight("changed", at="Hero and St. Anne"), result.fight("changed")
@@ -117,6 +117,8 @@ def test_sentences_name_a_whole_party_and_credit_no_one_member():
     wins = wb.analyse(logs).wins()
     assert "sides with Fighter, Rogue, Cleric and Wizard win most often" in wins.sentence
     assert "A win is the whole side's" in wins.note
+    for result in (wb.analyse(logs).wins("rules"), wb.analyse(logs).beside_simulation(20)):
+        assert "the first side of Fighter, Rogue, Cleric and Wizard v Goblin w" in result.sentence
     assert set(logs.fights.matchup) == {"Fighter and 3 more v Goblin"}  # as released logs have it
 
 

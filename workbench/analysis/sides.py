@@ -13,20 +13,23 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def is_party(side: Members) -> bool:
-    return len({each.sheet.name for each in side}) > 1
+    return len(_counts(side)) > 1
 
 
-def head_counts(side: Members) -> list[str]:
-    counts = Counter(each.sheet.name for each in side)
-    return [name if count == 1 else f"{count} × {name}" for name, count in counts.items()]
+def head_counts(side: Members | Sequence[str]) -> list[str]:
+    return [name if count == 1 else f"{count} × {name}" for name, count in _counts(side).items()]
 
 
-def roll_call(side: Members) -> str:
+def roll_call(side: Members | Sequence[str]) -> str:
     """Such as "Ogre, Archer and 3 × Goblin"."""
-    parts, counts = head_counts(side), list(Counter(each.sheet.name for each in side).values())
+    parts, counts = head_counts(side), list(_counts(side).values())
     if len(parts) > MOST_NAMED:
         parts[MOST_NAMED - 1 :] = [f"{sum(counts[MOST_NAMED - 1 :])} more"]
     return listed(parts, MOST_NAMED)
+
+
+def _counts(side: Members | Sequence[str]) -> Counter[str]:
+    return Counter(each if isinstance(each, str) else each.sheet.name for each in side)
 
 
 def as_one(side: Members) -> str:

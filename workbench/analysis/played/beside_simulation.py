@@ -9,7 +9,7 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
-from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
+from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled, spelt_out
 from workbench.analysis.simulated.tallies import checked_fights, play_each
 from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
@@ -56,7 +56,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     table = ranked(pd.DataFrame(rows), "fights")
     top = table.iloc[0]
     sentence = (
-        f"{setting(top)}, the first side of {top.matchup} won {top.wins * top.fights:.0f} of"
+        f"{setting(top)}, the first side of {spelt_out(logs, top)} won {top.wins * top.fights:.0f} of"
         f" {counted(top.fights, 'fight')}, which {'fits' if top.agrees else 'does not fit'} the"
         f" {top.simulated_wins:.0%} of {top.simulated_fights:,} simulated ones."
     )

@@ -1,5 +1,6 @@
 """Figures from logs, for each game, kind of play and version of the rules. Those are never pooled."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,7 +10,9 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.sides import roll_call
 from workbench.logs.frames import NOBODY_WINS
+from workbench.logs.reading import Logs
 
 KEYS = ["game", "play", "rules"]
 PLAYS = {
@@ -38,6 +41,21 @@ def ranked(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def setting(row: Any) -> str:
     return f"In {PLAYS[row.play]} of {row.game} under “{row.rules}”"
+
+
+def spelt_out(logs: Logs, row: Any) -> str:
+    """A row's matchup with its parties named in full, provided that all the fights under that text had the same."""
+    keys, found = [*KEYS, "matchup"], set()
+    for at in logs.fights.index[(logs.fights[keys] == [getattr(row, key) for key in keys]).all(axis="columns")]:
+        recording, sides = logs._recordings[at], defaultdict(list)
+        try:
+            for line in (each for each in recording.live if each.kind == "fighter"):
+                sides[recording.get(line, "side")].append(str(recording.data(line)["sheet"]["name"]))
+        except (ValueError, KeyError, TypeError):
+            return str(row.matchup)
+        has_party = any(len({*names}) > 1 for names in sides.values())
+        found.add(logs._hide(" v ".join(map(roll_call, sides.values()))) if has_party else row.matchup)
+    return str(found.pop() if len(found) == 1 else row.matchup)
 
 
 def caution(fights: int) -> str:

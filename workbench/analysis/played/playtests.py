@@ -14,7 +14,7 @@ from workbench.analysis.played.beside_simulation import beside_simulation
 from workbench.analysis.played.events import Told, of_kind
 from workbench.analysis.played.fights import Fights
 from workbench.analysis.played.figures import figures as fighters_figures
-from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, settled
+from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, settled, spelt_out
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
 from workbench.analysis.told import as_amount, as_cost, as_flag
@@ -84,7 +84,8 @@ class Playtests:
 
         def says(tied: Any, value: str) -> str:
             if by == "matchup":
-                return f"the first side of {listed(tied.matchup, 3)} wins {value}{' each' * (len(tied) > 1)}"
+                matchups = listed([spelt_out(self.logs, row) for row in tied.itertuples()], 3)
+                return f"the first side of {matchups} wins {value}{' each' * (len(tied) > 1)}"
             if not tied.wins.iloc[0]:
                 return "nobody has won" + " with a weapon" * (by == "weapon")
             theirs = fighters.merge(tied[[*KEYS, by]])

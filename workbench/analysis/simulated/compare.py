@@ -58,7 +58,7 @@ def compare(
             places.append(["as given" if vary else rules.label, rules])
         for point in varying.points() if vary else ():
             lineups.append(varying.lineup(point))
-            label = f"{rules.label}, " * (len(versions) > 1) + varying.words(point)
+            label = f"{rules.label}, " * (len(versions) > 1) + varying.label(point)
             places.append(names_of(label, varying.values(point)) if len(versions) == 1 else [label])
     return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places)
 
@@ -119,7 +119,7 @@ class Comparison(Several):
         left.set_yticks(places, [charts.words(label, 30) for label in self._labels])
         left.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6))
         charts.in_percent(left.xaxis)
-        charts.titled(left, "Share of fights")
+        charts.titled(left, "Share of adventures" if self._tallies[0].lineup.adventure else "Share of fights")
         names = [charts.words(name) for name in self._outcomes.values()]
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         for panel, name in zip(others, shown, strict=True):

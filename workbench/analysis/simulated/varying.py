@@ -85,6 +85,11 @@ class Varying:
     def words(self, point: Point) -> str:
         return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.dials))
 
+    def label(self, point: Point) -> str:
+        """A whole party, or whole rules, need no key before their name."""
+        is_named = [dial.setting.order for dial in self.dials] == [Order.WHOLE]
+        return str(self.dials[0].values[point[0]]) if is_named else self.words(point)
+
     def matchup(self, point: Point) -> Matchup:
         matchup = self.given
         for dial, at in sorted(zip(self.dials, point, strict=True), key=lambda each: each[0].setting.order):

@@ -4,6 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.scripting import ANN, BEN, CAT, asked, brawl, last, play
+from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.games import matrix
 
 OPENING = (2, 1)  # 6 AP against 5
@@ -61,6 +62,16 @@ def test_only_what_can_be_paid_for_is_offered():
     assert asked(brawl(-2, -4, "attack")) == ("Ann", "attack")
     assert brawl(-2, -3, "attack").question.options == ("none", "dodge")
     assert asked(brawl(-2, -3, "attack", defence_cost=2)) == ("Ann", "attack")
+
+
+def test_an_undefended_roll_has_a_margin_over_poor_if_the_rules_say_so():
+    both = {"margin_adds_damage": True, "undefended_margin": True}
+    assert brawl(*OPENING, *punch(3), **both).fighter("Ben").stun == 4 + (4 + 3 - 2)
+    assert brawl(*OPENING, *punch(3), undefended_margin=True).fighter("Ben").stun == 4
+
+
+def test_no_recovery_is_a_change_and_not_a_rival_reading():
+    assert [value for name, value in rivals(matrix.Rules()) if name == "recovery"] == ["full"]
 
 
 def test_margin_adds_damage_only_when_defended():

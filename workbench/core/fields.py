@@ -25,6 +25,7 @@ class About:
     table: str = ""  # the table in Rules whose rows this names
     keys: str = ""  # for a mapping, the table whose rows its keys name
     starts_as: str = ""  # the number on the sheet that a new entry copies
+    changes: tuple[Any, ...] = ()  # choices that go against the author's text, and so are no reading of it
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,11 @@ def stated(default: Any, meaning: str, low: int | None = None, high: int | None 
     return _declare(default, About(meaning, "stated", low, high))
 
 
-def inferred(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
-    """A rule that is the reading which fits the author's text best."""
-    return _declare(default, About(meaning, "inferred", low, high))
+def inferred(
+    default: Any, meaning: str, low: int | None = None, high: int | None = None, changes: Sequence[Any] = ()
+) -> Any:
+    """A rule that is the reading which fits the author's text best. `changes` are choices that the text rules out."""
+    return _declare(default, About(meaning, "inferred", low, high, changes=tuple(changes)))
 
 
 def filled(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:

@@ -60,6 +60,13 @@ def claim(
             else f"{low:g}"
         )
     is_broken, is_held = high < floor or low > ceiling, floor <= low and high <= ceiling
+    is_share = getattr(value, "unit", "") == "share" or (isinstance(value, Fraction) and 0 < value < 1)
+    bounds = [
+        f"{words} {100 * bound:g}%" if is_share else f"{words} {float(bound):g}"
+        for words, bound in (("at least", at_least and float(at_least)), ("at most", at_most and float(at_most)))
+        if bound is not None
+    ]
+    found += f"; it must be {' and '.join(bounds)}"
     made = Claim(intention, "broken" if is_broken else "held" if is_held else "too close to call", found)
     if is_broken:
         raise BrokenClaim(repr(made))

@@ -16,7 +16,7 @@ from workbench.core.adventure import Adventure
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
-from workbench.core.fields import cell_text
+from workbench.core.fields import cell_text, label_for
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.names import distinct
@@ -28,9 +28,9 @@ def rank_rulings(
 ) -> Several:
     """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
 
-    A matchup is a list of sides, or an adventure. A switch takes each rival reading; a number goes down and up by
-    one, or by a quarter if that is more; dice go down and up by one. Tables are not flipped. All the intervals hold
-    together.
+    A matchup is a list of sides, or an adventure. A switch takes each rival reading, but none of its `changes`; a
+    number goes down and up by one, or by a quarter if that is more; dice go down and up by one. Tables are not
+    flipped. All the intervals hold together.
     """
     flips = list(rivals(checked_rules(rules)))
     if not matchups or not flips:
@@ -77,7 +77,7 @@ def rank_rulings(
     else:
         sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."
     colours = [charts.colour(standing == "filled") for standing in top.standing]
-    labels = [f"{rule} → {rival}" for rule, rival in zip(top.rule, top.rival, strict=True)]
+    labels = [f"{label_for(rule)}: {rival.replace('_', ' ')}" for rule, rival in zip(top.rule, top.rival, strict=True)]
     title = "Largest move in an outcome's share, in points (blue: inferred; orange: filled)"
     draw = charts.bar_chart(labels, top, "shift", title, "points", colours)
     illegal = illegal_note(
@@ -95,7 +95,8 @@ def rivals(rules: Rules) -> Iterator[tuple[str, Any]]:
         if field.about.standing == "stated":
             continue
         if field.choices or field.kind is bool:
-            yield from ((name, other) for other in field.choices or (False, True) if other != value)
+            readings = [each for each in field.choices or (False, True) if each not in field.about.changes]
+            yield from ((name, other) for other in readings if other != value)
         elif field.kind is int:
             step, (low, high) = max(1, abs(value) // 4), field.bounds
             yield from ((name, other) for other in (max(low, value - step), min(high, value + step)) if other != value)

@@ -16,7 +16,7 @@ def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> No
         defence_bonus = defence(rules, target, weapon) + defence_boost
         hit, lead = opposed_roll(rules, table, attacker, target, weapon, bonus, defence_bonus)
     else:
-        hit, lead = undefended_roll(rules, table, attacker, target, weapon, bonus), 0
+        hit, lead = undefended_roll(rules, table, attacker, target, weapon, bonus)
 
     if hit:
         extra = damage_boost + (lead if rules.margin_adds_damage else 0)
@@ -85,19 +85,23 @@ def opposed_roll(
     defence_roll = table.roll(target, "defence", rules.dice)
     lead = (bonus + roll) - (defence_bonus + defence_roll)
     hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
-    rule = "ties" if lead == 0 else "opposed_roll"
+    rule = "ties" if lead == 0 else "ranged_roll" if weapon.attribute == "ranged" else "opposed_roll"
     table.tell_attack(attacker, target, hit, (bonus, roll), (defence_bonus, defence_roll), weapon=weapon, rule=rule)
     return hit, lead
 
 
-def undefended_roll(rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Weapon, bonus: int) -> bool:
+def undefended_roll(
+    rules: Rules, table: Table, attacker: Fighter, target: Fighter, weapon: Weapon, bonus: int
+) -> tuple[bool, int]:
+    """Whether the attack hits, and whatever lead counts."""
     if rules.undefended == "automatic":
         table.tell_attack(attacker, target, True, weapon=weapon, caught="undefended", rule="undefended")
-        return True
+        return True, 0
     roll = table.roll(attacker, "attack", rules.dice)
-    hit = bonus + roll >= POOR
+    lead = bonus + roll - POOR
+    hit = lead >= 0
     table.tell_attack(attacker, target, hit, (bonus, roll), POOR, weapon=weapon, caught="undefended", rule="undefended")
-    return hit
+    return hit, lead if rules.undefended_margin else 0
 
 
 def damage(rules: Rules, attacker: Fighter, weapon: Weapon) -> int:

@@ -27,7 +27,7 @@ class Effect(Row):
     harder: int = entry(0, "What it adds to effect_difficulty", -10, 10)
 
 
-FISTS = Weapon(name="fists", attribute="unarmed", damage=0, deals="Stun", standing="stated")
+FISTS = Weapon(name="fists", attribute="unarmed", damage=0, deals="Stun", standing="inferred")
 NO_EFFECT = Effect(name="none")
 
 
@@ -57,7 +57,9 @@ class Rules(core.Rules):
         "passes", "One action each in turn, the most AP left always next, or all of one fighter's attacks at once"
     )
     recovery: Literal["current", "full", "none"] = inferred(
-        "current", "Stun that comes off when a round ends: Physique less the penalty, full Physique, or none"
+        "current",
+        "Stun that comes off when a round ends: Physique less the penalty, or full Physique. None changes the draft",
+        changes=["none"],
     )
 
     # An attack
@@ -72,6 +74,9 @@ class Rules(core.Rules):
         "roll", "Whether an undefended attack must still roll Poor (2), or simply hits"
     )
     margin_adds_damage: bool = inferred(False, "Whether the attack's lead over the defence adds to its damage")
+    undefended_margin: bool = filled(
+        False, "Whether that margin counts for an undefended roll too, as its lead over Poor"
+    )
     damage_kinds: Literal["typed", "both"] = inferred(
         "typed", "Whether a hit deals Stun or Wounds by its weapon, or always both"
     )

@@ -13,7 +13,7 @@ ATTRIBUTES = ("physique", "perception", "unarmed", "melee", "ranged", "education
 
 class Character(core.Character):
     physique: int = level("Punches, shrugs off Stun and recovers", ladder=LADDER)
-    perception: int = level("Notices things", ladder=LADDER)
+    perception: int = level("Intelligence and wit", ladder=LADDER)
     unarmed: int = level("Attacks with fists", ladder=LADDER)
     melee: int = level("Attacks with hand weapons", ladder=LADDER)
     ranged: int = level("Attacks with guns", ladder=LADDER)

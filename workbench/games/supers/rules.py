@@ -33,8 +33,8 @@ class Rules(core.Rules):
     head_multiplier: int = filled(2, "What multiplies the damage that gets through to the head", 1, 10)
 
     # Powers and magic
-    magic: Literal["both", "flavour", "power"] = stated(
-        "both", "Whether magic is a flavour of ordinary powers, a power of its own, or both"
+    magic: Literal["both", "flavour", "power"] = filled(
+        "both", "Whether magic is a flavour of ordinary powers, a power of its own, or both; the draft leaves it open"
     )
     mimic_gap: int = inferred(
         1, "How many levels weaker a spell or gadget is than the Magic or Gadgets behind it", 0, 5

@@ -1,0 +1,153 @@
+"""A kit from the designer's command to their report, in Chromium, on a phone's screen."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+import workbench as wb
+from tests.browser import add_fighter, answer, need, photograph, press, set_field
+from tests.workspace.kit import designer
+from workbench.cli import main
+from workbench.workspace.kit import building
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
+STARTING = 180_000  # ms, on a machine that is busy with other tests
+NO_STORAGE = """() => {
+    IDBDatabase.prototype.transaction = () => { throw new DOMException("", "QuotaExceededError"); };
+}"""
+
+
+def visit(phone, port):
+    page = phone.new_page()
+    page.goto(f"http://127.0.0.1:{port}/some/kit/")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.wait_for_selector("body:not(.loading), body.failed", timeout=STARTING)
+    expect(page.locator("#warnings")).to_be_empty()
+    expect(page.get_by_text("Who fights?")).to_be_visible()
+    return page
+
+
+def tap(page, *keys):
+    for key in keys:
+        page.locator(".wb-keys").get_by_role("button", name=key, exact=True).tap()
+
+
+def sent(page, folder):
+    with page.expect_download() as download:
+        press(page, "Send logs")
+    download.value.save_as(file := folder / download.value.suggested_filename)
+    expect(page.get_by_role("dialog")).to_contain_text(f"{file.name}, among your downloads. Send that file to Ada")
+    press(page, "Close")
+    return file
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def spied_on(monkeypatch, name):
+    real, calls = getattr(building, name), []
+    monkeypatch.setattr(building, name, lambda *given: calls.append(given) or real(*given))
+    return calls
+
+
+def check_contents(folder, said):
+    assert sum(file.stat().st_size for file in folder.rglob("*.*")) < 25e6
+    with zipfile.ZipFile(folder.with_suffix(".zip")) as site:
+        assert set(site.namelist()) == {file.relative_to(folder).as_posix() for file in folder.rglob("*.*")}
+        with zipfile.ZipFile(io.BytesIO(site.read(next(n for n in site.namelist() if "game.zip" in n)))) as game:
+            assert [name[5:] for name in game.namelist() if name.startswith("home/")] == designer.CARRIED
+            assert not any(designer.SECRET.encode() in game.read(name) for name in game.namelist())
+            assert not any("workbench/games/" in name for name in game.namelist())
+    assert [name for name in designer.CARRIED if name not in said] == []
+
+
+def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
+    need("npm")
+    designer.lay_out()
+    folder, made = home / "site" / "some" / "kit", spied_on(monkeypatch, "site_files")
+    assert main(["kit", "mine", "--to", str(folder), "--send-to", "Ada", *designer.OPTIONS]) == 0
+    check_contents(folder, capsys.readouterr().out)
+    recipe, *rest = made[0]
+    rules = recipe.follow().rules
+    phone, asked = chromium.new_context(**PHONE), []
+    phone.on("request", lambda request: asked.append(request.url))
+    phone.set_default_timeout(60_000)
+
+    with hosting(home / "site") as port:
+        page = visit(phone, port)
+        expect(page.locator("#tonight")).to_contain_text("Is <b>wild</b> worth it?")
+        expect(page.locator(".wb-side .wb-chip")).to_contain_text(["Zoë", "Duellist"])
+        assert fits(page) and len(page.frames) == 1
+        press(page, "Characters")
+        set_field(page, "name", "Spinner")
+        press(page, "Save character")
+        expect(page.get_by_text("Spinner can now be picked")).to_be_visible()
+        press(page, "Rules")
+        expect(page.get_by_text("House rule in Python: damage")).to_be_visible()
+        assert fits(page)
+        press(page, "Fight")
+        press(page, "Start the fight")
+        answer(page, "Careful")
+        tap(page, "6")
+        press(page, "Enter the dice")
+        expect(page.get_by_role("alert")).to_contain_text("too few")  # and not a total of 6
+        tap(page, "2", "Rub out", "5")
+        expect(page.locator(".wb-dice input")).to_have_value("[6 5]")
+        photograph(page, "kit-dice")
+        assert fits(page)
+        expect(page.locator("#offline")).to_have_text("Ready to play offline.")
+        answer(page, "Enter the dice")
+        page.close()
+
+    # The host is gone.
+    phone.set_offline(True)
+    page = visit(phone, port)
+    expect(page.locator("#logs")).to_have_text("1 fight not sent")
+    press(page, "Resume")
+    expect(page.locator(".wb-dice input")).to_have_count(1)
+    page.get_by_placeholder("A note on this moment").fill("on the train")
+    page.keyboard.press("Enter")
+    expect(page.locator(".wb-story")).to_contain_text("on the train")
+    press(page, "To the end")
+    page.get_by_placeholder("Anything else?").fill("typed, and never saved")
+    first = sent(page, home)
+    expect(page.locator("#logs")).to_have_text("1 fight, all downloaded")
+    page.close()
+    phone.set_offline(False)
+
+    assert main(["check", str(first), "--house-rules", "house.py"]) == 0
+    assert main(["report", str(first)]) == 0
+    report = (home / "playtest-report.html").read_text(encoding="utf-8")
+    assert "on the train" in report and "typed, and never saved" in report
+    with zipfile.ZipFile(first) as archive:
+        [log] = [archive.extract(name, home / "back") for name in archive.namelist()]
+    assert list(wb.read_logs(log).fights.version) == [rules.version]
+    fight = wb.Fight.resume(log, rules)
+    story = fight.story
+    fight.undo(fight.steps - 3)
+    assert fight.finish().story == story and fight.steps > 20  # so the browser's dice are the desktop's
+
+    newer = replace(recipe, headings={"playtest": "Summer", "tonight": "And now?"})
+    building.write_site(folder, building.site_files(newer, *rest))
+    with hosting(home / "site", port):
+        page = visit(phone, port)
+        expect(page.locator("#tonight")).to_contain_text("And now?")
+        expect(page.locator(".wb-offer")).to_contain_text("Spring")
+        expect(page.locator("#offline")).to_have_text("Ready to play offline.")
+        assert page.evaluate("caches.keys().then((names) => names.length)") == 1
+
+    page.workers[0].evaluate(NO_STORAGE)
+    press(page, "Start the fight")
+    press(page, "To the end")
+    expect(page.locator("#warnings")).to_contain_text("This browser is not storing your fights")
+    assert len(wb.read_logs(sent(page, home)).fights) == 2
+
+    press(page, "New fight")
+    add_fighter(page, 0, "Spinner")
+    press(page, "Start the fight")
+    expect(page.locator(".wb-message")).to_contain_text(["Is it an endless loop?"])
+    assert {url.split("/")[2] for url in asked if not url.startswith("data:")} == {f"127.0.0.1:{port}"}
+    phone.close()

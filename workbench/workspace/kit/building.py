@@ -67,7 +67,7 @@ def _what_went_in(recipe: Recipe, carried: Cargo, send_to: str) -> Iterator[str]
     if installed and all(name.startswith("workbench/") for name in installed):
         installed = [f"{len(installed)} that came with the workbench"]
     lines = {
-        "Game": f"{seen.title}. {seen.credit}".strip(),
+        "Game": ". ".join(filter(None, [seen.title, seen.credit])),
         "Rules": f"{seen.label}, version {seen.version}",
         "House rules": ", ".join(seen.house_rules),
         "Characters": ", ".join(seen.characters),

@@ -81,10 +81,12 @@ function showStanding({ all, unsent }, storingFault) {
   if (all && !hasAskedToKeep) hasAskedToKeep = Boolean(navigator.storage?.persist?.());
 }
 
-let lastNotice;
+let lastNotice, lastScreen;
 
 /** On a phone the cards are a strip, and a message may be a long way from the button that caused it. */
 function bringIntoView() {
+  if ($(".wb-asking") !== lastScreen) scrollTo(0, 0);
+  lastScreen = $(".wb-asking");
   const card = $(".wb-card.wb-asked");
   if (card) card.parentElement.scrollLeft += card.getBoundingClientRect().left - (innerWidth - card.offsetWidth) / 2;
   const notice = [...document.querySelectorAll(".wb-message .wb-notice")].find((each) => each.offsetParent);
@@ -110,7 +112,7 @@ const HEARD = {
   },
   told({ messages, logs, storingFault }) {
     showStanding(JSON.parse(logs), storingFault);
-    inTurn((panels) => panels.hear(JSON.parse(messages)).then(drawKeys).then(bringIntoView));
+    inTurn((panels) => panels.hear(JSON.parse(messages)).then(drawKeys).then(() => setTimeout(bringIntoView)));
   },
   ready: ({ page, version }) =>
     inTurn(async (panels) => {

@@ -1,6 +1,7 @@
 """What goes into a kit, and what is refused."""
 
 import json
+import os
 import re
 import subprocess
 import urllib.request
@@ -17,16 +18,29 @@ from workbench.workspace.kit.building import recipe_for
 from workbench.workspace.kit.cargo import cargo
 from workbench.workspace.kit.runtime import pins
 from workbench.workspace.kit.website import write_site
+from workbench.workspace.new_game import new_game
 
 MATRIX = "from workbench.games import matrix\nrules = matrix.Rules()\n"
 
 
 def test_playing_needs_no_thread_and_no_library_but_the_kits(home):
-    """`cargo` opens the page and plays fights under just that ban, as the next test shows."""
+    """`cargo` opens the page and plays fights under just that ban, as the refusals below show."""
     assert not {"numba", "numpy", "pandas", "matplotlib"} & {pin.name for pin in pins()}
     carried = cargo(recipe_for("supers"), home, [])
     assert "packages/workbench/games/supers/data/powers.csv" in carried.theirs
     assert [name for name in carried.files if "games/matrix" in name] == []
+
+
+def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatch):
+    module, _ = new_game(home, "boxed", "duel")
+    write("site/shop/__init__.py", "")
+    write("site/shop/unreleased.py", "")
+    write("site/shop-1.dist-info/METADATA", "Name: shop\nVersion: 1\n")
+    write("site/shop-1.dist-info/entry_points.txt", "[workbench.games]\nboxed = shop.boxed\n")
+    module.rename(home / "site/shop/boxed.py")
+    monkeypatch.syspath_prepend(home / "site")
+    monkeypatch.setenv("PYTHONPATH", str(home / "site"), prepend=os.pathsep)
+    assert cargo(recipe_for("boxed"), home, []).theirs == ["packages/shop/__init__.py", "packages/shop/boxed.py"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,11 @@ from workbench.workspace.kit import building
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
 STARTING = 180_000  # ms, on a machine that is busy with other tests
+UPDATED = """async () => {
+    const keeper = (await (await navigator.serviceWorker.ready).update()).installing;
+    while (!["activated", "redundant"].includes(keeper.state)) await new Promise((go) => setTimeout(go, 100));
+    return (await caches.keys()).length;
+}"""
 NO_STORAGE = """() => {
     IDBDatabase.prototype.transaction = () => { throw new DOMException("", "QuotaExceededError"); };
 }"""
@@ -99,12 +104,20 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
         photograph(page, "kit-dice")
         assert fits(page)
         expect(page.locator("#offline")).to_have_text("Ready to play offline.")
+
+        # A newer kit is put up in mid-fight, and the browser comes to look for it.
+        newer = replace(recipe, headings={"playtest": "Summer", "tonight": "And now?"})
+        building.write_site(folder, building.site_files(newer, *rest))
+        assert "And now?" in page.evaluate("fetch('./').then((response) => response.text())")
+        assert page.evaluate(UPDATED) == 1
         answer(page, "Enter the dice")
         page.close()
 
     # The host is gone.
     phone.set_offline(True)
     page = visit(phone, port)
+    expect(page.locator("#tonight")).to_contain_text("And now?")
+    expect(page.locator(".wb-offer")).to_contain_text("Spring")
     expect(page.locator("#logs")).to_have_text("1 fight not sent")
     press(page, "Resume")
     expect(page.locator(".wb-dice input")).to_have_count(1)
@@ -115,8 +128,6 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
     page.get_by_placeholder("Anything else?").fill("typed, and never saved")
     first = sent(page, home)
     expect(page.locator("#logs")).to_have_text("1 fight, all downloaded")
-    page.close()
-    phone.set_offline(False)
 
     assert main(["check", str(first), "--house-rules", "house.py"]) == 0
     assert main(["report", str(first)]) == 0
@@ -130,16 +141,8 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
     fight.undo(fight.steps - 3)
     assert fight.finish().story == story and fight.steps > 20  # so the browser's dice are the desktop's
 
-    newer = replace(recipe, headings={"playtest": "Summer", "tonight": "And now?"})
-    building.write_site(folder, building.site_files(newer, *rest))
-    with hosting(home / "site", port):
-        page = visit(phone, port)
-        expect(page.locator("#tonight")).to_contain_text("And now?")
-        expect(page.locator(".wb-offer")).to_contain_text("Spring")
-        expect(page.locator("#offline")).to_have_text("Ready to play offline.")
-        assert page.evaluate("caches.keys().then((names) => names.length)") == 1
-
     page.workers[0].evaluate(NO_STORAGE)
+    press(page, "New fight")
     press(page, "Start the fight")
     press(page, "To the end")
     expect(page.locator("#warnings")).to_contain_text("This browser is not storing your fights")

@@ -1,14 +1,18 @@
 """The parts that run in the browser, without one."""
 
 import io
+import json
+import subprocess
 import zipfile
 
 import pytest
 
 import workbench as wb
+from tests.browser import need
 from tests.widgets.driving import button, pick
 from tests.workspace.kit import designer
 from workbench.cli import main
+from workbench.core.dice.faces import faces_for
 from workbench.games import matrix
 from workbench.play import Question
 from workbench.widgets.fight.keys import keys_for
@@ -17,6 +21,7 @@ from workbench.widgets.play_page import PlayPage
 from workbench.workspace.kit.building import recipe_for
 from workbench.workspace.kit.inside.belongings import Belongings
 from workbench.workspace.kit.inside.outbox import Outbox
+from workbench.workspace.kit.website import PAGE
 
 
 def a_fight():
@@ -66,7 +71,7 @@ def test_two_tabs_on_one_fight_lose_neither_ones_steps(home):
     assert [(each != name, b"from this tab" in data) for each, data in belongings.changes().items()] == [(True, True)]
 
 
-def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch):
+def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys):
     monkeypatch.setattr(pacing, "DOUBLE_CLICK", 0)
     designer.lay_out()
     rules, _, encounters = recipe_for("mine", house_rules="house.py", encounters=["house.py"]).follow()
@@ -80,8 +85,9 @@ def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch):
     [(again, _)] = PlayPage(rules, {}, encounters)._games.values()
     button(again, "Resume").click()
     assert again.journey.part == 1 and again.journey.finish().result == "won"
-    assert main(["check", "--house-rules", "house.py"]) == 1
+    assert main(["check"]) == 1 and "NEEDS HOUSE RULES" in capsys.readouterr().out
     assert main(["check", "--house-rules", "house.py", "--encounter", "house.py"]) == 0
+    assert capsys.readouterr().out.count("SAME") == 4
 
 
 @pytest.mark.parametrize(
@@ -94,3 +100,19 @@ def test_each_die_has_a_key_for_each_face_unless_there_are_too_many(dice, faces)
 
 def test_the_keys_for_cards_do_not_give_away_the_order_of_the_pile():
     assert keys_for(Question("draw", "Neo", "fate", "Draw", options=("b", "a", "b"))) == {"cards": ["a", "b"]}
+
+
+def test_the_keys_know_a_roll_is_whole_just_when_the_engine_does():
+    throws = [
+        (keys_for(Question("roll", "Neo", "attack", "Roll", dice))["dice"], faces[1:-1].split())
+        for dice in map(wb.Dice, ["4dF", "2d4!", "3d4r1", "2d4ro<3+d6", "2d4r1!"])
+        for draw, total in enumerate(list(dice.ways)[:12])
+        if (faces := faces_for(dice, total, draw))
+    ]
+    script = (PAGE / "keys.js").read_text(encoding="utf-8") + (
+        f"console.log(JSON.stringify({json.dumps(throws)}.map(([dice, faces]) =>"
+        " [faces.slice(0, -1), faces].map((some) => dieAfter(dice, some) === dice.length))))"
+    )
+    ran = subprocess.run([need("node"), "--input-type=module"], input=script.encode(), capture_output=True, check=True)
+    assert json.loads(ran.stdout) == [[False, True]] * len(throws)
+    assert sum(len(faces) > len(dice) for dice, faces in throws) > 15

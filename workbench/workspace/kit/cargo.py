@@ -5,7 +5,6 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import entry_points, version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from workbench.core.code.source import PACKAGE
 from workbench.core.errors import BadInput
 from workbench.core.files.games import GROUP
 from workbench.workspace.kit.inside.recipe import Recipe
-from workbench.workspace.kit.rehearsal import Seen, rehearse
+from workbench.workspace.kit.rehearsal import Seen, packages_of, rehearse
 from workbench.workspace.kit.runtime import pins
 
 NOT_ENGINE = ("games/", "starter/", "simulation/compiler/", "workspace/kit/page/")
@@ -28,8 +27,8 @@ class Cargo(NamedTuple):
 
 def cargo(recipe: Recipe, home: Path, also: Sequence[Path]) -> Cargo:
     """It is tried by itself before it is given, and must play as it does at home."""
-    seen = rehearse(recipe, home)
-    theirs = {_place(file, recipe.game, home): file for file in (*map(Path, seen.files), *also)}
+    seen, packages = rehearse(recipe, home), packages_of(recipe.game)
+    theirs = {_place(file, packages, home): file for file in (*map(Path, seen.files), *also)}
     if sum(file.stat().st_size for file in theirs.values()) > MOST_BYTES:
         raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
     files = {**dict(_engine(recipe.game)), **{name: file.read_bytes() for name, file in theirs.items()}}
@@ -80,11 +79,7 @@ def _engine(game: str) -> Iterator[tuple[str, bytes]]:
     )
 
 
-def _place(file: Path, game: str, home: Path) -> str:
-    packages = [Path(PACKAGE)]
-    for point in entry_points(group=GROUP, name=game):
-        if found := find_spec(point.module.partition(".")[0]):
-            packages += map(Path, found.submodule_search_locations or [str(found.origin)])
+def _place(file: Path, packages: list[Path], home: Path) -> str:
     for package in packages:
         if file.is_relative_to(package):
             return f"packages/{file.relative_to(package.parent).as_posix()}"

@@ -10,7 +10,10 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from importlib.machinery import PathFinder
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,12 +22,15 @@ from markupsafe import Markup
 from workbench.core.adventure import Adventure
 from workbench.core.code import source
 from workbench.core.errors import BadInput, RuleError
+from workbench.core.files.games import GROUP
 from workbench.core.files.shelf import Shelf
 from workbench.play import Fight, Journey
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
 PATIENCE = 300  # seconds
 MOST_DUELS = 4
+# Python itself reads these, for the time zone and the like.
+SYSTEM = ("/etc/", "/usr/", "/proc/", "/sys/", "/var/db/", "/private/etc/", "/System/", "/Library/", "C:\\Windows\\")
 
 
 class Seen(NamedTuple):
@@ -131,7 +137,7 @@ def _see(recipe: Recipe, libraries: list[str]) -> Seen:
     stories = hashlib.sha256(json.dumps(list(_stories(prepared))).encode()).hexdigest()
     about = (game.title, game.credit, rules.label, rules.version, list(rules._code.unseen), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
-    files = sorted(filter(_is_theirs, list(read)))
+    files = sorted(filter(partial(_is_theirs, packages_of(recipe.game)), list(read)))
     return Seen(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))
 
 
@@ -140,9 +146,21 @@ def _file_of(module: object) -> str | None:
     return file if isinstance(file, str) else None
 
 
-def _is_theirs(file: str) -> bool:
-    is_pythons = file.endswith(".pyc") or Path(file).parent.suffix in (".dist-info", ".egg-info")
-    return not (is_pythons or source.is_library(file) or source.is_engine(file)) and Path(file).is_file()
+def _is_theirs(packages: list[Path], name: str) -> bool:
+    file = Path(name)
+    if file.suffix == ".pyc" or file.parent.suffix in (".dist-info", ".egg-info") or source.is_engine(name):
+        return False
+    is_others = source.is_library(name) or (name.startswith(SYSTEM) and not file.is_relative_to(Path.cwd()))
+    return file.is_file() and (any(map(file.is_relative_to, packages)) or not is_others)
+
+
+def packages_of(game: str) -> list[Path]:
+    """Where an installed game's files are, and the shipped ones'."""
+    packages = [Path(source.PACKAGE)]
+    for point in entry_points(group=GROUP, name=game):
+        if found := find_spec(point.module.partition(".")[0]):
+            packages += map(Path, found.submodule_search_locations or [str(found.origin)])
+    return packages
 
 
 if __name__ == "__main__":

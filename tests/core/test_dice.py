@@ -232,3 +232,11 @@ def test_inline_dice_are_read_and_solved_once(monkeypatch):
 )
 def test_dice_in_words(text, description):
     assert wb.Dice(text).description == description
+
+
+@pytest.mark.parametrize(
+    ("dice", "typed", "total"),
+    [("d6>=5", "1", 0), ("d6>=5", "5", 1), ("d10>=8", "0", 1), ("d6>=5", "=1", 1), ("d6>=5", 1, 1), ("d6>=5", 6, 1)],
+)
+def test_one_counted_die_is_typed_as_it_shows(dice, typed, total):
+    assert read_throw(wb.Dice(dice), typed).total == total

@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 
 from workbench.core import Dice, Row, entry, read_table
-from workbench.core.errors import NoEffect
+from workbench.core.errors import BadInput, NoEffect
 from workbench.core.files.tables import write_table
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -186,3 +186,21 @@ def test_a_saved_table_comes_back(home):
     rows = (Monster(name="#1", dice="-2", grade="-"), Monster(name="-", dice="d4-d6", extras=["2-8", "min(d4,d6)"]))
     rows += (Monster(name="#NAME?", dice="d4-8"), Monster(name="#1 priority: fix the axe", dice="1-d4"))
     assert read_table(write_table(home / "saved.csv", Monster, rows), Monster) == rows
+
+
+class Ware(Row):
+    cost: int = 0
+    damage: Dice = Dice("d4")
+
+
+@pytest.mark.parametrize("line", ["plate;1.000;d4", "plate;1,000;d4", "axe;1;2d6 K"])
+def test_cells_with_two_readings_are_refused(home, line):
+    (home / "wares.csv").write_text(f"name;cost;damage\n{line}\n", encoding="utf-8")
+    with pytest.raises(BadInput, match=r"thousands|could mean keep"):
+        read_table(home / "wares.csv", Ware)
+
+
+def test_a_heading_among_full_rows_is_pointed_out(home):
+    (home / "wares.csv").write_text("name,cost,damage\nMelee weapons,,\naxe,3,d8\n", encoding="utf-8")
+    with pytest.warns(UserWarning, match="'Melee weapons' has only a name"):
+        read_table(home / "wares.csv", Ware)

@@ -341,3 +341,21 @@ def test_the_manual_describes_every_column():
         *(name for table in (logs.events, logs.rounds, logs.fights, logs.fighters) for name in table),
     }
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_feedback_from_both_copies_of_a_fight_that_was_open_twice_is_kept(home):
+    first = wb.Fight(matrix.Rules(), matrix.roster["Guard"], matrix.roster["Rebel"], seed=1, log="twice")
+    first.auto()
+    first.note("fun", "before they parted")
+    second = wb.Fight.resume(first.path)
+    second.note("slow", "from the second")
+    second.debrief("Ann", fun=4)
+    first.note("slow", "from the first")
+    first.finish()
+    logs = wb.read_logs("twice")
+    assert sorted(logs.events.query("kind == 'note'").text) == [
+        "before they parted",
+        "from the first",
+        "from the second",
+    ]
+    assert list(logs.events.query("kind == 'debrief'").fun) == [4] and list(logs.fights.result) == ["won"]

@@ -41,13 +41,14 @@ class Narrator(ABC):
         self, who: Any, target: Any, hit: bool, total: Total = None, against: Total = None, /, **numbers: Any
     ) -> None:
         caught = numbers.pop("caught", "")
-        whom = (f"the {_literal(caught)} " if caught else "") + "{target}" + " with {weapon}" * ("weapon" in numbers)
+        whom = (f"the {_literal(caught)} " if caught else "") + "{target}"
+        whom = f" {whom}" * (target is not None) + " with {weapon}" * (numbers.get("weapon") is not None)
         sums = {
             **_added(total, "total", "bonus", "roll"),
             **_added(against, "against", "defence_bonus", "defence_roll"),
         }
         if total is None:
-            story = f"{{who}} {'hits' if hit else 'misses'} {whom}" + ", critically" * bool(numbers.get("critical"))
+            story = f"{{who}} {'hits' if hit else 'misses'}{whom}" + ", critically" * bool(numbers.get("critical"))
         else:
             is_opposed = isinstance(against, tuple)
             if is_opposed:
@@ -56,7 +57,8 @@ class Narrator(ABC):
             blow = "a critical" if numbers.get("critical") else "hit" if is_opposed else "a hit"
             parts = ["{bonus}{roll:+}" if "roll" in sums else "{total}", "{defence_bonus}{defence_roll:+}"]
             working = f" ({' against '.join(parts[: 1 + is_opposed])})" * ("roll" in sums or is_opposed)
-            story = f"{{who}} attacks {whom}: {{total}}{mark}, {blow + ' by {lead}' * is_opposed if hit else 'a miss'}"
+            blow += " by {lead}" * (sums.get("lead", -1) >= 0)
+            story = f"{{who}} attacks{whom}: {{total}}{mark}, {blow if hit else 'a miss'}"
             story += working
         self.tell("attack", who, story, **{"target": target, **sums, "hit": hit, **numbers})
 
@@ -65,18 +67,20 @@ class Narrator(ABC):
     ) -> None:
         unit = str(numbers.get("unit") or numbers.get("damage_type") or "damage")
         amount = "{dealt} " + _literal(unit.removesuffix("s") if dealt == 1 and not unit.endswith("ss") else unit)
+        amount += " ({damage_type})" * bool(numbers.get("unit") and numbers.get("damage_type"))
         amount += "".join(_literal(f", {number} {words}") for words, number in stages.items() if number)
-        story = (
-            f"On {{target}}'s {{location}}, {amount}: {{taken}}"
-            if "location" in numbers
-            else f"{amount}: {{target}} takes {{taken}}"
-        )
+        story = f"{amount}: {{target}} takes {{taken}}" if target is not None else f"{amount}: {{taken}} in all"
+        if numbers.get("location") is not None:
+            whose = "the" if target is None else "{target}'s"
+            story = f"On {whose} {{location}}, {amount}: {{taken}}"
         columns = {folded(words): number for words, number in stages.items()}
         self.tell("damage", who, story, **{"target": target, "dealt": dealt, **columns, "taken": taken, **numbers})
 
 
 def _added(value: Total, total: str, bonus: str, roll: str) -> dict[str, int]:
     if isinstance(value, tuple):
+        if len(value) != 2:
+            raise ValueError(f"an attack's {total} is a number or (bonus, roll), and this is {value}")
         return {bonus: value[0], roll: value[1], total: value[0] + value[1]}
     return {} if value is None else {total: value}
 

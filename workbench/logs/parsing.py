@@ -8,6 +8,8 @@ from workbench.logs.columns import COLUMNS, END, FORMAT, KINDS, NEEDED, WHOLE, n
 from workbench.logs.recording import Line, Recording
 from workbench.logs.sources import Problem, Sheet, is_header
 
+FEEDBACK = ("note", "debrief")
+
 
 def recordings_in(sheet: Sheet) -> Iterator[Recording | Problem]:
     """A sheet usually holds one fight, but logs pasted one below another each bring their own header."""
@@ -101,6 +103,7 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
     """Each fight once, from its fullest copy."""
     fights: dict[str, Recording] = {}
     problems: list[Problem] = []
+    forks: list[Recording] = []
     for sheet in found:
         for each in [sheet] if isinstance(sheet, Problem) else _whatever_reads(sheet):
             if isinstance(each, Problem):
@@ -113,8 +116,32 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
                 fights[each.fight] = best
                 if row := _first_disagreement(other, best):
                     cause = f"From here it disagrees with {best.file}, a copy of the same fight, which is used instead."
-                    problems.append(Problem(other.file, row, cause))
+                    problems.append(Problem(other.file, row, f"{cause} The notes and debriefs of both are kept."))
+                    forks.append(other)
+    for fork in forks:
+        _take_feedback(fights[fork.fight], fork)
     return sorted(fights.values(), key=lambda recording: recording.fight), problems
+
+
+def _take_feedback(best: Recording, fork: Recording) -> None:
+    """What players said is theirs, whichever copy's fight counts."""
+
+    def said(recording: Recording, line: Line) -> set[tuple[str, str]]:
+        values = {
+            name: recording.get(line, name) for name in recording.places if name not in ("seq", "seconds", "format")
+        }
+        return {(name, str(value).casefold()) for name, value in values.items() if value is not None}
+
+    have = [said(best, line) for line in best.lines if line.kind in FEEDBACK]
+    new = [line for line in fork.lines if line.kind in FEEDBACK and said(fork, line) not in have]
+    more = [name for name in fork.places if name not in best.places]
+    best.header = [*best.header, *more]
+    best.lines = [line._replace(cells=[*line.cells, *[""] * len(more)]) for line in best.lines]
+    for line in new:
+        cells = {name: line.cells[at] for name, at in fork.places.items()} | {"seq": str(seq := best.lines[-1].seq + 1)}
+        best.lines.append(line._replace(seq=seq, cells=[cells.get(name, "") for name in best.header]))
+    for cached in ("places", "live"):
+        vars(best).pop(cached, None)
 
 
 def _whatever_reads(sheet: Sheet) -> Iterator[Recording | Problem]:

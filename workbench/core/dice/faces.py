@@ -39,7 +39,9 @@ def read_throw(dice: Dice, typed: object) -> Shown:
     elif re.fullmatch(r"(=\s*)?[-+]?\d{1,9}", text):
         total = int(text.lstrip("= "))
         may_be_face = count == 1 and not text.startswith("=")
-        if not (may_be_face and (_is_one_divided_die(dice) or (total == 0 and 0 not in dice.ways))):
+        # A program's 0 or 1 for one counted die has always been its total.
+        is_count = isinstance(typed, int) and total in dice.ways and groups and groups[0].target
+        if is_count or not (may_be_face and (_is_read_by_face(dice) or (total == 0 and 0 not in dice.ways))):
             if total not in dice.ways:
                 raise BadInput(f"{dice} cannot come to {total}. Give {wanted(dice)}.")
             return Shown(total)
@@ -72,7 +74,7 @@ def wanted_faces(dice: Dice) -> str:
 def wanted(dice: Dice) -> str:
     """What to type for this roll."""
     groups = list(handfuls(dice._term))
-    if _is_one_divided_die(dice):
+    if _is_read_by_face(dice):
         return f"what the die shows, {groups[0].faces[0]} to {groups[0].faces[-1]}"
     total = f"a total from {dice.low} to {dice.high}"
     if any(group.reroll for group in groups):
@@ -94,9 +96,10 @@ def faces_for(dice: Dice, total: int, draw: int) -> str:
     return ""
 
 
-def _is_one_divided_die(dice: Dice) -> bool:
-    # Someone rolling d10/2 looks at a d10, so a lone 4 is its face and not the halved result.
-    return "/" in str(dice) and [group.count for group in handfuls(dice._term)] == [1]
+def _is_read_by_face(dice: Dice) -> bool:
+    # Someone rolling d10/2 or d6>=5 looks at one die, so a lone 1 is its face and not the result.
+    groups = list(handfuls(dice._term))
+    return [group.count for group in groups] == [1] and ("/" in str(dice) or groups[0].target is not None)
 
 
 def _has_tens(group: Handful) -> bool:

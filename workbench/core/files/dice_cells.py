@@ -38,6 +38,10 @@ CHANGES_THE_ROLL = re.compile(
 def dice_in(cell: str, doubt: Callable[[str], None]) -> str:
     """The notation alone. `doubt` is told of words that were dropped without being understood."""
     dice = cell
+    if re.search(r"\s[kK]$", cell):
+        raise BadInput(
+            f"{quoted(cell)} ends in a letter that could mean keep or a type of damage. Write kh1, or drop it."
+        )
     if len(cell) <= MOST_LETTERS and not _is_dice(cell):
         summary = SUMMARY_FIRST.fullmatch(tidied(cell)) or SUMMARY_LAST.fullmatch(tidied(cell))
         dice, rest = _divided(f"{summary['dice']} {summary['words']}" if summary else cell)

@@ -49,6 +49,12 @@ def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
         written[number] = given
     flags = {name: flag_words(fields[name], (given[name] for given in written.values())) for name in columns}
     rows: dict[str, R] = {}
+    bare = [number for number, given in written.items() if sum(map(bool, given.values())) == 1]
+    for number in bare if 2 * len(bare) <= len(written) + 1 and len(bare) < len(written) and len(columns) > 2 else ():
+        if not written[number]["name"].startswith("#"):
+            doubt(
+                number, f"{written[number]['name']!r} has only a name, and is taken for a row. Start a heading with #"
+            )
     for number, given in written.items():
         with about_file(f"{path.name}, line {number}"):
             given = {name: flags[name].get(cell, cell) for name, cell in given.items()}

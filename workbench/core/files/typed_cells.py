@@ -57,6 +57,10 @@ def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
     text = unguard(cell)
     kinds = {field.kind} if get_origin(field.kind) is tuple else {field.kind, *get_args(field.kind)}
     if len(text) <= MOST_LETTERS and str not in kinds and kinds & {int, float}:
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text) and ("," in text or float not in kinds):
+            raise BadInput(f"{field.name} is {quoted(text)}, which may have a mark for thousands. Write it without.")
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d00", text):
+            doubt(f"{quoted(text)} is read as {float(text):g}. If the dot marks thousands, leave it out")
         return _number(text)
     try:
         return respelt(field.kind, text, lambda each: dice_in(each, doubt))

@@ -84,7 +84,7 @@ def play(fights=400, **options):
     assert not result.note, result.note
     return result.lengths
 def workers():
-    return [each.pid for each in psutil.Process().children() if "LokyProcess" in " ".join(each.cmdline())]
+    return [each.pid for each in psutil.Process().children() if "popen_loky" in " ".join(each.cmdline())]
 assert play(threads=1) is not None and not workers()
 assert play().equals(play(threads=1)) and len(workers()) == 2
 """

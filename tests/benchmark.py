@@ -18,6 +18,7 @@ import psutil
 import workbench as wb
 from tests import browser
 from tests.benchmark_kit import kit
+from tests.learning.benchmark import learning
 from tests.widgets.driving import button, field
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
@@ -288,7 +289,7 @@ if __name__ == "__main__":
     import pytest
 
     parts = rule_editor, simulation, figures, second_kernel, first_drafts, exact_odds, stepper, stepper_in_browser, logs
-    parts = {part.__name__: part for part in (*parts, kit)}
+    parts = {part.__name__: part for part in (*parts, kit, learning)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--drafts", type=Path, help="a folder that holds scars.py and party.py")

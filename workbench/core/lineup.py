@@ -110,6 +110,13 @@ class Lineup:
         return scene
 
     @property
+    def stale_note(self) -> str:
+        """Of each learned tactic in use, whether the rules have changed under it."""
+        learned = self.rules._house.learned
+        names = dict.fromkeys(each.tactic.name for stage in self.stages for each in stage.fighters)
+        return " ".join(filter(None, (learned[name].note(self.rules) for name in names if name in learned)))
+
+    @property
     def side_names(self) -> list[str]:
         return distinct([side_name(side) for side in self.sides])
 

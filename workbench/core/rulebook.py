@@ -8,7 +8,7 @@ from workbench.core.code.isolation.fences import refuse_what_cannot_be_copied
 from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.no_return import gave_nothing, never_answers
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import BadInput, RuleError, match, unknown
+from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
 from workbench.core.rules import Rules
@@ -58,9 +58,16 @@ class Rulebook:
             raise RuleError(gave_nothing(self.is_out))
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
         self._learned = learned = rules._house.learned
-        self.watch = next(iter(learned.values()))._watch(list(learned.values())) if learned else None
+        self.watch: Any = None  # until someone has a learned tactic
+        if learned and any(folded(each.tactic) in map(folded, learned) for each in self.game.summons):
+            self.keep_watch()
         # Samples of the scripted ones, never played.
         self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in learned}
+
+    def keep_watch(self, part: int = 0) -> None:
+        """From now on its tables let learned tactics play, if the rules have any. `part` is of an adventure."""
+        if tactics := list(self._learned.values()):
+            self.watch = tactics[0]._watch(tactics, part)
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """A fresh fighter, with gear and tactic looked up by name."""
@@ -74,6 +81,8 @@ class Rulebook:
             fighter.tactic = kinds[learned.script_for(sheet.name) if learned else name]()
             if learned:
                 vars(fighter.tactic)["name"] = name
+        if learned and not self.watch:
+            self.keep_watch()
         refuse_what_cannot_be_copied(fighter)
         return fighter
 

@@ -5,7 +5,7 @@ enumerates odds override the hooks at the end. The compiler reads these methods 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from workbench.core.dice.distribution import Dice, Group, as_dice, total_at
 from workbench.core.dice.stream import draw_at
@@ -30,6 +30,10 @@ R = TypeVar("R", bound=Ranged)
 
 
 class Table(Generic[F]):
+    def __new__(cls, book: Any = None, *given: Any, **named: Any) -> Self:
+        """Where someone has a learned tactic, every kind of table is of a subclass that lets it play."""
+        return object.__new__(book.watch.subclass_of(cls) if book and book.watch else cls)
+
     def __init__(self, book: Rulebook, rules: Any, fighters: list[F], scene: Any = None, key: int = 0) -> None:
         self._book = book
         self._rules = rules
@@ -42,7 +46,7 @@ class Table(Generic[F]):
         self._set_scene(scene)
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
-        if book.watch:  # the rules have a learned tactic
+        if book.watch:
             book.watch(self)
 
     def _set_scene(self, scene: Any) -> None:

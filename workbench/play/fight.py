@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.core.adventure import Adventure, lasting, stays_behind
+from workbench.core.adventure import PARTS_APART, Adventure, lasting, stays_behind
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import checked_seed, fight_key
 from workbench.core.errors import BadInput, match, whole_number
@@ -64,6 +64,7 @@ class Fight(GameMaster):
         self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
         headings = {name: checked_text(name, text) for name, text in given.items()}
         file = LogFile(lineup.rules.game.name, None if log is None else locate(log))
+        lineup.book.keep_watch(self.number // PARTS_APART)  # even a newcomer may have a learned tactic
         self._timeline = Timeline(lineup, fight_key(self.seed, self.number))
         self._journal = Journal(lineup, self.seed, self.number, headings, file)
         self._undone: list[Entry] = []  # in the order that they would be played again

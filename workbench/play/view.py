@@ -117,6 +117,12 @@ class View:
         return [override.text for override in self._timeline.table.waiting]
 
     @property
+    def stale(self) -> list[str]:
+        """A sentence for each learned tactic in the fight that learned under other rules."""
+        learned, names = self.latest_rules._house.learned, {each.tactic.name for each in self._timeline.table.fighters}
+        return [learned[name].note(self.latest_rules) for name in learned if name in names]
+
+    @property
     def rolls(self) -> list[str]:
         """What this game's fighters roll for."""
         return roll_topics(self._timeline)[0]

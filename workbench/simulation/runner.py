@@ -70,9 +70,10 @@ class Runner:
 
     @property
     def note(self) -> str:
-        """Why these rules run interpreted, and why on one core, if they must."""
+        """Why these rules run interpreted, and why on one core, if they must; and any learned tactic that is stale."""
         obstacle = self._crew.obstacle if self._crew else ""
-        return f"{self.why_not_compiled} {obstacle and f'These rules run on one core, because {obstacle}.'}".strip()
+        one_core = obstacle and f"These rules run on one core, because {obstacle}."
+        return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled, one_core]))
 
     @property
     def why_not_compiled(self) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
-from workbench.analysis.simulated.caveats import code_note
+from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
@@ -75,7 +75,7 @@ def attack_odds(
         raise unknown("choice in this attack called", topic, sorted(table.asked))
     is_silent = not any(told.taken for told in chances) and _does_harm(lineup, seats, choices)
     attacker, target = (lineup.fighters[seat].name for seat in seats)
-    return AttackOdds(chances, is_silent, attacker, target, code_note(lineup))
+    return AttackOdds(chances, is_silent, attacker, target, joined(lineup.stale_note, code_note(lineup)))
 
 
 def _set_up(lineup: Lineup, seats: tuple[int, int], situation: Situation) -> None:

@@ -16,7 +16,7 @@ from workbench.core.figures.measures import BUILT_IN
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.simulation.counts import Counts
-from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Runner, as_one
+from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Engine, Runner, as_one
 
 T = TypeVar("T")
 Advance = Callable[[int], None]
@@ -96,9 +96,14 @@ def play_each(lineups: Sequence[Lineup], fights: int, seed: int) -> list[Tally]:
         return _agreed(runners, advance, lambda advance: [_counted(runner, fights, advance) for runner in runners])
 
 
-def play_paired(groups: Sequence[Sequence[Lineup]], fights: int, seed: int) -> list[list[Tally]]:
+def play_paired(
+    groups: Sequence[Sequence[Lineup]], fights: int, seed: int, engine: Engine = "auto", threads: int | None = None
+) -> list[list[Tally]]:
     """In each group, every lineup is paired with the first."""
-    fights, runners = checked_fights(fights), [[Runner(lineup, seed) for lineup in group] for group in groups]
+    fights, runners = (
+        checked_fights(fights),
+        [[Runner(lineup, seed, engine, threads) for lineup in group] for group in groups],
+    )
 
     def play(advance: Advance) -> list[list[Tally]]:
         tallied = [[Tally(runner) for runner in group] for group in runners]

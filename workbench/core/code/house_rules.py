@@ -80,9 +80,12 @@ class Learned(ABC):
     @abstractmethod
     def mark(self) -> str: ...
 
+    @abstractmethod
+    def note(self, rules: Any) -> str: ...
+
     @staticmethod
     @abstractmethod
-    def _watch(tactics: Sequence[Any]) -> Callable[[Any], None]:
+    def _watch(tactics: Sequence[Any], part: int) -> Any:
         """What each new table is handed to, under rules that have these tactics."""
 
     def script_for(self, character: str) -> str:

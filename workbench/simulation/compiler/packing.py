@@ -91,6 +91,13 @@ class Packed:
         cells[self._addresses] += cells.ctypes.data
         return cells
 
+    def mentions(self, items: list[Any]) -> Any:
+        """The places in a block that hold this list's address."""
+        found = [
+            8 * (at + is_frozen * self.changing) for (is_frozen, at), each in self.objects.items() if each is items
+        ]
+        return np.flatnonzero(self._addresses & np.isin(self._cells, found))
+
     def field(self, owner: Any, name: str) -> Any:
         return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
 

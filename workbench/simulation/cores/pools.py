@@ -31,7 +31,10 @@ class Pool:
         return bool(self._started.done())
 
     def play(self, sent: parcel.Parcel, first: int, count: int) -> "Future[Any]":
-        future: Future[Any] = self._executor.submit(parcel.play, sent, first, count)
+        return self.submit(parcel.play, sent, first, count)
+
+    def submit(self, job: Any, *given: Any) -> "Future[Any]":
+        future: Future[Any] = self._executor.submit(job, *given)
         return future
 
     def stop(self) -> None:

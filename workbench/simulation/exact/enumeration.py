@@ -82,6 +82,8 @@ class EnumeratedTable(Narrator, Table[Any]):
             delattr(self, name)
         self.fighters, scene = self._start.restore()
         self._set_scene(scene)
+        if self._book.watch:  # which starts its memory afresh
+            self._book.watch(self)
         self.order = self.fighters[:]
         self._events: Events = []
         self._rolled = iter(rolled)
@@ -143,7 +145,8 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._events.append((event, numbers))
 
     def _lot(self, count: int) -> int:
-        return self.roll(None, "", Dice(f"d0{count}")) - 1  # the 0 keeps 66 lots from being d66
+        # Not a roll that anyone sees. The 0 keeps 66 lots from being d66.
+        return EnumeratedTable.roll(self, None, "", Dice(f"d0{count}")) - 1
 
     def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         self.asked.add(topic)

@@ -167,5 +167,6 @@ class FightScreen:
         warnings = [
             f"{when}: {'; '.join(view.waiting)}" * bool(view.waiting),
             "This fight has no file. To keep its notes, download it under Log." * is_unsaved,
+            *view.stale,
         ]
         return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings)

@@ -11,6 +11,8 @@ from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
 from workbench.core.dice.distribution import Dice, as_dice
 from workbench.core.table import Table
+from workbench.learning import fields
+from workbench.learning.watched_table import WatchedTable
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing, Unsupported, Value
@@ -19,7 +21,7 @@ from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
-from workbench.simulation.compiler.syntax import helpers
+from workbench.simulation.compiler.syntax import helpers, sensing
 from workbench.simulation.compiler.syntax.scope import Routine, Scope
 from workbench.simulation.figures.counting import Counting
 
@@ -100,6 +102,8 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
         return arithmetic.draw_at(scope.flow, *values)
     if getattr(known, "__code__", None) is as_dice.__code__:
         return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
+    if known is fields.read:
+        return sensing.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it")
     if callee.kind == scope.program.remembered and not scope.is_designers:
@@ -172,6 +176,15 @@ def table_method(scope: Scope, name: str) -> Value:
 
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
+    if not sensing.is_watched(scope, name):
+        return on_usual_table(scope, table, name, arguments)
+    if name == "choose":
+        given = matched(inspect.signature(Table.choose), arguments.after(table), name)
+        arguments = Arguments([*given[1:-1], sensing.as_flags(scope.flow, given[-1])], {})
+    return call(scope, Value(scope.ask(reading.attribute, WatchedTable, name)), arguments.after(table))
+
+
+def on_usual_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
     assert table.kind == TABLE
     if name == "_summoned":
         return _summoned(scope, table, *arguments.placed)

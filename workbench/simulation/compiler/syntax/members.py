@@ -19,7 +19,7 @@ from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
-from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax import calls, sensing
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -44,6 +44,8 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     kind = owner.kind
     if kind == TABLE and name == "_decides_outcome":
         return scope.outside(scope.ask(reading.decides_outcome, scope.program.reading.book), name)
+    if kind == TABLE and name in sensing.FIELDS and not scope.is_designers:
+        return sensing.table_field(scope, name)
     if kind == TACTIC and name != "name":
         return _tactics_value(scope, owner, name)
     is_own = name in getattr(kind.cls, "_fields", ()) if isinstance(kind, Group) else False
@@ -123,6 +125,8 @@ def all_of(cls: Any) -> Value:
 
 def on_tactic(scope: Scope, node: ast.Call, tactic: Value, name: str, child: Known | None = None) -> Value:
     """Run the version of a method that this tactic's class has; with `child`, the one that `super()` finds there."""
+    if tactic.kind == TABLE and not scope.is_designers:  # a learned tactic's table, calling the usual one
+        return calls.on_usual_table(scope, tactic, name, calls.arguments_of(scope, node))
     if tactic.kind != TACTIC:
         raise Unsupported("uses super() outside a tactic")
     arguments, users = calls.arguments_of(scope, node).after(tactic), _versions(scope, name, child)

@@ -1,0 +1,191 @@
+"""`learn`: training a player for a matchup, to see how much the scripted tactic leaves on the table."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.progress import progress
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.learned.advice import Advice, telling_fight
+from workbench.analysis.learned.school import School
+from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.simulate import Simulation
+from workbench.core.adventure import Adventure
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput
+from workbench.core.figures.measures import Measure
+from workbench.core.interrupts import briefly
+from workbench.core.lineup import Side
+from workbench.core.rules import Rules
+from workbench.learning.tactic import LearnedTactic
+from workbench.learning.training.course import Course
+from workbench.play import Fight
+from workbench.simulation.runner import Engine
+
+AFTER_AN_INTERRUPT = 0.2  # of the usual fresh fights
+SOFTER = 0.3
+
+
+def learn(
+    rules: Rules,
+    *sides: Side | Adventure,
+    side: int | str = 0,
+    fights: int | None = None,
+    seed: int | None = 1,
+    measure: Measure = "wins",
+    aim: str = "most",
+    hidden: Sequence[str] = (),
+    name: str = "learned",
+    engine: Engine = "auto",
+    threads: int | None = None,
+) -> "Learned":
+    """Train a player for one side, or with `side="all"` for every side, starting from the tactics on the sheets.
+
+    `fights` is the budget, by default a minute or two's worth. An interrupt keeps the best so far. With a `measure`,
+    it aims at the "most" or the "least" of that, and not at winning. `hidden` names fields and topics that a player
+    would not be shown. `name` is what sheets will call the tactic.
+    """
+    school = School(rules, sides, side, measure, aim, hidden, name, checked_seed(seed), engine, threads)
+    return Learned(school, trained(school, fights))
+
+
+def trained(school: School, fights: int | None, share: float = 1, more: float = 0) -> Course | None:
+    """None if there is no choice to make. `more` is the work still to come after it, as a share of this."""
+    school.open(fights, share)
+    if not school.options:
+        return None
+    course = school.course(school.network(), school.fights)
+    with progress(course.in_all()) as advance:
+        school.say_how_long(round(course.in_all() * (1.2 + more + 0.75 * len(school.pupils) * school.is_all)))
+        try:
+            course.run(advance)
+        except KeyboardInterrupt:
+            if not course.tests[1:]:
+                raise
+    return course
+
+
+class Learned(Result):
+    """`tactic` is what was learned, and `rules` and `sides` are ready to play with it. `wins`, `value` (of the measure,
+    which is `wins` unless you gave one), `scripted` and `gain` are from fresh seeds. `curve` is from training.
+    """
+
+    def __init__(self, school: School, course: Course | None) -> None:
+        self._school, self._course = school, course
+        self.fights, self.seed = course.done if course else 0, school.seed
+        was_stopped = bool(course and course.done < course.fights)
+        best = course and (course.tests[-1] if school.is_all else course.best(school.side))
+        self.tactic: LearnedTactic = school.tactic(best.numbers) if best else school.script
+        fresh = max(10, round(school.fresh_fights * (AFTER_AN_INTERRUPT if was_stopped else 1)))
+        script, tally = school.measured([school.lineup(school.script), school.lineup(self.tactic)], fresh)
+        self.is_better = school.is_better(tally)
+        tried = school.change(tally)
+        if not (self.is_better or school.is_all):
+            self.tactic, tally = school.script, script
+        self.rules, self.sides = school.seated(self.tactic)
+        self._tallies, self.simulation = (script, tally), Simulation(tally)
+        self.wins, self.value, self.scripted = tally.share(school.side), school.value(tally), school.value(script)
+        self.gain = tried if tally is not script else Estimate(0, 0, 0, fresh, tried.unit)
+        self.curve = self._curve()
+        self.left_to_take = self._left_to_take() if school.is_all and course and not was_stopped else []
+
+        rows = [{"play": "scripted", **self.scripted.cells("value")}, {"play": "learned", **self.value.cells("value")}]
+        if school.is_all:
+            rows = [
+                {"side": name, "scripted": float(script.share(at)), **tally.share(at).cells("wins")}
+                | {"left_to_take": float(self.left_to_take[at]) if self.left_to_take else np.nan}
+                for at, name in enumerate(school.given.side_names)
+            ]
+        stopped = "It was interrupted, so this is the best so far." * was_stopped
+        obstacle = course and school.ground.obstacle and f"It learned on one core, because {school.ground.obstacle}."
+        note = joined(stopped, tally.runner.note, obstacle or "", code_note(tally.lineup))
+        super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if course else None, note)
+
+    @cached_property
+    @briefly
+    def advice(self) -> Advice:
+        """A few if-then lines that keep much of the gain. It is worked out when first asked for."""
+        if self._school.is_all:
+            raise BadInput("Advice is for one side. Learn for that side, with the others as they are in `.sides`.")
+        return Advice(self._school, self._course if self.is_better else None, self.tactic)
+
+    def fight(self, scripted: bool = False) -> Fight:
+        """A short fight that goes better as learned. With `scripted`, the same fight as the script plays it."""
+        return telling_fight(self._school, *self._tallies, scripted)
+
+    def _left_to_take(self) -> list[Estimate]:
+        """For each side, the most that another learner adds against the rest: one that is new, or one that goes on."""
+        school, course, found = self._school, self._course, list[Estimate]()
+        assert course
+        sheets = [[each.sheet for each in side] for side in school.given.sides]
+        for side in school.pupils:
+            if side and sheets[side] == sheets[0] and len(sheets) == 2 and not school.rules.game.decides_outcome:
+                found.append(found[0])
+                continue
+
+            def seats(rival: LearnedTactic, side: int = side) -> list[LearnedTactic]:
+                return [rival.named(f"{rival.name[:90]} rival") if at == side else self.tactic for at in school.pupils]
+
+            ground = school.ground_for(*seats(self.tactic), pupil=seats(self.tactic)[side].name)
+            (going_on := course.network.copy()).soften(SOFTER)
+            courses = [school.course(school.network(1), self.fights // 2, ground)]
+            courses.append(school.course(going_on, self.fights // 4, ground))
+            with progress(sum(each.fights for each in courses)) as advance:
+                for each in courses:
+                    each.run(advance, tests=0, first=self.fights)
+            rivals = [school.lineup(*seats(school.tactic(each.network.numbers()))) for each in courses]
+            tallies = school.measured([school.lineup(self.tactic), *rivals])[1:]
+            found.append(max(each.change(side, len(rivals)) for each in tallies))
+        return found
+
+    def _sentence(self, tried: Estimate) -> str:
+        school, names = self._school, self._school.given.side_names
+        who, fresh = names[school.side], counted(self.wins.n, "fresh fight")
+        if not self._course:
+            return f"{who} had no choice to make in {counted(school.survey.fights, 'fight')}, so nothing was learned."
+        training = f"{counted(self.fights, 'fight')} of training"
+        if school.is_all:
+            takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
+            left = f" Another learner, against the rest, changes that by {listed(takers)}." * bool(takers)
+            return (
+                f"With every side learning, over {training}, {who} wins {self.wins.text} of {fresh};"
+                f" as scripted it wins {self.scripted.text}.{left}"
+            )
+        against = f" against {self.tactic.against}" * bool(self.tactic.against)
+        if self.is_better:
+            return (
+                f"After {training}{against}, {who} {school.does(self.value)} in {fresh}, where the script"
+                f" {school.does(self.scripted)}: a change of {self.gain.text}."
+            )
+        return (
+            f"In {training}{against}, {who} found nothing better than the script, which {school.does(self.scripted)}"
+            f" and is kept; what it tried made a change of {tried.text}. Better play may still exist."
+        )
+
+    def _curve(self) -> pd.DataFrame:
+        rows, school = [], self._school
+        for test in self._course.tests if self._course else ():
+            results = school.aim.sign * test.results[:, school.side]
+            if len(results := results[~np.isnan(results)]):
+                is_wins = school.aim.measure == "wins"
+                found = estimates.share(results.sum(), len(results)) if is_wins else estimates.mean_of(results, -np.inf)
+                rows.append({"trained": test.after, **found.cells("value")})
+        return pd.DataFrame(rows, columns=["trained", "value", "low", "high", "fights"])
+
+    def _chart(self, figure: Any) -> None:
+        (panel,), curve, colour = charts.axes(figure, 2.8), self.curve, charts.colour(self._school.side)
+        panel.fill_between(curve.trained, curve.low, curve.high, color=colour, alpha=0.15, linewidth=0)
+        lines = [*panel.plot(curve.trained, curve.value, color=colour, marker="o", markersize=3)]
+        lines.append(panel.axhline(self.scripted, color=charts.GREY, linestyle="--", linewidth=1))
+        charts.legend(panel, lines, ["Learning", "Scripted"])
+        panel.grid(axis="y", color=charts.PALE)
+        panel.xaxis.set_major_formatter("{x:,.0f}")
+        if self.value.unit == "share":
+            charts.in_percent(panel.yaxis)
+        charts.titled(panel, "Fights of training", self._school.goal)

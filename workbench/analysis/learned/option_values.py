@@ -1,0 +1,175 @@
+"""`option_values`: what each option is worth to a good player, found by forbidding it and letting the player adapt."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis import estimates
+from workbench.analysis.display import charts
+from workbench.analysis.display.progress import progress
+from workbench.analysis.display.results import Result, listed
+from workbench.analysis.estimates import Estimate
+from workbench.analysis.learned.learn import SOFTER, Learned, trained
+from workbench.analysis.learned.school import School
+from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.tallies import Tally
+from workbench.core.adventure import Adventure
+from workbench.core.dice.stream import checked_seed
+from workbench.core.errors import BadInput, whole_number
+from workbench.core.figures.measures import Measure
+from workbench.core.lineup import Side
+from workbench.core.rules import Rules
+from workbench.learning.player import ANYONE
+from workbench.learning.training.course import TESTS_FROM, Course, played
+from workbench.simulation.runner import Engine
+
+CONTROLS = 4  # players who train again with nothing forbidden, to show the learner's own noise
+FIRST_SHARE, AGAIN = 0.5, 0.2  # of `learn`'s usual budget; and of that, for each player who trains again
+SELDOM = 0.02
+NEVER = 0.0005  # of fights: an option that is taken in fewer can cost next to nothing
+MOST_COUNTED = 10_000  # fights
+
+
+def option_values(
+    rules: Rules | Learned,
+    *sides: Side | Adventure,
+    side: int = 0,
+    fights: int | None = None,
+    seed: int | None = 1,
+    measure: Measure = "wins",
+    aim: str = "most",
+    hidden: Sequence[str] = (),
+    engine: Engine = "auto",
+    threads: int | None = None,
+) -> "OptionValues":
+    """For each option of one side: how often it is offered and taken, and what forbidding it costs a good player.
+
+    The arguments are `learn`'s. Or give what `learn` gave, alone, to start from that player.
+    """
+    if isinstance(rules, Learned):
+        if sides or fights is not None or (side, seed, measure, aim, hidden) != (0, 1, "wins", "most", ()):
+            raise BadInput("What learn gave holds its sides and settings, so it goes alone: option_values(learned).")
+        school, course = rules._school, rules._course
+    else:
+        side, seed = whole_number("side", side, 0, 1_000), checked_seed(seed)
+        school = School(rules, sides, side, measure, aim, hidden, "good player", seed, engine, threads)
+        course = trained(school, fights, FIRST_SHARE, more=4)
+    if school.is_all:
+        raise BadInput("Options are valued for one side. Learn for that side, with the others as they are in `.sides`.")
+    if not course:
+        who = school.given.side_names[school.side]
+        raise BadInput(
+            f"{who} had no choice to make in {school.survey.fights:,} fights, so there are no options to value."
+        )
+    return OptionValues(school, course)
+
+
+class OptionValues(Result):
+    """In the table, `offered` is times a fight, `taken` is a share of those, and `cost` is what is lost without it.
+
+    `dead`, `situational` and `always_right` list options as "topic: option". `skill` sets random, scripted and learned
+    play side by side, and `noise` is the spread among learners who had the same options.
+    """
+
+    def __init__(self, school: School, course: Course) -> None:
+        self._school, sign = school, school.aim.sign
+        offered, taken = _uses(school, course)
+        banned = [at for at in range(len(school.options)) if taken[at] > NEVER]
+        again = [None] * CONTROLS + banned
+        with progress(len(again) * (fights := round(course.done * AGAIN))) as advance:
+            players = [self._trained_again(course, at, each, fights, advance) for at, each in enumerate(again)]
+        script, random, *tallies = school.measured(
+            [school.lineup(each) for each in (school.script, school.at_random(), *players)]
+        )
+        controls, tallies = tallies[:CONTROLS], tallies[CONTROLS:]
+        values = [school.value(each) for each in controls]
+        self.noise = float(np.std(values, ddof=1))
+        rows: list[dict[str, Any]] = []
+        for at, (topic, name) in enumerate(school.options):
+            cost = self._cost(values, tallies[banned.index(at)]) if at in banned else None
+            share = taken[at] / offered[at] if offered[at] else np.nan
+            rows.append(
+                {
+                    "topic": topic,
+                    "option": "anyone but the script's pick" if name == ANYONE else name,
+                    "offered": offered[at],
+                    "taken": share,
+                    **({"cost": 0.0} if cost is None else {"cost": float(cost), "low": cost.low, "high": cost.high}),
+                    "verdict": _verdict(share, cost is not None and cost.low > 0),
+                }
+            )
+        table = pd.DataFrame(rows, columns=["topic", "option", "offered", "taken", "cost", "low", "high", "verdict"])
+        self._labels = labels = table.topic + ": " + table.option
+        self.dead, self.situational, self.always_right, spare = (
+            list(labels[table.verdict == each]) for each in ("dead", "situational", "always right", "replaceable")
+        )
+        best = controls[0] if sign * school.change(controls[0]) > 0 else script
+        levels = {"random": school.value(random), "scripted": school.value(script), "learned": school.value(best)}
+        self.skill = pd.DataFrame([{"play": name, **each.cells("value")} for name, each in levels.items()])
+        self._unit = unit = levels["learned"].unit
+        groups = {"Always right": self.always_right, "Situational": self.situational, "Dead": self.dead}
+        groups["Taken, but not measurably missed"] = spare
+        figures = [f"{estimates.figure(each, unit)} {name}" for name, each in levels.items()]
+        sentence = " ".join(
+            [
+                f"{school.goal} for {school.given.side_names[school.side]}: {listed(figures)}.",
+                *(f"{name}: {listed([f'“{each}”' for each in found], 8)}." for name, found in groups.items() if found),
+            ]
+        )
+        against = f"Against {school.script.against} only. " * bool(school.script.against)
+        bound = f"{against}An option may have uses that the learner did not find."
+        super().__init__(sentence, table, self._chart, joined(bound, best.runner.note, code_note(best.lineup)))
+
+    def _trained_again(self, course: Course, serial: int, banned: int | None, fights: int, advance: Any) -> Any:
+        school = self._school
+        (network := course.network.copy()).soften(SOFTER)
+        if banned is not None:
+            network.forbid(banned, school.options[banned][1] == ANYONE)
+        school.course(network, fights).run(advance, tests=0, first=course.fights + min(serial, CONTROLS) * fights)
+        return school.tactic(network.numbers())
+
+    def _cost(self, controls: list[Estimate], tally: Tally) -> Estimate:
+        """The controls' spread holds both the learner's noise and the dice's, but is itself known only roughly."""
+        school, value = self._school, self._school.value(tally)
+        cost = school.aim.sign * (float(np.mean(controls)) - value)
+        dice = np.hypot((value.high - value.low) / 2, (controls[0].high - controls[0].low) / 2 / CONTROLS**0.5)
+        spread = estimates.mean_of(controls, -np.inf)
+        reach = max(dice, (spread.high - spread) * (CONTROLS + 1) ** 0.5)
+        return Estimate(cost, cost - reach, cost + reach, value.n, "points" if value.unit == "share" else "number")
+
+    def _chart(self, figure: Any) -> None:
+        table = self.table.sort_values("cost", ascending=False, kind="stable")
+        table = table.assign(low=table.low.fillna(0), high=table.high.fillna(0))
+        left, right = charts.axes(figure, charts.bars_height(max(3, len(table))), (1.6, 1))
+        colours = [
+            charts.COLOURS[0] if each in ("always right", "situational") else charts.GREY for each in table.verdict
+        ]
+        unit = "points" if self._unit == "share" else "number"
+        title = f"Cost of forbidding it{', in points' * (unit == 'points')}"
+        charts.bars(left, list(self._labels[table.index]), table, "cost", title, unit, colours)
+        charts.bars(right, list(self.skill.play), self.skill, "value", self._school.goal, self._unit)
+        right.set_ylim(max(3, min(len(table), charts.MOST_BARS)) - 0.4, -0.6)
+
+
+def _uses(school: School, course: Course) -> tuple[Any, Any]:
+    """How many times a fight each option is offered to the good player, and taken."""
+    count, size = min(MOST_COUNTED, school.fresh_fights), len(school.options)
+    is_of_fighters = np.array([name == ANYONE for _, name in school.options])
+    offered, taken = np.zeros((2, size))
+    for session in played(course.practice, course.network.numbers(), TESTS_FROM, count, course.most):
+        counts, (heads, wished) = session.decisions[:, 3], session.options.T[:2]
+        first = np.cumsum(counts) - counts
+        chosen = first + session.decisions[:, 4]
+        offered += np.where(is_of_fighters, *(np.bincount(each, minlength=size) for each in (heads[first], heads)))
+        taken += np.bincount(heads[chosen], ~(is_of_fighters[heads[chosen]] & (wished[chosen] > 0)), size)
+    return offered / count, taken / count
+
+
+def _verdict(share: float, is_missed: bool) -> str:
+    if np.isnan(share):
+        return "never offered"
+    if is_missed:
+        return "always right" if share > 1 - SELDOM else "situational"
+    return "dead" if share < SELDOM else "always right" if share > 1 - SELDOM else "replaceable"

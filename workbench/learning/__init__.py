@@ -1,0 +1,1 @@
+"""The player that learns. It knows tables and fighters, and no game. Only `training/` needs NumPy."""

@@ -1,0 +1,76 @@
+"""What a learned tactic needs beyond plain rules: its table's own fields, and reading a field by its name."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+
+from workbench.core.rulebook import Rulebook
+from workbench.learning import fields
+from workbench.learning.watched_table import WatchedTable
+from workbench.simulation.compiler.classes import field_kind, is_field
+from workbench.simulation.compiler.kinds import NUMBERS, WORD, Items, Maybe, Member, Thing, Value, is_dict
+from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
+from workbench.simulation.compiler.syntax.scope import Scope
+
+WATCHED = Thing(WatchedTable)
+FIELDS = ("_players", "_memory", "_diary", "_scene")
+UNREAD = "has a learned tactic that looks at a field which compiled code lacks"
+
+
+def is_watched(scope: Scope, method: str) -> bool:
+    """Whether the table's method is the one that `WatchedTable` has."""
+    return method in vars(WatchedTable) and scope.ask(_has_watch, scope.program.reading.book).value
+
+
+def _has_watch(book: Rulebook) -> bool:
+    return book.watch is not None
+
+
+def table_field(scope: Scope, name: str) -> Value:
+    kind = scope.flow.plan.table_fields.get("scene") if name == "_scene" else field_kind(WATCHED, name)
+    return scope.given(name, kind) if kind else NONE
+
+
+def as_flags(flow: Flow, value: Value) -> Value:
+    """Options whose values are all of one kind, so that they can be looked up."""
+    if not is_dict((options := flow.present(value)).kind):
+        return value
+    pairs = enumerate(parts(options))
+    return grouped([flow.flag(truth(flow, each)) if at % 2 else each for at, each in pairs], dict)
+
+
+def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, part: Value) -> Value:
+    """`fields.read`, with a branch for each field that the class declares."""
+    flow, kind = scope.flow, thing.kind
+    found: list[Path] = []
+
+    def reader(value: Value) -> Value:
+        if isinstance(value.kind, Maybe):
+            there = flow.holds(value.cell, "ne", 0)
+            return flow.when(there, lambda: reader(flow.present(value)), lambda: scope.literal(fields.ABSENT))
+        function = _reader_for(value)
+        return call(scope, function, value, part) if function else flow.hand_back(UNREAD)
+
+    def try_each() -> None:
+        for each in dataclasses.fields(kind.cls) if isinstance(kind, Thing) else ():
+            assert isinstance(kind, Thing)
+            if fields.is_read(each.name) and is_field(kind.cls, each.name) and field_kind(kind, each.name):
+                leave = partial(lambda field: flow.leave(found, reader(storage.field(flow, thing, field))), each.name)
+                flow.when(flow.holds(name.cell, "eq", scope.literal(each.name).cell), leave)
+        flow.hand_back(UNREAD)
+
+    flow.follow(try_each, [])
+    return flow.meet(found)
+
+
+def _reader_for(value: Value) -> object:
+    kind = value.kind
+    if isinstance(kind, Items):
+        return fields.holds if kind.item == WORD else fields.length
+    if isinstance(kind, Thing | Member):
+        reader = fields.reader_for(kind.cls)
+        is_nameless = reader is fields.is_named and isinstance(kind, Thing) and field_kind(kind, "name") != WORD
+        return None if is_nameless else reader
+    return fields.number if kind in NUMBERS else fields.is_word if kind == WORD else None

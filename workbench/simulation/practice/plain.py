@@ -1,0 +1,103 @@
+"""Practice in plain Python, in this process or in a worker."""
+
+import dataclasses
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.core.adventure import fight_number
+from workbench.core.dice.stream import fight_key
+from workbench.learning.player import BITS, LANES, ONE
+from workbench.learning.training.session import Session
+from workbench.learning.watched_table import Watch
+from workbench.simulation.cores import parcel
+from workbench.simulation.plain import Batch, PlainFights
+
+# Gumbel's distribution: adding one of these to each score takes options as often as their scores say.
+WHIMS = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * ONE).astype(np.int64)
+
+
+class Aim(NamedTuple):
+    """What a learner is after: winning, or else the most or the least of a measure."""
+
+    measure: str = "wins"
+    sign: int = 1
+
+    def results(self, fights: PlainFights, batch: Batch) -> Any:
+        """By fight and side. It is NaN where a measure does not apply."""
+        sides = np.arange(len(fights.lineup.sides))
+        if self.measure == "wins":
+            return (batch.outcomes[:, None] == sides).astype(float)
+        names = [each.name for each in fights.watched]
+        values = batch.rounds if self.measure == "rounds" else batch.measured[:, names.index(self.measure)]
+        return np.repeat(self.sign * values[:, None].astype(float), len(sides), axis=1)
+
+
+class Lesson(NamedTuple):
+    """Some fights, and how the tactic of this name is to play them."""
+
+    name: str
+    aim: Aim
+    lists: tuple[Any, Any, Any]  # a Player's weights, heads and whims
+    first: int
+    count: int  # type: ignore[assignment]
+
+    def parts(self, most: int) -> list["Lesson"]:
+        size, end = -(-self.count // most), self.first + self.count
+        return [self._replace(first=at, count=min(size, end - at)) for at in range(self.first, end, size)]
+
+
+def player_lists(numbers: tuple[Any, Any], explores: bool) -> tuple[Any, Any, Any]:
+    words = (numbers[0].reshape(-1, LANES) << BITS * np.arange(LANES)).sum(1)
+    return words, numbers[1].ravel(), WHIMS if explores else WHIMS[:0]
+
+
+def with_pupil(watch: Any, name: str, lists: Sequence[Any]) -> Watch:
+    """Another watch, in which one player has these weights, heads and whims, and keeps a diary."""
+    weights, heads, whims = (each.tolist() for each in lists)
+    changes: dict[str, Any] = {"weights": weights, "heads": heads, "whims": whims, "keeps_diary": True}
+    return Watch([dataclasses.replace(each, **changes) if each.name == name else each for each in watch.players])
+
+
+def practised(fights: PlainFights, lesson: Lesson, heard: list[Any] | None = None) -> Session:
+    """`heard` gets each fight's figures."""
+    book, usual = fights.lineup.book, fights.lineup.book.watch
+    book.watch = watch = with_pupil(usual, lesson.name, lesson.lists)
+    try:
+        tables = [fights.play(number) for number in range(lesson.first, lesson.first + lesson.count)]
+    finally:
+        book.watch = usual
+    if heard is not None:
+        heard += [table._heard for table in tables]
+    lists = [np.array(each, np.int64) for each in vars(watch.diary).values()]
+    return session_of(fights, lesson.aim, fights.batch(lesson.first, tables), *lists)
+
+
+def in_worker(sent: parcel.Parcel, lesson: Lesson) -> Session | str:
+    """Or else why it has none to give."""
+    try:
+        return practised(parcel._opened(sent, threading.get_ident()), lesson)
+    except parcel.OneCore as why:
+        return str(why)
+    except Exception as error:
+        return f"they went wrong in another process ({parcel.in_brief(error)})"
+
+
+def session_of(
+    fights: PlainFights, aim: Aim, batch: Batch, decisions: Any, rows: Any, options: Any, option_rows: Any
+) -> Session:
+    """From a diary's lists, less whatever they hold of a later fight that was left unfinished."""
+    places = {
+        fight_key(fights.seed, fight_number(batch.first + at, part) if part else batch.first + at): at
+        for at in range(len(batch.outcomes))
+        for part in range(len(fights.lineup.stages))
+    }
+    decisions = decisions.reshape(-1, 5)
+    keys, which = np.unique(decisions[:, 0], return_inverse=True)
+    fight = np.array([places.get(key, -1) for key in keys.tolist()], np.int64)[which]
+    decisions = np.column_stack([fight, decisions[:, 1:]])[fight >= 0]
+    options = options[: 4 * decisions[:, 3].sum()].reshape(-1, 4).copy()
+    rows, option_rows = rows[: decisions[:, 2].sum()], option_rows[: options[:, 3].sum()]
+    return Session(aim.results(fights, batch), decisions, rows.astype(np.int32), options, option_rows.astype(np.int32))

@@ -7,6 +7,8 @@ import pytest
 import workbench as wb
 from tests.scripting import ANN, BEN, BOB, GEORGE
 from workbench.analysis.display import charts
+from workbench.analysis.simulated.dials import chosen_dials
+from workbench.core.rulebook import Rulebook
 from workbench.games import matrix, supers
 from workbench.simulation.exact import enumeration
 
@@ -137,8 +139,29 @@ def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
     found = drawn(wb.search_builds(RULES, ANN, starts=1, fights=1_500))
     best = found.best[0]
     assert (best.physique, best.unarmed, best.quickness, found.table.dominant[0]) == (6, 6, 6, True)
-    assert RULES.game.budget(RULES, best).spent == 38
-    assert found.dead == ["perception", "melee", "ranged", "education", "willpower"]
+    assert (best.adept, best.willpower, RULES.game.budget(RULES, best).spent) == (True, 6, 38)
+    assert found.dead == ["perception", "melee", "ranged", "education"]
+    assert found.note == "Held as on Ann: weapon, carried, wears and armor." and "bouncer" not in found.sentence
+
+
+def test_the_search_varies_what_is_priced_and_what_is_asked_for():
+    found = wb.search_builds(RULES, ANN, starts=1, fights=300, also=["wears"], hold=[*matrix.sheet.ATTRIBUTES, "adept"])
+    assert found.best[0].wears and (found.best[0].physique, found.best[0].adept) == (ANN.physique, False)
+    rules, blaster = supers.Rules(), supers.roster["Blaster"]
+    dials = {(dial.field.name, dial.key): dial for dial in chosen_dials(Rulebook(rules), rules, blaster, (), ())}
+    assert {*supers.Character.model_fields} - {name for name, _ in dials} == {
+        *("name", "specialties", "weapon", "carried", "armor")
+    }
+    assert "wand" in dials["weaknesses", "Force Bolt"].values
+    mage = dials["magic", ""].turned(dials["spells", "Powerblast"].turned(blaster, True), 5)
+    assert [(spell.power, spell.made_at) for spell in mage.spells] == [("Powerblast", 5)]
+    for given, words in (
+        ({"also": ["wepon"]}, "weapon"),
+        ({"hold": 3}, "hold is 3"),
+        ({"also": "armor", "hold": "armor"}, "both"),
+    ):
+        with pytest.raises(wb.BadInput, match=words):
+            wb.search_builds(RULES, ANN, **given)
 
 
 def test_from_a_number_to_a_story():

@@ -1,7 +1,8 @@
-"""`search_builds`: looking through the legal point-buy builds for dominant ones, and for dead attributes."""
+"""`search_builds`: looking through the legal builds for dominant ones, and for dead attributes."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,8 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.simulated.caveats import joined
+from workbench.analysis.simulated.dials import Dial, chosen_dials
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out, play_paired, slow_note
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import checked_seed, draw_at
@@ -19,24 +22,37 @@ from workbench.core.lineup import Lineup, as_entrant
 from workbench.core.model import fields_of
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
-from workbench.core.sheet import Character, levels
+from workbench.core.sheet import Character
+from workbench.core.story import named
 from workbench.simulation.runner import Runner
 
-MOST_MOVES = 40
+MOST_LOOKS = 12  # at all the changes that could be made, in one climb
+PAYERS = 2  # ways of paying that are tried for each change
+STRIDE = 4  # levels: some do nothing until there are several
 FIELD = 12  # random builds that the winners must also beat
+Move = tuple[Dial, Any]  # a number goes up by so much; any other dial goes to this value
 
 
 def search_builds(
-    rules: Rules, like: Character, points: int | None = None, starts: int = 4, fights: int = 4_000, seed: int | None = 1
+    rules: Rules,
+    like: Character,
+    points: int | None = None,
+    starts: int = 4,
+    fights: int = 4_000,
+    seed: int | None = 1,
+    also: Sequence[str] = (),
+    hold: Sequence[str] = (),
 ) -> "Builds":
-    """Climb from random legal builds, a point at a time, keeping each change that beats the build before it.
+    """Climb from random legal builds, keeping each change that beats the build before it in a duel.
 
-    `like` gives the gear and tactic. `points` caps the sum of the levels: by default the game's budget decides, or if
-    levels cost nothing there, the sum on `like`. The search is local, so it can miss a better build.
+    It varies the levels, the flags, the tactic and whatever the game's budget prices. All else stays as on `like`:
+    name such fields in `also` to vary them, and any in `hold` to keep them. `points` caps the sum of the levels: by
+    default the budget decides, or if levels cost nothing there, the sum on `like`. The search is local, so it can miss
+    a better build.
     """
-    search = _Search(
-        checked_rules(rules), as_entrant(rules, like, 0).sheet, points, checked_fights(fights), checked_seed(seed)
-    )
+    sheet, book = as_entrant(checked_rules(rules), like, 0).sheet, Rulebook(rules)
+    dials = chosen_dials(book, rules, sheet, also, hold)
+    search = _Search(book, rules, sheet, dials, points, checked_fights(fights), checked_seed(seed))
     with progress(starts := whole_number("starts", starts, 1, 100), "climbs") as advance:
         winners = []
         for _ in range(starts):
@@ -46,71 +62,149 @@ def search_builds(
 
 
 class _Search:
-    def __init__(self, rules: Rules, like: Character, points: int | None, fights: int, seed: int) -> None:
-        self.rules, self.fights, self.seed = rules, fights, seed
-        self.book, self.random = Rulebook(rules), random.Random(seed)
-        self.bounds = {name: fields_of(type(like))[name].bounds for name in levels(type(like))}
-        self.blank = like.replace(**{name: low for name, (low, _) in self.bounds.items()})
-        fullest = like.replace(**{name: high for name, (_, high) in self.bounds.items()})
-        with designers_code():
-            levels_are_free = self.book.budget(rules, self.blank) == self.book.budget(rules, fullest)
-        default = self.total(like if levels_are_free else fullest)
+    def __init__(
+        self, book: Rulebook, rules: Rules, like: Character, dials: list[Dial], points: Any, fights: int, seed: int
+    ) -> None:
+        self.book, self.rules, self.like, self.dials, self.fights, self.seed = book, rules, like, dials, fights, seed
+        self.random = random.Random(seed)
+        self.numbers = [dial for dial in dials if dial.is_number]
+        self.levels = [dial for dial in dials if dial.field.about.is_level]
+        self.unsettled: set[Character] = set()  # where a climb stopped with a better build still in sight
+        self.blank = fullest = like
+        for dial in dials:
+            self.blank = dial.turned(self.blank, dial.values[0]) if dial.is_number or dial.key else self.blank
+        for dial in self.levels:
+            fullest = dial.turned(fullest, dial.values[-1])
+        default = self.total(like if self._spent(like) == self._spent(fullest) else fullest)
         self.points = default if points is None else whole_number("points", points, 0, 10_000)
-        if not self.bounds or not self.is_legal(self.blank):
-            why = " ".join(remark.text for remark in self.book.remarks(rules, self.blank) if remark.weight == "illegal")
+        if not dials or not self.is_legal(self.blank):
+            why = " ".join(remark.text for remark in book.remarks(rules, self.blank) if remark.weight == "illegal")
             raise BadInput(f"There is no legal build like {like.name} to search. {why}".strip())
 
     def total(self, sheet: Character) -> int:
-        return sum(getattr(sheet, name) for name in self.bounds)
+        return sum(dial.of(sheet) for dial in self.levels)
+
+    def _spent(self, sheet: Character) -> int:
+        """More than the budget allows, so less than 0 if some is left."""
+        with designers_code():
+            budget = self.book.budget(self.rules, sheet)
+        return budget.spent - budget.total if budget else 0
+
+    def _over(self, sheet: Character) -> int:
+        return max(0, self.total(sheet) - self.points) + max(0, self._spent(sheet))
 
     def is_legal(self, sheet: Character) -> bool:
         return self.total(sheet) <= self.points and all(
             each.weight != "illegal" for each in self.book.remarks(self.rules, sheet)
         )
 
-    def shifted(self, sheet: Character, name: str, step: int) -> Character | None:
-        level, (low, high) = getattr(sheet, name) + step, self.bounds[name]
-        return sheet.replace(**{name: level}) if low <= level <= high else None
+    def moved(self, sheet: Character, dial: Dial, by: Any) -> Character | None:
+        """Whatever hangs on an entry goes with it, as a weakness does with its power."""
+        if dial.is_number and not 0 <= (at := dial.values.index(dial.of(sheet)) + by) < len(dial.values):
+            return None
+        with suppress(BadInput):
+            moved = dial.turned(sheet, dial.values[at] if dial.is_number else by)
+            for other in self.dials if dial.is_number and dial.key and not at else ():
+                if other.key == dial.key and other.field.about.keys == dial.field.about.keys != "":
+                    moved = other.turned(moved, other.values[0])
+            return moved if moved != sheet else None
+        return None
 
     def random_build(self) -> Character:
-        sheet, open_names = self.blank, list(self.bounds)
-        while open_names:
-            name = self.random.choice(open_names)
-            raised = self.shifted(sheet, name, 1)
+        sheet = self._filled(self.blank)
+        for dial in self.dials:
+            if not dial.is_number and (moved := self.moved(sheet, dial, self.random.choice(dial.values))):
+                sheet = moved if self.is_legal(moved) else sheet
+        return self._filled(sheet)
+
+    def _filled(self, sheet: Character) -> Character:
+        open_dials = list(self.numbers)
+        while open_dials:
+            raised = self.moved(sheet, dial := self.random.choice(open_dials), 1)
             if raised and self.is_legal(raised):
                 sheet = raised
             else:
-                open_names.remove(name)
+                open_dials.remove(dial)
         return sheet
 
     def climb(self, sheet: Character) -> Character:
         visited = {sheet}
-        for _ in range(MOST_MOVES):
-            tries = (each for each in self._promising(sheet) if each not in visited)
-            better = next((each for each in tries if beats(self._duel(each, sheet), 0)), None)
-            if better is None:
-                break
-            visited.add(sheet := better)
+        for _ in range(MOST_LOOKS):
+            start, (moves, payers) = sheet, self._look(sheet)
+            for move in moves:
+                while better := next(
+                    (each for each in self._paid(sheet, move, payers) if beats(self._duel(each, sheet), 0)), None
+                ):
+                    if better in visited:  # builds can beat each other in a ring
+                        self.unsettled.add(sheet)
+                        return sheet
+                    visited.add(sheet := better)
+            if sheet == start:
+                return self._tidied(sheet)
+        self.unsettled.add(sheet)
         return sheet
 
-    def _promising(self, sheet: Character) -> Iterator[Character]:
-        """Legal one-point moves, those first whose two halves look best on their own."""
+    def _look(self, sheet: Character) -> tuple[list[Move], list[Dial]]:
+        """The changes that would help if free, the best first; and the numbers, the least missed first."""
+        level = _lead(self._duel(sheet, sheet))
 
-        def leads(step: int) -> dict[str, float]:
-            duels = {name: self._duel(each, sheet) for name in self.bounds if (each := self.shifted(sheet, name, step))}
-            return {name: tally.share(0) - tally.share(1) for name, tally in duels.items()}
+        def gain(move: Move) -> float:
+            moved = self.moved(sheet, *move)
+            could_be_legal = moved and (move[0].is_number or self.is_legal(moved) or self._over(moved))
+            return _lead(self._duel(moved, sheet)) - level if moved and could_be_legal else 0
 
-        gains, losses = leads(1), leads(-1)
-        moves = [(gains[up] + losses[down], up, down) for up in gains for down in losses if up != down]
-        moved = (
-            sheet.replace(**{up: getattr(sheet, up) + 1, down: getattr(sheet, down) - 1})
-            for promise, up, down in sorted(moves, reverse=True)
-            if promise > 0
-        )
-        return (each for each in moved if self.is_legal(each))
+        def loss(dial: Dial) -> float:
+            lowered = self.moved(sheet, dial, -1) or sheet
+            return -gain((dial, -1)) / max(1, self._spent(sheet) - self._spent(lowered))
+
+        moves: list[Move] = [(dial, step) for dial in self.numbers for step in (1, STRIDE)]
+        moves += [(dial, value) for dial in self.dials if not dial.is_number for value in dial.values]
+        gains = [gain(move) for move in moves]
+        order = sorted((at for at in range(len(moves)) if gains[at] > 0), key=lambda at: -gains[at])
+        return [moves[at] for at in order], sorted(self.numbers, key=loss)
+
+    def _paid(self, sheet: Character, move: Move, payers: list[Dial]) -> Iterator[Character]:
+        """The legal builds that have this change, with other numbers lowered to pay for it."""
+        if not (moved := self.moved(sheet, *move)):
+            return
+        passed: list[Dial] = [move[0]]
+        for _ in range(PAYERS):
+            paid, used = moved, []
+            for dial in (each for each in payers if each not in passed):
+                while (over := self._over(paid)) and (lower := self.moved(paid, dial, -1)) and self._over(lower) < over:
+                    paid = lower
+                    used.append(dial)
+            if self.is_legal(paid):
+                yield paid
+            if not used:
+                return
+            passed.append(used[0])
+
+    def _tidied(self, sheet: Character) -> Character:
+        """Without the entries, and with the usual flags and tactic, where they changed no fight."""
+        for dial in self.dials:
+            plain = None if dial.is_number else self.moved(sheet, dial, dial.of(self.blank))
+            if plain and self.is_legal(plain) and self._fights_alike(sheet, plain):
+                sheet = plain
+        return sheet
+
+    def is_idle(self, sheet: Character, name: str) -> bool:
+        """Whether a mapping, such as professions, only soaks up points."""
+        held = getattr(sheet, name)
+        return isinstance(held, dict) and bool(held) and self._fights_alike(sheet, sheet.replace(**{name: {}}))
+
+    def _fights_alike(self, sheet: Character, other: Character) -> bool:
+        with suppress(BadInput):
+            pair = [Lineup(self.rules, [each, sheet]) for each in (sheet, other)]
+            return play_paired([pair], self.fights, self.seed)[0][1].is_unchanged
+        return False
 
     def _duel(self, first: Character, second: Character) -> Tally:
         return play_out(Runner(Lineup(self.rules, [first, second]), self.seed), self.fights)
+
+
+def _lead(tally: Tally) -> float:
+    return tally.share(0) - tally.share(1)
 
 
 def beats(tally: Tally, side: int, tests: int = 5) -> bool:
@@ -119,13 +213,17 @@ def beats(tally: Tally, side: int, tests: int = 5) -> bool:
 
 
 class Builds(Result):
-    """`best` holds the winners as sheets, the strongest first; `dead` the attributes that changed nothing.
+    """`best` holds the winners as sheets, the strongest first; `dead` the attributes that changed nothing; `held` the
+    fields that were not varied.
 
-    A winner is `dominant` if, on fresh seeds, it beats every random build and loses to no other winner.
+    A winner is `dominant` if no change that was tried beats it and, on fresh seeds, it beats every random build and
+    loses to no other winner.
     """
 
     def __init__(self, search: _Search, winners: list[Character], field: list[Character]) -> None:
         rules, seed, fights = search.rules, draw_at(search.seed, 2), search.fights * 2
+        varied = list(dict.fromkeys(dial.field.name for dial in search.dials))
+        self.held = [name for name in fields_of(type(search.like)) if name not in ("name", *varied)]
 
         def duel(first: Character, second: Character) -> Tally:
             return play_out(Runner(Lineup(rules, [first, second]), seed), fights)
@@ -137,32 +235,28 @@ class Builds(Result):
             pooled = duels or [duel(sheet, sheet)]
             wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights, len(winners))
             tests = max(5, len(winners) * (len(duels) + len(rivals)))
-            is_beaten = any(beats(each, 1, tests) for each in rivals)
+            is_beaten = sheet in search.unsettled or any(beats(each, 1, tests) for each in rivals)
             is_dominant = bool(duels) and all(beats(each, 0, tests) for each in duels) and not is_beaten
-            rows.append(
-                {
-                    **{name: getattr(sheet, name) for name in search.bounds},
-                    **wins.cells("wins"),
-                    "dominant": is_dominant,
-                }
-            )
+            cells = {name: _cell(getattr(sheet, name)) for name in varied}
+            rows.append({**cells, **wins.cells("wins"), "dominant": is_dominant})
         order = sorted(range(len(rows)), key=lambda at: (not rows[at]["dominant"], -rows[at]["wins"]))
         self.best = [winners[at].replace(name=f"Build {place}") for place, at in enumerate(order, 1)]
         table = pd.DataFrame([{"build": sheet.name, **rows[at]} for sheet, at in zip(self.best, order, strict=True)])
 
         groups = {
-            name: [
-                [Lineup(rules, [each.replace(**{name: end}), each]) for end in ends]
+            dial.name: [
+                [Lineup(rules, [dial.turned(each, end), each]) for end in (dial.values[0], dial.values[-1])]
                 for each in (winners[0], *field[:2])
             ]
-            for name, ends in search.bounds.items()
+            for dial in search.levels
         }
         tried = {name: play_paired(lineups, search.fights, seed) for name, lineups in groups.items()}
         self.dead = [name for name, pairs in tried.items() if all(high.is_unchanged for _, high in pairs)]
 
         top = rows[order[0]]
-        live = [name for name in search.bounds if name not in self.dead]
-        build = ", ".join(f"{name} {top[name]}" for name in live) or "any"
+        live = [name for name in varied if name not in self.dead and not search.is_idle(self.best[0], name)]
+        levels = [dial.name for dial in search.levels]
+        build = ", ".join(_in_words(name, top[name]) for name in live if top[name] or name in levels) or "any"
         wins = estimates.Estimate(top["wins"], top["low"], top["high"], fights)
         dead = f"; with this gear, {listed(self.dead, 9)} changed no fight" if self.dead else ""
         kind = "A dominant build" if top["dominant"] else "The best build found, which is not dominant,"
@@ -173,6 +267,19 @@ class Builds(Result):
         peers = table[1:][(table.high >= top["low"])[1:] & (table.dominant == top["dominant"])[1:]]
         if len(peers := peers[(peers[live] != table[live].iloc[0]).any(axis="columns")]):
             sentence += f" It is too close to tell from {listed(peers.build)}."
-        grid = table.set_index("build")[list(search.bounds)]
-        draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False)
-        super().__init__(sentence, table, draw, slow_note(next(iter(tried.values()))[0]))
+        shown = [dial for dial in search.numbers if dial in search.levels or any(map(dial.of, self.best))]
+        grid = pd.DataFrame([[dial.of(sheet) for dial in shown] for sheet in self.best], table.build)
+        grid.columns = pd.Index([dial.name for dial in shown])
+        draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False) if shown else None
+        held = f"Held as on {search.like.name}: {listed(self.held, 20)}." * bool(self.held)
+        super().__init__(sentence, table, draw, joined(held, slow_note(pooled)))
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {each}" for key, each in value.items())
+    return ", ".join(map(str, map(named, value))) if isinstance(value, tuple) else value
+
+
+def _in_words(name: str, cell: Any) -> str:
+    return name if cell is True else f"{name} ({cell})" if " " in str(cell) else f"{name} {cell}"

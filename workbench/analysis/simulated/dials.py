@@ -1,0 +1,158 @@
+"""A sheet as dials that a search can turn: a level, a flag, one power's level, one power's weakness."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, get_args, get_origin
+
+from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import BadInput, RuleError, folded, match, quoted
+from workbench.core.fields import REQUIRED, Declared
+from workbench.core.model import fields_of
+from workbench.core.rulebook import Rulebook
+from workbench.core.rules import Rules
+from workbench.core.sheet import Character
+
+MOST_DIALS = 300
+
+
+@dataclass(frozen=True)
+class Dial:
+    """`key` is one entry of a mapping or a list, which is left off the sheet at the first of the `values`."""
+
+    field: Declared
+    values: tuple[Any, ...]
+    is_number: bool = False
+    key: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.key or self.field.name
+
+    def of(self, sheet: Character) -> Any:
+        held = getattr(sheet, self.field.name)
+        if not self.key:
+            return held
+        if isinstance(held, dict):
+            return next((held[key] for key in held if folded(key) == folded(self.key)), self.values[0])
+        return any(self._is(each) for each in held)
+
+    def turned(self, sheet: Character, value: Any) -> Character:
+        held = getattr(sheet, name := self.field.name)
+        if self.key and isinstance(held, dict):
+            others = {key: each for key, each in held.items() if folded(key) != folded(self.key)}
+            value = dict(sorted((others | ({} if value == self.values[0] else {self.key: value})).items()))
+        elif self.key:
+            value = sorted([each for each in held if not self._is(each)] + [self._entry(sheet)] * value, key=str)
+        return _in_step(sheet, {name: value})
+
+    def _is(self, entry: Any) -> bool:
+        return folded(getattr(entry, _picks(self.field.row).name) if self.field.row else entry) == folded(self.key)
+
+    def _entry(self, sheet: Character) -> Any:
+        if not (row := self.field.row):
+            return self.key
+        return row(name=self.key, **{_picks(row).name: self.key}, **_followers(row, dict(sheet)))
+
+
+def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, hold: object) -> list[Dial]:
+    """The levels, the flags, the tactic and whatever the game prices; then `also`, and less `hold`."""
+    fields = {name: field for name, field in fields_of(type(like)).items() if name != "name"}
+    asked, held = (_named(what, given, list(fields)) for what, given in (("also", also), ("hold", hold)))
+    dials = {name: list(_dials_of(field, rules, like)) for name, field in fields.items()}
+    for name in asked:
+        if name in held:
+            raise BadInput(f"{name} is in both also and hold.")
+        if not dials[name]:
+            raise BadInput(f"The search cannot vary {name}: it is not a number, a flag or a pick from a list.")
+    laden = like  # with some of everything, since a weakness has a price only beside its power
+    for dial in (dial for each in dials.values() for dial in each if dial.is_number and dial.values[1:]):
+        with suppress(BadInput):
+            laden = dial.turned(laden, dial.values[:5][-1])
+    usual = {name for name, field in fields.items() if field.about.is_level or field.kind is bool} | {"tactic"}
+    usual |= {name for name in fields if name not in usual and _is_priced(book, rules, dials[name], (like, laden))}
+    # A spell is free, but is what the points in Magic buy.
+    usual |= {name for name, field in fields.items() if field.row and usual & {*_sources(field.row).values()}}
+    found = [dial for name in fields if name in {*usual, *asked} - {*held} for dial in dials[name] if dial.values[1:]]
+    if len(found) > MOST_DIALS:
+        raise BadInput(f"The sheet has {len(found):,} things to vary, and the limit is {MOST_DIALS}. Use hold=[...].")
+    return found
+
+
+def _named(what: str, given: object, names: list[str]) -> list[str]:
+    given = [given] if isinstance(given, str) else given
+    if not isinstance(given, list | tuple | set) or not all(isinstance(each, str) for each in given):
+        raise BadInput(f"{what} is {quoted(given)}, but must be a list of the sheet's fields, such as ['tactic'].")
+    return [match("field of the sheet called", each, names) for each in given]
+
+
+def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[Dial]:
+    def rows(table: str) -> list[str]:
+        return [row.name for row in getattr(rules, table)] if table else []
+
+    (low, high), about, inner = field.bounds, field.about, get_args(field.kind)
+    if field.name == "tactic":
+        yield Dial(field, tuple(rules.tactics))
+    elif field.kind is bool or field.choices:
+        yield Dial(field, field.choices or (False, True))
+    elif field.kind is int:
+        yield Dial(
+            field, tuple(range(low if about.low is not None else min(0, getattr(like, field.name)), high + 1)), True
+        )
+    elif get_origin(field.kind) is dict:
+        for key in rows(about.keys) or getattr(like, field.name):
+            if inner[1] is int:
+                yield Dial(field, (0, *range(max(1, low), high + 1)), True, key)
+            elif about.table:
+                yield Dial(field, (None, *rows(about.table)), False, key)
+    elif get_origin(field.kind) is tuple:
+        table = about.table or (_picks(field.row).about.table if field.row and _can_be_made(field.row) else "")
+        yield from (Dial(field, (False, True), False, key) for key in rows(table))
+    elif about.table:
+        yield Dial(field, (*[None] * (type(None) in inner), *rows(about.table)))
+
+
+def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[Dial], sheets: Sequence[Character]) -> bool:
+    def cost(sheet: Character) -> object:
+        with designers_code():
+            return book.budget(rules, sheet)
+
+    for sheet in sheets:
+        for dial in dials:
+            for value in (dial.values[0], dial.values[-1]) if dial.is_number else dial.values:
+                with suppress(BadInput, RuleError):  # a sheet that makes no sense to the game
+                    if cost(dial.turned(sheet, value)) != cost(sheet):
+                        return True
+    return False
+
+
+# A list of rows that each pick from a table, such as spells that copy a power at the level of the sheet's Magic
+
+
+def _picks(row: Any) -> Declared:
+    return next(field for field in fields_of(row).values() if field.about.table)
+
+
+def _sources(row: Any) -> dict[str, str]:
+    return {name: field.about.starts_as for name, field in fields_of(row).items() if field.about.starts_as}
+
+
+def _followers(row: Any, values: dict[str, Any]) -> dict[str, int]:
+    bounds = {name: fields_of(row)[name].bounds for name in _sources(row)}
+    return {name: max(bounds[name][0], min(bounds[name][1], values[each])) for name, each in _sources(row).items()}
+
+
+def _can_be_made(row: Any) -> bool:
+    fields = fields_of(row).values()
+    needed = [
+        each.name for each in fields if each.default is REQUIRED and not (each.about.table or each.about.starts_as)
+    ]
+    return needed == ["name"] and sum(bool(each.about.table) for each in fields) == 1
+
+
+def _in_step(sheet: Character, changes: dict[str, Any]) -> Character:
+    values = dict(sheet) | changes
+    for name, field in fields_of(type(sheet)).items():
+        if field.row and changes.keys() & {*_sources(field.row).values()}:
+            changes = changes | {name: [each.replace(**_followers(field.row, values)) for each in values[name]]}
+    return sheet.replace(**changes)

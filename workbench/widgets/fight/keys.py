@@ -1,5 +1,6 @@
 """The keys with which a roll or a draw can be tapped in. What they spell is read like anything typed."""
 
+import re
 from typing import Any
 
 from workbench.core.dice.terms import Handful, handfuls
@@ -13,7 +14,7 @@ MOST_CARDS = 80
 def keys_for(question: Question) -> dict[str, Any]:
     """`dice` are in the order that their faces are read. With none, a roll is tapped in as digits."""
     if question.kind == "draw" and len(set(question.options)) <= MOST_CARDS:
-        return {"cards": sorted(set(question.options))}
+        return {"cards": sorted(set(question.options), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))}
     if not question.dice:
         return {}
     groups = list(handfuls(question.dice._term))

@@ -14,15 +14,15 @@ class Bridge:
     """Make it before any widget. `wake` is called when the first message of a batch is waiting."""
 
     def __init__(self, wake: Callable[[], object]) -> None:
-        self._waiting: list[dict[str, Any]] = []
+        self._outgoing: list[dict[str, Any]] = []
         self._cause: str | None = None
         bridge = self
 
         class Comm(BaseComm):
             def publish_msg(self, msg_type: str, data: Any = None, *more: Any, **named: Any) -> None:
-                if not bridge._waiting:
+                if not bridge._outgoing:
                     wake()
-                bridge._waiting.append({"type": msg_type, "comm": self.comm_id, "data": data, "cause": bridge._cause})
+                bridge._outgoing.append({"type": msg_type, "comm": self.comm_id, "data": data, "cause": bridge._cause})
 
         comm.create_comm = Comm
         _do_without_ipython()
@@ -36,7 +36,7 @@ class Bridge:
                 self._cause = None
 
     def take(self) -> list[dict[str, Any]]:
-        taken, self._waiting = self._waiting, []
+        taken, self._outgoing = self._outgoing, []
         return taken
 
 

@@ -214,3 +214,35 @@ def test_a_simulated_adventure_is_the_one_that_the_stepper_plays():
         wb.Fight(RULES, day)
     with pytest.raises(wb.BadInput, match="goes alone"):
         wb.simulate(RULES, day, BOB)
+
+
+def test_a_rest_can_fell_the_party():
+    def bad_water(rules, table):
+        for fighter in table.present():
+            fighter.health -= table.roll(fighter, "water", "d2") - 1
+
+    day = wb.Adventure(ANN, BOB, bad_water)
+    result = wb.simulate(RULES, day, fights=4_000, engine="compiled")
+    assert near(result.wins[0], 1 / 3) and near(result.measures["Ann.down"], 2 / 3)
+    assert near(result.measures["Ann.rounds"], 4 / 3)
+    assert sum(result.fight(number).result == "won" for number in range(12)) == round(
+        12 * wb.simulate(RULES, day, fights=12).wins[0]
+    )
+
+
+def test_a_summon_who_never_came_has_no_figures_and_two_dials_may_not_set_one_thing():
+    assert np.isnan(wb.simulate(RULES, ANN, BOB, fights=5).measures["Wolf.out"])
+    with pytest.raises(wb.BadInput, match="also set by"):
+        wb.sweep(RULES, ANN, BOB, vary={"Ann.health": [1, 2], "party.health": [3]}, fights=5)
+
+
+def test_odds_leave_out_a_riposte():
+    def attack(rules, table, me, target):
+        hit = table.roll(me, "attack", "d6") >= 4
+        table.tell_attack(me, target, hit)
+        if not hit:
+            table.tell_attack(target, me, True)
+        table.tell_damage(me if hit else target, target if hit else me, 4, {}, 1 if hit else 4)
+
+    odds = wb.odds(RULES.with_rule(attack), ANN, BOB)
+    assert (odds.hit, odds.mean_damage) == (Fraction(1, 2), Fraction(1, 2)) and "left out" in odds.note

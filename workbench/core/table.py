@@ -235,7 +235,7 @@ class Table(Generic[F]):
     def _outcome(self) -> int:
         """The side that has won, or DRAW, or UNFINISHED."""
         if self._rest:
-            return 0
+            return 0 if self.standing() else DRAW
         if not self._decides_outcome:
             return self._survivor()
         winner = self._book.outcome(self._rules, self)

@@ -104,6 +104,8 @@ class Reckoning:
             return self._with_spread(found, name)
         fighters = {each.about["fighter"]: [each] for each in self.fighters.values()} | self.copies
         who, figure = split(name, fighters, own)
+        if who not in fighters and folded(who) in (folded(each.name) for each in self._lineup.book.game.summons):
+            fighters[who] = [Counted({}, 0, {})]  # never brought in
         copies, key = fighters[match("fighter", who, fighters)], self.columns.find(figure) or self._unseen(figure)
         found = estimates.pooled([each.figure(key) for each in copies])
         return self._with_spread(found, name) if self.is_kept(name) else found

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias, overload
 
 import pandas as pd
@@ -16,6 +17,7 @@ from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, match, quoted, unknown
+from workbench.core.figures.keys import as_name
 from workbench.core.files.text import about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules, checked_rules
@@ -69,7 +71,8 @@ def attack_odds(
     seats = (0, 0 if is_alone else len(lineup.sides[0]))
     _set_up(lineup, seats, situation)
     choices = {topic.replace("_", " "): choice for topic, choice in choices.items()}
-    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, _summary, choices, lineup.scene, most_runs)
+    summary = partial(_summary, seats)
+    table = EnumeratedTable(lineup.book, lineup.rules, lineup.fighters, summary, choices, lineup.scene, most_runs)
     chances = table.chances(lineup.book.attack, seats)
     for topic in choices.keys() - table.asked:
         raise unknown("choice in this attack called", topic, sorted(table.asked))
@@ -134,6 +137,7 @@ class Told(NamedTuple):
     critical: bool
     taken: tuple[tuple[str, int], ...]
     unclear: tuple[tuple[str, str], ...]  # names, and what was told that is no flag or number
+    has_others: bool  # attacks by someone else, or damage to someone else
 
 
 class AttackOdds(Result):
@@ -179,6 +183,10 @@ class AttackOdds(Result):
         else:
             sentence = f"{attacker}'s attack on {target} tells no hit and no damage that can be counted."
         notes = [f"Its “{name}” is {value}, which cannot be counted." for name, value in unclear.items()]
+        if chance_of(lambda told: told.has_others):
+            notes.append(
+                f"Attacks by anyone but {attacker}, and whatever is done to anyone but {target}, are left out."
+            )
         if not tells_hits and "hit" not in unclear:
             notes.append("The attack tells no hit or miss; table.tell_attack(...) does that.")
         if is_silent and "taken" not in unclear:
@@ -196,11 +204,18 @@ class AttackOdds(Result):
             panel.set_xlim(0, max(harmful, default=0) + 2)
 
 
-def _summary(events: Events, fighters: list[Any]) -> Told:
+def _summary(seats: tuple[int, int], events: Events, fighters: list[Any]) -> Told:
     flags: dict[str, bool] = {}
     taken: dict[str, int] = {}
     unclear = {}
-    for event, numbers in events:
+    has_others = False
+    for event, who, numbers in events:
+        aimed_at = as_name(numbers.get("target"))
+        is_at_another = any(each.name == aimed_at and each.seat != seats[1] for each in fighters)
+        is_by_another = event == "attack" and getattr(who, "seat", seats[0]) != seats[0]
+        if event in ("attack", "damage") and (is_at_another or is_by_another):
+            has_others = True
+            continue
         for name in {"attack": ("hit", "critical"), "damage": ("taken",)}.get(event, ()):
             if (told := named(numbers.get(name))) is None:
                 continue
@@ -212,7 +227,9 @@ def _summary(events: Events, fighters: list[Any]) -> Told:
                 taken[unit] = taken.get(unit, 0) + value
             else:
                 flags[name] = flags.get(name, False) or value
-    return Told(flags.get("hit"), flags.get("critical", False), tuple(taken.items()), tuple(unclear.items()))
+    return Told(
+        flags.get("hit"), flags.get("critical", False), tuple(taken.items()), tuple(unclear.items()), has_others
+    )
 
 
 def _distribution(chances: dict[int, Fraction], name: str) -> pd.DataFrame:

@@ -34,9 +34,10 @@ class Tally(Counts):
     def outcomes(self) -> dict[int, str]:
         """Each outcome's index and name. Draws are left out if there were none."""
         wins = {side: outcome_of_side(self.lineup, side) for side in range(len(self.lineup.sides))}
+        nobody = "Lost" if len(wins) == 1 else "Lost, to no foe" if self.lineup.adventure else "Draw"
         return {
             **wins,
-            **({DRAW: "Draw" if len(wins) > 1 else "Lost"} if self.counts[DRAW].any() else {}),
+            **({DRAW: nobody} if self.counts[DRAW].any() else {}),
             UNFINISHED: "Unfinished",
         }
 

@@ -94,6 +94,10 @@ class Varying:
         matchup = self.given
         for dial, at in sorted(zip(self.dials, point, strict=True), key=lambda each: each[0].setting.order):
             matchup = dial.setting.write(matchup, dial.choices[at])
+        for dial, at in zip(self.dials, point, strict=True):
+            read, write = dial.setting.read, dial.setting.write
+            if dial.setting.order != Order.WHOLE and read(write(matchup, dial.choices[at])) != read(matchup):
+                raise BadInput(f"{dial.key} is also set by something else that varies, so name each thing once.")
         return matchup
 
     def arguments(self, point: Point) -> tuple[Rules, list[Any]]:

@@ -30,7 +30,7 @@ class Watching(Table[F]):
     def _play_round(self) -> None:
         for fighter in self.fighters:
             fighter._was_up = self.is_standing(fighter)
-            if fighter._was_up:
+            if fighter._was_up and not self._rest:
                 self._notice(fighter, ROUNDS)
         self._play_round_unwatched()
         self._look()

@@ -23,7 +23,7 @@ from workbench.simulation.exact.unread_throw import UnreadThrow
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
-Events: TypeAlias = list[tuple[str, dict[str, Any]]]
+Events: TypeAlias = list[tuple[str, Any, dict[str, Any]]]  # what, of whom, and its numbers
 Chances: TypeAlias = dict[Any, Fraction]
 
 
@@ -142,7 +142,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         raise _Fork(ways, None)
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
-        self._events.append((event, numbers))
+        self._events.append((event, who, numbers))
 
     def _lot(self, count: int) -> int:
         # Not a roll that anyone sees. The 0 keeps 66 lots from being d66.

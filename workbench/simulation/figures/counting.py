@@ -5,6 +5,7 @@ from typing import Any
 from workbench.core.adventure import stays_behind
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, SIDE, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.watching import Watching
+from workbench.core.table import Table
 from workbench.simulation.figures.rows import WHOLE_FIGHT
 
 
@@ -20,7 +21,7 @@ class Counting(Watching[Any]):
     _rows_after: tuple[int, ...]  # for each of the party, as they come out of it
     _rounds_before: int
 
-    _play_round_watched = Watching._play_round
+    _play_scenes_round = Table._play_round
 
     # What a measure may ask
 
@@ -41,12 +42,12 @@ class Counting(Watching[Any]):
 
     # An adventure
 
-    def _play_round(self) -> None:
+    def _play_round_unwatched(self) -> None:
         if self._book.has_parts and self._rest:
             self.round += 1
             self._take_rest()
         else:
-            self._play_round_watched()
+            self._play_scenes_round()
 
     def _length(self) -> int:
         return self._rounds_before + (0 if self._rest else self.round)

@@ -67,6 +67,8 @@ class Listening(Counting):
     def told(self, event: str, number: str = "", who: Any = None, target: Any = None) -> Any:
         if self._is_measured and not self._book.hears_numbers:
             raise ValueError("table.told must be called in the measure, or in a plain function that it calls")
+        if not all(each is None or isinstance(each, Fighter) for each in (who, target)):
+            raise ValueError(f"table.told takes a fighter, such as table.fighters[0], and not {quoted(who or target)}")
         self._heard[WHOLE_FIGHT, ASKED, event, number] = 0
         return super().told(event, number, who, target)
 

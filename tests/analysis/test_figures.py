@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.solvable import ANN, BOB, MEDIC, RULES, healed, patch_up
+from tests.solvable import ANN, BOB, MEDIC, RULES, attack, healed, patch_up
 from workbench.analysis.simulated.tallies import play_paired
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
@@ -246,3 +246,29 @@ def test_odds_leave_out_a_riposte():
 
     odds = wb.odds(RULES.with_rule(attack), ANN, BOB)
     assert (odds.hit, odds.mean_damage) == (Fraction(1, 2), Fraction(1, 2)) and "left out" in odds.note
+
+
+def test_each_sides_summons_are_kept_apart():
+    def play_round(rules, table):
+        for me in table.turns():
+            if me.is_medic and table.round == 1 and table.roll(me, "call", "d2") == 1:
+                table.bring_in("Wolf", me.side)
+            else:
+                attack(rules, table, me, table.enemies(me)[-1])
+
+    result = wb.simulate(RULES.with_rule(play_round), MEDIC.replace(health=5), MEDIC, fights=60, engine="compiled")
+    logged = wb.analyse(result.logs()).figures().fighters
+    assert result.compiled and {"Wolf (side 1)", "Wolf (side 2)"} < {*result.fighters.fighter}
+    assert sorted(zip(logged.side, logged.out, logged.fights, strict=True)) == sorted(
+        zip(result.fighters.side, result.fighters.out, result.fighters.fights, strict=True)
+    )
+
+
+def test_an_adventure_says_when_scenes_never_finish_and_a_point_goes_by_what_was_passed():
+    assert (
+        "never finishes" in wb.simulate(RULES.replace(needs=7, max_rounds=2), wb.Adventure(ANN, BOB), fights=5).sentence
+    )
+    rivals = wb.compare(RULES, ANN, BOB, vary={"party": [[ANN], [ANN, MEDIC]]}, fights=5)
+    assert [len(rivals.fight(0, at=at).view.sides[0]) for at in ([ANN], {"party": [ANN, MEDIC]})] == [1, 2]
+    with pytest.raises(wb.BadInput, match="no distribution"):
+        _ = rivals.simulations[0].measures["Ann.out"].distribution

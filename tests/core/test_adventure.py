@@ -12,7 +12,7 @@ from tests.scripting import ANN
 from workbench.core.adventure import carried, fight_number, part_lineup, setting_out
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.compiler.translation import Translator
-from workbench.simulation.plain import PlainFights, outcome_of
+from workbench.simulation.plain import PlainFights
 
 DAY = wb.Adventure([SCOUT, KNIGHT], RAT, short_rest, [BEAR])
 
@@ -60,7 +60,7 @@ def test_the_party_keeps_its_names_whatever_the_foes_are_called():
     assert names == ["Rat", "Knight 1", "Knight 2", "Rat 2", "Rat 3", "Knight 3", "Knight 4"]
 
 
-def test_a_rest_is_one_round_that_the_party_wins_even_if_all_are_down():
+def test_a_rest_is_one_round_that_the_party_comes_through_unless_all_are_down():
     def mending(rules, table):
         for fighter in table.turns():
             fighter.health += 1
@@ -68,7 +68,7 @@ def test_a_rest_is_one_round_that_the_party_wins_even_if_all_are_down():
     table, party = rested(mending, 3, 0, -2)
     assert [(each.condition["health"], each.left) for each in party] == [(4, False), (0, False), (-2, True)]
     table, party = rested(mending, 0)
-    assert (table.round, outcome_of(table)) == (1, 0)
+    assert (table.round, table._winner) == (1, -1)
 
 
 def test_whoever_stays_behind_keeps_their_seat_and_never_comes_back():

@@ -11,7 +11,7 @@ from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Rules, short_rest
 from workbench.cli import main
 from workbench.core.adventure import carried, fight_number, part_lineup, setting_out
 from workbench.play import Journey, check_logs, recent_fights, simulated_journey
-from workbench.simulation.plain import PlainFights, outcome_of
+from workbench.simulation.plain import PlainFights
 
 DAY = wb.Adventure([SCOUT, KNIGHT], RAT, short_rest, BEAR)
 
@@ -67,14 +67,14 @@ def test_each_adventure_is_the_one_that_a_plain_table_plays():
         party, expected = setting_out(Rules(), day), []
         for part in range(5):
             table = PlainFights(part_lineup(Rules(), day, part, party), 5).play(fight_number(number, part))
-            expected.append((outcome_of(table), table.round, healths(table)))
+            expected.append((None if table._winner < 0 else table._winner, table.round, healths(table)))
             party = carried(table, party)
-            if outcome_of(table):
+            if table._winner:
                 break
         journey = simulated_journey(Rules(), day, 5, number)
         assert [(each.winner, each.round, healths(each)) for each in journey.fights] == expected
         ends.add((journey.result, journey.fight.round > 0))
-    assert ends == {("won", True), ("lost", True), ("lost", False)}
+    assert ends == {("won", True), ("lost", True)}
 
 
 def test_it_resumes_from_any_log_in_or_between_parts():

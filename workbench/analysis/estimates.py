@@ -30,6 +30,8 @@ class Estimate(float):
     @property
     def text(self) -> str:
         """The figure and its interval in words."""
+        if not self.n:
+            return "unknown, since it applied in no fight"
         value, low, high = (figure(each, self.unit) for each in (self, self.low, self.high))
         unit = " points" if self.unit == "points" else ""
         return f"{value}{unit}" + ("" if math.isnan(self.low) else f" ({low} to {high})")
@@ -133,7 +135,8 @@ def among(estimate: Estimate, tests: int) -> Estimate:
     if tests == 1 or estimate.n < 2:
         return estimate
     if estimate.unit == "share":
-        return share(round(estimate * estimate.n), estimate.n, tests)
+        found = share(round(estimate * estimate.n), estimate.n, tests)
+        return Estimate(estimate, min(found.low, estimate), max(found.high, estimate), estimate.n)
     reach = (estimate.high - estimate) * _t(estimate.n, tests) / _t(estimate.n)
     return Estimate(estimate, estimate - reach, estimate + reach, estimate.n, estimate.unit)
 

@@ -49,7 +49,7 @@ def opening(text: str) -> str:
 def outcome_of_side(lineup: Lineup, side: int) -> str:
     """Such as "Guard wins", or "Burglar and Lookout win"."""
     if lineup.adventure:
-        return "The party falls" if side else "The party comes through"
+        return "The party is beaten" if side else "The party comes through"
     if not is_party(members := lineup.sides[side]):
         return f"{lineup.side_names[side]} wins"
     has_twin = sum(roll_call(each) == roll_call(members) for each in lineup.sides) > 1

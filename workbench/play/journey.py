@@ -166,7 +166,7 @@ class Journey:
 
     @property
     def _is_through(self) -> bool:
-        return self.fight.winner == 0 or bool(self.fight.result and self.fight.view.rest)
+        return self.fight.winner == 0 or bool(self.fight.result == "called" and self.fight.view.rest)
 
     @property
     def _leads_on(self) -> bool:

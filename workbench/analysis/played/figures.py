@@ -40,6 +40,7 @@ def figures(logs: Logs) -> Result:
                     both = sums[name, reading.sides[name]][figure]
                     both[0], both[1] = both[0] + amount, both[1] + amount * amount
                     values |= {figure} if figure[0] == VALUE else set()
+        tracked = {figure[1] for each in sums.values() for figure in each if figure[0] in (VALUE, STATE)}
         about = dict(zip(MATCHUP, key, strict=True))
         everyone.append(
             [
@@ -47,22 +48,19 @@ def figures(logs: Logs) -> Result:
                     {**about, "fighter": name, "side": side},
                     int(each[OWN, "", keys.PRESENT][0]),
                     dict(each),
-                    _tracked(each),
+                    tracked,
                 )
                 for (name, side), each in sums.items()
             ]
         )
     top, party = order.iloc[0], [each for each in everyone[0] if each.about["side"] == 0]
+    party = [each for each in party if (EVENT, "", "joins") not in each.sums]
     if not party:
         return Result("No fight's rounds are whole enough to count.", pd.DataFrame(), note=left_out)
     sentence = f"{setting(top)}, over {counted(top.fights, 'fight')} of {top.matchup}, {who_goes_down(party)}."
     coarse = "Older logs do not record turns, and show going down only as a round ends." * is_coarse
     note = " ".join(filter(None, [caution(top.fights), coarse, left_out]))
     return Figures([each for group in everyone for each in group], sentence, note, values)
-
-
-def _tracked(sums: dict[Key, list[float]]) -> set[str]:
-    return {key[1] for key in sums if key[0] in (VALUE, STATE)}
 
 
 class _Reading:

@@ -11,7 +11,7 @@ from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, measures_note, names_of, outcomes_of
+from workbench.analysis.simulated.several import Several, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
@@ -59,7 +59,7 @@ def compare(
         for point in varying.points() if vary else ():
             lineups.append(varying.lineup(point))
             label = f"{rules.label}, " * (len(versions) > 1) + varying.label(point)
-            places.append(names_of(label, varying.values(point)) if len(versions) == 1 else [label])
+            places.append([label, *varying.names(point)] if len(versions) == 1 else [label])
     return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places)
 
 

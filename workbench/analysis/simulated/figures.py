@@ -1,6 +1,6 @@
 """A simulation's sums as each fighter's figures, and its measures with their distributions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighters import Columns, Counted
 from workbench.core.code import source
-from workbench.core.errors import folded, match, unknown
+from workbench.core.errors import BadInput, folded, match, unknown
 from workbench.core.figures import keys
 from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, TOLD, VALUE, Key, end_values
 from workbench.core.figures.labels import is_called
@@ -28,11 +28,15 @@ class Measured(Estimate):
     """A measure's mean. `distribution` is how its values fall."""
 
     _name: str
-    _spread: Spread
+    _spread: Spread | None
 
     @property
     def distribution(self) -> Result:
         spread, name = self._spread, self._name.replace("_", " ")
+        if spread is None:
+            raise BadInput(
+                f"{self._name} has no distribution. That needs measures= to name it, for one fighter in every fight."
+            )
         rows = [
             {"value": value, "count": count, **estimates.share(count, spread.count).cells("share")}
             for value, count in sorted(spread.values.items())
@@ -67,8 +71,13 @@ class Reckoning:
         self.by_row: dict[Hashable, dict[Key, Any]] = defaultdict(dict)
         for cell, sums in counts.sums.cells.items():
             self.by_row[cell[0]][cell[1:]] = sums
-        newcomers = sorted((row for row in self.by_row if isinstance(row, tuple)), key=lambda row: (int(row[0]), row))
-        found = {row: self.counted(row, self._rows.name(row)) for row in [*self._rows.starters.values(), *newcomers]}
+        newcomers = sorted(row for row in self.by_row if isinstance(row, tuple))
+        names = {row: self._rows.name(row) for row in [*self._rows.starters.values(), *newcomers]}
+        uses = Counter(names.values())  # either side may be the first to call a "Wolf"
+        names |= {
+            row: f"{names[row]} (side {(self._rows.side(row) or 0) + 1})" for row in newcomers if uses[names[row]] > 1
+        }
+        found = {row: self.counted(row, name) for row, name in names.items()}
         self.fighters = {row: each for row, each in found.items() if each.fights or not isinstance(row, tuple)}
         starts = (key for stage in self._lineup.stages for each in stage.fighters for key, _ in end_values(each))
         self.always = {key for key in starts if key[0] == VALUE and key[:2] not in counts.sums.too_varied}
@@ -76,14 +85,8 @@ class Reckoning:
 
     def counted(self, row: Hashable, name: str | None, **about: Any) -> Counted:
         sums = self.by_row[row]
-        fights, (total, squares) = (
-            int(sums.get((OWN, "", keys.PRESENT), [0])[0]),
-            sums.get((OWN, "", keys.SIDE), (0, 0)),
-        )
-        side = self._rows.side(row)
-        if side is None and fights and total * total == squares * fights:  # a newcomer who is always on one side
-            side = round(total / fights)
-        return Counted({**about, "fighter": name, "side": side}, fights, sums)
+        fights = int(sums.get((OWN, "", keys.PRESENT), [0])[0])
+        return Counted({**about, "fighter": name, "side": self._rows.side(row)}, fights, sums)
 
     @cached_property
     def copies(self) -> dict[str, list[Counted]]:
@@ -104,11 +107,12 @@ class Reckoning:
             return self._with_spread(found, name)
         fighters = {each.about["fighter"]: [each] for each in self.fighters.values()} | self.copies
         who, figure = split(name, fighters, own)
-        if who not in fighters and folded(who) in (folded(each.name) for each in self._lineup.book.game.summons):
+        is_new = not any(folded(each).startswith(folded(who)) for each in fighters)
+        if is_new and folded(who) in (folded(each.name) for each in self._lineup.book.game.summons):
             fighters[who] = [Counted({}, 0, {})]  # never brought in
         copies, key = fighters[match("fighter", who, fighters)], self.columns.find(figure) or self._unseen(figure)
         found = estimates.pooled([each.figure(key) for each in copies])
-        return self._with_spread(found, name) if self.is_kept(name) else found
+        return self._with_spread(found, name, self.is_kept(name))
 
     def is_kept(self, name: str) -> bool:
         """Whether its values were kept fight by fight, and so can be paired."""
@@ -135,9 +139,9 @@ class Reckoning:
             + [f"There are no figures for {varied}: too many different words came up."] * bool(varied)
         )
 
-    def _with_spread(self, found: Estimate, name: str) -> Measured:
+    def _with_spread(self, found: Estimate, name: str, is_kept: bool = True) -> Measured:
         made = Measured(found, found.low, found.high, found.n, found.unit)
-        made._name, made._spread = name, self._counts.spreads[name]
+        made._name, made._spread = name, self._counts.spreads[name] if is_kept else None
         return made
 
     def _unseen(self, figure: str) -> Key:

@@ -15,6 +15,7 @@ from workbench.core.adventure import part_names
 from workbench.core.fighter import condition
 from workbench.core.figures import keys
 from workbench.core.figures.keys import OWN, STATE, VALUE
+from workbench.core.table import UNFINISHED
 
 MOST_CHARTED = 2  # tracked values
 
@@ -48,6 +49,8 @@ class Scenes(Result):
         worst = max(endings, key=endings.__getitem__)
         where = f"It is most often stopped at “{worst}”, in {endings[worst].text}." if endings[worst] else ""
         sentence = f"The party comes through {tally.share(0).text} of {counted(tally.fights, 'adventure')}. {where}"
+        if (stalled := tally.share(UNFINISHED)) >= 0.005:
+            sentence = f"{sentence.strip()} In {stalled.text} it is stopped by a scene that never finishes."
         self._lasting = set(condition(lineup.fighters[0], "lasting"))
         super().__init__(sentence.strip(), table, self._chart)
 

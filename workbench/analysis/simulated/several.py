@@ -1,6 +1,6 @@
 """A result that is made of several simulations, and opens the fights of any of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -48,11 +48,6 @@ class Several(Result):
         if at is None:
             raise BadInput(f"Say whose fights to open, such as at={quoted(self._places[-1][0], 200)}.")
         raise unknown("simulation at", at, [names[0] for names in self._places])
-
-
-def names_of(label: str, values: Mapping[str, Any]) -> list[Any]:
-    """A point goes by its label or its values; where one thing varies, by that value too."""
-    return [label, values, *(values.values() if len(values) == 1 else ())]
 
 
 def outcomes_of(tallies: Sequence[Tally]) -> dict[int, str]:

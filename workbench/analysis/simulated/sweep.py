@@ -9,7 +9,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.estimates import Estimate, among, counted, figure
 from workbench.analysis.sides import fights_of, head_counts, is_party, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, column_for, measures_note, names_of, outcomes_of
+from workbench.analysis.simulated.several import Several, column_for, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
@@ -56,7 +56,7 @@ class Sweep(Several):
     def __init__(self, varying: Varying, tallies: list[Tally], measure: str) -> None:
         points, dials = [varying.values(point) for point in varying.points()], varying.dials
         places = [varying.words(point) for point in varying.points()]
-        self._made_of(tallies, [names_of(*each) for each in zip(places, points, strict=True)])
+        self._made_of(tallies, [[varying.words(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
         tests = len(points) * (len(outcomes_of(tallies)) if measure == "wins" and len(dials) == 1 else 1)
         found = [among(tally.measure(measure), tests) for tally in tallies]

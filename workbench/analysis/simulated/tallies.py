@@ -11,7 +11,7 @@ from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.sides import outcome_of_side
 from workbench.analysis.simulated.figures import Reckoning
-from workbench.core.errors import folded, whole_number
+from workbench.core.errors import BadInput, folded, whole_number
 from workbench.core.figures.measures import BUILT_IN
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
@@ -67,6 +67,9 @@ class Tally(Counts):
             return self.change_in_rounds(tests) if is_length else self.change(_OUTCOMES[folded(name)], tests)
         assert self.baseline
         ours, theirs = self.measure(name), self.baseline.measure(name)
+        units = [each.reckoning.columns.units for each in (self, self.baseline)]
+        if folded(name.rpartition(".")[2]) in ("dealt", "taken") and all(units) and units[0] != units[1]:
+            raise BadInput(f"{name} is in {units[0][0]} in one version and {units[1][0]} in another, so name the unit.")
         changes = self._changes.get(name)
         is_kept = self.reckoning.is_kept(name) and self.baseline.reckoning.is_kept(name)
         if not (changes and is_kept and changes.count == ours.n == theirs.n > 0):

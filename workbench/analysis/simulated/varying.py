@@ -56,6 +56,7 @@ class Dial:
     values: list[Any]
     choices: list[Any]
     setting: Setting
+    given: list[Any] | None = None  # whole sides and rules, as they were passed
 
 
 class Varying:
@@ -81,6 +82,12 @@ class Varying:
 
     def values(self, point: Point) -> dict[str, Any]:
         return {dial.key: dial.values[at] for dial, at in zip(self.dials, point, strict=True)}
+
+    def names(self, point: Point) -> list[Any]:
+        """What `at` may call a point: its values, as shown or as passed; where one thing varies, that value too."""
+        passed = {dial.key: (dial.given or dial.values)[at] for dial, at in zip(self.dials, point, strict=True)}
+        both = [self.values(point), passed]
+        return [*both, *(value for each in both for value in each.values() if len(each) == 1)]
 
     def words(self, point: Point) -> str:
         return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.dials))
@@ -154,6 +161,7 @@ def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
     if name in map(folded, _fields(given.rules)) or name not in ("rules", *groups):
         return None
     choices = _listed(key, values.values() if isinstance(values, Mapping) else values)
+    passed = choices
     if name == "rules":
         labels = [checked_rules(each).label for each in choices]
         setting = Setting(Order.WHOLE, lambda now: [now.rules], lambda now, rules: now._replace(rules=rules))
@@ -171,9 +179,9 @@ def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
 
         setting = Setting(Order.WHOLE, lambda now: [now.sides[number]], write)
     if isinstance(values, Mapping):
-        return Dial(key, list(values), choices, setting)
+        return Dial(key, list(values), choices, setting, passed)
     numbered = [f"{label} ({labels[: at + 1].count(label)})" for at, label in enumerate(labels)]
-    return Dial(key, numbered if len(set(labels)) < len(labels) else labels, choices, setting)
+    return Dial(key, numbered if len(set(labels)) < len(labels) else labels, choices, setting, passed)
 
 
 # A rule, a cell of a table, a head count or a line on a sheet

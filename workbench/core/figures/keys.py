@@ -26,9 +26,9 @@ Key: TypeAlias = tuple[int, str, str]  # one of the sorts below, and two words
     TOLD,  # event, and a number's name or ""; only for measures
     TOLD_OF,  # the same, for its target
     MEASURE,  # "", its place
-    NEWCOMER,  # no figure: compiled code finds a newcomer's row by it, their part and their name
+    NEWCOMER,  # no figure: compiled code finds a newcomer's row by it, their part and side, and their name
 ) = SORTS = range(12)
-PRESENT, SIDE, OUT, LEFT, DOWN = "present", "side", "out", "left", "down"
+PRESENT, OUT, LEFT, DOWN = "present", "out", "left", "down"
 TIMES_DOWN, TURNS, ROUNDS = "times down", "turns", "rounds"
 WON = "won"  # of one part of an adventure
 NAMED = (Fighter, Enum, Row)

@@ -25,7 +25,7 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
     if rest := table._book.rest:
-        return f"The {rest_name(rest)} is over"
+        return f"The {rest_name(rest)} is over" + ", and nobody is left standing" * (result == "lost")
     winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
     names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
     if not table.round and result != "called":

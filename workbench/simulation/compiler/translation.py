@@ -94,7 +94,7 @@ class Translator:
             **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
             **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
             "_rows_after": Items(WHOLE, True),
-            "_part_name": WORD,
+            "_side_names": Items(WORD, True),
             "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),
             "_rules": rules,

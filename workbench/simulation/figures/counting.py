@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.core.adventure import stays_behind
-from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, SIDE, TIMES_DOWN, TOLD, TOLD_OF, WON
+from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.watching import Watching
 from workbench.core.table import Table
 from workbench.simulation.figures.rows import WHOLE_FIGHT
@@ -12,10 +12,10 @@ from workbench.simulation.figures.rows import WHOLE_FIGHT
 class Counting(Watching[Any]):
     """These methods are compiled. The last few are done one way in plain Python and another in compiled code."""
 
+    _side_names: tuple[str, ...]  # the first half of a newcomer's row
     _is_measured: int
     # For one part of an adventure.
     _part: int
-    _part_name: str
     _parts_left: int
     _part_row: int
     _rows_after: tuple[int, ...]  # for each of the party, as they come out of it
@@ -81,8 +81,6 @@ class Counting(Watching[Any]):
 
     def _count_end(self, row: Any, fighter: Any) -> None:
         self._count(row, OWN, "", PRESENT, 1)
-        if fighter.side:
-            self._count(row, OWN, "", SIDE, fighter.side)
         if self._book.is_out(self._rules, fighter):
             self._count(row, OWN, "", OUT, 1)
         elif fighter.left:

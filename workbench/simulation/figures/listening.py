@@ -35,7 +35,8 @@ class Listening(Counting):
         for fighter, row in zip(self.fighters, rows.seats[part], strict=True):
             fighter._figures_row = row
         self._rows_after, self._part_row = rows.after[part], rows.parts[part]
-        self._part, self._part_name, self._parts_left, self._rest = part, str(part), len(rows.parts) - part - 1, rest
+        self._side_names = rows.side_names[part]
+        self._part, self._parts_left, self._rest = part, len(rows.parts) - part - 1, rest
         self._is_measured = self._rounds_before = 0
         self._winner = UNFINISHED
         self._heard: Heard = defaultdict(int)
@@ -93,7 +94,7 @@ class Listening(Counting):
 
     def _summoned(self, name: str, side: int) -> Any:
         fighter = super()._summoned(name, side)
-        fighter._figures_row = self._part_name, fighter.name
+        fighter._figures_row = self._side_names[min(side, len(self._side_names) - 1)], fighter.name
         return fighter
 
     def _row_of(self, target: Any) -> Any:

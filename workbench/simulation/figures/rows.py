@@ -1,4 +1,4 @@
-"""Whose figures go in which row. A newcomer's row is their part and name, as nobody knows of them beforehand."""
+"""Whose figures go in which row. A newcomer's row is two words: one for their part and side, and their name."""
 
 from collections.abc import Hashable
 from itertools import count
@@ -18,6 +18,8 @@ class Rows:
         self.after = [tuple(next(numbers) for _ in party if lineup.adventure) for _ in lineup.stages]
         self.parts = [next(numbers) if lineup.adventure else WHOLE_FIGHT for _ in lineup.stages]
         self.count = next(numbers)
+        sides = range(len(lineup.sides) + 1)  # the last is for any that a rule has made up
+        self.side_names = [tuple(f"{part:03} {side:03}" for side in sides) for part in range(len(lineup.stages))]
         scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest]
         self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
         self._names: dict[Hashable, str] = {}
@@ -41,8 +43,8 @@ class Rows:
 
     def name(self, row: Hashable) -> str | None:
         """Of a fighter; None for any other row."""
-        return row[1] + self._scenes.get(int(row[0]), "") if isinstance(row, tuple) else self._names.get(row)
+        return row[1] + self._scenes.get(int(row[0][:3]), "") if isinstance(row, tuple) else self._names.get(row)
 
     def side(self, row: Hashable) -> int | None:
         """On which they start."""
-        return self._sides.get(row)
+        return int(row[0][4:]) if isinstance(row, tuple) else self._sides.get(row)

@@ -11,7 +11,7 @@ from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, column_for, measures_note, names_of
+from workbench.analysis.simulated.several import Several, column_for, measures_note
 from workbench.analysis.simulated.tallies import Tally, slow_note
 from workbench.analysis.simulated.tuning.search import Search
 from workbench.analysis.simulated.tuning.targets import Target, read_targets
@@ -68,7 +68,7 @@ class Tuned(Several):
         said = [self._lead(), *map(self._never, self._unreached), *map(self._pull, pulling)]
         note = joined(*self._doubts(), *self._caveats())
         points = sorted(search.tried)
-        places = [names_of(varying.words(point), varying.values(point)) for point in points]
+        places = [[varying.words(point), *varying.names(point)] for point in points]
         self._made_of([self._tally(point) for point in points], places)
         self._usual = points.index(best)
         super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)

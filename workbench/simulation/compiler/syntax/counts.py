@@ -96,8 +96,9 @@ class _Counter:
         return self.flow.from_real(NUMBER, found)
 
     def seat(self, newcomer: Value) -> None:
-        part, name = storage.field(self.flow, self.table, "_part_name"), storage.field(self.flow, newcomer, "name")
-        row = figures.newcomers_row(self.flow, part.cell, name.cell)
+        side, name = (storage.field(self.flow, newcomer, each) for each in ("side", "name"))
+        side_name = storage.item(self.flow, storage.field(self.flow, self.table, "_side_names"), side)
+        row = figures.newcomers_row(self.flow, side_name.cell, name.cell)
         storage.set_field(self.flow, newcomer, "_figures_row", whole(row))
 
     def count_values(self, row: Value, fighter: Value) -> None:

@@ -141,7 +141,8 @@ def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
     assert (best.physique, best.unarmed, best.quickness, found.table.dominant[0]) == (6, 6, 6, True)
     assert (best.adept, best.willpower, RULES.game.budget(RULES, best).spent) == (True, 6, 38)
     assert found.dead == ["perception", "melee", "ranged", "education"]
-    assert found.note == "Held as on Ann: weapon, carried, wears and armor." and "bouncer" not in found.sentence
+    assert found.note.startswith("Held as on Ann: weapon, carried, wears and armor. Only one climb got this far")
+    assert "bouncer" not in found.sentence
 
 
 def test_the_search_varies_what_is_priced_and_what_is_asked_for():

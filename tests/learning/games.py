@@ -11,10 +11,10 @@ class Rules(core.Rules):
     goal: int = filled(12, "What wins", 1, 99)
 class Character(core.Character): pass
 class Fighter(core.Fighter):
-    score: int = tracked(0, lasting=True)
+    score: int = tracked(0)
     bluff: int = 0
     _secret: int = 0
-    marks: dict[str, int] = tracked({{}})
+    marks: dict[str, int] = tracked({{}}, lasting=True)
 def turn(rules, table, me, foe):
 {turn}
 def play_round(rules, table):

@@ -18,6 +18,13 @@ GUESS = """
     {after}
     me.score += 4 * ((guess == "high") == ({coin} == 2))
 """
+# There is one charm for the day. It beats anyone, and only the Fox needs beating.
+SAVING = """
+    if me.seat == 0:
+        is_used = table.choose(me, "charm", "use", {"use": not me.marks, "save": True}) == "use"
+        me.marks |= {"used": 1} if is_used else {}
+        (me if is_used or foe.name != "Fox" else foe).score = 12
+"""
 TOSS = "table.roll(me, 'coin', 'd2')"
 
 
@@ -143,6 +150,19 @@ def test_an_interrupt_keeps_the_best_so_far(monkeypatch):
     monkeypatch.setattr(Network, "learn", learn)
     learned = wb.learn(rules, hare, tortoise, fights=10_000)
     assert learned.is_better and 3_000 < learned.fights < 4_000 and "interrupted" in learned.note
+
+
+def test_it_saves_for_a_later_scene_of_an_adventure():
+    rules, hare, tortoise = race(SAVING)
+    day = wb.Adventure(hare, tortoise, tortoise.replace(name="Fox"))
+    learned = wb.learn(rules, day, fights=1_000, engine="interpreted")
+    assert learned.scripted == 0 and learned.wins == 1 == wb.simulate(learned.rules, *learned.sides, fights=9).wins[0]
+    assert learned.fight().fight.winner == 0
+
+
+def test_a_game_with_no_tactic_works_everywhere():
+    race()
+    assert wb.check_game("race", fights=2)
 
 
 def test_with_no_choice_there_is_nothing_to_learn():

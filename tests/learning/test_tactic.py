@@ -108,6 +108,15 @@ def test_it_hints_in_the_stepper_from_the_dice_as_typed_and_its_log_resumes(rule
     assert wb.replay(fight.finish().path, rules).verdict == "same"
 
 
+def test_a_newcomer_may_be_the_first_to_have_it(rules):
+    def choices(tactic):
+        fight = wb.Fight(rules, FAIR, [FAIR] * 2, seed=1)
+        fight.add(GOOD.replace(tactic=tactic), 0)
+        return [line["choice"] for line in fight.finish().view.lines if line["kind"] == "choice"]
+
+    assert choices("learned") != choices("steady")
+
+
 def test_playing_it_needs_neither_numpy_nor_numba():
     code = f"""
 import sys
@@ -116,7 +125,8 @@ import workbench as wb
 from workbench.games.matrix import Character, Rules
 print(wb.Fight(Rules().with_tactic(wb.load_tactic({str(SAVED)!r})), {GOOD!r}, {FAIR!r}, seed=1).finish().result)
 """
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120).stdout == "won\n"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", timeout=120)
+    assert ran.stdout == "won\n"
 
 
 def test_it_is_saved_and_loaded_whole(rules):

@@ -58,7 +58,7 @@ def search_builds(
         for _ in range(starts):
             winners.append(search.climb(search.random_build()))
             advance(1)
-    return Builds(search, list(dict.fromkeys(winners)), [search.random_build() for _ in range(FIELD)])
+    return Builds(search, winners, [search.random_build() for _ in range(FIELD)])
 
 
 class _Search:
@@ -220,7 +220,8 @@ class Builds(Result):
     loses to no other winner.
     """
 
-    def __init__(self, search: _Search, winners: list[Character], field: list[Character]) -> None:
+    def __init__(self, search: _Search, ends: list[Character], field: list[Character]) -> None:
+        winners = list(dict.fromkeys(ends))
         rules, seed, fights = search.rules, draw_at(search.seed, 2), search.fights * 2
         varied = list(dict.fromkeys(dial.field.name for dial in search.dials))
         self.held = [name for name in fields_of(type(search.like)) if name not in ("name", *varied)]
@@ -272,7 +273,10 @@ class Builds(Result):
         grid.columns = pd.Index([dial.name for dial in shown])
         draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False) if shown else None
         held = f"Held as on {search.like.name}: {listed(self.held, 20)}." * bool(self.held)
-        super().__init__(sentence, table, draw, joined(held, slow_note(pooled)))
+        first = winners[order[0]]
+        is_alone = sum(each == first or not beats(duel(first, each), 0) for each in ends) < 2
+        lucky = "Only one climb got this far, so more starts may find a better build." * is_alone
+        super().__init__(sentence, table, draw, joined(held, lucky, slow_note(pooled)))
 
 
 def _cell(value: Any) -> Any:

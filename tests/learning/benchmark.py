@@ -1,4 +1,4 @@
-"""Learning at its usual budget, beside exact answers. `python -m tests.benchmark learning` runs it."""
+"""Learning, beside exact answers. `python -m tests.benchmark learning` runs it."""
 
 import time
 
@@ -30,14 +30,13 @@ OPTIONS = {
 }
 
 
-def report(name, rules, *sides, best=None):
+def report(name, rules, *sides, best=None, fights=None):
     began = time.process_time()
-    learned = wb.learn(rules, *sides)
+    learned = wb.learn(rules, *sides, fights=fights)
     seconds = time.process_time() - began
     found = f", {learned.gain / (best - learned.scripted):.0%} of the gain to {best:.4f}" if best else ""
     print(f"{name}: {learned.sentence} That is {seconds:.0f} s of processor time{found}.\n{learned.advice}", flush=True)
     assert not best or learned.wins.low < best
-    return learned
 
 
 def groups():
@@ -50,11 +49,14 @@ def groups():
 
 
 def learning():
-    players = {name: report(name, matrix.Rules(), *duel, best=best_share(*duel)) for name, duel in DUELS.items()}
-    values, best = wb.option_values(players["fair"]).table.set_index(["topic", "option"]), best_share(FAIR, FAIR)
+    for name, duel in DUELS.items():
+        report(name, matrix.Rules(), *duel, best=best_share(*duel))
+    values = wb.option_values(matrix.Rules(), FAIR, FAIR, fights=200_000).table.set_index(["topic", "option"])
+    best = best_share(FAIR, FAIR)
     for name, option in OPTIONS.items():
         row, exact = values.loc[option], best - best_share(FAIR, FAIR, [name])
         print(f"Forbidding {name} costs {row.cost:.3f} ({row.low:.3f} to {row.high:.3f}), and exactly {exact:.3f}")
-    print(wb.learn(matrix.Rules(), FAIR, FAIR, side="all").sentence)
+    for name in ("fair", "quick"):
+        print(wb.learn(matrix.Rules(), *DUELS[name], side="all", fights=100_000).sentence)
     for matchup in groups():
-        report(*matchup)
+        report(*matchup, fights=40_000)

@@ -152,7 +152,9 @@ class Learned(Result):
         training = f"{counted(self.fights, 'fight')} of training"
         if school.is_all:
             takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
-            left = f" Another learner, against the rest, changes that by {listed(takers)}." * bool(takers)
+            is_settled = all(each.low <= 0 for each in self.left_to_take)
+            lead = "No other learner gained on that: the best made" if is_settled else "Another learner can still make"
+            left = f" {lead} a change of {listed(takers)}." * bool(takers)
             return (
                 f"With every side learning, over {training}, {who} wins {self.wins.text} of {fresh};"
                 f" as scripted it wins {self.scripted.text}.{left}"

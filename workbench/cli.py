@@ -210,7 +210,7 @@ def _kit_options(parser: argparse.ArgumentParser) -> None:
     add("--playtest", default="", metavar="NAME", help="heads every log")
     add("--send-to", default="", metavar="WHERE", help="where playtesters should send their logs")
     add("--also", action="append", default=[], metavar="FILE", help="one more file that the game reads in play")
-    add("--direct", action="store_true", help="fetch the runtime without npm or pip")
+    add("--direct", action="store_true", help="fetch the runtime without npm")
     add("--serve", action="store_true", help="try the kit, on localhost")
     add("--port", type=int)
     add("--no-browser", action="store_true")

@@ -33,6 +33,6 @@ def hosting():
 @pytest.fixture(autouse=True)
 def kept_to_this_computer(monkeypatch):
     """No test asks the public addresses, or leaves a designer's folder on the path."""
-    for name in ("PYODIDE_RELEASE", "NPM_FILE", "WHEEL"):
+    for name in ("PYODIDE_RELEASE", "NPM_FILE"):
         monkeypatch.setattr(runtime, name, "nowhere:{file}")
     monkeypatch.setattr(sys, "path", list(sys.path))

@@ -1,8 +1,10 @@
 """Fetching the runtime without npm or pip, from a local stand-in for the public hosts."""
 
 import hashlib
+import io
 import re
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -14,16 +16,22 @@ from workbench.workspace.kit import runtime
 HOSTED = {
     "release/v1.0/full/pyodide.mjs": "python",
     "npm/@widgets/manager@2.0/dist/embed.js": "widgets",
-    "pypi/py3/d/dice/dice-3.0-py3-none-any.whl": "wheel",
 }
-FETCHED = {Path(name).name: text.encode() for name, text in HOSTED.items()}
+WHEEL = "dice-3.0-py3-none-any.whl"
+with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    archive.writestr("dice-3.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: dice\nVersion: 3.0\n")
+    archive.writestr("dice-3.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+FETCHED = {Path(name).name: text.encode() for name, text in HOSTED.items()} | {WHEEL: packed.getvalue()}
 
 
 @pytest.fixture
 def web(home, hosting, monkeypatch):
     python, widgets, wheel = (hashlib.sha256(data).hexdigest() for data in FETCHED.values())
     scripts = {"pyodide@1.0": {"pyodide.mjs": python}, "@widgets/manager@2.0": {"dist/embed.js": widgets}}
-    monkeypatch.setattr(runtime, "PINS", {"npm": scripts, "wheels": {"dice-3.0-py3-none-any.whl": wheel}})
+    monkeypatch.setattr(runtime, "PINS", {**runtime.PINS, "npm": scripts, "wheels": {WHEEL: wheel}})
+    (home / WHEEL).write_bytes(FETCHED[WHEEL])
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", home.as_uri())
     monkeypatch.setenv("WORKBENCH_CACHE", str(home / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     for name, text in HOSTED.items():
@@ -31,7 +39,6 @@ def web(home, hosting, monkeypatch):
     with hosting(home / "web") as port:
         monkeypatch.setattr(runtime, "PYODIDE_RELEASE", f"http://127.0.0.1:{port}/release/v{{version}}/full/{{file}}")
         monkeypatch.setattr(runtime, "NPM_FILE", f"http://127.0.0.1:{port}/npm/{{name}}@{{version}}/{{file}}")
-        monkeypatch.setattr(runtime, "WHEEL", f"http://127.0.0.1:{port}/pypi/{{python}}/{{name[0]}}/{{name}}/{{file}}")
         yield home / "web"
 
 
@@ -40,11 +47,10 @@ def test_without_node_or_pip_the_files_come_from_the_release_and_are_cached(web,
     monkeypatch.setattr(runtime, "find_spec", lambda name: None)
     said = []
     assert runtime.runtime_files(said.append) == FETCHED
-    assert said == ["Fetching Pyodide from its own release…", "Fetching its libraries from PyPI…"]
+    assert said == ["Fetching Pyodide from its own release…", "Fetching its libraries through pip…"]
     assert runtime.runtime_files(said.append) == FETCHED and len(said) == 2
-    for file in (home / "cache" / "kit").iterdir():
-        file.write_bytes(b"damaged")
-    assert runtime.runtime_files(said.append) == FETCHED and len(said) == 4
+    (home / "cache" / "kit" / runtime.pins()[0].sha256).write_bytes(b"damaged")
+    assert runtime.runtime_files(said.append) == FETCHED and len(said) == 3
 
 
 def test_a_file_with_another_hash_is_refused(web):

@@ -22,10 +22,9 @@ from workbench.core.errors import BadInput
 from workbench.core.files.text import write_whole
 
 PINS = tomllib.loads(Path(__file__).with_name("runtime.toml").read_text(encoding="utf-8"))
-# Used only in place of npm or pip.
+# Used only in place of npm.
 PYODIDE_RELEASE = "https://cdn.jsdelivr.net/pyodide/v{version}/full/{file}"
 NPM_FILE = "https://cdn.jsdelivr.net/npm/{name}@{version}/{file}"
-WHEEL = "https://files.pythonhosted.org/packages/{python}/{name[0]}/{name}/{file}"
 PATIENCE = 600  # seconds for npm or pip
 MOST_BYTES = 50_000_000
 
@@ -42,8 +41,6 @@ class Pin(NamedTuple):
 
     @property
     def addresses(self) -> list[str]:
-        if self.is_wheel:
-            return [WHEEL.format(python=self.file.split("-")[2], **self._asdict())]
         return [each.format(**self._asdict()) for each in [PYODIDE_RELEASE] * (self.name == "pyodide") + [NPM_FILE]]
 
     def fits(self, data: bytes) -> bool:
@@ -60,18 +57,17 @@ def pins() -> list[Pin]:
 
 
 def runtime_files(say: Callable[[str], object], direct: bool = False) -> dict[str, bytes]:
-    """By their names. With `direct`, npm and pip are not used even if they are here."""
+    """By their names. With `direct`, npm is not used even if it is here."""
     found = {pin: data for pin in pins() if (data := _cached(pin))}
     npm = None if direct else shutil.which("npm")
-    has_pip = not direct and find_spec("pip") is not None
     scripts, wheels = ([pin for pin in pins() if pin not in found and pin.is_wheel == kind] for kind in (False, True))
     if scripts:
         say(f"Fetching Pyodide {'through npm' if npm else 'from its own release'}…")
     for pin, data in _through_npm(npm, scripts) if npm else map(_from_the_web, scripts):
         found[pin] = _keep(pin, data)
     if wheels:
-        say(f"Fetching its libraries {'through pip' if has_pip else 'from PyPI'}…")
-    for pin, data in _through_pip(wheels) if has_pip and wheels else map(_from_the_web, wheels):
+        say("Fetching its libraries through pip…")
+    for pin, data in _through_pip(wheels) if wheels else ():
         found[pin] = _keep(pin, data)
     return {PurePosixPath(pin.file).name: found[pin] for pin in pins()}
 
@@ -114,7 +110,11 @@ def _through_pip(wanted: Sequence[Pin]) -> Iterator[tuple[Pin, bytes]]:
     options += ["--disable-pip-version-check", *(f"--platform={each}" for each in PINS["platforms"])]
     with tempfile.TemporaryDirectory() as folder:
         names = [f"{pin.name}=={pin.version}" for pin in wanted]
-        _run("pip", [sys.executable, "-m", "pip", "download", *options, *names], folder)
+        python = sys.executable
+        if not find_spec("pip"):  # as in an environment that uv made; Python itself brings one
+            _run("venv", [python, "-m", "venv", "with-pip"], folder)
+            python = str(Path(folder, "with-pip", "Scripts" if os.name == "nt" else "bin", "python"))
+        _run("pip", [python, "-m", "pip", "download", *options, *names], folder)
         for pin in wanted:
             yield pin, file.read_bytes() if (file := Path(folder, pin.file)).exists() else b""
 
@@ -126,7 +126,8 @@ def _run(tool: str, words: list[str], folder: str) -> None:
     except (subprocess.TimeoutExpired, OSError) as cause:
         done, said = None, str(cause)
     if not done or done.returncode:
-        raise BadInput(f"{tool} could not fetch the kit's runtime. To do without it, add --direct. It said:\n{said}")
+        way_round = " To do without it, add --direct." * (tool == "npm")
+        raise BadInput(f"{tool} could not fetch the kit's runtime.{way_round} It said:\n{said}")
 
 
 def _from_the_web(pin: Pin) -> tuple[Pin, bytes]:

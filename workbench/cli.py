@@ -59,7 +59,9 @@ def check(given: Any) -> int:
     if not verdicts:
         raise BadInput(f"There are no logs in {', '.join(given.paths)}.")
     for replay in verdicts:
-        print(f"{'SKIPPED' if replay.verdict == 'needs its rest' else replay.verdict.upper():<8} {replay}")
+        is_skipped = replay.verdict in ("needs its rest", "another copy")
+        print(f"{'SKIPPED' if is_skipped else replay.verdict.upper():<8} {replay}")
+    verdicts = [each for each in verdicts if each.verdict != "another copy"]
     fights, rests = ([each.verdict for each in verdicts if each.is_rest == is_rest] for is_rest in (False, True))
     if fights:
         print(f"{fights.count('same')} of {len(fights)} replay as they were recorded.")

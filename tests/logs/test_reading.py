@@ -359,3 +359,4 @@ def test_feedback_from_both_copies_of_a_fight_that_was_open_twice_is_kept(home):
         "from the second",
     ]
     assert list(logs.events.query("kind == 'debrief'").fun) == [4] and list(logs.fights.result) == ["won"]
+    assert main(["check", "twice"]) == 0

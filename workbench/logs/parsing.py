@@ -8,6 +8,7 @@ from workbench.logs.columns import COLUMNS, END, FORMAT, KINDS, NEEDED, WHOLE, n
 from workbench.logs.recording import Line, Recording
 from workbench.logs.sources import Problem, Sheet, is_header
 
+FORKED = "The notes and debriefs of both are kept."
 FEEDBACK = ("note", "debrief")
 
 
@@ -116,7 +117,7 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
                 fights[each.fight] = best
                 if row := _first_disagreement(other, best):
                     cause = f"From here it disagrees with {best.file}, a copy of the same fight, which is used instead."
-                    problems.append(Problem(other.file, row, f"{cause} The notes and debriefs of both are kept."))
+                    problems.append(Problem(other.file, row, f"{cause} {FORKED}"))
                     forks.append(other)
     for fork in forks:
         _take_feedback(fights[fork.fight], fork)

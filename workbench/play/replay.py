@@ -17,7 +17,7 @@ from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.rules import Rules
 from workbench.logs.columns import COLUMNS, STORY, Record
-from workbench.logs.parsing import gather
+from workbench.logs.parsing import FORKED, gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
 from workbench.play.itinerary import NeedsRest, saved_lineup
@@ -35,7 +35,7 @@ class Replay:
     """
 
     file: str
-    verdict: Literal["same", "differs", "needs house rules", "needs its rest", "unreadable"]
+    verdict: Literal["same", "differs", "needs house rules", "needs its rest", "another copy", "unreadable"]
     text: str
     step: int | None = None
     round: int | None = None
@@ -62,7 +62,11 @@ def check_logs(
     recordings, problems = gather(sheets_at(locate(path)))
     for file, row, cause in problems:
         if cause != SKIPPED:
-            yield Replay(file, "unreadable", f"Row {row}: {cause}" if row else cause)
+            yield Replay(
+                file,
+                "another copy" if cause.endswith(FORKED) else "unreadable",
+                f"Row {row}: {cause}" if row else cause,
+            )
     stock_rules = stock_rules_finder()
     for recording in recordings:
         try:

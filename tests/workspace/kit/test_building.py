@@ -126,3 +126,9 @@ def test_a_kit_is_served_on_localhost(home, capsys):
                 assert response.read() == b"a page"
         finally:
             server.terminate()
+
+
+def test_a_saved_character_who_could_not_fight_is_refused():
+    write("characters/matrix/tom.toml", 'name = "Tom"\nweapon = "harpoon"')
+    with pytest.raises(BadInput, match=r"tom\.toml could not fight.*harpoon"):
+        recipe_for("matrix").follow()

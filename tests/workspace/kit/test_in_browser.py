@@ -24,14 +24,11 @@ NO_STORAGE = """() => {
 }"""
 
 
-def visit(phone, port):
-    page = phone.new_page()
-    page.goto(f"http://127.0.0.1:{port}/some/kit/")
+def opened(page):
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.wait_for_selector("body:not(.loading), body.failed", timeout=STARTING)
     expect(page.locator("#warnings")).to_be_empty()
     expect(page.get_by_text("Who fights?")).to_be_visible()
-    return page
 
 
 def tap(page, *keys):
@@ -82,7 +79,8 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
     phone.set_default_timeout(60_000)
 
     with hosting(home / "site") as port:
-        page = visit(phone, port)
+        (page := phone.new_page()).goto(f"http://127.0.0.1:{port}/some/kit/")
+        opened(page)
         expect(page.locator("#tonight")).to_contain_text("Is <b>wild</b> worth it?")
         expect(page.locator(".wb-side .wb-chip")).to_contain_text(["Zoë", "Duellist"])
         assert fits(page) and len(page.frames) == 1
@@ -111,11 +109,12 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
         assert "And now?" in page.evaluate("fetch('./').then((response) => response.text())")
         assert page.evaluate(UPDATED) == 1
         answer(page, "Enter the dice")
-        page.close()
+        page.get_by_placeholder("A note on this moment").fill("not yet pinned")
 
     # The host is gone.
     phone.set_offline(True)
-    page = visit(phone, port)
+    page.reload()
+    opened(page)
     expect(page.locator("#tonight")).to_contain_text("And now?")
     expect(page.locator(".wb-offer")).to_contain_text("Spring")
     expect(page.locator("#logs")).to_have_text("1 fight not sent")
@@ -132,7 +131,7 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
     assert main(["check", str(first), "--house-rules", "house.py"]) == 0
     assert main(["report", str(first)]) == 0
     report = (home / "playtest-report.html").read_text(encoding="utf-8")
-    assert "on the train" in report and "typed, and never saved" in report
+    assert "on the train" in report and "typed, and never saved" in report and "not yet pinned" in report
     with zipfile.ZipFile(first) as archive:
         [log] = [archive.extract(name, home / "back") for name in archive.namelist()]
     assert list(wb.read_logs(log).fights.version) == [rules.version]

@@ -79,7 +79,9 @@ def wanted(dice: Dice) -> str:
     total = f"a total from {dice.low} to {dice.high}"
     if any(group.reroll for group in groups):
         return f"{total}, or the faces, each followed by its reroll"
-    if sum(group.count + group.depth for group in groups) > 1:
+    if any(group.depth for group in groups):
+        return f"{total}, or the faces, with another after each that explodes"
+    if sum(group.count for group in groups) > 1:
         return f"{total}, or the faces"
     return f"{total}, or the tens and then the units" if any(map(_has_tens, groups)) else total
 
@@ -128,7 +130,9 @@ def _read_faces(dice: Dice, words: list[str], in_pairs: bool = False) -> Shown:
     def next_face(group: Handful) -> int:
         is_pair = in_pairs and _has_tens(group)
         if len(left) <= is_pair:
-            raise BadInput(f"{len(words)} faces are too few for {dice}. Give {wanted(dice)}.")
+            raise BadInput(
+                f"{len(words)} {'faces are' if words[1:] else 'face is'} too few for {dice}. Give {wanted(dice)}."
+            )
         return _paired(dice, group, left.pop(), left.pop()) if is_pair else _face(dice, group, left.pop())
 
     thrown = _throw(dice, next_face)

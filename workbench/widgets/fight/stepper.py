@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.adventure import Adventure
+from workbench.core.code.house_rules import NeedsHouseRules
 from workbench.core.errors import BadInput
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
@@ -143,10 +144,17 @@ class Stepper(Panel):
 
     def _reopen(self, recent: Recent) -> None:
         rules = self._rules if recent.game == self._rules.game.name.lower() else None
-        if recent.is_adventure:
-            self._attempt(lambda: self._show_fight(self._resumed(recent.file, rules)))
-        else:
-            self._attempt(lambda: self._show_fight(Fight.resume(recent.file, rules)))
+
+        def resume() -> None:
+            try:
+                self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
+            except NeedsHouseRules as need:
+                why = str(need).split(" Pass ")[0]
+                raise BadInput(
+                    f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({why})"
+                ) from None
+
+        self._attempt(resume)
 
     def _resumed(self, file: Path, rules: Rules | None) -> Journey:
         """With the rests of whichever prepared adventure has them all."""

@@ -16,6 +16,7 @@ from workbench.core.game import Roster, load_game
 from workbench.core.lineup import Lineup
 from workbench.core.model import plain
 from workbench.core.names import check_count
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 
 EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
@@ -48,6 +49,8 @@ class Recipe:
         roster = Roster(rules.game.roster)
         for file in self.characters:
             sheet = rules.game.character.load(file)
+            with about_file(f"{file} could not fight, so mend it or leave it out with --character"):
+                Rulebook(rules).fighter(rules, sheet)
             labels = (sheet.name, f"{sheet.name} (designer's)", f"{sheet.name} ({Path(file).name})")
             roster[next((label for label in labels if label not in roster), labels[-1])] = sheet
         encounters: dict[str, Any] = {}

@@ -3,6 +3,7 @@ import { fetched } from "./fetching.js";
 import { offerKeys } from "./keys.js";
 import { connect } from "./widgets.js";
 
+const TIME_TO_STORE = 1500; // ms
 const $ = (selector) => document.querySelector(selector);
 const kit = JSON.parse($("#kit").textContent);
 const made = (tag, values) => Object.assign(document.createElement(tag), values);
@@ -46,7 +47,11 @@ async function keepForOffline() {
     const registration = await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
     await registration.update().catch(() => null);
     const keeper = registration.installing ?? registration.waiting ?? registration.active;
-    const look = () => ["activated", "redundant"].includes(keeper.state) && say(keeper.state === "activated");
+    const look = () => {
+      if (!["activated", "redundant"].includes(keeper.state)) return;
+      keeper.onstatechange = null; // a newer kit's keeper will make this one redundant
+      say(keeper.state === "activated");
+    };
     keeper.onstatechange = look;
     look();
   } catch {
@@ -133,5 +138,11 @@ widgets.catch((error) => failed(error.message));
 $("#send").onclick = () => ask("pack");
 $("#logs").onclick = () => ask("list");
 document.addEventListener("visibilitychange", () => ask(document.hidden ? "away" : "look"));
-addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (isAtRisk) event.preventDefault();
+  if (![...document.querySelectorAll(".wb-grow input")].some((box) => box.value.trim())) return;
+  // A reload stops the worker at once, so hold the page while it stores what has been typed.
+  ask("away");
+  for (const end = performance.now() + TIME_TO_STORE; performance.now() < end; );
+});
 ask("start", { kit });

@@ -191,3 +191,24 @@ def test_with_no_choice_there_is_nothing_to_learn():
 def test_bad_input_is_refused(given, words):
     with pytest.raises(wb.BadInput, match=words):
         wb.learn(*planted()[:3], **given)
+
+
+def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home):
+    *_, learned = planted()
+    again = wb.learn(learned.rules, *learned.sides, side=1, fights=20)
+    assert again.tactic == learned.tactic and "its earlier tactic" in again.sentence
+    (home / "notes.txt").write_text("mine", encoding="utf-8")
+    with pytest.raises(wb.BadInput, match="not a saved tactic"):
+        again.tactic.save("notes.txt")
+    assert again.tactic.save("a.json") == learned.tactic.save("a.json")
+
+
+def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_is_no_change():
+    rules, hare, tortoise = race()
+    first, second = (wb.learn(rules, tortoise, hare, side=1, fights=200) for _ in range(2))
+    assert (first._course.network.numbers()[0] == second._course.network.numbers()[0]).all()
+
+    class Idle(next(iter(rules.tactics.values()))):
+        pass
+
+    assert not first.tactic.note(first.rules.with_tactic(Idle)) and first.tactic.note(rules.replace(max_rounds=9))

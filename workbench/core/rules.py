@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -60,10 +60,10 @@ class Rules(Model):
         scripts = {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
         return scripts | {name: scripts[each.script_for("")] for name, each in self._house.learned.items()}
 
-    @property
-    def _unlearned(self) -> Self:
-        copy = self.model_copy()
-        copy._house = dataclasses.replace(self._house, learned={})
+    def _as_learned(self, scripts: Collection[str]) -> Self:
+        """All that a learned tactic rests on: of the added tactics, only the scripts that it revises."""
+        copy, tactics = self.model_copy(), {name: each for name, each in self._house.tactics.items() if name in scripts}
+        copy._house = dataclasses.replace(self._house, learned={}, tactics=tactics)
         return copy
 
     @property

@@ -1,6 +1,7 @@
 """A learned tactic as a value: plain data, which is saved as JSON and holds no code."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -74,16 +75,18 @@ class LearnedTactic(BaseModel, Learned):
 
     def note(self, rules: Rules) -> str:
         """A sentence if these are not the rules that it learned under."""
-        if rules._unlearned.version == self.version:
+        if rules._as_learned(self.scripts.values()).version == self.version:
             return ""
         return f"The rules have changed since the tactic {self.name!r} was learned, so it may no longer play well."
 
     def save(self, path: PathLike) -> Path:
-        """Write it as JSON, for `wb.load_tactic`."""
+        """Write it as JSON, for `wb.load_tactic`. It replaces an earlier tactic, and never any other file."""
         content = {"format": FORMAT, **self.model_dump()}
         lines = [f"{json.dumps(key)}: {json.dumps(each, separators=(',', ':'))}" for key, each in content.items()]
         try:
-            write_whole(file := locate(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+            if (file := locate(path)).exists() and not re.search(rb'"format"\s*:[^{]*"scripts"', file.read_bytes()):
+                raise BadInput(f"{file.name} is already there and is not a saved tactic; choose another name.")
+            write_whole(file, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
         except OSError as cause:
             raise BadInput(f"{Path(path).name} cannot be written ({cause.strerror}).") from None
         return file

@@ -55,13 +55,14 @@ class PlainFights:
             table._next = [later]
         return tables[0]
 
-    def play(self, number: int) -> Listening:
-        """The table at which it ended, with its figures."""
+    def play(self, number: int, just_once: bool = False) -> Listening:
+        """The table at which it ended, with its figures. Unless `just_once`, it may be played again as a check."""
         played = 0
         with designers_code(lambda: played):
             for played, table in enumerate(self._rounds(number)):  # noqa: B007 (the watchdog reads the count)
                 pass
-        self.lineup.trials.after_fight(lambda: self._rounds(number))
+        if not just_once:
+            self.lineup.trials.after_fight(lambda: self._rounds(number))
         return table
 
     def batch(self, first: int, tables: Iterator[Listening] | Sequence[Listening]) -> Batch:

@@ -81,13 +81,13 @@ class Learned(Result):
         self.fights, self.seed = course.done if course else 0, school.seed
         was_stopped = bool(course and course.done < course.fights)
         best = course and (course.tests[-1] if school.is_all else course.best(school.side))
-        self.tactic: LearnedTactic = school.tactic(best.numbers) if best else school.script
+        self.tactic: LearnedTactic = school.tactic(best.numbers) if best else school.before
         fresh = max(10, round(school.fresh_fights * (AFTER_AN_INTERRUPT if was_stopped else 1)))
-        script, tally = school.measured([school.lineup(school.script), school.lineup(self.tactic)], fresh)
+        script, tally = school.measured([school.lineup(school.before), school.lineup(self.tactic)], fresh)
         self.is_better = school.is_better(tally)
         tried = school.change(tally)
         if not (self.is_better or school.is_all):
-            self.tactic, tally = school.script, script
+            self.tactic, tally = school.before, script
         self.rules, self.sides = school.seated(self.tactic)
         self._tallies, self.simulation = (script, tally), Simulation(tally)
         self.wins, self.value, self.scripted = tally.share(school.side), school.value(tally), school.value(script)
@@ -162,12 +162,13 @@ class Learned(Result):
         against = f" against {self.tactic.against}" * bool(self.tactic.against)
         if self.is_better:
             return (
-                f"After {training}{against}, {who} {school.does(self.value)} in {fresh}, where the script"
+                f"After {training}{against}, {who} {school.does(self.value)} in {fresh}, where {school.before_in_words}"
                 f" {school.does(self.scripted)}: a change of {self.gain.text}."
             )
         return (
-            f"In {training}{against}, {who} found nothing better than the script, which {school.does(self.scripted)}"
-            f" and is kept; what it tried made a change of {tried.text}. Better play may still exist."
+            f"In {training}{against}, {who} found nothing better than {school.before_in_words}, which"
+            f" {school.does(self.scripted)} and is kept; what it tried made a change of {tried.text}."
+            " Better play may still exist."
         )
 
     def _curve(self) -> pd.DataFrame:

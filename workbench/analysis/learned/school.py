@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,8 @@ class School:
             raise BadInput(f"hidden is {quoted(hidden)}, but must be a list of fields and topics, such as ['bluff'].")
         self._hidden = hidden
         others = [each for each in given.entrants if each.side not in self.pupils]
-        version, scripts = rules._unlearned.version, self._scripts()
+        scripts = self._scripts()
+        version = rules._as_learned(scripts.values()).version
         against = " and ".join(self._described(at) for at in range(count) if at not in self.pupils)
         against = "itself" if self.is_all else against
         blank = LearnedTactic(name="learned", game=rules.game.name, version=version, against=against, scripts=scripts)
@@ -73,6 +75,15 @@ class School:
         if any(folded(each.sheet.tactic) == folded(self.script.name) for each in others):
             raise BadInput(f"The opposition's tactic is called {self.script.name!r}, so give this one another name=.")
         rules.with_tactic(self.script)
+        # What is to be beaten. Training itself starts from the script.
+        played = {each.tactic.name for stage in given.stages for each in stage.fighters if each.side in self.pupils}
+        earlier: list[Any] = [rules._house.learned[each] for each in played if each in rules._house.learned]
+        if earlier and len(played) > 1:
+            raise BadInput(
+                "Some of those who are to learn have a learned tactic and some another. Give them one, or none."
+            )
+        self.before: LearnedTactic = earlier[0].named(name) if earlier else self.script
+        self.before_in_words = "its earlier tactic" if earlier else "the script"
 
     def _aim(self, way: str) -> Aim:
         name = next(iter(self.given.measures), "wins")
@@ -126,7 +137,8 @@ class School:
         fights = None if fights is None else whole_number("fights", fights, 10, MOST_FIGHTS)
         lineup = self.lineup(self.script)
         lineup.book.watch = self.survey = survey = Survey(lineup.book.watch.players, self.script.name, self._hidden)
-        survey.run(PlainFights(lineup, draw_at(self.seed, 3)).play, max(FIRST_FIGHTS, (fights or MOST_FIGHTS) // 10))
+        play = partial(PlainFights(lineup, draw_at(self.seed, 3)).play, just_once=True)
+        survey.run(play, max(FIRST_FIGHTS, (fights or MOST_FIGHTS) // 10))
         for name in self._hidden:
             match("field or topic to hide called", name, dict.fromkeys([*survey.readers, *survey.heard]))
         self.decisions = len(survey.topics) / survey.fights

@@ -66,7 +66,7 @@ def practised(fights: PlainFights, lesson: Lesson, heard: list[Any] | None = Non
     book, usual = fights.lineup.book, fights.lineup.book.watch
     book.watch = watch = with_pupil(usual, lesson.name, lesson.lists)
     try:
-        tables = [fights.play(number) for number in range(lesson.first, lesson.first + lesson.count)]
+        tables = [fights.play(number, just_once=True) for number in range(lesson.first, lesson.first + lesson.count)]
     finally:
         book.watch = usual
     if heard is not None:

@@ -9,6 +9,7 @@ import workbench as wb
 from tests.learning.games import race
 from workbench.analysis.display import charts
 from workbench.analysis.display.progress import PlainPython
+from workbench.analysis.learned.school import School
 from workbench.learning.training.network import Network
 from workbench.simulation.practice import ground
 
@@ -212,3 +213,18 @@ def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_i
         pass
 
     assert not first.tactic.note(first.rules.with_tactic(Idle)) and first.tactic.note(rules.replace(max_rounds=9))
+
+
+@pytest.mark.parametrize("method", ["measured", "ground_for"])
+def test_an_interrupt_after_training_keeps_what_was_learned(monkeypatch, method):
+    real, calls = getattr(School, method), []
+
+    def interrupted(*given, **named):
+        calls.append(1)
+        if len(calls) == (1 if method == "measured" else 2):
+            raise KeyboardInterrupt
+        return real(*given, **named)
+
+    monkeypatch.setattr(School, method, interrupted)
+    learned = wb.learn(*race(), side="all", fights=200)
+    assert learned.fights == 200 and learned.tactic.weights and "interrupted" in learned.note

@@ -150,3 +150,16 @@ def test_a_roll_that_nothing_tells_keeps_its_owner():
     roll(panel, "3", "0")
     lines = re.findall(r'(?s)<p class="wb-line.*?</p>', shown(panel))
     assert ("Ben rolls 1 for AP" in lines[1], lines[2].count("<kbd")) == (True, 2)
+
+
+def test_a_fight_resumed_from_before_a_revision_does_not_bring_back_the_old_rules():
+    old = wb.Fight(RULES.replace(attack_cost=3).named("Ours"), ANN, BEN, seed=1, log="playtest-logs", tonight="Old?")
+    old.auto()
+    panel = wb.stepper(revised := RULES.replace(attack_cost=4).named("Ours"), tonight="New?")
+    button(panel, "Resume").click()
+    assert panel.rules.attack_cost == 3
+    panel.fight.finish()
+    panel._show_setup([[ANN], [BEN]])
+    button(panel, "Start the fight").click()
+    assert panel.rules == revised and panel.fight.view.headings["tonight"] == "New?"
+    panel.close()

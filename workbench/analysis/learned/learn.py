@@ -1,6 +1,7 @@
 """`learn`: training a player for a matchup, to see how much the scripted tactic leaves on the table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -82,8 +83,13 @@ class Learned(Result):
         was_stopped = bool(course and course.done < course.fights)
         best = course and (course.tests[-1] if school.is_all else course.best(school.side))
         self.tactic: LearnedTactic = school.tactic(best.numbers) if best else school.before
-        fresh = max(10, round(school.fresh_fights * (AFTER_AN_INTERRUPT if was_stopped else 1)))
-        script, tally = school.measured([school.lineup(school.before), school.lineup(self.tactic)], fresh)
+        lineups, fresh = [school.lineup(school.before), school.lineup(self.tactic)], school.fresh_fights
+        tallies = []
+        with suppress(KeyboardInterrupt):
+            tallies = [] if was_stopped else school.measured(lineups, fresh)
+        if not tallies:
+            was_stopped, fresh = True, max(10, round(fresh * AFTER_AN_INTERRUPT))
+        script, tally = tallies or school.measured(lineups, fresh)
         self.is_better = school.is_better(tally)
         tried = school.change(tally)
         if not (self.is_better or school.is_all):
@@ -93,7 +99,11 @@ class Learned(Result):
         self.wins, self.value, self.scripted = tally.share(school.side), school.value(tally), school.value(script)
         self.gain = tried if tally is not script else Estimate(0, 0, 0, fresh, tried.unit)
         self.curve = self._curve()
-        self.left_to_take = self._left_to_take() if school.is_all and course and not was_stopped else []
+        self.left_to_take: list[Estimate] = []
+        try:
+            self.left_to_take = self._left_to_take() if school.is_all and course and not was_stopped else []
+        except KeyboardInterrupt:
+            was_stopped = True
 
         rows = [{"play": "scripted", **self.scripted.cells("value")}, {"play": "learned", **self.value.cells("value")}]
         if school.is_all:
@@ -112,7 +122,7 @@ class Learned(Result):
     def advice(self) -> Advice:
         """A few if-then lines that keep much of the gain. It is worked out when first asked for."""
         if self._school.is_all:
-            raise BadInput("Advice is for one side. Learn for that side, with the others as they are in `.sides`.")
+            raise BadInput("Advice is for one side. Learn for that side, with `.rules`, `.sides` and another name=.")
         return Advice(self._school, self._course if self.is_better else None, self.tactic)
 
     def fight(self, scripted: bool = False) -> Fight:

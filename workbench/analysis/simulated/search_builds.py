@@ -29,6 +29,7 @@ from workbench.simulation.runner import Runner
 MOST_LOOKS = 12  # at all the changes that could be made, in one climb
 PAYERS = 2  # ways of paying that are tried for each change
 STRIDE = 4  # levels: some do nothing until there are several
+CHALLENGERS = 40  # more random builds, the best of which starts the climb that answers a winner
 FIELD = 12  # random builds that the winners must also beat
 Move = tuple[Dial, Any]  # a number goes up by so much; any other dial goes to this value
 
@@ -70,6 +71,7 @@ class _Search:
         self.numbers = [dial for dial in dials if dial.is_number]
         self.levels = [dial for dial in dials if dial.field.about.is_level]
         self.unsettled: set[Character] = set()  # where a climb stopped with a better build still in sight
+        self._champion: Character | None = None  # whom every duel is against, while an answer to them is sought
         self.blank = fullest = like
         for dial in dials:
             self.blank = dial.turned(self.blank, dial.values[0]) if dial.is_number or dial.key else self.blank
@@ -133,7 +135,7 @@ class _Search:
             start, (moves, payers) = sheet, self._look(sheet)
             for move in moves:
                 while better := next(
-                    (each for each in self._paid(sheet, move, payers) if beats(self._duel(each, sheet), 0)), None
+                    (each for each in self._paid(sheet, move, payers) if self._is_gain(each, sheet)), None
                 ):
                     if better in visited:  # builds can beat each other in a ring
                         self.unsettled.add(sheet)
@@ -143,6 +145,27 @@ class _Search:
                 return self._tidied(sheet)
         self.unsettled.add(sheet)
         return sheet
+
+    def likeliest_answer(self, champion: Character, field: list[Character]) -> Character:
+        rivals = dict.fromkeys([*field, *(self.random_build() for _ in range(CHALLENGERS))])
+        return max(
+            (each for each in rivals if each != champion),
+            key=lambda each: _lead(self._duel(each, champion)),
+            default=champion,
+        )
+
+    def answer_to(self, champion: Character, start: Character) -> Character:
+        """Climb toward whatever does best against one build, which may be several changes away from it."""
+        self._champion, unsettled = champion, set(self.unsettled)
+        try:
+            return self.climb(start)
+        finally:
+            self._champion, self.unsettled = None, unsettled
+
+    def _is_gain(self, changed: Character, sheet: Character) -> bool:
+        if self._champion is None:
+            return beats(self._duel(changed, sheet), 0)
+        return _lead(self._duel(changed, sheet)) > _lead(self._duel(sheet, sheet))
 
     def _look(self, sheet: Character) -> tuple[list[Move], list[Dial]]:
         """The changes that would help if free, the best first; and the numbers, the least missed first."""
@@ -200,7 +223,7 @@ class _Search:
         return False
 
     def _duel(self, first: Character, second: Character) -> Tally:
-        return play_out(Runner(Lineup(self.rules, [first, second]), self.seed), self.fights)
+        return play_out(Runner(Lineup(self.rules, [first, self._champion or second]), self.seed), self.fights)
 
 
 def _lead(tally: Tally) -> float:
@@ -216,8 +239,8 @@ class Builds(Result):
     """`best` holds the winners as sheets, the strongest first; `dead` the attributes that changed nothing; `held` the
     fields that were not varied.
 
-    A winner is `dominant` if no change that was tried beats it and, on fresh seeds, it beats every random build and
-    loses to no other winner.
+    A winner is `dominant` if no change that was tried beats it and, on fresh seeds, it beats every random build, and
+    loses neither to another winner nor to a build that has climbed in answer to it.
     """
 
     def __init__(self, search: _Search, ends: list[Character], field: list[Character]) -> None:
@@ -235,12 +258,31 @@ class Builds(Result):
             rivals = [duel(sheet, other) for other in winners if other != sheet]
             pooled = duels or [duel(sheet, sheet)]
             wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights, len(winners))
+            if duels[1:]:  # other random builds would have given another figure
+                wide = estimates.mean_of([tally.share(0) for tally in duels], 0, 1)
+                wins = estimates.Estimate(wins, min(wins.low, wide.low), max(wins.high, wide.high), fights)
             tests = max(5, len(winners) * (len(duels) + len(rivals)))
             is_beaten = sheet in search.unsettled or any(beats(each, 1, tests) for each in rivals)
             is_dominant = bool(duels) and all(beats(each, 0, tests) for each in duels) and not is_beaten
             cells = {name: _cell(getattr(sheet, name)) for name in varied}
             rows.append({**cells, **wins.cells("wins"), "dominant": is_dominant})
         order = sorted(range(len(rows)), key=lambda at: (not rows[at]["dominant"], -rows[at]["wins"]))
+        answer = ""
+        if rows[order[0]]["dominant"]:
+            champion = winners[order[0]]
+            rival = search.answer_to(champion, search.likeliest_answer(champion, field))
+            if beats(found := duel(champion, rival), 1):
+                cells = {
+                    name: _cell(getattr(rival, name))
+                    for name in varied
+                    if getattr(rival, name) != getattr(champion, name)
+                }
+                changes = ", ".join(_in_words(name, cell) for name, cell in cells.items())
+                answer = f"With {changes}, another build beats it {found.share(1).text} of the time."
+            for row, sheet in zip(rows, winners, strict=True):
+                row["dominant"] = row["dominant"] and not beats(duel(sheet, rival), 1)
+            order.sort(key=lambda at: not rows[at]["dominant"])
+            answer *= winners[order[0]] == champion
         self.best = [winners[at].replace(name=f"Build {place}") for place, at in enumerate(order, 1)]
         table = pd.DataFrame([{"build": sheet.name, **rows[at]} for sheet, at in zip(self.best, order, strict=True)])
 
@@ -263,7 +305,8 @@ class Builds(Result):
         kind = "A dominant build" if top["dominant"] else "The best build found, which is not dominant,"
         sentence = (
             f"{kind} is {build}: on fresh"
-            f" seeds it wins {wins.text} against random legal builds, over {counted(fights, 'fight')} each{dead}."
+            f" seeds it wins {wins.text} against random legal builds, over {counted(fights, 'fight')} against each of"
+            f" {len(pooled)}{dead}."
         )
         peers = table[1:][(table.high >= top["low"])[1:] & (table.dominant == top["dominant"])[1:]]
         if len(peers := peers[(peers[live] != table[live].iloc[0]).any(axis="columns")]):
@@ -276,7 +319,8 @@ class Builds(Result):
         first = winners[order[0]]
         is_alone = sum(each == first or not beats(duel(first, each), 0) for each in ends) < 2
         lucky = "Only one climb got this far, so more starts may find a better build." * is_alone
-        super().__init__(sentence, table, draw, joined(held, lucky, slow_note(pooled)))
+        local = "Nothing that was tried beats it, but the search is local." * top["dominant"]
+        super().__init__(sentence, table, draw, joined(answer, held, lucky or local, slow_note(pooled)))
 
 
 def _cell(value: Any) -> Any:

@@ -49,7 +49,10 @@ class SetupScreen:
     ) -> None:
         self._panel, self._last, self._fallen, self._bringing = panel, last, fallen, row(classes="wb-bringing")
         latest = last.view.latest_rules if last else own
+        self._latest = latest
         self._offered = [latest] + [own] * (own.game.name == latest.game.name and own != latest)
+        if own.label == latest.label:  # the last fight was resumed from before these rules were revised
+            self._offered.reverse()
         self._runners: dict[int, tuple[str, ...]] = {}
         self._places: dict[int, Any] = {}
         self._picker = SidePicker(panel, latest.game, sides, self._list_fallen, self._extras)
@@ -150,7 +153,9 @@ class SetupScreen:
     def _list_variants(self) -> None:
         saved, chosen = variant_shelf(self._offered[0].game.name).names(), self._variant.value
         labels = [rules.label for rules in self._offered]
-        if self._last and labels[0] != "default":
+        if self._offered[0] is not self._latest:
+            labels[1] = f"older {labels[1]}, as last played"
+        elif self._last and labels[0] != "default":
             labels[0] += ", as last played"
         self._variant.options = [(f"Rules: {name}", key) for key, name in [*enumerate(labels), *saved.items()]]
         self._variant.value = chosen if chosen in (*saved, *range(len(labels))) else 0

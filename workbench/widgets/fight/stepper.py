@@ -61,6 +61,7 @@ class Stepper(Panel):
     ) -> None:
         self._encounters = encounters or {}  # sides and adventures that the designer has prepared, by name
         self._rules, self._headings, self._seed = rules, dict(headings), seed
+        self._own_headings = {name: text for name, text in headings.items() if text}
         self._log = None if log is None else locate(log)
         self._screen: SetupScreen | FightScreen | None = None
         self._route: Callable[[Recent], Stepper] = lambda recent: self  # the stepper in which a recent fight opens
@@ -148,6 +149,7 @@ class Stepper(Panel):
         def resume() -> None:
             try:
                 self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
+                self._headings = self._headings | self._own_headings  # for the next fight, tonight's are the ones
             except NeedsHouseRules as need:
                 why = str(need).split(" Pass ")[0]
                 raise BadInput(

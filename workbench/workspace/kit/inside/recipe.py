@@ -67,7 +67,9 @@ class Recipe:
         if plain(rules) != plain(rules.game.defaults):
             raise BadInput(f"Both {self.house_rules} and the variant change the rules' values. Keep them in one.")
         varied = type(rules).load(self.variant, rules)
-        return varied if varied.house_rules == rules.house_rules else varied._with_house(rules._house)
+        return (
+            varied if varied.house_rules == rules.house_rules else varied._with_house(rules._house).named(varied.label)
+        )
 
 
 def is_python(given: str) -> bool:

@@ -23,17 +23,17 @@ def _game():
 
 
 @pytest.mark.parametrize(
-    ("measure", "column", "truths"),
+    ("measure", "column", "words", "truths"),
     [
-        (hp_left, "hp_left", [9, 4]),
-        ("Hero.down", "Hero.down", [0.1, 0.6]),
-        ("Hero.dealt", "Hero.dealt", [9, 24]),
-        ("Goblin.out", "Goblin.out", [0.9, 0.4]),
+        (hp_left, "hp_left", "HP left", [9, 4]),
+        ("Hero.down", "Hero.down", "Hero goes down", [0.1, 0.6]),
+        ("Hero.dealt", "Hero.dealt", "Hero's damage dealt", [9, 24]),
+        ("Goblin.out", "Goblin.out", "Goblin ends out", [0.9, 0.4]),
     ],
 )
-def test_a_sweep_of_any_measure(measure, column, truths):
+def test_a_sweep_of_any_measure(measure, column, words, truths):
     swept = wb.sweep(RULES, HERO, GOBLIN, vary={"Goblin.count": [1, 6]}, measure=measure, fights=1_000)
-    assert (holds(swept.table, truths), column in swept.table, f"“{column}” runs from" in swept.sentence) == (True,) * 3
+    assert (holds(swept.table, truths), column in swept.table, f"“{words}” runs from" in swept.sentence) == (True,) * 3
 
 
 def test_a_measure_with_no_value_is_not_given_one():
@@ -49,7 +49,7 @@ def test_compare_pairs_measures_and_claims_hold_them():
     changes = result.table[result.table.rules != "default"].set_index("measure").loc[["hp_left", "Hero.out"]]
     assert holds(changes, [-1, 0.1], "difference_low", "difference_high")
     assert changes.detectable.all()  # which 400 fights could not show, were they not paired
-    assert "moves “hp_left” by -" in result.sentence
+    assert "moves “HP left” by -" in result.sentence
     assert charts.png(result._draw)
     assert wb.claim("hurts", result.simulations[1].measures["hp_left"], at_most=5).verdict == "held"
     with pytest.raises(wb.BadInput, match=r"At party St\. Anne: There is no fighter 'Hero'"):

@@ -71,7 +71,7 @@ def test_ties_are_called_ties():
 
 def test_a_sheet_that_a_version_forbids_is_named_with_the_reason():
     strict = SUPERS.replace(spell_limit=0)
-    expected = "Research mage is illegal under “spell_limit=0”, and fights anyway: Magic allows 0 entries"
+    expected = "Research mage is illegal under “spell limit 0”, and fights anyway: Magic allows 0 entries"
     assert expected in wb.compare(SUPERS, strict, MAGE, BOB, fights=3).note
     assert expected in wb.compare(strict, SUPERS, MAGE, BOB, fights=3).note
     assert "illegal" not in wb.compare(SUPERS, strict, BOB, GEORGE, fights=3).note
@@ -80,7 +80,7 @@ def test_a_sheet_that_a_version_forbids_is_named_with_the_reason():
 
 
 def test_rank_rulings_names_a_sheet_that_a_rival_reading_forbids(coin_tosses):
-    assert "with spell_limit 2" in wb.rank_rulings(SUPERS, [MAGE.replace(magic=3), BOB], fights=3).note
+    assert "with spell limit 2" in wb.rank_rulings(SUPERS, [MAGE.replace(magic=3), BOB], fights=3).note
 
 
 @pytest.mark.parametrize(

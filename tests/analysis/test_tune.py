@@ -23,7 +23,7 @@ def tune():
 def test_a_bare_number_gets_the_nearest_value_and_fresh_seeds(tune):
     tuned = tune(GOBLINS, 0.72)
     assert (tuned.best, tuned.met) == ({"Goblin.count": 3}, True)
-    assert tuned.sentence.startswith("The nearest to “wins” of 72% is Goblin.count 3: on fresh seeds “wins” is")
+    assert tuned.sentence.startswith("The nearest to “wins” of 72% is 3 × Goblin: on fresh seeds “wins” is")
     assert tuned.measures["wins"].low < 0.7 < tuned.measures["wins"].high
     fight = tuned.fight("typical")
     assert (fight.round, fight.seed != 1) == (3, True)
@@ -49,7 +49,7 @@ def test_the_smallest_change_may_be_to_any_of_the_things_that_vary(tune):
 def test_a_value_on_the_edge_is_not_passed_off_as_met(tune):
     tuned = tune(GOBLINS, (0.7, None))
     assert tuned.best == {"Goblin.count": 2}
-    assert "A smaller change is too close to call: Goblin.count 3" in tuned.note
+    assert "A smaller change is too close to call: 3 × Goblin" in tuned.note
     tuned = tune({"Goblin.count": [3, 4]}, (0.7, None))
     assert (tuned.best, tuned.met, "too close to call" in tuned.sentence) == ({"Goblin.count": 3}, False, True)
 
@@ -63,8 +63,8 @@ def test_targets_that_pull_against_each_other_are_named(tune):
     tuned = tune(GOBLINS, {"wins": (0.75, None), "rounds": (6, None), "unfinished": (None, 0.1)})
     assert (tuned.met, tuned.conflicts) == (False, [("wins", "rounds")])
     # Five goblins miss by 0.25 and a sixth; four by 0.15 and a third; six by 0.35.
-    assert "The nearest miss is Goblin.count 5" in tuned.sentence
-    assert "“wins” is met at Goblin.count 2; “rounds” is met at Goblin.count 6" in tuned.sentence
+    assert "The nearest miss is 5 × Goblin" in tuned.sentence
+    assert "“wins” is met at 2 × Goblin; “rounds” is met at 6 × Goblin" in tuned.sentence
     freed = tune({**GOBLINS, "skill": range(0, 12, 4)}, {"wins": (0.75, None), "rounds": (6, None)})
     assert (freed.best, freed.met, freed.conflicts) == ({"Goblin.count": 6, "skill": 8}, True, [])
     assert charts.png(freed._draw)

@@ -97,7 +97,8 @@ def test_when_both_sides_learn_little_is_left_to_take():
 def test_it_aims_at_a_measure():
     rules, hare, tortoise, _ = planted()
     slow = wb.learn(rules, hare, tortoise, measure="Hare.score", aim="least", fights=3_000)
-    assert slow.value < 0.1 < 9 < slow.scripted and "brings Hare.score to" in slow.sentence
+    assert slow.value < 0.1 < 9 < slow.scripted and "brings “Hare's score” to" in slow.sentence
+    assert slow.players.startswith("Played by a learner (Hare) and the script “")
 
     def leaps(rules, table):
         return table.fighters[0].score - 100 * table.round

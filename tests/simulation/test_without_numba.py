@@ -37,7 +37,8 @@ def test_results_and_check_game_say_so(monkeypatch):
     monkeypatch.setattr(compiling, "_finished", defaultdict(list))
     with pytest.warns(PlainPython, match="because Numba is not installed"):
         result = wb.simulate(matrix.Rules(), GUARD, GUARD, fights=30, engine="compiled")
-    assert repr(result) == f"{expected().sentence} {result.note}" and "Numba" in result.note and not result.compiled
+    assert repr(result) == f"{expected().sentence} {result.note}\n{result.players}"
+    assert "Numba" in result.note and not result.compiled
     assert re.match("matrix passed.*because Numba is not installed", wb.check_game("matrix", fights=1))
 
 

@@ -75,14 +75,15 @@ def test_the_editor_compares_measures_given_or_picked():
     rules, hero, _, goblin = one_roll()
     panel = wb.rule_editor(rules, hero, goblin, fights=200, measures=[hp_left])
     settled(panel)
-    pick(panel, "Hero.down")
+    pick(panel, "Hero goes down")
     field(panel, "difficulty").value = "8"
     page, same = (
         settled(panel),
         wb.compare(rules, panel.rules, hero, goblin, measures=[hp_left, "Hero.down"], fights=200),
     )
     assert same.sentence.partition("”")[2].partition("”")[2] in page.replace("&#39;", "'")
+    assert same.players in page
     assert all(each.text in page for version in same.simulations for each in version.measures.values())
-    button(panel, "hp_left  ✕").click()
-    assert "hp_left" not in settled(panel)
+    button(panel, "HP left  ✕").click()
+    assert "HP left" not in settled(panel)
     panel.close()

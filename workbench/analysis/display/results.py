@@ -17,6 +17,8 @@ MOST_ROWS_SHOWN = 200
 
 
 class Result:
+    players = ""  # who played, if tactics did: which scripts, or a learner
+
     def __init__(self, sentence: str, table: pd.DataFrame, draw: charts.Draw | None = None, note: str = "") -> None:
         self.sentence = sentence
         self.table = table
@@ -28,14 +30,16 @@ class Result:
         return charts.drawn(self._draw or (lambda figure: None))
 
     def __repr__(self) -> str:
-        return f"{self.sentence} {lasting(self.note)}".strip()
+        return f"{self.sentence} {lasting(self.note)}".strip() + f"\n{self.players}" * bool(self.players)
 
     def _html(self, with_chart: bool = True) -> Markup:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
         rows = self._rows()[:MOST_ROWS_SHOWN]
         header = [str(name).replace("_", " ") for name in self._shown().columns]
         shown = {"header": header, "rows": rows, "left_out": len(self._shown()) - len(rows), "is_open": not self._draw}
-        return render("result.html", sentence=self.sentence, note=lasting(self.note), image=image, **shown)
+        return render(
+            "result.html", sentence=self.sentence, players=self.players, note=lasting(self.note), image=image, **shown
+        )
 
     def _shown(self) -> pd.DataFrame:
         return self.table

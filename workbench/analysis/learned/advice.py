@@ -7,6 +7,7 @@ from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.learned.school import School
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.errors import BadInput
@@ -48,6 +49,7 @@ class Advice(Result):
             sentence = (
                 "No short line gained anything by itself, so step through `.fight()` to see what the learner does."
             )
+        self.players = played_by([tally.lineup])
         super().__init__(sentence, pd.DataFrame({"advice": self.lines}))
 
     def fight(self, scripted: bool = False) -> Fight:

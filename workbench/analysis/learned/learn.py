@@ -15,6 +15,7 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.learned.advice import Advice, telling_fight
 from workbench.analysis.learned.school import School
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.core.adventure import Adventure
@@ -115,6 +116,7 @@ class Learned(Result):
         stopped = "It was interrupted, so this is the best so far." * was_stopped
         obstacle = course and school.ground.obstacle and f"It learned on one core, because {school.ground.obstacle}."
         note = joined(stopped, tally.runner.note, obstacle or "", code_note(tally.lineup))
+        self.players = played_by(lineups[1:])
         super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if course else None, note)
 
     @cached_property

@@ -13,6 +13,7 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.learned.learn import SOFTER, Learned, trained
 from workbench.analysis.learned.school import School
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.adventure import Adventure
@@ -120,6 +121,7 @@ class OptionValues(Result):
         )
         against = f"Against {school.script.against} only. " * bool(school.script.against)
         bound = f"{against}An option may have uses that the learner did not find."
+        self.players = played_by([controls[0].lineup])
         super().__init__(sentence, table, self._chart, joined(bound, best.runner.note, code_note(best.lineup)))
 
     def _trained_again(self, course: Course, serial: int, banned: int | None, fights: int, advance: Any) -> Any:

@@ -12,6 +12,7 @@ import numpy as np
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.tallies import Tally, play_out, play_paired
+from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import BadInput, folded, match, quoted, whole_number
@@ -207,10 +208,11 @@ class School:
 
     @property
     def goal(self) -> str:
-        return "Share of fights won" if self.aim.measure == "wins" else f"Mean {self.aim.measure}"
+        return "Share of fights won" if self.aim.measure == "wins" else f"Mean of “{measure_words(self.aim.measure)}”"
 
     def does(self, value: Estimate) -> str:
-        return f"wins {value.text}" if self.aim.measure == "wins" else f"brings {self.aim.measure} to {value.text}"
+        name = measure_words(self.aim.measure)
+        return f"wins {value.text}" if self.aim.measure == "wins" else f"brings “{name}” to {value.text}"
 
 
 def _playing(side: Any, tactic: str | None) -> Any:

@@ -10,7 +10,9 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled, spelt_out
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.tallies import checked_fights, play_each
+from workbench.analysis.wording import label_words
 from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
 from workbench.logs.reading import Logs
@@ -30,7 +32,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
     excuses += [left_out] * bool(left_out)
     fights, seed = checked_fights(fights), checked_seed(seed)
-    rows, stock_rules = [], stock_rules_finder()
+    rows, lineups, stock_rules = [], [], stock_rules_finder()
     for group in chosen[:MOST_MATCHUPS]:
         recording, first = group[0]
         try:
@@ -39,6 +41,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
         except Exception as cause:  # one log must not cost the rest
             excuses.append(f"{first.matchup} was not simulated: {logs._hide(str(cause))}")
             continue
+        lineups.append(tally.lineup)
         wins = estimates.share(sum(fight.winner is not pd.NA and fight.winner == 0 for _, fight in group), len(group))
         rounds = estimates.mean_of([fight.rounds for _, fight in group])
         rows.append(
@@ -63,9 +66,13 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
 
     def draw(figure: Any) -> None:
         (panel,) = charts.axes(figure, charts.bars_height(len(table)) + 0.2)
-        labels = [f"{row.matchup} · {row.play} · {row.rules} ({row.fights})" for row in table.itertuples()]
+        labels = [
+            f"{row.matchup} · {row.play} · {label_words(str(row.rules))} ({row.fights})" for row in table.itertuples()
+        ]
         charts.bars(panel, labels, table, "wins", "First side's wins as played (diamonds: simulated)", "share")
         panel.plot(table.simulated_wins, range(len(table)), "D", color=charts.COLOURS[1], clip_on=False, zorder=5)
         panel.set_xlim(0, 1.16)
 
-    return Result(sentence, table, draw, " ".join([caution(top.fights), *dict.fromkeys(excuses)]).strip())
+    result = Result(sentence, table, draw, " ".join([caution(top.fights), *dict.fromkeys(excuses)]).strip())
+    result.players = logs._hide(played_by(lineups).replace("Played by", "The simulated fights were played by", 1))
+    return result

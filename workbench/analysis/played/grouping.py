@@ -11,6 +11,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.sides import roll_call
+from workbench.analysis.wording import label_words
 from workbench.logs.frames import NOBODY_WINS
 from workbench.logs.reading import Logs
 
@@ -40,7 +41,7 @@ def ranked(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def setting(row: Any) -> str:
-    return f"In {PLAYS[row.play]} of {row.game} under “{row.rules}”"
+    return f"In {PLAYS[row.play]} of {row.game} under “{label_words(str(row.rules))}”"
 
 
 def spelt_out(logs: Logs, row: Any) -> str:
@@ -102,7 +103,8 @@ def finding(
     fights = counted(most, "fight") if fewest == most else f"{fewest:,} to {most:,} fights"
     sentence = f"{setting(top)}, {says(tied, value)}, over {fights}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
-    labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in table.iterrows()]
+    in_words = table.assign(rules=table.rules.astype(str).map(label_words))
+    labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in in_words.iterrows()]
     colours = [
         {"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play
     ]

@@ -10,6 +10,7 @@ from workbench.analysis.display.pages import render
 from workbench.analysis.display.results import Written, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.fights import Fights
+from workbench.analysis.wording import label_words
 from workbench.core.errors import match
 from workbench.core.fields import cell_text, label_for
 from workbench.core.files.differences import by_name, edited_cells
@@ -76,7 +77,7 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
             row["doubts"] = [logs._hide(each) for each in _doubts(rules)]
             rows.append(row)
             earlier = row, rules, first.started
-        newest = f", and “{rows[-1]['rules']}” is the newest" if rows[-1]["is_newer"] else ""
+        newest = f", and “{label_words(str(rows[-1]['rules']))}” is the newest" if rows[-1]["is_newer"] else ""
         held = f"The chosen logs of {game} hold" if chosen else f"The logs of {game} hold"
         sentences.append(f"{held} {counted(len(groups), 'version')} of its rules{newest}.")
     table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])

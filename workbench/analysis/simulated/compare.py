@@ -15,6 +15,7 @@ from workbench.analysis.simulated.several import Several, measures_note, outcome
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
+from workbench.analysis.wording import label_words, measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, match
@@ -48,7 +49,7 @@ def compare(
             "compare needs two or more versions of the rules before the sides, or one and something to vary,"
             f" and has {len(versions)}."
         )
-    lineups, places, measures = [], [], named_measures(measures)
+    lineups, places, spoken, measures = [], [], [], named_measures(measures)
     for rules in versions:
         varying = Varying(rules, sides, {} if vary is None else vary, measures)
         if vary and varying.size * len(versions) > MOST_VERSIONS:
@@ -56,11 +57,13 @@ def compare(
         if not vary or varying.size * len(versions) == 1:
             lineups.append(Lineup(rules, sides, measures=measures))
             places.append(["as given" if vary else rules.label, rules])
+            spoken.append("as given" if vary else label_words(rules.label))
         for point in varying.points() if vary else ():
             lineups.append(varying.lineup(point))
             label = f"{rules.label}, " * (len(versions) > 1) + varying.label(point)
             places.append([label, *varying.names(point)] if len(versions) == 1 else [label])
-    return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places)
+            spoken.append(f"{label_words(rules.label)}, " * (len(versions) > 1) + varying.label(point, in_words=True))
+    return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places, spoken)
 
 
 class Comparison(Several):
@@ -70,15 +73,18 @@ class Comparison(Several):
     ends differently than under the first version.
     """
 
-    def __init__(self, tallies: list[Tally], places: Sequence[Sequence[Any]] = ()) -> None:
+    def __init__(self, tallies: list[Tally], places: Sequence[Sequence[Any]] = (), spoken: Sequence[str] = ()) -> None:
         places = places or [[tally.lineup.rules.label] for tally in tallies]
-        self._labels = labels = distinct([names[0] for names in places])
-        self._made_of(tallies, [[label, *names[1:]] for label, names in zip(labels, places, strict=True)])
+        keys = distinct([names[0] for names in places])
+        self._labels = labels = distinct(list(spoken) or [label_words(names[0]) for names in places])
+        self._made_of(
+            tallies, [[key, *names[1:], label] for key, names, label in zip(keys, places, labels, strict=True)]
+        )
         self._usual, self._outcomes = len(tallies) - 1, outcomes_of(tallies)
         self._measures = [name for name in tallies[0].lineup.measures if folded(name) not in BUILT_IN]
         tests = (len(self._outcomes) + 1 + len(self._measures)) * (len(tallies) - 1)
         rows, verdicts = [], []
-        for label, tally in zip(labels, tallies, strict=True):
+        for key, label, tally in zip(keys, labels, tallies, strict=True):
             measures = {name: (tally.share(each), tally.change(each, tests)) for each, name in self._outcomes.items()}
             measures["Mean rounds"] = (tally.mean_rounds(), tally.change_in_rounds(tests))
             for name in self._measures:
@@ -87,7 +93,7 @@ class Comparison(Several):
             for measure, (value, change) in measures.items():
                 ends = {"difference": float(change), "difference_low": change.low, "difference_high": change.high}
                 against = {} if tally is tallies[0] else {**ends, "detectable": change.is_detectable}
-                rows.append({"rules": label, "measure": measure, **value.cells("value"), **against})
+                rows.append({"rules": key, "measure": measure, **value.cells("value"), **against})
             if tally is not tallies[0]:
                 changes = {name: change for name, (_, change) in measures.items()}
                 verdicts.append(f"“{label}” {_verdict(changes, self._measures, bool(tally.lineup.adventure))}")
@@ -125,7 +131,9 @@ class Comparison(Several):
         for panel, name in zip(others, shown, strict=True):
             unit = self._tallies[0].measure(name).unit if name in self._measures else "number"
             rows, room = self.table[self.table.measure == name], 0.16 + 0.25 * (len(shown) - 1)
-            charts.bars(panel, [""] * len(places), rows, "value", name, unit, [charts.GREY] * len(places), room)
+            charts.bars(
+                panel, [""] * len(places), rows, "value", measure_words(name), unit, [charts.GREY] * len(places), room
+            )
 
 
 def _first_changed(first: Tally, other: Tally) -> int | None:
@@ -160,5 +168,5 @@ def _verdict(changes: dict[str, Estimate], measures: list[str], is_adventure: bo
     for name, each in asked.items():
         if each.is_detectable:
             by = each.text if each.unit == "points" else f"{each:+.2f} ({each.low:+.2f} to {each.high:+.2f})"
-            parts.append(f"moves “{name}” by {by}")
+            parts.append(f"moves “{measure_words(name)}” by {by}")
     return listed(parts) or "makes no detectable difference"

@@ -12,6 +12,8 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighters import Columns, Counted
+from workbench.analysis.players import played_by
+from workbench.analysis.wording import measure_words
 from workbench.core.code import source
 from workbench.core.errors import BadInput, folded, match, unknown
 from workbench.core.figures import keys
@@ -28,11 +30,17 @@ class Measured(Estimate):
     """A measure's mean. `distribution` is how its values fall."""
 
     _name: str
+    _players: str
     _spread: Spread | None
 
     @property
     def distribution(self) -> Result:
-        spread, name = self._spread, self._name.replace("_", " ")
+        result = self._distribution()
+        result.players = self._players
+        return result
+
+    def _distribution(self) -> Result:
+        spread, name = self._spread, measure_words(self._name)
         if spread is None:
             raise BadInput(
                 f"{self._name} has no distribution. That needs measures= to name it, for one fighter in every fight."
@@ -142,6 +150,7 @@ class Reckoning:
     def _with_spread(self, found: Estimate, name: str, is_kept: bool = True) -> Measured:
         made = Measured(found, found.low, found.high, found.n, found.unit)
         made._name, made._spread = name, self._counts.spreads[name] if is_kept else None
+        made._players = played_by([self._lineup])
         return made
 
     def _unseen(self, figure: str) -> Key:

@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
+from workbench.analysis.players import chosen_by
 from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
@@ -78,7 +79,9 @@ def attack_odds(
         raise unknown("choice in this attack called", topic, sorted(table.asked))
     is_silent = not any(told.taken for told in chances) and _does_harm(lineup, seats, choices)
     attacker, target = (lineup.fighters[seat].name for seat in seats)
-    return AttackOdds(chances, is_silent, attacker, target, joined(lineup.stale_note, code_note(lineup)))
+    result = AttackOdds(chances, is_silent, attacker, target, joined(lineup.stale_note, code_note(lineup)))
+    result.players = chosen_by(lineup, table.choosers)
+    return result
 
 
 def _set_up(lineup: Lineup, seats: tuple[int, int], situation: Situation) -> None:

@@ -10,6 +10,7 @@ from workbench.analysis.estimates import Estimate, level_with
 from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.analysis.wording import spoken
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match
@@ -50,23 +51,23 @@ def point_values(
     table = pd.DataFrame(
         [{"attribute": name, **worth[name].cells("worth"), "detectable": worth[name].is_detectable} for name in ranked]
     )
-    idle = [name for name in ranked if not worth[name].is_detectable]
+    idle = [spoken(name) for name in ranked if not worth[name].is_detectable]
     whose = "the party" if baseline.lineup.adventure else character.name
     sample = f"{whose}'s {baseline.share(0):.1%} of {fights_of(baseline.lineup, baseline.fights)}"
     if len(idle) == len(ranked):
         sentence = f"No single level makes a detectable difference to {sample}."
     else:
         rest = f"; a level of {listed(idle)} adds nothing detectable" if idle else ""
-        moving = {name: worth[name] for name in ranked if name not in idle}
+        moving = {spoken(name): worth[name] for name in ranked if worth[name].is_detectable}
         top = next(iter(moving))
         if moving[top] < 0:
             sentence = f"No level detectably adds to {sample}, and one of {listed(moving)} lowers it."
         elif (best := level_with(top, moving))[1:]:
             lead = f"Levels of {listed(best)} add the most to {sample}, and are too close to tell apart"
-            sentence = f"{lead}: {top} adds {worth[top].text}{rest}."
+            sentence = f"{lead}: {top} adds {moving[top].text}{rest}."
         else:
-            sentence = f"A level of {top} adds the most to {sample}: {worth[top].text}{rest}."
-    draw = charts.bar_chart(ranked, table, "worth", "Points of win share for one more level", "points")
+            sentence = f"A level of {top} adds the most to {sample}: {moving[top].text}{rest}."
+    draw = charts.bar_chart([*map(spoken, ranked)], table, "worth", "Points of win share for one more level", "points")
     places = [[name] for name in ("as given", *names)]
     return Several(sentence, table, draw, slow_note([baseline]))._made_of([baseline, *tallies], places)
 

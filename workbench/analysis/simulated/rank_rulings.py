@@ -8,10 +8,12 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.players import played_by
 from workbench.analysis.sides import fights_of, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined
 from workbench.analysis.simulated.several import Several
 from workbench.analysis.simulated.tallies import play_paired, slow_note
+from workbench.analysis.wording import rule_words, setting_words, spoken
 from workbench.core.adventure import Adventure
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
@@ -72,21 +74,25 @@ def rank_rulings(
         idle = f"{len(top) - len(moving)} of {len(top)} rulings make no detectable difference"
         most = 100 * moving["shift"].max()
         first = moving.rule[moving["shift"] >= moving["shift"].iloc[:3].min()]  # three, and any that tie with the third
-        lead = f"Decide {listed(first)} first: they move a result by up to {most:.0f} points"
+        names = listed(f"“{spoken(rule)}”" for rule in first)
+        lead = f"Decide {names} first: they move a result by up to {most:.0f} points"
         sentence = f"{lead}, while {idle} over {sample}."
     else:
         sentence = f"None of the {len(top)} rulings makes a detectable difference over {sample}."
     colours = [charts.colour(standing == "filled") for standing in top.standing]
-    labels = [f"{label_for(rule)}: {rival.replace('_', ' ')}" for rule, rival in zip(top.rule, top.rival, strict=True)]
+    words = {(name, str(cell_text(value))): rule_words(name, value) for name, value in flips}
+    labels = [label_for(words[flip]) for flip in zip(top.rule, top.rival, strict=True)]
     title = "Largest move in an outcome's share, in points (blue: inferred; orange: filled)"
     draw = charts.bar_chart(labels, top, "shift", title, "points", colours)
     illegal = illegal_note(
-        (f"with {name} {cell_text(value)}", tally.lineup, baseline.lineup)
+        (f"with {setting_words(spoken(name), value)}", tally.lineup, baseline.lineup)
         for baseline, *tallies in played
         for (name, value), tally in zip(flips, tallies, strict=True)
     )
-    places = [[f"{name} {cell_text(value)}", {name: value}] for name, value in flips]
-    return Several(sentence, table, draw, joined(illegal, slow_note(played[0])))._made_of(furthest, places)
+    places = [[f"{name} {cell_text(value)}", {name: value}, rule_words(name, value)] for name, value in flips]
+    result = Several(sentence, table, draw, joined(illegal, slow_note(played[0])))._made_of(furthest, places)
+    result.players = played_by(group[0].lineup for group in played)
+    return result
 
 
 def rivals(rules: Rules) -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,9 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.fighters import Columns
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.wording import spoken
 from workbench.core.adventure import part_names
 from workbench.core.fighter import condition
 from workbench.core.figures import keys
@@ -51,6 +53,7 @@ class Scenes(Result):
         sentence = f"The party comes through {tally.share(0).text} of {counted(tally.fights, 'adventure')}. {where}"
         if (stalled := tally.share(UNFINISHED)) >= 0.005:
             sentence = f"{sentence.strip()} In {stalled.text} it is stopped by a scene that never finishes."
+        self.players = played_by([lineup])
         self._lasting = set(condition(lineup.fighters[0], "lasting"))
         super().__init__(sentence.strip(), table, self._chart)
 
@@ -75,7 +78,7 @@ class Scenes(Result):
             ]
             panel.set(yticks=[], ylim=first.get_ylim())
             panel.grid(axis="x", color=charts.PALE)
-            charts.titled(panel, f"{name.replace('_', ' ')} afterwards")
+            charts.titled(panel, f"{spoken(name)} afterwards")
         if shown:
             names = [charts.words(each.about["fighter"], 20) for each in self._after[0]][:6]
             figure.legend(stacks[:6], names, loc="outside upper right", ncols=6, frameon=False, fontsize=9)

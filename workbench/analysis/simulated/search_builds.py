@@ -12,9 +12,11 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
+from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import joined
 from workbench.analysis.simulated.dials import Dial, chosen_dials
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out, play_paired, slow_note
+from workbench.analysis.wording import spoken
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import checked_seed, draw_at
 from workbench.core.errors import BadInput, whole_number
@@ -249,8 +251,11 @@ class Builds(Result):
         varied = list(dict.fromkeys(dial.field.name for dial in search.dials))
         self.held = [name for name in fields_of(type(search.like)) if name not in ("name", *varied)]
 
+        played: list[Lineup] = []
+
         def duel(first: Character, second: Character) -> Tally:
-            return play_out(Runner(Lineup(rules, [first, second]), seed), fights)
+            played.append(Lineup(rules, [first, second]))
+            return play_out(Runner(played[-1], seed), fights)
 
         rows: list[dict[str, Any]] = []
         for sheet in winners:
@@ -301,7 +306,7 @@ class Builds(Result):
         levels = [dial.name for dial in search.levels]
         build = ", ".join(_in_words(name, top[name]) for name in live if top[name] or name in levels) or "any"
         wins = estimates.Estimate(top["wins"], top["low"], top["high"], fights)
-        dead = f"; with this gear, {listed(self.dead, 9)} changed no fight" if self.dead else ""
+        dead = f"; with this gear, {listed(map(spoken, self.dead), 9)} changed no fight" if self.dead else ""
         kind = "A dominant build" if top["dominant"] else "The best build found, which is not dominant,"
         sentence = (
             f"{kind} is {build}: on fresh"
@@ -313,13 +318,14 @@ class Builds(Result):
             sentence += f" It is too close to tell from {listed(peers.build)}."
         shown = [dial for dial in search.numbers if dial in search.levels or any(map(dial.of, self.best))]
         grid = pd.DataFrame([[dial.of(sheet) for dial in shown] for sheet in self.best], table.build)
-        grid.columns = pd.Index([dial.name for dial in shown])
+        grid.columns = pd.Index([spoken(dial.name) for dial in shown])
         draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False) if shown else None
-        held = f"Held as on {search.like.name}: {listed(self.held, 20)}." * bool(self.held)
+        held = f"Held as on {search.like.name}: {listed(map(spoken, self.held), 20)}." * bool(self.held)
         first = winners[order[0]]
         is_alone = sum(each == first or not beats(duel(first, each), 0) for each in ends) < 2
         lucky = "Only one climb got this far, so more starts may find a better build." * is_alone
         local = "Nothing that was tried beats it, but the search is local." * top["dominant"]
+        self.players = played_by(played)
         super().__init__(sentence, table, draw, joined(answer, held, lucky or local, slow_note(pooled)))
 
 
@@ -330,4 +336,7 @@ def _cell(value: Any) -> Any:
 
 
 def _in_words(name: str, cell: Any) -> str:
-    return name if cell is True else f"{name} ({cell})" if " " in str(cell) else f"{name} {cell}"
+    name, cell = spoken(name), cell if isinstance(cell, bool) else str(cell).replace("_", " ")
+    if isinstance(cell, bool):
+        return name if cell else f"not {name}"
+    return f"{name} ({cell})" if " " in str(cell) else f"{name} {cell}"

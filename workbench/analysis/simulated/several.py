@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from workbench.analysis.display.results import Result
+from workbench.analysis.players import played_by
 from workbench.analysis.sides import by_place, opening
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
@@ -19,6 +20,7 @@ class Several(Result):
     def _made_of(self, tallies: Sequence[Tally], places: Sequence[Sequence[Any]]) -> Self:
         """Each place has all that `at` may call a tally, its label first."""
         self._tallies, self._places = tallies, places
+        self.players = played_by(tally.lineup for tally in tallies)
         return self
 
     @cached_property

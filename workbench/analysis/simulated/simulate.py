@@ -16,10 +16,12 @@ from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighters import Figures, who_goes_down
+from workbench.analysis.players import played_by
 from workbench.analysis.sides import winners
 from workbench.analysis.simulated.caveats import code_note, joined
 from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
+from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match, whole_number
@@ -70,7 +72,7 @@ class Simulation(Result):
     """Shares are of all fights, and so is the mean. Each figure is a float with `.low`, `.high`, `.n` and `.text`."""
 
     def __init__(self, tally: Tally) -> None:
-        self._tally = tally
+        self._tally, self.players = tally, played_by([tally.lineup])
         self.fights, self.seed, self.compiled = tally.fights, tally.runner.seed, tally.runner.is_compiled
         self.wins = [tally.share(side) for side in range(len(tally.lineup.sides))]
         self.draws, self.unfinished, self.mean_rounds = tally.share(DRAW), tally.share(UNFINISHED), tally.mean_rounds()
@@ -91,7 +93,9 @@ class Simulation(Result):
             sentence = self.scenes.sentence
         if len(tally.lineup.sides[0]) > 1 and tally.sums.fights == self.fights:
             sentence += f" {self._who_goes_down()}."
-        sentence += "".join(f" “{name}” averages {each.text}." for name, each in self.measures.items() if each.n)
+        sentence += "".join(
+            f" “{measure_words(name)}” averages {each.text}." for name, each in self.measures.items() if each.n
+        )
         note = joined(tally.runner.note, code_note(tally.lineup), tally.reckoning.note)
         super().__init__(
             sentence, pd.DataFrame(rows), self.scenes._chart if tally.lineup.adventure else self._chart, note
@@ -105,7 +109,9 @@ class Simulation(Result):
         is_partial = any(each.fights < self.fights for each in fighters)
         partial = "Those who are not in every fight have means over the fights that they are in." * is_partial
         sentence = f"{self._who_goes_down()}. These are means over {counted(self.fights, self._unit)}."
-        return Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
+        figures = Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
+        figures.players = self.players
+        return figures
 
     @property
     def fighters(self) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from workbench.analysis.simulated.several import Several, column_for, measures_n
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
+from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, quoted
@@ -56,7 +57,7 @@ class Sweep(Several):
     def __init__(self, varying: Varying, tallies: list[Tally], measure: str) -> None:
         points, dials = [varying.values(point) for point in varying.points()], varying.dials
         places = [varying.words(point) for point in varying.points()]
-        self._made_of(tallies, [[varying.words(each), *varying.names(each)] for each in varying.points()])
+        self._made_of(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
         tests = len(points) * (len(outcomes_of(tallies)) if measure == "wins" and len(dials) == 1 else 1)
         found = [among(tally.measure(measure), tests) for tally in tallies]
@@ -71,15 +72,16 @@ class Sweep(Several):
             if measure == "wins":
                 outcomes = outcomes_of(tallies).items()
                 curves = {name: (at, [among(each.share(at), tests) for each in tallies]) for at, name in outcomes}
-            draw = _curves(dials[0].key, dials[0].values, curves, unit)
+            draw = _curves(dials[0].words, dials[0].values, curves, unit)
         elif len(dials) == 1:
-            draw = charts.bar_chart(dials[0].values, table, column, f"{title}, by {dials[0].key}", unit)
+            labels = [*map(dials[0].value_words, dials[0].values)]
+            draw = charts.bar_chart(labels, table, column, f"{title}, by {dials[0].words}", unit)
         else:
             down, across = dials
             cells = table[column].to_numpy().reshape(len(down.values), -1)
-            grid = pd.DataFrame(cells, [*map(str, down.values)], [*map(str, across.values)])
-            below = f"{across.key}. In the cells: {title}"
-            draw = charts.heat_map(grid, below, down.key, unit, measure == "wins")
+            grid = pd.DataFrame(cells, [*map(down.value_words, down.values)], [*map(across.value_words, across.values)])
+            below = f"{across.words}. In the cells: {title}"
+            draw = charts.heat_map(grid, below, down.words, unit, measure == "wins")
         base = varying.base
         illegal = illegal_note((f"at {at}", tally.lineup, base) for at, tally in zip(places, tallies, strict=True))
         unused = unused_note(base, tallies, is_paired=False) if len({*known.values()}) == 1 else ""
@@ -88,7 +90,7 @@ class Sweep(Several):
 
 def _title(measure: str, unit: str, tallies: list[Tally]) -> str:
     if measure not in BUILT_IN:
-        return f"The {'share' if unit == 'share' else 'mean'} of “{measure}”"
+        return f"The {'share' if unit == 'share' else 'mean'} of “{measure_words(measure)}”"
     if measure != "wins":
         return "The share of unfinished fights" if measure == "unfinished" else "The mean number of rounds"
     if tallies[0].lineup.adventure:

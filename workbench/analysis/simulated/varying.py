@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, get_origin
 
 from workbench.analysis.display.results import listed
 from workbench.analysis.sides import roll_call
+from workbench.analysis.wording import label_words, setting_words, spoken, value_words, whose
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
 from workbench.core.fields import Declared
@@ -46,6 +47,8 @@ class Setting(NamedTuple):
     order: Order
     read: Callable[[Matchup], list[Any]]  # several values, if it names several fighters
     write: Callable[[Matchup, Any], Matchup]
+    words: str = ""  # what players call it
+    heads: str = ""  # the character who is counted, if it is a head count
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,18 @@ class Dial:
     choices: list[Any]
     setting: Setting
     given: list[Any] | None = None  # whole sides and rules, as they were passed
+
+    @property
+    def words(self) -> str:
+        return self.setting.words or self.key
+
+    def value_words(self, value: Any) -> str:
+        return label_words(str(value)) if self.setting.order == Order.WHOLE else value_words(value)
+
+    def set_to(self, value: Any) -> str:
+        if self.setting.order == Order.WHOLE:
+            return f"{self.words} {shown(self.value_words(value))}"
+        return f"{value} × {self.setting.heads}" if self.setting.heads else setting_words(self.words, value)
 
 
 class Varying:
@@ -87,15 +102,22 @@ class Varying:
         """What `at` may call a point: its values, as shown or as passed; where one thing varies, that value too."""
         passed = {dial.key: (dial.given or dial.values)[at] for dial, at in zip(self.dials, point, strict=True)}
         both = [self.values(point), passed]
-        return [*both, *(value for each in both for value in each.values() if len(each) == 1)]
+        return [*both, *(value for each in both for value in each.values() if len(each) == 1), self.words(point)]
 
     def words(self, point: Point) -> str:
+        """For sentences and charts."""
+        return listed([dial.set_to(dial.values[at]) for dial, at in zip(self.dials, point, strict=True)], len(point))
+
+    def keyed(self, point: Point) -> str:
+        """For tables, errors and `at`: by the keys that `vary` was given."""
         return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.dials))
 
-    def label(self, point: Point) -> str:
+    def label(self, point: Point, in_words: bool = False) -> str:
         """A whole party, or whole rules, need no key before their name."""
-        is_named = [dial.setting.order for dial in self.dials] == [Order.WHOLE]
-        return str(self.dials[0].values[point[0]]) if is_named else self.words(point)
+        if [dial.setting.order for dial in self.dials] != [Order.WHOLE]:
+            return self.words(point) if in_words else self.keyed(point)
+        name = str(self.dials[0].values[point[0]])
+        return label_words(name) if in_words else name
 
     def matchup(self, point: Point) -> Matchup:
         matchup = self.given
@@ -119,7 +141,7 @@ class Varying:
             watched_in(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
             return lineup
         except BadInput as problem:
-            raise BadInput(f"At {self.words(point)}: {problem}" if point else str(problem)) from None
+            raise BadInput(f"At {self.keyed(point)}: {problem}" if point else str(problem)) from None
 
 
 def shown(value: Any) -> str:
@@ -221,12 +243,23 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
         raise BadInput(f"Say whose heads to count, such as {quoted(f'{last.sheet.name}.count')}.")
     name = match("rule or attribute", first, _fields(rules))
     if name not in fields_of(type(rules)):
-        return _of_fighters(rules, "party", key, set())
+        return _of_fighters(rules, "party", key, set())._replace(words=_path_words(rules.game.character, key))
     return Setting(
         Order.DETAIL,
         lambda now: [_inside(now.rules, key)[0]],
         lambda now, value: now._replace(rules=_inside(now.rules, key)[1](value)),
+        _path_words(type(rules), key),
     )
+
+
+def _path_words(kind: type[Model], path: str) -> str:
+    """Such as "sword's damage" for a cell, and "slots (first)" for an entry."""
+    first, _, rest = path.partition(".")
+    field = fields_of(kind)[match("rule or attribute", first, fields_of(kind))]
+    if field.row and rest:
+        row, _, column = rest.rpartition(".")
+        return f"{row}'s {spoken(column)}"
+    return spoken(field.name) + f" ({spoken(rest)})" * bool(rest)
 
 
 def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
@@ -281,7 +314,8 @@ def _of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Setti
     sheet = fields_of(rules.game.character)
     counts = [name for name in ("count", "head_count") if name not in sheet]
     if match("attribute", path.partition(".")[0], [*sheet, *counts]) in counts and "." not in path:
-        return _head_count(who, chosen)
+        counting = _head_count(who, chosen)._replace(words=f"{whose(who)} head count")
+        return counting._replace(words=f"number of {who}", heads=who) if who in fighters else counting
 
     def read(now: Matchup) -> list[Any]:
         marked = (each for side in zip(now.sides, chosen(now), strict=True) for each in zip(*side, strict=True))
@@ -297,7 +331,7 @@ def _of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Setti
         ]
         return now._replace(sides=sides)
 
-    return Setting(Order.DETAIL, read, write)
+    return Setting(Order.DETAIL, read, write, f"{whose(who)} {_path_words(rules.game.character, path)}")
 
 
 def _head_count(who: str, chosen: Callable[[Matchup], list[list[bool]]]) -> Setting:

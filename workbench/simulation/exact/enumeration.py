@@ -52,6 +52,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self.round, self._most_runs = 1, most_runs or MOST_RUNS
         self._trials = Trials(book.snapshot, frozenset(each.tactic.name for each in fighters))
         self.asked: set[str] = set()
+        self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
         self._known: dict[Hashable, Chances] = {}
         self._runs = 0
@@ -151,6 +152,8 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         self.asked.add(topic)
         if topic not in self._choices:
+            if len(options) > 1:
+                self.choosers.add(who.seat)
             return suggested
         names = [str(named(option)) for option in options]
         return names.index(match(f"{topic} option", self._choices[topic], names))

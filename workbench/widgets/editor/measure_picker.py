@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as w
 
 from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.wording import measure_words
 from workbench.core.figures.measures import Measure
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import fill, row
@@ -28,7 +29,10 @@ class MeasurePicker:
         """The figures that these fights have. It is called from another thread, and so takes no lock."""
         figures = [name for name, key in tally.reckoning.columns.keys.items() if key]
         names = [f"{who}.{figure}" for who in tally.reckoning.copies for figure in figures]
-        options = (PROMPT, *((name, name) for name in [*dict.fromkeys([*self._given, *names])][:MOST_OFFERED]))
+        options = (
+            PROMPT,
+            *((measure_words(name), name) for name in [*dict.fromkeys([*self._given, *names])][:MOST_OFFERED]),
+        )
         if options != tuple(self._list.options):
             self._list.options = options
             self._list.index = 0
@@ -46,7 +50,9 @@ class MeasurePicker:
     def _draw(self) -> None:
         without = {name: {key: each for key, each in self.chosen.items() if key != name} for name in self.chosen}
         chips = [
-            self._panel._button(f"{name}  ✕", partial(self._choose, rest), "wb-chip", tip="Stop comparing it")
+            self._panel._button(
+                f"{measure_words(name)}  ✕", partial(self._choose, rest), "wb-chip", tip="Stop comparing it"
+            )
             for name, rest in without.items()
         ]
         fill(self._chips, chips)

@@ -11,6 +11,7 @@ import numpy as np
 from workbench.analysis.display.reference import reference
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.compare import Comparison
+from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.figures.measures import Measures
@@ -231,7 +232,7 @@ def _chart(comparison: Comparison, is_final: bool) -> str:
     width = -(-last // MOST_COLUMNS)
     spread = [[float(each[at : at + width].sum()) for each in lengths] for at in range(0, last, width)]
     outcomes = [(name, [tally.share(each) for tally in tallies]) for each, name in comparison._outcomes.items()]
-    measures = [(name, [tally.measure(name) for tally in tallies]) for name in comparison._measures]
+    measures = [(measure_words(name), [tally.measure(name) for tally in tallies]) for name in comparison._measures]
     rows = [(name, _bars(found)) for name, found in (*outcomes, *measures)]
     facts = {
         "rows": rows,

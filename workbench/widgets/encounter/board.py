@@ -7,6 +7,7 @@ from workbench.analysis.fighters import Counted
 from workbench.analysis.sides import fights_of
 from workbench.analysis.simulated.caveats import joined
 from workbench.analysis.simulated.simulate import Simulation
+from workbench.analysis.wording import measure_words
 from workbench.core.fields import label_for
 from workbench.core.fighter import condition
 from workbench.core.figures import keys
@@ -38,13 +39,16 @@ class Board:
         self._was = before._found if before else {}
         self._found: dict[Any, Estimate] = {}
         self.sentence, self.note = simulation.sentence, joined(simulation.note, columns.damage_note)
+        self.players = simulation.players
         self.one = "an adventure" if tally.lineup.adventure else "a fight"
         self.outcomes = [
             Line(name, at, [self._cell(at, tally.share(at))])
             for at, name in tally.outcomes.items()
             if at >= 0 or tally.share(at)
         ]
-        self.measures = [Line(name, None, [self._cell(name, each)]) for name, each in simulation.measures.items()]
+        self.measures = [
+            Line(measure_words(name), None, [self._cell(name, each)]) for name, each in simulation.measures.items()
+        ]
         lasting = condition(tally.lineup.fighters[0], "lasting")
         damage = [name for name, key in columns.keys.items() if key and key[0] in DAMAGE]
         values = [name for name, key in columns.keys.items() if key and key[0] == keys.VALUE and key[1] in lasting]

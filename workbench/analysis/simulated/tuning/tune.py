@@ -16,6 +16,7 @@ from workbench.analysis.simulated.tallies import Tally, slow_note
 from workbench.analysis.simulated.tuning.search import Search
 from workbench.analysis.simulated.tuning.targets import Target, read_targets
 from workbench.analysis.simulated.varying import Point, Vary, Varying
+from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
@@ -68,7 +69,7 @@ class Tuned(Several):
         said = [self._lead(), *map(self._never, self._unreached), *map(self._pull, pulling)]
         note = joined(*self._doubts(), *self._caveats())
         points = sorted(search.tried)
-        places = [[varying.words(point), *varying.names(point)] for point in points]
+        places = [[varying.keyed(point), *varying.names(point)] for point in points]
         self._made_of([self._tally(point) for point in points], places)
         self._usual = points.index(best)
         super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)
@@ -118,11 +119,11 @@ class Tuned(Several):
     # In words
 
     def _wish(self, target: Target) -> str:
-        return f"“{target.name}” of {target.words(self._fresh[target].unit)}"
+        return f"“{measure_words(target.name)}” of {target.words(self._fresh[target].unit)}"
 
     def _lead(self) -> str:
         search, place = self._search, self._search.varying.words(self._best)
-        figures = listed([f"“{name}” is {found.text}" for name, found in self.measures.items()], 8)
+        figures = listed([f"“{measure_words(name)}” is {found.text}" for name, found in self.measures.items()], 8)
         fresh = f"on fresh seeds {figures}, over {fights_of(search.varying.base, search.confirmed[self._best].fights)}."
         ranges, aims = (listed(map(self._wish, each), 8) for each in (search.ranges, search.aims))
         if self._verdict == "broken":
@@ -138,7 +139,7 @@ class Tuned(Several):
     def _never(self, target: Target) -> str:
         search = self._search
         if len({float(search.found(point, target)) for point in search.tried}) == 1 < len(search.tried):
-            return f"Nothing that was varied moves “{target.name}”."
+            return f"Nothing that was varied moves “{measure_words(target.name)}”."
         if len(search.targets) == 1:
             return "The target lies beyond all that was tried." * target.is_aim
         point = search.nearest(list(search.tried), [target])[0]
@@ -146,8 +147,11 @@ class Tuned(Several):
         return f"Even by itself, {self._wish(target)} is out of reach: the closest is {closest}."
 
     def _pull(self, group: tuple[Target, ...]) -> str:
-        names = listed([f"“{each.name}”" for each in group], 8)
-        wants = (f"“{each.name}” is met at {self._search.varying.words(self._content[each][0])}" for each in group)
+        names = listed([f"“{measure_words(each.name)}”" for each in group], 8)
+        wants = (
+            f"“{measure_words(each.name)}” is met at {self._search.varying.words(self._content[each][0])}"
+            for each in group
+        )
         return f"{names} pull against each other: alone, {'; '.join(wants)}."
 
     def _doubts(self) -> list[str]:
@@ -192,7 +196,11 @@ class Tuned(Several):
         key = dials[0].key if len(dials) == 1 else "change"
         is_line = len(dials) == 1 and all(type(each) in (int, float) for each in dials[0].values)
         table = table.sort_values(key) if is_line else table
-        places = table[key] if is_line or len(dials) > 1 else table[key].map(lambda each: charts.words(each, 16))
+        places = (
+            table[key]
+            if is_line or len(dials) > 1
+            else table[key].map(lambda each: charts.words(dials[0].value_words(each), 16))
+        )
         for panel, target in zip(charts.axes(figure, 2.8, [1] * len(targets)), targets, strict=True):
             name = column_for(target.name, self.best)
             panel.plot(places, table[name], "o-" if is_line else "o", color=charts.colour(0), markersize=3)
@@ -208,4 +216,4 @@ class Tuned(Several):
                 panel.xaxis.get_major_locator().set_params(integer=True)
             if self._fresh[target].unit == "share":
                 charts.in_percent(panel.yaxis)
-            charts.titled(panel, key if len(dials) == 1 else "Steps of change", name)
+            charts.titled(panel, dials[0].words if len(dials) == 1 else "Steps of change", measure_words(name))

@@ -1,0 +1,52 @@
+"""Who played: a simulated figure is as much the tactics' as the rules'."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from workbench.analysis.display.results import listed
+from workbench.core.errors import folded
+from workbench.core.lineup import Lineup
+
+MOST_TACTICS = 8
+MOST_NAMED = 4  # characters beside one tactic
+Seat = tuple[str, str, bool]  # a character, their tactic, and whether it was learned
+
+
+def played_by(lineups: Iterable[Lineup]) -> str:
+    """Such as "Played by a learner (Adept) and the script “steady” (Agent).", over all these matchups."""
+    return _line("Played by", (seat for lineup in lineups for seat in _seats(lineup)))
+
+
+def chosen_by(lineup: Lineup, seats: Collection[int]) -> str:
+    """The same for one attack, in which only some had a choice to make."""
+    return _line("Choices made by", (each for at, each in enumerate(_seats(lineup)) if at in seats))
+
+
+def _seats(lineup: Lineup) -> Iterator[Seat]:
+    learned = lineup.rules._house.learned
+    for stage in lineup.stages:
+        for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
+            yield entrant.sheet.name, fighter.tactic.name, fighter.tactic.name in learned
+    for sheet in lineup.book.game.summons:
+        tactics = list(lineup.rules.tactics)
+        name = next((each for each in tactics if folded(each) == folded(sheet.tactic)), tactics[0])
+        yield f"any {sheet.name}", name, name in learned
+
+
+def _line(lead: str, seats: Iterable[Seat]) -> str:
+    users: dict[tuple[str, bool], dict[str, None]] = {}
+    for character, tactic, is_learned in seats:
+        users.setdefault((tactic, is_learned), {})[character] = None
+    # Names tell nothing where every tactic has the same ones.
+    is_shared = len({frozenset(each) for each in users.values()}) == 1
+
+    def whose(tactic: str, is_learned: bool) -> str:
+        return "" if is_shared else f" ({listed(users[tactic, is_learned], MOST_NAMED)})"
+
+    parts = [
+        ("a learner" if name == "learned" else f"the learner “{name}”") + whose(name, True)
+        for name, is_learned in users
+        if is_learned
+    ]
+    if scripts := [f"“{name}”{whose(name, False)}" for name, is_learned in users if not is_learned]:
+        parts = [*parts[:MOST_TACTICS], f"the script{'s' * (len(scripts) > 1)} {listed(scripts, MOST_TACTICS)}"]
+    return f"{lead} {listed(parts, MOST_TACTICS + 1)}." if parts else ""

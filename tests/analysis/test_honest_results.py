@@ -76,7 +76,9 @@ def test_a_sheet_that_a_version_forbids_is_named_with_the_reason():
     assert expected in wb.compare(strict, SUPERS, MAGE, BOB, fights=3).note
     assert "illegal" not in wb.compare(SUPERS, strict, BOB, GEORGE, fights=3).note
     swept = wb.sweep(SUPERS, MAGE, BOB, vary={"magic": ["both", "flavour"]}, fights=3)
-    assert "Research mage is illegal at magic flavour, and fights anyway: Under these rules magic is only" in swept.note
+    assert (
+        "Research mage is illegal at magic ‘flavour’, and fights anyway: Under these rules magic is only" in swept.note
+    )
 
 
 def test_rank_rulings_names_a_sheet_that_a_rival_reading_forbids(coin_tosses):

@@ -4,6 +4,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+import workbench as wb
+from tests import browser
 from workbench.cli import main
 from workbench.workspace import notebooks
 
@@ -57,3 +59,29 @@ def test_an_export_shows_what_failed_and_is_no_success(home, capsys, name, text)
     assert main(["export", "a.ipynb"]) == 2
     assert text in capsys.readouterr().err
     assert text.replace("<Ann>", "&lt;Ann&gt;") in (home / "a.html").read_text(encoding="utf-8")
+
+
+def test_an_exported_page_fits_a_phone_with_its_formulas_and_links(home):
+    wide = "|" + " Unbreakable |" * 12 + "\n|" + "---|" * 12 + "\n|" + " 1 |" * 12
+    long_sum = " + ".join(["x^2"] * 30)
+    prose = f"[Go](#What's-a-café-&-why?)\n\n{wide}\n\nSo $a < b$:\n\n$$\\frac{{1}}{{2}} + {long_sum}$$\n\nNot $x^$."
+    still = wb.builder(wb.load_game("matrix").Rules())
+    output = new_output("display_data", {"text/html": still._repr_mimebundle_()["text/html"]})
+    still.close()
+    path = saved(
+        home / "design.ipynb",
+        new_markdown_cell(prose),
+        new_markdown_cell("Run this first.", metadata={"tags": ["remove-cell"]}),
+        new_code_cell("panel", execution_count=1, outputs=[output]),
+        new_markdown_cell("## What's a *café* & why?"),
+    )
+    with browser.chromium() as chromium:
+        page = chromium.new_page(viewport={"width": 390, "height": 800})
+        page.goto(notebooks.export(path).as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert (page.locator("math").count(), page.locator("mfrac").count()) == (2, 1)
+        assert page.locator("code").all_inner_texts() == ["x^"]
+        assert "A still of a live panel." in page.inner_text("body")
+        assert "Run this" not in page.inner_text("body")
+        page.click("text=Go")
+        assert page.inner_text(":target") == "What's a café & why?"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -13,7 +14,7 @@ import pytest
 import workbench as wb
 from workbench.cli import main
 from workbench.core.code import watchdog
-from workbench.workspace import notebooks
+from workbench.workspace import layout, notebooks
 from workbench.workspace.layout import lay_out
 from workbench.workspace.new_game import new_game
 
@@ -32,6 +33,14 @@ def test_laying_out_never_replaces_a_file(home):
     assert (lay_out(home), (home / "notebooks" / "start.ipynb").read_text(encoding="utf-8")) == ([], "mine")
 
 
+def test_the_tactics_and_variants_that_notebooks_load_are_laid_out(home, monkeypatch):
+    monkeypatch.setattr(layout, "STARTER", home / "starter")
+    for name in ("tactics/a.json", "tactics/b.json", "variants/c.toml"):
+        layout.create(home / "starter" / "notebooks" / name, b"ours")
+    layout.create(mine := home / "notebooks" / "tactics" / "a.json", b"mine")
+    assert ([file.name for file in lay_out(home)], mine.read_bytes()) == (["b.json", "c.toml"], b"mine")
+
+
 def test_a_wheel_works_in_an_empty_folder(home):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home / "dist"], cwd=ROOT, check=True
@@ -46,7 +55,9 @@ def test_a_wheel_works_in_an_empty_folder(home):
         "wb.stepper(game.Rules(), game.roster['Bob'], game.roster['Brick']).fight.finish()\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
-    assert {file.name for file in (home / "notebooks").iterdir()} == {file.name for file in SHIPPED}
+    loaded = [*ROOT.glob("notebooks/tactics/*.json"), *ROOT.glob("notebooks/variants/*.toml")]
+    laid_out = {file.relative_to(home) for file in home.glob("notebooks/**/*") if file.is_file()}
+    assert laid_out == {file.relative_to(ROOT) for file in (*SHIPPED, *loaded)}
     assert (len(wb.read_logs().fights), len(wb.read_logs("playtest-logs/examples").fights)) == (1, 9)
 
 
@@ -153,6 +164,8 @@ def test_a_shipped_notebook_is_executed_and_exports_without_code(home, path):
     page = (home / "page.html").read_text(encoding="utf-8")
     assert "<table" in page
     assert not re.search(r"""import workbench|<script|src=["'](?!data:)|<link""", page)
+    assert not re.search(r"(?i)run (the|this|all|a) cell", page)
+    assert {*map(unquote, re.findall('href="#(.*?)"', page))} <= {*re.findall(' id="(.*?)"', page)}
 
 
 def test_an_unexecuted_cell_is_refused(home, capsys):

@@ -11,12 +11,18 @@ STARTER = (
     if (_PACKAGE.parent / "notebooks" / "start.ipynb").exists() and (_PACKAGE.parent / "pyproject.toml").exists()
     else _PACKAGE / "starter"
 )
+STARTER_FILES = (
+    "notebooks/*.ipynb",
+    "notebooks/tactics/*.json",
+    "notebooks/variants/*.toml",
+    f"{LOGS}/examples/**/*.csv",
+)
 
 
 def lay_out(home: Path) -> list[Path]:
     """Add whichever starter files are missing, and give their paths."""
     (home / LOGS).mkdir(parents=True, exist_ok=True)
-    starters = [*STARTER.glob("notebooks/*.ipynb"), *STARTER.glob(f"{LOGS}/examples/**/*.csv")]
+    starters = [file for pattern in STARTER_FILES for file in STARTER.glob(pattern)]
     return [
         target for file in sorted(starters) if create(target := home / file.relative_to(STARTER), file.read_bytes())
     ]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,10 @@ from workbench.core.files.text import about_file, decode, read_bytes, write_whol
 MOST_BYTES = 200_000_000
 WIDGET = "application/vnd.jupyter.widget-view+json"
 FAILED = Markup('<p class="failed">{}</p>')
+BODY = Markup('<main class="notebook">\n{}\n</main>')
 EXPORTED = Markup("<!-- exported by workbench -->")
+LEFT_OUT = "remove-cell"  # the tag that other exporters know too
+STILL, HOW_TO_WAKE = "<small>A still of a live panel", ": run the cell to use it"
 
 
 def refresh(path: Path) -> list[str]:
@@ -56,10 +60,10 @@ def refresh(path: Path) -> list[str]:
 def export(path: Path, target: Path | None = None) -> Path:
     """Write the notebook's prose and saved outputs, without code, as one page that needs no network.
 
-    A broken claim or a failed cell is shown on the page, and is an error once the page is written.
+    Cells tagged "remove-cell" are left out. A broken claim or a failed cell is shown on the page, and is an error
+    once the page is written.
     """
-    from nbconvert.filters import markdown2html_mistune
-    from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+    from workbench.workspace.prose import prose_html
 
     notebook, target = executed(path), target or path.with_suffix(".html")
     if target.exists() and EXPORTED.encode() not in target.read_bytes():
@@ -77,17 +81,13 @@ def export(path: Path, target: Path | None = None) -> Path:
         failures.append(f"its figures are out of date, because its last refresh failed. {failure}")
         parts.append(FAILED.format(f"These figures are out of date: the last refresh failed. {failure}"))
     for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            renderer = IPythonRenderer(
-                escape=False,
-                embed_images=True,
-                exclude_anchor_links=True,
-                path=str(path.parent),
-                attachments=cell.get("attachments", {}),
-            )
-            parts.append(Markup(MarkdownWithMath(renderer=renderer).render(cell.source)))
+        # A failure is shown even where its cell is left out, since the page's top says that it is there.
+        is_left_out = LEFT_OUT in cell.metadata.get("tags", ())
+        if cell.cell_type == "markdown" and not is_left_out:
+            parts.append(prose_html(cell.source, path.parent, cell.get("attachments")))
         elif cell.cell_type == "code":
-            parts += [_output_html(output, markdown2html_mistune) for output in cell.outputs]
+            outputs = [each for each in cell.outputs if each.output_type == "error" or not is_left_out]
+            parts += [_output_html(output, partial(prose_html, folder=path.parent)) for output in outputs]
     headings = [
         line[2:]
         for cell in notebook.cells
@@ -95,7 +95,7 @@ def export(path: Path, target: Path | None = None) -> Path:
         for line in cell.source.splitlines()
         if line[:2] == "# "
     ]
-    write_whole(target, page(headings[0] if headings else path.stem, Markup("\n").join(parts)).encode())
+    write_whole(target, page(headings[0] if headings else path.stem, BODY.format(Markup("\n").join(parts))).encode())
     if failures:
         raise BadInput("\n  ".join([f"Wrote {shown(target)}, but it shows that in {path.name}:", *failures]))
     return target
@@ -204,9 +204,10 @@ def _output_html(output: Any, markdown: Any) -> Markup:
         return FAILED.format("A cell failed here. " * (not is_claim) + _cause(output.ename, output.evalue))
     data = output.get("data", {})
     if "text/html" in data:
-        return Markup(data["text/html"])
-    if "text/markdown" in data:
-        return Markup(markdown(data["text/markdown"]))
+        return Markup(data["text/html"].replace(STILL + HOW_TO_WAKE, STILL))
+    for kind in ("text/markdown", "text/latex"):
+        if kind in data:
+            return Markup(markdown(data[kind]))
     if "image/svg+xml" in data:
         return Markup(data["image/svg+xml"])
     for kind in ("image/png", "image/jpeg"):

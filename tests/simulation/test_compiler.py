@@ -211,7 +211,7 @@ def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, mon
     rules, *sides = small("return roll")
     answers = []
     live = LiveComparison(3_000, lambda answer, is_final: answers.append((type(answer).__name__, is_final)))
-    monkeypatch.setattr("workbench.widgets.editor.live_comparison.FIRST_LOOK", 0)
+    monkeypatch.setattr("workbench.widgets.parts.live.FIRST_LOOK", 0)
     live.ask((Lineup(rules, sides), Lineup(rules.replace(bonus=1), sides)))
     live.wait()
     assert answers[-1] == ("Comparison", True)

@@ -17,15 +17,16 @@ class Watching(Table[F]):
     def turns(self) -> Iterator[F]:
         for fighter in self._turns_unwatched():
             self._look()
-            if fighter._last_turn != self.round and not self._rest:
+            if not self._rest:
+                self._notice(fighter, TURNS, fighter._last_turn != self.round)
                 fighter._last_turn = self.round
-                self._notice(fighter, TURNS)
             yield fighter
 
     def goes_on(self) -> bool:
         self._pause()
+        is_over = self.is_over()
         self._look()
-        return not self.is_over()
+        return not is_over
 
     def _play_round(self) -> None:
         for fighter in self.fighters:
@@ -48,5 +49,5 @@ class Watching(Table[F]):
         """Who is out, since this was last asked. Compiled code can often tell that it has not."""
         return True
 
-    def _notice(self, fighter: F, what: str) -> None:
+    def _notice(self, fighter: F, what: str, counts: bool = True) -> None:
         raise NotImplementedError

@@ -227,8 +227,8 @@ class SteppedTable(Narrator, Watching[Any]):
         self.state = replace(self.state, entrants=(*self.state.entrants, entrant))
         return fighter
 
-    def _notice(self, fighter: Any, what: str) -> None:
-        self._noticed[fighter.seat][what] += 1
+    def _notice(self, fighter: Any, what: str, counts: bool = True) -> None:
+        self._noticed[fighter.seat][what] += counts
 
     def _names(self) -> list[str]:
         return super()._names() + [each.details["name"] for each in self.waiting if each.topic == "add"]

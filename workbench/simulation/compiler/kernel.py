@@ -137,6 +137,7 @@ class Kernel:
         count = len(self.plan.branches)
         play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)
         self._play = machine_code(play + SUMMING + text, name, 21)
+        self._keys = np.array(list(self.plan.figure_keys)[::-1], np.int64).reshape(-1, 3)
         self._exits = list(self.plan.exits)
         self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
 
@@ -148,10 +149,12 @@ class Kernel:
         if not hasattr(_threads, "scratch"):
             _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)
         scratch, checked, block = _threads.scratch.ctypes.data, self.checked, packed.block()
-        context = np.zeros(len(CONTEXT) + len(checked) // 8 + 1, np.int64)
+        cells = np.zeros(len(self._keys) + len(CONTEXT) + len(checked) // 8 + 1, np.int64)
+        context = cells[len(self._keys) :]
         given = {"table": block.ctypes.data, "scratch": scratch, "limit": scratch + 8 * SCRATCH_CELLS, "exit": -1}
         (figures, totals, squares), measured = np.zeros((3, page.size)), np.zeros((count, page.measures))
         given |= {"figures": figures.ctypes.data, "index": page.lookup.ctypes.data}
+        cells[: len(self._keys)] = figures.ctypes.data + 8 * page.places(self._keys)
         context[: len(CONTEXT)] = [given.get(name, 0) for name in CONTEXT]
         branches = context[len(CONTEXT) :].view(np.uint8)[: len(checked)]
         branches[:] = checked

@@ -28,6 +28,10 @@ class Page(NamedTuple):
     def size(self) -> int:
         return len(self.rows) * len(self.columns)
 
+    def places(self, keys: Any) -> Any:
+        """Of the first cell in each key's column, as compiled code would look it up."""
+        return self.lookup[self.lookup[keys[:, 1] * len(SORTS) + keys[:, 0]] + keys[:, 2]]
+
     def sums(self, fights: int, totals: Any, squares: Any) -> Sums:
         sums = Sums()
         sums.fights, places = fights, np.flatnonzero(squares)

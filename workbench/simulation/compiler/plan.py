@@ -46,6 +46,7 @@ class Plan:
         self.tactic_members: set[str] = set()
         self.needs_true_flags = False  # `is True` tells True from 1
         self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
+        self.figure_keys: dict[tuple[int, int, int], int] = {}  # those that are written out, as a sort and two words
         self.branches: dict[object, int] = {}
         self.exits: dict[tuple[Line, str], int] = {}
         self.tags: dict[str, int] = {}

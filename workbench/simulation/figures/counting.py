@@ -61,8 +61,8 @@ class Counting(Watching[Any]):
 
     # Counting
 
-    def _notice(self, fighter: Any, what: str) -> None:
-        self._count(fighter._figures_row, OWN, "", what, 1)
+    def _notice(self, fighter: Any, what: str, counts: bool = True) -> None:
+        self._count(fighter._figures_row, OWN, "", what, counts)
 
     def _close(self, winner: int) -> bool:
         """Gives whether another part follows."""
@@ -81,12 +81,11 @@ class Counting(Watching[Any]):
 
     def _count_end(self, row: Any, fighter: Any) -> None:
         self._count(row, OWN, "", PRESENT, 1)
-        if self._book.is_out(self._rules, fighter):
-            self._count(row, OWN, "", OUT, 1)
-        elif fighter.left:
+        is_out = bool(self._book.is_out(self._rules, fighter))
+        self._count(row, OWN, "", OUT, is_out)
+        if fighter.left and not is_out:
             self._count(row, OWN, "", LEFT, 1)
-        if self._counted(fighter._figures_row, OWN, "", TIMES_DOWN):
-            self._count(row, OWN, "", DOWN, 1)
+        self._count(row, OWN, "", DOWN, self._counted(fighter._figures_row, OWN, "", TIMES_DOWN) > 0)
         self._count_values(row, fighter)
 
     def _take_rest(self) -> None:

@@ -110,8 +110,8 @@ class Listening(Counting):
             self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), OPTION, topic, as_name(options[at])] += 1
         return at
 
-    def _notice(self, fighter: Any, what: str) -> None:
-        self._heard[fighter._figures_row, OWN, "", what] += 1
+    def _notice(self, fighter: Any, what: str, counts: bool = True) -> None:
+        self._heard[fighter._figures_row, OWN, "", what] += counts
 
     def _count(self, row: Any, sort: int, first: str, second: str, amount: Any) -> None:
         self._heard[row, sort, first, second] += amount

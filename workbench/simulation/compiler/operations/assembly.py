@@ -113,12 +113,12 @@ class Assembly:
 
     # Memory. Cells with different tags never overlap, so that spending AP does not reload Stun.
 
-    def load(self, address: str, at: str | int, tag: str, is_frozen: bool = False) -> str:
+    def load(self, address: str, at: str | int, tag: str, is_frozen: bool = False, of: str = "i64") -> str:
         promise = ", !invariant.load !{}" * is_frozen
-        return self.get(f"load i64, ptr {self._pointer(address, at)}, {self._tag(tag)}{promise}")
+        return self.get(f"load {of}, ptr {self._pointer(address, at)}, {self._tag(tag)}{promise}")
 
-    def store(self, cell: str, address: str, at: str | int, tag: str) -> None:
-        self.do(f"store i64 {cell}, ptr {self._pointer(address, at)}, {self._tag(tag)}")
+    def store(self, cell: str, address: str, at: str | int, tag: str, of: str = "i64") -> None:
+        self.do(f"store {of} {cell}, ptr {self._pointer(address, at)}, {self._tag(tag)}")
 
     def context(self, name: str) -> str:
         return self.load("%context", CONTEXT[name], name)

@@ -11,28 +11,39 @@ NEW_FIGURE = "counts something for the first time"
 
 
 def column(flow: Flow, sort: int, first: str, second: str) -> str:
+    """Its address. For a key that is written out, that is kept in a cell just before the context."""
+    if first.isdigit() and second.isdigit():
+        keys = flow.plan.figure_keys
+        return flow.load("%context", -1 - keys.setdefault((sort, int(first), int(second)), len(keys)), "index", True)
+    return flow.get(f"add i64 {flow.context('figures')}, {flow.get(f'shl i64 {_place(flow, sort, first, second)}, 3')}")
+
+
+def _place(flow: Flow, sort: int, first: str, second: str) -> str:
     index = flow.context("index")
     start = flow.load(index, flow.get(f"add i64 {flow.get(f'mul i64 {first}, {len(SORTS)}')}, {sort}"), "index", True)
     return flow.load(index, flow.get(f"add i64 {start}, {second}"), "index", True)
 
 
-def known(flow: Flow, found: str) -> str:
-    flow.hand_back_if(flow.holds(found, "eq", 0), NEW_FIGURE)
-    return found
+def is_new(flow: Flow, at: str) -> str:
+    return flow.holds(at, "eq", flow.context("figures"))
 
 
-def newcomers_row(flow: Flow, part: str, name: str) -> str:
-    return known(flow, column(flow, NEWCOMER, part, name))
+def known(flow: Flow, at: str) -> str:
+    flow.hand_back_if(is_new(flow, at), NEW_FIGURE)
+    return at
+
+
+def newcomers_row(flow: Flow, side: str, name: str) -> str:
+    flow.hand_back_if(flow.holds(row := _place(flow, NEWCOMER, side, name), "eq", 0), NEW_FIGURE)
+    return row
 
 
 def read(flow: Flow, row: str, at: str) -> str:
-    cell = flow.load(flow.context("figures"), flow.get(f"add i64 {at}, {row}"), "figure")
-    return flow.get(f"bitcast i64 {cell} to double")
+    return flow.load(at, row, "figure", of="double")
 
 
 def write(flow: Flow, row: str, at: str, real: str) -> None:
-    cell = flow.get(f"bitcast double {real} to i64")
-    flow.store(cell, flow.context("figures"), flow.get(f"add i64 {at}, {row}"), "figure")
+    flow.store(real, at, row, "figure", of="double")
 
 
 def add(flow: Flow, row: str, at: str, real: str) -> None:

@@ -11,6 +11,7 @@ from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.plan import REMEMBERED
 
 UNKNOWN = "0"  # otherwise it is one more than the answer
+NOBODY, SEVERAL = "0", "1"  # who may have gone down or got up; otherwise it is one fighter's address
 
 
 def can_change(kind: Kind) -> bool:
@@ -27,6 +28,10 @@ def recalled(flow: Flow, fighter: Value, work_out: Callable[[], Value]) -> Value
     def remember() -> Value:
         answer = work_out()
         flow.store(flow.get(f"add i64 {answer.cell}, 1"), fighter.cell, at, REMEMBERED)
+        was_up = flow.load(fighter.cell, flow.plan.place(fighter.kind, "_was_up", FLAG), f"{fighter.kind}._was_up")
+        is_still_up, stale = flow.holds(was_up, "ugt", answer.cell), flow.context("stale")
+        is_all_well = flow.get(f"and i1 {is_still_up}, {flow.holds(stale, 'eq', fighter.cell)}")
+        flow.set_context("stale", flow.pick(is_all_well, NOBODY, stale))
         return answer
 
     is_unknown = flow.holds(known, "eq", UNKNOWN)
@@ -36,12 +41,15 @@ def recalled(flow: Flow, fighter: Value, work_out: Callable[[], Value]) -> Value
 def forget(flow: Flow, owner: Value, name: str) -> None:
     if (owner.kind, name) in flow.plan.remembered_from:
         flow.store(UNKNOWN, owner.cell, flow.plan.place(owner.kind, REMEMBERED, WHOLE), REMEMBERED)
-    if (owner.kind, name) in flow.plan.remembered_from or name in ("left", "_figures_row"):  # the last is a newcomer's
-        flow.set_context("stale", "1")
+        stale = flow.context("stale")
+        is_alone = flow.get(f"or i1 {flow.holds(stale, 'eq', NOBODY)}, {flow.holds(stale, 'eq', owner.cell)}")
+        flow.set_context("stale", flow.pick(is_alone, owner.cell, SEVERAL))
+    if name in ("left", "_figures_row"):  # the second is a newcomer's
+        flow.set_context("stale", SEVERAL)
 
 
-def is_stale(flow: Flow) -> Value:
-    """Whether any answer has been forgotten, or anyone has come or gone, since this was last asked."""
-    stale = flow.context("stale")
-    flow.set_context("stale", "0")
-    return Value(FLAG, (stale,))
+def if_stale(flow: Flow) -> Value:
+    """Whether anyone may have gone down, got up, come or gone since this was last asked."""
+    is_stale = flow.holds(flow.context("stale"), "ne", 0)
+    flow.when(is_stale, lambda: flow.set_context("stale", "0"))
+    return flow.flag(is_stale)

@@ -27,6 +27,7 @@ from workbench.core.table import Table
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import (
     CLASH,
+    FLAG,
     NOTHING,
     NUMBER,
     NUMBERS,
@@ -63,7 +64,7 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
     if name in ("_take_rest", "_carry"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
     if name == "_may_have_changed" and scope.program.remembered:
-        return remembering.is_stale(scope.flow)
+        return remembering.if_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)
     if name == "_summoned":
         counter.seat(result)
@@ -88,11 +89,14 @@ class _Counter:
     # What `Counting` leaves to each engine
 
     def count(self, row: Value, sort: Value, first: Value, second: Value, amount: Value) -> None:
-        self._add(row.cell, int(sort.cell), first.cell, second.cell, self._real(amount))
+        at = figures.column(self.flow, int(sort.cell), first.cell, second.cell)
+        figures.add(
+            self.flow, row.cell, at if amount.kind == FLAG else figures.known(self.flow, at), self._real(amount)
+        )
 
     def counted(self, row: Value, sort: Value, first: Value, second: Value) -> Value:
         at = figures.column(self.flow, int(sort.cell), self._word(first, "name"), self._word(second, "name"))
-        found = self.flow.pick(self.flow.holds(at, "eq", 0), "0.0", figures.read(self.flow, row.cell, at), "double")
+        found = self.flow.pick(figures.is_new(self.flow, at), "0.0", figures.read(self.flow, row.cell, at), "double")
         return self.flow.from_real(NUMBER, found)
 
     def seat(self, newcomer: Value) -> None:
@@ -156,12 +160,17 @@ class _Counter:
         self.tell(self.scope.literal("damage"), who, NONE, told)
 
     def chosen(self, who: Value, topic: Value, options: Value, answer: Value) -> None:
-        flow, options = self.flow, self.flow.present(options)
-        count = "0" if is_dict(options.kind) else storage.length(flow, options)
-        for allowed in parts(options)[1::2] if is_dict(options.kind) else ():
+        flow, options, about = self.flow, self.flow.present(options), self._word(topic, "choice's topic")
+        if not is_dict(options.kind):
+            has_choice = flow.holds(storage.length(flow, options), "sgt", 1)
+            flow.when(has_choice, lambda: self._once(self._row(who), OPTION, about, self._name(answer, "option")))
+            return
+        # What is allowed changes from one moment to the next, so a branch on it would be slow.
+        count = "0"
+        for allowed in parts(options)[1::2]:
             count = flow.get(f"add i64 {count}, {flow.flag(truth(flow, allowed)).cell}")
-        key = self._word(topic, "choice's topic"), self._name(answer, "option")
-        flow.when(flow.holds(count, "sgt", 1), lambda: self._once(self._row(who), OPTION, *key))
+        amount = flow.get(f"sitofp i64 {flow.flag(flow.holds(count, 'sgt', 1)).cell} to double")
+        figures.add(flow, self._row(who), figures.column(flow, OPTION, about, answer.cell), amount)
 
     def _damage(self, row: str, taken: str, numbers: dict[str, Value]) -> None:
         flow, target = self.flow, numbers.get("target", NONE)

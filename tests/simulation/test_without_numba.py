@@ -46,5 +46,5 @@ def test_a_notebook_keeps_the_outputs_that_it_has_elsewhere(home):
     nbformat.write(notebook_from(f"```python{CELL}```"), file := home / "design.ipynb")
     notebooks.refresh(file)
     shown, _chart = nbformat.read(file, 4).cells[0].outputs
-    assert shown.data["text/plain"].splitlines()[0] == repr(expected())
+    assert shown.data["text/plain"].splitlines()[:2] == [expected().sentence, expected().players]
     assert shown.data["text/html"] == expected()._html(with_chart=False)

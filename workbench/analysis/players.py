@@ -25,7 +25,10 @@ def _seats(lineup: Lineup) -> Iterator[Seat]:
     learned = lineup.rules._house.learned
     for stage in lineup.stages:
         for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
-            yield entrant.sheet.name, fighter.tactic.name, fighter.tactic.name in learned
+            who, name = entrant.sheet.name, fighter.tactic.name
+            if name in learned and not getattr(learned[name], "options", True):  # it found nothing, and kept the script
+                name = learned[name].script_for(who)
+            yield who, name, name in learned
     for sheet in lineup.book.game.summons:
         tactics = list(lineup.rules.tactics)
         name = next((each for each in tactics if folded(each) == folded(sheet.tactic)), tactics[0])

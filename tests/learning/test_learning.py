@@ -199,7 +199,8 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
     *_, learned = planted()
     again = wb.learn(learned.rules, *learned.sides, side=1, fights=20)
     assert again.tactic == learned.tactic and "its earlier tactic" in again.sentence
-    assert "a learner" in again.players and "learner" not in wb.learn(*planted()[:3], fights=10).players
+    unchanged, sides = learned._school.seated(learned._school.script)
+    assert "a learner" in again.players and "learner" not in wb.simulate(unchanged, *sides, fights=1).players
     (home / "notes.txt").write_text("mine", encoding="utf-8")
     with pytest.raises(wb.BadInput, match="not a saved tactic"):
         again.tactic.save("notes.txt")

@@ -37,8 +37,8 @@ def test_a_newcomers_walk(lab, home, game, numbers, dice):
     assert "start.ipynb" in page.url
     b.command(page, "application:toggle-left-area")
     if game != "matrix":
-        first_cell = page.evaluate("window.jupyterapp.shell.currentWidget.content.widgets[1].model.sharedModel.source")
-        b.run_cell(page, 1, first_cell.replace("matrix", game))
+        first_cell = page.evaluate("window.jupyterapp.shell.currentWidget.content.widgets[2].model.sharedModel.source")
+        b.run_cell(page, 2, first_cell.replace("matrix", game))
     b.run_all(page)
 
     builder, stepper = page.locator(".wb-builder"), page.locator(".wb-stepper")
@@ -67,7 +67,7 @@ def test_a_newcomers_walk(lab, home, game, numbers, dice):
     press(stepper, "To the end")
     expect(stepper.locator(".wb-prompt")).to_contain_text("wins in round")
 
-    b.run_cell(page, 7)
+    b.run_cell(page, 9)
     chart = page.locator(".jp-CodeCell").last
     expect(chart.locator("table")).to_contain_text("007")
     expect(chart.locator("img")).to_be_visible()

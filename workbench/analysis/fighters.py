@@ -163,5 +163,5 @@ def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
     if len(down) == 1:
         return f"{most} goes down in {down[most].text} of {of}"
     level = estimates.level_with(most, down)[1:]
-    rivals = f", with {listed(level, 3)} too close to tell apart" * bool(level)
-    return f"{most} goes down most, in {down[most].text} of {of}{rivals}"
+    rivals = f", though it is too close to tell from {listed(level, 3)}" * bool(level)
+    return f"{most} goes down more than any ally, in {down[most].text} of {of}{rivals}"

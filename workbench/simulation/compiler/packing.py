@@ -104,7 +104,9 @@ class Packed:
     def fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
         """Those that plain Python's object has too."""
         fields = self.plan.fields.get(kind, {})
-        return {name: place for name, place in fields.items() if name != REMEMBERED and name not in PREPARED}
+        return {
+            name: place for name, place in fields.items() if name not in (REMEMBERED, *PREPARED, *self.plan.tallies)
+        }
 
     def _prepare(self, tables: list[Table[Any]]) -> None:
         fields = self.plan.fields[TABLE]

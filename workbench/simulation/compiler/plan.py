@@ -11,6 +11,7 @@ TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
 THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
 REMEMBERED = "is out"  # a field that only compiled fighters have; see remembering.py
+TALLY = "tally of "  # starts the names of others; see figures.py
 # Fields that only the compiled table has; see prepared.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
@@ -47,6 +48,7 @@ class Plan:
         self.needs_true_flags = False  # `is True` tells True from 1
         self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
         self.figure_keys: dict[tuple[int, int, int], int] = {}  # those that are written out, as a sort and two words
+        self.tallies: dict[str, tuple[int, str, str]] = {}  # the key of each
         self.branches: dict[object, int] = {}
         self.exits: dict[tuple[Line, str], int] = {}
         self.tags: dict[str, int] = {}

@@ -75,6 +75,7 @@ class Counting(Watching[Any]):
             for seat in range(len(self._rows_after) if winner == 0 else 0):
                 self._count_end(self._rows_after[seat], self.fighters[seat])
         for fighter in self.fighters:
+            self._hand_in(fighter)
             if not goes_on or fighter.seat >= len(self._rows_after):
                 self._count_end(fighter._figures_row, fighter)
         return goes_on
@@ -87,6 +88,9 @@ class Counting(Watching[Any]):
             self._count(row, OWN, "", LEFT, 1)
         self._count(row, OWN, "", DOWN, self._counted(fighter._figures_row, OWN, "", TIMES_DOWN) > 0)
         self._count_values(row, fighter)
+
+    def _hand_in(self, fighter: Any) -> None:
+        """Compiled code keeps some counts on the fighter until now."""
 
     def _take_rest(self) -> None:
         raise NotImplementedError

@@ -5,7 +5,9 @@ that plain Python can meet the key. `ledger.py` makes the index.
 """
 
 from workbench.core.figures.keys import NEWCOMER, SORTS
+from workbench.simulation.compiler.kinds import WHOLE, Value
 from workbench.simulation.compiler.operations.flow import Flow
+from workbench.simulation.compiler.plan import TALLY
 
 NEW_FIGURE = "counts something for the first time"
 
@@ -48,6 +50,19 @@ def write(flow: Flow, row: str, at: str, real: str) -> None:
 
 def add(flow: Flow, row: str, at: str, real: str) -> None:
     write(flow, row, at, flow.get(f"fadd double {read(flow, row, at)}, {real}"))
+
+
+def tally(flow: Flow, fighter: Value, key: tuple[int, str, str], times: str) -> None:
+    """The commonest counts, whose keys are written out, are quickest kept on the fighter until the fight ends."""
+    flow.plan.tallies[name := f"{TALLY}{key}"] = key
+    at = flow.plan.place(fighter.kind, name, WHOLE)
+    flow.store(flow.get(f"add i64 {flow.load(fighter.cell, at, name)}, {times}"), fighter.cell, at, name)
+
+
+def hand_in(flow: Flow, fighter: Value, row: str) -> None:
+    for name, key in flow.plan.tallies.items():
+        times = flow.load(fighter.cell, flow.plan.place(fighter.kind, name, WHOLE), name)
+        add(flow, row, column(flow, *key), flow.get(f"sitofp i64 {times} to double"))
 
 
 # What is done with a fight's figures once it has ended. Adding them up clears them for the next.

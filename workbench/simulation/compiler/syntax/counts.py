@@ -12,8 +12,10 @@ from workbench.core.figures.keys import (
     EVENT,
     MEASURE,
     OPTION,
+    OWN,
     STATE,
     TAKEN,
+    TIMES_DOWN,
     TOLD,
     TOLD_OF,
     UNATTRIBUTED,
@@ -59,10 +61,14 @@ PIECES = {Counters: helpers.count_uses, Conditions: helpers.count_conditions}
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
     counter = _Counter(scope, table)
-    if name in ("_count", "_counted", "_count_values", "_read_measures"):
+    if name in ("_count", "_counted", "_count_values", "_hand_in", "_read_measures"):
         return getattr(counter, name[1:])(*arguments.placed) or NONE
     if name in ("_take_rest", "_carry"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
+    if name == "_notice" and arguments.placed[1] != scope.literal(TIMES_DOWN):  # which a measure may read
+        fighter, what, *counts = arguments.placed
+        figures.tally(scope.flow, fighter, (OWN, "0", what.cell), counts[0].cell if counts else "1")
+        return NONE
     if name == "_may_have_changed" and scope.program.remembered:
         return remembering.if_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)
@@ -99,6 +105,9 @@ class _Counter:
         found = self.flow.pick(figures.is_new(self.flow, at), "0.0", figures.read(self.flow, row.cell, at), "double")
         return self.flow.from_real(NUMBER, found)
 
+    def hand_in(self, fighter: Value) -> None:
+        figures.hand_in(self.flow, fighter, self._row(fighter))
+
     def seat(self, newcomer: Value) -> None:
         side, name = (storage.field(self.flow, newcomer, each) for each in ("side", "name"))
         side_name = storage.item(self.flow, storage.field(self.flow, self.table, "_side_names"), side)
@@ -124,7 +133,10 @@ class _Counter:
 
     def tell(self, event: Value, who: Value, story: Value, numbers: dict[str, Value]) -> None:
         flow, row, word = self.flow, self._row(who), self._word(event, "event's name")
-        self._once(row, EVENT, "0", word)
+        if self._can_tally(who, word):
+            figures.tally(flow, who, (EVENT, "0", word), "1")
+        else:
+            self._once(row, EVENT, "0", word)
         damage = self._literal("damage")
         if "taken" in numbers and (word == damage or word.startswith("%")):
             flow.when(
@@ -169,6 +181,12 @@ class _Counter:
         count = "0"
         for allowed in parts(options)[1::2]:
             count = flow.get(f"add i64 {count}, {flow.flag(truth(flow, allowed)).cell}")
+        names = [each.cell for each in parts(options)[::2]]
+        if self._can_tally(who, about, *names):
+            for name in names:
+                is_it = flow.get(f"and i1 {flow.holds(count, 'sgt', 1)}, {flow.holds(answer.cell, 'eq', name)}")
+                figures.tally(flow, who, (OPTION, about, name), flow.flag(is_it).cell)
+            return
         amount = flow.get(f"sitofp i64 {flow.flag(flow.holds(count, 'sgt', 1)).cell} to double")
         figures.add(flow, self._row(who), figures.column(flow, OPTION, about, answer.cell), amount)
 
@@ -237,6 +255,11 @@ class _Counter:
     @property
     def _hears_numbers(self) -> bool:
         return bool(self.scope.ask(reading.attribute, self.book, "hears_numbers").value)
+
+    def _can_tally(self, who: Value, *words: str) -> bool:
+        return who.kind == getattr(self.flow.plan.table_fields["fighters"], "item", None) and all(
+            map(str.isdigit, words)
+        )
 
     def _once(self, row: str, sort: int, first: str, second: str) -> None:
         figures.add(self.flow, row, figures.column(self.flow, sort, first, second), ONE)

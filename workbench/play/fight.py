@@ -72,7 +72,10 @@ class Fight(GameMaster):
 
     @classmethod
     def resume(cls, path: PathLike, rules: Rules | None = None) -> Self:
-        """Carry on from a log, with the same dice to come. Pass any Python house rules that it had in `rules`."""
+        """Carry on from a log, with the same dice to come and the same steps to redo.
+
+        Pass any Python house rules that it had in `rules`.
+        """
         file = locate(path)
         recording = one_recording(file)
         with about_file(file.name):
@@ -88,6 +91,7 @@ class Fight(GameMaster):
         fight = cls.__new__(cls)
         fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {})
         fight._timeline.adopt(fight._timeline.rehearse(0, saved.entries))
+        fight._undone = fight._timeline.playable(saved.undone)
         fight._moves, journal = saved.moves, fight._journal
         journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
         for record in saved.records:
@@ -238,7 +242,7 @@ class Fight(GameMaster):
 
     @property
     def view(self) -> View:
-        return View(self._timeline, self._journal, bool(self._undone))
+        return View(self._timeline, self._journal, len(self._undone), tuple(self._moves))
 
     def submit(self, answers: Sequence[tuple[Question, Any]]) -> None:
         """Answer a screen, None meaning automatically, and play on until a person is needed. All of it, or none."""

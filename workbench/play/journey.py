@@ -23,6 +23,7 @@ from workbench.play.recent import logs_of_adventure
 from workbench.play.replay import one_recording
 from workbench.play.setup import saved_fight
 from workbench.play.stepping.carried import entrant_data
+from workbench.play.stepping.stepped_table import SteppedTable
 
 
 class Journey:
@@ -66,17 +67,21 @@ class Journey:
             while before := next((each for each in others if each[1].fight == played[0][0].after), None):
                 others.remove(before)
                 leg, _, fight = _reopened(*before, rules, adventure)
-                if leg.part != played[0][0].part - 1 or _handed(fight) != played[0][0].handed:
+                if leg.part != played[0][0].part - 1 or played[0][0].handed not in _endings(fight):
                     break
                 played.insert(0, (leg, fight))
+        journey._at = len(played) - 1
         while True:
-            journey._at = len(played) - 1
-            wanted = journey.can_go_on and (journey.fight._journal.log.fight, _handed(journey.fight))
-            if not (after := next((each for each in others if _follows(each[1]) == wanted), None)):
-                return journey
+            last = played[-1][1]
+            wanted = [(last._journal.log.fight, ending) for ending in _endings(last)]
+            if not (after := next((each for link in wanted for each in others if _follows(each[1]) == link), None)):
+                break
             others.remove(after)
             leg, _, fight = _reopened(*after, rules, adventure)
             played.append((leg, fight))
+        while journey._leads_on:
+            journey._at += 1
+        return journey
 
     # Where things stand
 
@@ -206,10 +211,17 @@ def _party(fight: Fight) -> list[Entrant]:
     return carried(fight._table, fight.view.sides[0])
 
 
-def _handed(fight: Fight) -> str:
-    """A mark of all that the next part takes from this one."""
-    party = [entrant_data(each) for each in _party(fight)]
-    return fingerprint(json.dumps([party, plain(fight.view.latest_rules)], sort_keys=True), "h")
+def _handed(fight: Fight, table: SteppedTable | None = None) -> str:
+    """Return a hash of all that the next part takes from this one: the party and the rules."""
+    table = table or fight._table
+    party = [entrant_data(each) for each in carried(table, fight.view.sides[0])]
+    return fingerprint(json.dumps([party, plain(table.latest_rules)], sort_keys=True), "h")
+
+
+def _endings(fight: Fight) -> list[str]:
+    """Return the `_handed` hash of the fight as it ends now, and as it would end if all were redone."""
+    tables = [fight._table, *([fight._timeline.branch(more=fight._undone).table] if fight._undone else [])]
+    return [_handed(fight, table) for table in tables if table.ending]
 
 
 def _follows(recording: Recording) -> tuple[str, str] | None:

@@ -66,6 +66,7 @@ class Saved:
     number: int
     headings: dict[str, str]
     entries: list[Entry]
+    undone: list[Entry]  # what redo would play, in order
     moves: list[int]  # how many entries came before each click or call that added some
     records: list[Record]
 
@@ -88,9 +89,7 @@ def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = T
         keep_old_dice(records, kind, recording.file)
         if rules is None or as_recorded:
             rules = _recorded_rules(kind, records, setup, rules)
-        for each in records:
-            if each["format"] == 1 and "condition" in each.get("data", {}) and each["kind"] in ("fighter", "override"):
-                each["data"] = from_format_1(rules.game, each["data"])
+        _convert_conditions(records, rules)
         entrants = [entrant_from(rules.game, each["data"]) for each in records if each["kind"] == "fighter"]
         if all(each["kind"] in SETUP for each in records):
             raise BadInput("it stops before the first step, so there is nothing to rebuild.")
@@ -103,7 +102,38 @@ def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = T
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as cause:
         raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
-    return Saved(rules, sides, seed, number, headings, entries, _moves(steps), records)
+    undone = _undone_steps(recording, rules)
+    moves = _moves(steps + undone)
+    return Saved(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records)
+
+
+def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:
+    """Return the rows of the steps that were undone and could still be redone, in the order of play."""
+    if not any(line.kind == "undo" for line in recording.lines):
+        return []
+    played: list[Record] = []
+    undone: list[Record] = []
+    try:
+        records = recording.records(line for line in recording.lines if line.kind in STEPS or line.kind == "undo")
+        keep_old_dice(records, type(rules), recording.file)
+        _convert_conditions(records, rules)
+        for record in records:
+            if record["kind"] == "undo":
+                undone[:0] = played[record["step"] - 1 :]
+                del played[record["step"] - 1 :]
+            else:
+                is_redo = [_entry(record)] == [_entry(each) for each in undone[:1]]
+                undone = undone[1:] if is_redo else []
+                played.append(record)
+    except (BadInput, KeyError, TypeError, ValueError, AttributeError):
+        return []  # damage to a step that was undone must not keep the fight itself from opening
+    return undone
+
+
+def _convert_conditions(records: list[Record], rules: Rules) -> None:
+    for each in records:
+        if each["format"] == 1 and "condition" in each.get("data", {}) and each["kind"] in ("fighter", "override"):
+            each["data"] = from_format_1(rules.game, each["data"])
 
 
 def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, Record], donor: Rules | None) -> Rules:

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.core.adventure import rest_name
 from workbench.core.code.watchdog import designers_code
+from workbench.core.errors import whole_number
 from workbench.core.lineup import Entrant
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules
@@ -39,7 +40,42 @@ class Seat:
 class View:
     _timeline: Timeline
     _journal: Journal
-    can_redo: bool
+    undone: int  # how many steps `Fight.redo` can restore
+    _moves: tuple[int, ...]
+
+    def at(self, step: int) -> "View":
+        """Return a view of the fight as it stood after `step` steps. Nothing is changed or logged."""
+        step = whole_number("step", step, 0, self.steps)
+        return self if step == self.steps else View(self._timeline.branch(step), self._journal, 0, self._moves)
+
+    @property
+    def stops(self) -> list[int]:
+        """The steps at which the fight stood between clicks or calls, from 0 to the present one."""
+        return sorted({0, *(at for at in self._moves if at < self.steps), self.steps})
+
+    @property
+    def can_redo(self) -> bool:
+        return self.undone > 0
+
+    @property
+    def steps(self) -> int:
+        return len(self._timeline.entries)
+
+    @property
+    def round(self) -> int:
+        return self._timeline.table.round
+
+    @property
+    def question(self) -> Question | None:
+        return self._timeline.table.question
+
+    @property
+    def rules(self) -> Rules:
+        return self._timeline.table.state.rules
+
+    @property
+    def scene(self) -> Any:
+        return self._timeline.table._scene
 
     @property
     def headings(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A fight's list of entries and the story that follows from it. Every change reruns only the round it touches."""
 
+import copy
 from collections.abc import Sequence
 
 from workbench.core.code.isolation.fences import DEPENDS, refuse_what_cannot_be_copied
@@ -36,6 +37,20 @@ class Timeline:
         self._book.snapshot.check()
         self._trials.after_step(lambda: self._again(table, start), lambda: self._again(table, self._starts[0]))
         return table
+
+    def branch(self, keep: int | None = None, more: Sequence[Entry] = ()) -> "Timeline":
+        """Return a separate timeline of the first `keep` entries and then `more`. This one is unchanged."""
+        branch = copy.copy(self)
+        branch._starts, branch.story = list(self._starts), list(self.story)
+        branch.adopt(self.rehearse(keep, more))
+        return branch
+
+    def playable(self, more: Sequence[Entry]) -> list[Entry]:
+        """Return as many of `more`, from the first, as today's code accepts as the next entries."""
+        try:
+            return list(more[: self.rehearse(more=more).step - len(self.entries)]) if more else []
+        except RuleError:
+            return []
 
     def _played(self, start: Start, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
         table = SteppedTable(self._book, self._key, start, entries, autopilot)

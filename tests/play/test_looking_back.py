@@ -1,0 +1,91 @@
+"""Redo after a reload, and looking at an earlier step."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+from tests.tiny import tiny
+
+FROZEN = Path(__file__).parent.parent / "frozen"
+
+
+def test_a_rewound_fight_is_restored_after_a_reload_with_its_feedback():
+    game, hero, orc = tiny()
+    fight = wb.Fight(game.Rules(), hero, orc, seed=1, log="logs")
+    fight.auto()
+    fight.set("Orc", "hp", 20)
+    fight.note("fun", "A good blow")
+    fight.finish().debrief("Sam", fun=5)
+    story, stops = fight.story, fight.view.stops
+    fight.undo(fight.steps)
+    again = wb.Fight.resume(fight.path)
+    again.forward()
+    assert again.steps == 1
+    again = wb.Fight.resume(fight.path)
+    again.redo(again.view.undone)
+    assert (again.story, again.view.stops) == (story, stops)
+    logs = wb.read_logs("logs")
+    assert list(logs.fights.result) == ["won"]
+    assert {"note", "debrief"} <= set(logs.events.kind)
+
+
+def test_a_new_answer_leaves_nothing_to_redo_after_a_reload():
+    game, hero, orc = tiny()
+    fight = wb.Fight(game.Rules(), hero, orc, log="logs")
+    for roll in (1, 2, 3):
+        fight.answer(roll)
+    fight.undo(2)
+    fight.answer(6)
+    assert not wb.Fight.resume(fight.path).view.can_redo
+
+
+def test_undone_steps_that_no_longer_play_are_not_offered():
+    game, hero, orc = tiny()
+    fight = wb.Fight(game.Rules(), hero, orc, log="logs")
+    for roll in (1, 2, 3):
+        fight.answer(roll)
+    fight.undo(2)
+    game, _, _ = tiny(before="if table.round > 1: table.roll(me, 'luck', 'd4')")
+    assert wb.Fight.resume(fight.path, game.Rules()).view.undone == 1
+
+
+@pytest.mark.parametrize("name", ["matrix-1", "matrix-2", "newcomer-1", "supers-1"])
+def test_a_released_log_is_rewound_and_restored(name):
+    fight = wb.Fight.resume(shutil.copy(FROZEN / "logs" / f"{name}.csv", "old.csv"))
+    story, steps = fight.story, fight.steps
+    fight.undo(steps)
+    again = wb.Fight.resume("old.csv")
+    again.redo(steps)
+    assert again.story == story == wb.Fight.resume("old.csv").story
+
+
+@pytest.mark.parametrize("opened", [0, 1, 2])
+def test_restoring_a_part_brings_back_the_parts_after_it(opened):
+    game, hero, orc = tiny()
+    journey = wb.Journey(game.Rules(), wb.Adventure(hero, orc, orc, orc), seed=1, log="logs").finish()
+    story, paths = journey.story, [fight.path for fight in journey.fights]
+    journey.turn_to(0).undo(journey.fight.steps)
+    again = wb.Journey.resume(paths[opened])
+    again.turn_to(0).redo(again.fight.view.undone)
+    assert again.reached == range(3)
+    again.turn_to(2)
+    assert again.story == story
+
+
+def test_looking_at_an_earlier_step_changes_nothing():
+    def seen(view):
+        return view.round, view.question, list(view.lines), [seat.fighter.hp for seat in view.seats]
+
+    game, hero, orc = tiny()
+    fight = wb.Fight(game.Rules(), hero, orc, seed=1, log="logs")
+    history = [seen(fight.view)]
+    while fight.question:
+        fight.auto()
+        history.append(seen(fight.view))
+    content = fight.path.read_bytes()
+    assert [seen(fight.view.at(step)) for step in fight.view.stops] == history
+    assert (seen(fight.view), fight.path.read_bytes()) == (history[-1], content)
+    with pytest.raises(wb.BadInput, match="step"):
+        fight.view.at(fight.steps + 1)

@@ -1,15 +1,22 @@
-"""Declaring a rule or a line on a sheet, once. Validation, editors, files and references all read these."""
+"""Functions that declare a rule or a field of a sheet. Validation, editors, files and references read the result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin
+from functools import partial, wraps
+from inspect import signature
+from itertools import islice, pairwise
+from typing import Any, Literal, ParamSpec, get_args, get_origin
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, ValidationInfo
 from pydantic_core import PydanticUndefined
 
+from workbench.core.errors import BadInput, quoted
+
+P = ParamSpec("P")
 Standing = Literal["stated", "inferred", "filled"]
 REQUIRED: Any = PydanticUndefined
 LARGEST = 1_000  # the range of a number whose declaration gives none
+MOST_STEPS = 1_000
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,13 @@ class About:
     keys: str = ""  # for a mapping, the table whose rows its keys name
     starts_as: str = ""  # the number on the sheet that a new entry copies
     changes: tuple[Any, ...] = ()  # choices that go against the author's text, and so are no reading of it
+    steps: tuple[int, ...] = ()  # the only values that a level may take, in rising order; empty if it may take any
 
 
 @dataclass(frozen=True)
 class Declared:
+    """One field of a model: its name, type, default and whatever else its declaration says."""
+
     name: str
     kind: Any
     default: Any
@@ -54,6 +64,11 @@ class Declared:
         low, high = self.about.low, self.about.high
         return -LARGEST if low is None else low, LARGEST if high is None else high
 
+    @property
+    def numbers(self) -> Sequence[int]:
+        """Every value that a whole-number field may take, in rising order. A ladder has one word for each."""
+        return self.about.steps or range(self.bounds[0], self.bounds[1] + 1)
+
 
 def label_for(name: str) -> str:
     words = " ".join(word.upper() if word in ("ap", "hp", "mp", "xp") else word for word in name.split("_"))
@@ -75,14 +90,46 @@ def declared(model: type[BaseModel]) -> dict[str, Declared]:
 def _declare(default: Any, about: About) -> Any:
     field = Field(default, description=about.meaning)
     field.metadata.append(about)
+    if about.steps:
+        field.metadata.append(AfterValidator(partial(_on_a_step, about.steps)))
     return field
 
 
+def _on_a_step(steps: tuple[int, ...], value: Any, info: ValidationInfo) -> Any:
+    if value is not None and value not in steps:
+        raise BadInput(f"{info.field_name} is {quoted(value)}, but must be one of {cell_text(steps)}.")
+    return value
+
+
+def _refusing_swaps(declare: Callable[P, Any]) -> Callable[P, Any]:
+    """Explain the mistake when the meaning and the default are swapped, since `level` alone has the meaning first."""
+    first, second = list(signature(declare).parameters)[:2]
+
+    @wraps(declare)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> Any:
+        given = dict(zip((first, second), args, strict=False))
+        is_misplaced = not isinstance(given.get("meaning", ""), str)
+        could_be_meaning = isinstance(given.get("default", ""), str)
+        if (args and first in kwargs) or (is_misplaced and could_be_meaning):
+            name = declare.__name__
+            example = '"Hit points", 10' if first == "meaning" else '10, "Hit points"'
+            other = "entry" if first == "meaning" else "level"
+            raise BadInput(
+                f"{name}({quoted(args[0])}, ...) has its arguments swapped. {name}() takes the {first} first and then"
+                f" the {second}, as in {name}({example}); {other}() takes them the other way round."
+            )
+        return declare(*args, **kwargs)
+
+    return checked
+
+
+@_refusing_swaps
 def stated(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
     """A rule that the game's author gives."""
     return _declare(default, About(meaning, "stated", low, high))
 
 
+@_refusing_swaps
 def inferred(
     default: Any, meaning: str, low: int | None = None, high: int | None = None, changes: Sequence[Any] = ()
 ) -> Any:
@@ -90,16 +137,50 @@ def inferred(
     return _declare(default, About(meaning, "inferred", low, high, changes=tuple(changes)))
 
 
+@_refusing_swaps
 def filled(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
     """A placeholder for a rule on which the author is silent."""
     return _declare(default, About(meaning, "filled", low, high))
 
 
-def level(meaning: str, default: int = 0, low: int = 0, high: int = 10, ladder: Sequence[str] = ()) -> Any:
-    """An attribute or skill on a sheet: what balance tools raise and lower. `ladder` has a word a level, from `low`."""
-    return _declare(default, About(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True))
+@_refusing_swaps
+def level(
+    meaning: str,
+    default: Any = ...,
+    low: int | None = None,
+    high: int | None = None,
+    ladder: Sequence[str] = (),
+    *,
+    steps: Iterable[int] = (),
+) -> Any:
+    """An attribute or skill on a sheet, which the balance tools raise and lower.
+
+    It runs from `low` to `high`, by default 0 to 10, and starts at 0. With `steps`, such as (4, 6, 8, 10, 12), it takes
+    only those values and starts at the first. `ladder` has a word for each value, from the lowest.
+    """
+    if steps := _checked_steps(meaning, steps):
+        if low not in (None, steps[0]) or high not in (None, steps[-1]):
+            raise BadInput(f"The steps of {quoted(meaning)} already give its range, so leave out low and high.")
+        if isinstance(default, int) and default not in steps:
+            raise BadInput(f"The default of {quoted(meaning)} is {default}, which is not one of its steps.")
+        default, low, high = steps[0] if default is ... else default, steps[0], steps[-1]
+    low, high = 0 if low is None else low, 10 if high is None else high
+    about = About(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True, steps=steps)
+    return _declare(0 if default is ... else default, about)
 
 
+def _checked_steps(meaning: str, steps: Any) -> tuple[int, ...]:
+    found = tuple(islice(steps, MOST_STEPS + 1)) if isinstance(steps, Iterable) else (None,)
+    are_whole = all(type(each) is int for each in found)
+    if not are_whole or len(found) > MOST_STEPS or any(low >= high for low, high in pairwise(found)):
+        raise BadInput(
+            f"The steps of {quoted(meaning)} are {quoted(steps)}, but must be up to {MOST_STEPS:,} whole numbers in"
+            " rising order, such as (4, 6, 8, 10, 12)."
+        )
+    return found
+
+
+@_refusing_swaps
 def entry(
     default: Any,
     meaning: str,

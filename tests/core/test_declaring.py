@@ -1,0 +1,57 @@
+"""Levels with steps, and declarations whose arguments are swapped."""
+
+import pytest
+
+import workbench as wb
+from tests.tiny import tiny
+from workbench.core import entry, filled, inferred, level, stated
+from workbench.core.model import fields_of
+
+
+def test_a_level_takes_only_its_steps():
+    game, hero, _ = tiny(sheet='sides: int = level("Die", steps=(4, 6, 8, 10, 12))')
+    field = fields_of(game.Character)["sides"]
+    assert (hero.sides, field.bounds, tuple(field.numbers)) == (4, (4, 12), (4, 6, 8, 10, 12))
+    assert game.Character.load(hero.replace(sides="10").save()).sides == 10
+    for wrong in (7, 2, 14):
+        with pytest.raises(wb.BadInput, match=f"^sides is {wrong}, but must be one of 4, 6, 8, 10, 12.$"):
+            hero.replace(sides=wrong)
+
+
+def test_a_level_without_steps_takes_its_whole_range():
+    game, hero, _ = tiny(sheet='wits: int = level("Wits")\n    luck: int = level("Luck", 1, -2, 3)')
+    fields = fields_of(game.Character)
+    assert (hero.wits, fields["wits"].numbers) == (0, range(11))
+    assert (hero.luck, fields["luck"].numbers) == (1, range(-2, 4))
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"steps": 2}, "whole numbers in rising order"),
+        ({"steps": (6, 4)}, "rising order"),
+        ({"steps": (4, 4)}, "rising order"),
+        ({"steps": ("d4", "d6")}, "whole numbers"),
+        ({"steps": range(10**9)}, "up to 1,000"),
+        ({"steps": (4, 6), "default": 5}, "not one of its steps"),
+        ({"steps": (4, 6), "high": 12}, "leave out low and high"),
+    ],
+)
+def test_bad_steps_are_refused(given, cause):
+    with pytest.raises(wb.BadInput, match=cause):
+        level("Die", **given)
+
+
+@pytest.mark.parametrize("declare", [entry, stated, inferred, filled])
+def test_a_meaning_before_the_default_is_called_swapped(declare):
+    for swapped in (lambda: declare("Hit points", 10), lambda: declare("Hit points", default=10)):
+        with pytest.raises(wb.BadInput, match=f"swapped. {declare.__name__}.. takes the default first"):
+            swapped()
+    assert declare("d6", "Damage").default == declare(meaning="Damage", default="d6").default == "d6"
+
+
+def test_a_default_before_a_levels_meaning_is_called_swapped():
+    for swapped in (lambda: level(10, "Hit points"), lambda: level(10, meaning="Hit points"), lambda: level(10)):
+        with pytest.raises(wb.BadInput, match=r"swapped. level.. takes the meaning first"):
+            swapped()
+    assert level("Might", "Good", ladder=("Poor", "Good")).default == "Good"

@@ -1,12 +1,34 @@
-"""The errors people see, and the wording they share."""
+"""The errors that users see, and helpers for wording them alike."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import Self
 
 
 class BadInput(ValueError):
-    """Something typed, passed or saved cannot be used. The message says what, and what is allowed."""
+    """Something typed, passed or saved cannot be used. The message says what, and what is allowed.
+
+    `remedy` is a closing sentence for Python callers, such as which argument to pass. `problem` is the message
+    without it, for a screen or a command that has its own advice to give.
+    """
+
+    def __init__(self, *args: object, remedy: str = "") -> None:
+        super().__init__(*args)
+        self.problem, self.remedy = super().__str__(), remedy
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.remedy}" if self.remedy else self.problem
+
+    def at(self, place: object) -> Self:
+        """Return a copy whose message starts with a place, such as a file's name. It keeps its class and its data."""
+        copy = type(self).__new__(type(self), problem := f"{place}: {self.problem}")
+        vars(copy).update(vars(self), problem=problem)
+        return copy
+
+
+class TooManyOutcomes(BadInput):
+    """Exact odds were refused, because the dice can fall in too many ways to enumerate."""
 
 
 class RuleError(ValueError):
@@ -18,12 +40,13 @@ class NoEffect(UserWarning):
 
 
 def quoted(value: object, most: int = 60) -> str:
+    """Return the value's repr, cut to at most `most` characters."""
     text = repr(value)
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
-    """The error for a name that is not on a list, with the nearest one that is."""
+    """Return the error for a name that is not on a list. It suggests the nearest name that is."""
     names = list(known)
     by_folded = {each.casefold(): each for each in names}
     near = get_close_matches(str(name).casefold()[:100], by_folded, n=1)
@@ -33,7 +56,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
 
 
 def match(what: str, name: object, known: Iterable[str]) -> str:
-    """The known name that was meant, whatever its letter case and spacing."""
+    """Return the known name that equals `name` apart from letter case and spacing, or raise BadInput."""
     names = list(known)
     if isinstance(name, str):
         if name in names:
@@ -46,11 +69,12 @@ def match(what: str, name: object, known: Iterable[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
+    """Normalise a name for comparison: "Attack Cost" and "attack-cost" both become "attack_cost"."""
     return "_".join(name.casefold().replace("-", " ").replace("_", " ").split())
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
-    """The value as an int, if it is a whole number in range. 1e6 and NumPy's integers count; True does not."""
+    """Return the value as an int if it is a whole number in range. 1e6 and NumPy's integers count; True does not."""
     is_whole = hasattr(value, "__index__") or (isinstance(value, float) and value.is_integer())
     if is_whole and not isinstance(value, bool):
         number: int = int(value)  # type: ignore[call-overload]

@@ -15,7 +15,7 @@ from tests.workspace.kit.designer import write
 from workbench.cli import main
 from workbench.core.errors import BadInput
 from workbench.workspace.kit.building import recipe_for
-from workbench.workspace.kit.cargo import cargo
+from workbench.workspace.kit.bundled_files import bundle_files
 from workbench.workspace.kit.runtime import pins
 from workbench.workspace.kit.website import write_site
 from workbench.workspace.new_game import new_game
@@ -24,10 +24,10 @@ MATRIX = "from workbench.games import matrix\nrules = matrix.Rules()\n"
 
 
 def test_playing_needs_no_thread_and_no_library_but_the_kits(home):
-    """`cargo` opens the page and plays fights under just that ban, as the refusals below show."""
+    """`bundle_files` opens the page and plays fights under just that ban, as the refusals below show."""
     assert not {"numba", "numpy", "pandas", "matplotlib"} & {pin.name for pin in pins()}
-    carried = cargo(recipe_for("supers"), home, [])
-    assert "packages/workbench/games/supers/data/powers.csv" in carried.theirs
+    carried = bundle_files(recipe_for("supers"), home, [])
+    assert "packages/workbench/games/supers/data/powers.csv" in carried.game_files
     assert [name for name in carried.files if "games/matrix" in name] == []
 
 
@@ -40,7 +40,10 @@ def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatc
     module.rename(home / "site/shop/boxed.py")
     monkeypatch.syspath_prepend(home / "site")
     monkeypatch.setenv("PYTHONPATH", str(home / "site"), prepend=os.pathsep)
-    assert cargo(recipe_for("boxed"), home, []).theirs == ["packages/shop/__init__.py", "packages/shop/boxed.py"]
+    assert bundle_files(recipe_for("boxed"), home, []).game_files == [
+        "packages/shop/__init__.py",
+        "packages/shop/boxed.py",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +60,7 @@ def test_a_game_that_a_browser_could_not_play_is_refused(home, code, refusal):
     write(home.parent / "outside.txt", "")
     write("house.py", MATRIX + code.replace("HOME", f"__import__('pathlib').Path({str(home)!r})"))
     with pytest.raises(BadInput, match=refusal):
-        cargo(recipe_for("matrix", house_rules="house.py"), home, [])
+        bundle_files(recipe_for("matrix", house_rules="house.py"), home, [])
 
 
 @pytest.mark.parametrize(

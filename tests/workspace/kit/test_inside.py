@@ -19,8 +19,8 @@ from workbench.widgets.fight.keys import keys_for
 from workbench.widgets.parts import pacing
 from workbench.widgets.play_page import PlayPage
 from workbench.workspace.kit.building import recipe_for
-from workbench.workspace.kit.inside.belongings import Belongings
-from workbench.workspace.kit.inside.outbox import Outbox
+from workbench.workspace.kit.inside.browser_storage import BrowserStorage
+from workbench.workspace.kit.inside.log_export import LogExport
 from workbench.workspace.kit.website import PAGE
 
 
@@ -31,44 +31,44 @@ def a_fight():
 
 
 def test_a_log_is_unsent_until_all_of_it_has_been_packed(home):
-    outbox, fight = Outbox(home, "matrix"), a_fight()
-    assert outbox.counts() == {"all": 1, "unsent": 1}
-    outbox.pack()
-    assert outbox.counts() == {"all": 1, "unsent": 0}
+    export, fight = LogExport(home, "matrix"), a_fight()
+    assert export.counts() == {"all": 1, "unsent": 1}
+    export.pack()
+    assert export.counts() == {"all": 1, "unsent": 0}
     fight.note("fun")
     other = a_fight()
-    assert [(each["sent"], "Guard" in each["words"]) for each in outbox.listed()] == [(False, True)] * 2
-    with zipfile.ZipFile(io.BytesIO(outbox.pack()[1])) as archive:
+    assert [(each["sent"], "Guard" in each["words"]) for each in export.listed()] == [(False, True)] * 2
+    with zipfile.ZipFile(io.BytesIO(export.pack()[1])) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {
             each.path.name: each.path.read_bytes() for each in (fight, other)
         }
-    assert outbox.counts() == {"all": 2, "unsent": 0} and len(list((home / "sent").iterdir())) == 2
+    assert export.counts() == {"all": 2, "unsent": 0} and len(list((home / "sent").iterdir())) == 2
 
 
 def test_what_storage_refused_is_offered_again_and_outlives_a_restore(home):
-    belongings, fight = Belongings(home), a_fight()
+    storage, fight = BrowserStorage(home), a_fight()
     name = f"playtest-logs/{fight.path.name}"
-    assert belongings.changes() == belongings.changes() == {name: fight.path.read_bytes()}
-    belongings.restore({name: (b"out of date", 1), "characters/matrix/neo.toml": (b"neo", 1)})
-    assert belongings.changes() == {name: fight.path.read_bytes()} and b"out of date" not in fight.path.read_bytes()
-    belongings.stored()
+    assert storage.changes() == storage.changes() == {name: fight.path.read_bytes()}
+    storage.restore({name: (b"out of date", 1), "characters/matrix/neo.toml": (b"neo", 1)})
+    assert storage.changes() == {name: fight.path.read_bytes()} and b"out of date" not in fight.path.read_bytes()
+    storage.stored()
     (home / "characters/matrix/neo.toml").unlink()
-    assert belongings.changes() == {"characters/matrix/neo.toml": None}
-    belongings.forget_storage()
-    belongings.restore({})
-    assert list(belongings.changes()) == [name]
+    assert storage.changes() == {"characters/matrix/neo.toml": None}
+    storage.forget_storage()
+    storage.restore({})
+    assert list(storage.changes()) == [name]
 
 
 def test_two_tabs_on_one_fight_lose_neither_ones_steps(home):
-    belongings, fight = Belongings(home), a_fight()
-    [(name, data)] = belongings.changes().items()
-    belongings.stored()
+    storage, fight = BrowserStorage(home), a_fight()
+    [(name, data)] = storage.changes().items()
+    storage.stored()
     (elsewhere := home / "other.csv").write_bytes(data)
     wb.Fight.resume(elsewhere).note("fun", "from the other tab")
-    belongings.restore({name: (elsewhere.read_bytes(), 1)})
+    storage.restore({name: (elsewhere.read_bytes(), 1)})
     fight.note("slow", "from this tab")
     assert b"from the other tab" in (home / name).read_bytes()
-    assert [(each != name, b"from this tab" in data) for each, data in belongings.changes().items()] == [(True, True)]
+    assert [(each != name, b"from this tab" in data) for each, data in storage.changes().items()] == [(True, True)]
 
 
 def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys):

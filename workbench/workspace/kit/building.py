@@ -9,7 +9,7 @@ from workbench.core.files.folders import home, locate, shown
 from workbench.core.files.games import game_names
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.variants import find_variant
-from workbench.workspace.kit.cargo import Cargo, cargo, from_home
+from workbench.workspace.kit.bundled_files import Bundle, bundle_files, from_home
 from workbench.workspace.kit.inside.recipe import Recipe, is_python
 from workbench.workspace.kit.runtime import runtime_files
 from workbench.workspace.kit.website import earlier_files, site_files, write_site, zip_beside
@@ -52,7 +52,7 @@ def build(
 ) -> None:
     folder, send_to = folder.resolve(), _short("--send-to", send_to)
     earlier_files(folder)
-    carried = cargo(recipe, home(), [home() / _named(each) for each in also])
+    carried = bundle_files(recipe, home(), [home() / _named(each) for each in also])
     files = site_files(recipe, carried, runtime_files(say, direct), send_to)
     write_site(folder, files)
     sizes = sum(map(len, files.values())) / 1e6, zip_beside(folder).stat().st_size / 1e6
@@ -60,18 +60,18 @@ def build(
     say("\n".join(_what_went_in(recipe, carried, send_to)))
 
 
-def _what_went_in(recipe: Recipe, carried: Cargo, send_to: str) -> Iterator[str]:
-    seen = carried.seen
-    own = [name.removeprefix("home/") for name in carried.theirs if name.startswith("home/")]
-    installed = [name.removeprefix("packages/") for name in carried.theirs if name.startswith("packages/")]
+def _what_went_in(recipe: Recipe, carried: Bundle, send_to: str) -> Iterator[str]:
+    report = carried.report
+    own = [name.removeprefix("home/") for name in carried.game_files if name.startswith("home/")]
+    installed = [name.removeprefix("packages/") for name in carried.game_files if name.startswith("packages/")]
     if installed and all(name.startswith("workbench/") for name in installed):
         installed = [f"{len(installed)} that came with the workbench"]
     lines = {
-        "Game": ". ".join(filter(None, [seen.title, seen.credit])),
-        "Rules": f"{seen.label}, version {seen.version}",
-        "House rules": ", ".join(seen.house_rules),
-        "Characters": ", ".join(seen.characters),
-        "Encounters": "; ".join(seen.encounters),
+        "Game": ". ".join(filter(None, [report.title, report.credit])),
+        "Rules": f"{report.label}, version {report.version}",
+        "House rules": ", ".join(report.house_rules),
+        "Characters": ", ".join(report.characters),
+        "Encounters": "; ".join(report.encounters),
         "Playtest": recipe.headings["playtest"],
         "Tonight": recipe.headings["tonight"],
         "Send to": send_to,
@@ -80,7 +80,7 @@ def _what_went_in(recipe: Recipe, carried: Cargo, send_to: str) -> Iterator[str]
     }
     yield "Anyone with the link can read all this, the files whole, with their comments:"
     yield from (f"  {label:<14}{text}" for label, text in lines.items() if text)
-    for doubt in seen.unseen:
+    for doubt in report.unseen:
         yield f"Note: {doubt} If play needs a file that is not listed, add it with --also."
 
 

@@ -25,7 +25,7 @@ PINS = tomllib.loads(Path(__file__).with_name("runtime.toml").read_text(encoding
 # Used only in place of npm.
 PYODIDE_RELEASE = "https://cdn.jsdelivr.net/pyodide/v{version}/full/{file}"
 NPM_FILE = "https://cdn.jsdelivr.net/npm/{name}@{version}/{file}"
-PATIENCE = 600  # seconds for npm or pip
+TIMEOUT = 600  # seconds for npm or pip
 MOST_BYTES = 50_000_000
 
 
@@ -72,7 +72,7 @@ def runtime_files(say: Callable[[str], object], direct: bool = False) -> dict[st
     return {PurePosixPath(pin.file).name: found[pin] for pin in pins()}
 
 
-def _place(pin: Pin) -> Path | None:
+def _cache_file(pin: Pin) -> Path | None:
     """Beside the compiled code, and under the same setting."""
     given = os.environ.get("WORKBENCH_CACHE", "").strip()
     usual = platformdirs.user_cache_path("playtest-workbench", appauthor=False)
@@ -81,7 +81,7 @@ def _place(pin: Pin) -> Path | None:
 
 def _cached(pin: Pin) -> bytes | None:
     with suppress(OSError):
-        if (place := _place(pin)) and pin.fits(data := place.read_bytes()):
+        if (place := _cache_file(pin)) and pin.fits(data := place.read_bytes()):
             return data
     return None
 
@@ -90,7 +90,7 @@ def _keep(pin: Pin, data: bytes) -> bytes:
     if not pin.fits(data):
         raise BadInput(f"The {pin.file} that came is not that of {pin.name} {pin.version}: its hash differs.")
     with suppress(OSError):
-        if place := _place(pin):
+        if place := _cache_file(pin):
             write_whole(place, data)
     return data
 
@@ -121,7 +121,7 @@ def _through_pip(wanted: Sequence[Pin]) -> Iterator[tuple[Pin, bytes]]:
 
 def _run(tool: str, words: list[str], folder: str) -> None:
     try:
-        done = subprocess.run(words, cwd=folder, capture_output=True, timeout=PATIENCE, stdin=subprocess.DEVNULL)
+        done = subprocess.run(words, cwd=folder, capture_output=True, timeout=TIMEOUT, stdin=subprocess.DEVNULL)
         said = done.stderr.decode(errors="replace").strip()[-800:] or "it gave no reason"
     except (subprocess.TimeoutExpired, OSError) as cause:
         done, said = None, str(cause)

@@ -12,7 +12,7 @@ from pathlib import Path
 from workbench.analysis.display.pages import render
 from workbench.core.errors import BadInput
 from workbench.core.files.text import write_whole
-from workbench.workspace.kit.cargo import Cargo, libraries
+from workbench.workspace.kit.bundled_files import Bundle, libraries
 from workbench.workspace.kit.inside.recipe import Recipe
 from workbench.workspace.kit.runtime import PINS, pins
 
@@ -24,27 +24,27 @@ PAGE = Path(__file__).with_name("page")
 RENAMED = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "libembed-amd.js": "widgets.js"}
 
 
-def site_files(recipe: Recipe, cargo: Cargo, runtime: Mapping[str, bytes], send_to: str) -> dict[str, bytes]:
+def site_files(recipe: Recipe, bundle: Bundle, runtime: Mapping[str, bytes], send_to: str) -> dict[str, bytes]:
     """All but the first page are in folders named for their content, so that no cache can mix two kits."""
     fetched = {RENAMED.get(name, name): data for name, data in runtime.items() if not name.endswith(".whl")}
     parts = {
         "runtime": {**fetched, "libraries.zip": zipped(libraries(runtime))},
-        "game": {"game.zip": zipped(cargo.files)},
+        "game": {"game.zip": zipped(bundle.files)},
         "page": {file.name: file.read_bytes() for file in sorted(PAGE.glob("*.*"))},
     }
-    folders = {part: f"{part}-{_mark(files)}" for part, files in parts.items()}
+    folders = {part: f"{part}-{_content_hash(files)}" for part, files in parts.items()}
     files = {f"{folders[part]}/{name}": data for part in parts for name, data in parts[part].items()}
-    seen = cargo.seen
-    kit = {"recipe": asdict(recipe), "version": seen.version, "sendTo": send_to, "folders": folders}
+    report = bundle.report
+    kit = {"recipe": asdict(recipe), "version": report.version, "sendTo": send_to, "folders": folders}
     kit["python"] = {"python": PINS["python"], "abi_version": PINS["abi"]}
     kit["sizes"] = {name: len(data) for name, data in files.items()}
-    about = {"kit": kit, "seen": seen, "tonight": recipe.headings["tonight"]}
-    kit["build"] = _mark({"": render("index.html", TEMPLATES, **about).encode()})
+    about = {"kit": kit, "report": report, "tonight": recipe.headings["tonight"]}
+    kit["build"] = _content_hash({"": render("index.html", TEMPLATES, **about).encode()})
     files["index.html"] = render("index.html", TEMPLATES, **about).encode()
     used = dict.fromkeys(f"{pin.name} {pin.version}" for pin in pins())
     files["notices.txt"] = render("notices.txt", TEMPLATES, used=used).encode()
     files["offline.js"] = render("offline.js", TEMPLATES, build=kit["build"], files=list(files)).encode()
-    manifest = {"format": FORMAT, "game": recipe.game, "version": seen.version, "carries": cargo.theirs}
+    manifest = {"format": FORMAT, "game": recipe.game, "version": report.version, "carries": bundle.game_files}
     files[MANIFEST] = json.dumps({**manifest, "files": list(files)}, indent=1).encode()
     return files
 
@@ -94,5 +94,5 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _mark(files: Mapping[str, bytes]) -> str:
+def _content_hash(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(b"".join(name.encode() + data for name, data in files.items())).hexdigest()[:10]

@@ -3,7 +3,7 @@ import { fetched } from "./fetching.js";
 import { Store } from "./store.js";
 
 const HOME = "/kit/home";
-let visit, store, queue = Promise.resolve();
+let session, store, queue = Promise.resolve();
 
 const doing = (words, share) => postMessage({ kind: "doing", words, share });
 
@@ -61,20 +61,20 @@ function watchForEndlessLoops(pyodide, [signal, seconds]) {
 async function start({ kit }) {
   const pyodide = await python(kit);
   doing("Reading the rules…", 0.6);
-  const inside = pyodide.pyimport("workbench.workspace.kit.inside.visit");
+  const inside = pyodide.pyimport("workbench.workspace.kit.inside.kit_session");
   watchForEndlessLoops(pyodide, inside.heartbeat());
   store = new Store(kit.recipe.game);
-  visit = inside.Visit(JSON.stringify(kit.recipe), () => inTurn(tell));
+  session = inside.KitSession(JSON.stringify(kit.recipe), () => inTurn(tell));
   try {
     try {
-      visit.load();
+      session.load();
     } finally {
       await catchUp();
     }
     doing("Setting the table…", 0.8);
-    const page = visit.open();
+    const page = session.open();
     await tell();
-    postMessage({ kind: "ready", page, version: visit.version });
+    postMessage({ kind: "ready", page, version: session.version });
   } finally {
     await tell();
   }
@@ -87,42 +87,42 @@ async function catchUp() {
   try {
     const news = await store.news();
     hasRead = true;
-    if (news) visit.restore(news.files, news.isWiped);
+    if (news) session.restore(news.files, news.isWiped);
   } catch (error) {
     storingFault = error?.name ?? "refused";
   }
 }
 
 async function tell() {
-  const messages = visit.take();
-  const changes = visit.changes().toJs();
+  const messages = session.take();
+  const changes = session.changes().toJs();
   if (changes.length && hasRead) {
     try {
       await store.write(changes);
-      visit.stored();
+      session.stored();
       storingFault = "";
     } catch (error) {
       storingFault = error?.name ?? "refused";
     }
   }
-  postMessage({ kind: "told", messages, logs: visit.counts(), storingFault });
+  postMessage({ kind: "told", messages, logs: session.counts(), storingFault });
 }
 
 const ASKED = {
-  widget: ({ message }) => visit.hear(message),
+  widget: ({ message }) => session.hear(message),
   look: () => null,
-  away: () => visit.save_typed(),
-  list: () => postMessage({ kind: "listed", logs: visit.listed() }),
+  away: () => session.save_typed(),
+  list: () => postMessage({ kind: "listed", logs: session.listed() }),
   pack() {
-    const [name, data] = visit.pack().toJs();
-    postMessage({ kind: "packed", name, data, logs: visit.listed() });
+    const [name, data] = session.pack().toJs();
+    postMessage({ kind: "packed", name, data, logs: session.listed() });
   },
 };
 
 onmessage = ({ data }) =>
   inTurn(async () => {
     if (data.kind === "start") return start(data);
-    if (!visit) return;
+    if (!session) return;
     await catchUp();
     ASKED[data.kind](data);
     await tell();

@@ -3,7 +3,7 @@ const PREFIX = `workbench-kit ${registration.scope} `;
 const CACHE = PREFIX + {{ build | tojson }};
 const FILES = {{ files | tojson }}.map((name) => new URL(name, location).href);
 const INDEX = new URL("index.html", location).href;
-const PATIENCE = 3000; // ms for the host to answer, before the kept page is shown
+const TIMEOUT = 3000; // ms for the host to answer, before the kept page is shown
 
 async function keep() {
   const cache = await caches.open(CACHE);
@@ -25,7 +25,7 @@ async function tidy() {
 
 async function newestPage(request) {
   const asked = fetch(request, { cache: "no-cache" });
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
+  const late = new Promise((resolve) => setTimeout(resolve, TIMEOUT));
   const response = await Promise.race([asked.catch(() => null), late]);
   return response?.status < 400 ? response : ((await caches.match(INDEX, { cacheName: CACHE })) ?? asked);
 }

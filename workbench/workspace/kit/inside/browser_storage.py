@@ -8,10 +8,10 @@ from workbench.core.files.folders import LOGS
 from workbench.core.files.text import write_whole
 
 SENT = "sent"
-KEPT = (LOGS, "characters", SENT)
+STORED_FOLDERS = (LOGS, "characters", SENT)
 
 
-class Belongings:
+class BrowserStorage:
     def __init__(self, home: Path) -> None:
         self._home = home
         self._stored: dict[str, object] = {}  # each file's stamp when it was last stored or restored
@@ -30,7 +30,7 @@ class Belongings:
         self._stored = {}
 
     def restore(self, files: Mapping[str, tuple[bytes, float]]) -> None:
-        """Take what an earlier visit or another tab stored, with its time. What has yet to be stored here stays."""
+        """Take what an earlier session or another tab stored, with its time. What has yet to be stored here stays."""
         now = dict(self._stamps())
         ours = self._unstored(now)
         for name in now.keys() - files.keys() - ours:
@@ -46,7 +46,7 @@ class Belongings:
         return {name for name in (*self._stored, *now) if now.get(name) != self._stored.get(name)}
 
     def _stamps(self) -> Iterator[tuple[str, object]]:
-        for kept in KEPT:
+        for kept in STORED_FOLDERS:
             for folder, _, files in os.walk(self._home / kept):
                 for file in (Path(folder, name) for name in files):
                     status = file.stat()

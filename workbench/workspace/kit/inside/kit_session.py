@@ -1,4 +1,4 @@
-"""One visit to a kit: what the page's worker calls. Anything more than bytes or a word goes to it as JSON."""
+"""One session to a kit: what the page's worker calls. Anything more than bytes or a word goes to it as JSON."""
 
 import json
 import shutil
@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.code import watchdog
-from workbench.workspace.kit.inside.belongings import KEPT, Belongings
-from workbench.workspace.kit.inside.bridge import Bridge
-from workbench.workspace.kit.inside.outbox import Outbox
+from workbench.workspace.kit.inside.browser_storage import STORED_FOLDERS, BrowserStorage
+from workbench.workspace.kit.inside.comm_bridge import CommBridge
+from workbench.workspace.kit.inside.log_export import LogExport
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
 
-class Visit:
+class KitSession:
     """It runs in a copy of the designer's files. The logs can be had even if the game will not open."""
 
     def __init__(self, recipe: str, wake: Callable[[], object]) -> None:
-        self._recipe, self._bridge = Recipe(**json.loads(recipe)), Bridge(wake)
-        self._belongings, self._outbox = Belongings(Path.cwd()), Outbox(Path.cwd(), self._recipe.game)
+        self._recipe, self._bridge = Recipe(**json.loads(recipe)), CommBridge(wake)
+        self._storage, self._export = BrowserStorage(Path.cwd()), LogExport(Path.cwd(), self._recipe.game)
         self._page: Any = None
 
     def load(self) -> Prepared:
@@ -28,7 +28,7 @@ class Visit:
             self._prepared = self._recipe.follow()
             self._prepared.rules.game.roster.update(self._prepared.roster)
         finally:
-            for folder in (*KEPT, "variants"):
+            for folder in (*STORED_FOLDERS, "variants"):
                 shutil.rmtree(folder, ignore_errors=True)
         return self._prepared
 
@@ -60,28 +60,28 @@ class Visit:
 
     def restore(self, files: Iterable[Any], is_wiped: bool) -> None:
         if is_wiped:
-            self._belongings.forget_storage()
-        self._belongings.restore({each.name: (each.data.to_bytes(), each.time / 1000) for each in files})
+            self._storage.forget_storage()
+        self._storage.restore({each.name: (each.data.to_bytes(), each.time / 1000) for each in files})
         if self._page:
             self._page._announce_files()
 
     def changes(self) -> list[tuple[str, bytes | None]]:
-        return list(self._belongings.changes().items())
+        return list(self._storage.changes().items())
 
     def stored(self) -> None:
-        self._belongings.stored()
+        self._storage.stored()
 
     # The logs
 
     def counts(self) -> str:
-        return json.dumps(self._outbox.counts())
+        return json.dumps(self._export.counts())
 
     def listed(self) -> str:
-        return json.dumps(self._outbox.listed())
+        return json.dumps(self._export.listed())
 
     def pack(self) -> tuple[str, bytes]:
         self.save_typed()
-        return self._outbox.pack()
+        return self._export.pack()
 
 
 def heartbeat() -> tuple[int, float]:

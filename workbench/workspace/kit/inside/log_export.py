@@ -9,12 +9,12 @@ from typing import Any
 from workbench.core.files.folders import LOGS
 from workbench.core.files.text import file_stem, write_whole
 from workbench.play import log_in_words
-from workbench.workspace.kit.inside.belongings import SENT
+from workbench.workspace.kit.inside.browser_storage import SENT
 
 MOST_DESCRIBED = 60  # each must be read
 
 
-class Outbox:
+class LogExport:
     """A log only ever grows, so an empty file named for it and its size says that all of it was sent."""
 
     def __init__(self, home: Path, game: str) -> None:

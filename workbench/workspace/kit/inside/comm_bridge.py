@@ -10,7 +10,7 @@ import comm
 from comm.base_comm import BaseComm
 
 
-class Bridge:
+class CommBridge:
     """Make it before any widget. `wake` is called when the first message of a batch is waiting."""
 
     def __init__(self, wake: Callable[[], object]) -> None:

@@ -27,13 +27,13 @@ from workbench.core.files.shelf import Shelf
 from workbench.play import Fight, Journey
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
-PATIENCE = 300  # seconds
+TIMEOUT = 300  # seconds
 MOST_DUELS = 4
 # Python itself reads these, for the time zone and the like.
 SYSTEM = ("/etc/", "/usr/", "/proc/", "/sys/", "/var/db/", "/private/etc/", "/System/", "/Library/", "C:\\Windows\\")
 
 
-class Seen(NamedTuple):
+class DryRunReport(NamedTuple):
     title: str
     credit: str
     label: str
@@ -47,11 +47,11 @@ class Seen(NamedTuple):
     refused: list[str]  # the libraries that were asked for in vain
 
 
-def rehearse(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> Seen:
+def dry_run(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> DryRunReport:
     """Given a kit's `packages`, it has those and these `libraries` alone, no threads, and opens the page too."""
     path = os.pathsep.join(filter(None, [str(packages or ""), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as folder:
-        answer = Path(folder, "seen.json")
+        answer = Path(folder, "report.json")
         asked = json.dumps([asdict(recipe), list(libraries), str(answer)]).encode()
         words = [sys.executable, "-P", *["-B"] * bool(packages), "-m", __name__]
         try:
@@ -61,19 +61,19 @@ def rehearse(recipe: Recipe, home: Path, packages: Path | None = None, libraries
                 cwd=home,
                 env=os.environ | {"PYTHONPATH": path},
                 capture_output=True,
-                timeout=PATIENCE,
+                timeout=TIMEOUT,
             )
         except subprocess.TimeoutExpired:
-            raise BadInput(f"The game was still being tried after {PATIENCE} s.") from None
+            raise BadInput(f"The game was still being tried after {TIMEOUT} s.") from None
         if not answer.exists():
             raise BadInput(f"The game could not be tried:\n{done.stderr.decode(errors='replace')[-1500:]}")
-        seen = json.loads(answer.read_bytes())
-    if isinstance(seen, str):
-        raise BadInput(seen)
-    return Seen(*seen)
+        report = json.loads(answer.read_bytes())
+    if isinstance(report, str):
+        raise BadInput(report)
+    return DryRunReport(*report)
 
 
-class _OnlyCarried:
+class _ImportBlocker:
     """An import finder that knows no library but the kit's."""
 
     def __init__(self, libraries: Sequence[str]) -> None:
@@ -92,7 +92,7 @@ def _no_thread(self: threading.Thread) -> None:
     raise RuntimeError("can't start new thread")
 
 
-def _watch_reading() -> set[str]:
+def _record_reads() -> set[str]:
     read: set[str] = set()
 
     def hear(event: str, given: Any) -> None:
@@ -119,26 +119,26 @@ def _stories(prepared: Prepared) -> Iterator[list[str]]:
             yield Fight(rules, *[sheet, sheets[at - 1]][: game.most_sides], seed=at).finish().story
 
 
-def _see(recipe: Recipe, libraries: list[str]) -> Seen:
-    read, finder = _watch_reading(), _OnlyCarried(libraries)
+def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
+    read, finder = _record_reads(), _ImportBlocker(libraries)
     if libraries:
         sys.meta_path.insert(0, finder)
         threading.Thread.start = _no_thread  # type: ignore[method-assign]
-        from workbench.workspace.kit.inside.visit import Visit
+        from workbench.workspace.kit.inside.kit_session import KitSession
 
-        visit = Visit(json.dumps(asdict(recipe)), lambda: None)
-        prepared = visit.load()
-        visit.open()
-        if not visit._page._pages.children:
-            raise BadInput(f"The page would not open. {Markup(visit._page._notice.value).striptags()}")
+        session = KitSession(json.dumps(asdict(recipe)), lambda: None)
+        prepared = session.load()
+        session.open()
+        if not session._page._pages.children:
+            raise BadInput(f"The page would not open. {Markup(session._page._notice.value).striptags()}")
     else:
         prepared = recipe.follow()
     rules, game = prepared.rules, prepared.rules.game
     stories = hashlib.sha256(json.dumps(list(_stories(prepared))).encode()).hexdigest()
     about = (game.title, game.credit, rules.label, rules.version, list(rules._code.unseen), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
-    files = sorted(filter(partial(_is_theirs, packages_of(recipe.game)), list(read)))
-    return Seen(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))
+    files = sorted(filter(partial(_is_game_file, packages_of(recipe.game)), list(read)))
+    return DryRunReport(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))
 
 
 def _file_of(module: object) -> str | None:
@@ -146,7 +146,7 @@ def _file_of(module: object) -> str | None:
     return file if isinstance(file, str) else None
 
 
-def _is_theirs(packages: list[Path], name: str) -> bool:
+def _is_game_file(packages: list[Path], name: str) -> bool:
     file = Path(name)
     if file.suffix == ".pyc" or file.parent.suffix in (".dist-info", ".egg-info") or source.is_engine(name):
         return False
@@ -166,7 +166,7 @@ def packages_of(game: str) -> list[Path]:
 if __name__ == "__main__":
     recipe, libraries, answer = json.loads(sys.stdin.buffer.read())
     try:
-        seen: Seen | str = _see(Recipe(**recipe), libraries)
+        report: DryRunReport | str = _run_and_report(Recipe(**recipe), libraries)
     except (BadInput, RuleError) as error:
-        seen = str(error)
-    Path(answer).write_text(json.dumps(seen), encoding="utf-8")
+        report = str(error)
+    Path(answer).write_text(json.dumps(report), encoding="utf-8")

@@ -11,27 +11,27 @@ from typing import NamedTuple
 from workbench.core.code.source import PACKAGE
 from workbench.core.errors import BadInput
 from workbench.core.files.games import GROUP
+from workbench.workspace.kit.dry_run import DryRunReport, dry_run, packages_of
 from workbench.workspace.kit.inside.recipe import Recipe
-from workbench.workspace.kit.rehearsal import Seen, packages_of, rehearse
 from workbench.workspace.kit.runtime import pins
 
 NOT_ENGINE = ("games/", "starter/", "simulation/compiler/", "workspace/kit/page/")
 MOST_BYTES = 50_000_000  # of the designer's files
 
 
-class Cargo(NamedTuple):
-    seen: Seen
+class Bundle(NamedTuple):
+    report: DryRunReport
     files: dict[str, bytes]  # under home/, the workspace, or under packages/
-    theirs: list[str]  # those of them that are the game's or the designer's
+    game_files: list[str]  # those of them that are the game's or the designer's
 
 
-def cargo(recipe: Recipe, home: Path, also: Sequence[Path]) -> Cargo:
+def bundle_files(recipe: Recipe, home: Path, also: Sequence[Path]) -> Bundle:
     """It is tried by itself before it is given, and must play as it does at home."""
-    seen, packages = rehearse(recipe, home), packages_of(recipe.game)
-    theirs = {_place(file, packages, home): file for file in (*map(Path, seen.files), *also)}
-    if sum(file.stat().st_size for file in theirs.values()) > MOST_BYTES:
+    report, packages = dry_run(recipe, home), packages_of(recipe.game)
+    game_files = {_bundled_name(file, packages, home): file for file in (*map(Path, report.files), *also)}
+    if sum(file.stat().st_size for file in game_files.values()) > MOST_BYTES:
         raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
-    files = {**dict(_engine(recipe.game)), **{name: file.read_bytes() for name, file in theirs.items()}}
+    files = {**dict(_engine(recipe.game)), **{name: file.read_bytes() for name, file in game_files.items()}}
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()
         (copy / "home").mkdir()
@@ -39,7 +39,7 @@ def cargo(recipe: Recipe, home: Path, also: Sequence[Path]) -> Cargo:
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(data)
         try:
-            again = rehearse(recipe, copy / "home", copy / "packages", [pin.name for pin in pins() if pin.is_wheel])
+            again = dry_run(recipe, copy / "home", copy / "packages", [pin.name for pin in pins() if pin.is_wheel])
         except BadInput as cause:
             raise BadInput(f"The game works here, but would not in a browser. {cause}") from None
     if strays := [file for file in again.files if not Path(file).is_relative_to(copy)]:
@@ -47,10 +47,10 @@ def cargo(recipe: Recipe, home: Path, also: Sequence[Path]) -> Cargo:
             f"The game names {strays[0]} by its whole path, which a browser will not have. Name it from the"
             ' workspace, or from the file that reads it: Path(__file__).parent / "..."'
         )
-    if (again.version, again.stories) != (seen.version, seen.stories):
+    if (again.version, again.stories) != (report.version, report.stories):
         lacking = f" It asks for {', '.join(again.refused)}, which a kit does not carry." * bool(again.refused)
         raise BadInput(f"The game would not be the same in a browser as it is here.{lacking}")
-    return Cargo(seen, files, sorted(theirs))
+    return Bundle(report, files, sorted(game_files))
 
 
 def libraries(runtime: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -79,7 +79,7 @@ def _engine(game: str) -> Iterator[tuple[str, bytes]]:
     )
 
 
-def _place(file: Path, packages: list[Path], home: Path) -> str:
+def _bundled_name(file: Path, packages: list[Path], home: Path) -> str:
     for package in packages:
         if file.is_relative_to(package):
             return f"packages/{file.relative_to(package.parent).as_posix()}"

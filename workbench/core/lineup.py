@@ -50,7 +50,7 @@ class InParts(ABC):
 
 
 class Stage(NamedTuple):
-    """A part, set out."""
+    """One part with its fighters seated. Only the first has its scene: the others' are made when they are reached."""
 
     entrants: list[Entrant]
     fighters: list[Fighter]
@@ -80,8 +80,8 @@ class Lineup:
         self.book = Rulebook(rules, rest, own, rests if self.adventure else None)
         self.rules = rules._in_play(self.book.snapshot)
         self.stages = [
-            self._staged(each, rests.index(part.rest) + 1 if part.rest else 0)
-            for part, each in zip(parts, entrants, strict=True)
+            self._staged(each, rests.index(part.rest) + 1 if part.rest else 0, is_first=at == 0)
+            for at, (part, each) in enumerate(zip(parts, entrants, strict=True))
         ]
         self.fighters, self.scene = self.stages[0].fighters, self.stages[0].scene
         self.book.scene_class = None if self.scene is None else self.scene.__class__
@@ -92,10 +92,10 @@ class Lineup:
         tactics = frozenset(each.tactic.name for stage in self.stages for each in stage.fighters)
         self.trials = Trials(self.book.snapshot, tactics)
 
-    def _staged(self, entrants: list[Entrant], rest: int) -> Stage:
+    def _staged(self, entrants: list[Entrant], rest: int, is_first: bool) -> Stage:
         def set_out() -> tuple[list[Fighter], Scene | None]:
             fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(entrants)]
-            return fighters, self.scene_for(fighters)
+            return fighters, self.scene_for(fighters) if is_first else None
 
         seating = Trials(self.book.snapshot)
         stage = Stage(entrants, *set_out(), rest)

@@ -11,10 +11,12 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
+from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.figures.listening import Listening
 from workbench.simulation.figures.measures import watched_in
 from workbench.simulation.figures.rows import Rows
 from workbench.simulation.figures.sums import Sums, summed
+from workbench.simulation.scene_probe import carried_value_used
 
 
 class Batch(NamedTuple):
@@ -49,9 +51,15 @@ class PlainFights:
         self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
 
     def table(self, number: int) -> Listening:
-        """As a fight begins. An adventure's later parts hang on it, with nothing yet carried into them."""
+        """Makes the starting table for the compiler to pack, with an adventure's later tables chained to it.
+
+        Raises NotCompilable if their scenes cannot be made before the party arrives.
+        """
         tables = [self._table(number, part) for part in range(len(self._starts))]
         for table, later in pairwise(tables):
+            if name := carried_value_used(self.lineup, self._starts[later._part].restore()[0]):
+                raise NotCompilable(f"`scene` uses {name} of the party, which an adventure may have changed")
+            later._set_scene(self.lineup.scene_for(later.fighters))
             table._next = [later]
         return tables[0]
 
@@ -92,8 +100,7 @@ class PlainFights:
             before, table = table, self._table(number, table._part + 1)
             before._hand_on(table)
             table._heard = before._heard
-            if table._scene is not None:
-                table._set_scene(self.lineup.scene_for(table.fighters))
+            table._set_scene(self.lineup.scene_for(table.fighters))
         table._read_measures()
         yield table
 

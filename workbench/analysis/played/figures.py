@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,8 @@ from workbench.analysis.estimates import counted
 from workbench.analysis.fighters import Counted, Figures, who_goes_down
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
 from workbench.core.figures import keys
-from workbench.core.figures.keys import DEALT, EVENT, OPTION, OWN, STATE, TAKEN, UNATTRIBUTED, VALUE, Key, as_amount
+from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
+from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, VALUE, Key, as_amount, as_name
 from workbench.logs.columns import COLUMNS
 from workbench.logs.reading import Logs
 from workbench.logs.recording import Line, Recording
@@ -87,24 +89,25 @@ class _Reading:
 
     def _event(self, line: Line, who: str) -> None:
         self.heard[who][EVENT, "", event := self._word(line, "topic")] += 1
-        if event == "damage" and (taken := as_amount(self._get(line, "taken"))) is not None:
-            target, unit = self._word(line, "target"), self._word(line, "unit")
-            self.heard[who][DEALT if target else UNATTRIBUTED, "", unit] += taken
-            self.heard[target][TAKEN, "", unit] += taken
+        if event == DAMAGE_EVENT:
+            # A target that is no fighter gets an entry too, but only fighters' entries are read.
+            for name, key, amount in damage_figures(who, partial(self._get, line), lambda each: as_name(each) or None):
+                self.heard[name][key] += amount
 
     def _rounds(self, heard: Counter[Key], lines: list[Line]) -> None:
         is_standing = not self.is_watched or keys.ROUNDS in self._data(lines[0])
+        was_up = is_standing
         for line in lines:
             data = self._data(line)
             has_left = bool(data.get(keys.LEFT)) or (not self.is_watched and self._word(line, "text") == "Left")
             is_out = bool(self._get(line, "out")) and not has_left
             noticed = {name: as_amount(data.get(name)) or 0 for name in (keys.TURNS, keys.ROUNDS, keys.TIMES_DOWN)}
             # The game master's word at a round's end, like an older log, shows only in how the round ended.
-            noticed[keys.TIMES_DOWN] = max(noticed[keys.TIMES_DOWN], int(is_standing and is_out))
+            noticed[keys.TIMES_DOWN] = max(noticed[keys.TIMES_DOWN], int(was_up and is_out))
             if not self.is_watched:
                 noticed[keys.ROUNDS] = int(is_standing)
             heard.update({(OWN, "", name): count for name, count in noticed.items()})
-            is_standing = not (is_out or has_left)
+            was_up, is_standing = not is_out, not (is_out or has_left)
         ends = {keys.PRESENT: 1, keys.OUT: is_out, keys.LEFT: has_left, keys.DOWN: heard[OWN, "", keys.TIMES_DOWN] > 0}
         heard.update({(OWN, "", name): int(count) for name, count in ends.items()})
         with suppress(TypeError, ValueError):  # damaged data is left to `read_logs`, which lists it

@@ -1,6 +1,6 @@
 """A simulation's sums as each fighter's figures, and its measures with their distributions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import Any
@@ -79,13 +79,7 @@ class Reckoning:
         self.by_row: dict[Hashable, dict[Key, Any]] = defaultdict(dict)
         for cell, sums in counts.sums.cells.items():
             self.by_row[cell[0]][cell[1:]] = sums
-        newcomers = sorted(row for row in self.by_row if isinstance(row, tuple))
-        names = {row: self._rows.name(row) for row in [*self._rows.starters.values(), *newcomers]}
-        uses = Counter(names.values())  # either side may be the first to call a "Wolf"
-        names |= {
-            row: f"{names[row]} (side {(self._rows.side(row) or 0) + 1})" for row in newcomers if uses[names[row]] > 1
-        }
-        found = {row: self.counted(row, name) for row, name in names.items()}
+        found = {row: self.counted(row, name) for row, name in self._rows.names(self.by_row).items()}
         self.fighters = {row: each for row, each in found.items() if each.fights or not isinstance(row, tuple)}
         starts = (key for stage in self._lineup.stages for each in stage.fighters for key, _ in end_values(each))
         self.always = {key for key in starts if key[0] == VALUE and key[:2] not in counts.sums.too_varied}

@@ -30,8 +30,8 @@ class Watching(Table[F]):
 
     def _play_round(self) -> None:
         for fighter in self.fighters:
-            fighter._was_up = self.is_standing(fighter)
-            if fighter._was_up and not self._rest:
+            fighter._was_up = not self._book.is_out(self._rules, fighter)
+            if fighter._was_up and not (fighter.left or self._rest):
                 self._notice(fighter, ROUNDS)
         self._play_round_unwatched()
         self._look()
@@ -40,7 +40,7 @@ class Watching(Table[F]):
         if self._may_have_changed():
             rules, is_out = self._rules, self._book.is_out
             for fighter in self.fighters:
-                if (not is_out(rules, fighter)) != fighter._was_up and not fighter.left:
+                if (not is_out(rules, fighter)) != fighter._was_up:
                     if fighter._was_up:
                         self._notice(fighter, TIMES_DOWN)
                     fighter._was_up = not fighter._was_up

@@ -73,10 +73,7 @@ class Packed:
         self._vetted: set[tuple[type, Kind]] = set()
         self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
-        tables = [each for each in self.objects.values() if isinstance(each, Table)]
-        if tables[1:]:
-            prepared.check_scenes(table)
-        self._prepare(tables)
+        self._prepare([each for each in self.objects.values() if isinstance(each, Table)])
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
         self._addresses = np.array([type(cell) is Address for cell in cells])

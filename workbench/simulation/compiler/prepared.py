@@ -5,12 +5,10 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.fighter import Fighter, fields_by_name
+from workbench.core.fighter import Fighter
 from workbench.core.table import Table
-from workbench.simulation.compiler.kinds import NotCompilable
 
 MOST_SPARES, FEWEST_SPARES = 16, 2  # in all; of each character
 
@@ -35,19 +33,6 @@ def spares(table: Table[Any]) -> list[tuple[str, Fighter]]:
                 trial.fighters.append(trial._summoned(name, 0))
                 found.append((name, trial.fighters[-1]))
     return found
-
-
-def check_scenes(table: Table[Any]) -> None:
-    """Each part's scene is made beforehand, so it must not depend on what the party carries into it."""
-    book, kind = table._book, table._book.game.fighter
-    lasting = {name for name, field in fields_by_name(kind).items() if field.metadata.get("lasting")}
-    computed = [name for name in dir(kind) if name[:2] != "__" and name not in fields_by_name(kind)]
-    unknown = {"left", "getattr", "vars", "__dict__", *computed}
-    for function in source.reachable(book.scene):
-        if read := sorted((lasting | unknown).intersection(source.names_in(function.__code__)[1])):
-            raise NotCompilable(
-                f"{function.__name__} makes a scene from {read[0]}, which an adventure may have changed"
-            )
 
 
 def usual_places(table: Table[Any]) -> tuple[Any, ...]:

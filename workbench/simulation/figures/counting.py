@@ -61,9 +61,6 @@ class Counting(Watching[Any]):
 
     # Counting
 
-    def _notice(self, fighter: Any, what: str, counts: bool = True) -> None:
-        self._count(fighter._figures_row, OWN, "", what, counts)
-
     def _close(self, winner: int) -> bool:
         """Gives whether another part follows."""
         goes_on = False

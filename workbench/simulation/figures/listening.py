@@ -8,20 +8,8 @@ from workbench.core.adventure import lasting
 from workbench.core.code import source
 from workbench.core.errors import RuleError, quoted
 from workbench.core.fighter import Fighter
-from workbench.core.figures.keys import (
-    DEALT,
-    EVENT,
-    MEASURE,
-    OPTION,
-    OWN,
-    TAKEN,
-    TOLD,
-    TOLD_OF,
-    UNATTRIBUTED,
-    as_amount,
-    as_name,
-    end_values,
-)
+from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
+from workbench.core.figures.keys import EVENT, MEASURE, OPTION, OWN, TOLD, TOLD_OF, as_amount, as_name, end_values
 from workbench.core.story import Narrator, Total
 from workbench.core.table import UNFINISHED
 from workbench.simulation.figures.counting import Counting
@@ -43,9 +31,10 @@ class Listening(Counting):
         self._next: list[Listening] = []  # the next part's table, if any. Only for packing.
 
     def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None:
-        self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), EVENT, "", event] += 1
-        if event == "damage":
-            self._hear_damage(who, numbers.get("target"), numbers.get("taken"), numbers.get("unit"))
+        self._heard[_row_of(who), EVENT, "", event] += 1
+        if event == DAMAGE_EVENT:
+            for row, (sort, first, unit), amount in damage_figures(_row_of(who), numbers.get, self._target_row):
+                self._heard[row, sort, first, unit] += amount
         if self._book.hears_numbers:
             self._hear_numbers(event, who, numbers)
 
@@ -55,7 +44,7 @@ class Listening(Counting):
         if self._book.hears_numbers:
             Narrator.tell_attack(self, who, target, hit, total, against, **numbers)  # type: ignore[arg-type]
         else:
-            self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), EVENT, "", "attack"] += 1
+            self._heard[_row_of(who), EVENT, "", "attack"] += 1
 
     def tell_damage(
         self, who: Any, target: Any, dealt: int, stages: Mapping[str, int], taken: int, /, **numbers: Any
@@ -63,7 +52,7 @@ class Listening(Counting):
         if self._book.hears_numbers:
             Narrator.tell_damage(self, who, target, dealt, stages, taken, **numbers)  # type: ignore[arg-type]
         else:
-            self.tell("damage", who, "", **{"target": target, "taken": taken, **numbers})
+            self.tell(DAMAGE_EVENT, who, "", **{"target": target, "taken": taken, **numbers})
 
     def told(self, event: str, number: str = "", who: Any = None, target: Any = None) -> Any:
         if self._is_measured and not self._book.hears_numbers:
@@ -73,20 +62,9 @@ class Listening(Counting):
         self._heard[WHOLE_FIGHT, ASKED, event, number] = 0
         return super().told(event, number, who, target)
 
-    def _hear_damage(self, who: Any, target: Any, taken: Any, unit: Any) -> None:
-        if (taken := as_amount(taken)) is not None:
-            unit, row = as_name(unit), self._row_of(target)
-            self._heard[
-                getattr(who, "_figures_row", WHOLE_FIGHT), DEALT if row or as_name(target) else UNATTRIBUTED, "", unit
-            ] += taken
-            if row is not None:
-                self._heard[row, TAKEN, "", unit] += taken
-
     def _hear_numbers(self, event: str, who: Any, numbers: Mapping[str, Any]) -> None:
-        target = self._row_of(numbers.get("target"))
-        rows = dict.fromkeys(
-            [(WHOLE_FIGHT, TOLD), (getattr(who, "_figures_row", WHOLE_FIGHT), TOLD), (target, TOLD_OF)]
-        )
+        target = self._target_row(numbers.get("target"))
+        rows = dict.fromkeys([(WHOLE_FIGHT, TOLD), (_row_of(who), TOLD), (target, TOLD_OF)])
         for name, value in [("", 1), *numbers.items()]:
             for row, sort in rows:
                 if row is not None and (amount := as_amount(value)) is not None:
@@ -97,7 +75,7 @@ class Listening(Counting):
         fighter._figures_row = self._side_names[min(side, len(self._side_names) - 1)], fighter.name
         return fighter
 
-    def _row_of(self, target: Any) -> Any:
+    def _target_row(self, target: Any) -> Any:
         """A target is a fighter or a fighter's name, or else it has no row."""
         if isinstance(target, Fighter):
             return target._figures_row
@@ -107,7 +85,7 @@ class Listening(Counting):
     def _decide(self, who: Any, topic: str, suggested: int, options: Sequence[Any], tied: int = 1) -> int:
         at = super()._decide(who, topic, suggested, options, tied)
         if len(options) > 1:
-            self._heard[getattr(who, "_figures_row", WHOLE_FIGHT), OPTION, topic, as_name(options[at])] += 1
+            self._heard[_row_of(who), OPTION, topic, as_name(options[at])] += 1
         return at
 
     def _notice(self, fighter: Any, what: str, counts: bool = True) -> None:
@@ -144,3 +122,8 @@ class Listening(Counting):
             self._heard[WHOLE_FIGHT, MEASURE, "", str(at)] = float("nan") if amount is None else float(amount)
             if type(amount) is bool:
                 self._heard[WHOLE_FIGHT, FLAG, "", str(at)] = 0
+
+
+def _row_of(who: Any) -> Any:
+    """A rule may tell an event of something that is no fighter, which then counts for the whole fight."""
+    return getattr(who, "_figures_row", WHOLE_FIGHT)

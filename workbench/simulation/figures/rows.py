@@ -1,11 +1,20 @@
 """Whose figures go in which row. A newcomer's row is two words: one for their part and side, and their name."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from itertools import count
+from typing import NamedTuple
 
 from workbench.core.lineup import Lineup
 
 WHOLE_FIGHT = 0  # for what is nobody's in particular
+
+
+class Origin(NamedTuple):
+    """Where a newcomer joined."""
+
+    part: int
+    side: int
 
 
 class Rows:
@@ -18,16 +27,21 @@ class Rows:
         self.after = [tuple(next(numbers) for _ in party if lineup.adventure) for _ in lineup.stages]
         self.parts = [next(numbers) if lineup.adventure else WHOLE_FIGHT for _ in lineup.stages]
         self.count = next(numbers)
-        sides = range(len(lineup.sides) + 1)  # the last is for any that a rule has made up
-        self.side_names = [tuple(f"{part:03} {side:03}" for side in sides) for part in range(len(lineup.stages))]
+        # Compiled code looks a newcomer's row up by two words, so each part and side needs a label that is a word.
+        sides = range(len(lineup.sides) + 1)  # the last is for any side that a rule has made up
+        origins = [[Origin(part, side) for side in sides] for part in range(len(lineup.stages))]
+        self.side_names = [tuple(map(repr, each)) for each in origins]
+        self._origins = {repr(origin): origin for each in origins for origin in each}
         scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest]
+        rests = [at for at, stage in enumerate(lineup.stages) if stage.rest]
         self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
+        self._rests = {at: f" (rest {number})" for number, at in enumerate(rests, 1)}
         self._names: dict[Hashable, str] = {}
         self._sides: dict[Hashable, int] = {}
         namesakes: dict[str, dict[Hashable, int]] = {}
         for at, (stage, rows) in enumerate(zip(lineup.stages, self.seats, strict=True)):
             for entrant, row in zip(stage.entrants, rows, strict=True):
-                scene = self._scenes.get(at, "") * (entrant.side > 0)
+                scene = self._scenes.get(at, "") if entrant.side > 0 else ""
                 self._names[row], self._sides[row] = entrant.name + scene, entrant.side
                 namesakes.setdefault(entrant.sheet.name + scene, {})[row] = entrant.side
         # Several of one character, all on one side, can be spoken of as one.
@@ -41,10 +55,21 @@ class Rows:
     def starters(self) -> dict[str, Hashable]:
         return {name: row for row, name in self._names.items()}
 
-    def name(self, row: Hashable) -> str | None:
-        """Of a fighter; None for any other row."""
-        return row[1] + self._scenes.get(int(row[0][:3]), "") if isinstance(row, tuple) else self._names.get(row)
+    def names(self, rows: Iterable[Hashable]) -> dict[Hashable, str]:
+        """Gives a different name to each starter, and to each newcomer among these rows, in the order of the parts."""
+        newcomers = sorted((self._origins[row[0]], row[1], row) for row in rows if isinstance(row, tuple))
+        names = self._names | {row: name + self._scenes.get(origin.part, "") for origin, name, row in newcomers}
+        # Two rests may each bring in a "Wolf", and either side may be the first to.
+        on_side = Counter((name, self.side(row)) for row, name in names.items())
+        for origin, _, row in newcomers:
+            if on_side[names[row], origin.side] > 1:
+                names[row] += self._rests.get(origin.part, "")
+        anywhere = Counter(names.values())
+        for origin, _, row in newcomers:
+            if anywhere[names[row]] > 1:
+                names[row] += f" (side {origin.side + 1})"
+        return names
 
     def side(self, row: Hashable) -> int | None:
-        """On which they start."""
-        return int(row[0][4:]) if isinstance(row, tuple) else self._sides.get(row)
+        """Gives the side that a fighter starts on, or None for a row that is no fighter's."""
+        return self._origins[row[0]].side if isinstance(row, tuple) else self._sides.get(row)

@@ -7,18 +7,16 @@ from typing import Any
 from workbench.core.code.syntax import TELLING
 from workbench.core.errors import folded
 from workbench.core.fighter import Fighter
+from workbench.core.figures.damage import AMOUNT, DAMAGE_EVENT, TARGET, UNIT, attribute_damage
 from workbench.core.figures.keys import (
-    DEALT,
     EVENT,
     MEASURE,
     OPTION,
     OWN,
     STATE,
-    TAKEN,
     TIMES_DOWN,
     TOLD,
     TOLD_OF,
-    UNATTRIBUTED,
     VALUE,
     tracked_names,
 )
@@ -61,14 +59,10 @@ PIECES = {Counters: helpers.count_uses, Conditions: helpers.count_conditions}
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
     counter = _Counter(scope, table)
-    if name in ("_count", "_counted", "_count_values", "_hand_in", "_read_measures"):
+    if name in ("_notice", "_count", "_counted", "_count_values", "_hand_in", "_read_measures"):
         return getattr(counter, name[1:])(*arguments.placed) or NONE
     if name in ("_take_rest", "_carry"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
-    if name == "_notice" and arguments.placed[1] != scope.literal(TIMES_DOWN):  # which a measure may read
-        fighter, what, *counts = arguments.placed
-        figures.tally(scope.flow, fighter, (OWN, "0", what.cell), counts[0].cell if counts else "1")
-        return NONE
     if name == "_may_have_changed" and scope.program.remembered:
         return remembering.if_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)
@@ -93,6 +87,12 @@ class _Counter:
         self.book = scope.program.reading.book
 
     # What `Counting` leaves to each engine
+
+    def notice(self, fighter: Value, what: Value, counts: Value | None = None) -> None:
+        if what == self.scope.literal(TIMES_DOWN):  # which is read before the fight's tallies are handed in
+            self._once(self._row(fighter), OWN, "0", what.cell)
+        else:
+            figures.tally(self.flow, fighter, (OWN, "0", what.cell), counts.cell if counts else "1")
 
     def count(self, row: Value, sort: Value, first: Value, second: Value, amount: Value) -> None:
         at = figures.column(self.flow, int(sort.cell), first.cell, second.cell)
@@ -137,11 +137,11 @@ class _Counter:
             figures.tally(flow, who, (EVENT, "0", word), "1")
         else:
             self._once(row, EVENT, "0", word)
-        damage = self._literal("damage")
-        if "taken" in numbers and (word == damage or word.startswith("%")):
+        damage = self._literal(DAMAGE_EVENT)
+        if AMOUNT in numbers and (word == damage or word.startswith("%")):
             flow.when(
                 flow.holds(word, "eq", damage),
-                lambda: self._if_amount(numbers["taken"], lambda taken: self._damage(row, taken, numbers)),
+                lambda: self._if_amount(numbers[AMOUNT], lambda taken: self._damage(row, taken, numbers)),
             )
         if self._hears_numbers:
             self._numbers(row, word, {"": whole(1), **numbers})
@@ -169,7 +169,7 @@ class _Counter:
             words, amounts = list(self.flow.plan.words), parts(stages)[1::2]
             columns = {folded(words[int(name.cell)]): each for name, each in zip(names, amounts, strict=True)}
         told = {"target": target, "dealt": dealt, **columns, "taken": taken, **numbers}
-        self.tell(self.scope.literal("damage"), who, NONE, told)
+        self.tell(self.scope.literal(DAMAGE_EVENT), who, NONE, told)
 
     def chosen(self, who: Value, topic: Value, options: Value, answer: Value) -> None:
         flow, options, about = self.flow, self.flow.present(options), self._word(topic, "choice's topic")
@@ -191,14 +191,17 @@ class _Counter:
         figures.add(flow, self._row(who), figures.column(flow, OPTION, about, answer.cell), amount)
 
     def _damage(self, row: str, taken: str, numbers: dict[str, Value]) -> None:
-        flow, target = self.flow, numbers.get("target", NONE)
-        unit = self._name(numbers.get("unit", NONE), "unit")
-        flow.when(
-            flow.holds(self._name(target, "target"), "ne", 0),
-            lambda: self._add(row, DEALT, "0", unit, taken),
-            lambda: self._add(row, UNATTRIBUTED, "0", unit, taken),
-        )
-        self._for_row_called(target, lambda theirs: self._add(theirs, TAKEN, "0", unit, taken))
+        flow, target, unit = self.flow, numbers.get(TARGET, NONE), self._name(numbers.get(UNIT, NONE), "unit")
+
+        def add(victim: str | None, has_target: bool = True) -> None:
+            for whose, sort in attribute_damage(row, victim, has_target):
+                self._add(whose, sort, "0", unit, taken)
+
+        def add_without_victim() -> None:
+            is_named = flow.holds(self._name(target, "target"), "ne", 0)
+            flow.when(is_named, lambda: add(None, True), lambda: add(None, False))
+
+        self._for_row_called(target, add, add_without_victim)
 
     def _numbers(self, row: str, event: str, numbers: dict[str, Value]) -> None:
         def add_all(row: str, sort: int) -> None:
@@ -276,16 +279,22 @@ class _Counter:
 
         return self._if_there(who, there, nobody := whole(WHOLE_FIGHT)).cell
 
-    def _for_row_called(self, target: Value, use: Callable[[str], None]) -> None:
-        def there(value: Value) -> None:
-            if _is_a(value, Fighter):
-                use(self._row(value))
-            else:
-                name = Value(WORD, (self._name(value, "target"),))
-                row = calls.helper(self.scope, helpers.row_called, self.table, name).cell
-                self.flow.when(self.flow.holds(row, "sge", 0), lambda: use(row))
-
-        self._if_there(target, there)
+    def _for_row_called(
+        self, target: Value, use: Callable[[str], None], otherwise: Callable[[], None] = lambda: None
+    ) -> None:
+        """Emits `use(row)` for a target that is a fighter or a fighter's name, and `otherwise()` for any other."""
+        flow = self.flow
+        if target.kind == NOTHING:
+            otherwise()
+        elif isinstance(target.kind, Maybe):
+            is_there = flow.holds(target.cell, "ne", 0)
+            flow.when(is_there, lambda: self._for_row_called(flow.present(target), use, otherwise), otherwise)
+        elif _is_a(target, Fighter):
+            use(self._row(target))
+        else:
+            name = Value(WORD, (self._name(target, "target"),))
+            row = calls.helper(self.scope, helpers.row_called, self.table, name).cell
+            flow.when(flow.holds(row, "sge", 0), lambda: use(row), otherwise)
 
     def _literal(self, text: str) -> str:
         return self.scope.literal(text).cell

@@ -11,8 +11,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-HAS_NUMBA = find_spec("numba") is not None
-if not HAS_NUMBA:
+HAS_COMPILER = find_spec("llvmlite") is not None
+if not HAS_COMPILER:
     collect_ignore_glob = [
         f"simulation/test_{name}.py" for name in ("compiler", "compiled_*", "differential", "disk_cache")
     ]
@@ -29,18 +29,18 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if not HAS_NUMBA and item.path.name in ("start.ipynb", "matrix.ipynb", "supers.ipynb"):
-            item.add_marker(pytest.mark.skip(reason="too slow without Numba"))
+        if not HAS_COMPILER and item.path.name in ("start.ipynb", "matrix.ipynb", "supers.ipynb"):
+            item.add_marker(pytest.mark.skip(reason="too slow without llvmlite"))
 
 
-@pytest.fixture(autouse=not HAS_NUMBA)
+@pytest.fixture(autouse=not HAS_COMPILER)
 def skip_instead_of_compiling(monkeypatch):
     """A test that gets as far as compiling is about the compiler, or is too long for plain Python."""
     from workbench.simulation.compiling import Build
 
     def start(build, as_usual=Build.start):
         if threading.current_thread() is threading.main_thread():
-            pytest.skip("Numba is not installed")
+            pytest.skip("llvmlite is not installed")
         as_usual(build)
 
     monkeypatch.setattr(Build, "start", start)

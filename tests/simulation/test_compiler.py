@@ -217,7 +217,7 @@ def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, mon
     assert answers[-1] == ("Comparison", True)
     with pytest.warns(PlainPython):
         note = wb.simulate(rules, *sides, fights=10, engine="compiled").note
-    assert ("Numba could not be loaded" if fault == "import" else "the compiler failed (SystemExit") in note
+    assert ("llvmlite could not be loaded" if fault == "import" else "the compiler failed (SystemExit") in note
     assert not any(build.kernel for build in compiling._finished[rules.game])
 
 

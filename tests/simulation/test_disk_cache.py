@@ -54,7 +54,8 @@ def test_a_new_kernel_compiles_nothing_and_still_checks_each_branch(cache, home)
 
 def test_the_text_the_settings_and_the_versions_are_all_in_the_key(cache, monkeypatch):
     assert [giving(101), giving(102), giving(101)] == [101, 102, 101]
-    changes = [(jit.config, "LOOP_VECTORIZE", 0), (jit.config, "CPU_NAME", "x"), (jit.numba, "__version__", "0")]
+    other_processor = jit._host()[0], "generic", ""
+    changes = [(jit, "OPTIMISATION", 2), (jit, "_host", lambda: other_processor), (jit.llvmlite, "__version__", "0")]
     for count, change in enumerate([*changes, (jit.binding, "llvm_version_info", (0,))], 3):
         monkeypatch.setattr(*change)
         assert giving(101) == 101 and len(list(cache.iterdir())) == count

@@ -15,7 +15,7 @@ from workbench.simulation.compiler.reading import Reading, tactic_class
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel
 
-NO_NUMBA = "Numba is not installed (Intel Macs lack it)"
+NO_COMPILER = "llvmlite is not installed"
 
 _finished: dict[Game, list["Build"]] = defaultdict(list)
 _waiting: dict[Any, "Build"] = {}
@@ -59,9 +59,9 @@ class Build:
         self.obstacle, self.kernel = obstacle, None
 
     def _compile(self) -> None:
-        obstacle, failure = "", "Numba could not be loaded"
+        obstacle, failure = "", "llvmlite could not be loaded"
         try:
-            # Numba takes a while to import, which nobody should wait for until they need it.
+            # LLVM takes a while to load, which nobody should wait for until they need it.
             from workbench.simulation.compiler.kernel import Kernel
 
             failure = "the compiler failed"
@@ -71,7 +71,7 @@ class Build:
             obstacle = str(why)
         except BaseException as error:
             cause = f"{failure} ({type(error).__name__}: {quoted(str(error), 120)})"
-            obstacle = cause if has_numba() else NO_NUMBA
+            obstacle = cause if has_compiler() else NO_COMPILER
         self._finish(obstacle)
 
     def _finish(self, obstacle: str) -> None:
@@ -81,8 +81,8 @@ class Build:
         self.is_finished = True
 
 
-def has_numba() -> bool:
-    return find_spec("numba") is not None
+def has_compiler() -> bool:
+    return find_spec("llvmlite") is not None
 
 
 def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
@@ -103,3 +103,6 @@ def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
         if likeness not in _waiting or _waiting[likeness].is_finished:
             _waiting[likeness] = Build(book)
         return _waiting[likeness], None
+
+
+NO_NUMBA, has_numba = NO_COMPILER, has_compiler

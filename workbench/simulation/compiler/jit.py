@@ -1,65 +1,78 @@
-"""LLVM's text as a function that Python can call. This is the only file that uses Numba's internals (`numba.core`).
+"""Turns LLVM's text into a function that Python can call, through llvmlite's public interface.
 
-Numba's code generator is set up for this machine's processor and C library, and optimises the text and loads it. Its
-front end is not used, because it gives an answer where Python raises, overflows or changes a type.
-
-Machine code is filed under a hash of all that it is made from, so none can be stale.
+Machine code is cached under a hash of everything that it is made from, so none can be stale.
 """
 
 import ctypes
 import hashlib
+import sys
+import threading
+from functools import cache
 from typing import Any
 
 import llvmlite
-import numba
 from llvmlite import binding
-from numba.core import config
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
 
 from workbench.simulation.compiler import disk_cache
 
-SETTINGS = ("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "LLVM_REFPRUNE_PASS", "LLVM_REFPRUNE_FLAGS", "USING_SVML")
-FORMAT = 1  # raise it with any change to `_compile` or `_load`
-_libraries: dict[str, Any] = {}  # which own the code
+FORMAT = 2  # raise it with any change to `_compile` or `_load`
+OPTIMISATION = 3
+
+_engines: dict[str, Any] = {}  # each owns its machine code, which is freed with it
+_lock = threading.Lock()
 
 
 def machine_code(text: str, name: str, parameters: int) -> Any:
-    """A function from so many 64-bit whole numbers to one, which lets other threads run meanwhile."""
-    with global_compiler_lock:
-        codegen = cpu_target.target_context.codegen()
-        key = hashlib.sha256(repr((_made_by(codegen), name, text)).encode()).hexdigest()
-        symbol = f"{name}_{key}"  # one process has one set of names
-        if key not in _libraries:
-            if kept := disk_cache.read(key):
-                _libraries[key] = _load(codegen, symbol, kept)
-            else:
-                _libraries[key], kept = _compile(codegen, text, name, symbol)
-                disk_cache.write(key, kept)
-        address = _libraries[key].get_pointer_to_function(symbol)
+    """Give the function `name`, which takes and returns 64-bit integers, and releases the GIL while it runs."""
+    with _lock:
+        made_by = FORMAT, OPTIMISATION, llvmlite.__version__, binding.llvm_version_info, _host()
+        key = hashlib.sha256(repr((made_by, name, text)).encode()).hexdigest()
+        if key not in _engines:
+            if not (code := disk_cache.read(key)):
+                disk_cache.write(key, code := _compile(text))
+            _engines[key] = _load(code)
+        address = _engines[key].get_function_address(name)
     if not address:
         raise LookupError(f"the machine code has no {name}")
     return ctypes.CFUNCTYPE(*[ctypes.c_int64] * (parameters + 1))(address)
 
 
-def _made_by(codegen: Any) -> object:
-    versions = FORMAT, numba.__version__, llvmlite.__version__, binding.llvm_version_info
-    return versions, codegen.magic_tuple(), [getattr(config, name) for name in SETTINGS]  # the system, CPU and features
+@cache
+def _host() -> tuple[str, str, str]:
+    """Start LLVM, and give this machine's target triple, processor and processor features."""
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    if sys.platform == "win32":  # which may also have loaded an older C library, whose `pow` is not Python's
+        binding.load_library_permanently("ucrtbase.dll")
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list them on every system
+        features = ""
+    return binding.get_process_triple(), binding.get_host_cpu_name(), features
 
 
-def _compile(codegen: Any, text: str, name: str, symbol: str) -> tuple[Any, bytes]:
-    module = binding.parse_assembly(text)
-    module.triple, module.data_layout = binding.get_process_triple(), str(codegen.target_data)
-    module.get_function(name).name = symbol
+def _target_machine() -> Any:
+    triple, processor, features = _host()
+    target = binding.Target.from_triple(triple)
+    relocation = "static" if target.name.startswith("x86") else "default"  # as MCJIT needs
+    return target.create_target_machine(processor, features, OPTIMISATION, relocation, "jitdefault", jit=True)
+
+
+def _compile(text: str) -> bytes:
+    """Optimise the text, and give it as an object file."""
+    machine, module = _target_machine(), binding.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    library = codegen.create_library(symbol)
-    library.enable_object_caching()
-    library.add_llvm_module(module)
-    library.finalize()
-    return library, library._get_compiled_object()
+    passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(OPTIMISATION))
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
 
 
-def _load(codegen: Any, symbol: str, code: bytes) -> Any:
-    # Numba wants the module too, but only to learn what names it defines.
-    names = binding.parse_assembly(f"define void @{symbol}() {{ ret void }}").as_bitcode()
-    return codegen.unserialize_library((symbol, "object", (code, names)))
+def _load(code: bytes) -> Any:
+    """Link an object file into an execution engine of its own, so that its names clash with no other's."""
+    machine, empty = _target_machine(), binding.parse_assembly("")
+    empty.triple = machine.triple
+    engine = binding.create_mcjit_compiler(empty, machine)
+    engine.add_object_file(binding.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine

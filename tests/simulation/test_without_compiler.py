@@ -1,4 +1,4 @@
-"""As on an Intel Mac: the same figures from plain Python, and a note that says why they were slow."""
+"""Where llvmlite has no build: the same figures from plain Python, and a note that says why they were slow."""
 
 import re
 import sys
@@ -16,12 +16,12 @@ from workbench.workspace.new_game import notebook_from
 
 CELL = """
 import sys
-sys.modules["numba"] = sys.modules["llvmlite"] = None
+sys.modules["llvmlite"] = None
 import workbench as wb
 from workbench.games import matrix
 guard = matrix.roster["Guard"]
 result = wb.simulate(matrix.Rules(), guard, guard, fights=30, engine="compiled")
-assert "Numba is not installed" in result.note
+assert "llvmlite is not installed" in result.note
 result
 """
 GUARD = matrix.roster["Guard"]
@@ -32,14 +32,14 @@ def expected():
 
 
 def test_results_and_check_game_say_so(monkeypatch):
-    for module in ("numba", "workbench.simulation.compiler.kernel"):
+    for module in ("llvmlite", "workbench.simulation.compiler.kernel"):
         monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.setattr(compiling, "_finished", defaultdict(list))
-    with pytest.warns(PlainPython, match="because Numba is not installed"):
+    with pytest.warns(PlainPython, match="because llvmlite is not installed"):
         result = wb.simulate(matrix.Rules(), GUARD, GUARD, fights=30, engine="compiled")
     assert repr(result) == f"{expected().sentence} {result.note}\n{result.players}"
-    assert "Numba" in result.note and not result.compiled
-    assert re.match("matrix passed.*because Numba is not installed", wb.check_game("matrix", fights=1))
+    assert "llvmlite" in result.note and not result.compiled
+    assert re.match("matrix passed.*because llvmlite is not installed", wb.check_game("matrix", fights=1))
 
 
 def test_a_notebook_keeps_the_outputs_that_it_has_elsewhere(home):

@@ -89,3 +89,11 @@ def test_looking_at_an_earlier_step_changes_nothing():
     assert (seen(fight.view), fight.path.read_bytes()) == (history[-1], content)
     with pytest.raises(wb.BadInput, match="step"):
         fight.view.at(fight.steps + 1)
+
+
+def test_a_fight_that_a_release_rewound_is_restored():
+    tiny()
+    fight = wb.Fight.resume(shutil.copy(FROZEN / "overrides-2" / "rewound.csv", "old.csv"))
+    assert fight.steps == 0
+    fight.redo(fight.view.undone)
+    assert (fight.result, [each["kind"] for each in fight.view.feedback]) == ("won", ["note", "debrief"])

@@ -79,12 +79,17 @@ class Recording:
         kept: list[Line] = []
         undone_from = last_step = 1 << 60
         false_end = None
+        forms: set[str] = set()
         for line in reversed(self.lines):
             kind = line.kind
             if kind == "part":
                 continue
             if kind == "undo":
                 undone_from = min(undone_from, line.step)
+            elif kind == "debrief" and (form := self._form_of(line)):
+                if form in forms:
+                    continue
+                forms.add(form)
             elif kind in STORY:
                 if line.step >= undone_from:
                     continue
@@ -97,6 +102,13 @@ class Recording:
                     last_step = line.step
             kept.append(line)
         return kept[::-1]
+
+    def _form_of(self, line: Line) -> str:
+        """Return the id of the form that a debrief came from, if it has one. Only a form's last row counts."""
+        try:
+            return str(self.data(line).get("form", ""))
+        except (ValueError, BadInput):
+            return ""
 
     def records(self, lines: Iterable[Line], is_joined: bool = True) -> list[Record]:
         """Rows as values. Strict, because a fight is about to be rebuilt from them."""

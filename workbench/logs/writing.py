@@ -18,6 +18,9 @@ from workbench.core.files.text import file_stem, write_whole
 from workbench.logs.columns import COLUMNS, END, FORMAT, LONGEST_DATA, WHOLE, Record, in_parts, to_cells
 from workbench.logs.recording import Recording
 
+# Logs whose last write failed. They are kept here because nothing else may hold a fight once play has moved on.
+_behind: dict["LogFile", None] = {}
+
 
 def new_id(letter: str) -> str:
     return f"{letter}{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
@@ -30,7 +33,7 @@ class LogFile:
         self.game = game
         self.fight = new_id("f")
         self.path = place and self.file_in(place)
-        self.warning = ""
+        self._failure = ""
         self.records: list[Record] = []
         self._rows: list[dict[str, str]] = []  # the records as text, made when first needed
         self._columns = dict.fromkeys(COLUMNS)
@@ -77,17 +80,32 @@ class LogFile:
             self.records[rows[0]["seq"] - 1 :] = rows
         self.save()
 
+    @property
+    def warning(self) -> str:
+        """Why this log, or an earlier one in its folder, is behind or has moved. It is empty if all is well."""
+        failure = self._failure or next((log._failure for log in self._others_behind()), "")
+        return f"{failure} {self._moved}".strip()
+
     def save(self) -> None:
-        """Bring the file up to date. If that cannot be done, set `warning`; the next call catches up."""
+        """Bring the file up to date, and any others in its folder that are behind. A failure only sets `warning`."""
+        for log in (*self._others_behind(), self):
+            log._try_to_write()
+
+    def _others_behind(self) -> list["LogFile"]:
+        folder = self.path and self.path.parent
+        return [log for log in list(_behind) if log.path and log.path.parent == folder and log.fight != self.fight]
+
+    def _try_to_write(self) -> None:
         if self.path is None or self._on_disk == len(self.records):
             return
         try:
             with _lock(self.path):
                 self._write(self.path)
-            self.warning = self._moved
+            self._failure = ""
+            _behind.pop(self, None)
         except OSError as cause:
-            self._on_disk = 0
-            self.warning = (
+            self._on_disk, _behind[self] = 0, None
+            self._failure = (
                 f"The log cannot be written to {self.path.name} ({cause.strerror or cause}). Play on: every step is"
                 " kept in memory, and the file catches up as soon as it can."
             )

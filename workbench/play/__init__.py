@@ -7,7 +7,7 @@ from workbench.play.recent import Recent, log_in_words, recent_fights
 from workbench.play.replay import check_logs
 from workbench.play.setup import saved_fight, stock_rules_finder
 from workbench.play.stepping.entries import Question
-from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS
+from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
 from workbench.play.stepping.screens import Slot, slots
 from workbench.play.stepping.stepped_table import ACTION
 from workbench.play.view import Seat, View
@@ -25,7 +25,9 @@ __all__ = [
     "Slot",
     "View",
     "check_logs",
+    "debrief_record",
     "log_in_words",
+    "note_record",
     "recent_fights",
     "saved_fight",
     "simulated_fight",

@@ -55,6 +55,8 @@ class Fight(GameMaster):
     ) -> None:
         if any(isinstance(side, Adventure) for side in sides):
             raise BadInput("An adventure is several fights, and needs no other side: wb.Journey(rules, adventure).")
+        if any(type(side) is int for side in sides):
+            raise BadInput("A side is a character or a list of them. Give a seed by name: wb.Fight(..., seed=4).")
         given = {"playtest": playtest, "group": group, "tonight": tonight}
         self._begin(Lineup(rules, sides), seed, number, log, given)
 
@@ -71,16 +73,16 @@ class Fight(GameMaster):
         self._moves: list[int] = []  # how many entries there were before each click or call that added some
 
     @classmethod
-    def resume(cls, path: PathLike, rules: Rules | None = None) -> Self:
+    def resume(cls, path: PathLike, rules: Rules | None = None, adventure: Adventure | None = None) -> Self:
         """Carry on from a log, with the same dice to come and the same steps to redo.
 
-        Pass any Python house rules that it had in `rules`.
+        Pass any Python house rules that it had in `rules`. For a rest's log, `adventure` supplies the function.
         """
         file = locate(path)
         recording = one_recording(file)
         with about_file(file.name):
             saved = saved_fight(recording, rules)
-        return cls._resumed(file, recording, saved)
+        return cls._resumed(file, recording, saved, adventure)
 
     @classmethod
     def _resumed(cls, file: Path, recording: Recording, saved: Saved, adventure: Adventure | None = None) -> Self:
@@ -226,13 +228,13 @@ class Fight(GameMaster):
 
     def note(self, tag: str, text: str = "", rule: str = "", player: str = "") -> None:
         """Pin "confusing", "slow", "fun", "broken" or a plain "note" to this step, and to a rule if one is named."""
-        self._remark(note_record(self.rules.game, tag, text, rule, player))
+        self.add_feedback(note_record(self.rules.game, tag, text, rule, player))
 
     def debrief(
         self, player: str, fun: int | None = None, clarity: int | None = None, pace: int | None = None, text: str = ""
     ) -> None:
         """One player's ratings, 1 to 5. A later debrief by the same player replaces only the ratings that it gives."""
-        self._remark(debrief_record(player, text, fun, clarity, pace))
+        self.add_feedback(debrief_record(player, text, fun, clarity, pace))
 
     def __repr__(self) -> str:
         ending = self._table.ending
@@ -256,6 +258,11 @@ class Fight(GameMaster):
             return None if self._journal.controls.needs_person(question) else automatic(question)
 
         self._play(autopilot=autopilot)
+
+    def add_feedback(self, record: Record, step: int | None = None) -> None:
+        """Log a `note_record` or `debrief_record` against the present step, or against an earlier one."""
+        view = self.view if step is None else self.view.at(step)
+        self._record([{**record, "step": view.steps, "round": view.round}])
 
     def back(self) -> None:
         """Undo the last click or call, with all that followed from it."""
@@ -320,9 +327,6 @@ class Fight(GameMaster):
 
     def _record(self, records: list[Record]) -> None:
         self._journal.commit(records, self._timeline.story)
-
-    def _remark(self, record: Record) -> None:
-        self._record([{**record, "step": self.steps, "round": self.round}])
 
 
 def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:

@@ -1,28 +1,25 @@
 """`Journey`: an adventure as it is played, one `Fight` for each scene and rest."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from workbench.core.adventure import PARTS_APART, Adventure, carried, fight_number, part_lineup, part_names, setting_out
-from workbench.core.code.fingerprint import fingerprint
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant
-from workbench.core.model import plain
 from workbench.core.rules import Rules
 from workbench.logs.recording import Recording
 from workbench.logs.writing import new_id
 from workbench.play.fight import Fight, played_out
+from workbench.play.handover import Handover
 from workbench.play.itinerary import Leg, plan_of, saved_leg
 from workbench.play.recent import logs_of_adventure
 from workbench.play.replay import one_recording
 from workbench.play.setup import saved_fight
-from workbench.play.stepping.carried import entrant_data
 from workbench.play.stepping.stepped_table import SteppedTable
 
 
@@ -63,19 +60,16 @@ class Journey:
         journey.seed, journey.number, journey._folder = fight.seed, fight.number % PARTS_APART, file.parent
         journey._played = played = [(leg, fight)]
         others = logs_of_adventure(file.parent, leg.id)
-        with suppress(BadInput, RuleError):  # what came before is only to look back on
+        with suppress(BadInput, RuleError):  # earlier parts are not needed in order to play on
             while before := next((each for each in others if each[1].fight == played[0][0].after), None):
                 others.remove(before)
                 leg, _, fight = _reopened(*before, rules, adventure)
-                if leg.part != played[0][0].part - 1 or played[0][0].handed not in _endings(fight):
+                is_linked = any(_starts_from(*played[0], ending) for ending in _endings(fight))
+                if leg.part != played[0][0].part - 1 or not is_linked:
                     break
                 played.insert(0, (leg, fight))
         journey._at = len(played) - 1
-        while True:
-            last = played[-1][1]
-            wanted = [(last._journal.log.fight, ending) for ending in _endings(last)]
-            if not (after := next((each for link in wanted for each in others if _follows(each[1]) == link), None)):
-                break
+        while after := _next_log(played[-1][1], others, rules):
             others.remove(after)
             leg, _, fight = _reopened(*after, rules, adventure)
             played.append((leg, fight))
@@ -124,7 +118,7 @@ class Journey:
     @property
     def party(self) -> list[Entrant]:
         """As they would go on from here."""
-        return _party(self.fight)
+        return list(_handover(self.fight).party)
 
     @property
     def story(self) -> list[str]:
@@ -143,7 +137,7 @@ class Journey:
             raise BadInput("The adventure is over." if self.result else "This part is not over yet.")
         if not self._leads_on:
             leg, last = self._played[self._at]
-            leg = Leg(leg.id, leg.plan, leg.part + 1, last._journal.log.fight, _handed(last))
+            leg = Leg(leg.id, leg.plan, leg.part + 1, last._journal.log.fight, _handover(last).digest)
             leg, fight = self._set_out(last.view.latest_rules, leg, self.party, last.view.headings)
             self._hand_over(fight)
             self._played[self._at + 1 :] = [(leg, fight)]
@@ -177,7 +171,7 @@ class Journey:
     def _leads_on(self) -> bool:
         """Whether the next part has been started, and from the party as this one now leaves it."""
         later = self._played[self._at + 1 :]
-        return bool(later) and self.can_go_on and later[0][0].handed == _handed(self.fight)
+        return bool(later) and self.can_go_on and _starts_from(*later[0], _handover(self.fight))
 
     def _set_out(self, rules: Rules, leg: Leg, party: Sequence[Entrant], headings: dict[str, str]) -> tuple[Leg, Fight]:
         fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, leg.part, party)
@@ -207,30 +201,45 @@ def simulated_journey(rules: Rules, adventure: Adventure, seed: int, number: int
     return journey
 
 
-def _party(fight: Fight) -> list[Entrant]:
-    return carried(fight._table, fight.view.sides[0])
-
-
-def _handed(fight: Fight, table: SteppedTable | None = None) -> str:
-    """Return a hash of all that the next part takes from this one: the party and the rules."""
+def _handover(fight: Fight, table: SteppedTable | None = None) -> Handover:
     table = table or fight._table
-    party = [entrant_data(each) for each in carried(table, fight.view.sides[0])]
-    return fingerprint(json.dumps([party, plain(table.latest_rules)], sort_keys=True), "h")
+    return Handover(carried(table, fight.view.sides[0]), table.latest_rules)
 
 
-def _endings(fight: Fight) -> list[str]:
-    """Return the `_handed` hash of the fight as it ends now, and as it would end if all were redone."""
+def _endings(fight: Fight) -> list[Handover]:
+    """Return what a part hands over as it ends now, and as it would end if all its undone steps were redone."""
     tables = [fight._table, *([fight._timeline.branch(more=fight._undone).table] if fight._undone else [])]
-    return [_handed(fight, table) for table in tables if table.ending]
+    return [_handover(fight, table) for table in tables if table.ending]
 
 
-def _follows(recording: Recording) -> tuple[str, str] | None:
+def _starts_from(leg: Leg, fight: Fight, ending: Handover) -> bool:
+    return leg.handed == ending.digest or ending.matches(Handover(fight.view.sides[0], fight._journal.lineup.rules))
+
+
+def _next_log(fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | None) -> tuple[Path, Recording] | None:
+    """Find the log of the part after this one. Others may follow endings that have since been undone."""
+    for ending in _endings(fight):
+        for file, recording in logs:
+            after, handed = _link(recording)
+            if after != fight._journal.log.fight:
+                continue
+            if handed == ending.digest:
+                return file, recording
+            with suppress(BadInput):
+                saved = saved_fight(recording, rules)
+                if ending.matches(Handover(saved.sides[0], saved.rules)):
+                    return file, recording
+    return None
+
+
+def _link(recording: Recording) -> tuple[str, str]:
+    """Return the id of the fight that a log follows, and the digest of what it was handed."""
     for line in recording.lines:
         if line.kind == "setup" and str(recording.get(line, "topic")).lower() == "plan":
             with suppress(ValueError, KeyError):
                 data = recording.data(line)
                 return data["after"], data["handed"]
-    return None
+    return "", ""
 
 
 def _reopened(

@@ -11,7 +11,7 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, data_tactics, game_code_of, house_of
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
 
@@ -45,7 +45,8 @@ class Rulebook:
         """A `rest` takes the place of the game's round. `rests` is for simulating a whole adventure."""
         self.game: Game = rules.game
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
-        self.snapshot = code_of(rules._stock, rules._house, rest, (*measures, *(rests or ()))).snapshot()
+        self.snapshot = code_of(game_code_of(rules), house_of(rules), rest, (*measures, *(rests or ()))).snapshot()
+        self.house_marks = self.snapshot.house_marks | house_of(rules).data_marks
         self.measures, self.rests = ([self.snapshot.extras[each] for each in some] for some in (measures, rests or ()))
         self.extras = measures, rests
         self.has_parts = rests is not None
@@ -57,17 +58,21 @@ class Rulebook:
         if never_answers(self.is_out):
             raise RuleError(gave_nothing(self.is_out))
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
-        self._learned = learned = rules._house.learned
-        self.watch: Any = None  # until someone has a learned tactic
-        if learned and any(folded(each.tactic) in map(folded, learned) for each in self.game.summons):
-            self.keep_watch()
-        # Samples of the scripted ones, never played.
-        self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in learned}
+        self._data_tactics = data = data_tactics(rules)
+        self.table_extension: Any = None  # until someone has a tactic that is data
+        if any(folded(each.tactic) in map(folded, data) for each in self.game.summons):
+            self.extend_tables()
+        # One instance of each scripted tactic, to be inspected and never played.
+        self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in data}
 
-    def keep_watch(self, part: int = 0) -> None:
-        """From now on its tables let learned tactics play, if the rules have any. `part` is of an adventure."""
-        if tactics := list(self._learned.values()):
-            self.watch = tactics[0]._watch(tactics, part)
+    def extend_tables(self, part: int = 0) -> None:
+        """Lets the rules' data tactics, if any, play at every table made from now on. `part` is of an adventure."""
+        if tactics := list(self._data_tactics.values()):
+            self.table_extension = tactics[0].table_extension(tactics, part)
+
+    # Until their last callers have moved.
+    keep_watch = extend_tables
+    watch = property(lambda self: self.table_extension, lambda self, value: setattr(self, "table_extension", value))
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """A fresh fighter, with gear and tactic looked up by name."""
@@ -77,12 +82,12 @@ class Rulebook:
             fighter = self.enter(rules if rules._snapshot is self.snapshot else adopt(rules), adopt(sheet))
             fighter.name = sheet.name
             name = next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)
-            learned = self._learned.get(name)
-            fighter.tactic = kinds[learned.script_for(sheet.name) if learned else name]()
-            if learned:
+            data = self._data_tactics.get(name)
+            fighter.tactic = kinds[data.script_for(sheet.name) if data else name]()
+            if data:
                 vars(fighter.tactic)["name"] = name
-        if learned and not self.watch:
-            self.keep_watch()
+        if data and not self.table_extension:
+            self.extend_tables()
         refuse_what_cannot_be_copied(fighter)
         return fighter
 

@@ -2,14 +2,14 @@
 
 import dataclasses
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import HouseRules, Learned, Stock
+from workbench.core.code.house_rules import DataTactic, HouseRules, Stock
 from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
@@ -20,6 +20,7 @@ from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.variants import find_variant, read_variant, to_content, write_variant
 from workbench.core.model import Model, Row, fields_of, plain
+from workbench.core.recorded_marks import needed_house_rules
 
 
 class Ruling(Row):
@@ -50,7 +51,7 @@ class Rules(Model):
         """These rules with one of the game's functions replaced: the one of the same name, unless `replaces` says."""
         return self._with_house(self._house.with_rule(self._stock, function, replaces))
 
-    def with_tactic(self, tactic: type[Tactic] | Learned) -> Self:
+    def with_tactic(self, tactic: type[Tactic] | DataTactic) -> Self:
         """These rules with one more tactic for sheets to name: a class, or one that was learned."""
         return self._with_house(self._house.with_tactic(self._stock, tactic))
 
@@ -58,18 +59,18 @@ class Rules(Model):
     def tactics(self) -> dict[str, type[Tactic]]:
         """By name. A learned one goes by the class that it builds on."""
         scripts = {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
-        return scripts | {name: scripts[each.script_for("")] for name, each in self._house.learned.items()}
+        return scripts | {name: scripts[each.script_for("")] for name, each in self._house.data_tactics.items()}
 
     def _as_learned(self, scripts: Collection[str]) -> Self:
         """All that a learned tactic rests on: of the added tactics, only the scripts that it revises."""
         copy, tactics = self.model_copy(), {name: each for name, each in self._house.tactics.items() if name in scripts}
-        copy._house = dataclasses.replace(self._house, learned={}, tactics=tactics)
+        copy._house = dataclasses.replace(self._house, data_tactics={}, tactics=tactics)
         return copy
 
     @property
     def house_rules(self) -> dict[str, str]:
         """The name and fingerprint of each replaced function and added tactic."""
-        return self._house.marks(self._stock) | self._house.learned_marks
+        return self._house.marks(self._stock)
 
     @property
     def _code(self) -> Code:
@@ -109,14 +110,14 @@ class Rules(Model):
         """The variant's name, or else its differences in brief."""
         if self._name:
             return self._name + " (edited)" * (self._saved_with not in (None, self._house))
-        added = [*sorted(self._house.added), *(f"tactic {name}" for name in self._house.learned)]
+        added = [*sorted(self._house.added), *(f"tactic {name}" for name in self._house.data_tactics)]
         return ", ".join(in_brief(self, type(self)._defaults()) + added) or "default"
 
     @property
     def version(self) -> str:
         """A fingerprint that is the same whenever every value and all the code is. It ends in "?" if some is unseen."""
-        code, learned = self._code, self._house.learned_marks.values()
-        return fingerprint(json.dumps([plain(self), code.mark, *learned], sort_keys=True)) + "?" * bool(code.unseen)
+        code, data = self._code, self._house.data_marks.values()
+        return fingerprint(json.dumps([plain(self), code.mark, *data], sort_keys=True)) + "?" * bool(code.unseen)
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """In words, how these rules differ from the baseline, or from the defaults."""
@@ -180,7 +181,46 @@ def checked_rules(rules: object) -> Rules:
 R = TypeVar("R", bound=Rules)
 
 
-def with_house_rules(rules: R, needed: Mapping[str, str], donor: Rules | None, argument: str) -> R:
-    """Rules from a file, with the house rules that it names taken from `donor`."""
-    donor = donor or rules
-    return rules._with_house(donor._house.only(donor._stock, needed, argument))
+# What the rest of the package needs of a `Rules`. As methods, their names could clash with a designer's own rules.
+
+
+def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequence[Rules] | None, argument: str) -> R:
+    """Returns rules read from a file, with each house rule that it names taken from the first donor that has it."""
+    given = (donors if isinstance(donors, list | tuple) else donors and [donors]) or [rules]
+    offered = [(each._stock, each._house) for each in map(checked_rules, given)]
+    return rules._with_house(needed_house_rules(offered, needed, argument))
+
+
+def house_of(rules: Rules) -> HouseRules:
+    """Returns the functions and tactics that these rules add to their game."""
+    return rules._house
+
+
+def with_house(rules: R, house: HouseRules) -> R:
+    """Returns the same values with other house rules."""
+    return rules._with_house(house)
+
+
+def data_tactics(rules: Rules) -> Mapping[str, DataTactic]:
+    """Returns the added tactics that are data, by name."""
+    return rules._house.data_tactics
+
+
+def game_code_of(rules: Rules | type[Rules]) -> Stock:
+    """Returns the game's own code, without any house rules."""
+    return rules._stock
+
+
+def attach_game(kind: type[Rules], code: Stock, defaults: Callable[[], Rules]) -> None:
+    """Gives a game's class of rules the game's code, and a way to get its default values."""
+    kind._stock, kind._defaults = code, defaults
+
+
+def unseen_code(rules: Rules) -> list[str]:
+    """Returns a sentence for each part of the code that the version cannot cover."""
+    return list(rules._code.unseen)
+
+
+def pinned(rules: R, snapshot: Snapshot) -> R:
+    """Returns the same rules tied to a fight's copy of the code, so that later edits do not change their version."""
+    return rules._in_play(snapshot)

@@ -2,20 +2,20 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import Learned
+from workbench.core.code.house_rules import DataTactic, HouseRules
 from workbench.core.errors import BadInput, quoted
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file, check_nesting, decode, read_bytes, write_whole
 from workbench.core.model import Name
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, house_of, with_house
 from workbench.learning import senses
 from workbench.learning.fields import ABSENT, is_read
 from workbench.learning.player import BITS, HALF, HEAD, LANES, UNITS, Player
@@ -28,10 +28,12 @@ Weight = Annotated[StrictInt, Field(gt=-HALF, lt=HALF)]
 Score = Annotated[StrictInt, Field(gt=ABSENT, lt=-ABSENT)]
 
 
-class LearnedTactic(BaseModel, Learned):
+class LearnedTactic(BaseModel, DataTactic):
     """Add it to rules with `rules.with_tactic(tactic)`, and a sheet can then name it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    origin: ClassVar[str] = "learned"
 
     name: Name
     game: str
@@ -75,7 +77,7 @@ class LearnedTactic(BaseModel, Learned):
 
     def note(self, rules: Rules) -> str:
         """A sentence if these are not the rules that it learned under."""
-        if rules._as_learned(self.scripts.values()).version == self.version:
+        if training_rules(rules, self.scripts.values()).version == self.version:
             return ""
         return f"The rules have changed since the tactic {self.name!r} was learned, so it may no longer play well."
 
@@ -106,7 +108,7 @@ class LearnedTactic(BaseModel, Learned):
         return Player(self.name, options, table, me, other, ally, enemy, candidate, *numbers, False, reads_faces)
 
     @staticmethod
-    def _watch(tactics: Sequence[Any], part: int) -> Watch:
+    def table_extension(tactics: Sequence[Any], part: int) -> Watch:
         return Watch([tactic._player for tactic in tactics], part)
 
     def __eq__(self, other: object) -> bool:
@@ -119,6 +121,13 @@ class LearnedTactic(BaseModel, Learned):
         return f"<{self.game} tactic {self.name!r}{f', learned against {self.against}' * bool(self.against)}>"
 
     __str__ = __repr__
+
+
+def training_rules(rules: Rules, scripts: Collection[str]) -> Rules:
+    """Returns all that a learned tactic depends on: the rules, without any added tactic but the scripts it revises."""
+    house = house_of(rules)
+    tactics = {name: each for name, each in house.tactics.items() if name in scripts}
+    return with_house(rules, HouseRules(house.functions, tactics))
 
 
 def load_tactic(path: PathLike) -> LearnedTactic:

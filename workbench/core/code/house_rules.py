@@ -2,15 +2,14 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from types import FunctionType
-from typing import Any, Self, get_args
+from typing import Any, ClassVar, Self, get_args
 
 from workbench.core.code import source
-from workbench.core.code.fingerprint import CODE, whole_mark
-from workbench.core.code.released_marks import released_marks
+from workbench.core.code.fingerprint import whole_mark
 from workbench.core.code.survey import Survey
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
@@ -66,27 +65,46 @@ def with_rows(classes: list[Any]) -> list[type]:
 
 
 class NeedsHouseRules(BadInput):
-    """A file was made under Python house rules, which it names and cannot hold."""
+    """A file was made under house rules, which it names but cannot hold, and they were not supplied."""
+
+    missing: Mapping[str, str]  # the name of each, and the fingerprint that the file records
+    reason: str  # the message without the file's name, and without the advice on what to pass
+
+    @classmethod
+    def naming(cls, missing: Mapping[str, str], argument: str) -> Self:
+        has_code = any(name.isidentifier() or name.startswith("tactic ") for name in missing)
+        listed = ", ".join(f"{name} ({mark})" for name, mark in missing.items())
+        reason = f"it needs the Python house rules {listed}." if has_code else f"it needs the {listed}."
+        error = cls(f"{reason} Pass rules that have them as {argument}.")
+        error.missing, error.reason = missing, reason
+        return error
 
 
-class Learned(ABC):
-    """A tactic that is data, and revises what a scripted one wishes. `learning/` has the rest."""
+class DataTactic(ABC):
+    """A tactic that is data and not code. It builds on a scripted tactic, whose choices it may revise at the table."""
 
+    origin: ClassVar[str]  # how this sort of tactic is made, as the one word that files and messages use
     name: str
     game: str
-    scripts: dict[str, str]  # by character; the first is for any other
+    scripts: dict[str, str]  # the tactic that it builds on, by character; the first is for any other character
 
     @property
     @abstractmethod
-    def mark(self) -> str: ...
+    def mark(self) -> str:
+        """A fingerprint of all its data."""
 
     @abstractmethod
-    def note(self, rules: Any) -> str: ...
+    def note(self, rules: Any) -> str:
+        """Returns a sentence of warning if it may not suit these rules, and otherwise nothing."""
 
     @staticmethod
     @abstractmethod
-    def _watch(tactics: Sequence[Any], part: int) -> Any:
-        """What each new table is handed to, under rules that have these tactics."""
+    def table_extension(tactics: Sequence[Any], part: int) -> Any:
+        """Returns the object that lets these tactics play. It picks each new table's class, and then sets it up."""
+
+    @property
+    def name_in_files(self) -> str:
+        return f"{self.origin} tactic {self.name}"
 
     def script_for(self, character: str) -> str:
         return self.scripts.get(character) or next(iter(self.scripts.values()))
@@ -96,7 +114,7 @@ class Learned(ABC):
 class HouseRules:
     functions: Mapping[str, FunctionType] = field(default_factory=dict)
     tactics: Mapping[str, type[Tactic]] = field(default_factory=dict)
-    learned: Mapping[str, Learned] = field(default_factory=dict)
+    data_tactics: Mapping[str, DataTactic] = field(default_factory=dict)
 
     def with_rule(self, stock: Stock, function: object, replaces: str | None) -> Self:
         if not isinstance(function, FunctionType):
@@ -113,62 +131,54 @@ class HouseRules:
         return replace(self, functions={**self.functions, name: function})
 
     def with_tactic(self, stock: Stock, tactic: object) -> Self:
-        if isinstance(tactic, Learned):
-            return self._with_learned(stock, tactic)
+        if isinstance(tactic, DataTactic):
+            return self._with_data_tactic(stock, tactic)
         usual = stock.tactics[0]
         if not (isinstance(tactic, type) and issubclass(tactic, usual)):
             raise BadInput(f"A tactic is a subclass of {stock.game}.{usual.__name__}, not {quoted(tactic)}.")
-        if tactic_name(tactic) in self.learned:
-            raise BadInput(f"These rules have a learned tactic called {tactic_name(tactic)!r}, so rename the class.")
+        if taken := self.data_tactics.get(tactic_name(tactic)):
+            raise BadInput(f"These rules have a {taken.origin} tactic called {taken.name!r}, so rename the class.")
         source.remember(tactic)
         return replace(self, tactics={**self.tactics, tactic_name(tactic): tactic})
 
-    def _with_learned(self, stock: Stock, tactic: Learned) -> Self:
+    def _with_data_tactic(self, stock: Stock, tactic: DataTactic) -> Self:
         scripts = [*map(tactic_name, stock.tactics), *self.tactics]
         if tactic.game != stock.game:
-            raise BadInput(f"The tactic {tactic.name!r} was learned for {quoted(tactic.game)}, not {stock.game!r}.")
-        if folded(tactic.name) in map(folded, {*scripts, *self.learned.keys() - {tactic.name}}):
+            made = f"{tactic.origin} for {quoted(tactic.game)}"
+            raise BadInput(f"The tactic {tactic.name!r} was {made}, not {stock.game!r}.")
+        if folded(tactic.name) in map(folded, {*scripts, *self.data_tactics.keys() - {tactic.name}}):
             raise BadInput(f"These rules have a tactic called {tactic.name!r}, so give this one another name.")
         for script in set(tactic.scripts.values()) - set(scripts):
             raise BadInput(f"The tactic {tactic.name!r} builds on the tactic {quoted(script)}, which these rules lack.")
-        return replace(self, learned={**self.learned, tactic.name: tactic})
+        return replace(self, data_tactics={**self.data_tactics, tactic.name: tactic})
 
     def marks(self, stock: Stock) -> dict[str, str]:
-        """The name and fingerprint of each replaced function and added tactic."""
+        """Returns the name and fingerprint of each replaced function and added tactic."""
         added = self.added
         return {
             name: whole_mark(Survey({"": added[name]}, is_closed=partial(stock.has, asker=added[name])))
             for name in sorted(added)
-        }
+        } | self.data_marks
 
     @property
-    def learned_marks(self) -> dict[str, str]:
-        return {f"learned tactic {name}": self.learned[name].mark for name in sorted(self.learned)}
+    def data_marks(self) -> dict[str, str]:
+        return {each.name_in_files: each.mark for _, each in sorted(self.data_tactics.items())}
 
     @property
     def added(self) -> dict[str, Any]:
+        """The functions and classes, under the names that files give them."""
         return {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
 
     def replacements(self, stock: Stock) -> dict[FunctionType, FunctionType]:
         return {stock.functions[name]: function for name, function in self.functions.items()}
 
-    def only(self, stock: Stock, needed: Mapping[str, str], argument: str) -> Self:
-        """Just those that a file names. `argument` is how its reader is given house rules, should any be missing."""
-        given = self.marks(stock) | self.learned_marks
+    def joined(self, other: "HouseRules", names: Collection[str]) -> Self:
+        """Returns these house rules plus those of `other` that have the given names, as `marks` spells them."""
+        functions = {name: each for name, each in other.functions.items() if name in names}
+        tactics = {name: each for name, each in other.tactics.items() if f"tactic {name}" in names}
+        data = {name: each for name, each in other.data_tactics.items() if each.name_in_files in names}
+        return type(self)({**self.functions, **functions}, {**self.tactics, **tactics}, {**self.data_tactics, **data})
 
-        def has(name: str, mark: str) -> bool:
-            if name not in self.added or str(mark).startswith(CODE):
-                return given.get(name) == mark
-            known = frozenset(each for each in source.reachable(*stock.roots) if each.__qualname__.isidentifier())
-            return str(mark) in released_marks(self.added[name], known)
-
-        missing = [f"{name} ({mark})" for name, mark in needed.items() if not has(name, mark)]
-        if missing:
-            what = "" if all(name.startswith("learned tactic ") for name in missing) else "Python house rules "
-            raise NeedsHouseRules(f"it needs the {what}{', '.join(missing)}. Pass rules that have them as {argument}.")
-        return replace(
-            self,
-            functions={name: each for name, each in self.functions.items() if name in needed},
-            tactics={name: each for name, each in self.tactics.items() if f"tactic {name}" in needed},
-            learned={name: each for name, each in self.learned.items() if f"learned tactic {name}" in needed},
-        )
+    # Until their last callers have moved.
+    learned = property(lambda self: self.data_tactics)
+    learned_marks = data_marks

@@ -1,6 +1,7 @@
 """A game's code and its house rules, with every value that they read, as they stood at one moment."""
 
 from collections.abc import Callable, Collection, Hashable
+from dataclasses import replace
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
@@ -54,7 +55,7 @@ class Snapshot:
     """Copies to play with, which no later edit reaches."""
 
     def __init__(self, code: Code, stock: Stock, house: HouseRules) -> None:
-        self.code, self.house_marks = code, house.marks(stock)
+        self.code, self.house_marks = code, replace(house, data_tactics={}).marks(stock)
         self._linker = linker = Linker(stock, house, code.survey)
         self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
         if code.rest:

@@ -1,22 +1,24 @@
-"""House rules' marks as the first release made them, to match its logs and variants. Nothing here may change."""
+"""The first release's fingerprints of house rules, kept to match its logs and variants. The results must not change."""
 
 import ast
 import copy
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.source import definition, is_designers, methods, uses
+from workbench.core.code.source import definition, is_designers, methods, reachable, uses
 
+LETTER = "v"
 QUOTES = ("'", '"', '"""', "'''")
 
 
-def released_marks(value: object, stock: frozenset[FunctionType]) -> set[str]:
-    """One for each way in which the Python that saved the file may have written an f-string."""
+def house_rule_marks(value: object, game_roots: Sequence[Any]) -> set[str]:
+    """Returns one mark for each way in which the Python that saved the file may have written an f-string."""
+    stock = frozenset(each for each in reachable(*game_roots) if each.__qualname__.isidentifier())
     spellings: list[Callable[[ast.AST], str]] = [ast.unparse, _Requoted(True).unparse, _Requoted(False).unparse]
-    return {fingerprint(_describe(value, stock, unparse)) for unparse in spellings}
+    return {fingerprint(_describe(value, stock, unparse), LETTER) for unparse in spellings}
 
 
 def _describe(value: object, skip: frozenset[FunctionType], unparse: Callable[[ast.AST], str]) -> str:

@@ -3,9 +3,10 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
-from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
@@ -15,6 +16,8 @@ from workbench.core.errors import BadInput, folded, match, quoted, unknown
 from workbench.core.fields import Declared, Standing, declared
 
 MOST_ROWS = 5_000
+COLLECTIONS = (tuple, list, set, frozenset, Sequence, Set)
+MAPPINGS = (dict, Mapping)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
@@ -51,20 +54,17 @@ class Model(BaseModel):
         field = fields_of(cls)[str(info.field_name)]
         if isinstance(value, bool) and field.kind is int:
             raise BadInput(f"{field.name} is {value}, but must be {allowed(field)}.")
-        is_list = get_origin(field.kind) is tuple and not field.row
         if isinstance(value, str):
             if field.kind is int and folded(value) in (words := [folded(word) for word in field.about.ladder]):
-                return field.bounds[0] + words.index(folded(value))
-            if type(None) in get_args(field.kind) and folded(value) in ("", "none"):
-                return None
-            if not is_list:
-                return _as_declared(value, field.kind)
-            value = listed(value, get_args(field.kind)[0])
+                rung = words.index(folded(value))
+                return field.numbers[rung] if field.about.steps else field.bounds[0] + rung
+            value = _as_declared(value, field.kind)
+            kind = bare_type(field.kind)
+            if isinstance(value, str) and is_collection(kind) and not field.row:
+                value = listed(value, (*get_args(kind), Any)[0])
         if isinstance(value, list | tuple | dict) and len(value) > MOST_ROWS:
             raise BadInput(f"{field.name} has {len(value):,} entries; the limit is {MOST_ROWS:,}.")
-        if is_list and isinstance(value, list | tuple):
-            return [_as_declared(each, get_args(field.kind)[0]) for each in value]
-        return value
+        return value if field.row or not isinstance(value, list | tuple | dict) else _as_declared(value, field.kind)
 
     @field_validator("*")
     @classmethod
@@ -107,8 +107,19 @@ def find(rows: Iterable[R], name: str, what: str = "row") -> R:
 
 
 def plain(model: BaseModel) -> dict[str, Any]:
-    """Every field, as numbers, text, lists and dicts."""
-    return model.model_dump(mode="json")
+    """Return every field as numbers, text, lists and dicts. A set is sorted, so that every run gives the same."""
+    values = model.model_dump(mode="json")
+    for name, value in vars(model).items():
+        if type(value) in (set, frozenset):
+            values[name].sort(key=repr)
+    return values
+
+
+def none_as_text(value: Any) -> Any:
+    """Replace each None in a plain value with "none", because TOML has no null."""
+    if isinstance(value, dict):
+        return {key: none_as_text(each) for key, each in value.items()}
+    return [none_as_text(each) for each in value] if isinstance(value, list) else "none" if value is None else value
 
 
 def with_field_names(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -139,18 +150,63 @@ def fields_of(model: type[BaseModel]) -> dict[str, Declared]:
     return declared(model)
 
 
+def field_problems(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, str]:
+    """Validate the values, and map each field that is refused to the reason. The key "" is for the whole model."""
+    try:
+        BaseModel.__init__(model.__new__(model), **values)
+    except ValidationError as error:
+        return {str(each["loc"][0]) if each["loc"] else "": _explain(model, each) for each in error.errors()[::-1]}
+    return {}
+
+
+def is_optional(kind: Any) -> bool:
+    """Say whether a type allows None."""
+    return get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
+
+
+def bare_type(kind: Any) -> Any:
+    """Strip `Annotated` and `| None` from a type."""
+    inner = [each for each in get_args(kind) if each is not NoneType]
+    if get_origin(kind) is Annotated or (is_optional(kind) and len(inner) == 1):
+        return bare_type(inner[0])
+    return kind
+
+
+def is_collection(kind: Any) -> bool:
+    """Say whether a type is a list, tuple or set."""
+    return (get_origin(kind) or kind) in COLLECTIONS
+
+
+def item_types(kind: Any, count: int) -> list[Any]:
+    """Return the declared type of each of a collection's first `count` items."""
+    inner = get_args(kind)
+    if get_origin(kind) is tuple and ... not in inner:
+        return [*inner, *[Any] * count][:count]
+    return [inner[0] if inner else Any] * count
+
+
 def allowed(field: Declared) -> str:
-    if field.choices:
-        return "one of " + ", ".join(map(str, field.choices))
+    """Say in words which values a field takes, or return "" if its type is not a simple one."""
+    if options := field.choices or field.about.steps:
+        return "one of " + ", ".join(map(str, options))
     if field.kind in (int, float):
         return f"a {'whole ' if field.kind is int else ''}number from {field.bounds[0]} to {field.bounds[1]}"
     return "true or false" if field.kind is bool else ""
 
 
 def _as_declared(value: Any, kind: Any) -> Any:
-    """A switch's own spelling, for a value in another letter case."""
-    choices = get_args(kind) if get_origin(kind) is Literal and isinstance(value, str) else ()
-    return next((each for each in choices if folded(str(each)) == folded(value)), value)
+    """Turn text into the None or the Literal that it names in any letter case, at any depth of lists and dicts."""
+    if isinstance(value, str) and is_optional(kind) and folded(value) in ("", "none"):
+        return None
+    kind = bare_type(kind)
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin is Literal and isinstance(value, str):
+        return next((each for each in inner if folded(str(each)) == folded(value)), value)
+    if origin in MAPPINGS and inner and isinstance(value, dict):
+        return {_as_declared(key, inner[0]): _as_declared(each, inner[1]) for key, each in value.items()}
+    if origin in COLLECTIONS and isinstance(value, list | tuple):
+        return list(map(_as_declared, value, item_types(kind, len(value))))
+    return value
 
 
 def _explain(model: type[BaseModel], error: ErrorDetails) -> str:

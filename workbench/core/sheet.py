@@ -3,17 +3,18 @@
 import copy
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput
 from workbench.core.fields import entry
 from workbench.core.files.dice_fields import reading_for, respelt
 from workbench.core.files.folders import locate
+from workbench.core.files.retyped import numbers_read_as_dice, warn_about
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.toml import read_with_format, write_toml
-from workbench.core.model import Model, Name, fields_of, plain, with_field_names
+from workbench.core.model import Model, Name, fields_of, none_as_text, plain, with_field_names
 
 USUAL_TACTIC = "steady"  # in a game that has none of this name, it stands for the first
 
@@ -33,22 +34,35 @@ class Character(Model):
         file = locate(path) if path else character_shelf(self._game_name).file_for(self.name)
         fields = fields_of(type(self))
         values = {
-            name: "none" if value is None else value
+            name: value
             for name, value in respelt(type(self), plain(self), as_subtraction).items()
-            if value not in (None, [], {}) or fields[name].default
+            if value not in (None, [], {}) or getattr(self, name) != fields[name].default
         }
-        write_toml(file, self._game_name, values)
+        write_toml(file, self._game_name, none_as_text(values))
         return file
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """Read a saved sheet, with a warning for any value that may have changed its meaning."""
         file = locate(path)
-        with about_file(file.name):
-            version, content = read_with_format(file, cls._game_name)
-            return cls(**with_field_names(cls, respelt(cls, content, reading_for(version, file.name))))
+        sheet, doubts = read_character(cls, file)
+        warn_about(file.name, doubts)
+        return sheet
 
     def __repr_args__(self) -> Any:
         return [(name, value) for name, value in self if value != fields_of(type(self))[name].default]
+
+
+Sheet = TypeVar("Sheet", bound=Character)
+
+
+def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:
+    """Return a saved sheet, and a sentence for each value that may have changed its meaning."""
+    with about_file(file.name):
+        version, content = read_with_format(file, kind._game_name)
+        values = with_field_names(kind, respelt(kind, content, reading_for(version, file.name)))
+        sheet = kind(**values)
+    return sheet, list(numbers_read_as_dice(values, sheet))
 
 
 def default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
@@ -62,11 +76,12 @@ def default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
 
 
 def saved_characters(kind: type[Character]) -> tuple[dict[Path, Character], list[str]]:
-    """The workspace's sheets, and what is wrong with any that will not load."""
+    """Return the workspace's sheets, and a message for each that will not load or is in doubt."""
     sheets, problems = {}, []
     for file in character_shelf(kind._game_name).files():
         try:
-            sheets[file] = kind.load(file)
+            sheets[file], doubts = read_character(kind, file)
+            problems += [f"{file.name}: {doubt}" for doubt in doubts]
         except BadInput as problem:
             problems.append(str(problem))
     return sheets, problems

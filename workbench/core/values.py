@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.errors import BadInput, NoEffect, folded, match, quoted, whole_number
+from workbench.core.fields import cell_text
 from workbench.core.fighter import Fighter, Scene, condition, fields_by_name
 from workbench.core.game import Game
 from workbench.core.model import fields_of
@@ -63,6 +64,8 @@ def set_checked(holder: Fighter | Scene, name: str, value: Any, game: Game) -> t
         value = value if isinstance(value, bool) else bool(whole_number(whole, value, 0, 1))
     elif isinstance(before, int):
         value = whole_number(whole, value, *_bounds(holder, whole, game))
+        if (steps := _steps(holder, whole, game)) and value not in (*steps, before):
+            raise BadInput(f"{whole} is {value}, but must be one of {cell_text(steps)}.")
     elif not isinstance(value, bool):
         value = whole_number(name, value, -LARGEST_SET, LARGEST_SET)
     assign(holder, whole + dot + part, value, game.places)
@@ -79,6 +82,13 @@ def _bounds(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, int]:
         low, high = on_sheet.bounds
         return min(low, getattr(holder, name)), max(high, getattr(holder, name))
     return -LARGEST_SET, LARGEST_SET
+
+
+def _steps(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, ...]:
+    """Return the sheet's steps for a value that is copied from the sheet. A tracked value may take any number."""
+    field = fields_by_name(type(holder)).get(name)
+    on_sheet = fields_of(game.character).get(name) if isinstance(holder, Fighter) else None
+    return on_sheet.about.steps if on_sheet and not (field and field.metadata.get("tracked")) else ()
 
 
 def _as_the_game_spells_it(name: str, held: Sequence[str], game: Game) -> str:

@@ -9,10 +9,11 @@ from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.files.dice_fields import Respell, reading_for, respelt
 from workbench.core.files.differences import by_name, changes, edited_cells
 from workbench.core.files.folders import locate
+from workbench.core.files.retyped import numbers_read_as_dice, warn_about
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.files.text import PathLike
-from workbench.core.files.toml import read_with_format, write_toml
-from workbench.core.model import Model, fields_of, plain, with_field_names
+from workbench.core.files.toml import read_toml, read_with_format, write_toml
+from workbench.core.model import Model, fields_of, none_as_text, plain, with_field_names
 
 SECTIONS = ("name", "rules", "tables", "rows", "house_rules")
 
@@ -22,10 +23,9 @@ def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
     content: dict[str, Any] = {"rules": {}, "tables": {}, "rows": {}}
     for name, row, before, after in changes(rules, baseline):
         if not row:
-            content["rules"][name] = "none" if after is None else after
+            content["rules"][name] = none_as_text(after)
         elif after:
-            edits = edited_cells(before or {"name": row}, after).items()
-            content["tables"].setdefault(name, {})[row] = {key: "none" if new is None else new for key, new in edits}
+            content["tables"].setdefault(name, {})[row] = none_as_text(edited_cells(before or {"name": row}, after))
     for name, field in fields_of(type(rules)).items():
         if field.row:
             now, then = ([row.name for row in getattr(each, name)] for each in (rules, baseline))
@@ -90,6 +90,24 @@ def write_variant(
 
 
 def read_variant(game: str, file: Path, baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
+    """Return a variant's name, the house rules that it needs, and its values, with a warning for any in doubt."""
+    name, needed, values = _read(game, file, baseline)
+    warn_about(file.name, numbers_read_as_dice(values, type(baseline)(**values)))
+    return name, needed, values
+
+
+def variant_doubts(game: str, file: Path, baseline: Model) -> list[str]:
+    """Return the warnings that loading a variant gives about retyped rules, for a panel to show."""
+    values = _read(game, file, baseline)[2]
+    return [f"{file.name}: {doubt}" for doubt in numbers_read_as_dice(values, type(baseline)(**values))]
+
+
+def house_rules_of(game: str, file: Path) -> dict[str, str]:
+    """Return the name and fingerprint of each house rule that a variant needs."""
+    return _section({folded(key): value for key, value in read_toml(file, game).items()}, "house_rules")
+
+
+def _read(game: str, file: Path, baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
     version, content = read_with_format(file, game)
     content = respelt_content(type(baseline), content, reading_for(version, file.name))
     name, needed, values = from_content(content, baseline)

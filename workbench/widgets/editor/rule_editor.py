@@ -17,6 +17,7 @@ from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.figures.measures import Measures
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import variant_shelf
+from workbench.core.files.variants import variant_doubts
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
@@ -29,6 +30,7 @@ from workbench.widgets.parts.inputs import Input, Inputs
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, notice, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
+from workbench.widgets.parts.variant_list import variant_labels
 
 MOST_COLUMNS = 25
 
@@ -115,9 +117,9 @@ class RuleEditor(Panel):
         super().close()
 
     def _files_changed(self) -> None:
-        shelf = variant_shelf(self._rules.game.name)
-        self._files = shelf.names()
-        listed = [(self._files.get(file, f"{file.name} (damaged)"), file) for file in shelf.files()]
+        self._shelf = variant_shelf(self._rules.game.name)
+        self._files = self._shelf.names()
+        listed = [(label, file) for file, label in variant_labels(self._rules).items()]
         self._saved.options = [("Load a variant…", None), *listed]
         self._offer_delete()
         self._saved.index = 0
@@ -176,20 +178,25 @@ class RuleEditor(Panel):
         if file := self._saved.value:
             self._saved.index = 0
             rules = type(self._rules).load(file, self._rules)
-            self._offer_to_open(rules, f"Load {rules.label}")
+            doubts = variant_doubts(rules.game.name, file, rules.game.defaults)
+            self._offer_to_open(rules, f"Load {rules.label}", " ".join(doubts))
 
-    def _offer_to_open(self, rules: Rules, doing: str) -> None:
-        if self._entered() == self._kept:
+    def _offer_to_open(self, rules: Rules, doing: str, warning: str = "") -> None:
+        def open_rules() -> None:
             self._open_rules(rules)
+            self._say(warning, "warning")
+
+        if self._entered() == self._kept:
+            open_rules()
         else:
             question = f"The rules have changes that are not saved. {doing} anyway?"
-            self._confirm(question, "Discard them", lambda: self._open_rules(rules))
+            self._confirm(question, "Discard them", open_rules)
 
     def _save(self) -> None:
         name = self._name.value.strip()
         if not name:
             raise BadInput("Give the variant a name first.")
-        self._files = variant_shelf(self._rules.game.name).names()
+        self._files = self._shelf.names()
         rules = self.rules.named(name)
         if self._saved_as(name) in (None, rules):
             self._write(rules)
@@ -204,15 +211,16 @@ class RuleEditor(Panel):
         self._say(f"Saved as {shown(path)}.")
 
     def _offer_delete(self) -> None:
-        self._remove.layout.display = None if self._file(self._name.value.strip()) else "none"
+        file = self._file(self._name.value.strip())
+        self._remove.layout.display = None if file and self._shelf.owns(file) else "none"
 
     def _delete(self) -> None:
         def delete(file: Path) -> None:
-            kept = variant_shelf(self._rules.game.name).delete(file)
+            kept = self._shelf.delete(file)
             self._announce_files()
             self._say(f"Deleted. The file is kept as {shown(kept)}.")
 
-        if file := self._file(self._name.value.strip()):
+        if (file := self._file(self._name.value.strip())) and self._shelf.owns(file):
             self._confirm(f"Delete the saved variant {self._files[file]}?", "Delete it", lambda: delete(file))
 
     def _play(self) -> None:

@@ -16,7 +16,8 @@ from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, notice, render, row, text_box
+from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, render, row, text_box
+from workbench.widgets.parts.side_picker import character_warnings
 
 
 def first_sides(rules: Rules) -> list[Side]:
@@ -65,7 +66,7 @@ class HeadCounts:
             each.who = next((new for old, new in newer if old == each.who), each.who)
         sides = row(*map(self._side, range(len(self._sides))), classes="wb-sides")
         style = box_class(w.HTML(f"<style>{render('encounter.css')}</style>"), "wb-style")
-        fill(self.box, [style, sides, *(html(notice(problem, "warning")) for problem in problems)])
+        fill(self.box, [style, sides, *character_warnings(problems)])
 
     def _side(self, at: int) -> Any:
         adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)

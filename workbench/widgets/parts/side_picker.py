@@ -14,6 +14,12 @@ from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, notice, row
 
 
+def character_warnings(problems: Sequence[str]) -> list[Any]:
+    """Show what is wrong with saved characters, and say where they can be mended."""
+    where = "The character builder lists these files, and can mend them. One that will not load is left out here."
+    return [*(html(notice(each, "warning")) for each in problems), html(where, "wb-meaning")] if problems else []
+
+
 class SidePicker:
     """`extra` may add a control of its own under each side."""
 
@@ -49,7 +55,7 @@ class SidePicker:
         more = self._panel._button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
         more.layout.display = None if len(self._sides) < self._game.most_sides else "none"
         sides = row(*map(self._side, range(len(self._sides))), more, classes="wb-sides")
-        fill(self.box, [sides, *(html(notice(problem, "warning")) for problem in problems)])
+        fill(self.box, [sides, *character_warnings(problems)])
 
     def _edit(self, change: Callable[[Any], object], value: Any) -> None:
         check_count(sum(map(len, self._sides)))

@@ -54,6 +54,8 @@ def cell(column, text):
         ("dice", "1d6 kinetic", Dice("d6")),
         ("dice", "4dF stun or fear", Dice("4dF")),
         ("dice", "2d20 keep lowest radiant", Dice("2d20kl1")),
+        *[("dice", text, Dice("2d6")) for text in ("2d6(9mm)", "2d6 (9mm)", "2d6[fire]", "2d6 piercing (12ga)")],
+        ("weight", "1/100", 0.01),
         ("dice", "3 fire", Dice("3")),
         *[("dice", f"1d8{kind}", Dice("d8")) for kind in (" B", " P", "S", " B/P", " (P or S)", " non-lethal damage")],
         *[("dice", text, Dice("2d4")) for text in ("2-8 (2d4)", "2d4 (2–8)", "2 to 8 (2d4) bite", "5 (2d4 fire)")],
@@ -99,6 +101,8 @@ def test_a_cell(column, text, value):
         ("dice", "1d6 per level", "may change the roll"),
         ("dice", "d20 with advantage", "may change the roll"),
         ("dice", "2d6>=8 fire", "no die meets it"),
+        *[("dice", f"1d8{remark}", "may change the roll") for remark in ("(1d10)", " (+1 vs orcs)", "(crit x3)")],
+        *[("weight", text, "two values") for text in ("80/320", "5/15", "20/1")],
         ("bonus", "1/2", "whole number"),
         ("weight", "1/0", "must be a number"),
     ],
@@ -117,6 +121,18 @@ def test_remarks_and_rules_are_not_rows_but_a_number_2_pencil_is():
 def test_words_not_known_to_be_harmless_get_a_warning(words):
     with pytest.warns(NoEffect, match=f"line 2: '1d6 {words}' is read as 1d6"):
         assert cell("dice", f"1d6 {words}") == Dice("d6")
+
+
+@pytest.mark.parametrize(("text", "value"), [("3/2", 1.5), ("7/20", 0.35)])
+def test_an_unusual_fraction_may_be_two_values(text, value):
+    with pytest.warns(NoEffect, match=f"line 2: '{text}' is read as {value}. If it is two values"):
+        assert cell("weight", text) == value
+
+
+@pytest.mark.parametrize("text", ["name,dice", "name,dice\n,\n# none yet\n"])
+def test_a_table_with_no_rows_says_so(text):
+    with pytest.warns(NoEffect, match="monsters.csv, line 1: there are no rows"):
+        assert read(text) == ()
 
 
 def test_a_table_full_of_doubts_warns_once():

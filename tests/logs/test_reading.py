@@ -20,7 +20,7 @@ from tests.examples import FOLDER
 from tests.scripting import ANN, brawl, state
 from workbench.cli import main
 from workbench.core.files.cells import guard, unguard
-from workbench.core.files.text import decode
+from workbench.core.files.encodings import decode
 from workbench.games import matrix
 from workbench.logs import sources
 from workbench.logs.columns import COLUMNS, KINDS, read_cell
@@ -111,6 +111,9 @@ SAVED = {
     "tabs in UTF-16": lambda rows: as_text(rows, delimiter="\t").encode("utf-16"),
     "a sep line": lambda rows: ("sep=;\r\n" + as_text(rows, delimiter=";")).encode(),
     "a title": lambda rows: as_text([["Tuesday, at Zoë's"], [], *rows]).encode(),
+    "the most lines above the header": lambda rows: as_text([["A remark"]] * 50 + rows).encode(),
+    "as many in a workbook": lambda rows: workbook([["A remark"]] * 49 + rows),
+    "UTF-16 with no mark": lambda rows: as_text(rows).encode("utf-16-be"),
     "old Mac lines, all quoted": lambda rows: as_text(rows, lineterminator="\r", quoting=csv.QUOTE_ALL).encode(),
     "3.0 for 3": lambda rows: as_text(numbers(rows, lambda n: str(float(n)))).encode(),
     "shuffled, with blank rows": lambda rows: as_text(

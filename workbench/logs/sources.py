@@ -1,5 +1,6 @@
 """Getting rows of text out of whatever was sent: folders, CSV in any dialect, workbooks and zips."""
 
+import csv
 import io
 import itertools
 import os
@@ -9,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from workbench.core.errors import BadInput, folded
+from workbench.core.errors import BadInput
 from workbench.core.files.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
+from workbench.core.files.encodings import STILL_GARBLED, as_saved, repaired
 from workbench.core.files.folders import LOGS
-from workbench.core.files.mangling import Restorer, mistaken_for
-from workbench.core.files.text import as_saved, read_bytes
+from workbench.core.files.text import read_bytes
 
 MOST_BYTES = 50_000_000
 MOST_UNPACKED = 500_000_000
@@ -21,6 +22,7 @@ MOST_MEMBERS = 20_000
 MOST_ZIP_DEPTH = 3
 MOST_CELLS = 20_000_000
 TEXT, ARCHIVES = (".csv", ".tsv", ".txt"), (".zip", ".xlsx", ".xlsm")
+NOT_ASCII = bytes(range(0x80, 0x100))
 SKIPPED = "It was skipped: logs are .csv, .tsv, .txt, .xlsx or .zip files."
 
 
@@ -63,31 +65,26 @@ def sheets_in(name: str, data: bytes, depth: int = 0, room: list[int] | None = N
             yield from _archive(name, data, depth, [MOST_UNPACKED] if room is None else room)
         elif data.startswith(b"\xd0\xcf\x11\xe0"):
             raise BadInput("it is an old or password-protected Excel file. Save it as .xlsx or .csv.")
+        elif not data:
+            raise BadInput("it is empty.")
         else:
-            found = split_csv(text := as_saved(data), is_header)
-            if not found:
-                raise BadInput(
-                    "it has no header with fight, seq and kind, so it is not a log." if data else "it is empty."
-                )
-            yield from _restored(Sheet(name, *found), text)
+            # A row that was torn in the middle of a letter would keep the whole file from being read as UTF-8.
+            yield from _sheet(name, as_saved(data.rstrip(NOT_ASCII)))
     except BadInput as cause:
         yield _problem(name, cause)
     except Exception as cause:  # zipfile and openpyxl fail in many ways, and one bad file must not stop the rest
         yield Problem(name, None, f"It is damaged and cannot be opened ({type(cause).__name__}).")
 
 
-def _restored(sheet: Sheet, start: str) -> Iterator[Sheet | Problem]:
-    codec = mistaken_for(start) or mistaken_for(sheet.rows[0][0])
-    if not codec:
-        yield sheet
-        return
-    restore = Restorer(codec)
-    yield sheet._replace(rows=[[cell if cell.isascii() else restore(cell) for cell in row] for row in sheet.rows])
-    if restore.has_doubts:
-        cause = (
-            "It was once opened in the wrong encoding, and some letters could not be restored. Use the original CSV."
-        )
-        yield Problem(sheet.file, None, cause)
+def _sheet(name: str, text: str) -> Iterator[Sheet | Problem]:
+    text, is_whole = repaired(text)
+    if found := split_csv(text, is_header):
+        yield Sheet(name, *found)
+    else:
+        header = f"a header with fight, seq and kind, and at most {MOST_LINES_ABOVE_HEADER} lines above that"
+        yield Problem(name, None, f"It is not a log. A log has {header}.")
+    if not is_whole:
+        yield Problem(name, None, f"It {STILL_GARBLED}. Use the original CSV.")
 
 
 def _problem(name: str, cause: BadInput) -> Problem:
@@ -167,9 +164,6 @@ def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
                 raise BadInput(f"it has more than {MOST_CELLS:,} cells.")
             rows.append(["" if value is None else str(value) for value in values[:MOST_COLUMNS]])
         shown = name if len(book.worksheets) == 1 else f"{name} ({sheet.title})"
-        headers = (at for at, row in enumerate(rows[:MOST_LINES_ABOVE_HEADER]) if is_header(list(map(folded, row))))
-        at = next(headers, None)
-        if at is not None:
-            yield from _restored(Sheet(shown, at + 1, rows[at:]), "".join(rows[0]))
-        elif any(map(any, rows)) or len(book.worksheets) == 1:
-            yield Problem(shown, None, "It has no header with fight, seq and kind, so it is not a log.")
+        if any(map(any, rows)) or len(book.worksheets) == 1:
+            csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
+            yield from _sheet(shown, text.getvalue())

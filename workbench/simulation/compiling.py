@@ -31,6 +31,7 @@ class Build:
         self.kernel: Kernel | None = None
         self.obstacle = ""
         self.is_finished = False
+        self.has_disagreed = False  # with plain Python, on some fight
         self.fights_checked = 0
         self.seconds_interpreted = 0.0
         self._game = book.game
@@ -56,7 +57,7 @@ class Build:
         return bool(self._thread) and not self.is_finished
 
     def give_up(self, obstacle: str) -> None:
-        self.obstacle, self.kernel = obstacle, None
+        self.obstacle, self.kernel, self.has_disagreed = obstacle, None, True
 
     def _compile(self) -> None:
         obstacle, failure = "", "llvmlite could not be loaded"

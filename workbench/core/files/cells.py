@@ -65,7 +65,7 @@ def split_csv(text: str, is_header: Callable[[list[str]], bool]) -> tuple[int, l
     """The header's row number and the rows from it on, under whichever delimiter shows a header. None if none does."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
     at = 0
-    for number in range(1, MOST_LINES_ABOVE_HEADER + 1):
+    for number in range(1, MOST_LINES_ABOVE_HEADER + 2):
         end = text.find("\n", at)
         line = text[at : len(text) if end < 0 else end][:100_000]
         splits = [(next(csv.reader([line], delimiter=each, skipinitialspace=True)), each) for each in DELIMITERS]

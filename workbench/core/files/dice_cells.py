@@ -12,6 +12,7 @@ from workbench.core.errors import BadInput, quoted
 
 MOST_LETTERS = 1_000  # in a cell of dice or a number
 LAST_WORDS = re.compile(r"(.*[\d)!%f])(?:[\s,;]+|(?=[bps]$))([(\[]?[^\W\d_][^\d+*=<>!]*)")
+REMARK_LAST = re.compile(r"(?P<before>.+?)\s*[(\[](?P<remark>[^()\[\]]*[^\W\d_][^()\[\]]*)[)\]]")
 SUMMARY = r"(?P<low>\d{1,5})(?:\s*(?:-|to)\s*(?P<high>\d{1,5}))?"
 SUMMARY_FIRST = re.compile(rf"{SUMMARY}\s*\((?P<dice>.*d[\df%].*?)\)(?P<words>[^\d()]*|\s*\(\D*\))")
 SUMMARY_LAST = re.compile(rf"(?P<dice>.*d[\df%].*?)\s*\({SUMMARY}\)(?P<words>\D*)")
@@ -23,7 +24,7 @@ HARMLESS = re.compile(
       |acid|cold|fire|force|lightning|necrotic|poison|psychic|radiant|thunder|sonic|electric(al|ity)?|shock|heat|frost
       |ice|burn(ing)?|bleed(ing)?|toxic|corrosive|radiation|energy|kinetic|laser|plasma|physical|mental|magic(al)?
       |holy|unholy|arcane|spirit|void|stun|fear|stress|fatigue|subdual|(non-?)?lethal|aggravated|normal|killing
-      |bite|claws?|sting|slam|gore|melee|ranged"""
+      |bite|claws?|sting|slam|gore|melee|ranged|\d+(mm|ga|cal)"""
 )
 # A month is a range that a spreadsheet took for a date, and a lone letter is some other tool's notation.
 CHANGES_THE_ROLL = re.compile(
@@ -31,7 +32,8 @@ CHANGES_THE_ROLL = re.compile(
       |keep|drop|(explod|reroll|re-roll)\w*|(dis)?adv(antage)?|highest|lowest|best|worst|max(imum)?|min(imum)?
       |ace[sd]?|acing|open(-ended)?|wild|mod(ifier)?s?|bonus|penalty|levels?|lvl|ranks?
       |str(ength)?|dex(terity)?|con(stitution)?|int(elligence)?|wis(dom)?|cha(risma)?
-      |jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec|[a-z]"""
+      |jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec|[a-z]
+      |\d*d[\df]\w*|\d+x|x\d+|[+*=<>!]"""
 )
 
 
@@ -67,7 +69,16 @@ def _is_dice(text: str) -> bool:
 
 
 def _divided(text: str) -> tuple[str, str]:
-    """The dice, and the words after them."""
+    """Split a cell into its dice and the words after them. Only words in brackets may hold digits, as `(9mm)` does."""
+    if bracketed := REMARK_LAST.fullmatch(tidied(text)):
+        before = bracketed["before"]
+        dice, rest = (before, "") if _is_dice(before) else _before_words(before)
+        if _is_dice(dice):
+            return dice, f"{rest} {bracketed['remark']}"
+    return _before_words(text)
+
+
+def _before_words(text: str) -> tuple[str, str]:
     found = LAST_WORDS.fullmatch(tidied(text))
     if not found:
         return text.strip(), ""

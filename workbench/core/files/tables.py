@@ -12,7 +12,8 @@ from workbench.core.errors import BadInput, NoEffect, folded, quoted
 from workbench.core.fields import cell_text
 from workbench.core.files.cells import as_cell, as_csv, split_csv
 from workbench.core.files.dice_fields import respelt
-from workbench.core.files.text import PathLike, about_file, decode, read_bytes, write_whole
+from workbench.core.files.encodings import decode
+from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
 from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, flag_words, is_blank, is_dashes
 from workbench.core.model import MOST_ROWS, R, Row, fields_of, plain
 
@@ -25,7 +26,7 @@ def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
     """The rows of a CSV file whose header names the fields of `row`. A bad row names its line."""
     path = Path(path)
     with about_file(path.name):
-        found = split_csv(decode(read_bytes(path, MOST_BYTES)), lambda header: "name" in header)
+        found = split_csv(decode(read_bytes(path, MOST_BYTES), path.name), lambda header: "name" in header)
         if not found:
             raise BadInput(f"it has no header. The columns are: {', '.join(row.model_fields)}.")
         first, (header, *lines) = found
@@ -64,10 +65,13 @@ def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
                 raise BadInput(f"there is already a row named {made.name!r}.")
             if re.fullmatch(r"(grand_|sub_?)?totals?:?|sum:?", folded(made.name)):
                 doubt(number, f"{made.name!r} is taken for a row. If it only adds up the others, start it with #")
+    if not rows:
+        doubt(first, "there are no rows below this header, so the table is empty")
     if doubts:
         said = [f"{path.name}, line {number}: {about}." for number, about in sorted(doubts)[:MOST_DOUBTS]]
-        more = [f"There are {len(doubts) - MOST_DOUBTS:,} more like these."] * (len(doubts) > MOST_DOUBTS)
-        warnings.warn(NoEffect("\n".join(said + more)), stacklevel=2)
+        if len(doubts) > MOST_DOUBTS:
+            said.append(f"There are {len(doubts) - MOST_DOUBTS:,} more like these.")
+        warnings.warn(NoEffect("\n".join(said)), stacklevel=2)
     return tuple(rows.values())
 
 

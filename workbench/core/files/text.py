@@ -1,20 +1,21 @@
-"""Reading text files as people save them, and writing them so that a crash loses nothing."""
+"""Reads files within limits, and writes them so that a crash loses nothing."""
 
-import codecs
 import os
 import re
 import secrets
+import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
 from workbench.core.errors import BadInput
-from workbench.core.files.mangling import Restorer, mistaken_for
+from workbench.core.files.encodings import decode as decode
 
 PathLike: TypeAlias = str | os.PathLike[str]
 MOST_NESTING = 20
+RETRY_SECONDS = 0.05
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def about_file(where: object) -> Iterator[None]:
     try:
         yield
     except BadInput as cause:
-        raise type(cause)(f"{where}: {cause}") from None
+        raise cause.at(where) from None
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -38,35 +39,11 @@ def read_bytes(path: Path, most: int) -> bytes:
         raise BadInput(f"it cannot be read ({cause.strerror}).") from None
 
 
-def decode(data: bytes) -> str:
-    """Text as it was written, even if a spreadsheet has since read it in the wrong encoding."""
-    text = as_saved(data)
-    codec = mistaken_for(text)
-    return Restorer(codec)(text).replace("\ufeff", "", 1) if codec else text
+def write_whole(path: Path, data: bytes, patience: float = 1.0) -> None:
+    """Replace a file atomically, so that it is never seen half written.
 
-
-def as_saved(data: bytes) -> str:
-    """A byte order mark decides; else UTF-8; else Windows-1252. On small files this beats the detectors."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", errors="replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if data[:40].count(0) > 10:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        # Not final, so that a file cut in the middle of its last letter is still UTF-8.
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        text = decoder.decode(data, final=False)
-        if not (decoder.getstate()[0] and text.isascii()):
-            return text.lstrip("\ufeff")
-    except UnicodeDecodeError:
-        if data.startswith(codecs.BOM_UTF8):
-            return data.decode("utf-8-sig", errors="replace")
-    return data.decode("cp1252", errors="replace")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one move, so that it is never seen half written."""
+    On Windows a virus scanner or a sync client may hold either file for a moment, so this waits `patience` seconds.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
@@ -74,9 +51,15 @@ def write_whole(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        for _ in range(round(patience / RETRY_SECONDS)):
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(RETRY_SECONDS)
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def file_stem(name: str) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from workbench.core.errors import BadInput, folded, quoted
-from workbench.core.files.text import MOST_NESTING, check_nesting, decode, read_bytes, write_whole
+from workbench.core.files.encodings import decode
+from workbench.core.files.text import MOST_NESTING, check_nesting, read_bytes, write_whole
 
 TOML_FORMAT = 2  # 1 differs only in how some dice are read
 MOST_TOML_BYTES = 2_000_000
@@ -30,7 +31,8 @@ def read_toml(path: Path, game: str) -> dict[str, Any]:
 
 def read_with_format(path: Path, game: str) -> tuple[int, dict[str, Any]]:
     """A file that names no format is of format 1, which allowed that."""
-    text = decode(read_bytes(path, MOST_TOML_BYTES)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
+    text = decode(read_bytes(path, MOST_TOML_BYTES), path.name)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
     check_nesting(text)
     if re.search(r"(?m)^[ \t]*\[*(?:[\w\"' -]*+\.){20}", text):
         raise BadInput(f"it nests keys more than {MOST_NESTING} deep.")

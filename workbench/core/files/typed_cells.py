@@ -1,5 +1,6 @@
 """A table's cell as a designer keeps it: `1/4`, `−1`, a dash for nothing, `1d6 slashing`."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -12,11 +13,13 @@ from workbench.core.fields import REQUIRED, Declared
 from workbench.core.files.cells import unguard
 from workbench.core.files.dice_cells import MOST_LETTERS, dice_in
 from workbench.core.files.dice_fields import respelt
+from workbench.core.files.text import about_file
 
 TICKS = frozenset("✓✔☑✅√🗸")
 CROSSES = frozenset("xX×☒")  # which mark a box, unless ticks do
 REFUSALS = frozenset("✗✘✕✖❌❎")
 EMPTY_BOXES = frozenset("☐□")
+USUAL_DENOMINATORS = (3, 4, 5, 6, 8, 10, 16)
 # In a spreadsheet's commoner languages.
 FAILED_FORMULA = re.compile(
     r"""(?x) \#[¿¡]?(NAME|NOM|NOMBRE|NOME|NAAM|REF|RIF|BEZUG|VERW|VALUE|VALEUR|VALOR|VALORE|WERT|WAARDE
@@ -61,18 +64,30 @@ def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
             raise BadInput(f"{field.name} is {quoted(text)}, which may have a mark for thousands. Write it without.")
         if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d00", text):
             doubt(f"{quoted(text)} is read as {float(text):g}. If the dot marks thousands, leave it out")
-        return _number(text)
-    try:
+        with about_file(field.name):
+            return _number(text, doubt)
+    with about_file(field.name):
         return respelt(field.kind, text, lambda each: dice_in(each, doubt))
-    except BadInput as cause:
-        raise BadInput(f"{field.name}: {cause}") from None
 
 
-def _number(text: str) -> float | str:
+def _number(text: str, doubt: Callable[[str], None]) -> float | str:
     apart = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # or 1½ would become 11/2
     plain = re.sub(r"[¼-¾⅐-⅞]", lambda found: unicodedata.normalize("NFKC", found[0]), apart).translate(TYPOGRAPHY)
     if found := re.fullmatch(r"([-+]?)\s*(?:(\d{1,9})\s+)?(\d{1,9})\s*/\s*([1-9]\d{0,8})", plain):
-        return float(int(found[2] or 0) + Fraction(int(found[3]), int(found[4]))) * (-1 if found[1] == "-" else 1)
+        fraction = _fraction(text, int(found[3]), int(found[4]), doubt)
+        return float(int(found[2] or 0) + fraction) * (-1 if found[1] == "-" else 1)
     if re.fullmatch(r"[-+]?\d+(,\d\d?|([.,]\d+)?[eE][-+]?\d\d?)", plain):
         return float(plain.replace(",", "."))
     return plain if re.fullmatch(r"[-+]?[\d.]+", plain) else text
+
+
+def _fraction(text: str, top: int, bottom: int, doubt: Callable[[str], None]) -> Fraction:
+    """Rulebooks also put a slash between two values, as in a bow's range of 80/320."""
+    if math.gcd(top, bottom) > 1 or bottom == 1:
+        raise BadInput(
+            f"{quoted(text)} looks like two values, not a fraction. Give each a column of its own, or write"
+            f" {top / bottom:g} if that is meant."
+        )
+    if top > bottom or (top > 1 and bottom not in USUAL_DENOMINATORS):
+        doubt(f"{quoted(text)} is read as {top / bottom:g}. If it is two values, give each a column of its own")
+    return Fraction(top, bottom)

@@ -49,16 +49,16 @@ def repaired(text: str) -> tuple[str, bool]:
     mark = None if text.isascii() else _GARBLED_MARK.search(text)
     if not mark:
         return text, True
-    lines = _GARBLED_MARK.sub(r"\1", text).translate(_FROM_LIBREOFFICE).split("\n")
-    results = [(line, True) if line.isascii() else _repaired_line(mark[2], line) for line in lines]
-    return "\n".join(line for line, _ in results), all(is_exact for _, is_exact in results)
+    cells = re.split(r"([,;\t\r\n])", _GARBLED_MARK.sub(r"\1", text).translate(_FROM_LIBREOFFICE))
+    results = [(cell, True) if cell.isascii() else _repaired_cell(mark[2], cell) for cell in cells]
+    return "".join(cell for cell, _ in results), all(is_exact for _, is_exact in results)
 
 
-def _repaired_line(mark: str, line: str) -> tuple[str, bool]:
-    """Lines are repaired apart, so that a lost byte spoils only one. The mark shows ftfy which encoding it was."""
+def _repaired_cell(mark: str, cell: str) -> tuple[str, bool]:
+    """Cells are repaired apart, so that a lost byte spoils only one. The mark shows ftfy which encoding it was."""
     import ftfy  # which takes a while to load, and is seldom needed
 
-    fixed, steps = ftfy.fix_encoding_and_explain(mark + line)
+    fixed, steps = ftfy.fix_encoding_and_explain(mark + cell)
     # Any other steps guess at lost bytes, or repair only the parts that they recognise.
     is_exact = {step.action for step in steps or ()} == {"encode", "decode"} and fixed.startswith("\ufeff")
     return fixed.removeprefix(mark).removeprefix("\ufeff"), is_exact

@@ -6,8 +6,8 @@ from workbench.play.journey import Journey, simulated_journey
 from workbench.play.recent import Recent, log_in_words, recent_fights
 from workbench.play.replay import check_logs
 from workbench.play.setup import saved_fight, stock_rules_finder
-from workbench.play.stepping.entries import Question
 from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
+from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.screens import Slot, slots
 from workbench.play.stepping.stepped_table import ACTION
 from workbench.play.view import Seat, View
@@ -16,13 +16,17 @@ __all__ = [
     "ACTION",
     "NOTE_TAGS",
     "RATINGS",
+    "ChoiceQuestion",
     "Control",
+    "DrawQuestion",
     "Fight",
     "Journey",
     "Question",
     "Recent",
+    "RollQuestion",
     "Seat",
     "Slot",
+    "TextQuestion",
     "View",
     "check_logs",
     "debrief_record",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workbench.core.fighter import Fighter
 from workbench.logs.columns import Record
-from workbench.play.stepping.entries import Question
+from workbench.play.stepping.questions import Question
 
 
 class Control(NamedTuple):
@@ -21,7 +21,7 @@ class Controls(dict[str, Control]):
 
     def needs_person(self, question: Question) -> bool:
         control = self[question.fighter]
-        return control.dice == "hand" and not question._is_moot if question.is_chance else control.by == "person"
+        return control.dice == "hand" and not question.is_moot if question.is_chance else control.by == "person"
 
     def usual(self, fighters: Iterable[Fighter]) -> Control:
         """How most of these are run."""

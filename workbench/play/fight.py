@@ -24,8 +24,9 @@ from workbench.play.itinerary import saved_lineup
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import HEADINGS, MOVE, Saved, saved_fight
-from workbench.play.stepping.entries import Answer, Entry, Override, Question, automatic, typed
+from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
+from workbench.play.stepping.questions import Question
 from workbench.play.stepping.stepped_table import Autopilot, SteppedTable
 from workbench.play.stepping.timeline import Timeline
 from workbench.play.view import View
@@ -186,19 +187,19 @@ class Fight(GameMaster):
 
     def answer(self, value: Any) -> None:
         """Answer the open question: a total or the faces for a roll, an option's name for a choice."""
-        self._play([typed(self._open_question(), value)])
+        self._play([self._open_question().read(value)])
 
     def auto(self) -> None:
         """Let the dice or the tactic answer the open question."""
-        self._play([automatic(self._open_question())])
+        self._play([self._open_question().automatic()])
 
     def finish_round(self) -> Self:
         now = self.round
-        self._play(autopilot=lambda question, table: automatic(question) if table.round == now else None)
+        self._play(autopilot=lambda question, table: question.automatic() if table.round == now else None)
         return self
 
     def finish(self) -> Self:
-        self._play(autopilot=lambda question, table: automatic(question))
+        self._play(autopilot=lambda question, table: question.automatic())
         return self
 
     def run(self, who: str | Fighter, by: str | None = None, dice: str | None = None) -> None:
@@ -254,8 +255,8 @@ class Fight(GameMaster):
             if waiting and waiting[0][0].is_like(question):
                 value = waiting.pop(0)[1]
                 with about_file(f"{question.fighter}, {question.topic}"):
-                    return automatic(question) if value is None else typed(question, value)
-            return None if self._journal.controls.needs_person(question) else automatic(question)
+                    return question.automatic() if value is None else question.read(value)
+            return None if self._journal.controls.needs_person(question) else question.automatic()
 
         self._play(autopilot=autopilot)
 
@@ -337,7 +338,7 @@ def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
 
 
 def played_out(fight: Fight) -> Fight:
-    table = fight._timeline.rehearse(autopilot=lambda question, table: automatic(question))
+    table = fight._timeline.rehearse(autopilot=lambda question, table: question.automatic())
     told = {line["step"] for line in table.lines if line["kind"] == "event" and line["text"]}
     fight._adopt(table, [], sorted({0, *told} - {len(table.entries)}))
     return fight

@@ -158,7 +158,7 @@ def _entry(record: Record) -> Entry:
         in_round, told = map(int, details.pop("at"))
         topic, reason = match("override", record["topic"], TOPICS), record.get("reason", "")
         return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told), is_old)
-    value = record["value" if record["kind"] == "roll" else "choice"]
+    value = record["value" if "dice" in record else "choice"]
     shown = (record.get("dice", ""), record.get("faces", ""), tuple(record.get("data", {}).get("each", ())), is_old)
     return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
 

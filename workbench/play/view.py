@@ -17,8 +17,8 @@ from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
 from workbench.play.journal import Journal
-from workbench.play.stepping.entries import Question
 from workbench.play.stepping.foresight import roll_topics
+from workbench.play.stepping.questions import Question
 from workbench.play.stepping.screens import Slot, screen
 from workbench.play.stepping.timeline import Timeline
 from workbench.play.stepping.wording import status

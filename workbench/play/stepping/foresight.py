@@ -6,7 +6,8 @@ from collections.abc import Callable
 from workbench.core.code import source
 from workbench.core.errors import RuleError
 from workbench.core.values import values_of
-from workbench.play.stepping.entries import Answer, Override, Question, extreme
+from workbench.play.stepping.entries import Answer, Override
+from workbench.play.stepping.questions import Question, RollQuestion
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
@@ -38,7 +39,7 @@ def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., i
     now = timeline.table.round
 
     def roll(question: Question, table: SteppedTable) -> Answer | None:
-        return extreme(question, pick) if question.dice and table.round == now else None
+        return question.extreme(pick) if isinstance(question, RollQuestion) and table.round == now else None
 
     try:
         table = timeline.rehearse(more=more, autopilot=roll)

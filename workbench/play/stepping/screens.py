@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from workbench.play.stepping.entries import Answer, Question, automatic, typed
+from workbench.play.stepping.entries import Answer
+from workbench.play.stepping.questions import Gap, Question
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
@@ -24,14 +25,14 @@ def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen:
     def look_ahead(question: Question, table: SteppedTable) -> Answer | None:
         if seen and not _follows(question, table, seen):
             return None
-        if seen and question.kind == "choice" and question.seat != seen[-1][0].seat and not needs_person(question):
+        if seen and question.is_private and question.seat != seen[-1][0].seat and not needs_person(question):
             return None  # what a tactic decides for someone else is not given away early
         seen.append((question, table.round, table.pauses, table.told))
         if not needs_person(question):
-            return automatic(question)
+            return question.automatic()
         asked.append(question)
         choice = chosen.get(slots(asked)[-1])
-        return typed(question, choice) if choice in question.options else automatic(question)
+        return question.read(choice) if choice in question.options else question.automatic()
 
     timeline.rehearse(autopilot=look_ahead)
     return asked
@@ -41,9 +42,6 @@ def _follows(question: Question, table: SteppedTable, seen: list[tuple[Question,
     last, in_round, pauses, told = seen[-1]
     if question.kind != last.kind or table.round != in_round or "roll-off" in (question.topic, last.topic):
         return False
-    if question.kind == "text" or question._is_reroll:
-        return False
-    if question.kind == "choice":
-        return table.pauses == pauses
-    is_everyones = all(question.topic == each.topic and question.seat != each.seat for each, *_ in seen)
-    return is_everyones or (table.pauses, table.told) == (pauses, told)
+    is_for_everyone = all(question.topic == each.topic and question.seat != each.seat for each, *_ in seen)
+    is_same_action = table.pauses == pauses
+    return question.shares_screen(Gap(is_same_action, is_same_action and table.told == told, is_for_everyone))

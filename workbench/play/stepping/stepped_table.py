@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from workbench.core.dice.distribution import Dice, as_dice, together
-from workbench.core.dice.faces import read_throw
 from workbench.core.fighter import Fighter
 from workbench.core.figures.keys import LEFT, VALUE, end_values
 from workbench.core.figures.watching import Watching
@@ -19,9 +18,10 @@ from workbench.core.story import Narrator, named, sentence
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
-from workbench.play.stepping.entries import Answer, Entry, Override, Question, is_legal
+from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.old_dice import as_played
 from workbench.play.stepping.overrides import Amendments
+from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.rules_in_play import RulesInPlay
 from workbench.play.stepping.wording import ending_text, status, tracked_cells
 
@@ -153,7 +153,7 @@ class SteppedTable(Narrator, Watching[Any]):
 
     def ask(self, who: Any, topic: str, stand_in: str) -> str:
         prompt = self._prompt(who, topic, "{who}: " + topic)
-        answer = self._ask(Question("text", who.name, topic, prompt, suggested=stand_in, seat=who.seat))
+        answer = self._ask(TextQuestion(who.name, topic, prompt, suggested=stand_in, seat=who.seat))
         self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}")
         return str(answer.value)
 
@@ -184,7 +184,7 @@ class SteppedTable(Narrator, Watching[Any]):
         prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
         is_moot = all(fighter.seat in self._idle for fighter in tied)
         # The 0 keeps a tie of 66 from being d66.
-        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, _is_moot=is_moot)
+        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, is_moot=is_moot)
         self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
         return int(first + answer.value - 1)
 
@@ -197,7 +197,7 @@ class SteppedTable(Narrator, Watching[Any]):
         if len(set(names)) < len(names):
             raise ValueError(f"two of {who.name}'s options for {topic} have the same name: {', '.join(names)}")
         prompt = self._prompt(who, topic, "{who} chooses: " + topic)
-        answer = self._ask(Question("choice", who.name, topic, prompt, None, names, names[suggested], who.seat))
+        answer = self._ask(ChoiceQuestion(who.name, topic, prompt, None, names, names[suggested], who.seat))
         lot = f", by a fair roll among {tied}" if tied > 1 and answer.source == "tactic" else ""
         self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}{lot}")
         return names.index(answer.value)
@@ -217,7 +217,7 @@ class SteppedTable(Narrator, Watching[Any]):
         dealt, places = super()._deal(who, topic, deck, pile), {deck.cards[at].name: at for at in pile}
         places[name := deck.cards[dealt].name] = dealt
         prompt = self._prompt(who, topic, "{who} draws for " + topic)
-        answer = self._ask(Question("draw", who.name, topic, prompt, options=tuple(places), seat=who.seat, _dealt=name))
+        answer = self._ask(DrawQuestion(who.name, topic, prompt, options=tuple(places), seat=who.seat, _dealt=name))
         self._write_answer(answer, f"{who.name} draws {answer.value} for {topic}")
         return places[answer.value]
 
@@ -273,7 +273,7 @@ class SteppedTable(Narrator, Watching[Any]):
 
     def _ask_roll(self, who: Any, topic: str, prompt: str, dice: Dice, rolled: int, **more: Any) -> Answer:
         draw = (rolled, self._key + self._draws)
-        return self._ask(Question("roll", who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, **more))
+        return self._ask(RollQuestion(who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, **more))
 
     def _modified(self, who: Any, answer: Answer, shown: str) -> int:
         """Write a roll, using up whatever the game master has added to it, and give that."""
@@ -297,12 +297,9 @@ class SteppedTable(Narrator, Watching[Any]):
                 self.question = question
                 raise Stop
             self.entries.append(given)
-        answer = self.entries[self.step]
-        assert isinstance(answer, Answer)
-        if question.dice and answer.faces and "/" in answer.dice and answer.dice == str(question.dice):
-            # The rounding is a rule, and may have changed.
-            answer = replace(answer, value=read_throw(question.dice, answer.faces).total)
-        if not is_legal(question, answer):
+        recorded = self.entries[self.step]
+        assert isinstance(recorded, Answer)
+        if not (answer := question.recheck(recorded)):
             self.mismatch = f"the question is “{question}”"
             raise Stop
         self.step += 1
@@ -317,7 +314,7 @@ class SteppedTable(Narrator, Watching[Any]):
 
     def _write_answer(self, answer: Answer, text: str, **more: Any) -> None:
         given = {
-            "value" if answer.kind == "roll" else "choice": answer.value,
+            "value" if answer.dice else "choice": answer.value,
             "dice": answer.dice,
             "faces": answer.faces,
         }

@@ -4,19 +4,21 @@ import re
 from typing import Any
 
 from workbench.core.dice.terms import Handful, handfuls
-from workbench.play import Question
+from workbench.play import Question, RollQuestion
 
 MOST_FACES = 20
 MOST_DICE = 20
 MOST_CARDS = 80
 
 
-def keys_for(question: Question) -> dict[str, Any]:
-    """`dice` are in the order that their faces are read. With none, a roll is tapped in as digits."""
-    if question.kind == "draw" and len(set(question.options)) <= MOST_CARDS:
-        return {"cards": sorted(set(question.options), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))}
-    if not question.dice:
-        return {}
+def card_keys(question: Question) -> dict[str, Any]:
+    """List the cards by name, so that the keys do not give away the order of the pile."""
+    names = sorted(set(question.options), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
+    return {"cards": names} if len(names) <= MOST_CARDS else {}
+
+
+def dice_keys(question: RollQuestion) -> dict[str, Any]:
+    """List the dice in the order that their faces are read. An empty list means that the roll is typed as digits."""
     groups = list(handfuls(question.dice._term))
     is_few = sum(group.count for group in groups) <= MOST_DICE and all(len(each.faces) <= MOST_FACES for each in groups)
     return {"dice": [_die(group) for group in groups for _ in range(group.count)] if is_few else []}

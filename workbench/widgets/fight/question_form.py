@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from workbench.core.dice.distribution import Dice
 from workbench.play import Fight, Question, Slot, slots
-from workbench.widgets.fight.keys import keys_for
+from workbench.widgets.fight.answer_forms import FORMS, OptionsForm, TypedForm
 from workbench.widgets.fight.scene import declared_so_far
 from workbench.widgets.parts.pacing import Typing
 from workbench.widgets.parts.panel import Panel
@@ -19,11 +19,6 @@ from workbench.widgets.parts.pieces import box_class, column, dispose, fill, htm
 
 MOST_BUTTONS = 12
 LABEL = Markup('{} <small data-keys="{}">{}</small>')
-TYPED = {
-    "roll": ("Roll", "Enter the dice", "Roll for me"),
-    "draw": ("Draw", "Enter the cards", "Draw for me"),
-    "text": ("Answer", "Enter", "Use the example"),
-}
 
 
 class QuestionForm:
@@ -64,8 +59,11 @@ class QuestionForm:
     def _draw(self) -> None:
         fight = self._fight
         asked = self._asked = fight.view.screen(self._chosen)
-        is_roll = bool(asked) and asked[0].kind != "choice"  # or anything else that is typed
-        self._show_rolls(asked if is_roll else [])
+        form = FORMS[type(asked[0])] if asked else None
+        if isinstance(form, TypedForm):
+            self._show_boxes(form)
+        else:
+            self._rolls.children = []
         picks = self._picks()
         lines = zip(picks, asked, strict=True) if picks and self._is_form else ()
         fill(self._choices, [line for slot, each in lines for line in self._choice(slot, each, picks[slot])])
@@ -73,13 +71,12 @@ class QuestionForm:
             prompt, buttons = fight.story[-1], []
         elif not asked:
             prompt, buttons = f"Next: {fight.question.prompt}", [self._button("Play on", fight.advance, "wb-primary")]
-        elif is_roll:
+        elif isinstance(form, TypedForm):
             topics = list(dict.fromkeys(each.topic for each in asked))
-            verb, enter, for_me = TYPED[asked[0].kind]
-            prompt = asked[0].prompt if len(asked) == 1 else f"{verb} for {' and '.join(topics)}"
-            roll_for_me = self._button(for_me, lambda: self._enter(blanks_roll=True))
+            prompt = asked[0].prompt if len(asked) == 1 else f"{form.verb} for {' and '.join(topics)}"
+            roll_for_me = self._button(form.automatic, lambda: self._enter(blanks_roll=True))
             roll_for_me.tooltip = "For every box left blank"
-            buttons = [self._button(enter, self._enter, "wb-primary"), roll_for_me]
+            buttons = [self._button(form.enter, self._enter, "wb-primary"), roll_for_me]
         elif self._is_form:
             given = list(zip(asked, picks.values(), strict=True))
             prompt, buttons = asked[0].prompt, [self._button("Go", lambda: fight.submit(given), "wb-primary")]
@@ -98,7 +95,7 @@ class QuestionForm:
         return {
             slot: self._chosen[slot] if self._chosen.get(slot) in each.options else each.suggested
             for slot, each in zip(slots(self._asked), self._asked, strict=True)
-            if each.kind == "choice" and each.suggested is not None
+            if isinstance(FORMS[type(each)], OptionsForm) and each.suggested is not None
         }
 
     def _dice_slots(self) -> list[tuple[Slot, Dice | None]]:
@@ -128,7 +125,8 @@ class QuestionForm:
         is_anothers = at > 0 and self._asked[at - 1].seat != question.seat
         return [html(question.prompt, "wb-heading"), line] if is_anothers else [line]
 
-    def _show_rolls(self, asked: list[Question]) -> None:
+    def _show_boxes(self, form: TypedForm) -> None:
+        asked = self._asked
         while len(self._spare) < len(asked):
             box = text_box("", classes="wb-dice")
             self._typing.listen(box, partial(self._entered, len(self._spare)))
@@ -136,12 +134,11 @@ class QuestionForm:
         for line, question, slot in zip(self._spare, asked, self._dice_slots(), strict=False):
             label, box = line.children
             about = f"{question.topic} · {question.dice}" if question.dice else question.topic
-            label.value = str(LABEL.format(question.fighter, json.dumps(keys_for(question)), about))
+            label.value = str(LABEL.format(question.fighter, json.dumps(form.keys(question)), about))
             with box.hold_sync():
                 box.value, box.tooltip = self._dice.get(slot, ""), question.hint
                 box.placeholder = question.hint.removeprefix("a total from ").replace(", or the", " or")
-        is_text = bool(asked) and asked[0].kind == "text"
-        (self._rolls.add_class if is_text else self._rolls.remove_class)("wb-words")
+        (self._rolls.add_class if form.is_wide else self._rolls.remove_class)("wb-words")
         self._rolls.children = self._spare[: len(asked)]
 
     def _typed(self) -> list[str]:

@@ -1,14 +1,16 @@
-"""Voilà as `workbench play` needs it: an address that lets one in, and no kernel left behind."""
+"""Adapts Voilà for `workbench play`: the printed address includes the token, and abandoned kernels are stopped."""
 
 import asyncio
 import secrets
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.ioloop import IOLoop
 from tornado.web import OutputTransform
 from voila.app import Voila
 
@@ -16,9 +18,15 @@ GRACE = 120  # seconds for a page that lost its connection to come back
 
 
 class PlayServer(Voila):  # type: ignore[misc]
+    on_listening: Callable[[int], None]  # is called with the port, which may not be the one that was asked for
+
+    def listen(self) -> None:
+        IOLoop.current().add_callback(lambda: self.on_listening(self.port))  # the loop starts once a port is bound
+        super().listen()
+
     @property
     def display_url(self) -> str:
-        """Voilà's own hides a token that it did not make, and it opens the browser without one."""
+        """The address with its token. Voilà would hide a token that it did not generate itself."""
         address, _, query = str(super().display_url).partition("?")
         return f"{address}?{urlencode({'token': self.identity_provider.token})}" if query else address
 
@@ -45,7 +53,7 @@ class _WithXsrfCookie(OutputTransform):
 
 
 class Kernels(AsyncMappingKernelManager):
-    """Stops the kernel of a page that went without a word, as when its browser was killed."""
+    """Stops a kernel whose page disconnected without shutting it down, as when the browser is killed."""
 
     def notify_disconnect(self, kernel_id: str) -> None:
         super().notify_disconnect(kernel_id)

@@ -1,10 +1,11 @@
-"""Starting JupyterLab, or the play page, on localhost with a token."""
+"""Starts JupyterLab or the play page on localhost, protected by a token."""
 
 import os
-import secrets
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -12,12 +13,13 @@ import nbformat
 from workbench.core.game import load_game
 from workbench.workspace.layout import lay_out
 from workbench.workspace.new_game import notebook_from
+from workbench.workspace.play_address import PlayAddress, load_address, save_address
 
 MOST_UPLOAD = 256_000_000  # bytes; left alone, the server drops the connection at 10 MiB
 
 
 def lab(home: Path, options: Sequence[str]) -> None:
-    """`options` go to Jupyter as they are."""
+    """Lay out the workspace and run JupyterLab until interrupted. `options` are passed to Jupyter."""
     from jupyterlab.labapp import LabApp
 
     lay_out(home)
@@ -33,7 +35,15 @@ def lab(home: Path, options: Sequence[str]) -> None:
     LabApp.launch_instance([f"--ServerApp.root_dir={home}", start, *ours, *options])
 
 
-def play(home: Path, game: str | None, variant: str | None, token: str | None, options: Sequence[str]) -> None:
+def play(
+    home: Path,
+    game: str | None,
+    variant: str | None,
+    token: str | None,
+    options: Sequence[str],
+    new_token: bool = False,
+) -> None:
+    """Serve the play page until interrupted, at the address that it had last time. `options` are passed to Voilà."""
     from workbench.workspace.play_server import Kernels, PlayServer
 
     rules = ""
@@ -46,15 +56,28 @@ def play(home: Path, game: str | None, variant: str | None, token: str | None, o
     _use_this_python()
     code = f"import os\nimport workbench as wb\nos.chdir({str(home)!r})\nwb.play_page({rules})"
     notebook = notebook_from(f"```python\n{code}\n```")
+    address = load_address(home)
+    if new_token:
+        address = PlayAddress(port=address.port)
     # The page lives in a folder of its own, so that Voilà serves none of the user's files.
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, page := Path(folder, "Playtest.ipynb"))
         ours = [
             *_unless_given(options, "--Voila.ip", "127.0.0.1"),
-            f"--token={secrets.token_hex(24) if token is None else token}",
+            f"--token={address.token if token is None else token}",
             f"--VoilaConfiguration.multi_kernel_manager_class={Kernels.__module__}.{Kernels.__name__}",
         ]
-        PlayServer.launch_instance([str(page), *ours, *options])
+        server = PlayServer.instance(**({"port": address.port} if address.port else {}))  # a --port option overrides it
+        server.on_listening = partial(_remember, home, address)
+        server.initialize([str(page), *ours, *options])
+        server.start()
+
+
+def _remember(home: Path, address: PlayAddress, port: int) -> None:
+    try:
+        save_address(home, replace(address, port=port))
+    except OSError as cause:
+        print(f"This address cannot be remembered, so a restart will give a new one: {cause}", file=sys.stderr)
 
 
 def _unless_given(options: Sequence[str], name: str, value: str = "") -> list[str]:
@@ -62,5 +85,5 @@ def _unless_given(options: Sequence[str], name: str, value: str = "") -> list[st
 
 
 def _use_this_python() -> None:
-    """So that `python` and `workbench` in Jupyter's terminals are ours, though the environment is not activated."""
+    """Put this environment first on PATH, so that Jupyter's terminals find its `python` and `workbench`."""
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

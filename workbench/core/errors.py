@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from traceback import walk_tb
 from typing import Self
 
 
@@ -24,6 +25,7 @@ class BadInput(ValueError):
         """Return a copy whose message starts with a place, such as a file's name. It keeps its class and its data."""
         copy = type(self).__new__(type(self), problem := f"{place}: {self.problem}")
         vars(copy).update(vars(self), problem=problem)
+        vars(copy).pop("_render_traceback_", None)  # it would show the original's message in a notebook
         return copy
 
 
@@ -53,6 +55,19 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
     hint = f" Did you mean {by_folded[near[0]]!r}?" if near else ""
     listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
     return BadInput(f"There is no {what} {quoted(name)}.{hint} Allowed: {listed or 'none'}.")
+
+
+def described(error: BaseException) -> str:
+    """Return one of Python's own errors as a line of text, with the nearest known name if a name was misspelt."""
+    name, known = getattr(error, "name", None), []
+    if isinstance(error, AttributeError):
+        known = dir(error.obj)
+    elif isinstance(error, NameError) and (frames := list(walk_tb(error.__traceback__))):
+        frame = frames[-1][0]
+        known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    near = get_close_matches(name, [each for each in known if each[0] != "_"], 1, 0.7) if name else []
+    hint = f". Did you mean {near[0]!r}?" if near and near[0] != name else ""
+    return f"{type(error).__name__}: {error}{hint}"
 
 
 def match(what: str, name: object, known: Iterable[str]) -> str:

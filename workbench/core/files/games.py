@@ -1,15 +1,18 @@
-"""Finding a game by name: in the workspace's games/ folder or an installed entry point, and nowhere else."""
+"""Finds and loads a game by name, from the workspace's games/ folder or from an installed entry point."""
 
 import linecache
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import RuleError
+from workbench.core.errors import BadInput, RuleError, described
 from workbench.core.files.folders import locate
 from workbench.core.files.text import decode
+from workbench.core.interrupts import users_frames
 
 GROUP = "workbench.games"
 
@@ -22,7 +25,8 @@ def game_module(name: str) -> ModuleType:
     installed = entry_points(group=GROUP)
     if name not in installed.names:
         return run_file(f"workbench_game_{name}", _in_workspace()[name])
-    module: ModuleType = installed[name].load()
+    with _naming_the_line(f"Loading the game {name}"):
+        module: ModuleType = installed[name].load()
     return module
 
 
@@ -31,16 +35,38 @@ def _in_workspace() -> dict[str, Path]:
 
 
 def run_file(name: str, file: Path) -> ModuleType:
-    """A designer's file, as a module of this name."""
-    # Not through import: its bytecode cache misses an edit of the same length made within the same second.
+    """Run a designer's file afresh, and return it as a module of this name."""
+    # Import is avoided because its bytecode cache misses an edit of the same length made within the same second.
     text = decode(file.read_bytes())
     linecache.cache.pop(str(file), None)
-    try:
+    with designers_code(lambda: len(sys.modules)), _naming_the_line(file.name):
         code = compile(text, str(file), "exec")
-    except SyntaxError as error:
-        raise RuleError(f"Line {error.lineno} of {file.name} is not valid Python: {error.msg}.") from None
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    with designers_code(lambda: len(sys.modules)):
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(file)
         exec(code, vars(module))
     return module
+
+
+@contextmanager
+def _naming_the_line(what: str) -> Iterator[None]:
+    """Turn any error in loading a designer's code into a short message that starts with the line at fault."""
+    try:
+        yield
+    except RuleError:
+        raise
+    except BadInput as error:
+        raise error.at(_place(error, what)) from None
+    except SyntaxError as error:
+        where = f"Line {error.lineno} of {Path(error.filename).name}" if error.filename and error.lineno else what
+        line = f" It reads: {error.text.strip()}" if error.text and error.text.strip() else ""
+        stop = "" if error.msg.endswith((".", "?")) else "."
+        raise RuleError(f"{where} is not valid Python: {error.msg}{stop}{line}") from None
+    except Exception as error:
+        raise RuleError(f"{_place(error, what)} went wrong. {described(error)}") from error
+
+
+def _place(error: Exception, otherwise: str) -> str:
+    for frame, line in users_frames(error)[-1:]:
+        file = frame.f_code.co_filename
+        return f"Line {line} of {Path(file).name} (`{linecache.getline(file, line).strip()}`)"
+    return otherwise

@@ -12,7 +12,8 @@ from typing import Any
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, home, locate, shown
 
-SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "--help")  # those that take no value
+# The options of `workbench play` that take no value.
+SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "--new-token", "--help")
 
 # Each command imports what it needs itself, so that --help and small commands start at once.
 
@@ -30,7 +31,7 @@ def play(given: Any) -> None:
 
     if given.variant and not given.game:
         raise BadInput("Name the game that the variant is for: workbench play GAME --variant NAME")
-    serving.play(home(), given.game, given.variant, given.token, given.options)
+    serving.play(home(), given.game, given.variant, given.token, given.options, given.new_token)
 
 
 def kit(given: Any) -> None:
@@ -123,24 +124,30 @@ def check_notebooks(given: Any) -> int:
     paths = _notebooks(given.paths)
     for path in paths:
         notebooks.executed(path)
-    options = ["--nbval", "--nbval-current-env", "-q", "-p", "no:cacheprovider"]
+    # A surrounding project's addopts may need plugins that are not installed, or may deselect cells.
+    options = ["-o", "addopts=", "--nbval", "--nbval-current-env", "-q", "-p", "no:cacheprovider"]
     return subprocess.call([sys.executable, "-m", "pytest", *options, *map(str, paths)])
 
 
-def refresh(given: Any) -> None:
-    """run notebooks, save their outputs, and say which figures moved"""
+def refresh(given: Any) -> int:
+    """run notebooks, save their outputs, and say which figures moved and which claims broke"""
     from workbench.workspace import notebooks
 
+    status = 0
     for path in _notebooks(given.paths):
-        moved = notebooks.refresh(path)
+        moved, broken = notebooks.refresh(path)
         print(f"{shown(path)}: {'these moved' if moved else 'nothing moved'}", *moved, sep="\n", flush=True)
+        if broken:
+            print(f"{shown(path)} is saved, and shows these claims as broken:", *broken, sep="\n  ", file=sys.stderr)
+            status = 2
+    return status
 
 
 def export(given: Any) -> None:
     """write a notebook as one HTML page, without code, that opens offline"""
-    from workbench.workspace import notebooks
+    from workbench.workspace import exporting
 
-    print(f"Wrote {shown(notebooks.export(locate(given.notebook), given.to and locate(given.to)))}.")
+    print(f"Wrote {shown(exporting.export(locate(given.notebook), given.to and locate(given.to), given.saved))}.")
 
 
 def _notebooks(paths: Sequence[str]) -> list[Path]:
@@ -172,7 +179,8 @@ def _parser() -> argparse.ArgumentParser:
     each = command(play, epilog="Other options, such as --port=8890 or --no-browser, go to Voilà.")
     each.add_argument("game", nargs="?", help="by default the page offers every game")
     each.add_argument("--variant", help="a saved variant's name or file")
-    each.add_argument("--token", nargs="?", help="by default a random one, which is in the address")
+    each.add_argument("--token", nargs="?", help="by default a random one, which is remembered for this folder")
+    each.add_argument("--new-token", action="store_true", help="shut out everyone who has the old address")
     _kit_options(command(kit))
     each = command(check, LOGS)
     each.add_argument("--house-rules", metavar="FILE.py", help="sets `rules`, with the house rules that the logs need")
@@ -194,6 +202,7 @@ def _parser() -> argparse.ArgumentParser:
     each = command(export)
     each.add_argument("notebook")
     each.add_argument("--to", metavar="FILE", help="by default beside the notebook")
+    each.add_argument("--saved", action="store_true", help="do not run it again to check its claims")
     return parser
 
 

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import workbench as wb
 from tests import browser
 from workbench.cli import main
-from workbench.workspace import notebooks
+from workbench.workspace import exporting, notebooks
 
 
 def saved(path, *cells):
@@ -24,7 +24,7 @@ def meanwhile(monkeypatch):
             notebook.cells[-1].update(outputs=[new_output("stream", text="2")], execution_count=1)
             saved(path, *cells)
 
-        monkeypatch.setattr(notebooks, "_run", run)
+        monkeypatch.setattr(notebooks, "run", run)
 
     return arrange
 
@@ -32,7 +32,7 @@ def meanwhile(monkeypatch):
 def test_prose_saved_during_a_refresh_is_kept_beside_the_new_outputs(home, meanwhile):
     path = saved(home / "a.ipynb", new_code_cell("print(2)"))
     meanwhile(path, new_markdown_cell("A new thought"), new_code_cell("print(2)"))
-    assert notebooks.refresh(path) == ["cell 1:", "  now 2"]
+    assert notebooks.refresh(path).moved == ["cell 1:", "  now 2"]
     prose, code = nbformat.read(path, 4).cells
     assert (prose.source, code.outputs[0].text, code.execution_count) == ("A new thought", "2", 1)
 
@@ -61,6 +61,7 @@ def test_an_export_shows_what_failed_and_is_no_success(home, capsys, name, text)
     assert text.replace("<Ann>", "&lt;Ann&gt;") in (home / "a.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_an_exported_page_fits_a_phone_with_its_formulas_and_links(home):
     wide = "|" + " Unbreakable |" * 12 + "\n|" + "---|" * 12 + "\n|" + " 1 |" * 12
     long_sum = " + ".join(["x^2"] * 30)
@@ -77,7 +78,7 @@ def test_an_exported_page_fits_a_phone_with_its_formulas_and_links(home):
     )
     with browser.chromium() as chromium:
         page = chromium.new_page(viewport={"width": 390, "height": 800})
-        page.goto(notebooks.export(path).as_uri())
+        page.goto(exporting.export(path).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert (page.locator("math").count(), page.locator("mfrac").count()) == (2, 1)
         assert page.locator("code").all_inner_texts() == ["x^"]

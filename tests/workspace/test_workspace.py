@@ -130,10 +130,10 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
     assert re.search(r"was Knight hits .*\n(.*\n)*.*now Knight hits", capfd.readouterr().out)
 
     edit(module, "health: int = filled(15", "health: int = filled(99")
-    saved = notebook.read_bytes()
-    assert (main(["refresh"]), notebook.read_bytes()) == (2, saved)
-    assert main(["export", str(notebook)]) == 2
-    assert "last refresh failed. Broken: a duel" in notebook.with_suffix(".html").read_text(encoding="utf-8")
+    assert main(["refresh"]) == 2
+    assert "Rule editor" in notebook.read_text(encoding="utf-8")
+    assert main(["export", str(notebook), "--saved"]) == 2
+    assert "Broken:</b> a duel" in notebook.with_suffix(".html").read_text(encoding="utf-8")
     capfd.readouterr()
     assert main(["check-notebooks"]) == 1
     assert "Broken: a duel is over within 10 rounds at least 80% of the time" in capfd.readouterr().out
@@ -160,7 +160,7 @@ def test_a_changed_rule_fails_its_notebook(home, monkeypatch, game, file, old, n
 def test_a_shipped_notebook_is_executed_and_exports_without_code(home, path):
     notebook = notebooks.executed(path)
     assert "VBox(" not in nbformat.writes(notebook)
-    assert main(["export", str(path), "--to", "page.html"]) == 0
+    assert main(["export", str(path), "--to", "page.html", "--saved"]) == 0
     page = (home / "page.html").read_text(encoding="utf-8")
     assert "<table" in page
     assert not re.search(r"""import workbench|<script|src=["'](?!data:)|<link""", page)

@@ -1,8 +1,10 @@
-"""`claim`: a design intention that a notebook keeps checking."""
+"""`claim` checks a figure against a designer's stated intention, each time that their notebook runs."""
 
 import math
+import os
+import sys
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from workbench.analysis.display.pages import render
 from workbench.analysis.estimates import Estimate, counted, figure
@@ -10,11 +12,14 @@ from workbench.core.errors import BadInput, quoted
 
 Verdict = Literal["held", "broken", "too close to call"]
 COLOURS = {"held": "#2e8b57", "broken": "#d0413b", "too close to call": "#b7791f"}
+VERDICT = "workbench_verdict"  # the key under which a saved output's metadata holds a claim's verdict
+CARRY_ON = "WORKBENCH_SHOW_BROKEN_CLAIMS"  # an environment variable, set for the kernels of `refresh` and `export`
 
 
 class Claim:
     def __init__(self, intention: str, verdict: Verdict, found: str) -> None:
         self.intention, self.verdict, self._found = intention, verdict, found
+        self._was_shown = False
 
     def __repr__(self) -> str:
         return f"{self.verdict.capitalize()}: {self.intention.rstrip('.')}. Found: {self._found}."
@@ -27,10 +32,25 @@ class Claim:
             )
         )
 
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        self._was_shown = True
+        return {}, {VERDICT: self.verdict}
+
+    def _show_when_cell_ends(self, shell: Any) -> None:
+        """Make sure that it is seen, even if it is assigned to a name or is not the cell's last line."""
+        from IPython.display import display
+
+        def show(result: Any) -> None:
+            shell.events.unregister("post_run_cell", show)
+            if not self._was_shown:
+                display(self)
+
+        shell.events.register("post_run_cell", show)
+
 
 class BrokenClaim(AssertionError):
     def _render_traceback_(self) -> list[str]:
-        """Jupyter and nbval show this, and not a traceback."""
+        """Return the lines that Jupyter and nbval show in place of a traceback."""
         return [str(self)]
 
 
@@ -39,7 +59,8 @@ def claim(
 ) -> Claim:
     """Check a figure against a bound or two. A sampled figure holds or breaks only if its whole interval does.
 
-    A broken claim raises, so that it fails nbval even once the notebook has been saved with it.
+    A broken claim raises, so that it fails a script, a test or nbval, even once the notebook has been saved with it.
+    While a designer is running the notebook, it is shown in red instead, so that the cells after it still run.
     """
     if at_least is None and at_most is None:
         raise BadInput("A claim needs at_least, at_most or both.")
@@ -69,5 +90,18 @@ def claim(
     found += f"; it must be {' and '.join(bounds)}"
     made = Claim(intention, "broken" if is_broken else "held" if is_held else "too close to call", found)
     if is_broken:
-        raise BrokenClaim(repr(made))
+        if not (shell := _designers_shell()):
+            raise BrokenClaim(repr(made))
+        made._show_when_cell_ends(shell)
     return made
+
+
+def _designers_shell() -> Any:
+    """Return IPython's shell if this cell is being run for a person to read, or None if it is being run as a check."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None or not hasattr(shell, "kernel"):
+        return None
+    # An editor names the cell and offers to answer `input()`. nbval, nbconvert and papermill do neither.
+    request = shell.get_parent()
+    is_attended = request.get("metadata", {}).get("cellId") and request.get("content", {}).get("allow_stdin")
+    return shell if is_attended or os.environ.get(CARRY_ON) else None

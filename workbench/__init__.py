@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-# Loaded on first use, so that importing a game costs neither Numba, pandas, matplotlib nor ipywidgets.
+# Loaded on first use, so that importing a game costs neither llvmlite, pandas, matplotlib nor ipywidgets.
 _HOMES = {
     "BadInput": "core.errors",
     "RuleError": "core.errors",

@@ -26,7 +26,7 @@ from workbench.play import Fight, Question
 from workbench.simulation.compiler.advice import instead
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.compiling import has_numba
+from workbench.simulation.compiling import has_compiler
 from workbench.simulation.runner import Runner
 
 SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # of each side
@@ -59,7 +59,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
                 _check_sheets(variant, sides)
                 if note and not obstacles:
                     lines = _obstacles(Lineup(variant, sides))
-                    obstacles = (lines or note) if has_numba() else f"{note} {lines}".strip()
+                    obstacles = (lines or note) if has_compiler() else f"{note} {lines}".strip()
             finished += fight.result != "unfinished"
             steps += fight.steps
     if not finished:
@@ -157,7 +157,7 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
 
 
 def _obstacles(lineup: Lineup) -> str:
-    """All the lines that do not compile. There are none if the fault is in a value, or in Numba."""
+    """All the lines that do not compile. There are none if the fault is in a value, or in llvmlite."""
     found = []
     with suppress(NotCompilable):
         for why, lines in blockers(lineup.book).items():

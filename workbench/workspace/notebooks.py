@@ -13,7 +13,8 @@ import nbformat
 
 from workbench.analysis.display.claim import CARRY_ON, VERDICT
 from workbench.core.errors import BadInput
-from workbench.core.files.text import about_file, decode, read_bytes, write_whole
+from workbench.core.files.encodings import decode
+from workbench.core.files.text import about_file, read_bytes, write_whole
 from workbench.widgets import WIDGET
 
 MOST_BYTES = 200_000_000
@@ -66,7 +67,7 @@ def executed(path: Path) -> Any:
 
 def read(path: Path) -> Any:
     with about_file(path.name):
-        text = decode(read_bytes(path, MOST_BYTES))
+        text = decode(read_bytes(path, MOST_BYTES), path.name)
         try:
             return nbformat.reads(text, as_version=4)
         except Exception:

@@ -10,8 +10,8 @@ from types import ModuleType
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, described
+from workbench.core.files.encodings import decode
 from workbench.core.files.folders import locate
-from workbench.core.files.text import decode
 from workbench.core.interrupts import users_frames
 
 GROUP = "workbench.games"
@@ -37,7 +37,7 @@ def _in_workspace() -> dict[str, Path]:
 def run_file(name: str, file: Path) -> ModuleType:
     """Run a designer's file afresh, and return it as a module of this name."""
     # Import is avoided because its bytecode cache misses an edit of the same length made within the same second.
-    text = decode(file.read_bytes())
+    text = decode(file.read_bytes(), file.name)
     linecache.cache.pop(str(file), None)
     with designers_code(lambda: len(sys.modules)), _naming_the_line(file.name):
         code = compile(text, str(file), "exec")

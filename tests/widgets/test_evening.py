@@ -105,9 +105,10 @@ def test_what_was_typed_and_not_saved_is_saved_on_leaving():
 def test_a_simulated_fight_steps_forward_and_gets_a_file_for_its_notes():
     fight = wb.simulate(RULES, ANN, BEN, fights=20).fight("upset")
     story, panel = fight.story, wb.stepper(fight)
-    button(panel, "Back to the start").click()
-    button(panel, "↷ Redo").click()
-    assert (fight.story[0], len(fight.story) <= 2, panel.log) == (story[0], True, None)
+    button(panel, "Look back").click()
+    button(panel, "Later →").click()
+    told = shown(inside(panel, css="wb-story")[0])
+    assert (story[0] in told, told.count("<p ") <= 2, fight.story, panel.log) == (True, True, story, None)
     button(panel, "Slow").click()
     assert wb.read_logs(panel.log).events.query("kind == 'note'").topic.tolist() == ["slow"]
 
@@ -159,7 +160,7 @@ def test_a_fight_resumed_from_before_a_revision_does_not_bring_back_the_old_rule
     button(panel, "Resume").click()
     assert panel.rules.attack_cost == 3
     panel.fight.finish()
-    panel._show_setup([[ANN], [BEN]])
+    button(panel, "New fight").click()
     button(panel, "Start the fight").click()
     assert panel.rules == revised and panel.fight.view.headings["tonight"] == "New?"
     panel.close()

@@ -23,6 +23,7 @@ class Recent(NamedTuple):
     words: str  # a line to know it by
     is_over: bool
     is_adventure: bool = False
+    is_rewound: bool = False  # its ending was undone, and nothing has been played since
 
 
 def recent_fights(folder: Path) -> list[Recent]:
@@ -40,9 +41,10 @@ def recent_fights(folder: Path) -> list[Recent]:
         with suppress(BadInput):
             recording = one_recording(file)
             whole = recording.setup.get("adventure") or recording.fight
-            if whole not in seen:
-                found.append(_described(file, recording))
-            seen.add(whole)
+            described = _described(file, recording)
+            if whole not in seen or (described.is_rewound and recording.fight not in seen):
+                found.append(described)
+            seen |= {whole, recording.fight}
     return found
 
 
@@ -80,7 +82,8 @@ def _glance(file: Path) -> tuple[str, bool]:
             row = dict(zip(COLUMNS, line.decode(errors="replace").split(",", 12), strict=False))
             if row.get("kind") in (*STORY, "undo"):
                 goes_on = leg and leg[2] != leg[3] and row.get("side") == "0"
-                return leg[1].decode(errors="replace") if leg else row["fight"], row["kind"] == "end" and not goes_on
+                whole = leg[1].decode(errors="replace") if leg and row["kind"] != "undo" else row["fight"]
+                return whole, row["kind"] == "end" and not goes_on
     return str(file), False
 
 
@@ -89,9 +92,16 @@ def _described(file: Path, recording: Recording) -> Recent:
     is_over, setup = bool(last and last.kind == "end"), recording.setup
     in_round = last and recording.get(last, "round")
     state = recording.get(last, "text") if last and is_over else f"unfinished, round {in_round or 1}"
+    if is_rewound := _is_rewound(recording):
+        state = f"finished, then undone to round {in_round or 1}"
     began = str(setup.get("started", ""))[:16].replace("T", " ")
-    leg = f"adventure, part {setup.get('part')}" * ("adventure" in setup)
+    leg = f"adventure, part {setup.get('part')}" if "adventure" in setup else ""
     if leg and last and is_over and ("rest" in setup or recording.get(last, "side") == 0):
         is_over = len(set(str(setup.get("part")).split(" of "))) == 1
     parts = (setup.get("playtest"), leg, setup.get("rest") or setup.get("matchup"), state, began)
-    return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over, bool(leg))
+    return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over, bool(leg), is_rewound)
+
+
+def _is_rewound(recording: Recording) -> bool:
+    kinds = (line.kind for line in reversed(recording.lines) if line.kind in STORY or line.kind == "undo")
+    return next(kinds, "") == "undo" and next((kind for kind in kinds if kind != "undo"), "") == "end"

@@ -49,6 +49,12 @@ class PlayPage(Panel):
         ]
         self.add_class("wb-page")
         self._attempt(self._open_game)
+        self.fault = self.error  # why the page did not open, or ""
+
+    def submit_drafts(self) -> None:
+        """Log every note and debrief that is filled in, before the logs are sent. Errors are shown and not raised."""
+        for stepper, _ in self._games.values():
+            stepper._attempt(stepper.submit_drafts)
 
     def close(self) -> None:
         dispose(self._summary, *(panel for panels in self._games.values() for panel in panels))
@@ -58,8 +64,8 @@ class PlayPage(Panel):
         name, self._pages.children = self._game.value, []
         if name not in self._games:
             rules = checked_rules(self._given or load_game(name).game.rules())
-            self._games[name] = Stepper(rules, None, LOGS, self._headings, encounters=self._encounters), builder(rules)
-            self._games[name][0]._route = self._stepper_for
+            stepper = Stepper(rules, None, LOGS, self._headings, encounters=self._encounters, route=self._stepper_for)
+            self._games[name] = stepper, builder(rules)
         self._pages.children = [*self._games[name], self._summary]
         self._show_tab()
 

@@ -1,4 +1,4 @@
-"""During a fight, and after it: the cards, the question, the story and the tools around them."""
+"""The screen during and after a fight: the cards, the question, the story and the tools around them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,23 +8,31 @@ from typing import Any
 from markupsafe import Markup
 
 from workbench.core.files.folders import shown
-from workbench.play import Fight
-from workbench.widgets.fight.drawers import DebriefDrawer, Drawer, LogDrawer, WhoPlaysDrawer
+from workbench.play import Fight, View
+from workbench.widgets.fight.debrief_form import DebriefForm
+from workbench.widgets.fight.drawers import Drawer, LogDrawer, WhoPlaysDrawer
+from workbench.widgets.fight.feedback_draft import FeedbackDraft
 from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
+from workbench.widgets.fight.look_back import LookBack
+from workbench.widgets.fight.next_fight import NextFight, rematch, with_survivors
 from workbench.widgets.fight.note_bar import NoteBar
 from workbench.widgets.fight.question_form import QuestionForm
-from workbench.widgets.fight.scene import Story, cards_html
+from workbench.widgets.fight.scene import cards_html
+from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.trail import Trail
+from workbench.widgets.fight.undo_guard import UndoGuard
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, dispose, fill, html, notice, render, row
 
-DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Debrief": DebriefDrawer, "Log": LogDrawer}
+DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Log": LogDrawer}
+TABS = ("Game master", "Who plays", "Debrief", "Log")
 
 
 class FightScreen:
-    """`log` is where a fight with no file starts one, if something is said about it.
+    """Lays out one fight, and redraws it after each change.
 
-    `onward` picks the next sides, given some to start from and any fallen. A part of an adventure has a `trail`.
+    A fight with no file starts one in the folder `log` once it has feedback. `set_up` opens the setup screen, `offer`
+    lists the recent fights, and `trail` is given for a part of an adventure.
     """
 
     def __init__(
@@ -32,41 +40,57 @@ class FightScreen:
         panel: Panel,
         fight: Fight,
         log: Path | None,
-        onward: Callable[..., None],
+        set_up: Callable[[NextFight], None],
         offer: Any,
         trail: Trail | None = None,
     ) -> None:
-        self._trail = trail
-        self._panel, self._fight, self._log, self._onward, self._offer = panel, fight, log, onward, offer
-        self._title, self._cards, self._story, self._warning, self._next = html(), html(), Story(), html(), row()
+        self._panel, self._fight, self._log, self._set_up = panel, fight, log, set_up
+        self._offer, self._trail = offer, trail
+        self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
         self._form = QuestionForm(panel, fight, partial(self._redraw, takes_focus=True))
-        self._notes = NoteBar(panel, fight, self._amended)
+        self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
+        self._undoing = UndoGuard(panel, fight, self._rewound)
+        self._draft = FeedbackDraft(fight)
+        self._notes = NoteBar(panel, fight, self._draft, lambda: self._step_on_show, self._amended)
+        self._debrief = DebriefForm(panel, fight, self._draft, self._amended)
         self._drawers: dict[str, Drawer] = {}
-        self._drawer, self._open, self._was_over = column(classes="wb-drawer"), "", False
+        self._drawer, self._was_over = column(classes="wb-drawer"), False
+        self._open = "Debrief" if self._draft.has_debrief else ""
         self._undo, self._redo = panel._paced("↶ Undo", self._back), self._playing("↷ Redo", fight.forward)
         automatic = {"One step": fight.auto, "This round": fight.finish_round, "To the end": fight.finish}
         self._automatic = [self._playing(label, play) for label, play in automatic.items()]
-        self._tabs = {name: panel._button(name, partial(self._toggle, name), "wb-quiet") for name in DRAWERS}
+        self._tabs = {name: panel._button(name, partial(self._toggle, name), "wb-quiet") for name in TABS}
         toolbar = row(
             row(self._undo, self._redo, html("Automatically:", "wb-meaning wb-gap"), *self._automatic),
-            row(*self._tabs.values(), panel._paced("New fight", self._new_fight, "wb-quiet")),
+            row(*self._tabs.values(), panel._paced("New fight", lambda: set_up(rematch(fight)), "wb-quiet")),
             classes="wb-toolbar",
         )
-        middle = row(column(self._form.box, self._next, classes="wb-asking"), self._story.box, classes="wb-split")
-        above = [self._title, offer, *([trail.box] if trail else []), self._warning, self._cards]
+        asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
+        middle = row(asking, self._story.box, classes="wb-split")
+        above = [self._title, offer, *([trail.box] if trail else []), self._undoing.box, self._warning, self._cards]
         self.children = [*above, middle, panel._message, toolbar, self._drawer, self._notes.box]
-        self._redraw()
+        self._redraw(scrolls=False)
 
-    def save_typed(self) -> None:
-        """What was typed about the fight, and not yet saved, is saved now."""
-        for each in (self._notes, self._drawers.get("Debrief")):
-            if isinstance(each, NoteBar | DebriefDrawer) and each.is_filled_in:
-                each.save()
+    def submit_drafts(self) -> None:
+        """Log the note and the debrief, if they are filled in."""
+        if self._draft.has_note or self._draft.has_debrief:
+            try:
+                self._draft.submit(self._step_on_show)
+            finally:
+                self._notes.refresh()
+                self._amended()
 
     def close(self) -> None:
-        self.save_typed()
+        """Release the widgets. A draft stays a draft, unless it could never be opened again."""
+        if not self._draft.survives_reload:
+            self.submit_drafts()
         self._form.close()
+        self._debrief.close()
         dispose(*(drawer.box for drawer in self._drawers.values()))
+
+    @property
+    def _step_on_show(self) -> int:
+        return self._fight.steps if self._look_back.step is None else min(self._look_back.step, self._fight.steps)
 
     def _playing(self, label: str, action: Callable[[], object]) -> Any:
         def play() -> None:
@@ -79,45 +103,59 @@ class FightScreen:
         if self._trail and not self._fight.steps:
             self._trail.go_back()
         else:
-            self._fight.back()
-            self._redraw()
+            self._undo_to(max((at for at in self._fight.view.stops if at < self._fight.steps), default=0))
 
-    def _new_fight(self) -> None:
-        self._onward([[each for each in side if not each.left] for side in self._fight.view.sides])
+    def _undo_to(self, step: int) -> None:
+        self._undoing.undo_to(step, has_later_parts=bool(self._trail and self._trail.has_later_parts))
+
+    def _rewound(self) -> None:
+        self._look_back.stop()
+        if self._open == "Debrief" and not self._draft.has_debrief:
+            self._open = ""
+        self._redraw()
 
     def _amended(self) -> None:
-        """After something that answered no question."""
+        """Redraw after a change that answered no question, such as a note."""
         if self._fight.view.feedback:
             self._fight.save(self._log)
         self._redraw(keeps_drawer=True)
 
-    def _redraw(self, takes_focus: bool = False, keeps_drawer: bool = False) -> None:
-        fight = self._fight
-        view, label, is_over = fight.view, fight.rules.label, fight.question is None
-        details = [fight.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
-        aside = shown(fight.path) if fight.path and view.has_log else ""
-        detail = " · ".join(filter(None, details))
-        title = view.rest[:1].upper() + view.rest[1:] or f"Round {fight.round}"
-        self._title.value = render("title.html", title=title, detail=detail, aside=aside)
+    def _redraw(self, takes_focus: bool = False, keeps_drawer: bool = False, scrolls: bool = True) -> None:
+        fight, view = self._fight, self._look_back.view
+        is_over, is_looking_back = fight.question is None, self._look_back.step is not None
+        self._title.value = self._title_html(view)
         if self._trail:
             self._trail.refresh()
-        self._cards.value = cards_html(fight)
-        self._story.show(fight)
+        self._cards.value = cards_html(view)
+        self._story.show(view, fight.steps)
         self._form.show(takes_focus)
-        self._undo.disabled = not (fight.steps or (self._trail and self._trail.can_go_back))
-        self._redo.disabled = not view.can_redo
+        self._form.box.layout.display = "none" if is_looking_back else None
+        self._undoing.refresh()
+        self._undo.disabled = is_looking_back or not (fight.steps or (self._trail and self._trail.can_go_back))
+        self._redo.disabled = is_looking_back or not view.can_redo
+        self._tabs["Game master"].disabled = is_looking_back  # its changes apply to the present, which is not on show
         for button in self._automatic:
-            button.disabled = is_over
-        if fight.steps and self._offer.children:
+            button.disabled = is_over or is_looking_back
+        if (fight.steps or view.can_redo) and self._offer.children:
             fill(self._offer, [])
         if is_over or self._next.children:
-            fill(self._next, self._afterwards() if is_over else [])
-        if is_over and not self._was_over and self._wants_debrief:
+            fill(self._next, self._afterwards() if is_over and not is_looking_back else [])
+        asks_for_debrief = is_over and not self._was_over and self._wants_debrief
+        if asks_for_debrief:
             self._open = "Debrief"
         elif self._open == "Log" and not keeps_drawer:  # its link holds the whole log, too much to send at every step
             self._open = ""
         self._was_over = is_over
         self._show_drawer()
+        if asks_for_debrief and scrolls:
+            self._debrief.scroll_into_view()
+
+    def _title_html(self, view: View) -> Markup:
+        label, path = view.rules.label, self._fight.path
+        details = [view.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
+        title = view.rest[:1].upper() + view.rest[1:] or f"Round {view.round}"
+        aside = shown(path) if path and view.has_log else ""
+        return render("title.html", title=title, detail=" · ".join(filter(None, details)), aside=aside)
 
     @property
     def _wants_debrief(self) -> bool:
@@ -128,45 +166,42 @@ class FightScreen:
         return was_played and not any(each["kind"] == "debrief" for each in view.feedback)
 
     def _afterwards(self) -> list[Any]:
-        fight = self._fight
+        fight, paced = self._fight, self._panel._paced
         buttons = self._trail.afterwards() if self._trail else []
         if not (self._trail and self._trail.can_go_on):
-            buttons.append(self._panel._paced("Next fight, with the survivors", self._next_fight, "wb-primary"))
-        return buttons + ([self._playing("Back to the start", lambda: fight.undo(fight.steps))] if fight.steps else [])
+            label = "Next fight, with the survivors"
+            buttons.append(paced(label, lambda: self._set_up(with_survivors(fight)), "wb-primary"))
+        return [*buttons, paced("Look back", self._start_looking_back)] if fight.steps else buttons
 
-    def _next_fight(self) -> None:
-        fight = self._fight
-        up = fight.survivors(fallen=False)
-        sides, names = sorted({each.side for each in up}), {each.name for each in up}
-        fallen = [
-            seat
-            for seat in fight.view.seats
-            if seat.fighter.side in sides and seat.fighter.name not in names and not seat.is_summoned
-        ]
-        self._onward([fight.survivors(side, fallen=True) for side in sides], fallen)
+    def _start_looking_back(self) -> None:
+        self._open = ""
+        self._look_back.start()
 
     def _toggle(self, name: str) -> None:
+        if name == "Log" and self._open != name:
+            self.submit_drafts()  # so that the download has them
         self._open = "" if self._open == name else name
         self._show_drawer()
+        if self._open == "Debrief":
+            self._debrief.scroll_into_view()
 
     def _show_drawer(self) -> None:
-        if self._open:
+        self._debrief.show(self._open == "Debrief")
+        if self._open in DRAWERS:
             if self._open not in self._drawers:
                 self._drawers[self._open] = DRAWERS[self._open](self._panel, self._fight, self._amended)
             self._drawers[self._open].refresh()
-        self._drawer.children = [self._drawers[self._open].box] if self._open else []
+        self._drawer.children = [self._drawers[self._open].box] if self._open in DRAWERS else []
         for each, tab in self._tabs.items():
             (tab.add_class if each == self._open else tab.remove_class)("wb-open")
-        self._warning.value = self._warnings()  # last, since opening the log may have caught its file up
+        self._warning.value = self._warnings()  # last, since opening the log may have brought its file up to date
 
     def _warnings(self) -> Markup:
         fight = self._fight
-        view = fight.view
-        when = "Once this action is over" if fight.question else "The fight ended before this applied"
-        is_unsaved = fight.path is None and bool(view.feedback)
-        warnings = [
-            f"{when}: {'; '.join(view.waiting)}" * bool(view.waiting),
-            "This fight has no file. To keep its notes, download it under Log." * is_unsaved,
-            *view.stale,
-        ]
-        return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings)
+        view, warnings = fight.view, []
+        if view.waiting:
+            when = "Once this action is over" if fight.question else "The fight ended before this applied"
+            warnings.append(f"{when}: {'; '.join(view.waiting)}")
+        if fight.path is None and view.feedback:
+            warnings.append("This fight has no file. To keep its notes, download it under Log.")
+        return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings + view.stale)

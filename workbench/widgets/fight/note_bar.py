@@ -1,4 +1,4 @@
-"""Pinning a note to the moment."""
+"""The bar in which a player writes a note about the step on show."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,29 +6,42 @@ from functools import partial
 import ipywidgets as w
 
 from workbench.play import NOTE_TAGS, Fight
+from workbench.widgets.fight.feedback_draft import FeedbackDraft
 from workbench.widgets.parts.pacing import Typing
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import row, text_box
 
 
 class NoteBar:
-    def __init__(self, panel: Panel, fight: Fight, changed: Callable[[], None]) -> None:
-        self._panel, self._fight, self._changed = panel, fight, changed
-        self._text, typing = text_box("A note on this moment (optional)", classes="wb-grow"), Typing()
+    """`step` returns the step on show, which is an earlier one while the player is looking back."""
+
+    def __init__(
+        self, panel: Panel, fight: Fight, draft: FeedbackDraft, step: Callable[[], int], changed: Callable[[], None]
+    ) -> None:
+        self._panel, self._draft, self._step, self._changed = panel, draft, step, changed
+        self._text = text_box("A note on this moment (optional)", draft.get("note", ""), "wb-grow")
+        typing = Typing()
         typing.listen(
-            self._text, lambda: typing.when_quiet(lambda: panel._attempt(self.save) if self.is_filled_in else None)
+            self._text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_note else None)
         )
         rules = [(name.replace("_", " "), name) for name in sorted(fight.rules.game.glossary)]
-        self._rule = w.Dropdown(options=[("No particular rule", ""), *rules])
-        pins = [panel._paced(tag.title(), partial(self.save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"]
+        self._rule = w.Dropdown(options=[("No particular rule", ""), *rules], value=draft.rule)
+        self._text.observe(partial(self._edited, "note"), "value")
+        self._rule.observe(partial(self._edited, "rule"), "value")
+        pins = [panel._paced(tag.title(), partial(self._save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"]
         self.box = row(self._text, self._rule, *pins, classes="wb-notes")
 
-    @property
-    def is_filled_in(self) -> bool:
-        return bool(self._text.value.strip())
+    def refresh(self) -> None:
+        """Show the draft's values, which are empty once the note has been logged."""
+        self._text.value, self._rule.value = self._draft.get("note", ""), self._draft.rule
 
-    def save(self, tag: str = "note") -> None:
-        self._fight.note(tag, self._text.value, self._rule.value)
-        self._text.value, self._rule.value = "", ""
-        self._panel._say(f"Pinned {'the note' if tag == 'note' else f'“{tag}”'} to step {self._fight.steps}.")
+    def _edited(self, name: str, change: dict[str, object]) -> None:
+        with self._panel._lock:
+            self._draft.update(**{name: change["new"]})
+
+    def _save(self, tag: str = "note") -> None:
+        step = self._step()
+        self._draft.submit_note(tag, step)
+        self.refresh()
+        self._panel._say(f"Pinned {'the note' if tag == 'note' else f'“{tag}”'} to step {step}.")
         self._changed()

@@ -1,20 +1,25 @@
 """Before a fight: who fights, who runs them, and under which rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+from markupsafe import escape
 
 from workbench.core.adventure import Adventure
 from workbench.core.fighter import Fighter
-from workbench.core.files.shelf import variant_shelf
+from workbench.core.game import everybody
 from workbench.core.lineup import Entrant, placed
 from workbench.core.pieces.places import Zones
 from workbench.core.rules import Rules
-from workbench.play import Fight, Journey, Seat
+from workbench.core.sheet import Character
+from workbench.play import Fight, Journey
 from workbench.widgets.fight.drawers import RUNNERS
+from workbench.widgets.fight.next_fight import NextFight
+from workbench.widgets.fight.recent_offer import RecentOffer
+from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import as_number, column, fill, html, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
@@ -30,60 +35,55 @@ def play_on(fight: Fight) -> None:
 
 
 class SetupScreen:
-    """`own` is the rules that the panel was made with. The `last` fight's rules, headings and runners carry over.
+    """Collects the sides, rules and headings for the next fight. Who ran each fighter carries over from the `last`.
 
-    The `fallen` of that fight can be brought along or left. Each of the `encounters` is sides, or starts an adventure.
+    Each of the `encounters` is a list of sides or an adventure. The buttons call `start` and `set_out`.
     """
 
     def __init__(
         self,
         panel: Panel,
-        own: Rules,
+        rules: RulesPicker,
         last: Fight | None,
-        sides: Sequence[Sequence[Any]],
+        coming: NextFight,
         headings: dict[str, str],
+        encounters: Mapping[str, Any],
+        offer: RecentOffer,
         start: Callable[[], None],
-        offer: Any,
-        encounters: Mapping[str, Sequence[Sequence[Any]] | Callable[[], None]],
-        fallen: Sequence[Seat] = (),
+        set_out: Callable[[Adventure], None],
     ) -> None:
-        self._panel, self._last, self._fallen, self._bringing = panel, last, fallen, row(classes="wb-bringing")
-        latest = last.view.latest_rules if last else own
-        self._latest = latest
-        self._offered = [latest] + [own] * (own.game.name == latest.game.name and own != latest)
-        if own.label == latest.label:  # the last fight was resumed from before these rules were revised
-            self._offered.reverse()
+        self._panel, self._rules, self._last, self._offer = panel, rules, last, offer
+        self._fallen, self._bringing, self._parties = coming.fallen, row(classes="wb-bringing"), html("", "wb-meaning")
+        self._adventures = {name: each for name, each in encounters.items() if isinstance(each, Adventure)}
         self._runners: dict[int, tuple[str, ...]] = {}
         self._places: dict[int, Any] = {}
-        self._picker = SidePicker(panel, latest.game, sides, self._list_fallen, self._extras)
+        self._picker = SidePicker(panel, rules.game, coming.sides, self._sides_changed, self._extras)
+        self._suggested = self._first_side()  # to tell whom the player has added or taken out
         self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
-        self._variant = w.Dropdown(_dom_classes=("wb-variant",))
-        title = html(render("title.html", title=latest.game.title, detail="Who fights?"))
-        go = row(panel._paced("Start the fight", start, "wb-primary"), self._variant)
+        title = html(render("title.html", title=rules.game.title, detail="Who fights?"))
+        go = row(panel._paced("Start the fight", start, "wb-primary"), rules.dropdown)
         ready = [
-            panel._paced(f"Set out: {name}", each, "wb-chip")
-            if callable(each)
-            else panel._button(name, partial(self._prepare, each), "wb-chip")
+            panel._paced(f"Set out: {name}", partial(set_out, each), "wb-chip")
+            if isinstance(each, Adventure)
+            else panel._button(name, partial(self.prepare, each), "wb-chip")
             for name, each in encounters.items()
         ]
         prepared = row(*([html("Prepared:", "wb-meaning"), *ready] if ready else []), classes="wb-prepared")
-        who = [prepared, self._picker.box, self._bringing]
-        self.children = [title, offer, *who, row(*self._boxes.values()), go, panel._message]
-        self._list_fallen()
-        self._list_variants()
+        self._remark = html(coming.remark, "wb-meaning")
+        who = [prepared, self._parties, self._picker.box, self._remark, self._bringing]
+        self.children = [title, offer.box, *who, row(*self._boxes.values()), rules.remark, go, panel._message]
+        self._sides_changed()
 
     @property
     def rules(self) -> Rules:
-        chosen = self._variant.value
-        return (
-            self._offered[chosen] if isinstance(chosen, int) else type(self._offered[0]).load(chosen, self._offered[-1])
-        )
+        return self._rules.picked
 
     @property
     def _headings(self) -> dict[str, Any]:
         return {name: box.value.strip() for name, box in self._boxes.items()}
 
     def journey(self, adventure: Adventure, log: Path | None) -> Journey:
+        adventure = adventure.with_sides([self._party(adventure), *adventure.sides[1:]])
         journey = Journey(self.rules, adventure, log=log, **self._headings)
         self._hand_over(journey.fight)
         return journey
@@ -103,11 +103,40 @@ class SetupScreen:
 
     def files_changed(self) -> None:
         self._picker.refresh()
-        self._list_variants()
+        self._rules.refresh()
+        self._offer.refresh()
+        self._sides_changed()
 
-    def _prepare(self, sides: Sequence[Sequence[Any]]) -> None:
-        self._places = {}
-        self._picker.show(sides)
+    def prepare(self, sides: Sequence[Sequence[Any]]) -> None:
+        """Lay out prepared sides. The player's own characters stay on the first."""
+        own = self._own_characters()
+        self._places, self._remark.value = {}, ""
+        self._picker.show([[*sides[0], *_without(own, map(_sheet, sides[0]))], *sides[1:]])
+        self._suggested = self._first_side()
+        self._sides_changed()
+
+    def _first_side(self) -> list[Character]:
+        return [_sheet(each) for side in self._picker.sides[:1] for each in side]
+
+    def _own_characters(self) -> list[Character]:
+        """Return those on the first side who were made in the builder."""
+        game = self._rules.game
+        saved = [sheet for label, sheet in everybody(game)[0].items() if label not in game.roster]
+        return [each for each in self._first_side() if each in saved]
+
+    def _party(self, adventure: Adventure) -> list[Any]:
+        """Return the adventure's party, with the changes that the player has made to the first side."""
+        now = self._first_side()
+        party = _without(adventure.party, _without(self._suggested, now))
+        added = _without(now, self._suggested)
+        own = _without(self._own_characters(), added)
+        unlisted = _without(map(_sheet, party), _without(self._suggested, own))  # adding these makes no second copy
+        return party + _without([*own, *added], unlisted)
+
+    def _sides_changed(self) -> None:
+        parties = {name: ", ".join(each.name for each in self._party(one)) for name, one in self._adventures.items()}
+        lines = [f"{name} sets out with {party or 'nobody'}." for name, party in parties.items()]
+        self._parties.value = str(escape(" ".join([*lines, "Whoever you add to side 1 goes too."]))) if lines else ""
         self._list_fallen()
 
     def _list_fallen(self) -> None:
@@ -119,8 +148,8 @@ class SetupScreen:
             for name in words
             if name not in coming
         ]
-        said = [f"Down, and coming along: {carried}."] * bool(carried) + ["Left behind:"] * bool(buttons)
-        fill(self._bringing, [*(html(each, "wb-meaning") for each in said), *buttons])
+        said = [f"Down, and coming along: {carried}." if carried else "", "Left behind:" if buttons else ""]
+        fill(self._bringing, [*(html(each, "wb-meaning") for each in said if each), *buttons])
 
     def _bring(self, name: str) -> None:
         assert self._last
@@ -128,16 +157,16 @@ class SetupScreen:
         theirs = (side for side in sides if any(isinstance(each, Entrant) and each.side == ally.side for each in side))
         next(theirs, sides[0]).append(ally)
         self._picker.show(sides)
-        self._list_fallen()
+        self._sides_changed()
 
     def _as_last_time(self, fighter: Fighter) -> tuple[str, ...]:
         return self._last.view.control(fighter.name, fighter.side) if self._last else ()
 
     def _extras(self, side: int) -> Any:
-        places, chosen = self._offered[0].game.places, self._places.get(side, "")
+        places, chosen = self._rules.game.places, self._places.get(side, "")
         if not places:
             return self._runner(side)
-        usual = places.usual(self._offered[0], side)
+        usual = places.usual(self._rules.default, side)
         if isinstance(places, Zones):
             where = w.Dropdown(options=[(f"Starts in: {name}", name) for name in places.names], value=chosen or usual)
         else:
@@ -146,16 +175,19 @@ class SetupScreen:
         return column(self._runner(side), where)
 
     def _runner(self, side: int) -> Any:
-        options = [(AS_LAST_TIME, ())] * bool(self._last) + list(RUNNERS.items())
+        options = [(AS_LAST_TIME, ()), *RUNNERS.items()] if self._last else list(RUNNERS.items())
         picker = w.Dropdown(options=options, value=self._runners.get(side) or options[0][1])
         return self._panel._watch(picker, lambda: self._runners.update({side: picker.value}))
 
-    def _list_variants(self) -> None:
-        saved, chosen = variant_shelf(self._offered[0].game.name).names(), self._variant.value
-        labels = [rules.label for rules in self._offered]
-        if self._offered[0] is not self._latest:
-            labels[1] = f"older {labels[1]}, as last played"
-        elif self._last and labels[0] != "default":
-            labels[0] += ", as last played"
-        self._variant.options = [(f"Rules: {name}", key) for key, name in [*enumerate(labels), *saved.items()]]
-        self._variant.value = chosen if chosen in (*saved, *range(len(labels))) else 0
+
+def _sheet(member: Character | Entrant) -> Character:
+    return member.sheet if isinstance(member, Entrant) else member
+
+
+def _without(members: Iterable[Any], sheets: Iterable[Character]) -> list[Any]:
+    """Return the members, less one for each of the sheets."""
+    kept = list(members)
+    for sheet in sheets:
+        if (found := next((each for each in kept if _sheet(each) == sheet), None)) is not None:
+            kept.remove(found)
+    return kept

@@ -1,22 +1,24 @@
 """`stepper`: a fight at the table, from picking sides to the debrief."""
 
 import atexit
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
-from workbench.core.errors import BadInput
+from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
-from workbench.play import Fight, Journey, Recent, Seat
+from workbench.play import Fight, Journey, Recent
+from workbench.widgets.fight.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
-from workbench.widgets.fight.recent_offer import recent_offer
+from workbench.widgets.fight.next_fight import NextFight
+from workbench.widgets.fight.recent_offer import RecentOffer
+from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.fight.setup_screen import SetupScreen
 from workbench.widgets.fight.trail import Trail
 from workbench.widgets.parts.panel import Panel
@@ -48,7 +50,11 @@ def stepper(
 
 
 class Stepper(Panel):
-    """`fight` is the fight on show, or None while sides are being picked. `journey` is its adventure, if any."""
+    """Switches between the setup screen and the fight screen.
+
+    `fight` is the fight on show, or None while sides are being picked, and `journey` is its adventure, if any.
+    `route` returns the stepper in which a recent fight should open, on a page that has one for each game.
+    """
 
     def __init__(
         self,
@@ -58,20 +64,24 @@ class Stepper(Panel):
         headings: dict[str, str],
         seed: int | None = None,
         encounters: Mapping[str, Any] | None = None,
+        route: Callable[[Recent], "Stepper"] | None = None,
     ) -> None:
         self._encounters = encounters or {}  # sides and adventures that the designer has prepared, by name
         self._rules, self._headings, self._seed = rules, dict(headings), seed
         self._own_headings = {name: text for name, text in headings.items() if text}
         self._log = None if log is None else locate(log)
         self._screen: SetupScreen | FightScreen | None = None
-        self._route: Callable[[Recent], Stepper] = lambda recent: self  # the stepper in which a recent fight opens
+        self._route = route or (lambda recent: self)
+        self._is_reopened = False  # whether the latest fight came from the list of recent ones
         self.fight: Fight | None = None
         self.journey: Journey | None = None
         self._adventure = fight.adventure if isinstance(fight, Journey) else None  # it has the rests that logs name
         super().__init__()
         self.add_class("wb-stepper")
-        first: Any = next((each for each in self._encounters.values() if not isinstance(each, Adventure)), [])
-        self._show_fight(fight) if fight else self._show_setup(first)
+        if fight:
+            self._show_fight(fight)
+        else:
+            self._show_setup(self._first_encounter())
 
     @property
     def log(self) -> Path | None:
@@ -88,73 +98,104 @@ class Stepper(Panel):
 
     def close(self) -> None:
         with suppress(BadInput):
-            self._leave()
+            self.close_screen()
         super().close()
 
-    def _save_typed(self) -> None:
-        if isinstance(self._screen, FightScreen):
-            self._screen.save_typed()
-
-    def _leave(self) -> None:
+    def close_screen(self) -> None:
+        """Release the screen on show. What was typed into it stays a draft."""
         if isinstance(self._screen, FightScreen):
             self._screen.close()
         self._screen = None
+
+    def submit_drafts(self) -> None:
+        """Log every note and debrief that is filled in, for this game's earlier fights too."""
+        on_show = self.fight.path if self.fight else None
+        in_memory = {each.path: each for each in self.journey.fights} if self.journey else {}
+        for file in sorted(self._log.glob("*.csv")) if self._log else ():
+            if file != on_show and has_unsubmitted_draft(file):
+                with suppress(BadInput, RuleError):  # another game's, or one that today's code cannot open
+                    FeedbackDraft(in_memory.get(file) or self._resumed_part(file)).submit()
+        self._submit_on_show()
+
+    def _submit_on_show(self) -> None:
+        if isinstance(self._screen, FightScreen):
+            self._screen.submit_drafts()
+
+    _save_typed = _submit_on_show
 
     def _show(self, screen: SetupScreen | FightScreen) -> None:
         self._screen = screen
         fill(self, [self._style, *screen.children])
 
-    def _show_setup(self, sides: Sequence[Sequence[Any]], fallen: Sequence[Seat] = ()) -> None:
-        self._leave()
-        last, self.fight, self.journey, offer = self.fight, None, None, self._offer()
-        prepared = {
-            name: partial(self._set_out, each) if isinstance(each, Adventure) else each
-            for name, each in self._encounters.items()
-        }
-        self._show(SetupScreen(self, self._rules, last, sides, self._headings, self._start, offer, prepared, fallen))
+    def _show_setup(self, coming: NextFight) -> None:
+        self._submit_on_show()
+        self.close_screen()
+        last, self.fight, self.journey = self.fight, None, None
+        is_outdated = last is not None and self._is_reopened and self._is_outdated(last)
+        headings = last.view.headings if last else self._headings
+        if self._is_reopened:
+            headings |= self._own_headings
+        rules, offer = RulesPicker(self._rules, last, is_outdated), self._offer()
+        screen = SetupScreen(self, rules, last, coming, headings, self._encounters, offer, self._start, self._set_out)
+        if is_outdated and self._encounters and not coming.has_survivors:
+            screen.prepare(self._first_encounter().sides)  # the old sides would bring back the old sheets
+        self._show(screen)
+
+    def _is_outdated(self, fight: Fight) -> bool:
+        """Return whether a fight began under other rules than this panel's, or for another playtest or question."""
+        view = fight.view
+        is_asked_anew = any(view.headings[name] != text for name, text in self._own_headings.items() if name != "group")
+        return is_asked_anew or view.at(0).rules.replace() != self._rules  # a copy leaves out a rest's code
+
+    def _first_encounter(self) -> NextFight:
+        """Return the first prepared sides, or else the party of the first prepared adventure."""
+        prepared = list(self._encounters.values())
+        sides = next((each for each in prepared if not isinstance(each, Adventure)), None)
+        return NextFight(sides or [each.party for each in prepared[:1]])
 
     def _set_out(self, adventure: Adventure) -> None:
         assert isinstance(self._screen, SetupScreen)
         self._show_fight(self._screen.journey(adventure, self._log))
+        self._is_reopened = False
 
     def _start(self) -> None:
         assert isinstance(self._screen, SetupScreen)
         self._show_fight(self._screen.fight(self._seed, self._log))
-        self._seed = None
+        self._seed, self._is_reopened = None, False
 
     def _show_fight(self, played: Fight | Journey) -> None:
-        self._leave()
+        self.close_screen()
         journey, fight = (played, played.fight) if isinstance(played, Journey) else (None, played)
-        self.journey, self.fight, self._headings = journey, fight, fight.view.headings
-        offer = column() if fight.steps or (journey and journey.part) else self._offer()
+        self.journey, self.fight = journey, fight
+        offer = column() if fight.steps or (journey and journey.part) else self._offer().box
         trail = Trail(self, journey, self._move) if journey else None
         self._show(FightScreen(self, fight, self._log, self._show_setup, offer, trail))
 
     def _move(self, turn: Callable[[], object]) -> None:
         """To another part of the adventure. If a rule goes wrong on the way, the screen still shows where it got to."""
         assert self.journey
-        self._save_typed()
+        self._submit_on_show()
         try:
             turn()
         finally:
             if self.journey.fight is not self.fight:
                 self._show_fight(self.journey)
 
-    def _offer(self) -> Any:
-        return recent_offer(self, self._log, self._rules.game.name, lambda recent: self._route(recent)._reopen(recent))
+    def _offer(self) -> RecentOffer:
+        return RecentOffer(self, self._log, self._rules.game.name, lambda recent: self._route(recent).reopen(recent))
 
-    def _reopen(self, recent: Recent) -> None:
+    def reopen(self, recent: Recent) -> None:
+        """Show a fight from the list of recent ones."""
         rules = self._rules if recent.game == self._rules.game.name.lower() else None
 
         def resume() -> None:
             try:
                 self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
-                self._headings = self._headings | self._own_headings  # for the next fight, tonight's are the ones
             except NeedsHouseRules as need:
-                why = str(need).split(" Pass ")[0]
                 raise BadInput(
-                    f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({why})"
+                    f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({need.reason})"
                 ) from None
+            self._is_reopened = True
 
         self._attempt(resume)
 
@@ -166,6 +207,16 @@ class Stepper(Panel):
                 if all(part in prepared.parts for part in journey.adventure.parts if callable(part)):
                     return journey
         return Journey.resume(file, rules, self._adventure)
+
+    def _resumed_part(self, file: Path) -> Fight:
+        """Open one log's fight, whether it stands alone or is a part of an adventure."""
+        with suppress(BadInput):
+            return Fight.resume(file, self._rules)
+        journey = self._resumed(file, self._rules)  # a rest needs its adventure's code
+        for part in journey.reached:
+            if journey.turn_to(part).path == file:
+                return journey.fight
+        raise BadInput(f"{file.name} is no longer a part of its adventure.")
 
     def _files_changed(self) -> None:
         if isinstance(self._screen, SetupScreen):
@@ -198,4 +249,4 @@ def _save_what_was_typed() -> None:
     for panel in list(Panel._open):
         if isinstance(panel, Stepper):
             with suppress(BadInput):
-                panel._leave()
+                panel.close_screen()

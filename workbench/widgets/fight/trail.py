@@ -28,6 +28,10 @@ class Trail:
     def can_go_on(self) -> bool:
         return self._journey.can_go_on
 
+    @property
+    def has_later_parts(self) -> bool:
+        return self._journey.part + 1 in self._journey.reached
+
     def go_back(self) -> None:
         self._turn_to(self._journey.part - 1)
 

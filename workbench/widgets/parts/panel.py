@@ -26,6 +26,7 @@ class Panel(w.VBox):
         self._style = box_class(w.HTML(f"<style>{render('style.css')}</style>"), "wb-style")
         self._notice, self._offered, self._pace = html(), row(), Pace()
         self._message = column(self._notice, self._offered, classes="wb-message")
+        self.error = ""  # the plain text of the error on show
         self._lock = threading.RLock()
         super().__init__([self._style, self._message])
         self.add_class("wb")
@@ -44,7 +45,7 @@ class Panel(w.VBox):
                 self._say(f"That went wrong. {type(error).__name__}: {error}", "error")
 
     def _say(self, text: str, tone: str = "good") -> None:
-        self._notice.value = notice(text, tone)
+        self._notice.value, self.error = notice(text, tone), text if tone == "error" else ""
         if self._offered.children:
             fill(self._offered, [])
 

@@ -1,0 +1,52 @@
+"""Works out which sides the setup screen suggests after a fight."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.core.lineup import Entrant
+from workbench.core.sheet import Character
+from workbench.play import Fight, Seat
+
+
+class NextFight(NamedTuple):
+    sides: Sequence[Sequence[Character | Entrant]]
+    fallen: Sequence[Seat] = ()  # the player may bring these along or leave them
+    remark: str = ""
+    has_survivors: bool = False
+
+
+def rematch(fight: Fight) -> NextFight:
+    """Suggest the same sides, as they were when the fight began."""
+    return NextFight([[each for each in side if not each.left] for side in fight.view.sides])
+
+
+def with_survivors(fight: Fight) -> NextFight:
+    """Suggest each side that has anyone left, with their wounds. The players' side, if beaten, starts afresh."""
+    up = fight.survivors(fallen=False)
+    standing, names = {each.side for each in up}, {each.name for each in up}
+    players = _players_sides(fight)
+    beaten = set() if players & standing else players
+    order = sorted(standing | beaten)
+    sides = [
+        fight.survivors(side, fallen=True)
+        if side in standing
+        else [replace(each, condition={}, place=None, left=False) for each in fight.view.sides[side]]
+        for side in order
+    ]
+    fallen = [
+        seat
+        for seat in fight.view.seats
+        if seat.fighter.side in standing and seat.fighter.name not in names and not seat.is_summoned
+    ]
+    remarks = [f"Side {order.index(side) + 1} was beaten, so it starts again unhurt." for side in sorted(beaten)]
+    return NextFight(sides, fallen, " ".join(remarks), has_survivors=True)
+
+
+def _players_sides(fight: Fight) -> set[int]:
+    """Return the sides that people run. If they run every side or none, the first is taken for the players'."""
+    view = fight.view
+    run_by_people = {
+        at for at, side in enumerate(view.sides) if any(view.control(each.name).by == "person" for each in side)
+    }
+    return run_by_people if 0 < len(run_by_people) < len(view.sides) else {0}

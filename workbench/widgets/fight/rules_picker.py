@@ -1,0 +1,45 @@
+"""The list of rules under which the next fight can be played."""
+
+import ipywidgets as w
+
+from workbench.core.files.shelf import variant_shelf
+from workbench.core.rules import Rules
+from workbench.play import Fight
+from workbench.widgets.parts.pieces import html, notice
+
+OUTDATED = "That fight had other rules. The next one uses the current rules, unless you pick the others below."
+
+
+class RulesPicker:
+    """Offers the panel's `own` rules, those of the `last` fight, and the saved variants.
+
+    The last fight's rules are the default, unless it `is_outdated`, which means that it is from another playtest.
+    """
+
+    def __init__(self, own: Rules, last: Fight | None, is_outdated: bool) -> None:
+        latest = last.view.latest_rules if last else own
+        self.game, self.remark = latest.game, html()
+        as_played = f"{latest.label}, as last played" if last and latest.label != "default" else latest.label
+        if own.game.name != latest.game.name or own == latest.replace():  # a copy leaves out a rest's code
+            self._offered = [(as_played, latest)]
+        elif is_outdated or own.label == latest.label:
+            self._offered = [(own.label, own), (f"older {latest.label}, as last played", latest)]
+            self.remark.value = notice(OUTDATED, "hint")
+        else:
+            self._offered = [(as_played, latest), (own.label, own)]
+        self._base = own if own.game.name == latest.game.name else latest  # it supplies a variant's house rules
+        self.default = self._offered[0][1]
+        self.dropdown = w.Dropdown(_dom_classes=("wb-variant",))
+        self.refresh()
+
+    @property
+    def picked(self) -> Rules:
+        key = self.dropdown.value
+        return self._offered[key][1] if isinstance(key, int) else type(self._base).load(key, self._base)
+
+    def refresh(self) -> None:
+        """List the variants that are on disk now, keeping the choice if it is still there."""
+        names = {at: label for at, (label, _) in enumerate(self._offered)} | variant_shelf(self.game.name).names()
+        chosen = self.dropdown.value
+        self.dropdown.options = [(f"Rules: {name}", key) for key, name in names.items()]
+        self.dropdown.value = chosen if chosen in names else 0

@@ -1,0 +1,110 @@
+"""The scrolling story of a fight, with the players' notes in their places."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import ipywidgets as w
+from markupsafe import Markup
+
+from workbench.core.game import standing_of
+from workbench.logs.columns import Record
+from workbench.play import ACTION, View
+from workbench.widgets.parts.pieces import box_class, column, fill, html, render
+
+NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
+BLOCK_LINES = 150
+BLOCKS_AT_ONCE = 60  # a story with more than these shows its earlier ones on request
+
+
+class StoryBox:
+    """The story is drawn in blocks, and only those that changed are drawn again, so a late step costs no more."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[int, tuple[w.HTML, object]] = {}  # by first line: the widget, and what it was drawn from
+        self._most = BLOCKS_AT_ONCE
+        self._view: tuple[View, int] | None = None
+        self._more = box_class(w.Button(description="Show earlier rounds"), "wb-quiet")
+        self._more.on_click(lambda _: self._show_more())
+        self._lines = column(classes="wb-story-lines")
+        # The outer box is laid out from the bottom up, which keeps it scrolled to the latest line.
+        self.box = column(column(self._lines, self._more, classes="wb-story"), classes="wb-story-box")
+
+    def show(self, view: View, last_step: int) -> None:
+        """Draw the story as far as the view. `last_step` is how far the fight itself has got."""
+        self._view = view, last_step
+        story, glossary, is_rest = view.lines, _glossary(view), bool(view.rest)
+        starts = _block_starts(story)
+        notes = _notes_by_block(view, last_step, [_moment(story[at]) for at in starts[1:]])
+        spans = list(enumerate(pairwise([*starts, len(story)])))
+        blocks = {}
+        for number, (start, end) in spans[-self._most :]:
+            widget, drawn_from = self._blocks.get(start) or (html(), None)
+            source = (story[start:end], notes.get(number, []), glossary)
+            if source != drawn_from:
+                round_before = _last_round_told(story, start)
+                told = render("story.html", lines=_lines(*source), round_before=round_before, is_rest=is_rest)
+                widget.value = told or (NOTHING_YET if len(spans) == 1 else "")
+            blocks[start] = widget, source
+        self._blocks = blocks
+        fill(self._lines, [widget for widget, _ in blocks.values()])
+        self._more.layout.display = None if len(spans) > self._most else "none"
+
+    def _show_more(self) -> None:
+        self._most += BLOCKS_AT_ONCE
+        if self._view:
+            self.show(*self._view)
+
+
+def _block_starts(story: Sequence[Record]) -> list[int]:
+    """Return where each block begins. A block does not end between an event and the rolls that it shows."""
+    starts = [0]
+    for usual in range(BLOCK_LINES, len(story), BLOCK_LINES):
+        nearby = range(usual, min(usual + BLOCK_LINES, len(story)))
+        starts += [at for at in nearby if story[at - 1]["kind"] not in ("roll", "choice")][:1]
+    return starts
+
+
+def _notes_by_block(view: View, last_step: int, later_blocks: list[tuple[int, int]]) -> dict[int, list[Record]]:
+    notes: dict[int, list[Record]] = {}
+    for note in view.feedback:
+        # A note on a step that has been undone stays in sight, at the end.
+        if note["kind"] == "note" and (step := min(note["step"], last_step)) <= view.steps:
+            placed = {**note, "step": step, "round": min(note["round"], view.round)}
+            notes.setdefault(bisect_right(later_blocks, _moment(placed)), []).append(placed)
+    return notes
+
+
+def _moment(line: Record) -> tuple[int, int]:
+    return line["round"], line["step"]
+
+
+def _glossary(view: View) -> dict[str, dict[str, Any]]:
+    rules = view.rules
+    return {name: {**dict(each), "standing": standing_of(rules, name)} for name, each in rules.game.glossary.items()}
+
+
+def _is_told(line: Record) -> bool:
+    return line["kind"] == "note" or (line["kind"] not in ("choice", "round", "scene") and bool(line["text"]))
+
+
+def _last_round_told(story: Sequence[Record], before: int) -> int:
+    return next((story[at]["round"] for at in reversed(range(before)) if _is_told(story[at])), 0)
+
+
+def _lines(story: Sequence[Record], notes: list[Record], glossary: dict[str, dict[str, Any]]) -> list[Record]:
+    lines: list[Record] = []
+    for line in filter(_is_told, sorted([*story, *notes], key=_moment)):
+        # An event shows the dice of its own action. Any other roll keeps a line of its own, which names who rolled.
+        rolls: list[Record] = []
+        while line["kind"] == "event" and lines and _is_roll_for(lines[-1], line):
+            rolls.insert(0, lines.pop())
+        blank = {"reason": "", "side": None, "text": "", "player": ""}
+        lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})
+    return lines
+
+
+def _is_roll_for(line: Record, event: Record) -> bool:
+    is_same_action = all(line.get(name) == event[name] for name in ("round", ACTION))
+    return line["kind"] == "roll" and not line["rule"] and is_same_action

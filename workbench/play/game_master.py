@@ -19,11 +19,13 @@ from workbench.core.values import assign, pieces_of, set_checked, values_of
 from workbench.play.stepping.carried import entrant_data
 from workbench.play.stepping.entries import Override
 from workbench.play.stepping.feedback import MOST_TEXT, checked_text
-from workbench.play.stepping.foresight import is_overwritten, roll_topics
+from workbench.play.stepping.foresight import is_never_read, is_overwritten, roll_topics
+from workbench.play.stepping.modifiers import amount_in_words
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
 MOST_CHANGES_TOLD = 6
+MOST_DICE_ADDED = 20
 
 
 class GameMaster(ABC):
@@ -45,13 +47,20 @@ class GameMaster(ABC):
 
     def modify(self, who: str | Fighter, amount: int, reason: str = "", roll: str = "") -> None:
         """Add to a fighter's next roll, or to their next one for `roll`, such as "attack"."""
-        fighter, amount = self.fighter(who), whole_number("amount", amount, -1000, 1000)
-        roll = checked_text("roll", roll).strip()
-        topics, is_all = roll_topics(self._timeline)
-        if roll and is_all and folded(roll) not in map(folded, topics):
-            warnings.warn(NoEffect(str(unknown("roll for", roll, topics))), stacklevel=2)
-        text = f"{amount:+} to {fighter.name}'s next {roll + ' ' if roll else ''}roll"
-        self._decree("modifier", text, reason, fighter.seat, amount=amount, roll=roll)
+        override = self._modifier("modifier", who, whole_number("amount", amount, -1000, 1000), reason, roll)
+        if amount and is_never_read(self._timeline, override):
+            why = "The rules read that roll's faces and not its total: add or remove dice instead."
+            warnings.warn(NoEffect(f"{override.text} does nothing. {why}"), stacklevel=2)
+        self._enter(override)
+
+    def add_dice(self, who: str | Fighter, count: int, reason: str = "", roll: str = "") -> None:
+        """Add dice to a fighter's next roll, or to their next one for `roll`. A negative count removes dice.
+
+        They are of the first kind in that roll, so one more on `2d20kh1+5` makes `3d20kh1+5`.
+        """
+        if not (count := whole_number("count", count, -MOST_DICE_ADDED, MOST_DICE_ADDED)):
+            raise BadInput("Say how many dice to add, or to remove with a minus.")
+        self._enter(self._modifier("dice", who, count, reason, roll))
 
     def set(self, who: str | Fighter, name: str, value: int | str, reason: str = "") -> None:
         """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone"."""
@@ -101,7 +110,13 @@ class GameMaster(ABC):
         return entrant.name
 
     def remove(self, who: str | Fighter, reason: str = "") -> None:
+        """Take a fighter out of the fight. `change_side` brings them back."""
         fighter = self.fighter(who)
+        moves = [each for each in self._table.waiting if each.topic in ("remove", "side") and each.seat == fighter.seat]
+        if moves and moves[-1].topic == "remove":
+            raise BadInput(f"{fighter.name} is already leaving, as soon as this action is over.")
+        if fighter.left and not moves:
+            raise BadInput(f"{fighter.name} has already left the fight.")
         self._decree("remove", f"{fighter.name} leaves the fight", reason, fighter.seat)
 
     def change_side(self, who: str | Fighter, side: int, reason: str = "") -> None:
@@ -136,6 +151,14 @@ class GameMaster(ABC):
         more = len(differences) - MOST_CHANGES_TOLD
         words = " ".join(differences[:MOST_CHANGES_TOLD])[:MOST_TEXT] + f" And {more:,} more." * (more > 0)
         self._decree("rules", f"From here on: {words}", reason, None, changes=content)
+
+    def _modifier(self, topic: str, who: str | Fighter, amount: int, reason: str, roll: str) -> Override:
+        fighter, roll = self.fighter(who), checked_text("roll", roll).strip()
+        topics, is_all = roll_topics(self._timeline)
+        if roll and is_all and folded(roll) not in map(folded, topics):
+            warnings.warn(NoEffect(str(unknown("roll for", roll, topics))), stacklevel=3)
+        text = f"{amount_in_words(topic, amount)} to {fighter.name}'s next {roll + ' ' if roll else ''}roll"
+        return self._override(topic, text, reason, fighter.seat, amount=amount, roll=roll)
 
     def _side(self, side: int) -> int:
         return whole_number(

@@ -18,6 +18,7 @@ from workbench.logs.recording import Recording
 from workbench.play.controls import Control
 from workbench.play.journal import Journal
 from workbench.play.stepping.foresight import roll_topics
+from workbench.play.stepping.modifiers import amount_in_words
 from workbench.play.stepping.questions import Question
 from workbench.play.stepping.screens import Slot, screen
 from workbench.play.stepping.timeline import Timeline
@@ -34,6 +35,7 @@ class Seat:
     is_down: bool
     is_summoned: bool
     modifiers: list[tuple[int, str]]  # amounts, and the roll that each waits for
+    added_dice: list[tuple[str, str]]  # the same for dice, with amounts such as "+2 dice"
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,11 @@ class View:
     def seats(self) -> list[Seat]:
         table = self._timeline.table
         state, asked = table.state, table.question and table.question.seat
+
+        def waiting(fighter: Any, topic: str) -> list[tuple[int, str]]:
+            mine = (each.details for each in state.modifiers if (each.seat, each.topic) == (fighter.seat, topic))
+            return [(details["amount"], details["roll"]) for details in mine]
+
         with designers_code():
             return [
                 Seat(
@@ -111,11 +118,8 @@ class View:
                     fighter.seat == asked,
                     not table.is_standing(fighter),
                     table._is_summoned(fighter),
-                    [
-                        (each.details["amount"], each.details["roll"])
-                        for each in state.modifiers
-                        if each.seat == fighter.seat
-                    ],
+                    waiting(fighter, "modifier"),
+                    [(amount_in_words("dice", amount), roll) for amount, roll in waiting(fighter, "dice")],
                 )
                 for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)
             ]

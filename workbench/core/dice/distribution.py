@@ -69,7 +69,7 @@ class Dice:
         # The odds wait until someone needs them, so that a long table of powers loads at once.
         if name not in Dice.__annotations__:
             raise AttributeError(name)
-        if (shared := _dice(self._term, self._round_up)) is not self:
+        if (shared := from_term(self._term, self._round_up)) is not self:
             getattr(shared, name)
             vars(self).update(vars(shared))
             return vars(self)[name]
@@ -84,7 +84,7 @@ class Dice:
             high=max(ways),
             mean=sum(total * count for total, count in ways.items()) / all_ways,
             outcomes=tuple(Outcome(total, count / all_ways) for total, count in ways.items()),
-            rounded_up=_dice(self._term, True) if "/" in str(self) else self,
+            rounded_up=from_term(self._term, True) if "/" in str(self) else self,
             _totals=tuple(ways),
             _ends=ends,
             _guide=tuple(bisect_right(ends, draw) for draw in range(0, DRAWS, 1 << GUIDE_SHIFT)),
@@ -127,7 +127,7 @@ class Dice:
             check_size(term)
         except BadInput as cause:
             raise BadInput(f"{self} cannot be rolled {count} times: {cause}.") from None
-        return _dice(term, self._round_up)
+        return from_term(term, self._round_up)
 
     def __str__(self) -> str:
         return str(self._term)
@@ -161,7 +161,7 @@ def together(dice: Sequence[Dice]) -> Dice:
     terms = [die.times(len(list(run)))._term for die, run in groupby(dice)]
     term = reduce(lambda so_far, more: Sum(so_far, "+", more), terms)
     check_size(term)
-    return _dice(term, False)
+    return from_term(term, False)
 
 
 def _added_up(term: Term, sign: int) -> list[Group | int | None]:
@@ -169,7 +169,7 @@ def _added_up(term: Term, sign: int) -> list[Group | int | None]:
     if isinstance(term, int):
         return [sign * term]
     if isinstance(term, Handful) and not term.target:
-        return [Group(_dice(replace(term, count=1, keep=0), False), term.count, term.keep, sign, len(term.faces))]
+        return [Group(from_term(replace(term, count=1, keep=0), False), term.count, term.keep, sign, len(term.faces))]
     if isinstance(term, Sum) and term.sign in "+-":
         return _added_up(term.left, sign) + _added_up(term.right, sign if term.sign == "+" else -sign)
     return [None]
@@ -184,7 +184,7 @@ def total_at(dice: Dice, draw: int) -> int:
 
 
 @lru_cache(maxsize=2048)
-def _dice(term: Term, round_up: bool) -> Dice:
+def from_term(term: Term, round_up: bool) -> Dice:
     dice = Dice.__new__(Dice)
     dice._term, dice._round_up = term, round_up
     return dice
@@ -192,7 +192,7 @@ def _dice(term: Term, round_up: bool) -> Dice:
 
 @lru_cache(maxsize=2048)
 def _read(text: str) -> Dice:
-    return _dice(parse(text), False)
+    return from_term(parse(text), False)
 
 
 @lru_cache(maxsize=2048)

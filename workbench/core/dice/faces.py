@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from workbench.core.dice.distribution import Dice
+from workbench.core.dice.display import merged, short_notation
+from workbench.core.dice.distribution import Dice, from_term
 from workbench.core.dice.notation import TYPOGRAPHY
 from workbench.core.dice.terms import D66, Handful, add_up, handfuls
 from workbench.core.errors import BadInput, quoted
@@ -30,7 +31,7 @@ def read_throw(dice: Dice, typed: object) -> Shown:
         typed = int(typed)
     text = "" if typed is None else str(typed).translate(TYPOGRAPHY).strip()
     if not text:
-        raise BadInput(f"Nothing was typed for {dice}, and a blank is not 0. Give {wanted(dice)}.")
+        raise BadInput(f"Nothing was typed for {short_notation(dice)}, and a blank is not 0. Give {wanted(dice)}.")
     groups = list(handfuls(dice._term))
     words = text.strip("[]").replace(",", " ").split()
     count = sum(group.count for group in groups)
@@ -43,10 +44,10 @@ def read_throw(dice: Dice, typed: object) -> Shown:
         is_count = isinstance(typed, int) and total in dice.ways and groups and groups[0].target
         if is_count or not (may_be_face and (_is_read_by_face(dice) or (total == 0 and 0 not in dice.ways))):
             if total not in dice.ways:
-                raise BadInput(f"{dice} cannot come to {total}. Give {wanted(dice)}.")
+                raise BadInput(f"{short_notation(dice)} cannot come to {total}. Give {wanted(dice)}.")
             return Shown(total)
     if not all(re.fullmatch(r"[-+]|[-+]?\d{1,9}", word) for word in words):
-        raise BadInput(f"{quoted(typed)} is not a roll of {dice}. Give {wanted(dice)}.")
+        raise BadInput(f"{quoted(typed)} is not a roll of {short_notation(dice)}. Give {wanted(dice)}.")
     if any(map(_has_tens, groups)):
         return _read_with_tens(dice, words, text.startswith("["))
     return _read_faces(dice, words)
@@ -65,9 +66,10 @@ def read_faces(dice: Dice, typed: object) -> Shown:
 
 
 def wanted_faces(dice: Dice) -> str:
-    groups = list(handfuls(dice._term))
+    groups = list(handfuls(merged(dice._term)))
     count = sum(group.count for group in groups)
-    order = f", in the order {' then '.join(map(str, groups))}" * (len(groups) > 1)
+    kinds = [short_notation(from_term(group, False)) for group in groups]
+    order = f", in the order {' then '.join(kinds)}" if len(groups) > 1 else ""
     return wanted(dice) if count == 1 else f"{'both' if count == 2 else f'all {count}'} faces{order}"
 
 
@@ -120,7 +122,8 @@ def _read_with_tens(dice: Dice, words: list[str], is_bracketed: bool) -> Shown:
     with suppress(BadInput):
         paired = _read_faces(dice, words, in_pairs=True)
     if paired.total != whole.total and not is_bracketed:
-        raise BadInput(f"For {dice}, that could be {whole.faces} or {paired.faces}. Type one of those, with brackets.")
+        either = f"{whole.faces} or {paired.faces}"
+        raise BadInput(f"For {short_notation(dice)}, that could be {either}. Type one of those, with brackets.")
     return whole
 
 
@@ -130,14 +133,13 @@ def _read_faces(dice: Dice, words: list[str], in_pairs: bool = False) -> Shown:
     def next_face(group: Handful) -> int:
         is_pair = in_pairs and _has_tens(group)
         if len(left) <= is_pair:
-            raise BadInput(
-                f"{len(words)} {'faces are' if words[1:] else 'face is'} too few for {dice}. Give {wanted(dice)}."
-            )
+            given = f"{len(words)} faces are" if words[1:] else f"{len(words)} face is"
+            raise BadInput(f"{given} too few for {short_notation(dice)}. Give {wanted(dice)}.")
         return _paired(dice, group, left.pop(), left.pop()) if is_pair else _face(dice, group, left.pop())
 
     thrown = _throw(dice, next_face)
     if left:
-        raise BadInput(f"{len(words)} faces are too many for {dice}. Give {wanted(dice)}.")
+        raise BadInput(f"{len(words)} faces are too many for {short_notation(dice)}. Give {wanted(dice)}.")
     return thrown
 
 
@@ -147,16 +149,16 @@ def _face(dice: Dice, group: Handful, word: str) -> int:
         face = len(group.faces)
     if face is None or face not in group.faces:
         digits = ", with digits from 1 to 6" if group.faces == D66 else ""
-        raise BadInput(
-            f"A die of {dice} cannot show {word}: its faces are {group.faces[0]} to {group.faces[-1]}{digits}."
-        )
+        faces = f"{group.faces[0]} to {group.faces[-1]}{digits}"
+        raise BadInput(f"A die of {short_notation(dice)} cannot show {word}: its faces are {faces}.")
     return face
 
 
 def _paired(dice: Dice, group: Handful, tens: str, units: str) -> int:
     if not re.fullmatch(r"\d0? \d", f"{tens} {units}"):
         example = "3 5 for 35" if group.faces == D66 else "70 3 for 73"
-        raise BadInput(f"{tens} {units} is not a roll of {dice}. Give the tens and then the units: {example}.")
+        advice = f"Give the tens and then the units: {example}."
+        raise BadInput(f"{tens} {units} is not a roll of {short_notation(dice)}. {advice}")
     return _face(dice, group, tens[0] + units)
 
 

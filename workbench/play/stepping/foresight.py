@@ -6,12 +6,15 @@ from collections.abc import Callable
 from workbench.core.code import source
 from workbench.core.errors import RuleError
 from workbench.core.values import values_of
+from workbench.logs.columns import Record
 from workbench.play.stepping.entries import Answer, Override
+from workbench.play.stepping.modifiers import UNREAD, fits
 from workbench.play.stepping.questions import Question, RollQuestion
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
 ROLLING = ("roll", "roll_on", "throw", "reroll")
+ROUNDS_AHEAD, STEPS_AHEAD = 2, 300
 
 
 def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
@@ -28,6 +31,33 @@ def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
     ]
     written = [str(node.value) for node in given if isinstance(node, ast.Constant)]
     return sorted({*topics, *written} - {"roll-off"}, key=str.casefold), all(trees) and len(written) == len(given)
+
+
+def is_never_read(timeline: Timeline, modifier: Override) -> bool:
+    """Return whether the rules ignore a modifier on every trial that reaches its roll: low, high and seeded."""
+    rolls = [roll for pick in (min, max, None) if (roll := _modified_roll(timeline, modifier, pick))]
+    return bool(rolls) and all(roll.get(UNREAD) for roll in rolls)
+
+
+def _modified_roll(timeline: Timeline, modifier: Override, pick: Callable[..., int] | None) -> Record | None:
+    """Play ahead to the end of the round in which a modifier is used, and return that roll's line of the story."""
+    steps, last_round = len(timeline.entries), timeline.table.round + ROUNDS_AHEAD
+
+    def found(table: SteppedTable) -> Record | None:
+        rolls = (line for line in table.lines if line["kind"] == "roll" and line["step"] > steps)
+        mine = (line for line in rolls if fits(modifier, line["seat"], line["topic"]))
+        return next((line for line in mine if line.get("modifier")), None)
+
+    def autopilot(question: Question, table: SteppedTable) -> Answer | None:
+        roll = found(table)
+        if table.round > (roll["round"] if roll else last_round) or table.step > steps + STEPS_AHEAD:
+            return None
+        return question.extreme(pick) if pick and isinstance(question, RollQuestion) else question.automatic()
+
+    try:
+        return found(timeline.rehearse(more=[modifier], autopilot=autopilot))
+    except RuleError:  # the trial's dice may never be rolled in the real fight
+        return None
 
 
 def is_overwritten(timeline: Timeline, override: Override) -> bool:

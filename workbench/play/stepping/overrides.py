@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, condition, fields_by_name
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, seated
@@ -16,8 +15,9 @@ from workbench.core.values import assign
 from workbench.play.stepping.carried import entrant_from
 from workbench.play.stepping.entries import Override
 
-TOPICS = ("modifier", "set", "action", "add", "remove", "side", "rules", "end")
-AT_ONCE = ("modifier", "end")  # the rest wait for a pause between actions, or they would break checks already made
+TOPICS = ("modifier", "dice", "set", "action", "add", "remove", "side", "rules", "end")
+# The others wait for a pause between actions, because they could break checks that the rules have already made.
+AT_ONCE = ("modifier", "dice", "end")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
     details = override.details
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
     match override.topic:
-        case "modifier":
+        case "modifier" | "dice":
             return replace(state, modifiers=(*state.modifiers, override))
         case "set":
             assign(scene if fighter is None else fighter, details["name"], details["value"], book.game.places)
@@ -56,10 +56,6 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
             _refit(book, state, rules, fighters, scene)
             return replace(state, rules=rules)
     return state
-
-
-def fits(modifier: Override, topic: str) -> bool:
-    return not modifier.details["roll"] or folded(modifier.details["roll"]) == folded(topic)
 
 
 def subject(override: Override, fighters: Sequence[Fighter]) -> tuple[str | None, int | None]:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice, as_dice, together
+from workbench.core.dice.resizing import has_dice, resized
+from workbench.core.dice.throw import ANY, Throw
 from workbench.core.fighter import Fighter
 from workbench.core.figures.keys import LEFT, VALUE, end_values
 from workbench.core.figures.watching import Watching
@@ -15,10 +18,11 @@ from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named, sentence
-from workbench.core.table import DRAW, UNFINISHED
+from workbench.core.table import DRAW, NO_DICE, UNFINISHED
 from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
 from workbench.play.stepping.entries import Answer, Entry, Override
+from workbench.play.stepping.modifiers import TrackedThrow, amount_in_words, fits, mark_unread
 from workbench.play.stepping.old_dice import as_played
 from workbench.play.stepping.overrides import Amendments
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
@@ -74,6 +78,8 @@ class SteppedTable(Narrator, Watching[Any]):
         self._idle: set[int] = set()  # seats with nothing to do this round
         self._noticed: dict[int, Counter[str]] = defaultdict(Counter)  # in this round, by seat
         self._autopilot = autopilot
+        self._more_dice = 0  # what the game master added to the throw in progress
+        self._tracked_rolls: list[Record] = []
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
         self._ours = {*vars(self), "_ours"}
         vars(self).update(games_own)
@@ -144,12 +150,29 @@ class SteppedTable(Narrator, Watching[Any]):
     def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
         declared = [self.state.rules, *(each.sheet for each in self.state.entrants)]
         dice = as_played(as_dice(dice), times, self.entries, self.step, declared)
+        dice, times, more = self._resized(who, topic, dice, times)
         rolled = super().roll(who, topic, dice, times)
         if times < 1 or dice.low == dice.high:
             return rolled
         dice = dice.times(times) if times > 1 else dice
-        answer = self._ask_roll(who, topic, f"{who.name} rolls {dice} for {topic}", dice, rolled)
-        return int(answer.value + self._modified(who, answer, str(answer.value)))
+        answer = self._ask_roll(who, topic, f"{who.name} rolls {short_notation(dice)} for {topic}", dice, rolled)
+        return int(answer.value + self._modified(who, answer, str(answer.value), more))
+
+    def throw(
+        self, who: Any, topic: str, dice: Dice | str, times: int = 1, plus: Dice | str = NO_DICE, plus_times: int = 1
+    ) -> Throw:
+        has_others = plus_times > 0 and has_dice(as_dice(plus))
+        dice, times, self._more_dice = self._resized(who, topic, as_dice(dice), times, has_others)
+        throw = super().throw(who, topic, dice, times, plus, plus_times)
+        self._more_dice = 0
+        return self._tracked(throw, []) if throw.modifier else throw
+
+    def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
+        first, lines = (throw.untracked, throw.lines) if isinstance(throw, TrackedThrow) else (throw, [])
+        again = super().reroll(who, topic, first, keep, most)
+        if again.modifier != first.modifier:
+            return self._tracked(again, lines)
+        return TrackedThrow(again, lines) if lines else again
 
     def ask(self, who: Any, topic: str, stand_in: str) -> str:
         prompt = self._prompt(who, topic, "{who}: " + topic)
@@ -159,7 +182,8 @@ class SteppedTable(Narrator, Watching[Any]):
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         values = {name: named(value) for name, value in numbers.items()}
-        text = sentence(story, {"who": who.name, **values})
+        dice = {name: short_notation(value) for name, value in numbers.items() if isinstance(value, Dice)}
+        text = sentence(story, {"who": who.name, **values, **dice})
         own = {name if name in ("target", "rule") else column_for(name): value for name, value in values.items()}
         self.told += 1
         if event == "idle":
@@ -207,11 +231,11 @@ class SteppedTable(Narrator, Watching[Any]):
         if not dice:
             return [], 0
         pool, cast = together(dice), tuple(zip(dice, each, strict=True))
-        prompt = f"{who.name} rolls {pool} for {topic}"
+        prompt = f"{who.name} rolls {short_notation(pool)} for {topic}"
         if showing:
             prompt += f", in place of the {' '.join(map(str, showing))}"
         answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, _is_reroll=bool(showing))
-        return list(answer.each), self._modified(who, answer, " ".join(map(str, answer.each)))
+        return list(answer.each), self._modified(who, answer, " ".join(map(str, answer.each)), self._more_dice)
 
     def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:
         dealt, places = super()._deal(who, topic, deck, pile), {deck.cards[at].name: at for at in pile}
@@ -235,6 +259,7 @@ class SteppedTable(Narrator, Watching[Any]):
 
     def _pause(self) -> None:
         self.pauses += 1
+        mark_unread(self._tracked_rolls)
         while self.waiting or self._hears_override(at_pause=True):
             if self.waiting:
                 self._apply(self.waiting.pop(0))
@@ -275,18 +300,45 @@ class SteppedTable(Narrator, Watching[Any]):
         draw = (rolled, self._key + self._draws)
         return self._ask(RollQuestion(who.name, topic, prompt, dice, seat=who.seat, _rolled=draw, **more))
 
-    def _modified(self, who: Any, answer: Answer, shown: str) -> int:
-        """Write a roll, using up whatever the game master has added to it, and give that."""
-        mine = [each for each in self.state.modifiers if each.seat == who.seat and overrides.fits(each, answer.topic)]
-        if mine:
-            self.state = replace(self.state, modifiers=tuple(each for each in self.state.modifiers if each not in mine))
-        modifier = int(sum(each.details["amount"] for each in mine))
-        story = f"{who.name} rolls {shown} for {answer.topic}" + f", with {modifier:+} from the game master" * bool(
-            mine
-        )
+    def _modifiers(self, kind: str, who: Any, topic: str) -> list[Override]:
+        return [each for each in self.state.modifiers if each.topic == kind and fits(each, who.seat, topic)]
+
+    def _use_up(self, modifiers: list[Override]) -> int:
+        """Remove these modifiers from those that are waiting, and return their sum."""
+        if modifiers:
+            left = tuple(each for each in self.state.modifiers if each not in modifiers)
+            self.state = replace(self.state, modifiers=left)
+        return int(sum(each.details["amount"] for each in modifiers))
+
+    def _resized(self, who: Any, topic: str, dice: Dice, times: int, has_others: bool = False) -> tuple[Dice, int, int]:
+        """Apply any dice that the game master added or removed. Return the dice, their multiple, and the change."""
+        while True:
+            # An empty pool is not "the next roll", so it only gains dice that were meant for its topic.
+            waiting = self._modifiers("dice", who, topic)
+            mine = [each for each in waiting if has_dice(dice) and (times > 0 or each.details["roll"])]
+            more = sum(each.details["amount"] for each in mine)
+            pool, count = (resized(dice, times, more), 1) if more else (dice, times)
+            # Overrides that follow in the list were made at this roll's question, if it has one.
+            is_asked = has_others or (count > 0 and pool.low != pool.high)
+            if not (is_asked and self._hears_override(at_pause=False)):
+                return pool, count, self._use_up(mine)
+
+    def _modified(self, who: Any, answer: Answer, shown: str, more_dice: int) -> int:
+        """Write a roll in the story. Use up any number that the game master has added to it, and return that."""
+        mine = self._modifiers("modifier", who, answer.topic)
+        modifier = self._use_up(mine)
+        given = [amount_in_words("dice", more_dice)] if more_dice else []
+        given += [amount_in_words("modifier", modifier)] if mine else []
+        story = f"{who.name} rolls {shown} for {answer.topic}"
+        story += f", with {' and '.join(given)} from the game master" if given else ""
         data = {"data": {"each": list(answer.each)}} if answer.each else {}
         self._write_answer(answer, story, modifier=modifier if mine else None, **data)
         return modifier
+
+    def _tracked(self, throw: Throw, earlier: Sequence[Record]) -> Throw:
+        """Track a throw whose roll, the story's last line, has just taken a modifier."""
+        self._tracked_rolls.append(self.lines[-1])
+        return TrackedThrow(throw, [*earlier, self.lines[-1]])
 
     def _ask(self, question: Question) -> Answer:
         while self._hears_override(at_pause=False):

@@ -28,6 +28,7 @@ class GameMasterDrawer(Drawer):
         super().__init__(panel, fight, changed)
         self._forms: dict[str, Callable[[], Form]] = {
             "Modify a roll": self._modify,
+            "Add or remove dice": self._add_dice,
             "Set a value": self._set,
             "Free action": self._act,
             "Add a fighter": self._add,
@@ -60,10 +61,10 @@ class GameMasterDrawer(Drawer):
         fill(self._form, [*fields, reason, self._panel._paced("Apply", apply, "wb-primary")])
         self._drawn = self._fight.steps
 
-    def _fighters(self) -> Any:
-        question = self._fight.question
-        names = [fighter.name for fighter in self._fight.fighters]
-        return w.Dropdown(options=names, value=question.fighter if question else names[0])
+    def _fighters(self, only_present: bool = False) -> Any:
+        question, fighters = self._fight.question, self._fight.fighters
+        names = [each.name for each in fighters if not (only_present and each.left)] or [fighters[0].name]
+        return w.Dropdown(options=names, value=question.fighter if question and question.fighter in names else names[0])
 
     def _sides(self, with_new: bool = True) -> list[tuple[str, int]]:
         sides = range(max(fighter.side for fighter in self._fight.fighters) + 1)
@@ -72,14 +73,20 @@ class GameMasterDrawer(Drawer):
         )
 
     def _modify(self) -> Form:
-        who, amount = self._fighters(), text_box("+2 or -1", classes="wb-short")
+        return self._change_roll("+2 or -1", self._fight.modify)
+
+    def _add_dice(self) -> Form:
+        return self._change_roll("+2 or -1 dice", self._fight.add_dice)
+
+    def _change_roll(self, example: str, change: Callable[[str, int, str, str], None]) -> Form:
+        who, amount = self._fighters(), text_box(example, classes="wb-short")
         topics, question = self._fight.view.rolls, self._fight.question
         likely = ["attack", *([question.topic] if question and question.dice else []), ""]
         roll = w.Dropdown(
             options=[*((f"on their next {topic} roll", topic) for topic in topics), ("on their very next roll", "")],
             value=next(each for each in likely if each in (*topics, "")),
         )
-        return [who, amount, roll], lambda reason: self._fight.modify(who.value, _number(amount), reason, roll.value)
+        return [who, amount, roll], lambda reason: change(who.value, _number(amount), reason, roll.value)
 
     def _set(self) -> Form:
         who, name = self._fighters(), w.Dropdown()
@@ -134,7 +141,7 @@ class GameMasterDrawer(Drawer):
         return [who, side], say
 
     def _remove(self) -> Form:
-        who = self._fighters()
+        who = self._fighters(only_present=True)
         return [who], lambda reason: self._fight.remove(who.value, reason)
 
     def _bring_back(self) -> Form:

@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as w
 from markupsafe import Markup, escape
 
+from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice
 from workbench.play import Fight, Question, Slot, slots
 from workbench.widgets.fight.answer_forms import FORMS, OptionsForm, TypedForm
@@ -133,7 +134,7 @@ class QuestionForm:
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
         for line, question, slot in zip(self._spare, asked, self._dice_slots(), strict=False):
             label, box = line.children
-            about = f"{question.topic} · {question.dice}" if question.dice else question.topic
+            about = f"{question.topic} · {short_notation(question.dice)}" if question.dice else question.topic
             label.value = str(LABEL.format(question.fighter, json.dumps(form.keys(question)), about))
             with box.hold_sync():
                 box.value, box.tooltip = self._dice.get(slot, ""), question.hint

@@ -1,7 +1,7 @@
-"""`builder`: a character sheet as a form, with what follows from it alongside."""
+"""The character builder, which shows a sheet as a form, with the figures that follow from it alongside."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,50 +9,62 @@ from typing import Any
 import ipywidgets as w
 
 from workbench.analysis.display.pages import page
-from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.fields import Declared, cell_text
-from workbench.core.fighter import Fighter
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import file_stem
-from workbench.core.game import Game, everybody
+from workbench.core.game import everybody
 from workbench.core.lineup import as_entrant
-from workbench.core.model import fields_of, plain
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, saved_characters
-from workbench.core.views import Chances
-from workbench.simulation.exact.enumeration import EnumeratedTable
-from workbench.widgets.parts.inputs import Input, Inputs
+from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, download, fill, html, notice, render, row
+from workbench.widgets.sheets.mending import describe, leftover_line, misfit_line, text_editor
+from workbench.widgets.sheets.misfits import find_misfits
+from workbench.widgets.sheets.salvage import Leftover, Salvage, moved, salvage, salvage_file
+from workbench.widgets.sheets.sheet_draft import FormState, SheetDraft
+from workbench.widgets.sheets.summary import form_fields, sheet_facts, sheet_lines
 
 UNNAMED = "New character"
 
 
 def builder(rules: Rules, character: Character | None = None) -> "Builder":
-    """A character builder for any game. Saved characters go to characters/GAME/, where the stepper finds them."""
+    """Show a character builder for any game. It saves to characters/GAME/, where the stepper finds the characters."""
     return Builder(checked_rules(rules), character)
 
 
 class Builder(Panel):
     def __init__(self, rules: Rules, character: Character | None) -> None:
-        self._rules, self._book = rules, Rulebook(rules)
-        self._opened = as_entrant(rules, character, 0).sheet if character else _blank(rules)
+        self._rules, self._book, self._shelf = rules, Rulebook(rules), character_shelf(rules.game.name)
+        self._first = _whole(as_entrant(rules, character, 0).sheet) if character else _blank(rules)
         super().__init__()
+        self._state = self._first  # as it was when the form was last drawn
+        self._draft = SheetDraft(rules.game.character, character.name if character else "")
         self._controls: dict[str, Input] = {}
-        self._kept: dict[str, Any] = {}  # the form as it was when opened or last saved
+        self._unchanged: dict[str, Any] | None = None  # the form's values when it was opened or last saved
+        self._misfits: dict[Path, str] = {}
+        self.problem = ""  # why the form's values make no sheet, or the sheet no fighter
         self._form, self._summary, self._print = column(classes="wb-form"), html(classes="wb-summary"), html()
+        self._question, self._draft_offer = column(), column()
+        self._misfit_list, self._text_editor, self._leftovers = column(), column(), column()
         self._picker = self._watch(w.Dropdown(), self._open_picked)
         title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
-        self._remove = self._paced("Delete", self._delete, "wb-quiet")
+        self._remove = self._paced("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self._paced("Save character", self._save, "wb-primary"), self._print, self._remove)
         beside = column(self._summary, actions, self._message, classes="wb-beside")
-        self.children = [self._style, row(title, self._picker), row(self._form, beside, classes="wb-split")]
+        above = self._question, self._draft_offer, self._misfit_list, self._text_editor, self._leftovers
+        form = row(self._form, beside, classes="wb-split")
+        self.children = [self._style, form_style(), row(title, self._picker), *above, form]
         self.add_class("wb-builder")
         self._files_changed()
-        self._open_sheet(self._opened)
+        self._open_form(self._first)
+        if draft := self._draft.read():
+            if character:  # the one that was passed in must be the one on show
+                self._offer_draft(draft)
+            else:
+                self._restore(draft)
 
     @property
     def character(self) -> Character:
@@ -62,137 +74,236 @@ class Builder(Panel):
     def _entered(self) -> dict[str, Any]:
         return {name: control.read() for name, control in self._controls.items()}
 
+    def _current(self) -> FormState:
+        return self._state._replace(contents=Salvage(self._entered(), self._state.contents.leftovers))
+
+    # The form
+
     def _follow(self, rules: Rules) -> None:
-        """Build for other rules of the same game, unless the form is in no state to be carried over."""
-        with suppress(BadInput):
-            if rules.game.name == self._rules.game.name and rules != self._rules:
-                sheet, kept, opened = as_entrant(rules, self.character, 0).sheet, self._kept, self._opened
-                self._rules, self._book = rules, Rulebook(rules)
-                self._open_sheet(sheet)
-                self._kept, self._opened = kept, opened
+        """Switch to other rules of the same game, keeping what is in the form."""
+        if rules.game.name == self._rules.game.name and rules != self._rules:
+            state, is_saved = self._current(), self._entered() == self._unchanged
+            contents = salvage(rules.game.character, state.contents.values)
+            contents.leftovers += state.contents.leftovers
+            self._rules, self._book = rules, Rulebook(rules)
+            self._files_changed()
+            self._open_form(state._replace(contents=contents), is_saved)
 
-    def _files_changed(self) -> None:
-        self._roster, _ = everybody(self._rules.game)
-        self._picker.options = [("Start from…", None), *((name, name) for name in self._roster)]
-        self._picker.index = 0
-        self._saved = character_shelf(self._rules.game.name).names()
-        self._offer_delete()
+    def _open_form(self, state: FormState, is_saved: bool = True) -> None:
+        kind, contents = self._rules.game.character, state.contents
+        inputs = Inputs(self, self._rules, self._edited, lambda name: self._entered().get(name))
+        fields, self._state = form_fields(kind), state
+        values = {each.name: inputs.value_or_default(kind, each.name, contents.values) for each in fields}
+        self._controls = {each.name: inputs.make(each, values[each.name]) for each in fields}
+        fill(self._form, [inputs.labelled(each, self._controls[each.name]) for each in fields])
+        self._unchanged = self._entered() if is_saved else None
+        fill(self._question, [])
+        self._show_mending()
+        self._refresh()
 
-    def _offer_delete(self) -> None:
-        self._remove.layout.display = None if self._controls and self._file() else "none"
-
-    def _file(self) -> Path | None:
-        name = self._controls["name"].read().strip()
-        return next((file for file, each in self._saved.items() if each == name), None)
-
-    def _open_picked(self) -> None:
-        if label := self._picker.value:
-            self._picker.index = 0
-            load = partial(self._open_sheet, self._roster[label])
-            if self._entered() == self._kept:
-                load()
-            else:
-                self._confirm(f"The sheet has changes that are not saved. Open {label} anyway?", "Discard them", load)
-
-    def _open_sheet(self, sheet: Character) -> None:
-        self._opened = sheet
-        controls = Inputs(self, self._rules, self._refresh, lambda name: self._controls[name].read())
-        fields = _in_order(type(sheet))
-        self._controls = {field.name: controls.make(field, getattr(sheet, field.name)) for field in fields}
-        fill(self._form, [controls.labelled(field, self._controls[field.name]) for field in fields])
-        self._kept = self._entered()
+    def _edited(self) -> None:
+        if self._entered() == self._unchanged:
+            self._draft.discard()
+        else:
+            self._draft.write(self._current())
         self._refresh()
 
     def _refresh(self) -> None:
         self._offer_delete()
         try:
             sheet = self.character
-            facts = self._facts(sheet)
+            facts = sheet_facts(self._rules, self._book, sheet)
         except (BadInput, RuleError) as problem:
-            self._summary.value, self._print.value = notice(str(problem), "error"), ""
+            self.problem = str(problem)
+            self._summary.value, self._print.value = notice(self.problem, "error"), ""
             return
+        self.problem = ""
         self._summary.value = render("summary.html", **facts)
-        printed = render("sheet.html", name=sheet.name, game=self._rules.game.title, lines=_lines(sheet), **facts)
+        printed = render("sheet.html", name=sheet.name, game=self._rules.game.title, lines=sheet_lines(sheet), **facts)
         content = page(sheet.name, printed, compact=False).encode()
         self._print.value = download("Sheet to print", f"{file_stem(sheet.name)}.html", content, "text/html")
 
-    def _facts(self, sheet: Character) -> dict[str, Any]:
-        rules, book = self._rules, self._book
-        fighter = book.fighter(rules, sheet)
-        with designers_code():
-            budget, derived = book.budget(rules, sheet), dict(book.derived(rules, sheet, fighter))
-        odds = {}
-        for label, chances in list(derived.items()):
-            if isinstance(chances, Chances):
-                odds[label] = self._odds(fighter, derived.pop(label))
-        return {"budget": budget, "remarks": book.remarks(rules, sheet), "derived": derived, "odds": odds}
+    def _open_picked(self) -> None:
+        if label := self._picker.value:
+            self._picker.index = 0
+            self._ask_to_open(label, _whole(self._roster[label]))
 
-    def _odds(self, fighter: Fighter, chances: Chances) -> dict[Any, float]:
-        with designers_code():
-            scene = self._book.scene(self._rules, [fighter])
-        table = EnumeratedTable(
-            self._book, self._rules, [fighter], lambda _, after: getattr(after[0], chances.value), scene=scene
+    def _ask_to_open(self, name: str, state: FormState) -> None:
+        def discard_and_open() -> None:
+            self._discard_draft()
+            self._open_form(state)
+
+        if self._entered() == self._unchanged:
+            self._open_form(state)
+        else:
+            self._ask_above(
+                f"The sheet has changes that are not saved. Open {name} anyway?", "Discard them", discard_and_open
+            )
+
+    def _ask_above(self, question: str, label: str, action: Callable[[], object]) -> None:
+        """Ask at the top of the panel, because on a phone the usual place for questions is below the whole form."""
+
+        def agree() -> None:
+            fill(self._question, [])
+            action()
+
+        buttons = self._paced(label, agree, "wb-danger"), self._paced("Cancel", partial(fill, self._question, []))
+        fill(self._question, [html(notice(question, "warning")), row(*buttons)])
+
+    # The draft
+
+    def _offer_draft(self, draft: FormState) -> None:
+        name = draft.contents.values.get("name", UNNAMED)
+        said = html(notice(f"There are unsaved changes to {name} from earlier.", "hint"), "wb-grow wb-said")
+        restore = self._paced("Bring them back", partial(self._restore, draft))
+        fill(self._draft_offer, [row(said, restore, self._paced("Forget them", self._forget_offer, "wb-quiet"))])
+
+    def _forget_offer(self) -> None:
+        fill(self._draft_offer, [])
+        self._edited()
+
+    def _restore(self, draft: FormState) -> None:
+        self._open_form(draft, is_saved=False)
+        self._draft.write(self._current())
+        said = html(
+            notice("This is your draft from earlier. It is not saved as a character yet.", "hint"), "wb-grow wb-said"
         )
-        return {value: float(chance) for value, chance in sorted(table.chances(chances.rule).items())}
+        again = self._paced("Start again", partial(self._ask_to_open, "a fresh one", self._first), "wb-quiet")
+        fill(self._draft_offer, [row(said, again)])
+
+    def _discard_draft(self) -> None:
+        self._draft.discard()
+        fill(self._draft_offer, [])
+
+    # Mending
+
+    def _name_in(self, file: Path) -> str:
+        return self._saved.get(file) or file.name
+
+    def _show_mending(self) -> None:
+        (contents, _, mending), kind = self._state, self._rules.game.character
+        lines = [
+            misfit_line(self, self._name_in(file), reason, partial(self._mend, file))
+            for file, reason in self._misfits.items()
+            if file != mending
+        ]
+        fill(self._misfit_list, lines)
+        parts = []
+        if mending:
+            reason = self._misfits.get(mending, "")
+            parts.append(html(f"Mending {self._name_in(mending)}. {reason} Put it right, then save.", "wb-heading"))
+        if contents.leftovers:
+            parts.append(html("These values have no place on the sheet now:"))
+            parts += [leftover_line(self, kind, each, self._move) for each in contents.leftovers]
+        fill(self._leftovers, [column(*parts, classes="wb-mending")] if parts else [])
+
+    def _mend(self, file: Path) -> None:
+        close = partial(fill, self._text_editor, [])
+
+        def reopen() -> None:
+            self._announce_files()
+            self._mend(file)
+
+        try:
+            contents = salvage_file(self._rules.game.character, file)
+        except BadInput:
+            more: dict[str, Callable[[], object]] = {
+                "Delete the file": partial(self._delete, file, True),
+                "Close": close,
+            }
+            fill(self._text_editor, [text_editor(self, self._shelf, file, reopen, more)])
+            return
+        close()
+        opened = saved_characters(self._rules.game.character)[0].get(file)
+        self._ask_to_open(self._name_in(file), FormState(contents, opened, file if file in self._misfits else None))
+
+    def _move(self, leftover: Leftover, place: str) -> None:
+        state = self._current()
+        contents = moved(self._rules.game.character, state.contents, leftover, place)
+        self._open_form(state._replace(contents=contents), is_saved=False)
+        self._draft.write(self._current())
+
+    # Files
+
+    def _files_changed(self) -> None:
+        self._roster, _ = everybody(self._rules.game)
+        self._picker.options = [("Start from…", None), *((name, name) for name in self._roster)]
+        self._picker.index = 0
+        self._saved = self._shelf.names()
+        before, self._misfits = self._misfits, find_misfits(self._rules, self._book)
+        if self._state.mending and self._state.mending not in self._misfits:  # it was mended or deleted elsewhere
+            self._state = self._state._replace(mending=None)
+        if self._misfits != before:
+            self._show_mending()
+        self._offer_delete()
+
+    def _offer_delete(self) -> None:
+        self._remove.layout.display = None if self._controls and self._file() else "none"
+
+    def _file(self) -> Path | None:
+        """Return the file that is being mended, or else the one that holds the name in the form."""
+        name = str(self._controls["name"].read()).strip()
+        return self._state.mending or next((file for file, each in self._saved.items() if each == name), None)
 
     def _save(self) -> None:
         sheet = self.character
-        file = character_shelf(self._rules.game.name).holding(sheet.name)
+        if leftovers := self._state.contents.leftovers:
+            question = f"These values have no place on the sheet: {'; '.join(map(describe, leftovers))}."
+            self._confirm(question, "Save without them", partial(self._save_unless_taken, sheet))
+        else:
+            self._save_unless_taken(sheet)
+
+    def _save_unless_taken(self, sheet: Character) -> None:
+        file, mending = self._shelf.holding(sheet.name), self._state.mending
         saved = saved_characters(type(sheet))[0].get(file) if file else sheet
-        is_own = saved == self._opened and sheet.name != UNNAMED
-        if saved == sheet or is_own:
-            self._write(sheet)
+        is_own = saved is not None and saved == self._state.opened and sheet.name != UNNAMED
+        if mending and (not file or self._saved.get(mending) == sheet.name):
+            self._write(sheet, mending)
+        elif saved == sheet or is_own:
+            self._write(sheet, file)
         else:
             question = f"A different {sheet.name} is already saved. Replace them, or cancel and change the name."
-            self._confirm(question, f"Replace {sheet.name}", lambda: self._write(sheet))
+            self._confirm(question, f"Replace {sheet.name}", lambda: self._write(sheet, file))
 
-    def _write(self, sheet: Character) -> None:
-        path = sheet.save()
-        self._opened, self._kept = sheet, self._entered()
+    def _write(self, sheet: Character, file: Path | None) -> None:
+        kept = f" The old file is kept as {shown(self._shelf.back_up(file))}." if file and file in self._misfits else ""
+        path = sheet.save(file)
+        self._state, self._unchanged = _whole(sheet), self._entered()
+        self._discard_draft()
         self._announce_files()
-        listed = f", as “{sheet.name} (saved)”" * (sheet.name in self._rules.game.roster)
-        self._say(f"Saved as {shown(path)}. {sheet.name} can now be picked for a fight{listed}.")
+        self._show_mending()
+        listed = f", as “{sheet.name} (saved)”" if sheet.name in self._rules.game.roster else ""
+        self._say(f"Saved as {shown(path)}. {sheet.name} can now be picked for a fight{listed}.{kept}")
 
-    def _delete(self) -> None:
+    def _delete(self, file: Path | None, is_asked_above: bool = False) -> None:
         def delete(file: Path) -> None:
-            kept = character_shelf(self._rules.game.name).delete(file)
+            kept = self._shelf.delete(file)
+            fill(self._text_editor, [])
             self._announce_files()
             self._say(f"Deleted. The file is kept as {shown(kept)}.")
 
-        if file := self._file():
-            self._confirm(f"Delete the saved {self._saved[file]}?", "Delete them", lambda: delete(file))
+        if file:
+            ask = self._ask_above if is_asked_above else self._confirm
+            ask(f"Delete the saved {self._name_in(file)}?", "Delete them", lambda: delete(file))
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
-        sheet, rows = self._opened, _lines(self._opened)
+        sheet, rows = self._state.opened, []
         try:
-            facts = self._facts(sheet)
+            sheet = sheet or self.character
+            rows += sheet_lines(sheet)
+            facts = sheet_facts(self._rules, self._book, sheet)
             rows += [*map(list, facts["derived"].items()), *(["Remark", remark.text] for remark in facts["remarks"])]
         except (BadInput, RuleError) as problem:
             rows.append(["Problem", str(problem)])
-        return "Character builder", [sheet.name, ""], rows
+        return "Character builder", [sheet.name if sheet else UNNAMED, ""], rows
 
 
-def _blank(rules: Rules) -> Character:
-    game: Game = rules.game
-    return game.character(name=UNNAMED, tactic=next(iter(rules.tactics)))
+def _whole(sheet: Character) -> FormState:
+    return FormState(Salvage(dict(sheet)), sheet)
 
 
-def _in_order(kind: type[Character]) -> list[Declared]:
-    name, tactic, *own = fields_of(kind).values()
-    return [name, *own, replace(tactic, about=replace(tactic.about, table="tactics"))]
-
-
-def _lines(sheet: Character) -> list[list[Any]]:
-    """What is on the sheet, in words."""
-
-    def words(field: Declared, value: Any) -> str:
-        if isinstance(value, dict):
-            return ", ".join(f"{key} {words(field, each)}" for key, each in value.items())
-        if field.row:
-            return ", ".join(each["name"] for each in value)
-        rung = value - field.bounds[0] if type(value) is int else -1
-        return f"{value} {field.about.ladder[rung]}" if 0 <= rung < len(field.about.ladder) else str(cell_text(value))
-
-    values = plain(sheet)
-    fields = [field for field in _in_order(type(sheet))[1:] if values[field.name] or field.about.is_level]
-    return [[field.label, words(field, values[field.name])] for field in fields]
+def _blank(rules: Rules) -> FormState:
+    values = {"name": UNNAMED, "tactic": next(iter(rules.tactics))}
+    with suppress(BadInput):  # a field with no default gets a starting value in the form
+        return _whole(rules.game.character(**values))
+    return FormState(Salvage(values))

@@ -21,12 +21,13 @@ from workbench.core.files.variants import variant_doubts
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
+from workbench.widgets.editor.gear_picker import GearPicker
 from workbench.widgets.editor.live_comparison import LiveComparison
 from workbench.widgets.editor.measure_picker import MeasurePicker
 from workbench.widgets.editor.table_editor import table_input
 from workbench.widgets.fight.stepper import stepper
 from workbench.widgets.parts.head_counts import HeadCounts, first_sides
-from workbench.widgets.parts.inputs import Input, Inputs
+from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, notice, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
@@ -61,6 +62,7 @@ class RuleEditor(Panel):
             else SidePicker(self, lineup.rules.game, lineup.sides, self._new_matchup)
         )
         self._measures = MeasurePicker(self, lineup.measures, self._new_matchup)
+        self._gear = GearPicker(self, lineup.rules, self._refresh)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
         reset = self._button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
         self._remove = self._paced("Delete", self._delete, "wb-quiet")
@@ -75,6 +77,7 @@ class RuleEditor(Panel):
             self._result,
             self._measures.box,
             self._differences,
+            self._gear.box,
             saving,
             self._message,
             self._picker.box,
@@ -82,6 +85,7 @@ class RuleEditor(Panel):
         )
         self.children = [
             self._style,
+            form_style(),
             row(title, self._saved, reset),
             row(self._form, beside, classes="wb-split"),
             self._playing,
@@ -156,14 +160,25 @@ class RuleEditor(Panel):
         try:
             rules = self.rules
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
-            lineup = partial(Lineup, sides=self._picker.sides, measures=self._measures.chosen)
-            self._baseline = self._baseline or lineup(self._rules)
-            changed = lineup(rules if self._name.value.strip() else rules.named("changed"))
+            sides, lineup = self._picker.sides, partial(Lineup, measures=self._measures.chosen)
+            self._gear.offer(rules, sides)
+            named = rules if self._name.value.strip() else rules.named("changed")
+            changed = lineup(named, self._gear.equipped(rules, sides))
+            self._baseline = self._baseline or self._baseline_for(sides)
         except (BadInput, RuleError) as problem:
             self._result.value = notice(str(problem), "error")
             return
         self._result.add_class("wb-stale")
         self._live.ask((self._baseline, changed))
+
+    def _baseline_for(self, sides: list[Any]) -> Lineup:
+        try:
+            return Lineup(self._rules, sides, measures=self._measures.chosen)
+        except BadInput as problem:
+            raise BadInput(
+                f"This matchup cannot be played under “{self._rules.label}”, so there is nothing to compare with."
+                f" {problem} Pick a fighter without the new row, and give it to them here."
+            ) from None
 
     def _show_comparison(self, answer: Comparison | Exception, is_final: bool) -> None:
         if is_final and isinstance(answer, Comparison):
@@ -224,7 +239,7 @@ class RuleEditor(Panel):
             self._confirm(f"Delete the saved variant {self._files[file]}?", "Delete it", lambda: delete(file))
 
     def _play(self) -> None:
-        fill(self._playing, [stepper(self.rules, *self._picker.sides)])
+        fill(self._playing, [stepper(self.rules, *self._gear.equipped(self.rules, self._picker.sides))])
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         table = reference(self._rules).table

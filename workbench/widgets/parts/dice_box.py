@@ -28,7 +28,6 @@ def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], ob
         changed()
 
     both = column(panel._watch(box, typed), meaning, classes="wb-dice-box")
-    both.layout.flex, both.layout.min_width, both.layout.grid_gap = "1 1 0", "0", "0"
     return both, lambda: as_entered(field, box.value)
 
 

@@ -1,0 +1,105 @@
+"""Answers questions about a field's type: what kind of input suits it, and which values that input can show."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from workbench.core.dice.distribution import Dice
+from workbench.core.fields import REQUIRED
+from workbench.core.model import MAPPINGS, bare_type, fields_of, is_collection, is_optional, item_types
+
+TYPED = (str, int, float, Dice)  # the types that are entered as text
+
+
+def options_of(kind: Any) -> list[tuple[str, Any]]:
+    """Return the label and value of each choice that a Literal, an Enum or an optional bool allows."""
+    bare = bare_type(kind)
+    if get_origin(bare) is Literal:
+        options = [(str(each).replace("_", " "), each) for each in get_args(bare)]
+    elif isinstance(bare, type) and issubclass(bare, Enum):
+        options = [(name_of(each), each.value) for each in bare]
+    else:
+        options = [("yes", True), ("no", False)] if bare is bool and is_optional(kind) else []
+    return [("none", None), *options] if options and is_optional(kind) else options
+
+
+def name_of(member: Enum) -> str:
+    """Return an Enum member's value if that is text, and otherwise its name."""
+    return (member.value if isinstance(member.value, str) else member.name.lower()).replace("_", " ")
+
+
+def is_record(kind: Any) -> bool:
+    return get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel)
+
+
+def is_mapping(kind: Any) -> bool:
+    return get_origin(kind) in MAPPINGS
+
+
+def is_fixed_tuple(kind: Any) -> bool:
+    return get_origin(kind) is tuple and ... not in get_args(kind)
+
+
+def is_compound(kind: Any) -> bool:
+    return is_record(kind) or is_mapping(kind) or is_collection(kind)
+
+
+def is_editable(kind: Any, within: tuple[Any, ...] = ()) -> bool:
+    """Say whether there is an input for this type. `within` holds the records that enclose it, to stop at a cycle."""
+    kind = bare_type(kind)
+    if is_record(kind):
+        required = [field.kind for field in fields_of(kind).values() if field.default is REQUIRED]
+        return kind not in within and all(is_editable(each, (*within, kind)) for each in required)
+    if is_compound(kind):
+        parts = [each for each in get_args(kind) if each is not ...]
+        has_plain_keys = not (is_mapping(kind) and parts and is_compound(bare_type(parts[0])))
+        return bool(parts) and has_plain_keys and all(is_editable(each, within) for each in parts)
+    return kind in (*TYPED, bool) or bool(options_of(kind))
+
+
+def can_show(kind: Any, value: Any) -> bool:
+    """Say whether the input for this type can show all of a value. The value need not be a legal one."""
+    if not is_editable(kind):
+        return False
+    if value is None and is_optional(kind):
+        return True
+    kind = bare_type(kind)
+    if is_record(kind):
+        fields = fields_of(kind)
+        return isinstance(value, BaseModel | dict) and all(
+            name in fields and (can_show(fields[name].kind, each) or not is_editable(fields[name].kind))
+            for name, each in dict(value).items()
+        )
+    if is_mapping(kind):
+        return isinstance(value, Mapping) and all(can_show(get_args(kind)[1], each) for each in value.values())
+    if is_collection(kind):
+        is_list = isinstance(value, list | tuple | set | frozenset)
+        if not is_list or (is_fixed_tuple(kind) and len(value) != len(get_args(kind))):
+            return False
+        return all(map(can_show, item_types(kind, len(value)), value))
+    return isinstance(value, bool) if kind is bool else isinstance(value, (*TYPED, Enum))
+
+
+def as_words(value: Any) -> str:
+    """Write any value the way a person would, without Python's brackets and quotes where it can."""
+    if isinstance(value, Enum):
+        return name_of(value)
+    if isinstance(value, BaseModel | Mapping):
+        return ", ".join(f"{as_words(key)} {_nested(each)}" for key, each in dict(value).items() if key != "standing")
+    if isinstance(value, list | tuple | set | frozenset):
+        return ", ".join(map(_nested, in_order(value)))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def in_order(items: Any) -> list[Any]:
+    """List a collection's items, sorting a set's so that they stay put."""
+    return sorted(items, key=str) if isinstance(items, set | frozenset) else list(items)
+
+
+def _nested(value: Any) -> str:
+    is_several = isinstance(value, BaseModel | Mapping | list | tuple | set | frozenset)
+    return f"({as_words(value)})" if is_several else as_words(value)

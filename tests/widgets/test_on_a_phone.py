@@ -1,0 +1,58 @@
+"""The end of a fight on the play page, at a phone's size."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+import workbench as wb
+from tests import browser as b
+from tests.browser import add_fighter, photograph, press, type_dice
+
+
+@pytest.mark.slow
+def test_the_debrief_the_undo_question_and_the_way_back_are_in_sight(chromium, home):
+    with b.started(home, "play") as server:
+        page = b.new_page(chromium, viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
+        page.set_default_timeout(120_000)
+        page.goto(server.printed)
+        stepper = page.locator(".wb-stepper:visible")
+        for side, name in ((0, "Guard"), (1, "Rebel"), (1, "Brawler")):
+            stepper.locator(f".wb-side-{side} select").first.wait_for()
+            add_fighter(stepper, side, name)
+        press(stepper, "Start the fight")
+        type_dice(page, stepper, "2", "1", "0")
+        expect(stepper.locator(".wb-story")).to_contain_text("AP")
+        press(stepper, "To the end")
+        expect(stepper.locator(".wb-debrief")).to_be_in_viewport(ratio=0.95)
+        stepper.locator(".wb-rating-fun").get_by_role("button", name="4").click()
+        photograph(page, "phone-debrief")
+
+        press(stepper, "Look back")
+        press(stepper, "Next round")
+        expect(stepper.locator(".wb-title")).to_contain_text("Round 2")
+        photograph(page, "phone-looking-back")
+        press(stepper, "Play on from here…")
+        expect(stepper.locator(".wb-danger")).to_be_in_viewport()
+        photograph(page, "phone-undo")
+        time.sleep(0.45)
+        stepper.locator(".wb-danger").click()
+        expect(stepper).to_contain_text("You can restore it")
+
+        page.reload()
+        press(stepper, "Open to restore")
+        expect(stepper.locator(".wb-restore")).to_be_in_viewport()
+        photograph(page, "phone-restore")
+        press(stepper, "Restore")
+        expect(stepper.locator(".wb-rating-fun .mod-active")).to_have_text("4")
+        stepper.get_by_placeholder("Player").fill("Player A")
+        press(stepper, "Save debrief")
+        expect(stepper).to_contain_text("So far: Player A")
+        press(stepper, "Next fight, with the survivors")
+        expect(stepper).to_contain_text("Side 1 was beaten")
+        photograph(page, "phone-next-fight")
+        page.close()
+
+    logs = wb.read_logs()
+    assert logs.fights.result.tolist() == ["won"]
+    assert logs.events.query("kind == 'debrief'")[["player", "fun"]].values.tolist() == [["Player A", 4]]

@@ -48,7 +48,7 @@ def test_a_reload_keeps_drafts_out_of_the_log_and_puts_them_back_in_their_forms(
     assert (scale(panel, "fun").value, box(panel, "A note").value, panel.log.read_bytes()) == (2, "half a tho", log)
     box(panel, "Player").value = "Kim"
     button(panel, "Save debrief").click()
-    assert debriefs() == [("Kim", 2)] and scale(reopened(), "fun").value is None
+    assert debriefs() == [("Kim", 2)] and "unsaved" not in inside(wb.stepper(Rules()), w.Dropdown)[0].label
 
 
 @pytest.mark.parametrize("way_out", ["Log", "New fight", "Next fight, with the survivors"])
@@ -72,6 +72,7 @@ def test_the_download_has_the_debrief_and_another_name_does_not_replace_it():
     box(panel, "Player").value = "Kim"
     button(panel, "Log").click()
     assert b",Kim," in base64.b64decode(re.search(r'base64,([^"]*)', shown(panel))[1])
+    button(panel, "Debrief").click()
     box(panel, "Player").value, scale(panel, "fun").value = "Lee", 4
     button(panel, "Save debrief").click()
     assert debriefs() == [("Kim", 2), ("Lee", 4)]

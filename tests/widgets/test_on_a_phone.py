@@ -7,22 +7,20 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from tests import browser as b
-from tests.browser import add_fighter, photograph, press, type_dice
+from tests.browser import photograph, press
+from workbench.games import matrix
 
 
 @pytest.mark.slow
 def test_the_debrief_the_undo_question_and_the_way_back_are_in_sight(chromium, home):
+    guard, rebel, brawler = (matrix.roster[name] for name in ("Guard", "Rebel", "Brawler"))
+    wb.Fight(matrix.Rules(), guard, [rebel, brawler], seed=1, log="playtest-logs").answer(2)
     with b.started(home, "play") as server:
         page = b.new_page(chromium, viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
         page.set_default_timeout(120_000)
         page.goto(server.printed)
         stepper = page.locator(".wb-stepper:visible")
-        for side, name in ((0, "Guard"), (1, "Rebel"), (1, "Brawler")):
-            stepper.locator(f".wb-side-{side} select").first.wait_for()
-            add_fighter(stepper, side, name)
-        press(stepper, "Start the fight")
-        type_dice(page, stepper, "2", "1", "0")
-        expect(stepper.locator(".wb-story")).to_contain_text("AP")
+        press(stepper, "Resume")
         press(stepper, "To the end")
         expect(stepper.locator(".wb-debrief")).to_be_in_viewport(ratio=0.95)
         stepper.locator(".wb-rating-fun").get_by_role("button", name="4").click()

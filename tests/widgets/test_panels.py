@@ -117,7 +117,7 @@ def test_the_builder_explains_and_never_clamps(home):
     field(panel, "physique").value = "2.7"
     button(panel, "Save character").click()
     assert "must be a whole number from 0 to 10" in shown(panel)
-    assert not list(home.iterdir())
+    assert [each.name for each in home.iterdir()] == [".drafts"]
     field(panel, "physique", w.IntSlider).value = 9
     assert ("Unearthly" in shown(panel), "3 over the 38" in shown(panel), panel.character.physique) == (True, True, 9)
 

@@ -135,7 +135,7 @@ class Stepper(Panel):
         headings = last.view.headings if last else self._headings
         if self._is_reopened:
             headings |= self._own_headings
-        rules, offer = RulesPicker(self._rules, last, is_outdated), self._offer()
+        rules, offer = RulesPicker(self, self._rules, last, is_outdated), self._offer()
         screen = SetupScreen(self, rules, last, coming, headings, self._encounters, offer, self._start, self._set_out)
         if is_outdated and self._encounters and not coming.has_survivors:
             screen.prepare(self._first_encounter().sides)  # the old sides would bring back the old sheets

@@ -37,7 +37,7 @@ class UndoGuard:
             return
         sentences = [f"Undo {_steps(count)}, back to {f'round {back_in}' if step else 'the very beginning'}?"]
         if loses_result:
-            sentences.append("The fight will count as unfinished. To read through it instead, use Look back.")
+            sentences.append("The fight will count as unfinished. Looking back, unlike undoing, changes nothing.")
         if has_later_parts:
             sentences.append("If it then ends differently, the later parts will be played afresh.")
         self._panel._confirm(" ".join(sentences), f"Undo {_steps(count)}", undo)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.core.dice.old_reading import OldReading, old_spelling
+from workbench.core.legacy.dice import OldReading, old_spelling
 from workbench.games import supers
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "old-dice"

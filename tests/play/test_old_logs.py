@@ -6,11 +6,11 @@ import pytest
 
 import workbench as wb
 from tests.core.test_old_dice import FROZEN, pool  # noqa: F401
-from workbench.core.dice.old_reading import OldReading
+from workbench.core.legacy.dice import OldReading
 
 pytestmark = [
     pytest.mark.usefixtures("pool"),
-    pytest.mark.filterwarnings("ignore::workbench.core.dice.old_reading.OldReading"),
+    pytest.mark.filterwarnings("ignore::workbench.core.legacy.dice.OldReading"),
 ]
 
 
@@ -57,3 +57,11 @@ def test_a_new_fight_under_its_rules_keeps_them_but_not_the_games_own_dice(log):
     fight = wb.Fight(old.rules, *old.rules.game.roster.values(), seed=1, log="logs")
     assert str(fight.question.dice) == "6d6!3>=5"
     assert str(wb.Fight.resume(fight.finish().path).rules.luck) == "old(4d6!3>=4)"
+
+
+def test_dice_added_to_an_old_roll_are_of_the_old_kind(log):
+    fight = wb.Fight.resume(log)
+    for fighter in fight.fighters:
+        for topic in fight.view.rolls:
+            fight.add_dice(fighter.name, 1, roll=topic)
+    assert wb.Fight.resume(fight.finish().path).story == fight.story

@@ -143,7 +143,7 @@ class LogFile:
                 os.fsync(file.fileno())
         else:
             self._sending = self.content()
-            write_whole(path, self._sending)
+            write_whole(path, self._sending, patience=0.1)  # a log catches up later, so a step need not wait
             self._sent = bytearray(self._sending)
         self._stamp, self._on_disk = _stamp(path), len(self._rows)
 

@@ -1,10 +1,10 @@
 """One fight, a step at a time. Everything outside this part uses these names, and none of their private members."""
 
+from workbench.play.checking import changes_since, check_logs
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
 from workbench.play.recent import Recent, log_in_words, recent_fights
-from workbench.play.replay import check_logs
 from workbench.play.setup import saved_fight, stock_rules_finder
 from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
@@ -28,6 +28,7 @@ __all__ = [
     "Slot",
     "TextQuestion",
     "View",
+    "changes_since",
     "check_logs",
     "debrief_record",
     "log_in_words",

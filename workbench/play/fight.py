@@ -62,13 +62,19 @@ class Fight(GameMaster):
         self._begin(Lineup(rules, sides), seed, number, log, given)
 
     def _begin(
-        self, lineup: Lineup, seed: int | None, number: int, log: PathLike | None, given: dict[str, str]
+        self,
+        lineup: Lineup,
+        seed: int | None,
+        number: int,
+        log: PathLike | None,
+        given: dict[str, str],
+        table_class: type[SteppedTable] = SteppedTable,
     ) -> None:
         self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
         headings = {name: checked_text(name, text) for name, text in given.items()}
         file = LogFile(lineup.rules.game.name, None if log is None else locate(log))
-        lineup.book.keep_watch(self.number // PARTS_APART)  # even a newcomer may have a learned tactic
-        self._timeline = Timeline(lineup, fight_key(self.seed, self.number))
+        lineup.book.extend_tables(self.number // PARTS_APART)  # even a newcomer may have a learned tactic
+        self._timeline = Timeline(lineup, fight_key(self.seed, self.number), table_class)
         self._journal = Journal(lineup, self.seed, self.number, headings, file)
         self._undone: list[Entry] = []  # in the order that they would be played again
         self._moves: list[int] = []  # how many entries there were before each click or call that added some
@@ -92,7 +98,7 @@ class Fight(GameMaster):
             if verdict.verdict != "same":
                 raise BadInput(f"today's code plays it differently, so it cannot go on. {verdict.text}")
         fight = cls.__new__(cls)
-        fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {})
+        fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {}, saved.table_class)
         fight._timeline.adopt(fight._timeline.rehearse(0, saved.entries))
         fight._undone = fight._timeline.playable(saved.undone)
         fight._moves, journal = saved.moves, fight._journal

@@ -111,8 +111,8 @@ def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) ->
 
     def absent(rules: Any, table: Any) -> None:
         raise NeedsRest(
-            f"The {words} is a Python function, which a log cannot hold. Resume under wb.stepper(rules, adventure),"
-            " or pass the adventure as adventure=."
+            f"The {words} is a Python function, which a log cannot hold.",
+            remedy="Resume under wb.stepper(rules, adventure), or pass the adventure as adventure=.",
         )
 
     absent.__name__ = name

@@ -1,6 +1,6 @@
 """A fight's setup and entries as rows of the log, and back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -8,15 +8,17 @@ from typing import Any
 
 from workbench.core.errors import BadInput, match
 from workbench.core.game import find_game
+from workbench.core.legacy import log_format_1
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
-from workbench.play.stepping.carried import entrant_data, entrant_from, from_format_1
+from workbench.play.stepping.carried import entrant_data, entrant_from
 from workbench.play.stepping.entries import Answer, Entry, Override
-from workbench.play.stepping.old_dice import keep_old_dice
+from workbench.play.stepping.format_1 import Format1Table, schema_of
 from workbench.play.stepping.overrides import TOPICS
+from workbench.play.stepping.stepped_table import SteppedTable
 
 HEADINGS = ("playtest", "group", "tonight")
 MOVE = "move"  # in the data of the first step that a click or call added
@@ -33,7 +35,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         "seed": f"s{seed}/{number}",
     }
     yield from ({"kind": "setup", "topic": topic, "text": text} for topic, text in facts.items() if text)
-    code, house = lineup.book.snapshot.code, lineup.book.snapshot.house_marks | rules._house.learned_marks
+    code, house = lineup.book.snapshot.code, lineup.book.house_marks
     if house:
         yield {"kind": "setup", "topic": "house rules", "text": ", ".join(house), "data": house}
     seen = f"{len(code.marks)} parts" + ", and some that cannot be seen" * bool(code.unseen)
@@ -70,14 +72,29 @@ class Saved:
     moves: list[int]  # how many entries came before each click or call that added some
     records: list[Record]
 
+    @property
+    def table_class(self) -> type[SteppedTable]:
+        return Format1Table if _is_format_1(self.records) else SteppedTable
+
 
 def stock_rules_finder() -> Callable[[str], Rules]:
     """For going through many logs: each game is loaded once, and so compiled once."""
     return cache(lambda name: find_game(name).rules())
 
 
-def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = True) -> Saved:
-    """`rules` supplies the game and any house rules; unless `as_recorded`, it stands in for the log's rules too."""
+def saved_fight(
+    recording: Recording,
+    rules: Rules | None,
+    as_recorded: bool = True,
+    *,
+    donors: Sequence[Rules] = (),
+    swaps: Mapping[str, str] = {},
+) -> Saved:
+    """Read a fight's setup and steps from its rows.
+
+    `rules` supplies the game, and any house rules unless `donors` do. If not `as_recorded`, it replaces the log's rules
+    too. `swaps` gives the fingerprints of house rules to use in place of the recorded ones of the same names.
+    """
     if recording.missing:
         raise BadInput(f"{recording.missing} of its rows are missing or damaged, so the fight cannot be rebuilt.")
     if rules is not None and checked_rules(rules).game.name.lower() != recording.game:
@@ -86,10 +103,9 @@ def saved_fight(recording: Recording, rules: Rules | None, as_recorded: bool = T
     try:
         setup = {each["topic"].lower(): each for each in records if each["kind"] == "setup"}
         kind = type(rules) if rules else find_game(recording.game).rules
-        keep_old_dice(records, kind, recording.file)
+        records = _converted(records, kind, recording.file)
         if rules is None or as_recorded:
-            rules = _recorded_rules(kind, records, setup, rules)
-        _convert_conditions(records, rules)
+            rules = _recorded_rules(kind, records, setup, donors or rules, swaps)
         entrants = [entrant_from(rules.game, each["data"]) for each in records if each["kind"] == "fighter"]
         if all(each["kind"] in SETUP for each in records):
             raise BadInput("it stops before the first step, so there is nothing to rebuild.")
@@ -115,9 +131,7 @@ def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:
     undone: list[Record] = []
     try:
         records = recording.records(line for line in recording.lines if line.kind in STEPS or line.kind == "undo")
-        keep_old_dice(records, type(rules), recording.file)
-        _convert_conditions(records, rules)
-        for record in records:
+        for record in _converted(records, type(rules), recording.file):
             if record["kind"] == "undo":
                 undone[:0] = played[record["step"] - 1 :]
                 del played[record["step"] - 1 :]
@@ -130,13 +144,23 @@ def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:
     return undone
 
 
-def _convert_conditions(records: list[Record], rules: Rules) -> None:
-    for each in records:
-        if each["format"] == 1 and "condition" in each.get("data", {}) and each["kind"] in ("fighter", "override"):
-            each["data"] = from_format_1(rules.game, each["data"])
+def _converted(records: list[Record], kind: type[Rules], file: str) -> list[Record]:
+    if _is_format_1(records):
+        log_format_1.upgrade(records, schema_of(kind), file)
+    return records
 
 
-def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, Record], donor: Rules | None) -> Rules:
+def _is_format_1(records: list[Record]) -> bool:
+    return any(record["format"] == 1 for record in records)
+
+
+def _recorded_rules(
+    kind: type[Rules],
+    records: list[Record],
+    setup: dict[str, Record],
+    donors: Rules | Sequence[Rules] | None,
+    swaps: Mapping[str, str],
+) -> Rules:
     values: dict[str, Any] = {}
     for record in records:
         if record["kind"] == "rule":
@@ -146,30 +170,21 @@ def _recorded_rules(kind: type[Rules], records: list[Record], setup: dict[str, R
             else:
                 values[name] = data["value"]
     needed = setup["house rules"]["data"] if "house rules" in setup else {}
-    rules = with_house_rules(kind(**values), needed, donor, "rules=")
+    rules = with_house_rules(kind(**values), {**needed, **swaps}, donors, "rules=")
     label = setup["rules"]["text"]
     return rules if label == rules.label else rules.named(label[:100])
 
 
 def _entry(record: Record) -> Entry:
-    is_old = record["format"] == 1
     if record["kind"] == "override":
         details = {name: value for name, value in record["data"].items() if name != MOVE}
         in_round, told = map(int, details.pop("at"))
         topic, reason = match("override", record["topic"], TOPICS), record.get("reason", "")
-        return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told), is_old)
+        return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told))
     value = record["value" if "dice" in record else "choice"]
-    shown = (record.get("dice", ""), record.get("faces", ""), tuple(record.get("data", {}).get("each", ())), is_old)
+    shown = (record.get("dice", ""), record.get("faces", ""), tuple(record.get("data", {}).get("each", ())))
     return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
 
 
 def _moves(steps: list[Record]) -> list[int]:
-    def begins_one(before: Record, step: Record) -> bool:
-        if step["format"] > 1:
-            return MOVE in step.get("data", {})
-        # Format 1 did not mark them, but gave all the rows of a move the same time. A script's calls may share one.
-        is_fresh = step.get("source") == "typed" and before.get("source") != "typed"
-        is_word = "override" in (before["kind"], step["kind"])
-        return is_fresh or is_word or any(step.get(name) != before.get(name) for name in ("seconds", "round"))
-
-    return [at for at, step in enumerate(steps) if not at or begins_one(steps[at - 1], step)]
+    return [at for at, step in enumerate(steps) if not at or MOVE in step.get("data", {})]

@@ -10,7 +10,7 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import whole_number
 from workbench.core.lineup import Entrant
 from workbench.core.pieces.piece import Piece
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, data_tactics
 from workbench.core.values import pieces_of, values_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record
@@ -159,7 +159,7 @@ class View:
     @property
     def stale(self) -> list[str]:
         """A sentence for each learned tactic in the fight that learned under other rules."""
-        learned, names = self.latest_rules._house.learned, {each.tactic.name for each in self._timeline.table.fighters}
+        learned, names = data_tactics(self.latest_rules), {each.tactic.name for each in self._timeline.table.fighters}
         return [learned[name].note(self.latest_rules) for name in learned if name in names]
 
     @property

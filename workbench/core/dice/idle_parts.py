@@ -25,17 +25,17 @@ def about_the_total(dice: object, target: Comparison) -> str:
 def _in_handful(group: Handful) -> str:
     if group.reroll and len({group.is_rerolled(face) for face in group.faces}) == 1:
         which = "every" if group.is_rerolled(group.faces[0]) else "no"
-        return f"it rerolls {which} face. r1 rerolls 1s, and ro<3 rerolls 1s and 2s once"
+        return f"it rerolls {which} face. r1 rerolls 1s, and ro<3 rerolls 1s and 2s once."
     if group.depth and group.faces[-1] not in group.standing:
-        return "the top face is always rerolled, so it never explodes. Leave out the reroll or the !"
+        return "the top face is always rerolled, so it never explodes. Leave out the reroll or the !."
     if abs(group.keep) == group.count > 1:
         whole, more = replace(group, keep=0), replace(group, count=group.count + 1)
-        return f"it keeps all {group.count} dice. Did you mean {whole}, or {more}"
+        return f"it keeps all {group.count} dice. Did you mean {whole}, or {more}?"
     if group.target:
         always = all(map(group.target.holds, group.standing))
         if always or not any(worth for _, worth in group.die_ways()):
             total = about_the_total(replace(group, target=None), group.target)
-            return f"{group.target} counts single dice, and {'every' if always else 'no'} die meets it. {total}"
+            return f"{group.target} counts single dice, and {'every' if always else 'no'} die meets it. {total}."
     return ""
 
 
@@ -45,14 +45,14 @@ def _in_pick(pick: Pick) -> str:
         likely = f"{pick.end}(d8,d6)"
         if isinstance(first, Handful) and first.count > 1:
             likely = str(replace(first, keep=1 if pick.end == "max" else -1))
-        return f"{pick.end}() has only one thing to pick from. Did you mean {likely}"
+        return f"{pick.end}() has only one thing to pick from. Did you mean {likely}?"
     for at, part in enumerate(pick.among):
         rest = Pick(pick.end, pick.among[:at] + pick.among[at + 1 :])
         below, above = (part, rest) if pick.end == "max" else (rest, part)
         if all(_bounds(below, up)[1] <= _bounds(above, up)[0] for up in (False, True)):
             left = rest if len(rest.among) > 1 else rest.among[0]
             other = Pick("min" if pick.end == "max" else "max", pick.among)
-            return f"{part} never changes what {pick.end}() picks. Did you mean {left}, or {other}"
+            return f"{part} never changes what {pick.end}() picks. Did you mean {left}, or {other}?"
     return ""
 
 

@@ -49,11 +49,10 @@ def parse(text: str) -> Term:
         if tokens:
             raise BadInput(f"a + or - is missing before {tokens[-1]}")
         check_size(term)
-        if fault := idle_part(term):
-            raise BadInput(fault)
     except BadInput as cause:
-        stop = "?" if "Did you mean" in str(cause) else "."
-        raise BadInput(f"{quoted(text)} cannot be rolled: {cause}{stop}") from None
+        raise BadInput(f"{quoted(text)} cannot be rolled: {cause}.") from None
+    if fault := idle_part(term):
+        raise BadInput(f"{quoted(text)} cannot be rolled: {fault}")
     return term
 
 

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias, get_args, get_origin
 from pydantic import BaseModel
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.dice.old_reading import kept_as_read
 from workbench.core.dice.ranges import not_a_range
 from workbench.core.errors import folded
+from workbench.core.legacy.dice import kept_as_read
 from workbench.core.model import fields_of, listed
 
 Respell: TypeAlias = Callable[[str], str]

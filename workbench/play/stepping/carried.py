@@ -2,12 +2,9 @@
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from typing import Any, get_type_hints
-
-from pydantic import TypeAdapter
+from typing import Any
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput
@@ -29,51 +26,40 @@ FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, 
 
 def entrant_data(entrant: Entrant) -> dict[str, Any]:
     with about_file(entrant.name):
-        condition = {name: _packed(value, name) for name, value in entrant.condition.items()}
+        condition = {name: to_json(value, name) for name, value in entrant.condition.items()}
     more = ({} if entrant.place is None else {"place": entrant.place}) | ({"left": True} if entrant.left else {})
     return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **more}
 
 
 def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
-    condition = {name: _unpacked(value, game) for name, value in data["condition"].items()}
+    condition = {name: from_json(value, game) for name, value in data["condition"].items()}
     sheet = game.character(**data["sheet"])
     return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
 
 
-def from_format_1(game: Game, data: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 wrote a tuple as a list and every key as text, which only the fighter's annotations can undo."""
-    condition = {}
-    for name, value in data["condition"].items():
-        if isinstance(value, list | dict):
-            with suppress(Exception):  # an annotation may be anything at all
-                value = TypeAdapter(get_type_hints(game.fighter)[name]).validate_python(value)
-        condition[name] = _packed(value, name)
-    return {**data, "condition": condition}
-
-
-def _packed(value: Any, name: str) -> Any:
+def to_json(value: Any, name: str) -> Any:
     kind = type(value).__name__
     if isinstance(value, Enum):
         return {"is": kind, "member": value.name}
     if value is None or isinstance(value, int | float | str):
         return value
     if isinstance(value, list):
-        return [_packed(each, name) for each in value]
+        return [to_json(each, name) for each in value]
     if isinstance(value, Dice):
         return {"is": "Dice", "text": str(value), "up": value == value.rounded_up}
     if kind in PIECES and isinstance(value, Piece):
-        return {"is": kind, "state": {key: _packed(each, name) for key, each in vars(value).items()}}
+        return {"is": kind, "state": {key: to_json(each, name) for key, each in vars(value).items()}}
     if isinstance(value, Model):
-        return {"is": kind, "fields": {key: _packed(each, name) for key, each in value}}
+        return {"is": kind, "fields": {key: to_json(each, name) for key, each in value}}
     if (is_dataclass(value) and not isinstance(value, Fighter)) or hasattr(value, "_fields"):
         keys = getattr(value, "_fields", None) or [each.name for each in fields(value) if each.init]
-        return {"is": kind, "fields": {key: _packed(getattr(value, key), name) for key in keys}}
+        return {"is": kind, "fields": {key: to_json(getattr(value, key), name) for key in keys}}
     if kind in CONTAINERS:
-        items = [_packed(each, name) for each in value]
+        items = [to_json(each, name) for each in value]
         most = {"most": value.maxlen} if kind == "deque" else {}
         return {"is": kind, "items": sorted(items, key=repr) if "set" in kind else items, **most}
     if isinstance(value, dict) and getattr(value, "default_factory", int) in FACTORIES.values():
-        pairs = [[_packed(key, name), _packed(each, name)] for key, each in value.items()]
+        pairs = [[to_json(key, name), to_json(each, name)] for key, each in value.items()]
         default = {"default": factory.__name__} if (factory := getattr(value, "default_factory", None)) else {}
         return {"is": kind if kind in MAPPINGS else "dict", "items": pairs, **default}
     raise BadInput(
@@ -82,19 +68,19 @@ def _packed(value: Any, name: str) -> Any:
     )
 
 
-def _unpacked(value: Any, game: Game) -> Any:
+def from_json(value: Any, game: Game) -> Any:
     if isinstance(value, list):
-        return [_unpacked(each, game) for each in value]
+        return [from_json(each, game) for each in value]
     if not isinstance(value, dict):
         return value
     if "text" in value:
         return Dice(value["text"]).rounded_up if value["up"] else Dice(value["text"])
     if "state" in value:
         piece = object.__new__(PIECES[value["is"]])
-        vars(piece).update({key: _unpacked(each, game) for key, each in value["state"].items()})
+        vars(piece).update({key: from_json(each, game) for key, each in value["state"].items()})
         return piece
     if "items" in value:
-        items = _unpacked(value["items"], game)
+        items = from_json(value["items"], game)
         if "default" in value:
             return defaultdict(FACTORIES[value["default"]], items)
         if value["is"] in MAPPINGS:
@@ -103,7 +89,7 @@ def _unpacked(value: Any, game: Game) -> Any:
     kind = _class_named(value["is"], game)
     if "member" in value:
         return kind[value["member"]]
-    return kind(**{key: _unpacked(each, game) for key, each in value["fields"].items()})
+    return kind(**{key: from_json(each, game) for key, each in value["fields"].items()})
 
 
 def _class_named(name: str, game: Game) -> Any:

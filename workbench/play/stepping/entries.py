@@ -1,6 +1,6 @@
 """A fight is its setup plus a list of entries: answers to its questions, and the game master's overrides."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 
@@ -14,7 +14,6 @@ class Answer:
     dice: str = ""
     faces: str = ""
     each: tuple[int, ...] = ()  # what each die came to, where the rules read them one by one
-    is_from_format_1: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,6 @@ class Override:
     details: dict[str, Any]
     # When it was said: the round, and how many events that round had told. It never applies earlier.
     at: tuple[int, int]
-    is_from_format_1: bool = field(default=False, compare=False)
 
 
 Entry: TypeAlias = Answer | Override

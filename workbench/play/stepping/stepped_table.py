@@ -23,7 +23,6 @@ from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
 from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.modifiers import TrackedThrow, amount_in_words, fits, mark_unread
-from workbench.play.stepping.old_dice import as_played
 from workbench.play.stepping.overrides import Amendments
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.rules_in_play import RulesInPlay
@@ -148,9 +147,7 @@ class SteppedTable(Narrator, Watching[Any]):
     # What a round calls
 
     def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
-        declared = [self.state.rules, *(each.sheet for each in self.state.entrants)]
-        dice = as_played(as_dice(dice), times, self.entries, self.step, declared)
-        dice, times, more = self._resized(who, topic, dice, times)
+        dice, times, more = self._resized(who, topic, as_dice(dice), times)
         rolled = super().roll(who, topic, dice, times)
         if times < 1 or dice.low == dice.high:
             return rolled

@@ -16,8 +16,8 @@ from workbench.play.stepping.stepped_table import Autopilot, Start, SteppedTable
 
 
 class Timeline:
-    def __init__(self, lineup: Lineup, key: int) -> None:
-        self._book, self._key = lineup.book, key
+    def __init__(self, lineup: Lineup, key: int, table_class: type[SteppedTable] = SteppedTable) -> None:
+        self._book, self._key, self._table_class = lineup.book, key, table_class
         self._trials = lineup.trials
         seats = range(len(lineup.fighters))
         self._starts = [
@@ -53,7 +53,7 @@ class Timeline:
             return []
 
     def _played(self, start: Start, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
-        table = SteppedTable(self._book, self._key, start, entries, autopilot)
+        table = self._table_class(self._book, self._key, start, entries, autopilot)
         with designers_code(lambda: table.round):
             try:
                 table.play()

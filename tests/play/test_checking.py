@@ -1,0 +1,64 @@
+"""What `workbench check` says when values or house rules have changed since the logs were played."""
+
+import workbench as wb
+from tests.tiny import tiny
+from workbench.play import changes_since, check_logs
+
+ROSTER = 'characters=[Character(name="Hero", hp={})]'
+
+
+def game_with(armor, hp):
+    return tiny(rules=f'armor: int = stated({armor}, "Armor", 0, 5)', game=ROSTER.format(hp))
+
+
+def test_changed_defaults_and_characters_are_listed_with_their_counts():
+    game, hero, orc = game_with(armor=1, hp=90)
+    wb.Fight(game.Rules(), hero, orc, log="logs").finish()
+    fight = wb.Fight(game.Rules(), orc, orc, log="logs")
+    fight.auto()
+    assert changes_since(check_logs("logs")) == []
+    game_with(armor=2, hp=80)
+    replays = list(check_logs("logs"))
+    assert [each.verdict for each in replays] == ["same", "same"]
+    assert sorted(changes_since(replays)[1:]) == [
+        "  Armor is 2 instead of 1. (2 logs)",
+        "  Hero: Hp is 80 instead of 90. (1 log)",
+    ]
+
+
+def test_a_log_of_a_variant_is_compared_with_that_variant():
+    game, hero, orc = game_with(armor=1, hp=90)
+    heavy = game.Rules(armor=3).named("Heavy")
+    file = heavy.save()
+    wb.Fight(heavy, hero, orc, log="logs").finish()
+    assert changes_since(check_logs("logs")) == []
+    file.write_text(file.read_text(encoding="utf-8").replace("armor = 3", "armor = 4"), encoding="utf-8")
+    assert changes_since(check_logs("logs"))[1:] == ["  In Heavy: Armor is 4 instead of 3. (1 log)"]
+
+
+def out_at_five(rules, fighter):
+    return fighter.hp <= 5
+
+
+def out_below_six(rules, fighter):
+    return fighter.hp < 6
+
+
+def out_at_nine(rules, fighter):
+    return fighter.hp <= 9
+
+
+def test_logs_may_need_different_versions_of_a_house_rule():
+    game, hero, orc = tiny()
+    five, six, nine = (game.Rules().with_rule(each, "is_out") for each in (out_at_five, out_below_six, out_at_nine))
+    for name, rules in {"five": five, "nine": nine}.items():
+        fight = wb.Fight(rules, hero, orc, seed=1, log=f"logs/{name}.csv")
+        fight.answer(1)
+        fight.finish()
+
+    def checked(*given):
+        return {each.file.rpartition("/")[2]: (each.verdict, each.changes) for each in check_logs("logs", given)}
+
+    assert checked(five, nine) == {"five.csv": ("same", ()), "nine.csv": ("same", ())}
+    assert checked(six, nine)["five.csv"] == ("same", ("The house rule is_out has been edited.",))
+    assert checked(five)["nine.csv"][0] == checked()["five.csv"][0] == "needs house rules"

@@ -48,7 +48,9 @@ def test_a_reload_keeps_drafts_out_of_the_log_and_puts_them_back_in_their_forms(
     assert (scale(panel, "fun").value, box(panel, "A note").value, panel.log.read_bytes()) == (2, "half a tho", log)
     box(panel, "Player").value = "Kim"
     button(panel, "Save debrief").click()
-    assert debriefs() == [("Kim", 2)] and "unsaved" not in inside(wb.stepper(Rules()), w.Dropdown)[0].label
+    assert debriefs() == [("Kim", 2)]
+    button(panel, "Fun").click()
+    assert "unsaved" not in inside(wb.stepper(Rules()), w.Dropdown)[0].label
 
 
 @pytest.mark.parametrize("way_out", ["Log", "New fight", "Next fight, with the survivors"])

@@ -22,7 +22,7 @@ def test_changed_defaults_and_characters_are_listed_with_their_counts():
     assert [each.verdict for each in replays] == ["same", "same"]
     assert sorted(changes_since(replays)[1:]) == [
         "  Armor is 2 instead of 1. (2 logs)",
-        "  Hero: Hp is 80 instead of 90. (1 log)",
+        "  Hero: HP is 80 instead of 90. (1 log)",
     ]
 
 

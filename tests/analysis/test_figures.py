@@ -138,7 +138,7 @@ def test_measures_are_paired_fight_by_fight():
     names = [swings, "Ann.down", "Bob.health", "Ann.luck"]
     lineups = [Lineup(RULES.replace(needs=needs), [ANN, BOB], measures=names) for needs in (4, 4, 1)]
     _, same, sure = play_paired([lineups], 2_000, 1)[0]
-    assert same.change_in("swings").high == 0 == same.change_in("Bob.health").low
+    assert 0 < same.change_in("swings").high == -same.change_in("Bob.health").low < 0.002
     assert near(sure.change_in("swings"), -1 / 3) and near(sure.change_in("Ann.down"), -1 / 3)
     assert sure.change_in("Ann.luck") == 0 and sure.spreads["Ann.luck"].values == {3: 2_000}
     unpaired = same.change_in("Ann.taken")

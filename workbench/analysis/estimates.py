@@ -9,23 +9,32 @@ import numpy as np
 
 Unit = Literal["share", "points", "number"]
 RISK = 0.05
+SURELY_FIXED = (
+    1_000  # equal values, after which a number is taken to be fixed by the rules, so that it can meet a bound
+)
 
 
 class Estimate(float):
-    """A float that knows its 95% interval, `low` to `high`, and its sample size `n`."""
+    """A float that knows its 95% interval, `low` to `high`, and its sample size `n`.
+
+    `floor` is the least that the quantity can be, if that is known. A widened interval stops there.
+    """
 
     low: float
     high: float
     n: int
     unit: Unit
+    floor: float = -math.inf
 
-    def __new__(cls, value: float, low: float, high: float, n: int, unit: Unit = "share") -> Self:
+    def __new__(
+        cls, value: float, low: float, high: float, n: int, unit: Unit = "share", floor: float = -math.inf
+    ) -> Self:
         self = super().__new__(cls, value)
-        self.low, self.high, self.n, self.unit = float(low), float(high), int(n), unit
+        self.low, self.high, self.n, self.unit, self.floor = float(low), float(high), int(n), unit, floor
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Estimate, (float(self), self.low, self.high, self.n, self.unit)
+        return Estimate, (float(self), self.low, self.high, self.n, self.unit, self.floor)
 
     @property
     def text(self) -> str:
@@ -63,7 +72,8 @@ def _z(tests: int) -> float:
     return NormalDist().inv_cdf(1 - RISK / 2 / max(1, tests))
 
 
-def _t(n: int, tests: int = 1) -> float:
+def t_quantile(n: int, tests: int = 1) -> float:
+    """Return how many standard errors an interval reaches on each side of a mean of `n` values."""
     if n > 1_000:
         return _z(tests)
     from scipy.special import stdtrit
@@ -93,27 +103,73 @@ def could_happen(count: int, n: int, chance: Estimate) -> bool:
     return bool(min(bdtr(count, n, chance.low), so_many) >= RISK / 2)
 
 
-def mean(total: float, squares: float, n: int, tests: int = 1) -> Estimate:
-    average = total / n
-    reach = _t(n, tests) * math.sqrt(max(0, squares - total * average) / (n - 1) / n) if n > 1 else math.nan
-    return Estimate(average, average - reach, average + reach, n, "number")
+def mean(total: float, squares: float, n: int, floor: float = -math.inf, ceiling: float = math.inf) -> Estimate:
+    """Estimate a mean from the sum and the sum of squares of values that lie between `floor` and `ceiling`."""
+    deviations = _deviations(total, squares, n)
+    if deviations and not total % 1 and not squares % 1:
+        deviations += _z(1) ** 2 / 4  # a few whole numbers often understate their spread; this is Wilson's allowance
+    error = math.sqrt(deviations / (n - 1) / n) if n > 1 else math.nan
+    return _mean_interval(total / n, error, n, floor, ceiling)
 
 
-def summed(total: float, squares: float, n: int, unit: Unit = "number") -> Estimate:
-    """A mean from sums. Where every value was 0 or 1 it has a share's interval, which holds for rare things too."""
+def _deviations(total: float, squares: float, n: int) -> float:
+    """Return the sum of squared deviations from the mean, or 0 if that is only rounding error."""
+    found = squares - total * total / n
+    return found if found > 1e-11 * squares else 0.0
+
+
+def _mean_interval(value: float, error: float, n: int, floor: float, ceiling: float = math.inf) -> Estimate:
+    """Give a mean with this standard error Student's t interval, except in the two cases where that fails."""
+    if n < 2:
+        return Estimate(value, math.nan, math.nan, n, "number", floor)
+    low, high = value - t_quantile(n) * error, value + t_quantile(n) * error
+    if not error and n < SURELY_FIXED:
+        # Every value was the same. The exact binomial bound says what share of fights could still differ. They are
+        # taken to lie at the limit, or where there is none, to differ by as much as the value itself and at least 1.
+        unseen, size = 1 - (RISK / 2) ** (1 / n), max(1, abs(value))
+        low = value - unseen * (value - floor if math.isfinite(floor) else size)
+        high = value + unseen * (ceiling - value if math.isfinite(ceiling) else size)
+    elif 0 < value - floor < error * math.sqrt(n):
+        # The spread exceeds the distance to the floor, so the values are skewed, as a rare count's are. This is the
+        # gamma interval: the exact Poisson one, scaled to the observed variance.
+        from scipy.special import gammaincinv
+
+        shape, scale = ((value - floor) / error) ** 2, error**2 / (value - floor)
+        low = floor + scale * gammaincinv(shape, RISK / 2)
+        high = max(high, floor + scale * gammaincinv(shape + 1, 1 - RISK / 2))
+    return Estimate(value, min(value, max(floor, low)), max(value, min(ceiling, high)), n, "number", floor)
+
+
+def mean_change(total: float, squares: float, largest: float, n: int, tests: int = 1) -> Estimate:
+    """Estimate the mean of paired differences, of which `largest` is the greatest in size.
+
+    When few pairs differ, their variance is too low as often as not. So z² imaginary differences of the largest size
+    are added to it, as Agresti and Coull add imaginary trials to a proportion. With many, that changes next to nothing.
+    """
+    value, added = total / n, (_z(tests) * (largest or 1)) ** 2
+    reach = (
+        t_quantile(n, tests) * math.sqrt((_deviations(total, squares, n) + added) / (n - 1) / n) if n > 1 else math.nan
+    )
+    return Estimate(value, value - reach, value + reach, n, "number")
+
+
+def summed(total: float, squares: float, n: int, unit: Unit = "number", floor: float = -math.inf) -> Estimate:
+    """Estimate a mean from sums. If every value was 0 or 1, it gets a share's interval."""
     if not n:
         return Estimate(math.nan, math.nan, math.nan, 0, unit)
-    # Fractions add up a hair differently from one order to another, and so from one number of threads to another.
+    # The rounding of a sum of floats depends on their order, and so on the number of threads.
     total, squares = (float(f"{each:.12g}") if each % 1 else each for each in (total, squares))
-    is_share = total == squares and 0 <= total <= n and not total % 1
-    found = share(total, n) if is_share else mean(total, squares, n)
-    return Estimate(found, found.low, found.high, n, unit if is_share else "number")
+    is_binary = total == squares and 0 <= total <= n and not total % 1
+    if not is_binary or (unit != "share" and total == n > 1):  # a number that was always 1 could also be 2
+        return mean(total, squares, n, floor)
+    found = share(total, n)
+    return Estimate(found, found.low, found.high, n, unit, 0)
 
 
 def pooled(found: Sequence[Estimate]) -> Estimate:
-    """The mean of figures from the same fights. Its interval is no narrower than if they rose and fell as one."""
+    """Average figures from the same fights. The interval holds even if they are perfectly correlated."""
     value, low, high = np.mean([(each, each.low, each.high) for each in found], axis=0)
-    return Estimate(value, low, high, min(each.n for each in found), found[0].unit)
+    return Estimate(value, low, high, min(each.n for each in found), found[0].unit, min(each.floor for each in found))
 
 
 def difference(ours: Estimate, theirs: Estimate, tests: int = 1) -> Estimate:
@@ -123,11 +179,10 @@ def difference(ours: Estimate, theirs: Estimate, tests: int = 1) -> Estimate:
     return Estimate(ours - theirs, low, high, min(ours.n, theirs.n), "points" if unit == "share" else "number")
 
 
-def mean_of(values: Sequence[float] | Any, low: float = 0, high: float = math.inf) -> Estimate:
-    """A mean of things that cannot go outside `low` to `high`."""
+def mean_of(values: Sequence[float] | Any, floor: float = 0, ceiling: float = math.inf) -> Estimate:
+    """Estimate the mean of values that cannot lie outside `floor` to `ceiling`."""
     numbers = np.asarray(values, float)
-    found = mean(numbers.sum(), (numbers**2).sum(), len(numbers))
-    return Estimate(found, np.clip(found.low, low, high), np.clip(found.high, low, high), found.n, "number")
+    return mean(numbers.sum(), (numbers**2).sum(), len(numbers), floor, ceiling)
 
 
 def among(estimate: Estimate, tests: int) -> Estimate:
@@ -137,8 +192,9 @@ def among(estimate: Estimate, tests: int) -> Estimate:
     if estimate.unit == "share":
         found = share(round(estimate * estimate.n), estimate.n, tests)
         return Estimate(estimate, min(found.low, estimate), max(found.high, estimate), estimate.n)
-    reach = (estimate.high - estimate) * _t(estimate.n, tests) / _t(estimate.n)
-    return Estimate(estimate, estimate - reach, estimate + reach, estimate.n, estimate.unit)
+    wider = t_quantile(estimate.n, tests) / t_quantile(estimate.n)
+    low, high = (estimate + (end - estimate) * wider for end in (estimate.low, estimate.high))
+    return Estimate(estimate, max(estimate.floor, low), high, estimate.n, estimate.unit, estimate.floor)
 
 
 def level_with(name: str, found: Mapping[str, Estimate]) -> list[str]:
@@ -151,27 +207,44 @@ def level_with(name: str, found: Mapping[str, Estimate]) -> list[str]:
 
 
 def paired_difference(gained: int, lost: int, n: int, tests: int = 1) -> Estimate:
-    """A change in a share over the same seeds, from the fights that changed (Agresti and Min's interval)."""
-    middle = (gained - lost) / (n + 2)
-    reach = _z(tests) * math.sqrt(gained + lost + 1 - (gained - lost) ** 2 / (n + 2)) / (n + 2)
-    value = (gained - lost) / n
-    return Estimate(value, max(-1, min(value, middle - reach)), min(1, max(value, middle + reach)), n, "points")
+    """Estimate the change in a share between paired fights, from those that changed, with Tango's score interval."""
+    z = _z(tests)
+    return Estimate((gained - lost) / n, -_tango_high(lost, gained, n, z), _tango_high(gained, lost, n, z), n, "points")
+
+
+def _tango_high(gained: int, lost: int, n: int, z: float) -> float:
+    """Find by bisection the largest true difference that the score test does not reject."""
+    accepted, rejected = (gained - lost) / n, 1.0
+    for _ in range(50):
+        change = (accepted + rejected) / 2
+        linear = (2 * n - gained + lost) * change - gained - lost
+        # The likeliest chance that a pair is lost, given this difference.
+        losing = (math.sqrt(max(0, linear**2 + 8 * n * lost * change * (1 - change))) - linear) / (4 * n)
+        if (n * change - gained + lost) ** 2 <= z * z * n * (2 * losing + change * (1 - change)):
+            accepted = change
+        else:
+            rejected = change
+    return accepted
 
 
 def per_chance(amounts: Any, chances: Any) -> Estimate:
-    """A total over a total, from each fight's two totals. Rows of one fight are alike, so fights are the sample."""
-    amounts, chances = np.asarray(amounts, float), np.asarray(chances, float)
-    n, value = len(amounts), amounts.sum() / chances.sum()
-    spread = math.sqrt(((amounts - value * chances) ** 2).sum() * n / (n - 1)) / chances.sum() if n > 1 else math.nan
-    reach = _t(n) * spread if n > 1 else math.nan
-    return Estimate(value, np.maximum(0 if amounts.min() >= 0 else -np.inf, value - reach), value + reach, n, "number")
+    """Estimate a ratio of totals, given both for each fight. Fights are the sample, since rows are correlated."""
+    value, error = _ratio(amounts, chances)
+    return _mean_interval(value, error, len(amounts), 0 if np.min(amounts) >= 0 else -math.inf)
 
 
 def rate(counts: Any, chances: Any) -> Estimate:
-    """`per_chance` for a share: Wilson's interval at the sample size that the spread between fights implies."""
-    found = per_chance(counts, chances)
-    reach = found.high - found
-    worth = found * (1 - found) * (_z(1) / reach) ** 2 if reach > 1e-12 else found.n
-    effective = min(max(worth, found.n), max(float(np.sum(chances)), found.n))
-    wilson = share(found * effective, effective)
-    return Estimate(found, wilson.low, wilson.high, found.n)
+    """Like `per_chance`, for a share: Wilson's interval at the sample size that the spread between fights implies."""
+    (value, error), n = _ratio(counts, chances), len(counts)
+    worth = value * (1 - value) * (_z(1) / (t_quantile(n) * error)) ** 2 if error > 0 else n
+    effective = min(max(worth, n), max(float(np.sum(chances)), n))
+    wilson = share(value * effective, effective)
+    return Estimate(value, wilson.low, wilson.high, n)
+
+
+def _ratio(amounts: Any, chances: Any) -> tuple[float, float]:
+    """Return the ratio of the totals and its standard error."""
+    amounts, chances = np.asarray(amounts, float), np.asarray(chances, float)
+    n, value = len(amounts), amounts.sum() / chances.sum()
+    error = math.sqrt(((amounts - value * chances) ** 2).sum() * n / (n - 1)) / chances.sum() if n > 1 else math.nan
+    return value, 0.0 if error <= 1e-12 * abs(value) else error

@@ -36,7 +36,8 @@ class Counted(NamedTuple):
             return estimates.summed(0, 0, 0)
         is_share = key[0] == STATE or (key[0] == OWN and key[2] in SHARES)
         total, squares = self.sums.get(key, (0, 0))
-        return estimates.summed(total, squares, self.fights, "share" if is_share else "number")
+        floor = -math.inf if key[0] == VALUE or total < 0 else 0  # the rest are counts and amounts of damage
+        return estimates.summed(total, squares, self.fights, "share" if is_share else "number", floor)
 
 
 class Columns:

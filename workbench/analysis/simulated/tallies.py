@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.sides import outcome_of_side
 from workbench.analysis.simulated.figures import Reckoning
-from workbench.core.errors import BadInput, folded, whole_number
-from workbench.core.figures.measures import BUILT_IN
+from workbench.core.errors import BadInput, folded, match, whole_number
+from workbench.core.figures.measures import BUILT_IN, Measure, Measures, named_measures
 from workbench.core.lineup import Lineup
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.simulation.counts import Counts
@@ -30,6 +30,19 @@ class Tally(Counts):
     baseline: "Tally | None" = None  # set by whoever pairs it
     _reckoned: tuple[int, Reckoning] | None = None
 
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._largest_changes = dict.fromkeys(["rounds", *self.spreads], 0.0)
+
+    def pair(self, batch: Batch, baseline: Batch) -> None:
+        super().pair(batch, baseline)
+        if len(batch.outcomes):
+            measured = (batch.measured[:, at] - baseline.measured[:, at] for at in range(len(self.spreads)))
+            for name, changes in zip(self._largest_changes, [batch.rounds - baseline.rounds, *measured], strict=True):
+                self._largest_changes[name] = float(
+                    np.nanmax(np.abs(changes).astype(float), initial=self._largest_changes[name])
+                )
+
     @property
     def outcomes(self) -> dict[int, str]:
         """Each outcome's index and name. Draws are left out if there were none."""
@@ -46,7 +59,7 @@ class Tally(Counts):
 
     def mean_rounds(self) -> Estimate:
         lengths, rounds = self.counts.sum(0), np.arange(self.counts.shape[1])
-        return estimates.mean(int(lengths @ rounds), int(lengths @ rounds**2), self.fights)
+        return estimates.mean(int(lengths @ rounds), int(lengths @ rounds**2), self.fights, floor=0)
 
     @property
     def reckoning(self) -> Reckoning:
@@ -77,25 +90,42 @@ class Tally(Counts):
         if ours.unit == theirs.unit == "share":
             gained, lost = (round((changes.squares + sign * changes.total) / 2) for sign in (1, -1))
             return estimates.paired_difference(gained, lost, changes.count, tests)
-        return estimates.mean(changes.total, changes.squares, changes.count, tests)
+        return estimates.mean_change(changes.total, changes.squares, self._largest_changes[name], changes.count, tests)
 
     def change(self, outcome: int, tests: int = 1) -> Estimate:
         return estimates.paired_difference(int(self._gained[outcome]), int(self._lost[outcome]), self.fights, tests)
 
     def change_in_rounds(self, tests: int = 1) -> Estimate:
-        return estimates.mean(self._longer, self._longer_squared, self.fights, tests)
+        largest = self._largest_changes["rounds"]
+        return estimates.mean_change(self._longer, self._longer_squared, largest, self.fights, tests)
 
 
 def checked_fights(fights: int) -> int:
     return whole_number("fights", fights, 1, MOST_FIGHTS)
 
 
+def check_engine(engine: Engine, threads: int | None) -> None:
+    match("engine", engine, get_args(Engine))
+    if threads is not None:
+        whole_number("threads", threads, 1, 256)
+
+
+def asked_measures(measure: Measure | None, measures: Measures) -> dict[str, Measure]:
+    """Merge the `measure` and `measures` arguments by name, in that order. With neither, the measure is "wins"."""
+    first, rest = named_measures([] if measure is None else [measure]), named_measures(measures)
+    if clash := next((name for name in first if rest.get(name, measure) != measure), None):
+        raise BadInput(f"Two measures are called {clash}. Give them all in measures=, as a dict that names each.")
+    return first | rest or {"wins": "wins"}
+
+
 def play_out(runner: Runner, fights: int, advance: Advance = lambda count: None) -> Tally:
     return _agreed([runner], advance, lambda advance: _counted(runner, fights, advance))
 
 
-def play_each(lineups: Sequence[Lineup], fights: int, seed: int) -> list[Tally]:
-    fights, runners = checked_fights(fights), [Runner(lineup, seed) for lineup in lineups]
+def play_each(
+    lineups: Sequence[Lineup], fights: int, seed: int, engine: Engine = "auto", threads: int | None = None
+) -> list[Tally]:
+    fights, runners = checked_fights(fights), [Runner(lineup, seed, engine, threads) for lineup in lineups]
     with progress(fights * len(lineups)) as advance:
         return _agreed(runners, advance, lambda advance: [_counted(runner, fights, advance) for runner in runners])
 

@@ -14,6 +14,7 @@ from workbench.core import Card, Dice, Game, Row, Tactic, entry, find, level, st
 class Tool(Row):
     bonus: int = entry(0, "What it adds", -20, 20)
 class Rules(core.Rules):
+    max_rounds: int = core.filled(50, "When a fight is given up", 1, 1000)
     dice: Dice = stated("d20", "The roll")
     difficulty: int = stated(0, "What it must beat", -500, 500)
     tools: tuple[Tool, ...] = stated((Tool(name="hands"), Tool(name="no. 2 axe"), Tool(name="rope")), "Tools")

@@ -27,7 +27,7 @@ def rules():
 
 def wayward(rules, *sides):
     """Rules and sides with a tactic of random weights, whose choices hang on everything that it notices."""
-    school = School(rules, sides, 0, "wins", "most", (), "learned", 1, "interpreted", 1)
+    school = School(rules, sides, 0, {}, "most", (), "learned", 1, "interpreted", 1)
     school.open(10)
     weights, heads = school.network().numbers()
     return school.seated(school.tactic((weights, heads + np.random.default_rng(1).integers(-60, 60, heads.shape))))
@@ -72,7 +72,7 @@ def test_other_weights_do_not_compile_again_and_unused_ones_cost_nothing(rules):
     wb.simulate(rules, GOOD, FAIR, fights=5, engine="compiled")
     other, sides = wayward(matrix.Rules(attack_cost=3), [FAIR, FAIR], matrix.roster["Adept"])
     assert build_of(Lineup(other, sides).book)[0] is build_of(Lineup(rules, [GOOD, FAIR]).book)[0]
-    assert Lineup(rules, [FAIR, FAIR]).book.watch is None
+    assert Lineup(rules, [FAIR, FAIR]).book.table_extension is None
 
 
 def test_it_works_in_other_analyses_and_says_when_the_rules_have_changed(rules):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from workbench.analysis.display.results import listed
 from workbench.core.errors import folded
 from workbench.core.lineup import Lineup
+from workbench.core.rules import data_tactics
 
 MOST_TACTICS = 8
 MOST_NAMED = 4  # characters beside one tactic
@@ -22,7 +23,7 @@ def chosen_by(lineup: Lineup, seats: Collection[int]) -> str:
 
 
 def _seats(lineup: Lineup) -> Iterator[Seat]:
-    learned = lineup.rules._house.learned
+    learned = data_tactics(lineup.rules)
     for stage in lineup.stages:
         for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
             who, name = entrant.sheet.name, fighter.tactic.name

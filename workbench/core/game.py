@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
+from inspect import get_annotations
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -16,7 +17,7 @@ from workbench.core.files.games import game_module, game_names
 from workbench.core.model import fields_of, plain
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.pieces.places import Line, Zones
-from workbench.core.rules import Rules, Ruling
+from workbench.core.rules import Rules, Ruling, attach_game, game_code_of
 from workbench.core.sheet import Character, default_to_first, saved_characters
 from workbench.core.views import Budget, Card, Remark
 
@@ -130,14 +131,15 @@ class Game:
             hooks["comes_along"] = self.comes_along
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
         settings = {name: value for name, value in given.items() if value}
-        self.rules._stock = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
-        self.rules._defaults, self.character._game_name = lambda: self.defaults, self.name
+        code = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
+        attach_game(self.rules, code, lambda: self.defaults)
+        self.character._game_name = self.name
         self.title = self.title or self.name
         default_to_first(self.character, [tactic_name(tactic) for tactic in self.tactics])
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
-        source.remember(*self.rules._stock.roots, *self.rules._stock.everything)
+        source.remember(*code.roots, *code.everything)
 
     @property
     def decides_outcome(self) -> bool:
@@ -146,7 +148,7 @@ class Game:
     @property
     def functions(self) -> dict[str, FunctionType]:
         """The rule functions that a house rule may replace."""
-        return self.rules._stock.functions
+        return game_code_of(self.rules).functions
 
     @cached_property
     def defaults(self) -> Rules:
@@ -175,6 +177,12 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
+
+
+def own_rules(kind: type[Rules]) -> list[str]:
+    """Return the names of the rules that a game declares itself, without the round limit that every game inherits."""
+    declared = {name for each in kind.__mro__ if each is not Rules for name in get_annotations(each)}
+    return [name for name in fields_of(kind) if name in declared]
 
 
 def standing_of(rules: Rules, name: str) -> str:

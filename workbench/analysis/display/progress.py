@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from workbench.simulation.compiling import NO_NUMBA
+from workbench.simulation.compiling import NO_COMPILER
 
 PATIENCE = 0.5  # seconds before a bar appears
 
@@ -71,9 +71,9 @@ def _is_in_notebook() -> bool:
 
 
 def lasting(note: str) -> str:
-    """What may stay on show. Notebooks must check alike everywhere, so there only the bar tells of a missing Numba."""
-    if NO_NUMBA in note and _is_in_notebook():
-        return re.sub(rf"These rules [^.]*{re.escape(NO_NUMBA)}\. ?", "", note).strip()
+    """Return the part of a note that may stay on show. A notebook drops a missing compiler, to check alike anywhere."""
+    if NO_COMPILER in note and _is_in_notebook():
+        return re.sub(rf"These rules [^.]*{re.escape(NO_COMPILER)}\. ?", "", note).strip()
     return note
 
 

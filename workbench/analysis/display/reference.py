@@ -13,7 +13,7 @@ from workbench.core.fields import cell_text, label_for
 from workbench.core.files.folders import locate
 from workbench.core.files.tables import columns_of
 from workbench.core.files.text import PathLike, write_whole
-from workbench.core.game import standing_of
+from workbench.core.game import own_rules, standing_of
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules
 
@@ -24,9 +24,12 @@ COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f", "cha
 
 
 def reference(rules: Rules, *names: str) -> "Reference":
-    """Every rule and table, or those named."""
+    """Show the named rules, or all of the game's rules and tables. The inherited round limit shows only if changed."""
     glossary = checked_rules(rules).game.glossary
-    return Reference(rules, [match("rule", name, glossary) for name in names] or list(glossary))
+    inherited = [name for name in fields_of(type(rules)) if name not in own_rules(type(rules))]
+    changed = [name for name in inherited if standing_of(rules, name) == "changed"]
+    usual = [name for name in glossary if name not in inherited] + changed
+    return Reference(rules, [match("rule", name, glossary) for name in names] or usual)
 
 
 class Reference:

@@ -1,5 +1,7 @@
 """What a learner found, as lines that a person can follow, and as a fight to step through."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 
@@ -10,7 +12,7 @@ from workbench.analysis.learned.school import School
 from workbench.analysis.players import played_by
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
-from workbench.core.errors import BadInput
+from workbench.core.errors import NoEffect
 from workbench.learning.tactic import LearnedTactic
 from workbench.learning.training.advice import advice_for, as_numbers
 from workbench.learning.training.course import Course
@@ -36,7 +38,8 @@ class Advice(Result):
         self.tactic = tactic.named("advice" if learned.name == "learned" else f"{learned.name[:90]} advice")
         self.rules, self.sides = school.seated(self.tactic)
         script, tally, whole = school.measured([school.lineup(each) for each in (school.script, self.tactic, learned)])
-        self._tallies, self.wins, self.value = (script, tally), tally.share(school.side), school.value(tally)
+        self._tallies = script, tally if lines else script
+        self.wins, self.value = tally.share(school.side), school.value(tally)
         self.kept = school.change(tally) / school.change(whole) if lines and school.change(whole) else 0.0
         sentence = "There is no advice, as nothing better than the script was found."
         if lines:
@@ -61,6 +64,9 @@ class Advice(Result):
 
 
 def telling_fight(school: School, script: Tally, other: Tally, scripted: bool) -> Fight:
+    """Return the fight in which `other` gains most on `script`, or a typical one if they play alike."""
+    if other is script:
+        return Simulation(script).fight("typical")
     results, rounds, numbers = [], 0, range(min(LOOKED_AT, script.fights))
     for tally in (script, other):
         fights = PlainFights(tally.lineup, school.seed)
@@ -69,5 +75,8 @@ def telling_fight(school: School, script: Tally, other: Tally, scripted: bool) -
         rounds = rounds + batch.rounds
     gains = np.nan_to_num(results[1] - results[0])
     if gains.max() <= 0:
-        raise BadInput(f"None of the first {counted(len(numbers), 'fight')} goes better than as scripted.")
+        shown = (
+            f"None of the first {counted(len(numbers), 'fight')} goes better than as scripted, so this one does not."
+        )
+        warnings.warn(NoEffect(shown), stacklevel=3)
     return Simulation(script if scripted else other).fight(int(np.lexsort([rounds, -gains])[0]))

@@ -16,12 +16,13 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.learned.advice import Advice, telling_fight
 from workbench.analysis.learned.school import School
 from workbench.analysis.players import played_by
-from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.simulate import Simulation
+from workbench.analysis.simulated.tallies import asked_measures
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
-from workbench.core.figures.measures import Measure
+from workbench.core.figures.measures import Measure, Measures
 from workbench.core.interrupts import briefly
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
@@ -40,20 +41,24 @@ def learn(
     side: int | str = 0,
     fights: int | None = None,
     seed: int | None = 1,
-    measure: Measure = "wins",
+    measure: Measure | None = None,
     aim: str = "most",
     hidden: Sequence[str] = (),
     name: str = "learned",
     engine: Engine = "auto",
     threads: int | None = None,
+    measures: Measures = (),
 ) -> "Learned":
     """Train a player for one side, or with `side="all"` for every side, starting from the tactics on the sheets.
 
     `fights` is the budget, by default a minute or two's worth. An interrupt keeps the best so far. With a `measure`,
-    it aims at the "most" or the "least" of that, and not at winning. `hidden` names fields and topics that a player
+    it aims at the "most" or the "least" of that, and not at winning; `measures` may name that one measure too.
+    `hidden` names fields and topics that a player
     would not be shown. `name` is what sheets will call the tactic.
     """
-    school = School(rules, sides, side, measure, aim, hidden, name, checked_seed(seed), engine, threads)
+    school = School(
+        rules, sides, side, asked_measures(measure, measures), aim, hidden, name, checked_seed(seed), engine, threads
+    )
     return Learned(school, trained(school, fights))
 
 
@@ -115,7 +120,7 @@ class Learned(Result):
             ]
         stopped = "It was interrupted, so this is the best so far." * was_stopped
         obstacle = course and school.ground.obstacle and f"It learned on one core, because {school.ground.obstacle}."
-        note = joined(stopped, tally.runner.note, obstacle or "", code_note(tally.lineup))
+        note = joined(stopped, sheets_note(school.given), tally.runner.note, obstacle or "", code_note(tally.lineup))
         self.players = played_by(lineups[1:])
         super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if course else None, note)
 
@@ -128,7 +133,10 @@ class Learned(Result):
         return Advice(self._school, self._course if self.is_better else None, self.tactic)
 
     def fight(self, scripted: bool = False) -> Fight:
-        """A short fight that goes better as learned. With `scripted`, the same fight as the script plays it."""
+        """Return a short fight that goes better as learned, or a typical one if the script was kept.
+
+        With `scripted`, it is the same fight as the script plays it.
+        """
         return telling_fight(self._school, *self._tallies, scripted)
 
     def _left_to_take(self) -> list[Estimate]:

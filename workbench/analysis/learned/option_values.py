@@ -14,12 +14,12 @@ from workbench.analysis.estimates import Estimate
 from workbench.analysis.learned.learn import SOFTER, Learned, trained
 from workbench.analysis.learned.school import School
 from workbench.analysis.players import played_by
-from workbench.analysis.simulated.caveats import code_note, joined
-from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
+from workbench.analysis.simulated.tallies import Tally, asked_measures
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
-from workbench.core.figures.measures import Measure
+from workbench.core.figures.measures import Measure, Measures
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.learning.player import ANYONE
@@ -31,6 +31,9 @@ FIRST_SHARE, AGAIN = 0.5, 0.2  # of `learn`'s usual budget; and of that, for eac
 SELDOM = 0.02
 NEVER = 0.0005  # of fights: an option that is taken in fewer can cost next to nothing
 MOST_COUNTED = 10_000  # fights
+# A cost must be shown to be under this before it counts as none: 5 points of a share, or 5% of any other measure.
+NEGLIGIBLE = 0.05
+UNDECIDED = "cannot tell"
 
 
 def option_values(
@@ -39,23 +42,25 @@ def option_values(
     side: int = 0,
     fights: int | None = None,
     seed: int | None = 1,
-    measure: Measure = "wins",
+    measure: Measure | None = None,
     aim: str = "most",
     hidden: Sequence[str] = (),
     engine: Engine = "auto",
     threads: int | None = None,
+    measures: Measures = (),
 ) -> "OptionValues":
     """For each option of one side: how often it is offered and taken, and what forbidding it costs a good player.
 
     The arguments are `learn`'s. Or give what `learn` gave, alone, to start from that player.
     """
+    aimed_at = asked_measures(measure, measures)
     if isinstance(rules, Learned):
-        if sides or fights is not None or (side, seed, measure, aim, hidden) != (0, 1, "wins", "most", ()):
+        if sides or fights is not None or (side, seed, [*aimed_at], aim, hidden) != (0, 1, ["wins"], "most", ()):
             raise BadInput("What learn gave holds its sides and settings, so it goes alone: option_values(learned).")
         school, course = rules._school, rules._course
     else:
         side, seed = whole_number("side", side, 0, 1_000), checked_seed(seed)
-        school = School(rules, sides, side, measure, aim, hidden, "good player", seed, engine, threads)
+        school = School(rules, sides, side, aimed_at, aim, hidden, "good player", seed, engine, threads)
         course = trained(school, fights, FIRST_SHARE, more=4)
     if school.is_all:
         raise BadInput("Options are valued for one side. Learn for that side, with the others as they are in `.sides`.")
@@ -70,8 +75,9 @@ def option_values(
 class OptionValues(Result):
     """In the table, `offered` is times a fight, `taken` is a share of those, and `cost` is what is lost without it.
 
-    `dead`, `situational` and `always_right` list options as "topic: option". `skill` sets random, scripted and learned
-    play side by side, and `noise` is the spread among learners who had the same options.
+    `dead`, `situational` and `always_right` list options as "topic: option", and `undecided` those whose cost is too
+    uncertain for a verdict. `skill` sets random, scripted and learned play side by side, and `noise` is the spread
+    among learners who had the same options.
     """
 
     def __init__(self, school: School, course: Course) -> None:
@@ -87,10 +93,17 @@ class OptionValues(Result):
         controls, tallies = tallies[:CONTROLS], tallies[CONTROLS:]
         values = [school.value(each) for each in controls]
         self.noise = float(np.std(values, ddof=1))
+        # An option that is never taken is not tested, and is known only as well as the player is.
+        untested = self._cost(values, controls[0])
+        untested = Estimate(0, untested.low - untested, untested.high - untested, untested.n, untested.unit)
+        negligible, doubts = NEGLIGIBLE * max(1, abs(values[0])), []
         rows: list[dict[str, Any]] = []
         for at, (topic, name) in enumerate(school.options):
             cost = self._cost(values, tallies[banned.index(at)]) if at in banned else None
             share = taken[at] / offered[at] if offered[at] else np.nan
+            judged = untested if cost is None else cost
+            if (verdict := _verdict(share, judged, negligible)) == UNDECIDED:
+                doubts.append(judged.high - judged)
             rows.append(
                 {
                     "topic": topic,
@@ -98,13 +111,14 @@ class OptionValues(Result):
                     "offered": offered[at],
                     "taken": share,
                     **({"cost": 0.0} if cost is None else {"cost": float(cost), "low": cost.low, "high": cost.high}),
-                    "verdict": _verdict(share, cost is not None and cost.low > 0),
+                    "verdict": verdict,
                 }
             )
         table = pd.DataFrame(rows, columns=["topic", "option", "offered", "taken", "cost", "low", "high", "verdict"])
         self._labels = labels = table.topic + ": " + table.option
-        self.dead, self.situational, self.always_right, spare = (
-            list(labels[table.verdict == each]) for each in ("dead", "situational", "always right", "replaceable")
+        self.dead, self.situational, self.always_right, spare, self.undecided = (
+            list(labels[table.verdict == each])
+            for each in ("dead", "situational", "always right", "replaceable", UNDECIDED)
         )
         best = controls[0] if sign * school.change(controls[0]) > 0 else script
         levels = {"random": school.value(random), "scripted": school.value(script), "learned": school.value(best)}
@@ -112,6 +126,7 @@ class OptionValues(Result):
         self._unit = unit = levels["learned"].unit
         groups = {"Always right": self.always_right, "Situational": self.situational, "Dead": self.dead}
         groups["Taken, but not measurably missed"] = spare
+        groups["It cannot tell about"] = self.undecided
         figures = [f"{estimates.figure(each, unit)} {name}" for name, each in levels.items()]
         sentence = " ".join(
             [
@@ -121,8 +136,16 @@ class OptionValues(Result):
         )
         against = f"Against {school.script.against} only. " * bool(school.script.against)
         bound = f"{against}An option may have uses that the learner did not find."
+        if doubts:
+            reach = f"{100 * max(doubts):.0f} points" if unit == "share" else f"{max(doubts):.2f}"
+            bound = f"Where it cannot tell, costs are uncertain by up to ±{reach}; more fights may settle them. {bound}"
         self.players = played_by([controls[0].lineup])
-        super().__init__(sentence, table, self._chart, joined(bound, best.runner.note, code_note(best.lineup)))
+        super().__init__(
+            sentence,
+            table,
+            self._chart,
+            joined(sheets_note(school.given), bound, best.runner.note, code_note(best.lineup)),
+        )
 
     def _trained_again(self, course: Course, serial: int, banned: int | None, fights: int, advance: Any) -> Any:
         school = self._school
@@ -137,8 +160,7 @@ class OptionValues(Result):
         school, value = self._school, self._school.value(tally)
         cost = school.aim.sign * (float(np.mean(controls)) - value)
         dice = np.hypot((value.high - value.low) / 2, (controls[0].high - controls[0].low) / 2 / CONTROLS**0.5)
-        spread = estimates.mean_of(controls, -np.inf)
-        reach = max(dice, (spread.high - spread) * (CONTROLS + 1) ** 0.5)
+        reach = max(dice, estimates.t_quantile(CONTROLS) * self.noise * (1 + 1 / CONTROLS) ** 0.5)
         return Estimate(cost, cost - reach, cost + reach, value.n, "points" if value.unit == "share" else "number")
 
     def _chart(self, figure: Any) -> None:
@@ -169,9 +191,12 @@ def _uses(school: School, course: Course) -> tuple[Any, Any]:
     return offered / count, taken / count
 
 
-def _verdict(share: float, is_missed: bool) -> str:
+def _verdict(share: float, cost: Estimate, negligible: float) -> str:
+    """Judge an option by the share of offers in which it is taken, and by the cost of forbidding it."""
     if np.isnan(share):
         return "never offered"
-    if is_missed:
+    if cost.low > 0:
         return "always right" if share > 1 - SELDOM else "situational"
+    if not (cost.high <= negligible and cost.high - cost <= negligible):
+        return UNDECIDED
     return "dead" if share < SELDOM else "always right" if share > 1 - SELDOM else "replaceable"

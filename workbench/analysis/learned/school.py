@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,9 +16,10 @@ from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import BadInput, folded, match, quoted, whole_number
+from workbench.core.figures.measures import Measure
 from workbench.core.lineup import Entrant, Lineup
-from workbench.core.rules import Rules
-from workbench.learning.tactic import LearnedTactic
+from workbench.core.rules import Rules, data_tactics
+from workbench.learning.tactic import LearnedTactic, training_rules
 from workbench.learning.training.course import Course
 from workbench.learning.training.network import Network
 from workbench.learning.training.survey import Survey
@@ -43,7 +44,7 @@ class School:
         rules: Rules,
         sides: Sequence[Any],
         side: int | str,
-        measure: Any,
+        measures: Mapping[str, Measure],
         aim: str,
         hidden: Sequence[str],
         name: str,
@@ -51,7 +52,9 @@ class School:
         engine: Engine,
         threads: int | None,
     ) -> None:
-        self.measures = [] if isinstance(measure, str) and folded(measure) == "wins" else [measure]
+        if len(measures) > 1:
+            raise BadInput(f"A learner aims at one measure, and was given {len(measures)}: {', '.join(measures)}.")
+        self.measures = {name: each for name, each in measures.items() if folded(name) != "wins"}
         self.given = given = Lineup(rules, sides, measures=self.measures)
         self.rules, self.sides, self.seed, self.engine, self.threads = rules, sides, seed, engine, threads
         Runner(given, seed, engine, threads)
@@ -68,7 +71,7 @@ class School:
         self._hidden = hidden
         others = [each for each in given.entrants if each.side not in self.pupils]
         scripts = self._scripts()
-        version = rules._as_learned(scripts.values()).version
+        version = training_rules(rules, scripts.values()).version
         against = " and ".join(self._described(at) for at in range(count) if at not in self.pupils)
         against = "itself" if self.is_all else against
         blank = LearnedTactic(name="learned", game=rules.game.name, version=version, against=against, scripts=scripts)
@@ -78,7 +81,7 @@ class School:
         rules.with_tactic(self.script)
         # What is to be beaten. Training itself starts from the script.
         played = {each.tactic.name for stage in given.stages for each in stage.fighters if each.side in self.pupils}
-        earlier: list[Any] = [rules._house.learned[each] for each in played if each in rules._house.learned]
+        earlier: list[Any] = [data_tactics(rules)[each] for each in played if each in data_tactics(rules)]
         if earlier and len(played) > 1:
             raise BadInput(
                 "Some of those who are to learn have a learned tactic and some another. Give them one, or none."
@@ -104,7 +107,7 @@ class School:
         for stage in self.given.stages:
             for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
                 if entrant.side in self.pupils:
-                    earlier, who = self.rules._house.learned.get(fighter.tactic.name), entrant.sheet.name
+                    earlier, who = data_tactics(self.rules).get(fighter.tactic.name), entrant.sheet.name
                     script = earlier.script_for(who) if earlier else fighter.tactic.name
                     if found.setdefault(who, script) != script:
                         raise BadInput(f"Two learners are called {who} and differ in tactic, so rename one of them.")
@@ -137,7 +140,9 @@ class School:
         """Survey the matchup, compile it, and settle the budget: `fights`, or so much of the usual."""
         fights = None if fights is None else whole_number("fights", fights, 10, MOST_FIGHTS)
         lineup = self.lineup(self.script)
-        lineup.book.watch = self.survey = survey = Survey(lineup.book.watch.players, self.script.name, self._hidden)
+        lineup.book.table_extension = self.survey = survey = Survey(
+            lineup.book.table_extension.players, self.script.name, self._hidden
+        )
         play = partial(PlainFights(lineup, draw_at(self.seed, 3)).play, just_once=True)
         survey.run(play, max(FIRST_FIGHTS, (fights or MOST_FIGHTS) // 10))
         for name in self._hidden:

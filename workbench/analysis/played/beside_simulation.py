@@ -11,17 +11,19 @@ from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled, spelt_out
 from workbench.analysis.players import played_by
-from workbench.analysis.simulated.tallies import checked_fights, play_each
+from workbench.analysis.simulated.caveats import sheets_note
+from workbench.analysis.simulated.tallies import check_engine, checked_fights, play_each
 from workbench.analysis.wording import label_words
 from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
 from workbench.logs.reading import Logs
 from workbench.play import saved_fight, stock_rules_finder
+from workbench.simulation.runner import Engine
 
 MOST_MATCHUPS = 30
 
 
-def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
+def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, threads: int | None) -> Result:
     matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
     played, left_out = settled(logs.fights[logs.fights.play.isin(["table", "automatic"])])
     for at, fight in zip(played.index, played.itertuples(), strict=True):
@@ -32,12 +34,13 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
     excuses += [left_out] * bool(left_out)
     fights, seed = checked_fights(fights), checked_seed(seed)
+    check_engine(engine, threads)  # here, since an error in the loop is put down to the log
     rows, lineups, stock_rules = [], [], stock_rules_finder()
     for group in chosen[:MOST_MATCHUPS]:
         recording, first = group[0]
         try:
             saved = saved_fight(recording, stock_rules(recording.game))
-            (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed)
+            (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed, engine, threads)
         except Exception as cause:  # one log must not cost the rest
             excuses.append(f"{first.matchup} was not simulated: {logs._hide(str(cause))}")
             continue
@@ -54,6 +57,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int) -> Result:
                 "agrees": estimates.could_happen(round(wins * len(group)), len(group), tally.share(0)),
             }
         )
+    excuses += filter(None, [logs._hide(sheets_note(*lineups))])
     if not rows:
         return Result("There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(excuses))
     table = ranked(pd.DataFrame(rows), "fights")

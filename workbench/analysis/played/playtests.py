@@ -21,6 +21,7 @@ from workbench.analysis.told import as_amount, as_cost, as_flag
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
 from workbench.logs.reading import Logs, read_logs
+from workbench.simulation.runner import Engine
 
 
 def analyse(logs: Logs | PathLike | Iterable[PathLike]) -> "Playtests":
@@ -217,9 +218,11 @@ class Playtests:
         """Each version of the rules, or those named, in the order first played, with what changed from the last."""
         return versions(self.logs, self._fights, rules)
 
-    def beside_simulation(self, fights: int = 5_000, seed: int = 1) -> Result:
+    def beside_simulation(
+        self, fights: int = 5_000, seed: int = 1, engine: Engine = "auto", threads: int | None = None
+    ) -> Result:
         """Each matchup that was played, beside the same rules and sheets played by their tactics."""
-        return beside_simulation(self.logs, fights, seed)
+        return beside_simulation(self.logs, fights, seed, engine, threads)
 
     def __repr__(self) -> str:
         methods = ", ".join(name for name in vars(Playtests) if not name.startswith("_"))

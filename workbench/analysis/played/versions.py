@@ -1,6 +1,6 @@
 """What differs between the versions of a game's rules, from their logs alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,14 +87,24 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
 
 def differences(old: Recorded, new: Recorded) -> Iterator[str]:
     found = [*_values(old, new), *_tables(old, new), *_parts("House rules", old.house_rules, new.house_rules)]
-    if old.marks is not None and new.marks is not None:
+    if old.marks is None or new.marks is None:
+        obstacle = "it was not recorded for both"
+    elif _letters(old.marks.values()) != _letters(new.marks.values()):
+        obstacle = "different releases of the workbench recorded it, so their fights are kept apart"
+    else:
+        obstacle = ""
         found += _parts("Code", old.marks, new.marks)
     yield from found
-    if old.marks is None or new.marks is None:
+    if obstacle:
         same = "" if found else "Every value and table is the same. "
-        yield f"{same}Their code cannot be compared, because it was not recorded for both."
+        yield f"{same}Their code cannot be compared, because {obstacle}."
     elif not found:
         yield "Nothing that the logs record differs."
+
+
+def _letters(marks: Iterable[object]) -> set[str]:
+    """A mark's first letter says how it was made, and only marks that were made alike can be compared."""
+    return {str(mark)[:1] for mark in marks}
 
 
 def _values(old: Recorded, new: Recorded) -> Iterator[str]:
@@ -132,7 +142,11 @@ def _shown(value: Any) -> Any:
 
 def _parts(what: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     groups = {
-        "changed": [name for name in new if name in old and old[name] != new[name]],
+        "changed": [
+            name
+            for name in new
+            if name in old and old[name] != new[name] and len(_letters([old[name], new[name]])) == 1
+        ],
         "added": [name for name in new if name not in old],
         "removed": [name for name in old if name not in new],
     }

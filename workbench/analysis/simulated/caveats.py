@@ -1,4 +1,4 @@
-"""Why a change to the rules may show no difference: a sheet that it forbids fights anyway, or nobody uses it."""
+"""Notes that qualify a result, such as that a sheet is illegal or that nobody uses an edited row."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, get_args
@@ -6,33 +6,45 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from workbench.analysis.display.results import listed
+from workbench.analysis.simulated.legality import faults_of
 from workbench.analysis.simulated.tallies import Tally
-from workbench.core.errors import BadInput, RuleError, folded
+from workbench.core.errors import folded
 from workbench.core.files.differences import changes
 from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of, plain
-from workbench.core.sheet import Character
 
 MOST_SHEETS = 4
 
 
-def illegal_note(versions: Iterable[tuple[str, Lineup, Lineup]]) -> str:
-    """Each is where, a lineup, and the one that it is set against. What both forbid alike tells them nothing apart."""
+def illegal_note(versions: Iterable[tuple[str, Lineup]]) -> str:
+    """Name the illegal sheets in some lineups, each of which comes with a phrase such as "at armor 3".
+
+    A fault that a character has in all of them is reported once. Any other is reported with the phrases where it holds.
+    """
     found: dict[str, dict[str, list[str]]] = {}
-    for where, lineup, other in versions:
+    for where, lineup in versions:
         for sheet in {id(each.sheet): each.sheet for each in lineup.entrants}.values():
-            faults = _faults(lineup, sheet)
-            usual = _faults(other, sheet) if faults else []
-            if new := [fault for fault in faults if fault not in usual]:
-                found.setdefault(sheet.name, {}).setdefault(where, new)
-    sentences = []
-    for name, places in list(found.items())[:MOST_SHEETS]:
-        where, why = next(iter(places.items()))
-        which = f" ({where})" if any(each != why for each in places.values()) else ""
-        sentences.append(f"{name} is illegal {listed(places, 4)}, and fights anyway{which}: {' '.join(why)}")
-    if rest := list(found)[MOST_SHEETS:]:
-        sentences.append(f"Also illegal: {listed(rest)}.")
-    return " ".join(sentences)
+            found.setdefault(sheet.name, {}).setdefault(where, []).extend(faults_of(lineup.book, lineup.rules, sheet))
+    names = [name for name, places in found.items() if any(places.values())]
+    sentences = [_illegal_sentences(name, found[name]) for name in names[:MOST_SHEETS]]
+    return joined(*sentences, f"Also illegal: {listed(names[MOST_SHEETS:])}." if names[MOST_SHEETS:] else "")
+
+
+def sheets_note(*lineups: Lineup) -> str:
+    """Name the illegal sheets in lineups that need not be told apart."""
+    return illegal_note(("", lineup) for lineup in lineups)
+
+
+def _illegal_sentences(name: str, places: dict[str, list[str]]) -> str:
+    first, *others = places.values()
+    always = [fault for fault in dict.fromkeys(first) if all(fault in each for each in others)]
+    extra = {where: [each for each in dict.fromkeys(faults) if each not in always] for where, faults in places.items()}
+    sentences = [f"{name} is illegal, and fights anyway: {' '.join(always)}"] if always else []
+    if extra := {where: faults for where, faults in extra.items() if faults}:
+        where, why = next(iter(extra.items()))
+        which = f" ({where})" if any(each != why for each in extra.values()) else ""
+        sentences.append(f"{name} is illegal {listed(extra, 4)}, and fights anyway{which}: {' '.join(why)}")
+    return joined(*sentences)
 
 
 def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = True) -> str:
@@ -74,13 +86,6 @@ def code_note(*lineups: Lineup) -> str:
 
 def joined(*notes: str) -> str:
     return " ".join(filter(None, notes))
-
-
-def _faults(lineup: Lineup, sheet: Character) -> list[str]:
-    try:
-        return [each.text for each in lineup.book.remarks(lineup.rules, sheet) if each.weight == "illegal"]
-    except (BadInput, RuleError) as cause:
-        return [f"Its sheet cannot be checked: {cause}"]
 
 
 def _picked_from(kind: Any) -> Iterator[str]:

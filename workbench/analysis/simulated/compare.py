@@ -23,7 +23,7 @@ from workbench.core.figures.measures import BUILT_IN, Measures, named_measures
 from workbench.core.lineup import Lineup, Side
 from workbench.core.names import distinct
 from workbench.core.rules import Rules
-from workbench.simulation.runner import as_one
+from workbench.simulation.runner import Engine, as_one
 
 MOST_VERSIONS = 60
 MOST_CHARTED = 3  # measures
@@ -36,6 +36,8 @@ def compare(
     measures: Measures = (),
     fights: int = 100_000,
     seed: int | None = 1,
+    engine: Engine = "auto",
+    threads: int | None = None,
 ) -> "Comparison":
     """`compare(rules, other_rules, [neo], [guard])`. Every later version is set against the first.
 
@@ -63,7 +65,7 @@ def compare(
             label = f"{rules.label}, " * (len(versions) > 1) + varying.label(point)
             places.append([label, *varying.names(point)] if len(versions) == 1 else [label])
             spoken.append(f"{label_words(rules.label)}, " * (len(versions) > 1) + varying.label(point, in_words=True))
-    return Comparison(play_paired([lineups], fights, checked_seed(seed))[0], places, spoken)
+    return Comparison(play_paired([lineups], fights, checked_seed(seed), engine, threads)[0], places, spoken)
 
 
 class Comparison(Several):
@@ -96,7 +98,8 @@ class Comparison(Several):
                 rows.append({"rules": key, "measure": measure, **value.cells("value"), **against})
             if tally is not tallies[0]:
                 changes = {name: change for name, (_, change) in measures.items()}
-                verdicts.append(f"“{label}” {_verdict(changes, self._measures, bool(tally.lineup.adventure))}")
+                verdict = _verdict(changes, self._outcomes, self._measures, bool(tally.lineup.adventure))
+                verdicts.append(f"“{label}” {verdict}")
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
         sample = fights_of(tallies[0].lineup, tallies[0].fights)
@@ -149,19 +152,32 @@ def _first_changed(first: Tally, other: Tally) -> int | None:
 
 
 def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, ...]:
-    first, *others = [(f"under “{label}”", tally.lineup) for label, tally in zip(labels, tallies, strict=True)]
-    pairs = [(*one, other[1]) for later in others for one, other in ((later, first), (first, later))]
+    illegal = illegal_note((f"under “{label}”", tally.lineup) for label, tally in zip(labels, tallies, strict=True))
     code = code_note(*(each.lineup for each in tallies))
-    return illegal_note(pairs), unused_note(first[1], tallies[1:]), code, measures_note(tallies)
+    return illegal, unused_note(tallies[0].lineup, tallies[1:]), code, measures_note(tallies)
 
 
-def _verdict(changes: dict[str, Estimate], measures: list[str], is_adventure: bool) -> str:
-    rounds, asked = changes.pop("Mean rounds"), {name: changes.pop(name) for name in measures}
-    moved = {name: change for name, change in changes.items() if change.is_detectable}
-    parts = []
-    if moved:
-        name = max(moved, key=lambda each: abs(moved[each]))
-        parts.append(f"moves “{name}” by {moved[name].text}")
+def _outcome_clauses(changes: dict[str, Estimate], outcomes: dict[int, str]) -> list[str]:
+    """Describe the change in outcomes. Of the sides, only the first gets a signed figure, so a plus always helps it."""
+    moved = {outcome: changes[name] for outcome, name in outcomes.items() if changes[name].is_detectable}
+    ours = moved.pop(0, None)
+    clauses = [] if ours is None else [f"moves “{outcomes[0]}” by {ours.text}"]
+    undecided = [outcome for outcome in moved if outcome < 0 and abs(moved[outcome]) > abs(ours or 0)]
+    if undecided:
+        outcome = max(undecided, key=lambda each: abs(moved[each]))
+        clauses.append(f"moves “{outcomes[outcome]}” by {moved[outcome].text}")
+    elif moved and ours is None:
+        outcome = max(moved, key=lambda each: abs(moved[each]))
+        change = moved[outcome]
+        least, most = sorted(100 * abs(end) for end in (change.low, change.high))
+        way = f"{'commoner' if change > 0 else 'rarer'} by {100 * abs(change):.1f} points ({least:.1f} to {most:.1f})"
+        clauses += [f"does not detectably move “{outcomes[0]}”", f"makes “{outcomes[outcome]}” {way}"]
+    return clauses
+
+
+def _verdict(changes: dict[str, Estimate], outcomes: dict[int, str], measures: list[str], is_adventure: bool) -> str:
+    rounds, asked = changes["Mean rounds"], {name: changes[name] for name in measures}
+    parts = _outcome_clauses(changes, outcomes)
     if rounds.is_detectable:
         length = "an adventure's length" if is_adventure else "a fight's length"
         parts.append(f"changes {length} by {rounds:+.2f} rounds ({rounds.low:+.2f} to {rounds.high:+.2f})")

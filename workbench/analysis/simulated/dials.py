@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, quoted
@@ -56,7 +56,7 @@ class Dial:
 
 
 def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, hold: object) -> list[Dial]:
-    """The levels, the flags, the tactic and whatever the game prices; then `also`, and less `hold`."""
+    """Choose the levels, the flags, the tactic and whatever the game prices, plus `also` and less `hold`."""
     fields = {name: field for name, field in fields_of(type(like)).items() if name != "name"}
     asked, held = (_named(what, given, list(fields)) for what, given in (("also", also), ("hold", hold)))
     dials = {name: list(_dials_of(field, rules, like)) for name, field in fields.items()}
@@ -79,6 +79,35 @@ def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, ho
     return found
 
 
+class Chosen(NamedTuple):
+    dials: list[Dial]
+    budget_setters: list[str]  # the names of the dials that are held because they change the points allowed
+    may_change_budget: bool  # whether `also` named such a dial
+
+
+def within_budget(book: Rulebook, rules: Rules, like: Character, dials: list[Dial], also: object) -> Chosen:
+    """Drop the dials that change the points allowed, unless `also` names them, or a search would award itself more."""
+    asked = _named("also", also, list(fields_of(type(like))))
+    setters = [dial for dial in dials if _changes_allowance(book, rules, dial, like)]
+    fixed = [dial for dial in setters if dial.field.name not in asked]
+    return Chosen([dial for dial in dials if dial not in fixed], [dial.name for dial in fixed], fixed != setters)
+
+
+def allowance(book: Rulebook, rules: Rules, sheet: Character) -> int:
+    """Return the points that the game's budget allows this sheet, or 0 if it has none."""
+    with designers_code():
+        budget = book.budget(rules, sheet)
+    return budget.total if budget else 0
+
+
+def _changes_allowance(book: Rulebook, rules: Rules, dial: Dial, like: Character) -> bool:
+    for value in (dial.values[0], dial.values[-1]) if dial.is_number else dial.values:
+        with suppress(BadInput, RuleError):  # a sheet that makes no sense to the game
+            if allowance(book, rules, dial.turned(like, value)) != allowance(book, rules, like):
+                return True
+    return False
+
+
 def _named(what: str, given: object, names: list[str]) -> list[str]:
     given = [given] if isinstance(given, str) else given
     if not isinstance(given, list | tuple | set) or not all(isinstance(each, str) for each in given):
@@ -95,6 +124,8 @@ def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[Dial]:
         yield Dial(field, tuple(rules.tactics))
     elif field.kind is bool or field.choices:
         yield Dial(field, field.choices or (False, True))
+    elif about.steps:
+        yield Dial(field, about.steps, True)
     elif field.kind is int:
         yield Dial(
             field, tuple(range(low if about.low is not None else min(0, getattr(like, field.name)), high + 1)), True

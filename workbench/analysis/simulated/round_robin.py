@@ -1,6 +1,7 @@
 """`round_robin`: who beats whom."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import combinations, product
 from typing import Any
 
@@ -11,8 +12,9 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.sides import as_one, head_counts, is_party
+from workbench.analysis.simulated.caveats import joined, sheets_note
 from workbench.analysis.simulated.several import Several
-from workbench.analysis.simulated.tallies import play_each, slow_note
+from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
 from workbench.core.adventure import Adventure, part_names
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
@@ -21,6 +23,7 @@ from workbench.core.names import distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.table import DRAW, UNFINISHED
+from workbench.simulation.runner import Engine
 
 MOST_ENTRANTS = 60
 
@@ -31,6 +34,8 @@ def round_robin(
     against: Iterable[Side | Adventure] | Mapping[str, Side | Adventure] | Adventure | None = None,
     fights: int = 20_000,
     seed: int | None = 1,
+    engine: Engine = "auto",
+    threads: int | None = None,
 ) -> "RoundRobin":
     """Everyone against everyone, or against each of `against`. Given one character, their tactics are the entrants.
 
@@ -46,13 +51,14 @@ def round_robin(
     else:
         foes = [against] if isinstance(against, Character | Adventure) else against
         theirs = ours if foes is None else _named(rules, foes)[0]
-    is_mutual, seed = theirs is ours, checked_seed(seed)
+    is_mutual = theirs is ours
+    play = partial(play_each, fights=fights, seed=checked_seed(seed), engine=engine, threads=threads)
     pairs = list(combinations(ours, 2) if is_mutual else product(ours, theirs))
     if not pairs:
         raise BadInput("A round robin needs two or more entrants.")
-    orders = (1, -1) if is_mutual and _side_matters(rules, ours[pairs[0][0]], fights, seed) else (1,)
+    orders = (1, -1) if is_mutual and _side_matters(rules, ours[pairs[0][0]], play) else (1,)
     sides = [_sides(ours[first], theirs[second]) for first, second in pairs]
-    tallies = play_each([Lineup(rules, each[::order]) for each in sides for order in orders], fights, seed)
+    tallies = play([Lineup(rules, each[::order]) for each in sides for order in orders])
     tests = len(pairs) * (1 + is_mutual) + len(ours)  # each row, and each standing
 
     def share(at: int, outcome: int) -> Estimate:
@@ -72,8 +78,8 @@ def round_robin(
         for at, pair in enumerate(pairs)
         for side in range(1 + is_mutual)
     ]
-    both = "It matters which side one is on, so each pairing was played both ways round. " * (len(orders) > 1)
-    note = (both + slow_note(tallies)).strip()
+    both = "It matters which side one is on, so each pairing was played both ways round." if len(orders) > 1 else ""
+    note = joined(sheets_note(*(each.lineup for each in tallies)), both, slow_note(tallies))
     played = [pair[::order] for pair in pairs for order in orders]
     places = [[" v ".join(pair), pair, *[pair[::-1]] * (is_mutual and len(orders) == 1)] for pair in played]
     result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
@@ -86,11 +92,11 @@ def _sides(ours: Side, theirs: Side | Adventure | None) -> list[Side | Adventure
     return [ours] if theirs is None else [ours, theirs]
 
 
-def _side_matters(rules: Rules, entrant: Side, fights: int, seed: int) -> bool:
+def _side_matters(rules: Rules, entrant: Side, play: Callable[[list[Lineup]], list[Tally]]) -> bool:
     """It does if the game places or judges the sides itself, or if an entrant does not tie with their twin."""
     if rules.game.decides_outcome or rules.game.places:
         return True
-    (tally,) = play_each([Lineup(rules, [entrant, entrant])], fights, seed)
+    (tally,) = play([Lineup(rules, [entrant, entrant])])
     won, lost = (int(tally.counts[side].sum()) for side in (0, 1))
     return estimates.paired_difference(won, lost, tally.fights, tests=50).is_detectable
 

@@ -1,5 +1,6 @@
 """`search_builds`: looking through the legal builds for dominant ones, and for dead attributes."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +15,8 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import joined
-from workbench.analysis.simulated.dials import Dial, chosen_dials
+from workbench.analysis.simulated.dials import Chosen, Dial, allowance, chosen_dials, within_budget
+from workbench.analysis.simulated.legality import faults_of, first_allowed
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out, play_paired, slow_note
 from workbench.analysis.wording import spoken
 from workbench.core.code.watchdog import designers_code
@@ -26,11 +28,12 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.story import named
-from workbench.simulation.runner import Runner
+from workbench.simulation.runner import Engine, Runner
 
 MOST_LOOKS = 12  # at all the changes that could be made, in one climb
 PAYERS = 2  # ways of paying that are tried for each change
 STRIDE = 4  # levels: some do nothing until there are several
+MOST_SKIPPED = 10  # values in a row that the game's review forbids
 CHALLENGERS = 40  # more random builds, the best of which starts the climb that answers a winner
 FIELD = 12  # random builds that the winners must also beat
 Move = tuple[Dial, Any]  # a number goes up by so much; any other dial goes to this value
@@ -45,17 +48,19 @@ def search_builds(
     seed: int | None = 1,
     also: Sequence[str] = (),
     hold: Sequence[str] = (),
+    engine: Engine = "auto",
+    threads: int | None = None,
 ) -> "Builds":
     """Climb from random legal builds, keeping each change that beats the build before it in a duel.
 
     It varies the levels, the flags, the tactic and whatever the game's budget prices. All else stays as on `like`:
     name such fields in `also` to vary them, and any in `hold` to keep them. `points` caps the sum of the levels: by
-    default the budget decides, or if levels cost nothing there, the sum on `like`. The search is local, so it can miss
-    a better build.
+    default the budget decides, or if levels cost nothing there, the sum on `like`. A field that sets the budget, such
+    as a rank, is held unless `also` names it. The search is local, so it can miss a better build.
     """
     sheet, book = as_entrant(checked_rules(rules), like, 0).sheet, Rulebook(rules)
-    dials = chosen_dials(book, rules, sheet, also, hold)
-    search = _Search(book, rules, sheet, dials, points, checked_fights(fights), checked_seed(seed))
+    chosen = within_budget(book, rules, sheet, chosen_dials(book, rules, sheet, also, hold), also)
+    search = _Search(book, rules, sheet, chosen, points, checked_fights(fights), checked_seed(seed), engine, threads)
     with progress(starts := whole_number("starts", starts, 1, 100), "climbs") as advance:
         winners = []
         for _ in range(starts):
@@ -66,8 +71,20 @@ def search_builds(
 
 class _Search:
     def __init__(
-        self, book: Rulebook, rules: Rules, like: Character, dials: list[Dial], points: Any, fights: int, seed: int
+        self,
+        book: Rulebook,
+        rules: Rules,
+        like: Character,
+        chosen: Chosen,
+        points: Any,
+        fights: int,
+        seed: int,
+        engine: Engine,
+        threads: int | None,
     ) -> None:
+        dials, self.budget_setters, self.engine, self.threads = chosen.dials, chosen.budget_setters, engine, threads
+        # Fields may also raise the allowance only in combination, which holding them one at a time would miss.
+        self._allowance = math.inf if chosen.may_change_budget else allowance(book, rules, like)
         self.book, self.rules, self.like, self.dials, self.fights, self.seed = book, rules, like, dials, fights, seed
         self.random = random.Random(seed)
         self.numbers = [dial for dial in dials if dial.is_number]
@@ -83,36 +100,51 @@ class _Search:
         self.points = default if points is None else whole_number("points", points, 0, 10_000)
         if not dials or not self.is_legal(self.blank):
             why = " ".join(remark.text for remark in book.remarks(rules, self.blank) if remark.weight == "illegal")
-            raise BadInput(f"There is no legal build like {like.name} to search. {why}".strip())
+            raise BadInput(joined(f"There is no legal build like {like.name} to search.", why, self.budget_note))
+
+    @property
+    def budget_note(self) -> str:
+        names = listed(map(spoken, self.budget_setters))
+        return names and f"The budget depends on {names}, which the search varies only if also=[...] names it."
 
     def total(self, sheet: Character) -> int:
         return sum(dial.of(sheet) for dial in self.levels)
 
-    def _spent(self, sheet: Character) -> int:
+    def _spent(self, sheet: Character) -> float:
         """More than the budget allows, so less than 0 if some is left."""
         with designers_code():
             budget = self.book.budget(self.rules, sheet)
-        return budget.spent - budget.total if budget else 0
+        return budget.spent - min(budget.total, self._allowance) if budget else 0
 
-    def _over(self, sheet: Character) -> int:
+    def _over(self, sheet: Character) -> float:
         return max(0, self.total(sheet) - self.points) + max(0, self._spent(sheet))
 
     def is_legal(self, sheet: Character) -> bool:
-        return self.total(sheet) <= self.points and all(
-            each.weight != "illegal" for each in self.book.remarks(self.rules, sheet)
-        )
+        return not self._over(sheet) and all(each.weight != "illegal" for each in self.book.remarks(self.rules, sheet))
 
     def moved(self, sheet: Character, dial: Dial, by: Any) -> Character | None:
-        """Whatever hangs on an entry goes with it, as a weakness does with its power."""
-        if dial.is_number and not 0 <= (at := dial.values.index(dial.of(sheet)) + by) < len(dial.values):
-            return None
+        """Make one move, or return None if it changes nothing. A number passes over values that `review` forbids."""
         with suppress(BadInput):
-            moved = dial.turned(sheet, dial.values[at] if dial.is_number else by)
-            for other in self.dials if dial.is_number and dial.key and not at else ():
-                if other.key == dial.key and other.field.about.keys == dial.field.about.keys != "":
-                    moved = other.turned(moved, other.values[0])
+            if not dial.is_number:
+                moved = dial.turned(sheet, by)
+            elif not 0 <= (at := dial.values.index(dial.of(sheet)) + by) < len(dial.values):
+                return None
+            else:
+                onward = dial.values[at :: 1 if by > 0 else -1][:MOST_SKIPPED]
+                changed = (self._with_number(sheet, dial, value) for value in onward)
+                moved = first_allowed(self.book, self.rules, sheet, changed) or self._with_number(
+                    sheet, dial, onward[0]
+                )
             return moved if moved != sheet else None
         return None
+
+    def _with_number(self, sheet: Character, dial: Dial, value: int) -> Character:
+        """Set a number. Dropping an entry also drops those that depend on it, such as a power's weakness."""
+        moved = dial.turned(sheet, value)
+        for other in self.dials if dial.key and value == dial.values[0] else ():
+            if other.key == dial.key and other.field.about.keys == dial.field.about.keys != "":
+                moved = other.turned(moved, other.values[0])
+        return moved
 
     def random_build(self) -> Character:
         sheet = self._filled(self.blank)
@@ -221,11 +253,12 @@ class _Search:
     def _fights_alike(self, sheet: Character, other: Character) -> bool:
         with suppress(BadInput):
             pair = [Lineup(self.rules, [each, sheet]) for each in (sheet, other)]
-            return play_paired([pair], self.fights, self.seed)[0][1].is_unchanged
+            return play_paired([pair], self.fights, self.seed, self.engine, self.threads)[0][1].is_unchanged
         return False
 
     def _duel(self, first: Character, second: Character) -> Tally:
-        return play_out(Runner(Lineup(self.rules, [first, self._champion or second]), self.seed), self.fights)
+        lineup = Lineup(self.rules, [first, self._champion or second])
+        return play_out(Runner(lineup, self.seed, self.engine, self.threads), self.fights)
 
 
 def _lead(tally: Tally) -> float:
@@ -255,7 +288,7 @@ class Builds(Result):
 
         def duel(first: Character, second: Character) -> Tally:
             played.append(Lineup(rules, [first, second]))
-            return play_out(Runner(played[-1], seed), fights)
+            return play_out(Runner(played[-1], seed, search.engine, search.threads), fights)
 
         rows: list[dict[str, Any]] = []
         for sheet in winners:
@@ -298,7 +331,10 @@ class Builds(Result):
             ]
             for dial in search.levels
         }
-        tried = {name: play_paired(lineups, search.fights, seed) for name, lineups in groups.items()}
+        tried = {
+            name: play_paired(lineups, search.fights, seed, search.engine, search.threads)
+            for name, lineups in groups.items()
+        }
         self.dead = [name for name, pairs in tried.items() if all(high.is_unchanged for _, high in pairs)]
 
         top = rows[order[0]]
@@ -326,7 +362,10 @@ class Builds(Result):
         lucky = "Only one climb got this far, so more starts may find a better build." * is_alone
         local = "Nothing that was tried beats it, but the search is local." * top["dominant"]
         self.players = played_by(played)
-        super().__init__(sentence, table, draw, joined(answer, held, lucky or local, slow_note(pooled)))
+        faults = " ".join(faults_of(search.book, rules, search.like))
+        illegal = faults and f"{search.like.name} is illegal as given, though the builds are legal: {faults}"
+        note = joined(illegal, answer, held, search.budget_note, lucky or local, slow_note(pooled))
+        super().__init__(sentence, table, draw, note)
 
 
 def _cell(value: Any) -> Any:

@@ -42,6 +42,8 @@ class Several(Result):
         return which
 
     def _place(self, at: Any) -> int:
+        if not self._places:
+            raise BadInput("Nothing was simulated, so there are no fights to open.")
         if at is None and (self._usual is not None or len(self._places) == 1):
             return self._usual or 0
         for place, names in enumerate(self._places):

@@ -18,7 +18,7 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighters import Figures, who_goes_down
 from workbench.analysis.players import played_by
 from workbench.analysis.sides import winners
-from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
 from workbench.analysis.wording import measure_words
@@ -96,7 +96,7 @@ class Simulation(Result):
         sentence += "".join(
             f" “{measure_words(name)}” averages {each.text}." for name, each in self.measures.items() if each.n
         )
-        note = joined(tally.runner.note, code_note(tally.lineup), tally.reckoning.note)
+        note = joined(sheets_note(tally.lineup), tally.runner.note, code_note(tally.lineup), tally.reckoning.note)
         super().__init__(
             sentence, pd.DataFrame(rows), self.scenes._chart if tally.lineup.adventure else self._chart, note
         )

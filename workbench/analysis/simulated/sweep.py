@@ -6,21 +6,22 @@ from typing import Any
 import pandas as pd
 
 from workbench.analysis.display import charts
-from workbench.analysis.estimates import Estimate, among, counted, figure
+from workbench.analysis.estimates import Estimate, Unit, among, counted, figure
 from workbench.analysis.sides import fights_of, head_counts, is_party, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.several import Several, column_for, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
-from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
+from workbench.analysis.simulated.tallies import Tally, asked_measures, play_each, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, quoted
-from workbench.core.figures.measures import BUILT_IN, Measure
+from workbench.core.figures.measures import BUILT_IN, Measure, Measures
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.core.table import UNFINISHED
+from workbench.simulation.runner import Engine
 
 MOST_POINTS = 2_500
 
@@ -29,44 +30,51 @@ def sweep(
     rules: Rules,
     *sides: Side | Adventure,
     vary: Vary,
-    measure: Measure = "wins",
+    measure: Measure | None = None,
     fights: int = 20_000,
     seed: int | None = 1,
+    measures: Measures = (),
+    engine: Engine = "auto",
+    threads: int | None = None,
 ) -> "Sweep":
     """A curve or a heat map of the first side's "wins", "unfinished", "rounds", such as "Wizard.down", or a function.
 
     `vary` has one or two entries. A key is a rule; a cell of a table ("weapons.sword.damage"); an attribute of the
     first side ("physique"), of everyone with a name ("Guard.armor") or of everyone ("all.armor"); a head count
     ("Guard.count"); or the whole "party", "foes" or "rules". All the intervals hold together.
+
+    `measures` takes several. The first is charted, and each of the others adds a sentence and columns to the table.
     """
-    varying = Varying(rules, sides, vary, [measure])
-    (name,) = varying.measures
+    varying = Varying(rules, sides, vary, asked_measures(measure, measures))
     if len(vary) not in (1, 2):
         raise BadInput(f"vary is {quoted(vary)}, but must name one or two things, like {{'physique': range(2, 8)}}.")
     if varying.size > MOST_POINTS:
         raise BadInput(f"A sweep has at most {MOST_POINTS:,} points.")
     lineups = [varying.lineup(point) for point in varying.points()]
-    return Sweep(
-        varying, play_each(lineups, fights, checked_seed(seed)), folded(name) if folded(name) in BUILT_IN else name
-    )
+    names = dict.fromkeys(folded(name) if folded(name) in BUILT_IN else name for name in varying.measures)
+    return Sweep(varying, play_each(lineups, fights, checked_seed(seed), engine, threads), *names)
 
 
 class Sweep(Several):
     """`simulations` has one for each row of the table."""
 
-    def __init__(self, varying: Varying, tallies: list[Tally], measure: str) -> None:
+    def __init__(self, varying: Varying, tallies: list[Tally], measure: str, *others: str) -> None:
         points, dials = [varying.values(point) for point in varying.points()], varying.dials
         places = [varying.words(point) for point in varying.points()]
         self._made_of(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
-        tests = len(points) * (len(outcomes_of(tallies)) if measure == "wins" and len(dials) == 1 else 1)
+        drawn = len(outcomes_of(tallies)) if measure == "wins" and len(dials) == 1 else 1
+        tests = len(points) * (drawn + len(others))
         found = [among(tally.measure(measure), tests) for tally in tallies]
         column = column_for(measure, points[0])
         table = pd.DataFrame([{**point, **each.cells(column)} for point, each in zip(points, found, strict=True)])
-        known = {place: each for place, each in zip(places, found, strict=True) if each.n}
-        unit = "share" if all(each.unit == "share" for each in known.values()) else "number"
-        title, span = _title(measure, unit, tallies), _span(list(known.values()), list(known))
-        sentence = f"{title} {span}, over {fights_of(varying.base, tallies[0].fights)} a point."
+        unit = _unit(found)
+        title = _title(measure, unit, tallies)
+        sentence = f"{title} {_span(found, places)}, over {fights_of(varying.base, tallies[0].fights)} a point."
+        for other in others:
+            also, name = [among(tally.measure(other), tests) for tally in tallies], column_for(other, points[0])
+            table[[name, f"{name}_low", f"{name}_high"]] = [(float(each), each.low, each.high) for each in also]
+            sentence += f" {_title(other, _unit(also), tallies)} {_span(also, places)}."
         if len(dials) == 1 and all(type(value) in (int, float) for value in dials[0].values):
             curves = {title: (0 if measure != "unfinished" else UNFINISHED, found)}
             if measure == "wins":
@@ -82,10 +90,14 @@ class Sweep(Several):
             grid = pd.DataFrame(cells, [*map(down.value_words, down.values)], [*map(across.value_words, across.values)])
             below = f"{across.words}. In the cells: {title}"
             draw = charts.heat_map(grid, below, down.words, unit, measure == "wins")
-        base = varying.base
-        illegal = illegal_note((f"at {at}", tally.lineup, base) for at, tally in zip(places, tallies, strict=True))
-        unused = unused_note(base, tallies, is_paired=False) if len({*known.values()}) == 1 else ""
+        illegal = illegal_note((f"at {at}", tally.lineup) for at, tally in zip(places, tallies, strict=True))
+        is_flat = len({each for each in found if each.n}) == 1
+        unused = unused_note(varying.base, tallies, is_paired=False) if is_flat else ""
         super().__init__(sentence, table, draw, joined(illegal, unused, measures_note(tallies), slow_note(tallies)))
+
+
+def _unit(found: list[Estimate]) -> Unit:
+    return "share" if all(each.unit == "share" for each in found if each.n) else "number"
 
 
 def _title(measure: str, unit: str, tallies: list[Tally]) -> str:
@@ -103,6 +115,7 @@ def _title(measure: str, unit: str, tallies: list[Tally]) -> str:
 
 
 def _span(found: list[Estimate], places: list[str]) -> str:
+    places, found = [at for at, each in zip(places, found, strict=True) if each.n], [each for each in found if each.n]
     if not found:
         return "is unknown, as the measure gave no number"
     if min(found) == max(found):

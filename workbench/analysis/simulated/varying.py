@@ -141,7 +141,7 @@ class Varying:
             watched_in(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
             return lineup
         except BadInput as problem:
-            raise BadInput(f"At {self.keyed(point)}: {problem}" if point else str(problem)) from None
+            raise (problem.at(f"At {self.keyed(point)}") if point else problem) from None
 
 
 def shown(value: Any) -> str:

@@ -42,12 +42,12 @@ class _Lent:
 
 class CompiledPractice:
     def __init__(self, fights: PlainFights, kernel: "Kernel", answers: list[Any], name: str) -> None:
-        book, usual = fights.lineup.book, fights.lineup.book.watch
-        book.watch = watch = with_pupil(usual, name, [np.zeros(0)] * 3)
+        book, usual = fights.lineup.book, fights.lineup.book.table_extension
+        book.table_extension = watch = with_pupil(usual, name, [np.zeros(0)] * 3)
         try:
             self._packed = kernel.pack(fights.table(0), answers)
         finally:
-            book.watch = usual
+            book.table_extension = usual
         pupil = next(each for each in watch.players if each.name == name)
         lists = pupil.weights, pupil.heads, pupil.whims, *vars(watch.diary).values()
         self._mentions = [self._packed.mentions(each) for each in lists]

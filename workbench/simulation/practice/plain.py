@@ -63,12 +63,12 @@ def with_pupil(watch: Any, name: str, lists: Sequence[Any]) -> Watch:
 
 def practised(fights: PlainFights, lesson: Lesson, heard: list[Any] | None = None) -> Session:
     """`heard` gets each fight's figures."""
-    book, usual = fights.lineup.book, fights.lineup.book.watch
-    book.watch = watch = with_pupil(usual, lesson.name, lesson.lists)
+    book, usual = fights.lineup.book, fights.lineup.book.table_extension
+    book.table_extension = watch = with_pupil(usual, lesson.name, lesson.lists)
     try:
         tables = [fights.play(number, just_once=True) for number in range(lesson.first, lesson.first + lesson.count)]
     finally:
-        book.watch = usual
+        book.table_extension = usual
     if heard is not None:
         heard += [table._heard for table in tables]
     lists = [np.array(each, np.int64) for each in vars(watch.diary).values()]

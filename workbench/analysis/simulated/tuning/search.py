@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from workbench.analysis.simulated.tuning.targets import Target, verdict
 from workbench.analysis.simulated.varying import Point, Varying
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import BadInput
-from workbench.simulation.runner import Runner
+from workbench.simulation.runner import Engine, Runner
 
 ALL_TRIED = 400  # points; past this, as many again are chosen by evolution
 FIRST_LOOK = 250  # fights, and then four times as many at each further look
@@ -25,13 +26,23 @@ MOST_MOVES = 25
 class Search:
     """Every point is played on the same seed, and a choice is then confirmed on another."""
 
-    def __init__(self, varying: Varying, targets: list[Target], fights: int, seed: int, advance: Advance) -> None:
+    def __init__(
+        self,
+        varying: Varying,
+        targets: list[Target],
+        fights: int,
+        seed: int,
+        advance: Advance,
+        engine: Engine,
+        threads: int | None,
+    ) -> None:
         self.varying, self.targets, self.changes = varying, targets, Changes(varying)
         self.ranges = [each for each in targets if not each.is_aim]
         self.aims = [each for each in targets if each.is_aim]
         self.tried: dict[Point, Tally] = {}
         self.confirmed: dict[Point, Tally] = {}
         self._seed, self._advance = seed, advance
+        self._runner = partial(Runner, engine=engine, threads=threads)
         self._looks = [*(n for power in range(12) if (n := FIRST_LOOK * 4**power) <= fights / 2), fights]
         self._found: dict[Point, dict[Target, Estimate]] = {}
         self.is_thorough = True  # whether no point that was passed over could be the answer
@@ -53,7 +64,7 @@ class Search:
 
     def fresh(self, point: Point) -> dict[Target, Estimate]:
         if point not in self.confirmed:
-            self.confirmed[point] = self._play(Runner(self.varying.lineup(point), draw_at(self._seed, 2)))
+            self.confirmed[point] = self._play(self._runner(self.varying.lineup(point), draw_at(self._seed, 2)))
         return {each: among(self.confirmed[point].measure(each.name), len(self.targets)) for each in self.targets}
 
     def fresh_verdict(self, point: Point) -> Verdict:
@@ -122,7 +133,7 @@ class Search:
         before = self.tried.get(point)
         if before and before.fights >= fights:
             return
-        runner = before.runner if before else Runner(self.varying.lineup(point), self._seed)
+        runner = before.runner if before else self._runner(self.varying.lineup(point), self._seed)
         self.tried[point] = tally = self._play(runner, fights)
         self._found[point] = {each: tally.measure(each.name) for each in self.targets}
         for target, found in self._found[point].items():

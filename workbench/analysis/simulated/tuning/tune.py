@@ -22,13 +22,20 @@ from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
-from workbench.simulation.runner import MOST_FIGHTS
+from workbench.simulation.runner import MOST_FIGHTS, Engine
 
 MOST_DIALS = 8
 
 
 def tune(
-    rules: Rules, *sides: Side | Adventure, vary: Vary, target: Any, fights: int = 20_000, seed: int | None = 1
+    rules: Rules,
+    *sides: Side | Adventure,
+    vary: Vary,
+    target: Any,
+    fights: int = 20_000,
+    seed: int | None = 1,
+    engine: Engine = "auto",
+    threads: int | None = None,
 ) -> "Tuned":
     """`tune(rules, party, goblin, vary={"Goblin.count": range(1, 20)}, target=0.7).best`. `vary` is as for `sweep`.
 
@@ -44,7 +51,7 @@ def tune(
         varying.lineup(tuple(end % len(dial.values) for dial in varying.dials))
     fights = whole_number("fights", fights, 20, MOST_FIGHTS)
     with progress(0) as advance:
-        return Tuned(Search(varying, targets, fights, checked_seed(seed), advance))
+        return Tuned(Search(varying, targets, fights, checked_seed(seed), advance, engine, threads))
 
 
 class Tuned(Several):
@@ -184,7 +191,7 @@ class Tuned(Several):
         tallies, tuned = list(search.tried.values()), search.confirmed[self._best].lineup
         is_flat = all(self._is_alike(point, self._best) for point in search.tried)
         return [
-            illegal_note([(f"at {search.varying.words(self._best)}", tuned, base)]),
+            illegal_note([("as given", base), (f"at {search.varying.words(self._best)}", tuned)]),
             unused_note(base, tallies, is_paired=False) if is_flat else "",
             code_note(tuned),
             measures_note([self._tally(self._best)]),

@@ -81,6 +81,7 @@ def started(folder, *words, **environment):
         "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "spaces"),
         "BROWSER": str(browser),
+        "XDG_STATE_HOME": str(folder.parent / "state"),  # where the play page's address is kept between starts
     }
     with (scratch / "server.log").open("wb") as log:
         server = subprocess.Popen([WORKBENCH, *words], cwd=folder, env=os.environ | environment, stdout=log, stderr=log)

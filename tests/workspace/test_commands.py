@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests import browser as b
@@ -39,6 +40,7 @@ def kernels(server):
     return [each for each in children if each.status() != psutil.STATUS_ZOMBIE and "ipykernel" in str(each.cmdline())]
 
 
+@pytest.mark.slow
 def test_a_newcomer_plays_a_fight_and_gets_a_report_on_it(chromium, home):
     with b.started(home, "play") as server:
         assert opened(server) == server.printed
@@ -64,6 +66,11 @@ def test_a_newcomer_plays_a_fight_and_gets_a_report_on_it(chromium, home):
         assert soon(lambda: len(kernels(server)) == 1), "a reload leaves its kernel running"
         photograph(page, "play-recent")
         press(stepper, "Open")
+        note = stepper.get_by_placeholder("A note on this moment")
+        expect(note).to_have_value("Typed and not saved")
+        note.press("Enter")
+        expect(stepper.locator(".wb-story")).to_contain_text("Typed and not saved")
+        time.sleep(0.5)
         stepper.get_by_placeholder("Player").fill("Player A")
         stepper.get_by_placeholder("Anything else?").fill("Over too soon")
         photograph(page, "play-debrief")
@@ -85,6 +92,7 @@ def test_a_newcomer_plays_a_fight_and_gets_a_report_on_it(chromium, home):
     assert "1 of 1 replay" in run("check", "playtest-logs")
 
 
+@pytest.mark.slow
 def test_lab_opens_on_the_start_notebook(chromium, home):
     with b.started(home, "lab") as server:
         for address in (opened(server), server.printed):

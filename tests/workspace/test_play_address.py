@@ -1,6 +1,5 @@
 """The play page keeps its address across a restart, and stays closed to anyone without it."""
 
-import os
 import socket
 import sys
 from urllib.parse import urlsplit
@@ -54,10 +53,9 @@ def test_a_reload_after_a_restart_carries_on(chromium, home):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    settings = {"XDG_STATE_HOME": os.fspath(home.parent / "state")}
     page = b.new_page(chromium)
     stepper = page.locator(".wb-stepper:visible")
-    with b.started(home, "play", "matrix", f"--port={port}", **settings) as first:
+    with b.started(home, "play", "matrix", f"--port={port}") as first:
         page.goto(first.printed)
         b.add_fighter(stepper, 0, "Brawler")
         b.add_fighter(stepper, 1, "Guard")
@@ -66,7 +64,7 @@ def test_a_reload_after_a_restart_carries_on(chromium, home):
         expect(stepper).to_contain_text("Does Guard defend?")
     expect(page.get_by_text("This page has lost touch")).to_be_visible()
 
-    with b.started(home, "play", "matrix", **settings) as second:
+    with b.started(home, "play", "matrix") as second:
         assert second.printed == first.printed
         page.reload()
         expect(stepper).to_contain_text("unfinished")
@@ -77,6 +75,6 @@ def test_a_reload_after_a_restart_carries_on(chromium, home):
     token = urlsplit(first.printed).query.removeprefix("token=").encode()
     assert not [file for file in home.rglob("*") if file.is_file() and token in file.read_bytes()]
 
-    with b.started(home, "play", "--new-token", "matrix", **settings):
+    with b.started(home, "play", "--new-token", "matrix"):
         page.reload()
         expect(page.get_by_label("Password or token")).to_be_visible()

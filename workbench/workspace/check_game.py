@@ -1,10 +1,10 @@
-"""`check_game`: playing any game at random to see that it keeps its side of the bargain."""
+"""`check_game` plays a game at random, to check that it works in every part of the workbench."""
 
 import random
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,7 +15,7 @@ from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.analysis.simulated.tallies import play_out
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.faces import faces_for
-from workbench.core.errors import BadInput, RuleError, whole_number
+from workbench.core.errors import BadInput, RuleError, described, whole_number
 from workbench.core.fighter import condition
 from workbench.core.game import Game, load_game
 from workbench.core.lineup import Lineup
@@ -28,25 +28,35 @@ from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiling import has_compiler
 from workbench.simulation.runner import Runner
+from workbench.widgets.builder import builder
 
-SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # of each side
-MOST_STEPS = 400  # answered one at a time; tactics finish a longer fight
-MOST_FALLS = 1_000  # of the dice, tried for an attack's odds: all those of a big pool would take minutes
+SIZES = ((1, 1), (1, 1), (2, 2), (1, 3), (1, 1, 1), (1,), (2,), (3,))  # the fighters on each side
+MOST_STEPS = 400  # questions answered one at a time, after which tactics finish the fight
+MOST_FALLS = 1_000  # outcomes of the dice tried for an attack's odds, since a big pool's would take minutes
 KEEP = "A rule must keep its state on the fighters or the scene, and take all chance from the table."
 
 
 class GameFails(AssertionError):
     """A game broke one of the checks. The message says which, in what fight, and where."""
 
+    def _render_traceback_(self) -> list[str]:
+        """Return the lines that Jupyter shows in place of a traceback."""
+        return [str(self)]
+
 
 def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: int = 1) -> str:
-    """Raise GameFails unless the game stops, always has a legal answer, undoes, resumes, replays and simulates alike
-    every way. Use it as a test: `def test_my_game(): wb.check_game("my_game")`. Gives a summary."""
+    """Play random fights and return a summary, or raise GameFails.
+
+    Fights must end, always have a legal answer, undo, resume, replay, and come out the same stepped, interpreted and
+    compiled. Sheets must open in the builder. Use it as a test: `def test_my_game(): wb.check_game("my_game")`.
+    """
     found: Any = load_game(game) if isinstance(game, str) else game
     rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
     generator, fights = random.Random(seed), whole_number("fights", fights, 1, 100_000)
     game, finished, steps = rules.game, 0, 0
     obstacles = ""
+    with _explained("With a new character"):
+        _check_builder(rules, None)
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
             variant = _random_variant(rules, generator) if number % 2 else rules
@@ -57,6 +67,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
                 fight = _check_play(variant, sides, generator, Path(folder))
                 note = _check_simulation(variant, sides, number)
                 _check_sheets(variant, sides)
+                _check_builder(variant, sides[0][0])
                 if note and not obstacles:
                     lines = _obstacles(Lineup(variant, sides))
                     obstacles = (lines or note) if has_compiler() else f"{note} {lines}".strip()
@@ -67,7 +78,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     compiled = obstacles or "It plays the same compiled and interpreted."
     return (
         f"{rules.game.name} passed: {fights} random fights ({steps:,} steps) stopped, always had a legal answer, undid,"
-        f" resumed and replayed. {compiled}"
+        f" resumed and replayed. Its sheets open in the builder. {compiled}"
     )
 
 
@@ -91,7 +102,7 @@ def _random_sheet(rules: Rules, generator: random.Random) -> Character:
     changes: dict[str, Any] = {"tactic": generator.choice(list(rules.tactics))}
     for name in levels(kind):
         if not rules.game.roster or generator.random() < 0.2:
-            changes[name] = generator.randint(*fields_of(kind)[name].bounds)
+            changes[name] = generator.choice(fields_of(kind)[name].numbers)
     return sheet.replace(**changes)
 
 
@@ -151,13 +162,13 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     _expect(ends[0] == ends[1], "The same dice gave one fight in the stepper and another in simulation.")
     with warnings.catch_warnings(action="ignore", category=PlainPython):  # the summary says so
         agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()
-    if not agree or "played differently" in fast.note:
+    if not agree or fast.build.has_disagreed:
         raise GameFails(fast.note or "The same dice gave different fights compiled and interpreted.")
     return fast.note
 
 
 def _obstacles(lineup: Lineup) -> str:
-    """All the lines that do not compile. There are none if the fault is in a value, or in llvmlite."""
+    """List every line that does not compile. The result is empty if the obstacle is a value, or is in llvmlite."""
     found = []
     with suppress(NotCompilable):
         for why, lines in blockers(lineup.book).items():
@@ -165,6 +176,22 @@ def _obstacles(lineup: Lineup) -> str:
             found.append(f"\n\n- It {why}.{places}\n  Instead: {instead(why)}.")
     heading = "These rules run as plain Python, a few hundred times slower, until these are changed:"
     return heading + "".join(found) if found else ""
+
+
+def _check_builder(rules: Rules, sheet: Character | None) -> None:
+    """Open a sheet in the builder, and require the form to give the same sheet back. A blank one need only open."""
+    try:
+        with closing(builder(rules, sheet)) as panel:
+            problem = panel.problem
+            shown = panel.character if sheet and not problem else None
+    except (BadInput, RuleError):
+        raise
+    except Exception as error:
+        raise GameFails(f"The character builder cannot show this game's sheet. {described(error)}") from error
+    if sheet and problem:
+        raise GameFails(f"The character builder cannot show {sheet.name}. {problem}")
+    if sheet and shown and (changed := [name for name, value in sheet if getattr(shown, name) != value]):
+        raise GameFails(f"The character builder changes {sheet.name}'s {' and '.join(changed)} just by opening it.")
 
 
 def _check_sheets(rules: Rules, sides: list[Any]) -> None:

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-# Loaded on first use, so that importing a game costs neither llvmlite, pandas, matplotlib nor ipywidgets.
-_HOMES = {
+# Each name is imported on first use, so that importing a game loads neither llvmlite, pandas, matplotlib nor ipywidgets.
+_MODULES = {
     "BadInput": "core.errors",
     "RuleError": "core.errors",
     "Dice": "core.dice.distribution",
@@ -39,14 +39,14 @@ _HOMES = {
     "play_page": "widgets.play_page",
     "check_game": "workspace.check_game",
 }
-__all__ = list(_HOMES)
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     interrupts = import_module("workbench.core.interrupts")
-    found = getattr(interrupts.briefly(import_module)(f"workbench.{_HOMES[name]}"), name)
+    found = getattr(interrupts.briefly(import_module)(f"workbench.{_MODULES[name]}"), name)
     if name in ("Fight", "Journey"):
         interrupts.with_brief_methods(found)
     return globals().setdefault(name, found if isinstance(found, type) else interrupts.briefly(found))

@@ -228,7 +228,7 @@ def _kit_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _with_values_joined(words: Sequence[str]) -> list[str]:
-    """`--port 8890` as `--port=8890`, or a server's option would leave its value to be taken for a game."""
+    """Rewrite `--port 8890` as `--port=8890`, because argparse would take an unknown option's value for the game."""
     joined: list[str] = []
     for word in words:
         last = joined[-1] if joined else ""

@@ -1,1 +1,1 @@
-"""A user's folder: laying it out, new games and their check, refreshing and exporting notebooks."""
+"""Manages a user's folder: its starter files, new games and their check, its notebooks, and its servers."""

@@ -1,4 +1,4 @@
-"""Laying out a workspace. Nothing that is already there is ever touched."""
+"""Copies the starter notebooks and example logs into a workspace, without overwriting any file."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ STARTER_FILES = (
 
 
 def lay_out(home: Path) -> list[Path]:
-    """Add whichever starter files are missing, and give their paths."""
+    """Add whichever starter files are missing, and return their paths."""
     (home / LOGS).mkdir(parents=True, exist_ok=True)
     starters = [file for pattern in STARTER_FILES for file in STARTER.glob(pattern)]
     return [
@@ -29,7 +29,7 @@ def lay_out(home: Path) -> list[Path]:
 
 
 def create(path: Path, content: bytes) -> bool:
-    """Write a file unless one of that name exists."""
+    """Write a file unless one of that name exists, and return whether it was written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with path.open("xb") as file:

@@ -1,4 +1,4 @@
-"""Starting a designer's own game: one working file and its design notebook."""
+"""Starts a designer's own game from a template, by writing one working module and its design notebook."""
 
 import keyword
 import re
@@ -21,7 +21,8 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
     like = match("starter", like, STARTERS)
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or keyword.iskeyword(name):
         suggestion = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_0123456789")[:40] or "my_game"
-        suggestion += "_game" * (keyword.iskeyword(suggestion) or is_device(suggestion))
+        if keyword.iskeyword(suggestion) or is_device(suggestion):
+            suggestion += "_game"
         raise BadInput(
             f"A game's name is up to 40 lower-case letters, digits, - and _, starting with a letter,"
             f" so not {quoted(name)}. Try {suggestion!r}."
@@ -43,7 +44,7 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
 
 
 def notebook_from(markdown: str) -> nbformat.NotebookNode:
-    """A notebook whose code cells are the text's ```python blocks."""
+    """Build a notebook from Markdown, with a code cell for each ```python block."""
     parts = re.split(r"(?ms)^```python\n(.*?)^```$", markdown)
     makers: tuple[Any, Any] = (nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell)
     cells = [makers[at % 2](part.strip(), id=f"cell-{at}") for at, part in enumerate(parts) if part.strip()]

@@ -1,4 +1,4 @@
-"""A notebook's Markdown as HTML that needs no script: formulas are MathML, and headings can be linked to."""
+"""Renders a notebook's Markdown as HTML that needs no JavaScript, with MathML formulas and linkable headings."""
 
 import re
 from html import unescape
@@ -17,7 +17,7 @@ def prose_html(source: str, folder: Path, attachments: dict[str, Any] | None = N
 
 class _Renderer(IPythonRenderer):
     def heading(self, text: str, level: int, **attrs: Any) -> str:
-        # The id is Jupyter's, so that one link works in both places.
+        # The id is made as Jupyter makes it, so that a link works both in the notebook and on the page.
         anchor = unescape(re.sub(r"<[^>]*>", "", text)).replace(" ", "-")
         return str(Markup('<h{0} id="{1}">{2}</h{0}>\n').format(level, anchor, Markup(text)))
 
@@ -32,9 +32,9 @@ class _Renderer(IPythonRenderer):
 
 
 def _formula(latex: str, display: str) -> str:
-    """One that cannot be read is shown as it was typed."""
+    """Convert LaTeX to MathML. A formula that cannot be parsed is shown as it was typed."""
     try:
-        # The library knows `aligned` only by its other name.
+        # latex2mathml lacks the `aligned` environment, but has the equivalent `align*`.
         return convert(re.sub(r"(\\begin|\\end)\{aligned\}", r"\1{align*}", latex), display=display)
     except Exception:  # its errors share no base class
         return str(Markup("<code>{}</code>").format(latex))

@@ -1,9 +1,11 @@
 """Matches the fingerprints in a saved file, whichever release wrote it, against the code that is loaded now."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from workbench.core.code.house_rules import HouseRules, NeedsHouseRules, Stock
-from workbench.core.legacy import marks_1
+from workbench.core.code.isolation.snapshot import Code
+from workbench.core.legacy import marks_1, marks_2
 
 
 def needed_house_rules(
@@ -27,4 +29,12 @@ def needed_house_rules(
 def _matches(stock: Stock, house: HouseRules, name: str, marks: Mapping[str, str], recorded: str) -> bool:
     if name in house.added and recorded.startswith(marks_1.LETTER):
         return recorded in marks_1.house_rule_marks(house.added[name], stock.roots)
+    if name in house.added and recorded.startswith(marks_2.LETTER):
+        return recorded == marks_2.house_rule_mark(house.added[name], stock)
     return marks[name] == recorded
+
+
+@lru_cache(maxsize=16)
+def released_code_mark(code: Code) -> tuple[str, bool]:
+    """Returns the mark that the second release gave this code, and whether it found some that it could not see."""
+    return marks_2.code_mark(code.stock, code.house, code.rest)

@@ -7,6 +7,7 @@ from workbench.core.code import source
 from workbench.core.code.isolation.fences import refuse_what_cannot_be_copied
 from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.no_return import gave_nothing, never_answers
+from workbench.core.code.walk import reachable
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
@@ -51,7 +52,7 @@ class Rulebook:
         self.extras = measures, rests
         self.has_parts = rests is not None
         # Adding up every number that is told takes time, so it is done only for a measure that may ask.
-        reached = source.reachable(*measures, *[self.game.fighter] * bool(measures))
+        reached = reachable(*measures, self.game.fighter) if measures else []
         self.hears_numbers = any("told" in source.names_in(each.__code__)[1] for each in reached)
         for hook, function in self.snapshot.hooks.items():
             setattr(self, hook, _answering(function) if hook in MUST_ANSWER else function)

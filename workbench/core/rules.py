@@ -20,7 +20,7 @@ from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.variants import find_variant, read_variant, to_content, write_variant
 from workbench.core.model import Model, Row, fields_of, plain
-from workbench.core.recorded_marks import needed_house_rules
+from workbench.core.recorded_marks import needed_house_rules, released_code_mark
 
 
 class Ruling(Row):
@@ -116,8 +116,8 @@ class Rules(Model):
     @property
     def version(self) -> str:
         """A fingerprint that is the same whenever every value and all the code is. It ends in "?" if some is unseen."""
-        code, data = self._code, self._house.data_marks.values()
-        return fingerprint(json.dumps([plain(self), code.mark, *data], sort_keys=True)) + "?" * bool(code.unseen)
+        code = self._code
+        return _version(self, code.mark, bool(code.unseen))
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """In words, how these rules differ from the baseline, or from the defaults."""
@@ -172,6 +172,11 @@ class Rules(Model):
     __str__ = __repr__
 
 
+def _version(rules: Rules, code_mark: str, has_unseen: bool) -> str:
+    version = fingerprint(json.dumps([plain(rules), code_mark, *rules._house.data_marks.values()], sort_keys=True))
+    return f"{version}?" if has_unseen else version
+
+
 def checked_rules(rules: object) -> Rules:
     if not isinstance(rules, Rules) or not hasattr(rules, "game"):
         raise BadInput(f"rules is {quoted(rules)}, but must be a game's rules, made with its Rules().")
@@ -189,6 +194,11 @@ def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequen
     given = (donors if isinstance(donors, list | tuple) else donors and [donors]) or [rules]
     offered = [(each._stock, each._house) for each in map(checked_rules, given)]
     return rules._with_house(needed_house_rules(offered, needed, argument))
+
+
+def has_version(rules: Rules, recorded: str) -> bool:
+    """Says whether a version from a file is that of these rules, as today's or the second release marks code."""
+    return recorded == rules.version or recorded == _version(rules, *released_code_mark(rules._code))
 
 
 def house_of(rules: Rules) -> HouseRules:

@@ -12,10 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, m
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import DataTactic, HouseRules
 from workbench.core.errors import BadInput, quoted
+from workbench.core.files.encodings import decode
 from workbench.core.files.folders import locate
-from workbench.core.files.text import PathLike, about_file, check_nesting, decode, read_bytes, write_whole
+from workbench.core.files.text import PathLike, about_file, check_nesting, read_bytes, write_whole
 from workbench.core.model import Name
-from workbench.core.rules import Rules, house_of, with_house
+from workbench.core.rules import Rules, has_version, house_of, with_house
 from workbench.learning import senses
 from workbench.learning.fields import ABSENT, is_read
 from workbench.learning.player import BITS, HALF, HEAD, LANES, UNITS, Player
@@ -77,7 +78,7 @@ class LearnedTactic(BaseModel, DataTactic):
 
     def note(self, rules: Rules) -> str:
         """A sentence if these are not the rules that it learned under."""
-        if training_rules(rules, self.scripts.values()).version == self.version:
+        if has_version(training_rules(rules, self.scripts.values()), self.version):
             return ""
         return f"The rules have changed since the tactic {self.name!r} was learned, so it may no longer play well."
 
@@ -133,7 +134,7 @@ def training_rules(rules: Rules, scripts: Collection[str]) -> Rules:
 def load_tactic(path: PathLike) -> LearnedTactic:
     """A learned tactic that was saved. Add it to rules with `rules.with_tactic(tactic)`."""
     with about_file((file := locate(path)).name):
-        check_nesting(text := decode(read_bytes(file, MOST_BYTES)))
+        check_nesting(text := decode(read_bytes(file, MOST_BYTES), file.name))
         try:
             content = json.loads(text)
         except ValueError as cause:
@@ -146,5 +147,7 @@ def load_tactic(path: PathLike) -> LearnedTactic:
             return LearnedTactic.model_validate(content)
         except ValidationError as cause:
             fault = cause.errors()[0]
-            where, why = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
-            raise BadInput(f"it is damaged ({f'{quoted(where)}: ' * bool(where)}{why}).") from None
+            where = ".".join(map(str, fault["loc"]))
+            why = str(fault["ctx"]["error"]) if fault["type"] == "value_error" else fault["msg"]
+            cause_text = f"{quoted(where)}: {why}" if where else why
+            raise BadInput(f"it is damaged ({cause_text}).") from None

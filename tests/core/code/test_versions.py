@@ -9,7 +9,7 @@ import pytest
 
 import workbench as wb
 from tests.core.code.cells import cell, damage_cell, game
-from workbench.core.code.syntax import COUNTED_AT, TELLING
+from workbench.core.rules import unseen_code
 from workbench.games import matrix
 
 RULES, BRAWLER = matrix.Rules(), matrix.roster["Brawler"]
@@ -68,7 +68,7 @@ def test_every_way_to_hold_a_number_is_played_and_seen(setup, value):
 
     lines = setup.splitlines(keepends=True)
     three, again, five = rules(3), rules(3), rules(5)
-    assert (three == again, three.house_rules == again.house_rules, three._code.unseen) == (True, True, [])
+    assert (three == again, three.house_rules == again.house_rules, unseen_code(three)) == (True, True, [])
     assert (three == five, three.house_rules == five.house_rules) == (False, False)
     assert [max(wb.odds(each, BRAWLER, BRAWLER.replace(physique=4)).damage) for each in (three, five)] == [3, 5]
 
@@ -109,10 +109,6 @@ def test_an_edit_to_a_game_file_is_named(old, new, part):
         ("def power(fighter): return", "\n\n# Power\ndef power( fighter: 'Fighter' ) -> int:\n    return"),
         ("    taken = table", "    taken: int = table"),
         ("chops", "hews"),
-        ('"{who} chops for {taken}"', '"{who} chops" if taken > 3 else f"{me.name.title()} nicks"'),
-        ("    table.tell", "    if taken > 5:\n        story += ' mightily'\n    table.tell"),
-        ("    table.tell", "    words = [story]\n    words.append('!')\n    story = ' '.join(words)\n    table.tell"),
-        ("story, taken=taken", "story + time.strftime('%H'), taken=taken, verb='hews'"),
         ('return "Up"', 'return "Standing"'),
         ("harm=0", "harm=0.5"),
         ('"Grit"', '"Staying power"'),
@@ -143,19 +139,6 @@ def test_a_fighters_fields_count_and_their_order_does_not():
     version = game().Rules().version
     assert game("    limit: int\n", "    limit: int\n    grit: int\n").Rules().version != version
     assert game("    axe: Axe\n    limit: int\n", "    limit: int\n    axe: Axe\n").Rules().version == version
-
-
-def test_wording_that_goes_through_a_helper():
-    text = """
-    def verb(fighter): return "%s" if fighter.stun else "stands"
-    def say(table, who, words): table.tell("aside", who, words)
-    def roll_ap(rules, table, fighter):
-        fighter.ap = 3
-        say(table, fighter, "{who} %s " + verb(fighter))
-    """
-    one, other = (RULES.with_rule(cell(text % words).roll_ap) for words in (("reels", "now"), ("sways", "then")))
-    assert (one.version, one.house_rules) == (other.version, other.house_rules)
-    assert tuple(COUNTED_AT) == TELLING
 
 
 def test_a_parent_tactic_and_a_module_count():

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Self, get_args
 
 from workbench.core.code import source
 from workbench.core.code.fingerprint import whole_mark
-from workbench.core.code.survey import Survey
+from workbench.core.code.version_walk import STANDARD_METHODS, version_walk
+from workbench.core.code.walk import CodeWalk, remember
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
 
@@ -31,21 +32,32 @@ class Stock:
     def roots(self) -> list[Any]:
         return [*self.hooks.values(), *self.tactics]
 
+    def remember(self) -> None:
+        """Reads the source of all its functions now, because a file may be edited while the game is still in use."""
+        remember(*self.everything)
+
     @cached_property
     def functions(self) -> dict[str, FunctionType]:
-        """The rule functions that a house rule may replace."""
-        found = [*(each for each in self.everything if isinstance(each, FunctionType)), *source.reachable(*self.roots)]
+        """The rule functions that a house rule may replace, by name."""
+        found = (each for each in self.everything if isinstance(each, FunctionType))
         return {each.__name__: each for each in found if each.__qualname__.isidentifier()}
 
     @cached_property
     def everything(self) -> dict[Any, None]:
-        """Its functions and classes."""
-        reached = Survey({"": [*self.roots, *self.classes]}, whole=True).reached.values()
+        """All its functions and classes, as an ordered set."""
         return dict.fromkeys(
             each
-            for each in reached
+            for each in self._walk().reached.values()
             if (source.is_designers_class if isinstance(each, type) else source.is_designers)(each)
         )
+
+    @cached_property
+    def redefined(self) -> frozenset[str]:
+        """The standard method names, such as `strip` or `tell`, that its own classes have too."""
+        return STANDARD_METHODS & self._walk().defined
+
+    def _walk(self) -> CodeWalk:
+        return CodeWalk({"": [*self.roots, *self.classes]})
 
     def has(self, value: Any, asker: Any) -> bool:
         """Whether a function or class is the game's, and not part of the house rule `asker`."""
@@ -75,7 +87,7 @@ class NeedsHouseRules(BadInput):
         has_code = any(name.isidentifier() or name.startswith("tactic ") for name in missing)
         listed = ", ".join(f"{name} ({mark})" for name, mark in missing.items())
         reason = f"it needs the Python house rules {listed}." if has_code else f"it needs the {listed}."
-        error = cls(f"{reason} Pass rules that have them as {argument}.")
+        error = cls(reason, remedy=f"Pass rules that have them as {argument}.")
         error.missing, error.reason = missing, reason
         return error
 
@@ -127,7 +139,7 @@ class HouseRules:
             inspect.signature(function).bind(*parameters)
         except TypeError:
             raise BadInput(f"The house rule {name} must take ({', '.join(parameters)}).") from None
-        source.remember(function)
+        remember(function)
         return replace(self, functions={**self.functions, name: function})
 
     def with_tactic(self, stock: Stock, tactic: object) -> Self:
@@ -138,7 +150,7 @@ class HouseRules:
             raise BadInput(f"A tactic is a subclass of {stock.game}.{usual.__name__}, not {quoted(tactic)}.")
         if taken := self.data_tactics.get(tactic_name(tactic)):
             raise BadInput(f"These rules have a {taken.origin} tactic called {taken.name!r}, so rename the class.")
-        source.remember(tactic)
+        remember(tactic)
         return replace(self, tactics={**self.tactics, tactic_name(tactic): tactic})
 
     def _with_data_tactic(self, stock: Stock, tactic: DataTactic) -> Self:
@@ -156,7 +168,9 @@ class HouseRules:
         """Returns the name and fingerprint of each replaced function and added tactic."""
         added = self.added
         return {
-            name: whole_mark(Survey({"": added[name]}, is_closed=partial(stock.has, asker=added[name])))
+            name: whole_mark(
+                version_walk({"": added[name]}, None, partial(stock.has, asker=added[name]), stock.redefined)
+            )
             for name in sorted(added)
         } | self.data_marks
 

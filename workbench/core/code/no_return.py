@@ -7,8 +7,9 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.reading import outside, resolved
+from workbench.core.code.names import outside, resolved
 from workbench.core.code.syntax import chain_of
+from workbench.core.code.walk import reachable
 
 
 def gave_nothing(function: Any) -> str:
@@ -52,7 +53,8 @@ def _feeding(frame: FrameType, line: int) -> Iterator[Any]:
 
 def _setting(attributes: set[str], space: dict[str, Any]) -> Iterator[Any]:
     """The functions whose answers a file's rules put in these attributes."""
-    for function in source.reachable(*space.values()) if attributes else ():
+    code = [each for each in space.values() if isinstance(each, FunctionType | type)]
+    for function in reachable(*code) if attributes else ():
         for node in ast.walk(source.definition(function) or ast.Pass()):
             match node:
                 case ast.keyword(name, value) | ast.Assign([ast.Attribute(_, name)], value) if name in attributes:

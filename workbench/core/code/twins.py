@@ -13,7 +13,7 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.code.members import defaults_of, members, state_of, validators, wrapped
-from workbench.core.code.reading import outside
+from workbench.core.code.names import outside
 from workbench.core.code.set_order import put_in_order, sees_order
 from workbench.core.code.syntax import Chain, chain_of
 from workbench.core.fighter import Tactic

@@ -78,7 +78,7 @@ def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list
     for unseen in code.unseen:
         if not unseen.startswith("The text of"):  # bytecode will do
             raise OneCore(unseen.rstrip("."))
-    for function in dict.fromkeys([*code.survey.functions, *source.reachable(*code.survey.functions)]):
+    for function in code.walk.functions:
         if name := _kept_here(function, code):
             raise OneCore(f"{function.__name__} uses {name}, and what another process wrote there would be lost")
     pickler = Pickler(file := io.BytesIO())
@@ -92,7 +92,7 @@ def _kept_here(function: FunctionType, code: Code) -> str:
     names = [name for name in source.names_in(function.__code__)[0] if name in SHOWING]
     names += sorted(source.names_set(function.__code__))
     if reading := code.survey.functions.get(function):
-        names += [".".join(chain) for chain, _ in reading.writes if chain not in reading.caches]
+        names += [".".join(chain) for chain in reading.writes if chain not in reading.caches]
     for name, value in source.outside_values(function).items():
         is_outlet = isinstance(value, logging.Logger | io.IOBase) or value is logging or value is warnings
         names += [name] * is_outlet

@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 
 from workbench.core.code import source
 from workbench.core.code.fingerprint import describe
-from workbench.core.code.reading import Reading, resolved
-from workbench.core.code.survey import SCALARS
+from workbench.core.code.names import resolved
 from workbench.core.code.syntax import Chain
+from workbench.core.code.usage import Usage
+from workbench.core.code.walk import SCALARS
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Fighter, is_unchanging
 
@@ -49,7 +50,7 @@ def is_unrepeatable(value: Any) -> bool:
     return name in ("urandom", "uuid1", "uuid4") or (isinstance(value, Iterator) and not hasattr(value, "write"))
 
 
-def unrepeatable_reads(values: dict[str, Any], reading: Reading) -> list[Chain]:
+def unrepeatable_reads(values: dict[str, Any], reading: Usage) -> list[Chain]:
     """Those that decide something, and that the function does not seed for itself."""
     seeded = {chain[0] for chain in reading.deciding if chain[-1] == "seed"}
     return [chain for chain in reading.deciding if chain[0] not in seeded and is_unrepeatable(resolved(values, chain))]

@@ -18,20 +18,22 @@ from workbench.core.code.house_rules import HouseRules, Stock
 from workbench.core.code.isolation.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
 from workbench.core.code.isolation.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.members import members, state_of, wrapped
-from workbench.core.code.reading import MISSING, Reading, outside, resolved
-from workbench.core.code.survey import SCALARS, Survey
+from workbench.core.code.names import MISSING, outside, resolved
+from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.syntax import Chain
+from workbench.core.code.usage import Usage
+from workbench.core.code.walk import SCALARS, CodeWalk
 from workbench.core.code.watch import Watch, is_array
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Fighter
 from workbench.core.pieces.piece import Piece
 
 Inside = FunctionType | None  # the stock function whose house rule is being copied, which may call it without looping
-NOT_IN_PLAY = Reading("", (), (), frozenset())
+NOT_IN_PLAY = Usage((), frozenset())
 
 
 class Linker:
-    def __init__(self, stock: Stock, house: HouseRules, survey: Survey) -> None:
+    def __init__(self, stock: Stock, house: HouseRules, survey: PlayWalk) -> None:
         self.guard = Watch()  # over the copies, which no rule may change
         self.sources = Watch()  # over what they were made from
         self.caches = {id(each) for function in survey.functions for each in _caches(function, survey)}
@@ -41,7 +43,7 @@ class Linker:
         self._alive: list[Any] = []  # or an id could be used again
         self._taken: set[tuple[int, str]] = set()
         self._has_sets = survey.has_sets
-        writes = [(function, chain) for function, each in survey.functions.items() for chain, _ in each.writes]
+        writes = [(function, chain) for function, each in survey.functions.items() for chain in each.writes]
         self.notes = [(function, chain) for function, chain in writes if self._is_note(function, chain)]
         holders = [resolved(outside(function), chain[:-1]) for function, chain in writes if chain[1:]]
         self._written_on = [each for each in holders if isinstance(each, FunctionType)]
@@ -82,7 +84,7 @@ class Linker:
 
     def _reaches(self, value: Any, function: FunctionType) -> bool:
         kind = value if isinstance(value, type) else type(value)
-        return kind not in self._stock.everything and function in Survey({"": value}, whole=True).functions
+        return kind not in self._stock.everything and function in CodeWalk({"": value}).functions
 
     def _keep(self, value: Any, inside: Inside, made: Any) -> Any:
         self._alive.append(value)
@@ -252,7 +254,7 @@ def _lasting_id(value: object) -> int:
     return value.seat + 1 if isinstance(value, Fighter) and value.tactic else id(value)
 
 
-def _caches(function: FunctionType, survey: Survey) -> Iterable[Any]:
+def _caches(function: FunctionType, survey: PlayWalk) -> Iterable[Any]:
     code, given = function.__code__, function.__defaults__ or ()
     defaults = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(given), strict=False))
     for chain in survey.functions[function].caches:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from workbench.core.code import source
 from workbench.core.code.isolation.copies import put
 from workbench.core.code.members import state_of
-from workbench.core.code.survey import SCALARS
+from workbench.core.code.walk import SCALARS
 from workbench.core.code.watch import ABSENT, CONTAINERS, array_text, in_cell, is_array
 from workbench.core.pieces.piece import Piece
 

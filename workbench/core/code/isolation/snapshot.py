@@ -11,8 +11,9 @@ from workbench.core.code.house_rules import HouseRules, Stock
 from workbench.core.code.isolation.fences import DEPENDS, ROLL, unrepeatable_reads
 from workbench.core.code.isolation.linking import Linker
 from workbench.core.code.isolation.saved import Saved
-from workbench.core.code.reading import outside, resolved
-from workbench.core.code.survey import Survey
+from workbench.core.code.names import outside, resolved
+from workbench.core.code.play_walk import PlayWalk
+from workbench.core.code.version_walk import version_walk
 from workbench.core.code.watch import Watch
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Tactic
@@ -35,19 +36,20 @@ class Code:
         roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
         roots |= {**stock.settings, **({"the rest": rest} if rest else {})}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
-        self.survey = Survey(roots, house.replacements(stock))
-        self.mark, self.marks, self.unseen = whole_mark(self.survey), part_marks(self.survey), list(self.survey.unseen)
+        self.walk = version_walk(roots, house.replacements(stock), redefined=stock.redefined)
+        self.survey = self.walk.play
+        self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)
         self.whole = self.mark  # with the extras
         if extras:
             self.mark, self.marks = (without := code_of(stock, house, rest)).mark, without.marks
-        self._stock, self._house, self.rest, self.extras = stock, house, rest, extras
+        self.stock, self.house, self.rest, self.extras = stock, house, rest, extras
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # what has been played twice, and went alike
         self.uses_id = any(("id",) in each.reads for each in self.survey.functions.values())
 
     def snapshot(self) -> "Snapshot":
         if self._shared is None or not self._shared.can_be_shared:
-            self._shared = Snapshot(self, self._stock, self._house)
+            self._shared = Snapshot(self, self.stock, self.house)
         return self._shared
 
 
@@ -109,12 +111,12 @@ class Snapshot:
         return type(None), ()  # rules that are pickled leave it behind
 
 
-def _uncopied(survey: Survey, linker: Linker, replaced: Collection[FunctionType]) -> list[tuple[FunctionType, Watch]]:
+def _uncopied(survey: PlayWalk, linker: Linker, replaced: Collection[FunctionType]) -> list[tuple[FunctionType, Watch]]:
     """An enum's methods, a sheet's factories and whatever a library has wrapped run as the designer has them."""
     found = []
     for function in survey.beyond_copying:
         if function in survey.functions and function not in linker.copied:
-            alone = Survey({"": function})
+            alone = PlayWalk({"": function}, redefined=survey.redefined)
             for each in alone.functions.keys() & replaced:
                 raise RuleError(f"{_place(function)} would not call the house rule {each.__name__}. {MOVE}")
             for each, inner in alone.functions.items():
@@ -133,7 +135,7 @@ def code_of(stock: Stock, house: HouseRules, rest: Function | None = None, extra
     """As it stands now. It is looked into again only if something that it reads has changed."""
     key = (*house.functions.items(), *house.tactics.items(), rest, extras)
     code: Code | None = stock.known.pop(key, None)
-    if code is None or code.survey.watch.changed():
+    if code is None or code.walk.watch.changed():
         code = Code(stock, house, rest, extras)
     stock.known[key] = code
     for oldest in list(stock.known)[:-MOST_KEPT]:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.code import source
 from workbench.core.code.outline import outline
-from workbench.core.code.survey import SCALARS
+from workbench.core.code.walk import SCALARS
 from workbench.core.code.watch import Watch
 from workbench.core.fighter import Fighter
 

@@ -16,7 +16,7 @@ from workbench.core.code.isolation.saved import Saved
 from workbench.core.code.isolation.snapshot import Snapshot
 from workbench.core.code.isolation.tracing import Play, lines_that_change, steps_of
 from workbench.core.code.outline import outline, standing_at
-from workbench.core.code.survey import DEFAULT
+from workbench.core.code.walk import DEFAULT
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 

@@ -1,4 +1,7 @@
-"""Everything that play can reach from some functions and classes, each part with a text that changes if it does."""
+"""The second release's fingerprints of code, kept to match its logs, variants and tactics.
+
+This is a frozen copy of the walk that made them. Its results must not change, so mend nothing here.
+"""
 
 import dataclasses
 import re
@@ -12,48 +15,56 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
+from workbench.core.code.fingerprint import fingerprint
+from workbench.core.code.house_rules import HouseRules, Stock
 from workbench.core.code.members import field_defaults, layout, members, state_of, validators, wrapped
-from workbench.core.code.reading import Reading, outside, read, unsliced
+from workbench.core.code.names import outside
 from workbench.core.code.twins import original
-from workbench.core.code.watch import CONTAINERS, Watch, array_text, is_array
+from workbench.core.code.watch import CONTAINERS, array_text, is_array
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
+from workbench.core.legacy.marks_2_slices import Sliced, sliced
 from workbench.core.pieces.piece import Piece
 
+LETTER = "c"
+ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")
 SCALARS = (type(None), bool, int, float, complex, str, bytes, range, slice, type(...))
 PLAIN_MODULES = ("fractions", "decimal", "datetime", "operator", "re", "typing", "types")
 READS_FILES = {"open", "read_text", "read_bytes", "read_csv", "read_excel", "read_table", "read_json", "loadtxt"}
 BLIND = {"eval", "exec", "globals", "input", "environ", "getenv", "import_module", "__import__"}
-DEFAULT = "a default argument of "
 WORDING = ("__str__", "__repr__", "__format__")
 ANY_ATTRIBUTE = {"getattr", "vars", "attrgetter", "methodcaller", "__dict__", "asdict", "astuple"}
 
 
-class Survey:
-    """A class's member counts once some rule names it. What `is_closed` goes by its name alone.
+def code_mark(stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> tuple[str, bool]:
+    """Returns the mark of a game's code under house rules, and whether any of that code could not be seen."""
+    hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
+    tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
+    roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
+    walk = _Walk(roots | {**stock.settings, **({"the rest": rest} if rest else {})}, house.replacements(stock))
+    return walk.mark, walk.has_unseen
 
-    With `whole`, wording and unused members count too.
-    """
 
+def house_rule_mark(rule: Any, stock: Stock) -> str:
+    """Returns the mark of one replaced function or added tactic."""
+    return _Walk({"": rule}, is_closed=lambda value: stock.has(value, asker=rule)).mark
+
+
+class _Walk:
     def __init__(
         self,
         roots: Mapping[str, Any],
         house: Mapping[FunctionType, FunctionType] | None = None,
         is_closed: Callable[[Any], bool] = lambda value: False,
-        whole: bool = False,
     ) -> None:
-        self.parts: list[tuple[str, str]] = []  # a designer's name and its text; a nameless one says what calls what
-        self.unseen: dict[str, None] = {}
-        self.functions: dict[FunctionType, Reading] = {}
-        self.reached: dict[int, Any] = {}
-        self.names: dict[int, str] = {}
-        self.bindings: set[tuple[int, str]] = set()
-        self.attributes: set[str] = set()
-        self.beyond_copying: list[FunctionType] = []
-        self.watch = Watch()
-        self._house, self._is_closed, self._whole = house or {}, is_closed, whole
+        self.parts: list[tuple[str, str]] = []
+        self.has_unseen = False
+        self._house, self._is_closed = house or {}, is_closed
+        self._functions: dict[FunctionType, Sliced] = {}
+        self._attributes: set[str] = set()
+        self._names: dict[int, str] = {}
         self._numbers: dict[int, int] = {}
-        self._any: set[str] = set()  # ways in use to read an attribute without naming it
+        self._any: set[str] = set()
         self._open: list[int] = []
         self._waiting: deque[Any] = deque()
         self._unnamed: list[tuple[str, str, Any, bool]] = []
@@ -63,27 +74,13 @@ class Survey:
             while self._waiting:
                 value = self._waiting.popleft()
                 (self._class if isinstance(value, type) else self._function)(value)
-
-    def is_read(self, attribute: str) -> bool:
-        return self._whole or attribute in self.attributes or bool(self._any)
-
-    @property
-    def has_sets(self) -> bool:
-        """Whether play may meet a set: one that a rule makes, a global holds or a field is declared to be."""
-        for each in self.functions.values():
-            if {("set",), ("frozenset",)} & set(each.reads) or re.search(r"\bSet(Comp)?\(|\.keys\(", each.text):
-                return True
-        reached = self.reached.values()
-        kinds = [each.annotation for kind in reached if isinstance(kind, type) for each in _model_fields(kind)]
-        return any(isinstance(each, set | frozenset) or each is set or each is frozenset for each in reached) or any(
-            re.search(r"\b(frozen)?set\b", str(kind), re.IGNORECASE) for kind in kinds
-        )
+        self.mark = fingerprint("\n".join(text for _, text in self.parts), LETTER)
 
     def _take_members(self, at_last: bool) -> bool:
-        noted = {name for each in self.functions.values() for chain, _ in each.writes for name in chain[1:]}
+        noted = {name for each in self._functions.values() for chain in each.written for name in chain[1:]}
         waiting, self._unnamed, count = self._unnamed, [], len(self.parts)
         for owner, name, value, is_wanted in waiting:
-            if self.is_read(name) or (at_last and is_wanted and name not in noted):
+            if name in self._attributes or self._any or (at_last and is_wanted and name not in noted):
                 self.parts.append(("", f"{owner}.{name}"))
                 self._bind(f"{owner}.{name}", value)
             else:
@@ -96,73 +93,45 @@ class Survey:
         self.parts.append(("" if is_itself or isinstance(value, ModuleType) else name, text))
 
     def _function(self, function: FunctionType) -> None:
-        reading = self.functions[function] = unsliced(function) if self._whole else read(function, self._is_unsure)
-        code, values, name = function.__code__, outside(function), self.names[id(function)]
-        self.watch.function(function)
-        self.attributes |= reading.attributes
-        if {"str", "repr", "format"} & {chain[0] for chain in reading.reads} or "FormattedValue" in reading.text:
-            self.attributes.update(WORDING)
-        self._any |= ANY_ATTRIBUTE & {*reading.attributes, *(chain[0] for chain in reading.reads)}
-        defaults = self._text([function.__defaults__ or (), function.__kwdefaults__ or {}], DEFAULT + name)
-        self.parts.append((name, reading.text + defaults))
+        found = self._functions[function] = sliced(function, lambda each: each in self._house or self._is_closed(each))
+        values, name, roots = outside(function), self._names[id(function)], {chain[0] for chain in found.reads}
+        self._attributes |= found.attributes
+        if {"str", "repr", "format"} & roots or "FormattedValue" in found.text:
+            self._attributes.update(WORDING)
+        self._any |= ANY_ATTRIBUTE & {*found.attributes, *roots}
+        defaults = [function.__defaults__ or (), function.__kwdefaults__ or {}]
+        self.parts.append((name, found.text + self._text(defaults, f"a default argument of {name}")))
         self._unnamed += [(name, key, value, False) for key, value in vars(function).items() if key[:2] != "__"]
-        if vars(function):
-            self.watch.values(function)
-        self._own_up(name, reading)
-        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        roots = dict.fromkeys(chain[0] for chain in reading.reads)
-        self.bindings |= {(id(cells.get(root, function.__globals__)), root) for root in roots}
-        for root in {*roots, *(root for root, value in values.items() if callable(value))}:
-            if root in cells:
-                self.watch.cell(cells[root], root)
-            else:
-                self.watch.binding(function.__globals__, root)
-        for chain in reading.reads:
+        said = (found.attributes - {"open", "input"}) | roots
+        self.has_unseen |= not found.has_text or bool(said & (READS_FILES | BLIND))
+        for chain in found.reads:
             if chain[0] in values and chain[0] not in ("__class__", "__file__", "__name__"):
-                self._follow(name, values[chain[0]], chain)
+                self._follow(values[chain[0]], chain)
         if function in self._house:
             self.parts.append(("", "replaced by " + self._text(self._house[function], name, called=name)))
 
-    def _is_unsure(self, function: Any) -> bool:
-        """Whether what runs in its name may be other than its text."""
-        return function in self._house or self._is_closed(function)
-
-    def _own_up(self, name: str, reading: Reading) -> None:
-        found = [] if reading.has_text else [f"The text of {name} cannot be read, so its mark follows its bytecode."]
-        said = (reading.attributes - {"open", "input"}) | {chain[0] for chain in reading.reads}
-        found += [f"{name} reads a file in play, and the version cannot see into it."] * bool(said & READS_FILES)
-        found += [f"{name} uses {word}, and the version cannot see what that gives." for word in sorted(said & BLIND)]
-        self.unseen |= dict.fromkeys(found)
-
-    def _follow(self, reader: str, value: Any, chain: tuple[str, ...]) -> None:
+    def _follow(self, value: Any, chain: tuple[str, ...]) -> None:
         name, *rest = chain
         if not (isinstance(value, ModuleType) and source.is_designers(value)):
             self._bind(name, value)
             return
         space = vars(value)
-        if not rest:
-            self.unseen[f"{reader} takes the module {name} whole, so the version cannot see what it uses."] = None
+        self.has_unseen |= not rest
         own = [key for key, each in space.items() if key[:2] != "__" and not isinstance(each, ModuleType)]
         for key in rest[:1] or own:
-            self.watch.binding(space, key)
-            self.bindings.add((id(space), key))
-            self._follow(reader, space.get(key), (key, *rest[1:]))
+            self._follow(space.get(key), (key, *rest[1:]))
 
     def _class(self, cls: type) -> None:
-        name = self.names[id(cls)]
+        name = self._names[id(cls)]
         self.parts.append(
             (name, self._text([each for each in cls.__bases__ if each is not object] + layout(cls), name))
         )
-        self.watch.values(cls, name)
         for key, value in members(cls).items():
             if (key[:2] == "__" and key not in WORDING) or key in validators(cls):
                 self._bind(f"{name}.{key}", value)
             else:
                 self._unnamed.append((name, key, value, issubclass(cls, Tactic)))
-            if issubclass(cls, Enum):
-                self.beyond_copying += filter(source.is_designers, wrapped(value) or [value])
         for key, said in field_defaults(cls).items():
-            self.beyond_copying += filter(source.is_designers, said)
             self.parts.append((f"{name}.{key}", key + self._text(said, f"{name}.{key}")))
 
     def _text(self, value: Any, name: str, called: str = "") -> str:
@@ -174,10 +143,6 @@ class Survey:
             return "a module" if source.is_designers(value) else value.__name__
         if id(value) in self._open:
             return f"itself {self._open.index(id(value))}"
-        if id(value) not in self.reached:
-            self.reached[id(value)], self.names[id(value)] = value, name
-            if isinstance(value, CONTAINERS) or is_array(value):
-                self.watch.contents(value, name)
         self._open.append(id(value))
         text = self._inside(value, name)
         self._open.pop()
@@ -186,10 +151,8 @@ class Survey:
     def _reference(self, value: Any, name: str, called: str) -> str:
         value = original(value) if isinstance(value, type) else value
         if not (source.is_designers_class(value) if isinstance(value, type) else source.is_designers(value)):
-            self.reached[id(value)] = value
             inner: Any = vars(value).get("__wrapped__") if isinstance(value, FunctionType) else None
             if source.is_designers(inner):
-                self.beyond_copying.append(inner)
                 held = self._text([inner, dict(getattr(value, "registry", {}))], name)
                 return f"{value.__code__.co_qualname.split('.')[0]}{held}"
             home = "" if str(value.__module__).startswith("workbench.") else str(value.__module__)
@@ -198,8 +161,8 @@ class Survey:
             return f"the game's {value.__name__}"
         if id(value) not in self._numbers:
             own = value.__qualname__.split("<locals>.")[-1]
-            self._numbers[id(value)], self.reached[id(value)] = len(self._numbers), value
-            self.names[id(value)] = called or (name if own == "<lambda>" else own)
+            self._numbers[id(value)] = len(self._numbers)
+            self._names[id(value)] = called or (name if own == "<lambda>" else own)
             self._waiting.append(value)
         return f"{value.__name__}\0{self._numbers[id(value)]}\0"
 
@@ -217,7 +180,6 @@ class Survey:
         label, is_theirs = self._text(kind, name), source.is_designers_class(kind)
         items: Any = None
         if isinstance(value, Piece):
-            self.watch.values(value)
             items = list(vars(value).values())
         if isinstance(value, dict | MappingProxyType):
             items = [*(each for pair in value.items() for each in pair), getattr(value, "default_factory", None)]
@@ -229,8 +191,6 @@ class Survey:
             items = [next(each for each in (int, float, str) if isinstance(value, each))(value)]
         if is_theirs or isinstance(value, BaseModel | SimpleNamespace):
             state = state_of(value)
-            if hasattr(value, "__dict__") and not isinstance(value, BaseModel):
-                self.watch.values(value)
             if not isinstance(value, BaseModel) and not dataclasses.is_dataclass(value):
                 self._unnamed += [(name, key, each, True) for key, each in state.items()]
                 state = {}
@@ -252,13 +212,9 @@ class Survey:
         if home in PLAIN_MODULES:
             return re.sub(r" at 0x\w+", "", ascii(value))
         if home not in ("random", "logging", "workbench") and type(value) is not object:
-            self.unseen[f"{name} holds a {type(value).__name__}, and the version cannot see inside it."] = None
+            self.has_unseen = True
         return label
 
 
-def _model_fields(kind: type) -> Any:
-    return kind.model_fields.values() if issubclass(kind, BaseModel) else ()
-
-
 def _order(value: Any) -> str:
-    return ascii(value) if type(value) in SCALARS else ascii(Survey({"": value}).parts)
+    return ascii(value) if type(value) in SCALARS else ascii(_Walk({"": value}).parts)

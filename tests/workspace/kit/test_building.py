@@ -23,6 +23,7 @@ from workbench.workspace.new_game import new_game
 MATRIX = "from workbench.games import matrix\nrules = matrix.Rules()\n"
 
 
+@pytest.mark.slow
 def test_playing_needs_no_thread_and_no_library_but_the_kits(home):
     """`bundle_files` opens the page and plays fights under just that ban, as the refusals below show."""
     assert not {"numba", "numpy", "pandas", "matplotlib"} & {pin.name for pin in pins()}
@@ -31,6 +32,7 @@ def test_playing_needs_no_thread_and_no_library_but_the_kits(home):
     assert [name for name in carried.files if "games/matrix" in name] == []
 
 
+@pytest.mark.slow
 def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatch):
     module, _ = new_game(home, "boxed", "duel")
     write("site/shop/__init__.py", "")
@@ -46,6 +48,7 @@ def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatc
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "refusal"),
     [
@@ -119,6 +122,7 @@ def test_the_users_own_files_are_never_replaced(capsys, file, refusal):
     assert refusal in capsys.readouterr().err and Path(file).read_bytes() == b"mine"
 
 
+@pytest.mark.slow
 def test_a_kit_is_served_on_localhost(home, capsys):
     assert main(["kit", "--serve"]) == 2 and "no kit in kit" in capsys.readouterr().err
     write_site(home / "kit", site("index.html"))

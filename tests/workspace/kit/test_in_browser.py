@@ -1,19 +1,21 @@
 """A kit from the designer's command to their report, in Chromium, on a phone's screen."""
 
 import io
+import re
 import zipfile
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 import workbench as wb
 from tests.browser import add_fighter, answer, need, photograph, press, set_field
 from tests.workspace.kit import designer
+from tests.workspace.kit.driving import PHONE, fits, opened, sent
 from workbench.cli import main
 from workbench.workspace.kit import building
 
-PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
-STARTING = 180_000  # ms, on a machine that is busy with other tests
+pytestmark = pytest.mark.slow
 UPDATED = """async () => {
     const keeper = (await (await navigator.serviceWorker.ready).update()).installing;
     while (!["activated", "redundant"].includes(keeper.state)) await new Promise((go) => setTimeout(go, 100));
@@ -24,29 +26,9 @@ NO_STORAGE = """() => {
 }"""
 
 
-def opened(page):
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    page.wait_for_selector("body:not(.loading), body.failed", timeout=STARTING)
-    expect(page.locator("#warnings")).to_be_empty()
-    expect(page.get_by_text("Who fights?")).to_be_visible()
-
-
 def tap(page, *keys):
     for key in keys:
         page.locator(".wb-keys").get_by_role("button", name=key, exact=True).tap()
-
-
-def sent(page, folder):
-    with page.expect_download() as download:
-        press(page, "Send logs")
-    download.value.save_as(file := folder / download.value.suggested_filename)
-    expect(page.get_by_role("dialog")).to_contain_text(f"{file.name}, among your downloads. Send that file to Ada")
-    press(page, "Close")
-    return file
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
 def spied_on(monkeypatch, name):
@@ -64,6 +46,11 @@ def check_contents(folder, said):
             assert not any(designer.SECRET.encode() in game.read(name) for name in game.namelist())
             assert not any("workbench/games/" in name for name in game.namelist())
     assert [name for name in designer.CARRIED if name not in said] == []
+    notices = (folder / "notices.txt").read_text(encoding="utf-8-sig")
+    assert "It is not in" not in notices and "ahash" in notices
+    [script] = folder.glob("runtime-*/widgets.js")
+    named = re.findall(r"see (\S+\.LICENSE\.txt)", script.read_text(encoding="utf-8"))
+    assert named and all(script.with_name(name).exists() for name in named)
 
 
 def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
@@ -80,6 +67,7 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
 
     with hosting(home / "site") as port:
         (page := phone.new_page()).goto(f"http://127.0.0.1:{port}/some/kit/")
+        expect(page.get_by_role("progressbar")).to_be_visible()
         opened(page)
         expect(page.locator("#tonight")).to_contain_text("Is <b>wild</b> worth it?")
         expect(page.locator(".wb-side .wb-chip")).to_contain_text(["Zoë", "Duellist"])
@@ -114,12 +102,16 @@ def test_an_evening_from_a_link(home, chromium, hosting, monkeypatch, capsys):
     # The host is gone.
     phone.set_offline(True)
     page.reload()
+    expect(page.get_by_role("progressbar")).to_be_visible()
     opened(page)
     expect(page.locator("#tonight")).to_contain_text("And now?")
     expect(page.locator(".wb-offer")).to_contain_text("Spring")
     expect(page.locator("#logs")).to_have_text("1 fight not sent")
     press(page, "Resume")
     expect(page.locator(".wb-dice input")).to_have_count(1)
+    expect(page.get_by_placeholder("A note on this moment")).to_have_value("not yet pinned")
+    page.get_by_placeholder("A note on this moment").press("Enter")
+    expect(page.get_by_placeholder("A note on this moment")).to_have_value("")
     page.get_by_placeholder("A note on this moment").fill("on the train")
     page.keyboard.press("Enter")
     expect(page.locator(".wb-story")).to_contain_text("on the train")

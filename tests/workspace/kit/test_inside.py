@@ -14,12 +14,14 @@ from tests.workspace.kit import designer
 from workbench.cli import main
 from workbench.core.dice.faces import faces_for
 from workbench.games import matrix
-from workbench.play import Question
-from workbench.widgets.fight.keys import keys_for
+from workbench.play import DrawQuestion, RollQuestion
+from workbench.widgets.fight.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.keys import card_keys, dice_keys
 from workbench.widgets.parts import pacing
 from workbench.widgets.play_page import PlayPage
 from workbench.workspace.kit.building import recipe_for
 from workbench.workspace.kit.inside.browser_storage import BrowserStorage
+from workbench.workspace.kit.inside.claims import Claims, ForeignFile
 from workbench.workspace.kit.inside.log_export import LogExport
 from workbench.workspace.kit.website import PAGE
 
@@ -30,10 +32,12 @@ def a_fight():
     return fight
 
 
-def test_a_log_is_unsent_until_all_of_it_has_been_packed(home):
+def test_a_log_is_unsent_until_the_player_has_all_of_it(home):
     export, fight = LogExport(home, "matrix"), a_fight()
     assert export.counts() == {"all": 1, "unsent": 1}
     export.pack()
+    assert export.counts() == {"all": 1, "unsent": 1}  # The browser may have refused the download.
+    export.confirm_download()
     assert export.counts() == {"all": 1, "unsent": 0}
     fight.note("fun")
     other = a_fight()
@@ -42,7 +46,31 @@ def test_a_log_is_unsent_until_all_of_it_has_been_packed(home):
         assert {name: archive.read(name) for name in archive.namelist()} == {
             each.path.name: each.path.read_bytes() for each in (fight, other)
         }
+    export.confirm_download()
     assert export.counts() == {"all": 2, "unsent": 0} and len(list((home / "sent").iterdir())) == 2
+    export.pack()
+    other.note("slow")
+    export.confirm_download()
+    assert export.counts() == {"all": 2, "unsent": 1}
+
+
+def test_a_debrief_that_is_typed_after_the_download_is_not_sent(home):
+    export, fight = LogExport(home, "matrix"), a_fight()
+    export.pack()
+    export.confirm_download()
+    FeedbackDraft(fight).update(text="Too long")
+    assert export.counts() == {"all": 1, "unsent": 1}
+
+
+def test_a_claimed_fight_brings_its_draft_and_no_other(home):
+    fights = [a_fight(), a_fight()]
+    for fight in fights:
+        FeedbackDraft(fight).update(text="Too long")
+    files = [ForeignFile(name, data, 1, "similar") for name, data in BrowserStorage(home).changes().items()]
+    for file in files:
+        (home / file.name).unlink()
+    Claims(home, "matrix", files).answer([file.key for file in files if fights[0].path.name in file.name], [])
+    assert [FeedbackDraft(fight).get("text") for fight in fights] == ["Too long", None]
 
 
 def test_what_storage_refused_is_offered_again_and_outlives_a_restore(home):
@@ -94,19 +122,17 @@ def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys)
     ("dice", "faces"), [("2dF+1", [3, 3]), ("d20+2d4", [20, 4, 4]), ("d100", []), ("d66", []), ("30d6", [])]
 )
 def test_each_die_has_a_key_for_each_face_unless_there_are_too_many(dice, faces):
-    keys = keys_for(Question("roll", "Neo", "attack", "Roll", wb.Dice(dice)))
+    keys = dice_keys(RollQuestion("Neo", "attack", "Roll", wb.Dice(dice)))
     assert [len(die["faces"]) for die in keys["dice"]] == faces
 
 
 def test_the_keys_for_cards_do_not_give_away_the_order_of_the_pile():
-    assert keys_for(Question("draw", "Neo", "fate", "Draw", options=("K", "10", "2", "K"))) == {
-        "cards": ["2", "10", "K"]
-    }
+    assert card_keys(DrawQuestion("Neo", "fate", "Draw", options=("K", "10", "2", "K"))) == {"cards": ["2", "10", "K"]}
 
 
 def test_the_keys_know_a_roll_is_whole_just_when_the_engine_does():
     throws = [
-        (keys_for(Question("roll", "Neo", "attack", "Roll", dice))["dice"], faces[1:-1].split())
+        (dice_keys(RollQuestion("Neo", "attack", "Roll", dice))["dice"], faces[1:-1].split())
         for dice in map(wb.Dice, ["4dF", "2d4!", "3d4r1", "2d4ro<3+d6", "2d4r1!"])
         for draw, total in enumerate(list(dice.ways)[:12])
         if (faces := faces_for(dice, total, draw))

@@ -42,6 +42,7 @@ def web(home, hosting, monkeypatch):
         yield home / "web"
 
 
+@pytest.mark.slow
 def test_without_node_or_pip_the_files_come_from_the_release_and_are_cached(web, home, monkeypatch):
     monkeypatch.setattr(runtime.shutil, "which", lambda name: None)
     monkeypatch.setattr(runtime, "find_spec", lambda name: None)
@@ -53,6 +54,7 @@ def test_without_node_or_pip_the_files_come_from_the_release_and_are_cached(web,
     assert runtime.runtime_files(said.append) == FETCHED and len(said) == 3
 
 
+@pytest.mark.slow
 def test_a_file_with_another_hash_is_refused(web):
     write(web / "release/v1.0/full/pyodide.mjs", "something else")
     with pytest.raises(BadInput, match=r"pyodide\.mjs could not be fetched.*hash differs.*failed \(File not found"):

@@ -10,9 +10,10 @@ from workbench.core.files.games import game_names
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.variants import find_variant
 from workbench.workspace.kit.bundled_files import Bundle, bundle_files, from_home
+from workbench.workspace.kit.identity import ID_FILE, kit_id, save_kit_id
 from workbench.workspace.kit.inside.recipe import Recipe, is_python
 from workbench.workspace.kit.runtime import runtime_files
-from workbench.workspace.kit.website import earlier_files, site_files, write_site, zip_beside
+from workbench.workspace.kit.website import MANIFEST, earlier_files, site_files, write_site, zip_beside
 
 MOST_WORDS = 1_000  # characters in a question, a name or an address
 
@@ -52,12 +53,16 @@ def build(
 ) -> None:
     folder, send_to = folder.resolve(), _short("--send-to", send_to)
     earlier_files(folder)
+    identity = kit_id(home(), folder / MANIFEST)
     carried = bundle_files(recipe, home(), [home() / _named(each) for each in also])
-    files = site_files(recipe, carried, runtime_files(say, direct), send_to)
+    files = site_files(recipe, carried, runtime_files(say, direct), send_to, identity)
+    is_new_id = save_kit_id(home(), identity)
     write_site(folder, files)
     sizes = sum(map(len, files.values())) / 1e6, zip_beside(folder).stat().st_size / 1e6
     say(f"Wrote {shown(folder)}/ ({sizes[0]:.0f} MB) and {shown(zip_beside(folder))} ({sizes[1]:.0f} MB).")
     say("\n".join(_what_went_in(recipe, carried, send_to)))
+    if is_new_id:
+        say(f"Keep the new {ID_FILE} with your game, in git too. By it, your later kits find this one's fights.")
 
 
 def _what_went_in(recipe: Recipe, carried: Bundle, send_to: str) -> Iterator[str]:

@@ -17,13 +17,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
 from workbench.core.adventure import Adventure
 from workbench.core.code import source
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.games import GROUP
 from workbench.core.files.shelf import Shelf
+from workbench.core.rules import unseen_code
 from workbench.play import Fight, Journey
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
@@ -129,13 +128,13 @@ def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
         session = KitSession(json.dumps(asdict(recipe)), lambda: None)
         prepared = session.load()
         session.open()
-        if not session._page._pages.children:
-            raise BadInput(f"The page would not open. {Markup(session._page._notice.value).striptags()}")
+        if session.fault:
+            raise BadInput(f"The page would not open. {session.fault}")
     else:
         prepared = recipe.follow()
     rules, game = prepared.rules, prepared.rules.game
     stories = hashlib.sha256(json.dumps(list(_stories(prepared))).encode()).hexdigest()
-    about = (game.title, game.credit, rules.label, rules.version, list(rules._code.unseen), list(rules.house_rules))
+    about = (game.title, game.credit, rules.label, rules.version, unseen_code(rules), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
     files = sorted(filter(partial(_is_game_file, packages_of(recipe.game)), list(read)))
     return DryRunReport(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))

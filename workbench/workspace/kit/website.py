@@ -14,7 +14,8 @@ from workbench.core.errors import BadInput
 from workbench.core.files.text import write_whole
 from workbench.workspace.kit.bundled_files import Bundle, libraries
 from workbench.workspace.kit.inside.recipe import Recipe
-from workbench.workspace.kit.runtime import PINS, pins
+from workbench.workspace.kit.notices import NOTICES, files_named_by, notices
+from workbench.workspace.kit.runtime import PINS
 
 FORMAT = 1
 MANIFEST = "kit.json"
@@ -24,9 +25,12 @@ PAGE = Path(__file__).with_name("page")
 RENAMED = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "libembed-amd.js": "widgets.js"}
 
 
-def site_files(recipe: Recipe, bundle: Bundle, runtime: Mapping[str, bytes], send_to: str) -> dict[str, bytes]:
+def site_files(
+    recipe: Recipe, bundle: Bundle, runtime: Mapping[str, bytes], send_to: str, kit_id: str
+) -> dict[str, bytes]:
     """All but the first page are in folders named for their content, so that no cache can mix two kits."""
     fetched = {RENAMED.get(name, name): data for name, data in runtime.items() if not name.endswith(".whl")}
+    fetched |= files_named_by(fetched["widgets.js"])
     parts = {
         "runtime": {**fetched, "libraries.zip": zipped(libraries(runtime))},
         "game": {"game.zip": zipped(bundle.files)},
@@ -35,16 +39,21 @@ def site_files(recipe: Recipe, bundle: Bundle, runtime: Mapping[str, bytes], sen
     folders = {part: f"{part}-{_content_hash(files)}" for part, files in parts.items()}
     files = {f"{folders[part]}/{name}": data for part in parts for name, data in parts[part].items()}
     report = bundle.report
-    kit = {"recipe": asdict(recipe), "version": report.version, "sendTo": send_to, "folders": folders}
+    kit = {"recipe": asdict(recipe), "version": report.version, "id": kit_id, "sendTo": send_to, "folders": folders}
     kit["python"] = {"python": PINS["python"], "abi_version": PINS["abi"]}
     kit["sizes"] = {name: len(data) for name, data in files.items()}
     about = {"kit": kit, "report": report, "tonight": recipe.headings["tonight"]}
     kit["build"] = _content_hash({"": render("index.html", TEMPLATES, **about).encode()})
     files["index.html"] = render("index.html", TEMPLATES, **about).encode()
-    used = dict.fromkeys(f"{pin.name} {pin.version}" for pin in pins())
-    files["notices.txt"] = render("notices.txt", TEMPLATES, used=used).encode()
+    files[NOTICES] = notices(runtime)
     files["offline.js"] = render("offline.js", TEMPLATES, build=kit["build"], files=list(files)).encode()
-    manifest = {"format": FORMAT, "game": recipe.game, "version": report.version, "carries": bundle.game_files}
+    manifest = {
+        "format": FORMAT,
+        "id": kit_id,
+        "game": recipe.game,
+        "version": report.version,
+        "carries": bundle.game_files,
+    }
     files[MANIFEST] = json.dumps({**manifest, "files": list(files)}, indent=1).encode()
     return files
 

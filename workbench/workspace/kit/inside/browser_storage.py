@@ -1,14 +1,16 @@
-"""The playtester's own files, kept in step with the browser's storage."""
+"""Keeps the playtester's files, in Python's in-memory file system, in step with the browser's storage."""
 
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from workbench.core.files.drafts import DRAFTS
 from workbench.core.files.folders import LOGS
 from workbench.core.files.text import write_whole
 
 SENT = "sent"
-STORED_FOLDERS = (LOGS, "characters", SENT)
+ANSWERS = "claims"
+STORED_FOLDERS = (LOGS, "characters", DRAFTS, SENT, ANSWERS)
 
 
 class BrowserStorage:
@@ -18,7 +20,7 @@ class BrowserStorage:
         self._offered = self._stored
 
     def changes(self) -> dict[str, bytes | None]:
-        """What storage lacks, None being a file that has gone. They are offered again until `stored` is called."""
+        """Return the files to store, with None for a deleted one. They are returned again until `stored` is called."""
         now = self._offered = dict(self._stamps())
         return {name: (self._home / name).read_bytes() if name in now else None for name in self._unstored(now)}
 
@@ -26,11 +28,11 @@ class BrowserStorage:
         self._stored = self._offered
 
     def forget_storage(self) -> None:
-        """The browser has emptied it, so all that is here must be stored again."""
+        """Treat every file as unstored, because the browser has emptied its storage."""
         self._stored = {}
 
     def restore(self, files: Mapping[str, tuple[bytes, float]]) -> None:
-        """Take what an earlier session or another tab stored, with its time. What has yet to be stored here stays."""
+        """Write out the stored files, each with its time. Local changes that are not yet stored are kept."""
         now = dict(self._stamps())
         ours = self._unstored(now)
         for name in now.keys() - files.keys() - ours:

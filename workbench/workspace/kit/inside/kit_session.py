@@ -1,4 +1,4 @@
-"""One session to a kit: what the page's worker calls. Anything more than bytes or a word goes to it as JSON."""
+"""The functions that the page's web worker calls. Structured values cross between the two as JSON."""
 
 import json
 import shutil
@@ -9,26 +9,28 @@ from typing import Any
 
 from workbench.core.code import watchdog
 from workbench.workspace.kit.inside.browser_storage import STORED_FOLDERS, BrowserStorage
+from workbench.workspace.kit.inside.claims import Claims, ForeignFile
 from workbench.workspace.kit.inside.comm_bridge import CommBridge
 from workbench.workspace.kit.inside.log_export import LogExport
 from workbench.workspace.kit.inside.recipe import Prepared, Recipe
 
 
 class KitSession:
-    """It runs in a copy of the designer's files. The logs can be had even if the game will not open."""
+    """One visit to a kit, in a copy of the designer's files. The logs can be sent even if the game fails to load."""
 
     def __init__(self, recipe: str, wake: Callable[[], object]) -> None:
         self._recipe, self._bridge = Recipe(**json.loads(recipe)), CommBridge(wake)
         self._storage, self._export = BrowserStorage(Path.cwd()), LogExport(Path.cwd(), self._recipe.game)
+        self._claims = Claims(Path.cwd(), self._recipe.game)
         self._page: Any = None
 
     def load(self) -> Prepared:
-        """Read the designer's files. Their characters become ready ones, which leaves the folder to the playtester."""
+        """Load the designer's files. Their characters join the roster, so the folders hold only the playtester's."""
         try:
             self._prepared = self._recipe.follow()
             self._prepared.rules.game.roster.update(self._prepared.roster)
         finally:
-            for folder in (*STORED_FOLDERS, "variants"):
+            for folder in (*STORED_FOLDERS, "variants", "notebooks/variants"):
                 shutil.rmtree(folder, ignore_errors=True)
         return self._prepared
 
@@ -39,11 +41,16 @@ class KitSession:
     # The panels
 
     def open(self) -> str:
-        """Make the play page, and give its widget's id."""
-        from workbench.widgets.play_page import PlayPage  # only once the bridge is up
+        """Make the play page, and return its widget's id."""
+        from workbench.widgets.play_page import PlayPage  # ipywidgets must be imported after the bridge is made.
 
         self._page = PlayPage(self._prepared.rules, self._recipe.headings, self._prepared.encounters)
         return str(self._page.model_id)
+
+    @property
+    def fault(self) -> str:
+        """Why the play page did not open, or an empty string."""
+        return str(self._page.fault)
 
     def hear(self, message: str) -> None:
         self._bridge.hear(json.loads(message))
@@ -51,25 +58,40 @@ class KitSession:
     def take(self) -> str:
         return json.dumps(self._bridge.take())
 
-    def save_typed(self) -> None:
-        """A note or debrief that was typed and not saved."""
-        for stepper, _ in self._page._games.values() if self._page else ():
-            stepper._attempt(stepper._save_typed)
-
     # Storage
 
     def restore(self, files: Iterable[Any], is_wiped: bool) -> None:
         if is_wiped:
             self._storage.forget_storage()
         self._storage.restore({each.name: (each.data.to_bytes(), each.time / 1000) for each in files})
-        if self._page:
-            self._page._announce_files()
+        self._announce_files()
 
     def changes(self) -> list[tuple[str, bytes | None]]:
         return list(self._storage.changes().items())
 
     def stored(self) -> None:
         self._storage.stored()
+
+    def _announce_files(self) -> None:
+        if self._page:
+            self._page._announce_files()
+
+    # Other kits' files
+
+    def offer(self, files: Iterable[Any]) -> None:
+        found = (ForeignFile(f.name, f.data.to_bytes(), f.time / 1000, f.source, f.sendTo) for f in files)
+        self._claims = Claims(Path.cwd(), self._recipe.game, found)
+        self._claims.take_own()
+
+    def claim_counts(self) -> str:
+        return json.dumps({**self._claims.counts(), "ownsFormatOne": self._claims.owns_format_one()})
+
+    def unclaimed(self, everything: bool) -> str:
+        return json.dumps(self._claims.listed(everything))
+
+    def claim(self, answers: str) -> None:
+        self._claims.answer(*json.loads(answers))
+        self._announce_files()
 
     # The logs
 
@@ -80,11 +102,15 @@ class KitSession:
         return json.dumps(self._export.listed())
 
     def pack(self) -> tuple[str, bytes]:
-        self.save_typed()
+        if self._page:
+            self._page.submit_drafts()
         return self._export.pack()
+
+    def confirm_download(self) -> None:
+        self._export.confirm_download()
 
 
 def heartbeat() -> tuple[int, float]:
-    """The signal with which the worker drives the watchdog, and the seconds between two."""
+    """Install the signal handler that drives the watchdog. Return the signal, and the seconds between signals."""
     signal.signal(signal.SIGTERM, lambda number, frame: watchdog.tick_without_threads())
     return int(signal.SIGTERM), watchdog.TICK

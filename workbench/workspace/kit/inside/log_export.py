@@ -1,4 +1,4 @@
-"""The logs as one file to send back, and which of them have not gone into such a file as they now stand."""
+"""Packs the logs into one file to send back, and tracks which of them the player has downloaded."""
 
 import io
 import zipfile
@@ -11,14 +11,15 @@ from workbench.core.files.text import file_stem, write_whole
 from workbench.play import log_in_words
 from workbench.workspace.kit.inside.browser_storage import SENT
 
-MOST_DESCRIBED = 60  # each must be read
+MOST_DESCRIBED = 60  # Describing a log means parsing it, so older ones show only their names.
 
 
 class LogExport:
-    """A log only ever grows, so an empty file named for it and its size says that all of it was sent."""
+    """A log only ever grows, so an empty receipt file, named for the log and its size, says that all of it was sent."""
 
     def __init__(self, home: Path, game: str) -> None:
         self._logs, self._sent, self._game = home / LOGS, home / SENT, game
+        self._packed: set[Path] = set()  # the receipts for the latest zip
 
     def counts(self) -> dict[str, int]:
         files = self._files()
@@ -31,18 +32,27 @@ class LogExport:
         ]
 
     def pack(self) -> tuple[str, bytes]:
-        """Every log, sent before or not: a lost mail then loses nothing, and a fight that comes twice counts once."""
+        """Zip every log, sent before or not, so that a lost mail loses nothing. Return the zip's name and bytes."""
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for file in self._files():
                 archive.write(file, file.name)
-        receipts = set(map(self._receipt, self._files()))
-        for receipt in receipts ^ set(self._sent.glob("*")):
-            write_whole(receipt, b"") if receipt in receipts else receipt.unlink()
+        self._packed = set(map(self._receipt, self._files()))
         return f"{file_stem(self._game)}-logs-{datetime.now():%Y%m%d-%H%M%S}.zip", packed.getvalue()
+
+    def confirm_download(self) -> None:
+        """Record that the latest zip arrived. Only the player can tell: a browser refuses a download in silence."""
+        for receipt in self._packed:
+            write_whole(receipt, b"")
+        for outdated in set(self._sent.glob("*")) - set(map(self._receipt, self._files())):
+            outdated.unlink()
 
     def _files(self) -> list[Path]:
         return sorted(self._logs.glob("*.csv"), reverse=True)
 
     def _receipt(self, file: Path) -> Path:
-        return self._sent / f"{file.stem}.{file.stat().st_size}"
+        from workbench.widgets.fight.feedback_draft import has_unsubmitted_draft  # ipywidgets needs the bridge first.
+
+        # A debrief that was typed after the download makes its fight unsent again.
+        draft = ".draft" if has_unsubmitted_draft(file) else ""
+        return self._sent / f"{file.stem}.{file.stat().st_size}{draft}"

@@ -17,7 +17,7 @@ from workbench.core.lineup import Lineup
 from workbench.core.model import plain
 from workbench.core.names import check_count
 from workbench.core.rulebook import Rulebook
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, house_of, with_house
 
 EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
 
@@ -67,9 +67,9 @@ class Recipe:
         if plain(rules) != plain(rules.game.defaults):
             raise BadInput(f"Both {self.house_rules} and the variant change the rules' values. Keep them in one.")
         varied = type(rules).load(self.variant, rules)
-        return (
-            varied if varied.house_rules == rules.house_rules else varied._with_house(rules._house).named(varied.label)
-        )
+        if varied.house_rules == rules.house_rules:
+            return varied
+        return with_house(varied, house_of(rules)).named(varied.label)
 
 
 def is_python(given: str) -> bool:

@@ -1,21 +1,22 @@
-// The page around the panels: progress, warnings and sending the logs.
+// Runs the page around the panels: starts the worker, and shows progress, warnings and the state of the logs.
+import { showArrived, showClaims, showLogs } from "./dialogs.js";
+import { $, element, fights, kitIn } from "./dom.js";
 import { fetched } from "./fetching.js";
+import { filesFromFrame, isFramed, offerOwnTab } from "./frame.js";
 import { offerKeys } from "./keys.js";
+import { deleteOldCopies, keepOfflineCopy } from "./offline_copy.js";
 import { connect } from "./widgets.js";
 
 const TIME_TO_STORE = 1500; // ms
-const $ = (selector) => document.querySelector(selector);
-const kit = JSON.parse($("#kit").textContent);
-const made = (tag, values) => Object.assign(document.createElement(tag), values);
-const fights = (count) => `${count} fight${count === 1 ? "" : "s"}`;
+const kit = kitIn(document);
 
 function warn(id, heading, words) {
   const old = document.getElementById(id);
   if (old?.textContent === `${heading} ${words}`) return;
   old?.remove();
   if (!heading) return;
-  const warning = made("p", { id, role: "alert" });
-  warning.append(made("b", { textContent: heading }), ` ${words}`);
+  const warning = element("p", { id, role: "alert" });
+  warning.append(element("b", { textContent: heading }), ` ${words}`);
   $("#warnings").append(warning);
 }
 
@@ -40,46 +41,23 @@ function onBytes(bytes) {
     progress(`Fetching the rules… ${Math.round(arrived / 1e6)} of ${Math.round(total / 1e6)} MB`, (0.3 * arrived) / total);
 }
 
-async function keepForOffline() {
-  const say = (isKept) =>
-    ($("#offline").textContent = isKept ? "Ready to play offline." : "This browser will not keep the page, so it needs a connection to open.");
-  try {
-    const registration = await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
-    await registration.update().catch(() => null);
-    const keeper = registration.installing ?? registration.waiting ?? registration.active;
-    const look = () => {
-      if (!["activated", "redundant"].includes(keeper.state)) return;
-      keeper.onstatechange = null; // a newer kit's keeper will make this one redundant
-      say(keeper.state === "activated");
-    };
-    keeper.onstatechange = look;
-    look();
-  } catch {
-    say(navigator.serviceWorker?.controller);
-  }
-}
+const clearOldCopies = (ownsFormatOne) => deleteOldCopies(kit, ownsFormatOne).catch(console.warn);
 
-function showLogs(logs, packed) {
-  $("#packed").hidden = !packed;
-  $("#packed b").textContent = packed;
-  const lines = JSON.parse(logs).map(({ words, sent }) => {
-    const line = made("li", { className: sent ? "sent" : "unsent" });
-    line.append(made("span", { textContent: words }), made("em", { textContent: sent ? "Downloaded" : "Not sent" }));
-    return line;
-  });
-  $("#outbox ul").replaceChildren(...lines);
-  if (!$("#outbox").open) $("#outbox").showModal();
+async function prepareForOffline() {
+  await clearOldCopies(false); // This goes first, to make room.
+  const isKept = await keepOfflineCopy();
+  if (isFramed) $("#offline").textContent = "Inside this page, it needs a connection to open.";
+  else $("#offline").textContent = isKept ? "Ready to play offline." : "This browser will not keep the page, so it needs a connection to open.";
 }
 
 let isAtRisk = false;
 let hasAskedToKeep = false;
 
-function showStanding({ all, unsent }, storingFault) {
+function showStatus({ all, unsent }, storingFault) {
   $("#send").hidden = $("#logs").hidden = false;
   $("#send").disabled = $("#logs").disabled = !all;
   document.body.classList.toggle("unsent", unsent > 0);
   $("#logs").textContent = unsent ? `${fights(unsent)} not sent` : all ? `${fights(all)}, all downloaded` : "No fights yet";
-  $("#framed").hidden = window.top === window || all > 0; // a frame's storage is not the tab's
   const advice = `Play on, and press Send logs before you close the page. (${storingFault})`;
   warn("unstored", storingFault && "This browser is not storing your fights.", advice);
   isAtRisk = Boolean(storingFault && unsent);
@@ -88,7 +66,7 @@ function showStanding({ all, unsent }, storingFault) {
 
 let lastNotice, lastScreen;
 
-/** On a phone the cards are a strip, and a message may be a long way from the button that caused it. */
+/** Scrolls to the active card and to any new message, which on a phone may be far from the button that caused it. */
 function bringIntoView() {
   if ($(".wb-asking") !== lastScreen) scrollTo(0, 0);
   lastScreen = $(".wb-asking");
@@ -99,24 +77,42 @@ function bringIntoView() {
   lastNotice = notice;
 }
 
+if (isFramed) await offerOwnTab(kit);
+const fromFrame = await filesFromFrame(kit);
+
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-const ask = (kind, more) => worker.postMessage({ kind, ...more });
+let unanswered = 0; // requests whose effects the worker has not yet stored
+
+function ask(kind, more) {
+  unanswered += 1;
+  worker.postMessage({ kind, ...more });
+}
+
 const widgets = fetched(kit, "runtime", "widgets.js", onBytes).then((script) => connect(script, (message) => ask("widget", { message })));
 const drawKeys = offerKeys($("#page"));
 
 let drawing = widgets;
 const inTurn = (draw) => (drawing = drawing.then(async () => draw(await widgets)).catch((error) => failed(error.message)));
 
-const HEARD = {
+const HANDLERS = {
   fetched: ({ bytes }) => onBytes(bytes),
   failed: ({ words }) => failed(words),
-  listed: ({ logs }) => showLogs(logs, ""),
+  answered: () => (unanswered -= 1),
+  listed: ({ logs }) => showLogs(JSON.parse(logs)),
+  packed: ({ name, data, logs }) => showLogs(JSON.parse(logs), { name, data }),
+  arrived: ({ logs }) => showArrived(JSON.parse(logs)),
+  unclaimed: ({ files }) => showClaims(JSON.parse(files), (yes, no) => ask("claim", { yes, no })),
+  claimable({ counts }) {
+    const { all, ownsFormatOne } = JSON.parse(counts);
+    $("#missing").hidden = !all;
+    if (ownsFormatOne) clearOldCopies(true);
+  },
   doing({ words, share }) {
     document.body.classList.add("starting");
     progress(words, share);
   },
   told({ messages, logs, storingFault }) {
-    showStanding(JSON.parse(logs), storingFault);
+    showStatus(JSON.parse(logs), storingFault);
     inTurn((panels) => panels.hear(JSON.parse(messages)).then(drawKeys).then(() => setTimeout(bringIntoView)));
   },
   ready: ({ page, version }) =>
@@ -124,25 +120,24 @@ const HEARD = {
       await panels.show(page, $("#page"));
       document.body.classList.remove("loading");
       if (version !== kit.version) warn("version", "Tell the designer:", `these rules are version ${version} here, not ${kit.version}.`);
-      keepForOffline();
+      prepareForOffline();
     }),
-  packed({ name, data, logs }) {
-    made("a", { href: URL.createObjectURL(new Blob([data], { type: "application/zip" })), download: name }).click();
-    showLogs(logs, name);
-  },
 };
 
-worker.onmessage = ({ data }) => HEARD[data.kind](data);
+worker.onmessage = ({ data }) => HANDLERS[data.kind](data);
 worker.onerror = (error) => failed(error.message ?? "Its Python would not start.");
 widgets.catch((error) => failed(error.message));
 $("#send").onclick = () => ask("pack");
 $("#logs").onclick = () => ask("list");
-document.addEventListener("visibilitychange", () => ask(document.hidden ? "away" : "look"));
+$("#arrived").onclick = () => ask("confirm");
+$("#refused").onclick = () => ($("#outbox").className = "refused");
+$("#again").onclick = () => void ($("#outbox").className = "asking");
+$("#missing button").onclick = () => ask("unclaimed");
+document.addEventListener("visibilitychange", () => document.hidden || ask("sync"));
 addEventListener("beforeunload", (event) => {
   if (isAtRisk) event.preventDefault();
-  if (![...document.querySelectorAll(".wb-grow input")].some((box) => box.value.trim())) return;
-  // A reload stops the worker at once, so hold the page while it stores what has been typed.
-  ask("away");
+  if (!unanswered || document.body.classList.contains("loading")) return;
+  // A reload stops the worker at once, so hold the page while it stores the last keystrokes.
   for (const end = performance.now() + TIME_TO_STORE; performance.now() < end; );
 });
-ask("start", { kit });
+ask("start", { kit, fromFrame });

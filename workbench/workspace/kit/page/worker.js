@@ -1,4 +1,4 @@
-// Python, off the page's thread. Whatever a message changes is stored before the page hears of it.
+// Runs Python in a web worker. Whatever a request changes is stored before the page is told of it.
 import { fetched } from "./fetching.js";
 import { Store } from "./store.js";
 
@@ -22,7 +22,7 @@ async function python(kit) {
     get("game", "game.zip"),
   ]);
   doing("Starting Python…", 0.3);
-  // Pyodide is handed what has come, and the designer's code can reach no host.
+  // Pyodide gets the files that were already downloaded, and any other fetch fails.
   const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
   globalThis.fetch = async (url) => {
     const blob = held[String(url).split("/").pop()];
@@ -45,7 +45,7 @@ async function python(kit) {
   return pyodide;
 }
 
-// With no threads and no shared memory, the one look in at running Python is its check for a signal.
+// Without threads or shared memory, running Python can be interrupted only when it polls this buffer for a signal.
 function watchForEndlessLoops(pyodide, [signal, seconds]) {
   let last = 0;
   pyodide.setInterruptBuffer({
@@ -58,18 +58,19 @@ function watchForEndlessLoops(pyodide, [signal, seconds]) {
   });
 }
 
-async function start({ kit }) {
+async function start({ kit, fromFrame }) {
   const pyodide = await python(kit);
   doing("Reading the rules…", 0.6);
   const inside = pyodide.pyimport("workbench.workspace.kit.inside.kit_session");
   watchForEndlessLoops(pyodide, inside.heartbeat());
-  store = new Store(kit.recipe.game);
+  store = new Store(kit);
   session = inside.KitSession(JSON.stringify(kit.recipe), () => inTurn(tell));
   try {
     try {
       session.load();
     } finally {
       await catchUp();
+      await findOtherKitsFiles(fromFrame);
     }
     doing("Setting the table…", 0.8);
     const page = session.open();
@@ -77,22 +78,36 @@ async function start({ kit }) {
     postMessage({ kind: "ready", page, version: session.version });
   } finally {
     await tell();
+    if (tellClaimable().unasked) postMessage({ kind: "unclaimed", files: session.unclaimed(false) });
   }
+}
+
+async function findOtherKitsFiles(fromFrame) {
+  const stored = await store.readEveryKit().catch(() => []); // catchUp reports a storage that cannot be read.
+  session.offer([...stored.filter(({ source }) => source !== "own"), ...fromFrame]);
+}
+
+function tellClaimable() {
+  const counts = session.claim_counts();
+  postMessage({ kind: "claimable", counts });
+  return JSON.parse(counts);
 }
 
 let storingFault = "";
 let hasRead = false;
 
+/** Takes in what other tabs have stored. */
 async function catchUp() {
   try {
-    const news = await store.news();
+    const changed = await store.readIfChanged();
     hasRead = true;
-    if (news) session.restore(news.files, news.isWiped);
+    if (changed) session.restore(changed.files, changed.isWiped);
   } catch (error) {
     storingFault = error?.name ?? "refused";
   }
 }
 
+/** Stores the changed files, and then passes on what the widgets said. */
 async function tell() {
   const messages = session.take();
   const changes = session.changes().toJs();
@@ -108,10 +123,18 @@ async function tell() {
   postMessage({ kind: "told", messages, logs: session.counts(), storingFault });
 }
 
-const ASKED = {
+const HANDLERS = {
   widget: ({ message }) => session.hear(message),
-  look: () => null,
-  away: () => session.save_typed(),
+  sync: () => null,
+  unclaimed: () => postMessage({ kind: "unclaimed", files: session.unclaimed(true) }),
+  claim({ yes, no }) {
+    session.claim(JSON.stringify([yes, no]));
+    tellClaimable();
+  },
+  confirm() {
+    session.confirm_download();
+    postMessage({ kind: "arrived", logs: session.listed() });
+  },
   list: () => postMessage({ kind: "listed", logs: session.listed() }),
   pack() {
     const [name, data] = session.pack().toJs();
@@ -119,11 +142,12 @@ const ASKED = {
   },
 };
 
-onmessage = ({ data }) =>
-  inTurn(async () => {
-    if (data.kind === "start") return start(data);
-    if (!session) return;
-    await catchUp();
-    ASKED[data.kind](data);
-    await tell();
-  });
+async function handle(request) {
+  if (request.kind === "start") return start(request);
+  if (!session) return;
+  await catchUp();
+  HANDLERS[request.kind](request);
+  await tell();
+}
+
+onmessage = ({ data }) => inTurn(() => handle(data).finally(() => postMessage({ kind: "answered" })));

@@ -1,4 +1,4 @@
-// The service worker. A kit is kept whole or not at all, and the one before it goes only once it is.
+// The service worker. It takes over only once the whole kit is cached, and then deletes the older kit at this path.
 const PREFIX = `workbench-kit ${registration.scope} `;
 const CACHE = PREFIX + {{ build | tojson }};
 const FILES = {{ files | tojson }}.map((name) => new URL(name, location).href);
@@ -13,9 +13,8 @@ async function keep() {
     const response = (isByContent && (await caches.match(url))) || (await fetch(url, { cache: "no-cache" }));
     const body = await response.blob();
     if (!response.ok || (url === INDEX && !(await body.text()).includes({{ build | tojson }}))) throw Error(url);
-    await cache.put(url, new Response(body, { headers: { "Content-Type": body.type } })); // afresh, in case it was redirected
+    await cache.put(url, new Response(body, { headers: { "Content-Type": body.type } })); // A redirected response cannot be reused.
   }
-  await skipWaiting();
 }
 
 async function tidy() {
@@ -30,7 +29,10 @@ async function newestPage(request) {
   return response?.status < 400 ? response : ((await caches.match(INDEX, { cacheName: CACHE })) ?? asked);
 }
 
-addEventListener("install", (event) => event.waitUntil(keep()));
+addEventListener("install", (event) => event.waitUntil(keep().then(() => skipWaiting())));
+addEventListener("message", (event) => {
+  event.waitUntil(keep().then(() => true, () => false).then((isKept) => event.ports[0].postMessage(isKept)));
+});
 addEventListener("activate", (event) => event.waitUntil(tidy()));
 addEventListener("fetch", (event) => {
   const url = event.request.url.split(/[?#]/)[0];

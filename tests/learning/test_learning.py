@@ -9,9 +9,9 @@ import workbench as wb
 from tests.learning.games import race
 from workbench.analysis.display import charts
 from workbench.analysis.display.progress import PlainPython
-from workbench.analysis.learned.school import School
-from workbench.learning.training.network import Network
-from workbench.simulation.practice import ground
+from workbench.analysis.learned.experiment import Experiment
+from workbench.training import practice_runner
+from workbench.training.network import Network
 
 GUESS = """
     {before}
@@ -131,8 +131,8 @@ def test_it_knows_what_a_player_would_and_otherwise_keeps_the_script(before, aft
 
 def test_it_learns_the_same_compiled_and_on_other_cores(monkeypatch):
     rules, hare, tortoise, _ = planted()
-    here, played_here = [], ground.practised
-    monkeypatch.setattr(ground, "practised", lambda *given: here.append(1) or played_here(*given))
+    here, played_here = [], practice_runner.play_practice
+    monkeypatch.setattr(practice_runner, "play_practice", lambda *given: here.append(1) or played_here(*given))
     compiled = wb.learn(rules, hare, tortoise, fights=1_100, threads=3)
     with pytest.warns(PlainPython, match="Expect this to take .* in plain Python"):
         plain = wb.learn(rules, hare, tortoise, fights=1_100, engine="interpreted")
@@ -199,7 +199,7 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
     *_, learned = planted()
     again = wb.learn(learned.rules, *learned.sides, side=1, fights=20)
     assert again.tactic == learned.tactic and "its earlier tactic" in again.sentence
-    unchanged, sides = learned._school.seated(learned._school.script)
+    unchanged, sides = learned._experiment.seated(learned._experiment.script)
     assert "a learner" in again.players and "learner" not in wb.simulate(unchanged, *sides, fights=1).players
     (home / "notes.txt").write_text("mine", encoding="utf-8")
     with pytest.raises(wb.BadInput, match="not a saved tactic"):
@@ -210,7 +210,7 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
 def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_is_no_change():
     rules, hare, tortoise = race()
     first, second = (wb.learn(rules, tortoise, hare, side=1, fights=200) for _ in range(2))
-    assert (first._course.network.numbers()[0] == second._course.network.numbers()[0]).all()
+    assert (first._run.network.numbers()[0] == second._run.network.numbers()[0]).all()
 
     class Idle(next(iter(rules.tactics.values()))):
         pass
@@ -218,9 +218,9 @@ def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_i
     assert not first.tactic.note(first.rules.with_tactic(Idle)) and first.tactic.note(rules.replace(max_rounds=9))
 
 
-@pytest.mark.parametrize("method", ["measured", "ground_for"])
+@pytest.mark.parametrize("method", ["measured", "practice_for"])
 def test_an_interrupt_after_training_keeps_what_was_learned(monkeypatch, method):
-    real, calls = getattr(School, method), []
+    real, calls = getattr(Experiment, method), []
 
     def interrupted(*given, **named):
         calls.append(1)
@@ -228,6 +228,6 @@ def test_an_interrupt_after_training_keeps_what_was_learned(monkeypatch, method)
             raise KeyboardInterrupt
         return real(*given, **named)
 
-    monkeypatch.setattr(School, method, interrupted)
+    monkeypatch.setattr(Experiment, method, interrupted)
     learned = wb.learn(*race(), side="all", fights=200)
     assert learned.fights == 200 and learned.tactic.weights and "interrupted" in learned.note

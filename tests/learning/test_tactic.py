@@ -10,7 +10,7 @@ import pytest
 
 import workbench as wb
 from tests.pieces import starter
-from workbench.analysis.learned.school import School
+from workbench.analysis.learned.experiment import Experiment
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
 from workbench.simulation.compiling import build_of
@@ -27,10 +27,12 @@ def rules():
 
 def wayward(rules, *sides):
     """Rules and sides with a tactic of random weights, whose choices hang on everything that it notices."""
-    school = School(rules, sides, 0, {}, "most", (), "learned", 1, "interpreted", 1)
-    school.open(10)
-    weights, heads = school.network().numbers()
-    return school.seated(school.tactic((weights, heads + np.random.default_rng(1).integers(-60, 60, heads.shape))))
+    experiment = Experiment(rules, sides, 0, {}, "most", (), "learned", 1, "interpreted", 1)
+    experiment.prepare(10)
+    weights, heads = experiment.network().numbers()
+    return experiment.seated(
+        experiment.tactic((weights, heads + np.random.default_rng(1).integers(-60, 60, heads.shape)))
+    )
 
 
 def party_day():

@@ -1,1 +1,1 @@
-"""The player that learns. It knows tables and fighters, and no game. Only `training/` needs NumPy."""
+"""Plays a learned tactic, in plain Python that knows no game. The `training` package makes such tactics."""

@@ -13,8 +13,8 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.learned.advice import Advice, telling_fight
-from workbench.analysis.learned.school import School
+from workbench.analysis.learned.advice import Advice, example_fight
+from workbench.analysis.learned.experiment import Experiment
 from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.simulate import Simulation
@@ -27,9 +27,9 @@ from workbench.core.interrupts import briefly
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.learning.tactic import LearnedTactic
-from workbench.learning.training.course import Course
 from workbench.play import Fight
 from workbench.simulation.runner import Engine
+from workbench.training.training_run import TrainingRun
 
 AFTER_AN_INTERRUPT = 0.2  # of the usual fresh fights
 SOFTER = 0.3
@@ -56,26 +56,28 @@ def learn(
     `hidden` names fields and topics that a player
     would not be shown. `name` is what sheets will call the tactic.
     """
-    school = School(
+    experiment = Experiment(
         rules, sides, side, asked_measures(measure, measures), aim, hidden, name, checked_seed(seed), engine, threads
     )
-    return Learned(school, trained(school, fights))
+    return Learned(experiment, trained(experiment, fights))
 
 
-def trained(school: School, fights: int | None, share: float = 1, more: float = 0) -> Course | None:
+def trained(experiment: Experiment, fights: int | None, share: float = 1, more: float = 0) -> TrainingRun | None:
     """None if there is no choice to make. `more` is the work still to come after it, as a share of this."""
-    school.open(fights, share)
-    if not school.options:
+    experiment.prepare(fights, share)
+    if not experiment.options:
         return None
-    course = school.course(school.network(), school.fights)
-    with progress(course.in_all()) as advance:
-        school.say_how_long(round(course.in_all() * (1.2 + more + 0.75 * len(school.pupils) * school.is_all)))
+    run = experiment.new_run(experiment.network(), experiment.fights)
+    with progress(run.in_all()) as advance:
+        experiment.say_how_long(
+            round(run.in_all() * (1.2 + more + 0.75 * len(experiment.learning_sides) * experiment.is_all))
+        )
         try:
-            course.run(advance)
+            run.train(advance)
         except KeyboardInterrupt:
-            if not course.tests[1:]:
+            if not run.tests[1:]:
                 raise
-    return course
+    return run
 
 
 class Learned(Result):
@@ -83,94 +85,107 @@ class Learned(Result):
     which is `wins` unless you gave one), `scripted` and `gain` are from fresh seeds. `curve` is from training.
     """
 
-    def __init__(self, school: School, course: Course | None) -> None:
-        self._school, self._course = school, course
-        self.fights, self.seed = course.done if course else 0, school.seed
-        was_stopped = bool(course and course.done < course.fights)
-        best = course and (course.tests[-1] if school.is_all else course.best(school.side))
-        self.tactic: LearnedTactic = school.tactic(best.numbers) if best else school.before
-        lineups, fresh = [school.lineup(school.before), school.lineup(self.tactic)], school.fresh_fights
+    def __init__(self, experiment: Experiment, run: TrainingRun | None) -> None:
+        self._experiment, self._run = experiment, run
+        self.fights, self.seed = run.done if run else 0, experiment.seed
+        was_stopped = bool(run and run.done < run.fights)
+        best = run and (run.tests[-1] if experiment.is_all else run.best(experiment.side))
+        self.tactic: LearnedTactic = experiment.tactic(best.numbers) if best else experiment.before
+        lineups, fresh = [experiment.lineup(experiment.before), experiment.lineup(self.tactic)], experiment.fresh_fights
         tallies = []
         with suppress(KeyboardInterrupt):
-            tallies = [] if was_stopped else school.measured(lineups, fresh)
+            tallies = [] if was_stopped else experiment.measured(lineups, fresh)
         if not tallies:
             was_stopped, fresh = True, max(10, round(fresh * AFTER_AN_INTERRUPT))
-        script, tally = tallies or school.measured(lineups, fresh)
-        self.is_better = school.is_better(tally)
-        tried = school.change(tally)
-        if not (self.is_better or school.is_all):
-            self.tactic, tally = school.before, script
-        self.rules, self.sides = school.seated(self.tactic)
+        script, tally = tallies or experiment.measured(lineups, fresh)
+        self.is_better = experiment.is_better(tally)
+        tried = experiment.change(tally)
+        if not (self.is_better or experiment.is_all):
+            self.tactic, tally = experiment.before, script
+        self.rules, self.sides = experiment.seated(self.tactic)
         self._tallies, self.simulation = (script, tally), Simulation(tally)
-        self.wins, self.value, self.scripted = tally.share(school.side), school.value(tally), school.value(script)
+        self.wins, self.value, self.scripted = (
+            tally.share(experiment.side),
+            experiment.value(tally),
+            experiment.value(script),
+        )
         self.gain = tried if tally is not script else Estimate(0, 0, 0, fresh, tried.unit)
         self.curve = self._curve()
         self.left_to_take: list[Estimate] = []
         try:
-            self.left_to_take = self._left_to_take() if school.is_all and course and not was_stopped else []
+            self.left_to_take = self._left_to_take() if experiment.is_all and run and not was_stopped else []
         except KeyboardInterrupt:
             was_stopped = True
 
         rows = [{"play": "scripted", **self.scripted.cells("value")}, {"play": "learned", **self.value.cells("value")}]
-        if school.is_all:
+        if experiment.is_all:
             rows = [
                 {"side": name, "scripted": float(script.share(at)), **tally.share(at).cells("wins")}
                 | {"left_to_take": float(self.left_to_take[at]) if self.left_to_take else np.nan}
-                for at, name in enumerate(school.given.side_names)
+                for at, name in enumerate(experiment.given.side_names)
             ]
         stopped = "It was interrupted, so this is the best so far." * was_stopped
-        obstacle = course and school.ground.obstacle and f"It learned on one core, because {school.ground.obstacle}."
-        note = joined(stopped, sheets_note(school.given), tally.runner.note, obstacle or "", code_note(tally.lineup))
+        obstacle = (
+            run and experiment.practice.obstacle and f"It learned on one core, because {experiment.ground.obstacle}."
+        )
+        note = joined(
+            stopped, sheets_note(experiment.given), tally.runner.note, obstacle or "", code_note(tally.lineup)
+        )
         self.players = played_by(lineups[1:])
-        super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if course else None, note)
+        super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if run else None, note)
 
     @cached_property
     @briefly
     def advice(self) -> Advice:
         """A few if-then lines that keep much of the gain. It is worked out when first asked for."""
-        if self._school.is_all:
+        if self._experiment.is_all:
             raise BadInput("Advice is for one side. Learn for that side, with `.rules`, `.sides` and another name=.")
-        return Advice(self._school, self._course if self.is_better else None, self.tactic)
+        return Advice(self._experiment, self._run if self.is_better else None, self.tactic)
 
     def fight(self, scripted: bool = False) -> Fight:
         """Return a short fight that goes better as learned, or a typical one if the script was kept.
 
         With `scripted`, it is the same fight as the script plays it.
         """
-        return telling_fight(self._school, *self._tallies, scripted)
+        return example_fight(self._experiment, *self._tallies, scripted)
 
     def _left_to_take(self) -> list[Estimate]:
         """For each side, the most that another learner adds against the rest: one that is new, or one that goes on."""
-        school, course, found = self._school, self._course, list[Estimate]()
-        assert course
-        sheets = [[each.sheet for each in side] for side in school.given.sides]
-        for side in school.pupils:
-            if side and sheets[side] == sheets[0] and len(sheets) == 2 and not school.rules.game.decides_outcome:
+        experiment, run, found = self._experiment, self._run, list[Estimate]()
+        assert run
+        sheets = [[each.sheet for each in side] for side in experiment.given.sides]
+        for side in experiment.learning_sides:
+            if side and sheets[side] == sheets[0] and len(sheets) == 2 and not experiment.rules.game.decides_outcome:
                 found.append(found[0])
                 continue
 
             def seats(rival: LearnedTactic, side: int = side) -> list[LearnedTactic]:
-                return [rival.named(f"{rival.name[:90]} rival") if at == side else self.tactic for at in school.pupils]
+                return [
+                    rival.named(f"{rival.name[:90]} rival") if at == side else self.tactic
+                    for at in experiment.learning_sides
+                ]
 
-            ground = school.ground_for(*seats(self.tactic), pupil=seats(self.tactic)[side].name)
-            (going_on := course.network.copy()).soften(SOFTER)
-            courses = [school.course(school.network(1), self.fights // 2, ground)]
-            courses.append(school.course(going_on, self.fights // 4, ground))
-            with progress(sum(each.fights for each in courses)) as advance:
-                for each in courses:
-                    each.run(advance, tests=0, first=self.fights)
-            rivals = [school.lineup(*seats(school.tactic(each.network.numbers()))) for each in courses]
-            tallies = school.measured([school.lineup(self.tactic), *rivals])[1:]
+            practice = experiment.practice_for(*seats(self.tactic), learner=seats(self.tactic)[side].name)
+            (going_on := run.network.copy()).soften(SOFTER)
+            runs = [experiment.new_run(experiment.network(1), self.fights // 2, practice)]
+            runs.append(experiment.new_run(going_on, self.fights // 4, practice))
+            with progress(sum(each.fights for each in runs)) as advance:
+                for each in runs:
+                    each.train(advance, tests=0, first=self.fights)
+            rivals = [experiment.lineup(*seats(experiment.tactic(each.network.numbers()))) for each in runs]
+            tallies = experiment.measured([experiment.lineup(self.tactic), *rivals])[1:]
             found.append(max(each.change(side, len(rivals)) for each in tallies))
         return found
 
     def _sentence(self, tried: Estimate) -> str:
-        school, names = self._school, self._school.given.side_names
-        who, fresh = names[school.side], counted(self.wins.n, "fresh fight")
-        if not self._course:
-            return f"{who} had no choice to make in {counted(school.survey.fights, 'fight')}, so nothing was learned."
+        experiment, names = self._experiment, self._experiment.given.side_names
+        who, fresh = names[experiment.side], counted(self.wins.n, "fresh fight")
+        if not self._run:
+            return (
+                f"{who} had no choice to make in {counted(experiment.survey.fights, 'fight')}, so nothing was learned."
+            )
         training = f"{counted(self.fights, 'fight')} of training"
-        if school.is_all:
+        if experiment.is_all:
             takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
             is_settled = all(each.low <= 0 for each in self.left_to_take)
             lead = "No other learner gained on that: the best made" if is_settled else "Another learner can still make"
@@ -182,27 +197,27 @@ class Learned(Result):
         against = f" against {self.tactic.against}" * bool(self.tactic.against)
         if self.is_better:
             return (
-                f"After {training}{against}, {who} {school.does(self.value)} in {fresh}, where {school.before_in_words}"
-                f" {school.does(self.scripted)}: a change of {self.gain.text}."
+                f"After {training}{against}, {who} {experiment.does(self.value)} in {fresh}, where {experiment.before_in_words}"
+                f" {experiment.does(self.scripted)}: a change of {self.gain.text}."
             )
         return (
-            f"In {training}{against}, {who} found nothing better than {school.before_in_words}, which"
-            f" {school.does(self.scripted)} and is kept; what it tried made a change of {tried.text}."
+            f"In {training}{against}, {who} found nothing better than {experiment.before_in_words}, which"
+            f" {experiment.does(self.scripted)} and is kept; what it tried made a change of {tried.text}."
             " Better play may still exist."
         )
 
     def _curve(self) -> pd.DataFrame:
-        rows, school = [], self._school
-        for test in self._course.tests if self._course else ():
-            results = school.aim.sign * test.results[:, school.side]
+        rows, experiment = [], self._experiment
+        for test in self._run.tests if self._run else ():
+            results = experiment.aim.sign * test.results[:, experiment.side]
             if len(results := results[~np.isnan(results)]):
-                is_wins = school.aim.measure == "wins"
+                is_wins = experiment.aim.measure == "wins"
                 found = estimates.share(results.sum(), len(results)) if is_wins else estimates.mean_of(results, -np.inf)
                 rows.append({"trained": test.after, **found.cells("value")})
         return pd.DataFrame(rows, columns=["trained", "value", "low", "high", "fights"])
 
     def _chart(self, figure: Any) -> None:
-        (panel,), curve, colour = charts.axes(figure, 2.8), self.curve, charts.colour(self._school.side)
+        (panel,), curve, colour = charts.axes(figure, 2.8), self.curve, charts.colour(self._experiment.side)
         panel.fill_between(curve.trained, curve.low, curve.high, color=colour, alpha=0.15, linewidth=0)
         lines = [*panel.plot(curve.trained, curve.value, color=colour, marker="o", markersize=3)]
         lines.append(panel.axhline(self.scripted, color=charts.GREY, linestyle="--", linewidth=1))
@@ -211,4 +226,4 @@ class Learned(Result):
         panel.xaxis.set_major_formatter("{x:,.0f}")
         if self.value.unit == "share":
             charts.in_percent(panel.yaxis)
-        charts.titled(panel, "Fights of training", self._school.goal)
+        charts.titled(panel, "Fights of training", self._experiment.goal)

@@ -11,8 +11,8 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate
+from workbench.analysis.learned.experiment import Experiment
 from workbench.analysis.learned.learn import SOFTER, Learned, trained
-from workbench.analysis.learned.school import School
 from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.tallies import Tally, asked_measures
@@ -23,8 +23,8 @@ from workbench.core.figures.measures import Measure, Measures
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.learning.player import ANYONE
-from workbench.learning.training.course import TESTS_FROM, Course, played
 from workbench.simulation.runner import Engine
+from workbench.training.training_run import TESTS_FROM, TrainingRun, played
 
 CONTROLS = 4  # players who train again with nothing forbidden, to show the learner's own noise
 FIRST_SHARE, AGAIN = 0.5, 0.2  # of `learn`'s usual budget; and of that, for each player who trains again
@@ -57,19 +57,19 @@ def option_values(
     if isinstance(rules, Learned):
         if sides or fights is not None or (side, seed, [*aimed_at], aim, hidden) != (0, 1, ["wins"], "most", ()):
             raise BadInput("What learn gave holds its sides and settings, so it goes alone: option_values(learned).")
-        school, course = rules._school, rules._course
+        experiment, run = rules._experiment, rules._run
     else:
         side, seed = whole_number("side", side, 0, 1_000), checked_seed(seed)
-        school = School(rules, sides, side, aimed_at, aim, hidden, "good player", seed, engine, threads)
-        course = trained(school, fights, FIRST_SHARE, more=4)
-    if school.is_all:
+        experiment = Experiment(rules, sides, side, aimed_at, aim, hidden, "good player", seed, engine, threads)
+        run = trained(experiment, fights, FIRST_SHARE, more=4)
+    if experiment.is_all:
         raise BadInput("Options are valued for one side. Learn for that side, with the others as they are in `.sides`.")
-    if not course:
-        who = school.given.side_names[school.side]
+    if not run:
+        who = experiment.given.side_names[experiment.side]
         raise BadInput(
-            f"{who} had no choice to make in {school.survey.fights:,} fights, so there are no options to value."
+            f"{who} had no choice to make in {experiment.survey.fights:,} fights, so there are no options to value."
         )
-    return OptionValues(school, course)
+    return OptionValues(experiment, run)
 
 
 class OptionValues(Result):
@@ -80,25 +80,25 @@ class OptionValues(Result):
     among learners who had the same options.
     """
 
-    def __init__(self, school: School, course: Course) -> None:
-        self._school, sign = school, school.aim.sign
-        offered, taken = _uses(school, course)
-        banned = [at for at in range(len(school.options)) if taken[at] > NEVER]
+    def __init__(self, experiment: Experiment, run: TrainingRun) -> None:
+        self._experiment, sign = experiment, experiment.aim.sign
+        offered, taken = _uses(experiment, run)
+        banned = [at for at in range(len(experiment.options)) if taken[at] > NEVER]
         again = [None] * CONTROLS + banned
-        with progress(len(again) * (fights := round(course.done * AGAIN))) as advance:
-            players = [self._trained_again(course, at, each, fights, advance) for at, each in enumerate(again)]
-        script, random, *tallies = school.measured(
-            [school.lineup(each) for each in (school.script, school.at_random(), *players)]
+        with progress(len(again) * (fights := round(run.done * AGAIN))) as advance:
+            players = [self._trained_again(run, at, each, fights, advance) for at, each in enumerate(again)]
+        script, random, *tallies = experiment.measured(
+            [experiment.lineup(each) for each in (experiment.script, experiment.at_random(), *players)]
         )
         controls, tallies = tallies[:CONTROLS], tallies[CONTROLS:]
-        values = [school.value(each) for each in controls]
+        values = [experiment.value(each) for each in controls]
         self.noise = float(np.std(values, ddof=1))
         # An option that is never taken is not tested, and is known only as well as the player is.
         untested = self._cost(values, controls[0])
         untested = Estimate(0, untested.low - untested, untested.high - untested, untested.n, untested.unit)
         negligible, doubts = NEGLIGIBLE * max(1, abs(values[0])), []
         rows: list[dict[str, Any]] = []
-        for at, (topic, name) in enumerate(school.options):
+        for at, (topic, name) in enumerate(experiment.options):
             cost = self._cost(values, tallies[banned.index(at)]) if at in banned else None
             share = taken[at] / offered[at] if offered[at] else np.nan
             judged = untested if cost is None else cost
@@ -120,8 +120,12 @@ class OptionValues(Result):
             list(labels[table.verdict == each])
             for each in ("dead", "situational", "always right", "replaceable", UNDECIDED)
         )
-        best = controls[0] if sign * school.change(controls[0]) > 0 else script
-        levels = {"random": school.value(random), "scripted": school.value(script), "learned": school.value(best)}
+        best = controls[0] if sign * experiment.change(controls[0]) > 0 else script
+        levels = {
+            "random": experiment.value(random),
+            "scripted": experiment.value(script),
+            "learned": experiment.value(best),
+        }
         self.skill = pd.DataFrame([{"play": name, **each.cells("value")} for name, each in levels.items()])
         self._unit = unit = levels["learned"].unit
         groups = {"Always right": self.always_right, "Situational": self.situational, "Dead": self.dead}
@@ -130,11 +134,11 @@ class OptionValues(Result):
         figures = [f"{estimates.figure(each, unit)} {name}" for name, each in levels.items()]
         sentence = " ".join(
             [
-                f"{school.goal} for {school.given.side_names[school.side]}: {listed(figures)}.",
+                f"{experiment.goal} for {experiment.given.side_names[experiment.side]}: {listed(figures)}.",
                 *(f"{name}: {listed([f'“{each}”' for each in found], 8)}." for name, found in groups.items() if found),
             ]
         )
-        against = f"Against {school.script.against} only. " * bool(school.script.against)
+        against = f"Against {experiment.script.against} only. " * bool(experiment.script.against)
         bound = f"{against}An option may have uses that the learner did not find."
         if doubts:
             reach = f"{100 * max(doubts):.0f} points" if unit == "share" else f"{max(doubts):.2f}"
@@ -144,21 +148,21 @@ class OptionValues(Result):
             sentence,
             table,
             self._chart,
-            joined(sheets_note(school.given), bound, best.runner.note, code_note(best.lineup)),
+            joined(sheets_note(experiment.given), bound, best.runner.note, code_note(best.lineup)),
         )
 
-    def _trained_again(self, course: Course, serial: int, banned: int | None, fights: int, advance: Any) -> Any:
-        school = self._school
-        (network := course.network.copy()).soften(SOFTER)
+    def _trained_again(self, run: TrainingRun, serial: int, banned: int | None, fights: int, advance: Any) -> Any:
+        experiment = self._experiment
+        (network := run.network.copy()).soften(SOFTER)
         if banned is not None:
-            network.forbid(banned, school.options[banned][1] == ANYONE)
-        school.course(network, fights).run(advance, tests=0, first=course.fights + min(serial, CONTROLS) * fights)
-        return school.tactic(network.numbers())
+            network.forbid(banned, experiment.options[banned][1] == ANYONE)
+        experiment.new_run(network, fights).train(advance, tests=0, first=run.fights + min(serial, CONTROLS) * fights)
+        return experiment.tactic(network.numbers())
 
     def _cost(self, controls: list[Estimate], tally: Tally) -> Estimate:
         """The controls' spread holds both the learner's noise and the dice's, but is itself known only roughly."""
-        school, value = self._school, self._school.value(tally)
-        cost = school.aim.sign * (float(np.mean(controls)) - value)
+        experiment, value = self._experiment, self._experiment.value(tally)
+        cost = experiment.aim.sign * (float(np.mean(controls)) - value)
         dice = np.hypot((value.high - value.low) / 2, (controls[0].high - controls[0].low) / 2 / CONTROLS**0.5)
         reach = max(dice, estimates.t_quantile(CONTROLS) * self.noise * (1 + 1 / CONTROLS) ** 0.5)
         return Estimate(cost, cost - reach, cost + reach, value.n, "points" if value.unit == "share" else "number")
@@ -173,19 +177,19 @@ class OptionValues(Result):
         unit = "points" if self._unit == "share" else "number"
         title = f"Cost of forbidding it{', in points' * (unit == 'points')}"
         charts.bars(left, list(self._labels[table.index]), table, "cost", title, unit, colours)
-        charts.bars(right, list(self.skill.play), self.skill, "value", self._school.goal, self._unit)
+        charts.bars(right, list(self.skill.play), self.skill, "value", self._experiment.goal, self._unit)
         right.set_ylim(max(3, min(len(table), charts.MOST_BARS)) - 0.4, -0.6)
 
 
-def _uses(school: School, course: Course) -> tuple[Any, Any]:
+def _uses(experiment: Experiment, run: TrainingRun) -> tuple[Any, Any]:
     """How many times a fight each option is offered to the good player, and taken."""
-    count, size = min(MOST_COUNTED, school.fresh_fights), len(school.options)
-    is_of_fighters = np.array([name == ANYONE for _, name in school.options])
+    count, size = min(MOST_COUNTED, experiment.fresh_fights), len(experiment.options)
+    is_of_fighters = np.array([name == ANYONE for _, name in experiment.options])
     offered, taken = np.zeros((2, size))
-    for session in played(course.practice, course.network.numbers(), TESTS_FROM, count, course.most):
-        counts, (heads, wished) = session.decisions[:, 3], session.options.T[:2]
+    for experience in played(run.practice, run.network.numbers(), TESTS_FROM, count, run.most):
+        counts, (heads, wished) = experience.decisions[:, 3], experience.options.T[:2]
         first = np.cumsum(counts) - counts
-        chosen = first + session.decisions[:, 4]
+        chosen = first + experience.decisions[:, 4]
         offered += np.where(is_of_fighters, *(np.bincount(each, minlength=size) for each in (heads[first], heads)))
         taken += np.bincount(heads[chosen], ~(is_of_fighters[heads[chosen]] & (wished[chosen] > 0)), size)
     return offered / count, taken / count

@@ -10,16 +10,16 @@ import numpy as np
 from workbench.core.adventure import fight_number
 from workbench.core.dice.stream import fight_key
 from workbench.learning.player import BITS, LANES, ONE
-from workbench.learning.training.session import Session
 from workbench.learning.watched_table import Watch
 from workbench.simulation.cores import parcel
 from workbench.simulation.plain import Batch, PlainFights
+from workbench.training.experience import Experience
 
 # Gumbel's distribution: adding one of these to each score takes options as often as their scores say.
-WHIMS = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * ONE).astype(np.int64)
+GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * ONE).astype(np.int64)
 
 
-class Aim(NamedTuple):
+class Objective(NamedTuple):
     """What a learner is after: winning, or else the most or the least of a measure."""
 
     measure: str = "wins"
@@ -35,59 +35,59 @@ class Aim(NamedTuple):
         return np.repeat(self.sign * values[:, None].astype(float), len(sides), axis=1)
 
 
-class Lesson(NamedTuple):
+class PracticeJob(NamedTuple):
     """Some fights, and how the tactic of this name is to play them."""
 
     name: str
-    aim: Aim
+    aim: Objective
     lists: tuple[Any, Any, Any]  # a Player's weights, heads and whims
     first: int
     count: int  # type: ignore[assignment]
 
-    def parts(self, most: int) -> list["Lesson"]:
+    def parts(self, most: int) -> list["PracticeJob"]:
         size, end = -(-self.count // most), self.first + self.count
         return [self._replace(first=at, count=min(size, end - at)) for at in range(self.first, end, size)]
 
 
 def player_lists(numbers: tuple[Any, Any], explores: bool) -> tuple[Any, Any, Any]:
     words = (numbers[0].reshape(-1, LANES) << BITS * np.arange(LANES)).sum(1)
-    return words, numbers[1].ravel(), WHIMS if explores else WHIMS[:0]
+    return words, numbers[1].ravel(), GUMBEL_NOISE if explores else GUMBEL_NOISE[:0]
 
 
-def with_pupil(watch: Any, name: str, lists: Sequence[Any]) -> Watch:
+def with_learner(extension: Any, name: str, lists: Sequence[Any]) -> Watch:
     """Another watch, in which one player has these weights, heads and whims, and keeps a diary."""
     weights, heads, whims = (each.tolist() for each in lists)
     changes: dict[str, Any] = {"weights": weights, "heads": heads, "whims": whims, "keeps_diary": True}
-    return Watch([dataclasses.replace(each, **changes) if each.name == name else each for each in watch.players])
+    return Watch([dataclasses.replace(each, **changes) if each.name == name else each for each in extension.players])
 
 
-def practised(fights: PlainFights, lesson: Lesson, heard: list[Any] | None = None) -> Session:
+def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | None = None) -> Experience:
     """`heard` gets each fight's figures."""
     book, usual = fights.lineup.book, fights.lineup.book.table_extension
-    book.table_extension = watch = with_pupil(usual, lesson.name, lesson.lists)
+    book.table_extension = extension = with_learner(usual, task.name, task.lists)
     try:
-        tables = [fights.play(number, just_once=True) for number in range(lesson.first, lesson.first + lesson.count)]
+        tables = [fights.play(number, just_once=True) for number in range(task.first, task.first + task.count)]
     finally:
         book.table_extension = usual
     if heard is not None:
         heard += [table._heard for table in tables]
-    lists = [np.array(each, np.int64) for each in vars(watch.diary).values()]
-    return session_of(fights, lesson.aim, fights.batch(lesson.first, tables), *lists)
+    lists = [np.array(each, np.int64) for each in vars(extension.diary).values()]
+    return experience_of(fights, task.aim, fights.batch(task.first, tables), *lists)
 
 
-def in_worker(sent: parcel.Parcel, lesson: Lesson) -> Session | str:
+def in_worker(sent: parcel.Parcel, task: PracticeJob) -> Experience | str:
     """Or else why it has none to give."""
     try:
-        return practised(parcel._opened(sent, threading.get_ident()), lesson)
+        return play_practice(parcel._opened(sent, threading.get_ident()), task)
     except parcel.OneCore as why:
         return str(why)
     except Exception as error:
         return f"they went wrong in another process ({parcel.in_brief(error)})"
 
 
-def session_of(
-    fights: PlainFights, aim: Aim, batch: Batch, decisions: Any, rows: Any, options: Any, option_rows: Any
-) -> Session:
+def experience_of(
+    fights: PlainFights, aim: Objective, batch: Batch, decisions: Any, rows: Any, options: Any, option_rows: Any
+) -> Experience:
     """From a diary's lists, less whatever they hold of a later fight that was left unfinished."""
     places = {
         fight_key(fights.seed, fight_number(batch.first + at, part) if part else batch.first + at): at
@@ -100,4 +100,6 @@ def session_of(
     decisions = np.column_stack([fight, decisions[:, 1:]])[fight >= 0]
     options = options[: 4 * decisions[:, 3].sum()].reshape(-1, 4).copy()
     rows, option_rows = rows[: decisions[:, 2].sum()], option_rows[: options[:, 3].sum()]
-    return Session(aim.results(fights, batch), decisions, rows.astype(np.int32), options, option_rows.astype(np.int32))
+    return Experience(
+        aim.results(fights, batch), decisions, rows.astype(np.int32), options, option_rows.astype(np.int32)
+    )

@@ -13,8 +13,8 @@ from workbench.learning import senses
 from workbench.learning.player import ANYONE, BIAS, HEAD, IF_WISHED, ONE, UNITS
 from workbench.learning.senses import Sense
 from workbench.learning.tactic import LearnedTactic
-from workbench.learning.training.course import TESTS_FROM, Course, played
-from workbench.learning.training.session import Decisions, joined
+from workbench.training.experience import Decisions, joined
+from workbench.training.training_run import TESTS_FROM, TrainingRun, played
 
 MOST_LINES, MOST_CONDITIONS = 8, 3
 WORTH_A_CONDITION = 1.08  # times the promise without it
@@ -28,12 +28,12 @@ class Condition(NamedTuple):
     steps: frozenset[int]  # counted from 1, as 0 is for an absent value
 
 
-class Line(NamedTuple):
+class AdviceRule(NamedTuple):
     option: int
     conditions: frozenset[Condition]
 
 
-def as_numbers(tactic: LearnedTactic, lines: Sequence[Line]) -> tuple[Any, Any]:
+def as_numbers(tactic: LearnedTactic, lines: Sequence[AdviceRule]) -> tuple[Any, Any]:
     """Weights and heads by which the first line that fits is followed, and otherwise the script."""
     weights, heads = np.zeros((len(tactic.weights), UNITS), np.int64), np.zeros((len(tactic.options), HEAD), np.int64)
     heads[:, IF_WISHED] = ONE * ONE
@@ -45,25 +45,25 @@ def as_numbers(tactic: LearnedTactic, lines: Sequence[Line]) -> tuple[Any, Any]:
 
 
 def advice_for(
-    tactic: LearnedTactic, course: Course, side: int, fights: int, advance: Callable[[int], None]
-) -> list[Line]:
+    tactic: LearnedTactic, run: TrainingRun, side: int, fights: int, advance: Callable[[int], None]
+) -> list[AdviceRule]:
     """It plays up to `fights`, at the course's practice."""
     brief, first = max(10, fights // (MOST_LINES + MOST_FAILURES) // (HEAT + 4 * FINAL + 5)), TESTS_FROM + 10**6
 
-    def sessions(lines: Sequence[Line], start: int, count: int) -> Iterator[Any]:
-        for session in played(course.practice, as_numbers(tactic, lines), start, count, course.most):
-            advance(len(session.results))
-            yield session
+    def experiences(lines: Sequence[AdviceRule], start: int, count: int) -> Iterator[Any]:
+        for experience in played(run.practice, as_numbers(tactic, lines), start, count, run.most):
+            advance(len(experience.results))
+            yield experience
 
-    def results(lines: Sequence[Line], start: int, count: int) -> Any:
-        return np.concatenate([each.results[:, side] for each in sessions(lines, start, count)])
+    def results(lines: Sequence[AdviceRule], start: int, count: int) -> Any:
+        return np.concatenate([each.results[:, side] for each in experiences(lines, start, count)])
 
-    lines: list[Line] = []
-    tried: set[Line] = set()
+    lines: list[AdviceRule] = []
+    tried: set[AdviceRule] = set()
     failures = 0
     while len(lines) < MOST_LINES and failures < MOST_FAILURES:
         first += 6 * brief
-        study = joined(list(sessions(lines, first - brief, min(brief, max(1, STUDIED * course.most // 4_000)))))
+        study = joined(list(experiences(lines, first - brief, min(brief, max(1, STUDIED * run.most // 4_000)))))
         proposed = [each for each in _proposals(tactic, Decisions(study, len(tactic.weights))) if each not in tried]
         heat = sorted(proposed[:HEAT], key=lambda line: -np.nanmean(results([line, *lines], first, brief)))
         if not heat:
@@ -83,7 +83,7 @@ def advice_for(
     return lines
 
 
-def _proposals(tactic: LearnedTactic, made: Decisions) -> list[Line]:
+def _proposals(tactic: LearnedTactic, made: Decisions) -> list[AdviceRule]:
     """The most promising first, but every option's best before any option's second."""
     if not len(made.first):
         return []
@@ -110,7 +110,7 @@ def _proposals(tactic: LearnedTactic, made: Decisions) -> list[Line]:
         ways = [promise[mine] * np.where(promise[mine] < 0, caution, 1) for caution in (1, 3, 0.4)]
         for rank, (worth, conditions) in enumerate(_narrowed(each, columns, name == ANYONE) for each in ways):
             if worth > 0:
-                found.append((-worth / (1 + 2 * rank), Line(option, conditions)))
+                found.append((-worth / (1 + 2 * rank), AdviceRule(option, conditions)))
     return list(dict.fromkeys(line for _, line in sorted(found, key=lambda each: each[0])))
 
 
@@ -125,7 +125,7 @@ def _narrowed(promise: Any, columns: dict[Sense, Any], is_of_fighters: bool) -> 
                 is_first_of_fighter = is_of_fighters and not depth and sense.role != senses.CANDIDATE
                 if not is_first_of_fighter and all(each.sense != sense for each in conditions):
                     sums = np.bincount(column[kept], promise[kept], 1 + sense.count).tolist()
-                    for steps in sorted(_sayable(sense), key=lambda each: -sum(sums[at] for at in each))[:2]:
+                    for steps in sorted(_describable_sets(sense), key=lambda each: -sum(sums[at] for at in each))[:2]:
                         worth = sum(sums[at] for at in steps)
                         longer[conditions | {Condition(sense, steps)}] = worth, column, steps, kept
         beam = [
@@ -137,7 +137,7 @@ def _narrowed(promise: Any, columns: dict[Sense, Any], is_of_fighters: bool) -> 
     return best
 
 
-def _sayable(sense: Sense) -> list[frozenset[int]]:
+def _describable_sets(sense: Sense) -> list[frozenset[int]]:
     """At most, at least, exactly, odd and even."""
     every = range(1, 1 + sense.count)
     ways = [*(every[:at] for at in every[:-1]), *(every[at:] for at in every[:-1])]

@@ -4,30 +4,32 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any
 
-from workbench.learning.training.session import Session, joined
 from workbench.simulation.cores import parcel
 from workbench.simulation.cores.pools import Pool, pool_for
-from workbench.simulation.practice.plain import Aim, Lesson, in_worker, player_lists, practised
 from workbench.simulation.runner import Runner
+from workbench.training.experience import Experience, joined
+from workbench.training.plain_practice import Objective, PracticeJob, in_worker, play_practice, player_lists
 
 if TYPE_CHECKING:
-    from workbench.simulation.practice.compiled import CompiledPractice
+    from workbench.training.compiled_practice import CompiledPractice
 
 MOST_THREADS = 3  # learning from a session takes about as long as playing it, and has one
 
 
-class Ground:
+class PracticeRunner:
     """`runner` has played some fights already, and so knows whether it is compiled."""
 
-    def __init__(self, runner: Runner, name: str, aim: Aim, is_long: bool) -> None:
+    def __init__(self, runner: Runner, name: str, aim: Objective, is_long: bool) -> None:
         self.runner, self._fights, self._name, self._aim = runner, runner._plain, name, aim
         self.obstacle = ""  # to using other processes
         self._compiled: CompiledPractice | None = None
         self._pool: Pool | None = None
         if runner.is_compiled and runner.build.kernel and runner._answers:
-            from workbench.simulation.practice import compiled
+            from workbench.training import compiled_practice
 
-            self._compiled = compiled.CompiledPractice(self._fights, runner.build.kernel, runner._answers, name)
+            self._compiled = compiled_practice.CompiledPractice(
+                self._fights, runner.build.kernel, runner._answers, name
+            )
             self._most_threads = max(1, min(MOST_THREADS, runner.threads - 1))
             self._threads = ThreadPoolExecutor(self._most_threads, "workbench-practice")
         elif is_long:
@@ -41,22 +43,22 @@ class Ground:
     def workers(self) -> int:
         return self._pool.workers if self._pool else 1
 
-    def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Session]:
-        whole = Lesson(self._name, self._aim, player_lists(numbers, explores), first, count)
+    def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Experience]:
+        whole = PracticeJob(self._name, self._aim, player_lists(numbers, explores), first, count)
         if compiled := self._compiled:
             jobs = [(each, self._threads.submit(compiled.play, each)) for each in whole.parts(self._most_threads)]
             return lambda: joined([part for each, job in jobs for part in compiled.finished(each, _awaited(job))])
         sent = [(each, self._sent(each)) for each in whole.parts(self.workers)]
         return lambda: joined([self._received(each, job) for each, job in sent])
 
-    def _sent(self, lesson: Lesson) -> "Future[Any] | None":
+    def _sent(self, task: PracticeJob) -> "Future[Any] | None":
         try:
-            return self._pool.submit(in_worker, self._parcel, lesson) if self._pool else None
+            return self._pool.submit(in_worker, self._parcel, task) if self._pool else None
         except RuntimeError as error:
             self._give_up(f"the other processes failed ({parcel.in_brief(error)})")
             return None
 
-    def _received(self, lesson: Lesson, job: "Future[Any] | None") -> Session:
+    def _received(self, task: PracticeJob, job: "Future[Any] | None") -> Experience:
         """Whatever a worker cannot play is played here, where an error is raised as it would be on one core."""
         try:
             played = job and _awaited(job)
@@ -64,7 +66,7 @@ class Ground:
             played = f"the other processes failed ({parcel.in_brief(error)})"
         if isinstance(played, str):
             self._give_up(played)
-        return played if isinstance(played, Session) else practised(self._fights, lesson)
+        return played if isinstance(played, Experience) else play_practice(self._fights, task)
 
     def _give_up(self, why: str) -> None:
         self._pool, self.obstacle = None, why

@@ -24,10 +24,10 @@ MOST_OPTIONS = 200
 Noticed = dict[Sense, int]
 
 
-class _Surveyed(WatchedTable):
+class _SurveyTable(WatchedTable):
     """Whoever is to learn follows the script some of the time, and otherwise chooses at random."""
 
-    _survey: "Survey"
+    _survey: "FeatureSurvey"
 
     def roll(self, who: Any, topic: str, *given: Any, **named: Any) -> int:
         self._survey.rolled = [topic, *self._survey.rolled[:2]]
@@ -45,25 +45,25 @@ class _Surveyed(WatchedTable):
         if who.tactic.name != self._survey.name:
             return super()._revised(who, topic, names, wish)
         self._survey.notice(self, who, topic, names)
-        return wish if (lot := self._whim()) is None else lot % len(names)
+        return wish if (lot := self._random_draw()) is None else lot % len(names)
 
     def _favourites(self, who: Any, topic: str, favourites: Sequence[Any], candidates: Sequence[Any]) -> list[Any]:
         if who.tactic.name != self._survey.name:
             return super()._favourites(who, topic, favourites, candidates)
         for each in candidates[:CROWD] if self._survey.notice(self, who, topic, [ANYONE]) else ():
             self._survey.notice_fighter(self, who, CANDIDATE, each, each in favourites)
-        return list(favourites if self._whim() is None else candidates)
+        return list(favourites if self._random_draw() is None else candidates)
 
-    def _whim(self) -> int | None:
+    def _random_draw(self) -> int | None:
         self._memory.lots += 1
         lot = draw_at(self._key, (self.round + 1 << 40) + self._memory.lots)
         return lot >> 8 if lot % 8 <= self._key % 8 else None
 
 
-class Survey(Watch):
+class FeatureSurvey(Watch):
     """It stands in for a rulebook's own watch. `hidden` names fields and topics that the learner must not see."""
 
-    table_class = _Surveyed
+    table_class = _SurveyTable
 
     def __init__(self, players: Sequence[Player], name: str, hidden: Collection[str] = ()) -> None:
         super().__init__([dataclasses.replace(each, reads_faces=True) for each in players])
@@ -146,7 +146,11 @@ class Survey(Watch):
                 if folded(sense.name) in self._hidden or (is_of_faces and not self._has_pools):
                     continue
                 sense, steps = _stepped(sense, self.values(sense))
-                if steps.min() == steps.max() or any(_settles(each, steps) for each in told) or len(told) > MOST_SENSES:
+                if (
+                    steps.min() == steps.max()
+                    or any(_determines(each, steps) for each in told)
+                    or len(told) > MOST_SENSES
+                ):
                     continue
                 told.append(steps)
                 kept.append(sense._replace(row=row))
@@ -184,7 +188,7 @@ def _stepped(sense: Sense, values: Any) -> tuple[Sense, Any]:
     return sense._replace(low=low, step=step, count=count), steps
 
 
-def _settles(known: Any, steps: Any) -> bool:
+def _determines(known: Any, steps: Any) -> bool:
     by_known = np.zeros(known.max() + 1, int)
     by_known[known] = steps
     return bool((by_known[known] == steps).all())

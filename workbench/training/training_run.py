@@ -5,22 +5,22 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.learning.training.network import Network
-from workbench.learning.training.session import Session
+from workbench.training.experience import Experience
+from workbench.training.network import Network
 
 DECISIONS = 4_000  # to learn from at a time, if the budget allows
 STEPS = 1_500  # of learning, which a small budget makes up by going over each session again
-FEWEST_SESSIONS, MOST_PASSES = 300, 4
+FEWEST_BATCHES, MOST_PASSES = 300, 4
 TESTS, TESTED_SHARE, MOST_TESTED = 10, 0.01, 20_000
 TESTS_FROM = 900_000_000  # the number of the first fight of a test, which training never reaches
 
 
 class Practice(Protocol):
-    def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Session]:
+    def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Experience]:
         """Start on these fights with these weights and heads. What it gives waits for them."""
 
 
-class Test(NamedTuple):
+class Checkpoint(NamedTuple):
     """Every test is on the same fights."""
 
     after: int  # fights of training
@@ -28,13 +28,13 @@ class Test(NamedTuple):
     results: Any  # by fight and side
 
 
-class Course:
+class TrainingRun:
     def __init__(self, network: Network, practice: Practice, fights: int, decisions_each: float) -> None:
         self.network, self.fights, self.done = network, fights, 0
-        self.tests: list[Test] = []
+        self.tests: list[Checkpoint] = []
         self.practice = practice
         self.most = max(2, round(DECISIONS / max(0.1, decisions_each)))
-        self._size = max(2, min(self.most, fights // FEWEST_SESSIONS))
+        self._size = max(2, min(self.most, fights // FEWEST_BATCHES))
         self._passes = max(1, min(MOST_PASSES, round(STEPS * self._size / fights)))
         self._tested = min(MOST_TESTED, max(round(fights * TESTED_SHARE), min(200, fights // TESTS + 1)))
 
@@ -42,33 +42,33 @@ class Course:
         """The fights that it plays, tests included."""
         return self.fights + (tests + 1) * self._tested * bool(tests)
 
-    def run(self, advance: Callable[[int], None], tests: int = TESTS, first: int = 0) -> None:
+    def train(self, advance: Callable[[int], None], tests: int = TESTS, first: int = 0) -> None:
         """Each session is played while the one before is learned from, whatever the number of cores."""
 
-        def begin(done: int) -> Callable[[], Session]:
+        def begin(done: int) -> Callable[[], Experience]:
             return self.practice.begin(self.network.numbers(), first + done, min(self._size, self.fights - done), True)
 
         if tests:
             self._test(advance)
         waiting = begin(0)
         while self.done < self.fights:
-            session = waiting()
-            if (done := self.done + len(session.results)) < self.fights:
+            experience = waiting()
+            if (done := self.done + len(experience.results)) < self.fights:
                 waiting = begin(done)
-            self.network.learn(session, 1 - self.done / self.fights, self._passes)
+            self.network.learn(experience, 1 - self.done / self.fights, self._passes)
             self.done = done
-            advance(len(session.results))
+            advance(len(experience.results))
             if done * tests >= len(self.tests) * self.fights and tests:
                 self._test(advance)
 
     def _test(self, advance: Callable[[int], None]) -> None:
         numbers, results = self.network.numbers(), []
-        for session in played(self.practice, numbers, TESTS_FROM, self._tested, self.most):
-            results.append(session.results)
-            advance(len(session.results))
-        self.tests.append(Test(self.done, numbers, np.concatenate(results)))
+        for experience in played(self.practice, numbers, TESTS_FROM, self._tested, self.most):
+            results.append(experience.results)
+            advance(len(experience.results))
+        self.tests.append(Checkpoint(self.done, numbers, np.concatenate(results)))
 
-    def best(self, side: int) -> Test:
+    def best(self, side: int) -> Checkpoint:
         """The latest, unless an earlier one did better by more than chance would."""
         best = self.tests[-1]
         for test in self.tests[-2:0:-1]:
@@ -78,7 +78,7 @@ class Course:
         return best
 
 
-def played(practice: Practice, numbers: tuple[Any, Any], first: int, count: int, size: int) -> Iterator[Session]:
+def played(practice: Practice, numbers: tuple[Any, Any], first: int, count: int, size: int) -> Iterator[Experience]:
     """Sessions without exploring, each begun before the last is waited for."""
     waiting = None
     for start in range(first, first + count, size):

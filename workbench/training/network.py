@@ -11,12 +11,12 @@ import numpy as np
 
 from workbench.learning.player import BIAS, HEAD, IF_WISHED, ONE, UNITS
 from workbench.learning.senses import Sense
-from workbench.learning.training.session import Decisions, Session, ones
+from workbench.training.experience import Decisions, Experience, ones
 
 RATE = 0.015
-CURIOSITY = 0.01  # the worth of keeping options open, where results have a spread of 1
-CARRIED = 0.75  # the share of the next decision's surprise that is put down to this one
-TRUST = 0.2  # how far a chance may move on the word of one session
+ENTROPY_BONUS = 0.01  # the worth of keeping options open, where results have a spread of 1
+GAE_LAMBDA = 0.75  # the share of the next decision's surprise that is put down to this one
+CLIP = 0.2  # how far a chance may move on the word of one session
 HEAD_START = 1.0  # of the script's wish
 CRITICS = 64
 RAMPS = 4
@@ -27,16 +27,16 @@ FORBIDDEN = -10_000.0
 class Network:
     def __init__(self, options: int, senses: tuple[Sense, ...], noticed: float, seed: int) -> None:
         """`noticed` is how many rows a decision calls up."""
-        random, self._spread = np.random.default_rng(seed), _spread(options, senses)
-        self.rows = self._spread.shape[0]
-        knobs = random.normal(0, 1.5 / np.sqrt(noticed), (self._spread.shape[1], UNITS + CRITICS))
+        random, self._basis = np.random.default_rng(seed), _basis(options, senses)
+        self.rows = self._basis.shape[0]
+        parameters = random.normal(0, 1.5 / np.sqrt(noticed), (self._basis.shape[1], UNITS + CRITICS))
         heads = np.zeros((options, HEAD))
         heads[:, IF_WISHED] = HEAD_START
-        self._values = [each.astype(np.float32) for each in (knobs, heads, np.zeros(CRITICS + 1))]
+        self._values = [each.astype(np.float32) for each in (parameters, heads, np.zeros(CRITICS + 1))]
         self._paces = [min(1, (12 / noticed) ** 0.5), 1, 1]
         self._means, self._squares = ([np.zeros_like(each) for each in self._values] for _ in range(2))
         self._steps, self._middle, self._scale = 0, 0.0, 0.0
-        self._gather = self._spread.T.tocsr()
+        self._gather = self._basis.T.tocsr()
         np.empty(30_000_000, np.uint8)  # once glibc has freed a block this large, it keeps ours from step to step
 
     def copy(self) -> Self:
@@ -52,16 +52,16 @@ class Network:
 
     def numbers(self) -> tuple[Any, Any]:
         """The weights and heads of the tactic as it stands."""
-        weights = np.clip(self._spread @ self._values[0][:, :UNITS], -LARGEST, LARGEST) * ONE
+        weights = np.clip(self._basis @ self._values[0][:, :UNITS], -LARGEST, LARGEST) * ONE
         heads = self._values[1] * np.array([ONE] * UNITS + [ONE * ONE] * (HEAD - UNITS), np.float32)
         return np.rint(weights).astype(np.int64), np.rint(heads).astype(np.int64)
 
-    def learn(self, session: Session, left: float, passes: int) -> None:
+    def learn(self, experience: Experience, left: float, passes: int) -> None:
         """`left` is the share of the training that is still to come."""
-        if not len(session.decisions):
+        if not len(experience.decisions):
             return
-        made = Decisions(session, self.rows)
-        results = session.results[made.fight, made.side]
+        made = Decisions(experience, self.rows)
+        results = experience.results[made.fight, made.side]
         if np.isnan(results).all():
             return
         results = np.where(np.isnan(results), np.nanmean(results), results)
@@ -72,19 +72,19 @@ class Network:
         results = ((results - self._middle) / self._scale).astype(np.float32)
         before, by_head = made.log_chances(made.scores)[made.taken], self._by_head(made)
         for _ in range(passes):
-            self._step(self._slopes(made, results, before, by_head, CURIOSITY * left), RATE * (0.02 + left))
+            self._step(self._gradients(made, results, before, by_head, ENTROPY_BONUS * left), RATE * (0.02 + left))
 
     def _by_head(self, made: Decisions) -> Any:
         return ones(made.head, np.ones_like(made.head), len(self._values[1])).T
 
-    def _slopes(self, made: Decisions, results: Any, before: Any, by_head: Any, curiosity: float) -> list[Any]:
-        knobs, heads, critic = self._values
-        weights = self._spread @ knobs
+    def _gradients(self, made: Decisions, results: Any, before: Any, by_head: Any, entropy_bonus: float) -> list[Any]:
+        parameters, heads, critic = self._values
+        weights = self._basis @ parameters
         sums = made.situations @ weights
 
-        watchers = np.maximum(sums[:, UNITS:], 0)
-        foreseen = np.einsum("du,u->d", watchers, critic[:-1]) + critic[-1]
-        surprise = _surprises(made, foreseen, results)
+        critic_units = np.maximum(sums[:, UNITS:], 0)
+        predicted = np.einsum("du,u->d", critic_units, critic[:-1]) + critic[-1]
+        advantage = _advantages(made, predicted, results)
 
         units = np.take(sums[:, :UNITS], made.owner, axis=0)
         if made.candidates.nnz:
@@ -97,11 +97,11 @@ class Network:
         chances = np.exp(logs)
 
         moved = np.exp(np.minimum(logs[made.taken] - before, 1))
-        push = np.where((moved - 1) * np.sign(surprise) > TRUST, 0, moved * surprise)
-        to_scores = -chances * (push[made.owner] + curiosity * (logs - (made.runs @ (chances * logs))[made.owner]))
+        push = np.where((moved - 1) * np.sign(advantage) > CLIP, 0, moved * advantage)
+        to_scores = -chances * (push[made.owner] + entropy_bonus * (logs - (made.runs @ (chances * logs))[made.owner]))
         to_scores[made.taken] += push
         is_open = (logs > FORBIDDEN / 2).astype(np.float32)  # and so never to be given up on
-        to_scores += curiosity * (is_open / (made.runs @ is_open)[made.owner] - chances)
+        to_scores += entropy_bonus * (is_open / (made.runs @ is_open)[made.owner] - chances)
 
         to_heads = np.empty_like(heads)
         by_head = by_head * to_scores
@@ -110,40 +110,40 @@ class Network:
         own *= to_scores[:, None]
         own *= units > 0
         sums[:, :UNITS] = made.runs @ own
-        np.multiply(surprise[:, None] * critic[:-1], watchers > 0, out=sums[:, UNITS:])
+        np.multiply(advantage[:, None] * critic[:-1], critic_units > 0, out=sums[:, UNITS:])
         to_weights = made.situations.T @ sums
         if made.candidates.nnz:
             to_weights[:, :UNITS] += made.candidates.T @ own
-        to_critic = np.append(np.einsum("du,d->u", watchers, surprise), surprise.sum())
-        return [each / len(surprise) for each in (self._gather @ to_weights, to_heads, to_critic)]
+        to_critic = np.append(np.einsum("du,d->u", critic_units, advantage), advantage.sum())
+        return [each / len(advantage) for each in (self._gather @ to_weights, to_heads, to_critic)]
 
-    def _step(self, slopes: list[Any], rate: float) -> None:
+    def _step(self, gradients: list[Any], rate: float) -> None:
         self._steps += 1
         rate *= (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        for value, slope, mean, square, pace in zip(
-            self._values, slopes, self._means, self._squares, self._paces, strict=True
+        for value, gradient, mean, square, pace in zip(
+            self._values, gradients, self._means, self._squares, self._paces, strict=True
         ):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
             value += rate * pace * mean / (np.sqrt(square + 1e-30) + 1e-5)
 
 
-def _surprises(made: Decisions, foreseen: Any, results: Any) -> Any:
+def _advantages(made: Decisions, predicted: Any, results: Any) -> Any:
     """How much better than foreseen things went after each decision, the nearer future counting most."""
     order = np.argsort(made.side, kind="stable")
-    fight, side, foreseen = made.fight[order], made.side[order], foreseen[order]
+    fight, side, predicted = made.fight[order], made.side[order], predicted[order]
     goes_on = np.append((fight[1:] == fight[:-1]) & (side[1:] == side[:-1]), False)
-    found = np.where(goes_on, np.roll(foreseen, -1), results[order]) - foreseen
-    carried = goes_on * np.float32(CARRIED)
+    found = np.where(goes_on, np.roll(predicted, -1), results[order]) - predicted
+    carried = goes_on * np.float32(GAE_LAMBDA)
     for reach in (1, 2, 4, 8, 16, 32):
         found[:-reach] += carried[:-reach] * found[reach:]
         carried[:-reach] *= carried[reach:].copy()
-    surprises = np.empty_like(found)
-    surprises[order] = found
-    return surprises
+    advantages = np.empty_like(found)
+    advantages[order] = found
+    return advantages
 
 
-def _spread(options: int, senses: tuple[Sense, ...]) -> Any:
+def _basis(options: int, senses: tuple[Sense, ...]) -> Any:
     """From what is trained to the rows of weights. Each row has a knob, and a sense has some that lift all its higher
     values together, so that what is learned at 7 hit points also tells at 8."""
     from scipy.sparse import csr_array

@@ -7,11 +7,11 @@ from workbench.learning import fields, senses
 from workbench.learning.player import ANYONE
 from workbench.learning.senses import Sense
 from workbench.learning.tactic import LearnedTactic
-from workbench.learning.training.advice import Condition, Line
-from workbench.learning.training.survey import Survey
+from workbench.training.advice_search import AdviceRule, Condition
+from workbench.training.feature_survey import FeatureSurvey
 
 
-def in_words(line: Line, tactic: LearnedTactic, survey: Survey) -> str:
+def in_words(line: AdviceRule, tactic: LearnedTactic, survey: FeatureSurvey) -> str:
     topic, option = tactic.options[line.option]
     ordered = sorted(line.conditions, key=lambda each: each.sense.row)
     whose = [_said(each, topic, survey) for each in ordered if each.sense.role == senses.CANDIDATE]
@@ -24,7 +24,7 @@ def _and(clauses: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
 
 
-def _said(condition: Condition, topic: str, survey: Survey) -> str:
+def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
     sense, steps = condition
     values = [sense.low + (step - 1) * sense.step for step in sorted(steps)]
     is_so, amount = values[0] != 0, _amount(sense, sorted(steps), values)
@@ -91,7 +91,7 @@ def _field(sense: Sense) -> str:
     return _words(sense.name) + f" ({sense.part})" * (sense.part not in ("", fields.HUNDREDTHS))
 
 
-def _characters(condition: Condition, survey: Survey) -> list[str]:
+def _characters(condition: Condition, survey: FeatureSurvey) -> list[str]:
     """Who meets it, if it goes by something that never changes for a character, and so only tells them apart."""
     sense, seen = condition.sense, dict[str, int]()
     for name, value in zip(survey.characters[sense.role], survey.values(sense).tolist(), strict=True):

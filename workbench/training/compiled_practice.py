@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.learning.training.session import Session
 from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import LIST_HEAD
 from workbench.simulation.plain import Batch, PlainFights
-from workbench.simulation.practice.plain import Lesson, practised, session_of, with_pupil
+from workbench.training.experience import Experience
+from workbench.training.plain_practice import PracticeJob, experience_of, play_practice, with_learner
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel
@@ -24,18 +24,18 @@ DIARY_CELLS = 4_000_000  # for each list; address space only, until it is writte
 _threads = threading.local()
 
 
-class _Lent:
+class _PackedWithArrays:
     """A packed table, in which some lists are these arrays."""
 
-    def __init__(self, packed: Packed, lent: list[tuple[Any, Any]]) -> None:
-        self._packed, self._lent = packed, lent
+    def __init__(self, packed: Packed, arrays_at: list[tuple[Any, Any]]) -> None:
+        self._packed, self._arrays_at = packed, arrays_at
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._packed, name)
 
     def block(self) -> Any:
         block = self._packed.block()
-        for cells, array in self._lent:
+        for cells, array in self._arrays_at:
             block[cells] = array.ctypes.data
         return block
 
@@ -43,41 +43,39 @@ class _Lent:
 class CompiledPractice:
     def __init__(self, fights: PlainFights, kernel: "Kernel", answers: list[Any], name: str) -> None:
         book, usual = fights.lineup.book, fights.lineup.book.table_extension
-        book.table_extension = watch = with_pupil(usual, name, [np.zeros(0)] * 3)
+        book.table_extension = extension = with_learner(usual, name, [np.zeros(0)] * 3)
         try:
             self._packed = kernel.pack(fights.table(0), answers)
         finally:
             book.table_extension = usual
-        pupil = next(each for each in watch.players if each.name == name)
-        lists = pupil.weights, pupil.heads, pupil.whims, *vars(watch.diary).values()
+        learner = next(each for each in extension.players if each.name == name)
+        lists = learner.weights, learner.heads, learner.whims, *vars(extension.diary).values()
         self._mentions = [self._packed.mentions(each) for each in lists]
         self._fights, self._ledger = fights, Ledger(self._packed, fights.rows.count, fights.watched)
         self._kernel, self.page = copy.copy(kernel), self._ledger.page
         self._kernel.checked = np.ones_like(kernel.checked)
 
-    def play(self, lesson: Lesson) -> Session:
+    def play(self, task: PracticeJob) -> Experience:
         """On any thread: the fights up to the first that is handed back."""
         if not hasattr(_threads, "diary"):
             _threads.diary = np.empty((4, LIST_HEAD + DIARY_CELLS), np.int64)
         diary, fights = _threads.diary, self._fights
         diary[:, :LIST_HEAD] = 0, DIARY_CELLS
-        arrays = [*(np.concatenate([[len(each)] * LIST_HEAD, each]) for each in lesson.lists), *diary]
-        lent: Any = _Lent(self._packed, list(zip(self._mentions, arrays, strict=True)))
-        played = self._kernel.play(lent, fights.seed, lesson.first, lesson.count, self.page)
-        batch = Batch(
-            lesson.first, *(each[: played.clear] for each in (played.outcomes, played.rounds, played.measured))
-        )
-        return session_of(fights, lesson.aim, batch, *(each[LIST_HEAD : LIST_HEAD + each[0]] for each in diary))
+        arrays = [*(np.concatenate([[len(each)] * LIST_HEAD, each]) for each in task.lists), *diary]
+        arrays_at: Any = _PackedWithArrays(self._packed, list(zip(self._mentions, arrays, strict=True)))
+        played = self._kernel.play(arrays_at, fights.seed, task.first, task.count, self.page)
+        batch = Batch(task.first, *(each[: played.clear] for each in (played.outcomes, played.rounds, played.measured)))
+        return experience_of(fights, task.aim, batch, *(each[LIST_HEAD : LIST_HEAD + each[0]] for each in diary))
 
-    def finished(self, lesson: Lesson, begun: Session) -> list[Session]:
+    def finished(self, task: PracticeJob, begun: Experience) -> list[Experience]:
         """What `play` began, and the rest, with plain Python playing each fight that is handed back."""
-        sessions, first, end = [begun], lesson.first + len(begun.results), lesson.first + lesson.count
+        experiences, first, end = [begun], task.first + len(begun.results), task.first + task.count
         while first < end:
             heard: list[Any] = []
-            sessions.append(practised(self._fights, lesson._replace(first=first, count=1), heard))
+            experiences.append(play_practice(self._fights, task._replace(first=first, count=1), heard))
             self._ledger.learn(heard[0])
             self.page = self._ledger.page
             if (first := first + 1) < end:
-                sessions.append(self.play(lesson._replace(first=first, count=end - first)))
-                first += len(sessions[-1].results)
-        return sessions
+                experiences.append(self.play(task._replace(first=first, count=end - first)))
+                first += len(experiences[-1].results)
+        return experiences

@@ -1,1 +1,0 @@
-"""Turning the diary of many fights into a better tactic, and a tactic into advice."""

@@ -1,0 +1,1 @@
+"""Trains a tactic by reinforcement learning on simulated fights, and summarises it as if-then advice."""

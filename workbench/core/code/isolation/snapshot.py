@@ -78,6 +78,10 @@ class Snapshot:
         linker = self._linker
         return not (linker.caches or self.code.unseen or linker.sources.changed() or linker.guard.changed())
 
+    def copy_of(self, value: Any) -> Any:
+        """Returns this snapshot's copy of one of the designer's functions or classes."""
+        return self._linker.link(value)
+
     def adopt(self, value: Any) -> Any:
         twinned = self._twinned.difference(self._never_in_rules) if isinstance(value, self._rules) else self._twinned
         return self._linker.adopt(value) if twinned else value

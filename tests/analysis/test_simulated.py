@@ -60,7 +60,7 @@ def test_sharing_paths_changes_no_odds(monkeypatch, attack):
     )
     fighters = BOB.replace(melee=9, tactic="gambler"), GEORGE.replace(armor=["leathers"])
     shared = wb.odds(rules, *fighters)
-    monkeypatch.setattr(enumeration, "future_of", lambda table: None)
+    monkeypatch.setattr(enumeration, "state_key", lambda *given: None)
     assert shared.damage == wb.odds(rules, *fighters).damage
     assert sum(shared.damage.values()) == 1
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, NoReturn, TypeAlias
 
 from workbench.core.code.isolation.trials import Trials
 from workbench.core.code.outline import standing_at
@@ -18,24 +20,34 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named
 from workbench.core.table import Table
-from workbench.simulation.exact.futures import future_of
+from workbench.simulation.exact.size_estimate import Fork, Path, takes_more_runs
+from workbench.simulation.exact.state_keys import state_key
 from workbench.simulation.exact.unread_throw import UnreadThrow
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
+RUNS_BEFORE_ESTIMATE = 2_000
+MARGIN = 1.25  # for the error in that estimate
 Events: TypeAlias = list[tuple[str, Any, dict[str, Any]]]  # what, of whom, and its numbers
 Chances: TypeAlias = dict[Any, Fraction]
 
 
-class _Fork(BaseException):
-    def __init__(self, ways: Mapping[int, int], future: Hashable | None) -> None:
-        self.ways, self.future = ways, future
+class TooManyPaths(BadInput):
+    """The rule has more outcomes than can be enumerated."""
+
+    def __init__(self, message: str = "The dice can fall in too many ways here for exact odds; use simulate instead."):
+        super().__init__(message)
+
+
+class _Stop(BaseException):
+    """Ends a run at the first roll that its path has no outcome for."""
 
 
 class EnumeratedTable(Narrator, Table[Any]):
-    """`summary` reduces what was told, and the fighters, to the outcome whose odds are wanted.
+    """Runs a rule once for each path, which is a sequence of outcomes for its rolls.
 
-    It must add up: paths with the same summary so far, and the same future, are worked out only once.
+    `summary` reduces the events and the fighters to the result whose odds are wanted. Two paths with the same summary
+    so far and the same state are worked out only once, so later events must change equal summaries equally.
     """
 
     def __init__(
@@ -49,55 +61,65 @@ class EnumeratedTable(Narrator, Table[Any]):
         most_runs: int | None = None,
     ) -> None:
         super().__init__(book, rules, [])
-        self.round, self._most_runs = 1, most_runs or MOST_RUNS
+        self._most_runs = most_runs or MOST_RUNS
         self._trials = Trials(book.snapshot, frozenset(each.tactic.name for each in fighters))
         self.asked: set[str] = set()
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
         self._known: dict[Hashable, Chances] = {}
         self._runs = 0
-        self._is_checking = False  # a path that has been gone through already
+        self._is_checking = False  # whether a path is being run a second time
+        self._stopped_at: Fork | None = None
         self._ours = {*vars(self), "_ours", "_seats", "_events", "_rolled"} | ({"scene"} if scene else set())
 
     def chances(self, play: Callable[..., None], seats: Sequence[int] = (0,)) -> Chances:
         """The odds of each summary after `play(rules, table, *fighters)`, with those in these seats."""
         self._seats = seats
-        with designers_code(lambda: self._runs):
+        with designers_code(lambda: self._rolled):
             chances = self._explore(play, ())
             self._trials.after_all_paths()
         self._book.snapshot.check()
         return chances
 
-    def _again(self, play: Callable[..., None], path: tuple[int, ...]) -> object:
+    def _again(self, play: Callable[..., None], path: Path) -> object:
         self._is_checking = True
         try:
             return self._explore(play, path), standing_at(self)
         finally:
             self._is_checking = False
 
-    def _explore(self, play: Callable[..., None], rolled: tuple[int, ...]) -> Chances:
-        self._runs += 1
-        if self._runs > self._most_runs or len(rolled) > MOST_ROLLS:
-            raise BadInput("The dice can fall in too many ways here for exact odds; use simulate instead.")
+    def _run(self, play: Callable[..., None], rolled: Path) -> Fork | None:
+        """Plays the rule from the start with these outcomes, and gives the roll at which they ran out, if they did."""
+        if len(rolled) > MOST_ROLLS:
+            raise TooManyPaths
         for name in vars(self).keys() - self._ours:  # whatever the game kept on the table, on another path
             delattr(self, name)
         self.fighters, scene = self._start.restore()
         self._set_scene(scene)
         if self._book.watch:  # which starts its memory afresh
             self._book.watch(self)
-        self.order = self.fighters[:]
+        self.order, self.round, self.ordered_in = self.fighters[:], 1, 0
         self._events: Events = []
-        self._rolled = iter(rolled)
-        try:
+        self._rolled, self._stopped_at = iter(rolled), None
+        with suppress(_Stop):
             play(self._rules, self, *[self.fighters[seat] for seat in self._seats])
+        return self._stopped_at  # even if a rule's bare `except` has swallowed _Stop
+
+    def _explore(self, play: Callable[..., None], rolled: Path) -> Chances:
+        self._runs += 1
+        if self._runs > self._most_runs:
+            raise TooManyPaths
+        if self._runs == RUNS_BEFORE_ESTIMATE and takes_more_runs(MARGIN * self._most_runs, partial(self._run, play)):
+            raise TooManyPaths
+        fork = self._run(play, rolled)
+        if fork is None:
             outcome = self._summary(self._events, self.fighters)
             if not self._is_checking:
                 self._trials.after_path(lambda: self._again(play, rolled))
             return {outcome: Fraction(1)}
-        except _Fork as fork:
-            if self._is_checking:
-                return {}
-            ways, key = fork.ways, fork.future and (fork.future, self._summary(self._events, self.fighters))
+        if self._is_checking:
+            return {}
+        ways, key = fork
         if key in self._known:
             return self._known[key]
 
@@ -120,8 +142,12 @@ class EnumeratedTable(Narrator, Table[Any]):
         for total in self._rolled:
             return total
         pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
-        future = future_of(self) if vars(self).keys() <= self._ours else None
-        raise _Fork(pool.ways, future and (future, pool))
+        key = state_key(self, EnumeratedTable._run.__code__) if self._has_no_other_state() else None
+        self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
+
+    def _has_no_other_state(self) -> bool:
+        """A key leaves out the rules' globals, a learned tactic's memory and whatever a game keeps on the table."""
+        return vars(self).keys() <= self._ours and not self._book.watch and not self._book.snapshot.guard.changed()
 
     def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
         assert isinstance(throw, UnreadThrow)
@@ -140,7 +166,11 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _fork(self, ways: Mapping[int, int]) -> int:
         for value in self._rolled:
             return value
-        raise _Fork(ways, None)
+        self._stop(Fork(ways, None))
+
+    def _stop(self, fork: Fork) -> NoReturn:
+        self._stopped_at = self._stopped_at or fork
+        raise _Stop
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         self._events.append((event, who, numbers))

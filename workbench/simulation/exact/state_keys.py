@@ -1,0 +1,75 @@
+"""Recognises two paths through a rule that will go on alike, so that a hundred ways to hit share one damage roll.
+
+They will if every running function is at the same instruction, and the variables that it still needs are equal, and so
+is everything on the table. Where that cannot be seen for certain there is no key, and the paths are kept apart.
+"""
+
+import sys
+from collections.abc import Hashable
+from enum import Enum
+from types import CodeType
+from typing import Any
+
+from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
+from workbench.core.pieces.piece import Piece
+from workbench.core.table import Table
+from workbench.simulation.exact.call_sites import HiddenState, variables_needed
+
+
+def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
+    """Gives a key that two paths share only if they will go on alike.
+
+    Call this from the table's `roll`. It covers the frames from that one's caller up to `outermost`, exclusive.
+    """
+    freeze, frames = _Freezer(table).freeze, []
+    roll = callee = sys._getframe(1)
+    try:
+        while (frame := callee.f_back) and frame.f_code is not outermost:
+            needed, values = variables_needed(frame, callee, callee is roll), frame.f_locals
+            variables = tuple((name, freeze(values[name])) for name in needed if name in values)
+            frames.append((frame.f_code, frame.f_lasti, variables))
+            callee = frame
+        if frame is None:  # the rule is rolling on another thread
+            return None
+        return tuple(frames), freeze((table.fighters, table.order, table._scene, table.round, table.ordered_in))
+    except (HiddenState, RecursionError):
+        return None
+
+
+class _Freezer:
+    """Turns values into hashable ones, keeping their types and which of them are the same object."""
+
+    def __init__(self, table: Table[Any]) -> None:
+        self._numbers = {id(table): 0}
+
+    def freeze(self, value: Any) -> Hashable:
+        kind = type(value)
+        if kind is int or kind is str or value is None:
+            return value  # type: ignore[no-any-return]
+        if kind is bool or kind is float:
+            return kind, repr(value)
+        if id(value) in self._numbers:
+            return "same as", self._numbers[id(value)]
+        if isinstance(value, tuple) and not hasattr(value, "__dict__"):
+            return kind, *map(self.freeze, value)
+        is_object = isinstance(value, Fighter | Scene | Tactic | Piece) and not getattr(value, "__slots__", ())
+        if is_object or kind is list or kind is dict:
+            self._numbers[id(value)] = len(self._numbers)
+            contents = vars(value) if is_object else value
+            return kind, *map(self.freeze, contents if kind is list else (*contents, *contents.values()))
+        if isinstance(value, Enum) or is_unchanging(value):
+            return _Identity(value)
+        raise HiddenState
+
+
+class _Identity:
+    """Is equal only to a wrapper of the very same object, which is quicker than comparing a whole set of rules."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def __hash__(self) -> int:
+        return id(self._value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other._value is self._value

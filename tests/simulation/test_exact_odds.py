@@ -8,9 +8,9 @@ import pytest
 
 import workbench as wb
 from tests.tiny import tiny
+from workbench.core.errors import TooManyOutcomes
 from workbench.games import supers
 from workbench.simulation.exact import enumeration
-from workbench.simulation.exact.enumeration import TooManyPaths
 
 HELPERS = """
 SCRATCH = [0]
@@ -110,11 +110,11 @@ def test_a_stock_attack_shares_its_damage_roll(runs):
         f"dealt = sum({ROLL} for _ in range(8))",
         'dealt = sum(table.roll(me, "coin", "d2") for _ in range(30))',
         "\n".join(f'{name} = table.roll(me, "x", "d20")' for name in "abcde") + "\ndealt = a * b + c * d - e",
-        'dealt = sum(table.throw(me, "pool", "d20", 10).faces)',
+        pytest.param('dealt = sum(table.throw(me, "pool", "d20", 10).faces)', marks=pytest.mark.slow),
     ],
 )
 def test_far_too_many_paths_are_refused_after_few_runs(lines, runs):
-    with pytest.raises(TooManyPaths, match="use simulate"):
+    with pytest.raises(TooManyOutcomes, match="use simulate"):
         odds_of(lines)
 
 

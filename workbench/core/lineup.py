@@ -15,7 +15,7 @@ from workbench.core.files.text import about_file
 from workbench.core.model import plain
 from workbench.core.names import check_count, distinct
 from workbench.core.rulebook import Rulebook
-from workbench.core.rules import Rules, checked_rules
+from workbench.core.rules import Rules, checked_rules, data_tactics, pinned
 from workbench.core.sheet import Character
 
 
@@ -78,7 +78,7 @@ class Lineup:
         own = [each for each in self.measures.values() if callable(each)]
         rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
         self.book = Rulebook(rules, rest, own, rests if self.adventure else None)
-        self.rules = rules._in_play(self.book.snapshot)
+        self.rules = pinned(rules, self.book.snapshot)
         self.stages = [
             self._staged(each, rests.index(part.rest) + 1 if part.rest else 0, is_first=at == 0)
             for at, (part, each) in enumerate(zip(parts, entrants, strict=True))
@@ -111,8 +111,8 @@ class Lineup:
 
     @property
     def stale_note(self) -> str:
-        """Of each learned tactic in use, whether the rules have changed under it."""
-        learned = self.rules._house.learned
+        """Warns of each tactic in use that is data, if the rules have changed since it was made."""
+        learned = data_tactics(self.rules)
         names = dict.fromkeys(each.tactic.name for stage in self.stages for each in stage.fighters)
         return " ".join(filter(None, (learned[name].note(self.rules) for name in names if name in learned)))
 

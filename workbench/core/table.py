@@ -31,8 +31,8 @@ R = TypeVar("R", bound=Ranged)
 
 class Table(Generic[F]):
     def __new__(cls, book: Any = None, *given: Any, **named: Any) -> Self:
-        """Where someone has a learned tactic, every kind of table is of a subclass that lets it play."""
-        return object.__new__(book.watch.subclass_of(cls) if book and book.watch else cls)
+        """Makes a table of a subclass that can play a tactic that is data, if anyone has such a tactic."""
+        return object.__new__(book.table_extension.subclass_of(cls) if book and book.table_extension else cls)
 
     def __init__(self, book: Rulebook, rules: Any, fighters: list[F], scene: Any = None, key: int = 0) -> None:
         self._book = book
@@ -46,8 +46,8 @@ class Table(Generic[F]):
         self._set_scene(scene)
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
-        if book.watch:
-            book.watch(self)
+        if book.table_extension:
+            book.table_extension(self)
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene

@@ -76,8 +76,13 @@ class Runner:
         return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled, one_core]))
 
     @property
+    def obstacle(self) -> str:
+        """Gives the bare reason why these rules cannot be compiled, or "" if none is known."""
+        return self._obstacle or self.build.obstacle
+
+    @property
     def why_not_compiled(self) -> str:
-        obstacle = self._obstacle or self.build.obstacle
+        obstacle = self.obstacle
         return obstacle and f"These rules run as plain Python, a few hundred times slower, because {obstacle}."
 
     def batches(self, first: int, count: int, may_wait: bool = True) -> Iterator[Batch]:

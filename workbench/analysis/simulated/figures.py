@@ -1,5 +1,6 @@
 """A simulation's sums as each fighter's figures, and its measures with their distributions."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
@@ -105,7 +106,10 @@ class Reckoning:
         if folded(name) in map(folded, own):
             spread, at = self._counts.spreads[name := match("measure", name, own)], str(own.index(name))
             is_flag = (FLAG, "", at) in self.by_row[WHOLE_FIGHT]
-            found = estimates.summed(spread.total, spread.squares, spread.count, "share" if is_flag else "number")
+            floor = 0 if min(spread.values, default=0) >= 0 else -math.inf
+            found = estimates.summed(
+                spread.total, spread.squares, spread.count, "share" if is_flag else "number", floor
+            )
             return self._with_spread(found, name)
         fighters = {each.about["fighter"]: [each] for each in self.fighters.values()} | self.copies
         who, figure = split(name, fighters, own)
@@ -142,7 +146,7 @@ class Reckoning:
         )
 
     def _with_spread(self, found: Estimate, name: str, is_kept: bool = True) -> Measured:
-        made = Measured(found, found.low, found.high, found.n, found.unit)
+        made = Measured(found, found.low, found.high, found.n, found.unit, found.floor)
         made._name, made._spread = name, self._counts.spreads[name] if is_kept else None
         made._players = played_by([self._lineup])
         return made

@@ -13,7 +13,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
 from workbench.analysis.players import chosen_by
-from workbench.analysis.simulated.caveats import code_note, joined
+from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.told import as_amount, as_flag, as_word
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
@@ -79,7 +79,9 @@ def attack_odds(
         raise unknown("choice in this attack called", topic, sorted(table.asked))
     is_silent = not any(told.taken for told in chances) and _does_harm(lineup, seats, choices)
     attacker, target = (lineup.fighters[seat].name for seat in seats)
-    result = AttackOdds(chances, is_silent, attacker, target, joined(lineup.stale_note, code_note(lineup)))
+    result = AttackOdds(
+        chances, is_silent, attacker, target, joined(sheets_note(lineup), lineup.stale_note, code_note(lineup))
+    )
     result.players = chosen_by(lineup, table.choosers)
     return result
 

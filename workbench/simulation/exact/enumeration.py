@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 from workbench.core.code.isolation.trials import Trials
 from workbench.core.code.outline import standing_at
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice, Group, as_dice
 from workbench.core.dice.throw import ANY, Throw
-from workbench.core.errors import BadInput, match
+from workbench.core.errors import TooManyOutcomes, match
 from workbench.core.fighter import Fighter, Scene
 from workbench.core.moment import Moment
 from workbench.core.pieces.deck import Deck
@@ -27,16 +27,10 @@ from workbench.simulation.exact.unread_throw import UnreadThrow
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
 RUNS_BEFORE_ESTIMATE = 2_000
+TOO_MANY = "The dice can fall in too many ways here for exact odds; use simulate instead."
 MARGIN = 1.25  # for the error in that estimate
 Events: TypeAlias = list[tuple[str, Any, dict[str, Any]]]  # what, of whom, and its numbers
 Chances: TypeAlias = dict[Any, Fraction]
-
-
-class TooManyPaths(BadInput):
-    """The rule has more outcomes than can be enumerated."""
-
-    def __init__(self, message: str = "The dice can fall in too many ways here for exact odds; use simulate instead."):
-        super().__init__(message)
 
 
 class _Stop(BaseException):
@@ -91,13 +85,13 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _run(self, play: Callable[..., None], rolled: Path) -> Fork | None:
         """Plays the rule from the start with these outcomes, and gives the roll at which they ran out, if they did."""
         if len(rolled) > MOST_ROLLS:
-            raise TooManyPaths
+            raise TooManyOutcomes(TOO_MANY)
         for name in vars(self).keys() - self._ours:  # whatever the game kept on the table, on another path
             delattr(self, name)
         self.fighters, scene = self._start.restore()
         self._set_scene(scene)
-        if self._book.watch:  # which starts its memory afresh
-            self._book.watch(self)
+        if self._book.table_extension:  # which starts its memory afresh
+            self._book.table_extension(self)
         self.order, self.round, self.ordered_in = self.fighters[:], 1, 0
         self._events: Events = []
         self._rolled, self._stopped_at = iter(rolled), None
@@ -108,9 +102,9 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _explore(self, play: Callable[..., None], rolled: Path) -> Chances:
         self._runs += 1
         if self._runs > self._most_runs:
-            raise TooManyPaths
+            raise TooManyOutcomes(TOO_MANY)
         if self._runs == RUNS_BEFORE_ESTIMATE and takes_more_runs(MARGIN * self._most_runs, partial(self._run, play)):
-            raise TooManyPaths
+            raise TooManyOutcomes(TOO_MANY)
         fork = self._run(play, rolled)
         if fork is None:
             outcome = self._summary(self._events, self.fighters)
@@ -143,11 +137,15 @@ class EnumeratedTable(Narrator, Table[Any]):
             return total
         pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
         key = state_key(self, EnumeratedTable._run.__code__) if self._has_no_other_state() else None
-        self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
+        raise self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
 
     def _has_no_other_state(self) -> bool:
         """A key leaves out the rules' globals, a learned tactic's memory and whatever a game keeps on the table."""
-        return vars(self).keys() <= self._ours and not self._book.watch and not self._book.snapshot.guard.changed()
+        return (
+            vars(self).keys() <= self._ours
+            and not self._book.table_extension
+            and not self._book.snapshot.guard.changed()
+        )
 
     def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
         assert isinstance(throw, UnreadThrow)
@@ -166,11 +164,11 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _fork(self, ways: Mapping[int, int]) -> int:
         for value in self._rolled:
             return value
-        self._stop(Fork(ways, None))
+        raise self._stop(Fork(ways, None))
 
-    def _stop(self, fork: Fork) -> NoReturn:
+    def _stop(self, fork: Fork) -> _Stop:
         self._stopped_at = self._stopped_at or fork
-        raise _Stop
+        return _Stop()
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
         self._events.append((event, who, numbers))

@@ -25,7 +25,7 @@ def is_watched(scope: Scope, method: str) -> bool:
 
 
 def _has_watch(book: Rulebook) -> bool:
-    return book.watch is not None
+    return book.table_extension is not None
 
 
 def table_field(scope: Scope, name: str) -> Value:

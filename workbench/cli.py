@@ -52,10 +52,11 @@ def kit(given: Any) -> None:
 
 def check(given: Any) -> int:
     """replay logs through today's code; fails if any differs or cannot be replayed"""
-    from workbench.play import check_logs
+    from workbench.play import changes_since, check_logs
     from workbench.workspace.kit.inside.recipe import for_replay
 
-    rules, adventures = for_replay(given.house_rules, given.encounter)
+    loaded = [for_replay(file, given.encounter) for file in given.house_rules or [None]]
+    rules, adventures = [each for each, _ in loaded if each], loaded[0][1]
     verdicts = [replay for path in given.paths for replay in check_logs(path, rules, adventures)]
     if not verdicts:
         raise BadInput(f"There are no logs in {', '.join(given.paths)}.")
@@ -68,8 +69,10 @@ def check(given: Any) -> int:
         print(f"{fights.count('same')} of {len(fights)} replay as they were recorded.")
     if rests:
         skipped = rests.count("needs its rest")
-        why = f" {skipped} skipped, as the function is not in the game's file." * bool(skipped)
+        why = f" {skipped} skipped, as the function is not in the game's file." if skipped else ""
         print(f"Rests, counted apart: {rests.count('same')} of {len(rests)} replay.{why}")
+    for line in changes_since(verdicts):
+        print(line)
     return int(bool({*fights, *rests} - {"same", "needs its rest"}) or "same" not in (*fights, *rests))
 
 
@@ -183,7 +186,8 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("--new-token", action="store_true", help="shut out everyone who has the old address")
     _kit_options(command(kit))
     each = command(check, LOGS)
-    each.add_argument("--house-rules", metavar="FILE.py", help="sets `rules`, with the house rules that the logs need")
+    needed = "sets `rules`, with the house rules that the logs need; repeat it for older versions"
+    each.add_argument("--house-rules", action="append", default=[], metavar="FILE.py", help=needed)
     each.add_argument("--encounter", action="append", default=[], metavar="FILE.py", help="has their adventures' rests")
     each = command(report, LOGS)
     each.add_argument("--to", default="playtest-report.html", metavar="FILE")

@@ -32,7 +32,7 @@ def clipped(page, panel, name):
     """Return the text of each box that is too narrow for it, or sticks out of its column, at each width."""
     found = {}
     for width in WIDTHS:
-        page.set_viewport_size({"width": width, "height": 1500})
+        page.set_viewport_size({"width": width, "height": 2600})
         time.sleep(1)
         photograph(panel, f"{name}-{width}")
         found[f"{name} at {width}"] = panel.evaluate(CLIPPED)
@@ -49,6 +49,7 @@ def test_mending_and_drafts_on_the_play_page(chromium, home):
         builder = page.locator(".wb-builder:visible")
         press(page, "Characters")
         press(builder, "Mend Vera")
+        expect(builder.locator(".wb-field-name input")).to_have_value("Vera")
         set_field(builder, "education", 1)
         press(builder, "Mend torn.toml")
         expect(builder.locator("textarea")).to_have_value('name = "Torn')

@@ -29,7 +29,7 @@ def renamed():
 def test_a_renamed_field_is_explained_and_its_value_moved():
     game, panel = renamed()
     before = HERO.read_bytes()
-    assert "Hero needs mending. hero.toml has &#39;might&#39;, which the sheet no longer has" in shown(panel)
+    assert "Hero needs mending: it has &#39;might&#39;, which the sheet no longer has" in shown(panel)
     setup = wb.stepper(game.Rules())
     assert "might" in shown(setup) and "character builder" in shown(setup)
     button(panel, "Mend Hero").click()

@@ -43,6 +43,7 @@ def test_a_notebooks_variant_is_never_replaced_or_deleted(home, open_editor):
     file = Path("notebooks/variants/matrix-margin.toml")
     before, editor = file.read_bytes(), open_editor(matrix.Rules(), ANN, BEN)
     pick(editor, MARGIN)
+    assert editor._saved.label == "Load a variant…"
     assert button(editor, "Delete").layout.display == "none"
     matrix.Rules(attack_cost=3).save(MARGIN)
     assert (matrix.Rules.load(MARGIN).attack_cost, file.read_bytes()) == (3, before)

@@ -190,8 +190,10 @@ class Builder(Panel):
         fill(self._misfit_list, lines)
         parts = []
         if mending:
-            reason = self._misfits.get(mending, "")
-            parts.append(html(f"Mending {self._name_in(mending)}. {reason} Put it right, then save.", "wb-heading"))
+            parts.append(html(f"Mending {self._name_in(mending)}", "wb-heading"))
+            parts.append(
+                html(f"What is wrong with {mending.name}: {self._misfits.get(mending)} Put it right, then save.")
+            )
         if contents.leftovers:
             parts.append(html("These values have no place on the sheet now:"))
             parts += [leftover_line(self, kind, each, self._move) for each in contents.leftovers]
@@ -227,7 +229,7 @@ class Builder(Panel):
 
     def _files_changed(self) -> None:
         self._roster, _ = everybody(self._rules.game)
-        self._picker.options = [("Start from…", None), *((name, name) for name in self._roster)]
+        self._picker.options = [("Start from…", ""), *((name, name) for name in self._roster)]
         self._picker.index = 0
         self._saved = self._shelf.names()
         before, self._misfits = self._misfits, find_misfits(self._rules, self._book)

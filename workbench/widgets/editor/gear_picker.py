@@ -18,7 +18,7 @@ from workbench.widgets.parts.inputs import Inputs
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill, html, row
 
-PROMPT = ("Give a new row to…", None)
+PROMPT = ("Give a new row to…", "")  # a value of None would leave the dropdown blank
 
 
 class Gift(NamedTuple):

@@ -12,7 +12,7 @@ from workbench.core.figures.measures import Measure
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import fill, row
 
-PROMPT = ("Compare a figure too…", None)
+PROMPT = ("Compare a figure too…", "")  # a value of None would leave the dropdown blank
 MOST_OFFERED = 600
 
 

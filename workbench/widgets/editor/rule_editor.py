@@ -124,7 +124,7 @@ class RuleEditor(Panel):
         self._shelf = variant_shelf(self._rules.game.name)
         self._files = self._shelf.names()
         listed = [(label, file) for file, label in variant_labels(self._rules).items()]
-        self._saved.options = [("Load a variant…", None), *listed]
+        self._saved.options = [("Load a variant…", ""), *listed]
         self._offer_delete()
         self._saved.index = 0
         before = self._picked()

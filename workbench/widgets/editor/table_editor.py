@@ -62,4 +62,5 @@ def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
         controls.changed()
 
     list_rows(-1)
-    return Input(column(row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet")), form), lambda: rows)
+    top = row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet"))
+    return Input(column(top, form, classes="wb-table"), lambda: rows)

@@ -22,7 +22,7 @@ MOST_LETTERS = 300  # shown of one leftover
 
 def misfit_line(panel: Panel, name: str, reason: str, mend: Callable[[], object]) -> Any:
     """Say why a saved character does not fit, beside a button that opens it."""
-    said = html(notice(f"{name} needs mending. {reason}", "warning"), "wb-grow wb-said")
+    said = html(notice(f"{name} needs mending: {reason}", "warning"), "wb-grow wb-said")
     return row(said, panel._paced(f"Mend {name}", mend), classes="wb-misfit")
 
 
@@ -54,12 +54,19 @@ def text_editor(
     except BadInput:
         return column(html(f"{file.name} cannot be opened here."), row(*buttons), classes="wb-mending")
 
+    refusal = html()
+
     def save() -> None:
-        _replace_text(shelf, file, box.value)
-        mended()
+        try:
+            _replace_text(shelf, file, box.value)
+        except BadInput as problem:  # shown here, because on a phone the panel's message is far below
+            refusal.value = notice(str(problem), "error")
+        else:
+            mended()
 
     advice = html(f"This is the text of {file.name}. Correct it here; a copy of the old file is kept.")
-    return column(advice, box, row(panel._paced("Save the text", save, "wb-primary"), *buttons), classes="wb-mending")
+    actions = row(panel._paced("Save the text", save, "wb-primary"), *buttons)
+    return column(advice, box, refusal, actions, classes="wb-mending")
 
 
 def _replace_text(shelf: Shelf, file: Path, text: str) -> None:

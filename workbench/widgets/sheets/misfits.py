@@ -26,7 +26,7 @@ def _reason(rules: Rules, book: Rulebook, file: Path) -> str:
     try:
         sheet, doubts = read_character(rules.game.character, file)
     except BadInput as problem:
-        return _unknown_fields(rules.game.character, file) or str(problem)
+        return _unknown_fields(rules.game.character, file) or problem.problem
     if found := [*doubts, *_missing_rows(rules, sheet)]:
         return " ".join(found)
     try:
@@ -46,7 +46,7 @@ def _unknown_fields(kind: type[Character], file: Path) -> str:
     names = [
         f"{each.within}.{each.key}".lstrip(".") for each in leftovers if each.within or folded(each.key) not in known
     ]
-    return f"{file.name} has {', '.join(map(quoted, names))}, which the sheet no longer has." if names else ""
+    return f"it has {', '.join(map(quoted, names))}, which the sheet no longer has." if names else ""
 
 
 def _missing_rows(rules: Rules, model: BaseModel) -> Iterator[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
 
-from workbench.core.code import source
 from workbench.core.code.no_return import gave_nothing
+from workbench.core.code.walk import remember
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.fighter import Fighter, condition
@@ -156,5 +156,5 @@ def _part(at: int, part: object) -> Members | Rest:
         raise BadInput(f"The rest {part.__name__} must take (rules, table).") from None
     if inspect.isgeneratorfunction(part) or inspect.iscoroutinefunction(part) or inspect.isasyncgenfunction(part):
         raise BadInput(f"The rest {part.__name__} would never run: it must have no `yield` and no `async`.")
-    source.remember(part)
+    remember(part)
     return part

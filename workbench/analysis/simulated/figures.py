@@ -167,7 +167,7 @@ class Reckoning:
     @cached_property
     def _words(self) -> set[str]:
         lineup = self._lineup
-        functions = lineup.book.snapshot.code.survey.functions
+        functions = lineup.book.snapshot.code.walk.functions
         codes = [code for each in functions for code in source.nested(each.__code__)]
         given = [plain(lineup.rules), [[each.name, plain(each.sheet)] for each in lineup.entrants]]
         return {*_words_in([given, [[code.co_consts, code.co_names] for code in codes]])} - {""}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
 from typing import Any, TypeAlias
 
-from workbench.core.code import source
+from workbench.core.code.walk import remember
 from workbench.core.errors import BadInput, folded, quoted
 
 Measure: TypeAlias = Callable[[Any, Any], Any] | str
@@ -49,4 +49,4 @@ def _check(measure: object) -> None:
         inspect.signature(measure).bind("rules", "table")
     except TypeError:
         raise BadInput(f"The measure {measure.__name__} must take (rules, table).") from None
-    source.remember(measure)
+    remember(measure)

@@ -73,7 +73,10 @@ class Packed:
         self._vetted: set[tuple[type, Kind]] = set()
         self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
-        self._prepare([each for each in self.objects.values() if isinstance(each, Table)])
+        tables = [each for each in self.objects.values() if isinstance(each, Table)]
+        if tables[1:]:
+            prepared.check_uncounted_values(tables, plan.values_counted)
+        self._prepare(tables)
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
         self._addresses = np.array([type(cell) is Address for cell in cells])

@@ -1,6 +1,7 @@
 """What compiled code cannot make for itself, and so is given beforehand: dice from their text, and newcomers."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.fighter import Fighter
+from workbench.core.figures.keys import Key, end_values
 from workbench.core.table import Table
+from workbench.simulation.compiler.kinds import NotCompilable
 
 MOST_SPARES, FEWEST_SPARES = 16, 2  # in all; of each character
 
@@ -33,6 +36,24 @@ def spares(table: Table[Any]) -> list[tuple[str, Fighter]]:
                 trial.fighters.append(trial._summoned(name, 0))
                 found.append((name, trial.fighters[-1]))
     return found
+
+
+def check_uncounted_values(tables: Sequence[Any], counted: set[str]) -> None:
+    """Raises NotCompilable unless the party's values that no rule uses are the same in every part of an adventure.
+
+    Compiled code does not hold such values. Their figures are taken from one fight, whichever part it ended in.
+    """
+
+    def uncounted(fighter: Fighter) -> set[tuple[Key, Any]]:
+        return {(key, amount) for key, amount in end_values(fighter) if key[1] not in counted}
+
+    for seat in range(len(tables[0]._rows_after)):
+        before = tables[0].fighters[seat]
+        for table in tables[1:]:
+            table._carry(before, after := copy.copy(table.fighters[seat]))
+            for key, _ in sorted(uncounted(before) ^ uncounted(after)):
+                raise NotCompilable(f"{before.name}'s {key[1]} differs from part to part, though no round uses it")
+            before = after
 
 
 def usual_places(table: Table[Any]) -> tuple[Any, ...]:

@@ -120,7 +120,7 @@ def inherited(cls: type, child: type, name: str) -> Any:
 
 def own_class(book: Rulebook, cls: type) -> Any:
     """The rulebook's copy of a class, whose methods call its house rules."""
-    return book.snapshot._linker.link(cls)
+    return book.snapshot.copy_of(cls)
 
 
 def function_of(wrapper: Any) -> Any:

@@ -126,7 +126,7 @@ class Learned(Result):
             ]
         stopped = "It was interrupted, so this is the best so far." * was_stopped
         obstacle = (
-            run and experiment.practice.obstacle and f"It learned on one core, because {experiment.ground.obstacle}."
+            run and experiment.practice.obstacle and f"It learned on one core, because {experiment.practice.obstacle}."
         )
         note = joined(
             stopped, sheets_note(experiment.given), tally.runner.note, obstacle or "", code_note(tally.lineup)

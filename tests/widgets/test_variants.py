@@ -112,6 +112,20 @@ def test_a_weapon_added_in_the_editor_can_be_given_to_a_fighter(open_editor):
     assert "wb-error" not in shown(editor) and inside(editor, css="wb-gifts")[0].layout.display == "none"
 
 
+def test_a_new_row_can_be_named_in_another_table(open_editor):
+    top = 'class Beast(Row):\n    bite: str = entry("fang", "Its weapon", table="weapons")'
+    rules = (
+        'weapons: tuple[Row, ...] = filled((Row(name="fang"),), "Weapons")\n'
+        '    beasts: tuple[Beast, ...] = filled((Beast(name="wolf"),), "Beasts")'
+    )
+    game, hero, orc = tiny(top=top, rules=rules)
+    editor = open_editor(game.Rules(), hero, orc)
+    add_weapon(editor, "tusk")
+    pick(editor, "wolf")
+    pick(inside(editor, css="wb-field-bite")[0], "tusk")
+    assert editor.rules.beasts[0].bite == "tusk"
+
+
 def test_a_new_row_joins_lists_and_mappings_in_an_adventure(open_editor):
     bob, george = supers.roster["Bob"], supers.roster["George"]
     editor = open_editor(supers.Rules(), wb.Adventure(bob, george, george))

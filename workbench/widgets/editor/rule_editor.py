@@ -18,6 +18,7 @@ from workbench.core.figures.measures import Measures
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.files.variants import variant_doubts
+from workbench.core.game import own_rules
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
@@ -139,9 +140,9 @@ class RuleEditor(Panel):
             return []
 
     def _open_rules(self, rules: Rules) -> None:
-        controls, fields = Inputs(self, rules, self._refresh), list(fields_of(type(rules)).values())
-        fields.append(fields.pop(0))  # max_rounds, which every game inherits, is seldom the point
-        fields.sort(key=lambda field: bool(field.row))
+        self._inputs = controls = Inputs(self, rules, self._refresh)
+        own = own_rules(type(rules))  # the inherited round limit goes after these, and the tables last
+        fields = sorted(fields_of(type(rules)).values(), key=lambda field: (bool(field.row), field.name not in own))
         self._controls = {
             field.name: (table_input if field.row else Inputs.make)(controls, field, getattr(rules, field.name))
             for field in fields
@@ -158,7 +159,7 @@ class RuleEditor(Panel):
     def _refresh(self) -> None:
         self._live.ask(None)
         try:
-            rules = self.rules
+            rules = self._inputs.rules = self.rules  # so that one table's rows can name a row just added to another
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
             sides, lineup = self._picker.sides, partial(Lineup, measures=self._measures.chosen)
             self._gear.offer(rules, sides)

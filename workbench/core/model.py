@@ -1,4 +1,4 @@
-"""The frozen, validated value that rules, sheets and table rows all are."""
+"""The immutable, validated base class of rules, character sheets and table rows."""
 
 import json
 import re
@@ -22,7 +22,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 
 class Fixed(dict[Any, Any]):
-    """A mapping on a frozen value, which must not change behind validation's back."""
+    """A dict that refuses changes, so that a field cannot be altered after it has been validated."""
 
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
         raise BadInput("Sheets and rules do not change in place. Make a changed copy with .replace(...).")
@@ -43,7 +43,7 @@ class Model(BaseModel):
             raise BadInput(" ".join(_explain(type(self), each) for each in error.errors()[:5])) from None
 
     def replace(self, **changes: Any) -> Self:
-        """A validated copy with some fields changed."""
+        """Return a validated copy with some fields changed."""
         copy = type(self)(**{**dict(self), **changes})
         copy.__pydantic_private__ = self.__pydantic_private__ and dict(self.__pydantic_private__)
         return copy
@@ -51,6 +51,7 @@ class Model(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _as_people_write_it(cls, value: Any, info: ValidationInfo) -> Any:
+        """Accept a ladder's word for a number, "none" for None, and a comma-separated line for a list."""
         field = fields_of(cls)[str(info.field_name)]
         if isinstance(value, bool) and field.kind is int:
             raise BadInput(f"{field.name} is {value}, but must be {allowed(field)}.")
@@ -101,7 +102,7 @@ R = TypeVar("R", bound=Row)
 
 
 def find(rows: Iterable[R], name: str, what: str = "row") -> R:
-    """The row of this name. An unknown name is an error that suggests the nearest."""
+    """Return the row with this name. An unknown name raises an error that suggests the nearest one."""
     by_name = {row.name: row for row in rows}
     return by_name[match(what, name, by_name)]
 
@@ -123,7 +124,7 @@ def none_as_text(value: Any) -> Any:
 
 
 def with_field_names(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
-    """Values from a file, where `Attack Cost` means `attack_cost`."""
+    """Rename a file's keys to the model's field names, so that `Attack Cost` becomes `attack_cost`."""
     named: dict[str, Any] = {}
     for key, value in values.items():
         name = match("field", key, model.model_fields)
@@ -134,7 +135,7 @@ def with_field_names(model: type[BaseModel], values: Mapping[str, Any]) -> dict[
 
 
 def listed(text: str, kind: Any) -> list[str]:
-    """The items of a list that was typed on one line. The comma in max(d8,d6) parts nothing."""
+    """Split a line at commas and semicolons. For dice, one inside brackets, as in max(d8,d6), is not a separator."""
     parts, start, depth = [], 0, 0
     for mark in re.finditer(r"[,;()]" if kind is Dice else "[,;]", text):
         depth += {"(": 1, ")": -1}.get(mark[0], 0)
@@ -210,6 +211,7 @@ def _as_declared(value: Any, kind: Any) -> Any:
 
 
 def _explain(model: type[BaseModel], error: ErrorDetails) -> str:
+    """Reword one of pydantic's errors as a sentence for a designer."""
     fields, where = fields_of(model), error["loc"]
     name = str(where[0]) if where else ""
     if error["type"] == "extra_forbidden":

@@ -1,4 +1,4 @@
-"""A character sheet, and the folder of saved ones."""
+"""The base class of character sheets, and the functions that save and load them."""
 
 import copy
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.toml import read_with_format, write_toml
 from workbench.core.model import Model, Name, fields_of, none_as_text, plain, with_field_names
 
-USUAL_TACTIC = "steady"  # in a game that has none of this name, it stands for the first
+USUAL_TACTIC = "steady"  # in a game with no tactic of this name, it means the game's first tactic
 
 
 class Character(Model):
     """Subclass this and declare each line of the sheet with `level` or `entry`."""
 
-    # Set by the game. A sheet knows only its name; `game` is here for those who hold the sheet.
+    # `Game` sets these. This module uses only the name; `game` is for callers that have nothing but a sheet.
     game: ClassVar[Any]
     _game_name: ClassVar[str]
 
@@ -66,7 +66,7 @@ def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:
 
 
 def default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
-    """A sheet that names no tactic gets the game's first, whatever that is called."""
+    """Make the game's first tactic the default, if the game has none with the usual name."""
     field = kind.model_fields["tactic"]
     if kind is not Character and field.default == USUAL_TACTIC and USUAL_TACTIC not in tactics:
         kind.model_fields["tactic"] = field = copy.copy(field)
@@ -88,4 +88,5 @@ def saved_characters(kind: type[Character]) -> tuple[dict[Path, Character], list
 
 
 def levels(kind: type[Character]) -> list[str]:
+    """Return the names of the fields that were declared with `level`."""
     return [name for name, field in fields_of(kind).items() if field.about.is_level]

@@ -1,4 +1,4 @@
-"""A fighter's or a scene's values by name, for the game master and for odds: "stun", "alarm", "conditions.prone"."""
+"""Reads and sets a fighter's or a scene's values by name, such as "stun", "alarm" or "conditions.prone"."""
 
 import ast
 import warnings
@@ -20,7 +20,7 @@ LARGEST_SET = 100_000
 
 
 def settable(holder: Fighter | Scene) -> dict[str, int]:
-    """Its numbers and flags, the tracked ones first."""
+    """Return the holder's whole numbers and flags, the tracked ones first, without the engine's own fields."""
     values = {**condition(holder), **vars(holder)}
     engine = fields_by_name(Fighter) if isinstance(holder, Fighter) else {}
     return {name: value for name, value in values.items() if isinstance(value, int) and name not in engine}
@@ -31,12 +31,13 @@ def pieces_of(holder: Fighter | Scene | None) -> dict[str, Piece]:
 
 
 def values_of(holder: Fighter | Scene, places: Zones | Line | None) -> dict[str, Any]:
-    """All that can be set, and a piece as a whole."""
+    """Return everything that can be set by name: numbers, flags, the fighter's place, and whole pieces."""
     place = {places.value: getattr(holder, places.value)} if places and isinstance(holder, Fighter) else {}
     return {**settable(holder), **place, **pieces_of(holder)}
 
 
 def assign(holder: Fighter | Scene, name: str, value: Any, places: Zones | Line | None) -> None:
+    """Set a value without checking its range. A name with a dot in it means one part of a piece."""
     whole, _, part = name.partition(".")
     values = values_of(holder, places)
     whole = match("value", whole, values)
@@ -51,7 +52,7 @@ def assign(holder: Fighter | Scene, name: str, value: Any, places: Zones | Line 
 
 
 def set_checked(holder: Fighter | Scene, name: str, value: Any, game: Game) -> tuple[str, Any]:
-    """Assign a value that a person gave, if it is a legal one. Gives its name and the value, as they were read."""
+    """Validate and assign a value that a person gave. Return the name and the value as they were understood."""
     whole, dot, part = name.partition(".")
     values = values_of(holder, game.places)
     whole = match("value", whole, values)
@@ -92,7 +93,7 @@ def _steps(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, ...]:
 
 
 def _as_the_game_spells_it(name: str, held: Sequence[str], game: Game) -> str:
-    """Rules compare a condition's name letter by letter, so one that is nearly theirs would do nothing."""
+    """Return the game's own spelling of a condition, and warn of a near miss, which no rule would match."""
     trees = filter(None, map(source.definition, game.functions.values()))
     constants = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     words = {folded(word): word for word in (*constants, *held) if isinstance(word, str)}

@@ -1,4 +1,4 @@
-"""`explorer`: the fights, what players said and the report's analyses, with filters and a place to upload logs."""
+"""The log explorer, which shows fights, players' comments and the report's analyses, with filters and an upload."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,7 +66,7 @@ class Explorer(Panel):
 
     @property
     def logs(self) -> Logs:
-        """The fights that the filters leave."""
+        """The logs of the fights that pass the filters."""
         return self._study.logs
 
     def _read(self) -> None:
@@ -112,7 +112,7 @@ class Explorer(Panel):
         self._show()
 
     def _offer(self, picker: Any, options: list[tuple[str, Any]]) -> None:
-        """New options, keeping what was chosen if it is still among them."""
+        """Replace a picker's options, keeping the selection if it is still among them."""
         chosen, values, self._is_filling = picker.value, [value for _, value in options], True
         try:
             picker.options = options

@@ -1,4 +1,4 @@
-"""Finding the dice among a file's values by their declared types, so that a name such as "d66" is left alone."""
+"""Finds the dice among a file's values by their declared types, so that a name such as "d66" is left alone."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -16,7 +16,7 @@ Respell: TypeAlias = Callable[[str], str]
 
 
 def respelt(kind: Any, value: Any, respell: Respell) -> Any:
-    """A plain value of this type, with the text of all its dice respelt. What does not fit is left to be refused."""
+    """Apply a function to the text of all the dice in a plain value. A value of the wrong shape is left as it is."""
     origin, inner = get_origin(kind), get_args(kind)
     if kind is Dice:
         return respell(value) if isinstance(value, str) else value
@@ -34,6 +34,6 @@ def respelt(kind: Any, value: Any, respell: Respell) -> Any:
 
 
 def reading_for(version: int, file: str) -> Respell:
-    """How dice are taken from a character or variant of this format."""
+    """Return the function that converts dice from a character or variant of this format to today's notation."""
     advice = " For today's reading, start the file with format = 2."
     return (lambda text: kept_as_read(text, file, advice)) if version == 1 else not_a_range

@@ -1,4 +1,4 @@
-"""How one set of rules differs from another: as a list, for a label, and in words."""
+"""Lists the differences between two sets of rules, as data, as a short label, or as sentences."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from workbench.core.model import Model, fields_of, plain
 
 
 class Change(NamedTuple):
-    """A rule that differs, or one row of a table. A row that is absent on one side is None there."""
+    """One rule, or one row of a table, that differs. `before` or `after` is None for a row that only one side has."""
 
     field: str
     row: str

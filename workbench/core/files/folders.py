@@ -1,4 +1,4 @@
-"""Where a user's things live, whether Python runs in their folder or in its notebooks/."""
+"""Finds the user's workspace, whether Python runs in that folder or in its notebooks/."""
 
 import os
 from pathlib import Path
@@ -11,7 +11,7 @@ OURS = (LOGS, "characters", "variants", "games", "notebooks")
 
 
 def home() -> Path:
-    """The workspace: the folder that holds notebooks/, when we are inside that, else the current one."""
+    """Return the workspace: the parent of notebooks/ when we are inside that, and otherwise the current folder."""
     here = Path.cwd()
     for folder in (here, *here.parents):
         if folder.name == "notebooks" and (folder.parent / LOGS).is_dir() and not (here / LOGS).is_dir():
@@ -20,7 +20,7 @@ def home() -> Path:
 
 
 def locate(path: PathLike) -> Path:
-    """An absolute path, in which `playtest-logs/...` and its sister folders are always the workspace's own."""
+    """Make a path absolute. One that starts with a workspace's folder, such as `games`, is relative to `home()`."""
     if not isinstance(path, str | os.PathLike):
         raise BadInput(f"A file or folder is named by a path, not {quoted(path)}.")
     path = Path(path).expanduser()
@@ -28,4 +28,5 @@ def locate(path: PathLike) -> Path:
 
 
 def shown(path: Path) -> str:
+    """Write a path for a message, relative to the workspace if it is inside it."""
     return (path.relative_to(home()) if path.is_relative_to(home()) else path).as_posix()

@@ -1,4 +1,4 @@
-"""Rule variants as files, which hold only the differences from the defaults."""
+"""Reads and writes variant files, which hold only the ways in which some rules differ from the defaults."""
 
 from pathlib import Path
 from types import GenericAlias
@@ -19,7 +19,11 @@ SECTIONS = ("name", "rules", "tables", "rows", "house_rules")
 
 
 def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
-    """`rules` holds changed values, `tables` changed cells, and `rows` the names of a table that lost or moved some."""
+    """Return the differences from the baseline as the sections of a variant file.
+
+    `rules` holds changed values, and `tables` changed cells. `rows` lists every row's name for a table in which rows
+    were removed or reordered.
+    """
     content: dict[str, Any] = {"rules": {}, "tables": {}, "rows": {}}
     for name, row, before, after in changes(rules, baseline):
         if not row:
@@ -35,7 +39,7 @@ def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
 
 
 def respelt_content(kind: type[Model], content: dict[str, Any], respell: Respell) -> dict[str, Any]:
-    """The same content, with the text of all its dice respelt."""
+    """Return a variant's content with the function applied to the text of all its dice."""
     rows = {folded(name): field.row for name, field in fields_of(kind).items()}
 
     def section(key: str, values: Any) -> Any:
@@ -52,7 +56,7 @@ def respelt_content(kind: type[Model], content: dict[str, Any], respell: Respell
 
 
 def from_content(content: dict[str, Any], baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
-    """A variant's name, the house rules it needs, and its values."""
+    """Return a variant's name, the house rules that it needs, and its values, from its file's content."""
     kind = type(baseline)
     sections = {folded(key): value for key, value in content.items() if folded(key) in SECTIONS}
     loose = {key: value for key, value in content.items() if folded(key) not in SECTIONS}

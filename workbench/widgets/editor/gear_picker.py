@@ -32,7 +32,7 @@ class Gift(NamedTuple):
 
 
 class GearPicker:
-    """The gifts apply only under the changed rules, since the baseline has no such rows."""
+    """Lists and applies the gifts. They apply only under the changed rules, since the baseline lacks the rows."""
 
     def __init__(self, panel: Panel, baseline: Rules, changed: Callable[[], object]) -> None:
         self._panel, self._baseline, self._changed = panel, baseline, changed
@@ -96,7 +96,8 @@ class GearPicker:
         sheet = who.sheet if isinstance(who, Entrant) else who
         for gift in [each for each in self._gifts if (each.side, each.fighter) == (side, who.name)]:
             field, held = self._fields[gift.field], getattr(sheet, gift.field)
-            kind, value = bare_type(field.kind), gift.row
+            kind = bare_type(field.kind)
+            value: Any = gift.row
             if is_mapping(kind):
                 inputs = Inputs(self._panel, rules, self._changed, partial(getattr, sheet))
                 value = {

@@ -1,4 +1,4 @@
-"""The editor's comparison, worked out in the background."""
+"""Computes the rule editor's comparison in a background thread."""
 
 import numpy as np
 
@@ -34,10 +34,10 @@ class LiveComparison(Live[tuple[Lineup, Lineup], Comparison]):
         self._count(job, after, add, comparison)
 
     def _baseline_for(self, batch: Batch) -> Batch:
-        """The baseline's fights of the same numbers, which stay the same while a slider moves."""
+        """Return the baseline's fights with the same numbers as this batch. They are cached between edits."""
         assert self._baseline
         lineup, runner, known = self._baseline
-        if lineup.measures:  # which need the sums that a part of a kept batch lacks
+        if lineup.measures:  # measures need sums, which a slice of the cached batch does not have
             return as_one(list(runner.batches(batch.first, len(batch.outcomes), may_wait=False)) or [batch])
         have, end = len(known.outcomes), batch.first + len(batch.outcomes)
         if have < end:

@@ -1,4 +1,4 @@
-"""Choosing which more figures the editor compares."""
+"""A dropdown for choosing extra figures for the rule editor to compare."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -26,7 +26,7 @@ class MeasurePicker:
         self._draw()
 
     def offer(self, tally: Tally) -> None:
-        """The figures that these fights have. It is called from another thread, and so takes no lock."""
+        """List the figures that these fights have. The background thread calls this, so it must not take the lock."""
         figures = [name for name, key in tally.reckoning.columns.keys.items() if key]
         names = [f"{who}.{figure}" for who in tally.reckoning.copies for figure in figures]
         options = (

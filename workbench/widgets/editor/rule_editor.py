@@ -1,4 +1,4 @@
-"""`rule_editor`: every rule as a control, with its effect on a matchup live beside it."""
+"""The rule editor, which has an input for every rule and shows the effect of changes on one matchup."""
 
 import copy
 from functools import partial
@@ -38,7 +38,7 @@ MOST_COLUMNS = 25
 
 
 def rule_editor(rules: Rules, *sides: Side | Adventure, fights: int = 20_000, measures: Measures = ()) -> "RuleEditor":
-    """Change rules and see, for a matchup, the changed ones against `rules`. `measures` are as for `compare`."""
+    """Edit rules, and compare the edited ones with `rules` in one matchup. `measures` are as for `compare`."""
     lineup = Lineup(rules, sides or first_sides(rules), measures=measures)
     return RuleEditor(lineup, whole_number("fights", fights, 100, 1_000_000))
 
@@ -101,7 +101,7 @@ class RuleEditor(Panel):
         rules, name = self._opened.replace(**self._entered()), self._name.value.strip()
         if not name:
             return rules
-        # A saved variant's name is for those very rules, or logs of two different games would pass for one.
+        # Only the saved rules may carry a saved variant's name, or the logs of different rules would be mixed up.
         return rules.named(name if self._saved_as(name) in (None, rules) else f"{name[:91]} (edited)")
 
     def _entered(self) -> dict[str, Any]:
@@ -111,7 +111,7 @@ class RuleEditor(Panel):
         return next((file for file, each in self._files.items() if each == name), None)
 
     def _saved_as(self, name: str) -> Rules | str | None:
-        """The variant of this name, or why it will not load, or None if there is none."""
+        """Return the saved variant of this name, or the reason that it will not load, or None if there is none."""
         try:
             return type(self._rules).load(file, self._rules) if (file := self._file(name)) else None
         except BadInput as problem:
@@ -249,7 +249,7 @@ class RuleEditor(Panel):
 
 
 def _chart(comparison: Comparison, is_final: bool) -> str:
-    """Plain HTML, because redrawing a matplotlib chart would take longer than the fights."""
+    """Draw the comparison in plain HTML. Redrawing a matplotlib chart would take longer than the simulation."""
     tallies = comparison._tallies
     lengths = [tally.counts.sum(0)[1:] / tally.fights for tally in tallies]
     last = max(int(np.searchsorted(np.cumsum(each), 0.995)) + 1 for each in lengths)
@@ -269,6 +269,6 @@ def _chart(comparison: Comparison, is_final: bool) -> str:
 
 
 def _bars(found: list[Estimate]) -> list[tuple[float, str]]:
-    """Each one's length, from 0 to 1, and its words."""
+    """Return each estimate's bar length, from 0 to 1, and its text."""
     longest = max([abs(each) for each in found if each.n and each.unit != "share"], default=1) or 1
     return [(abs(each) / longest, each.text) if each.n else (0, "no value") for each in found]

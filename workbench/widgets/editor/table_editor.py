@@ -1,4 +1,4 @@
-"""Editing one of the rules' tables a row at a time, which stays quick with hundreds of rows."""
+"""An input that edits one of the rules' tables a row at a time, so that it stays quick with hundreds of rows."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`encounter`: pick a party and foes, change their counts, and watch the odds and each fighter's figures."""
+"""The encounter panel, which simulates a party against foes and updates its figures as their counts are changed."""
 
 from functools import partial
 from typing import Any
@@ -38,7 +38,7 @@ class Encounter(Panel):
         self._rules, self._measures = rules, measures
         self._live = LiveSimulation(fights, self._show)
         self._final: Simulation | None = None
-        self._before: Board | None = None  # the last that was worked out in full
+        self._before: Board | None = None  # the last board whose simulation ran to the end
         super().__init__()
         self._result, self._playing = html(classes="wb-result"), column()
         self._picker = HeadCounts(self, rules.game, sides, self._refresh)
@@ -62,7 +62,7 @@ class Encounter(Panel):
 
     @property
     def sides(self) -> list[Any]:
-        """As they stand, to hand on: `wb.simulate(rules, *panel.sides)`."""
+        """The sides that are picked now, in the form that `wb.simulate(rules, *panel.sides)` takes."""
         return self._picker.sides
 
     def close(self) -> None:

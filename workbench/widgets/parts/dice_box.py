@@ -1,4 +1,4 @@
-"""A box for dice, which says in words how they are read."""
+"""A text box for dice notation, with a line below it that says in words how the notation is read."""
 
 import re
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from workbench.widgets.parts.pieces import column, html, text_box
 
 
 def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], object]) -> tuple[Any, Callable[[], Any]]:
-    """The widget, and what reads it."""
+    """Return the widget, and the function that reads its value."""
     text = "" if value is None else str(cell_text(value))
     box = text_box(field.label, str(cell_text(respelt(field.kind, text, as_subtraction))))
     meaning = html(classes="wb-meaning")
@@ -32,7 +32,7 @@ def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], ob
 
 
 def dice_meaning(field: Declared, text: str) -> str:
-    """As HTML: the words, range and mean of any dice typed for this field, or what is wrong with them."""
+    """Return HTML with the words, range and mean of the dice in this text, or with what is wrong with them."""
     said = []
 
     def say(each: str) -> str:
@@ -48,7 +48,7 @@ def dice_meaning(field: Declared, text: str) -> str:
 
 
 def as_entered(field: Declared, value: Any) -> Any:
-    """A control never raises, so a range goes on as "2 to 8", which the model refuses."""
+    """Rewrite a range such as "2-8" as "2 to 8", so that the model refuses it and does not subtract."""
 
     def spelt_out(text: str) -> str:
         return re.sub(r"\s*-\s*(?=\d*d|\d+$)", " to ", tidied(text), count=1) if is_range(text) else text

@@ -1,4 +1,4 @@
-"""Sides, or an adventure's party and scenes, as a count of each character."""
+"""A picker that shows sides, or an adventure's party and scenes, as a count of each character."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,13 +21,13 @@ from workbench.widgets.parts.side_picker import character_warnings
 
 
 def first_sides(rules: Rules) -> list[Side]:
-    """What a panel starts with when it is given none."""
+    """Return the sides that a panel starts with when it is given none."""
     ready: list[Side] = [*checked_rules(rules).game.roster.values()][:2]
     return (ready * 2 or [rules.game.character()] * 2)[: min(2, rules.game.most_sides)]
 
 
 @dataclass
-class Heads:
+class CountedCharacter:
     who: Character | Entrant
     typed: str
 
@@ -37,14 +37,14 @@ class Heads:
 
 
 class HeadCounts:
-    """A count changes in place, so that quick clicks all land on the same button."""
+    """The picker. Changing a count does not redraw it, so that quick clicks all reach the same button."""
 
     def __init__(self, panel: Panel, game: Game, sides: Sequence[Any], changed: Callable[[], object]) -> None:
         self._panel, self._game, self._changed = panel, game, changed
         self._adventure = next((each for each in sides if isinstance(each, Adventure)), None)
         members = self._adventure.sides if self._adventure else sides
         runs = [groupby(side if isinstance(side, list | tuple) else [side]) for side in members]
-        self._sides = [[Heads(who, str(len(list(run)))) for who, run in side] for side in runs]
+        self._sides = [[CountedCharacter(who, str(len(list(run)))) for who, run in side] for side in runs]
         self._sides += [[] for _ in range(min(2, game.most_sides) - len(members))]
         self._roster, _ = everybody(game)
         self.box = column()
@@ -52,14 +52,14 @@ class HeadCounts:
 
     @property
     def sides(self) -> list[Any]:
-        """As an analysis takes them. A side left empty is no side, unless the game needs it."""
+        """The sides in the form that an analysis takes. An empty side is dropped, unless the game needs it."""
         sides = [[each.who for each in side for _ in range(each.count)] for side in self._sides]
         if self._adventure:
             return [self._adventure.with_sides(sides)]
         return [side for at, side in enumerate(sides) if side or at < self._game.fewest_sides]
 
     def refresh(self) -> None:
-        """Draw the sides, with the roster as it is now on disk. A sheet saved again replaces its older self."""
+        """Redraw the sides from the files on disk. A character that was saved again replaces its older version."""
         before, (self._roster, problems) = self._roster, everybody(self._game)
         newer = [(old, self._roster.get(label, old)) for label, old in before.items()]
         for each in (each for side in self._sides for each in side):
@@ -76,7 +76,7 @@ class HeadCounts:
         lines = [self._line(self._sides[at], each) for each in self._sides[at]]
         return column(heading, *lines, adder, classes=f"wb-side wb-side-{min(at, 1) if self._adventure else at % 6}")
 
-    def _line(self, side: list[Heads], heads: Heads) -> Any:
+    def _line(self, side: list[CountedCharacter], heads: CountedCharacter) -> Any:
         box, name, button = text_box("", heads.typed, "wb-number"), heads.who.name, self._panel._button
 
         def typed() -> None:
@@ -95,15 +95,15 @@ class HeadCounts:
             classes="wb-heads",
         )
 
-    def _add(self, side: list[Heads], who: Character) -> None:
+    def _add(self, side: list[CountedCharacter], who: Character) -> None:
         if heads := next((each for each in side if each.who == who), None):
             heads.typed = str(heads.count + 1)
         else:
-            side.append(Heads(who, "1"))
+            side.append(CountedCharacter(who, "1"))
         self.refresh()
         self._changed()
 
-    def _remove(self, side: list[Heads], heads: Heads) -> None:
+    def _remove(self, side: list[CountedCharacter], heads: CountedCharacter) -> None:
         side[:] = [each for each in side if each is not heads]
         self.refresh()
         self._changed()

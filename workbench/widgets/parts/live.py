@@ -1,4 +1,4 @@
-"""An answer that is worked out in the background: roughly at once, then fully, and never out of date."""
+"""Runs a simulation in a background thread, publishing a rough answer at once and a full one later."""
 
 import threading
 import time
@@ -19,7 +19,7 @@ Answer = TypeVar("Answer")
 
 
 class Live(Generic[Job, Answer]):
-    """`show` gets each new answer and whether it is final, or an error. It is called from another thread."""
+    """Runs the latest job. The background thread calls `show` with each answer or error, and whether it is final."""
 
     def __init__(self, fights: int, show: Callable[[Answer | Exception, bool], None]) -> None:
         self._fights, self._show = fights, show
@@ -28,7 +28,7 @@ class Live(Generic[Job, Answer]):
         self._thread: threading.Thread | None = None
 
     def ask(self, job: Job | None) -> None:
-        """Drop whatever was being worked out. Once this returns, no older answer will be shown."""
+        """Replace the current job, or cancel it with None. Once this returns, no older job's answer will be shown."""
         with self._lock:
             self._wanted = job
             if job and not self._thread:
@@ -40,11 +40,11 @@ class Live(Generic[Job, Answer]):
             thread.join(0.05)
 
     def _answer(self, job: Job) -> None:
-        """Work it out, by way of `_count`."""
+        """Compute the job's answer. Subclasses do this by calling `_count`."""
         raise NotImplementedError
 
     def _forget(self) -> None:
-        """Drop whatever has been kept from earlier jobs."""
+        """Clear anything that was cached from earlier jobs."""
 
     def _count(self, job: Job, tally: Tally, add: Callable[[Batch], None], answer: Callable[[], Answer]) -> None:
         due = time.monotonic() + FIRST_LOOK
@@ -70,7 +70,7 @@ class Live(Generic[Job, Answer]):
             try:
                 self._answer(job)
             except Disagreed:
-                self._forget()  # and round again, with nothing that compiled code counted
+                self._forget()  # the loop then starts the job again, without the compiled code's results
             except Exception as error:
                 self._publish(
                     job, error if isinstance(error, BadInput | RuleError) else RuntimeError(repr(error)), True
@@ -87,7 +87,7 @@ class Live(Generic[Job, Answer]):
 def _next_batches(runner: Runner, done: int, left: int) -> Iterable[Batch]:
     if runner.build.kernel:
         return runner.batches(done, min(left, max(FIRST_COMPILED, 3 * done)), may_wait=False)
-    # Whole, and once there is no compile to wait for, long enough for a baseline's to be worth all cores too.
+    # Return one batch. If the rules do not compile, make it large enough for the baseline to use all cores too.
     each = runner.seconds_each if runner.build.obstacle else 0
     count = max(20, min(done, int(STRIDE / each))) if each else 20
     return [as_one(list(runner.batches(done, min(count, left), may_wait=False)))]

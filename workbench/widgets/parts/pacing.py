@@ -1,4 +1,4 @@
-"""Clicks and keys as people make them: doubled, or out of order."""
+"""Debounces input: ignores double clicks, and waits for keystrokes that arrive after Enter."""
 
 import asyncio
 import threading
@@ -15,7 +15,7 @@ QUIET = 0.25  # the browser can send Enter ahead of the digit typed just before 
 
 
 class Pace:
-    """The second half of a double click lands on the next question's button, so a click that soon is dropped."""
+    """Drops a click that closely follows another, since it would land on the next question's button."""
 
     def __init__(self) -> None:
         self._last = float("-inf")
@@ -34,7 +34,7 @@ class PacedButton(w.Button):
         self.on_click(lambda _: clicked() if self.comm else None)
 
     def _handle_msg(self, message: dict[str, Any]) -> None:
-        # By the browser's clock, so that it makes no difference how long the kernel took over the first click.
+        # Use the browser's timestamp, so that it does not matter how long the kernel spent on the first click.
         sent = message.get("header", {}).get("date")
         is_click = message["content"]["data"]["method"] == "custom"
         if not is_click or self._pace.allows(sent.timestamp() if isinstance(sent, datetime) else time.time()):
@@ -42,7 +42,7 @@ class PacedButton(w.Button):
 
 
 class Typing:
-    """Hears Enter in text boxes, and acts on it once the last keystroke is sure to have arrived."""
+    """Listens for Enter in text boxes, and delays the action until the last keystroke has surely arrived."""
 
     def __init__(self) -> None:
         self._last_keystroke = 0.0

@@ -1,4 +1,4 @@
-"""Small widgets and bits of HTML, and closing them without a trace."""
+"""Helpers that make small widgets and bits of HTML, and that close widgets completely."""
 
 import base64
 from collections.abc import Iterable
@@ -45,7 +45,7 @@ def column(*children: Any, classes: str = "") -> w.VBox:
 
 
 def html(text: str = "", classes: str = "") -> w.HTML:
-    """Text is escaped unless it is already Markup."""
+    """Make an HTML widget. The text is escaped unless it is already Markup."""
     return w.HTML(str(escape(text)), _dom_classes=tuple(classes.split()))
 
 
@@ -64,7 +64,7 @@ def download(label: str, filename: str, content: bytes, kind: str) -> Markup:
 
 
 def as_number(text: str) -> int | str:
-    """Typed text as an int if it is one. If not, it goes on as it is, to be refused with the reason."""
+    """Return typed text as an int if it is one. Other text is returned as it is, for validation to refuse."""
     with suppress(ValueError):
         return int(text.replace("−", "-"))
     return text

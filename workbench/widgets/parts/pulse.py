@@ -1,6 +1,7 @@
-"""Showing that a page has lost its Python, which it cannot be told once it has.
+"""Shows a warning on a page whose kernel has stopped.
 
-The kernel keeps replacing a warning that the style sheet reveals only after some seconds.
+A stopped kernel cannot send anything. So the style sheet reveals the warning after a delay, and a live kernel keeps
+replacing the element, which restarts the delay.
 """
 
 import itertools

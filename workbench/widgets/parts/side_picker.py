@@ -1,4 +1,4 @@
-"""Picking sides from the roster."""
+"""A picker for choosing each side's fighters from the roster."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,7 +21,7 @@ def character_warnings(problems: Sequence[str]) -> list[Any]:
 
 
 class SidePicker:
-    """`extra` may add a control of its own under each side."""
+    """The picker. `extra` is given a side's number, and returns a widget to show under that side."""
 
     def __init__(
         self,
@@ -43,11 +43,11 @@ class SidePicker:
 
     @property
     def sides(self) -> list[list[Character | Entrant]]:
-        """A side left empty is no side, unless the game needs it: then it is for the fight to refuse."""
+        """The chosen sides. An empty one is dropped unless the game needs it, in which case the fight refuses it."""
         return [side for at, side in enumerate(self._sides) if side or at < self._game.fewest_sides]
 
     def refresh(self) -> None:
-        """Draw the sides, with the roster as it is now on disk. A sheet saved again replaces its older self."""
+        """Redraw the sides from the files on disk. A character that was saved again replaces its older version."""
         before, (self._roster, problems) = self._roster, everybody(self._game)
         newer = [(old, self._roster[label]) for label, old in before.items() if self._roster.get(label, old) != old]
         for side in self._sides:
@@ -67,7 +67,7 @@ class SidePicker:
         members = self._sides[at]
         chips = [
             self._panel._button(
-                f"{each.name}{' (as they were)' * bool(getattr(each, 'condition', None))}  ✕",
+                f"{each.name}{' (as they were)' if getattr(each, 'condition', None) else ''}  ✕",
                 partial(self._edit, members.pop, place),
                 "wb-chip",
                 tip="Take out",

@@ -5,7 +5,7 @@ from collections import defaultdict
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from workbench.core.code import source
+from workbench.core.code.walk import reachable
 from workbench.core.errors import quoted
 from workbench.core.game import Game
 from workbench.core.rulebook import Rulebook
@@ -99,7 +99,7 @@ def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
         *book.rests,
         *(tactic_class(book, at) for at in range(len(book.tactics))),
     ]
-    likeness = book.game, book.has_parts, *(each.__code__ for each in source.reachable(*roots))
+    likeness = book.game, book.has_parts, *(each.__code__ for each in reachable(*roots))
     with _starting:
         if likeness not in _waiting or _waiting[likeness].is_finished:
             _waiting[likeness] = Build(book)

@@ -31,4 +31,4 @@ def test_a_changed_default_is_listed_and_is_no_failure(capsys):
     wb.Fight(game.Rules(), hero, orc, seed=1, log="playtest-logs").finish()
     tiny(rules="reach: int = stated(2, 'Reach')")
     assert main(["check"]) == 0
-    assert "reach" in capsys.readouterr().out.partition("Today these differ:")[2]
+    assert "Reach is 2 instead of 1" in capsys.readouterr().out.partition("Today these differ:")[2]

@@ -1,1 +1,1 @@
-"""`workbench kit`: the play page as a static site, whose Python runs in the playtester's browser."""
+"""Builds the play page as a static site, whose Python runs in the playtester's browser."""

@@ -1,4 +1,4 @@
-"""From the command's words to a kit, and saying what went into it."""
+"""Builds a kit from the command's options, and reports what went into it."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ from workbench.workspace.kit.inside.recipe import Recipe, is_python
 from workbench.workspace.kit.runtime import runtime_files
 from workbench.workspace.kit.website import MANIFEST, earlier_files, site_files, write_site, zip_beside
 
-MOST_WORDS = 1_000  # characters in a question, a name or an address
+MOST_CHARACTERS = 1_000  # in a question, a name or an address
 
 
 def recipe_for(
@@ -27,7 +27,7 @@ def recipe_for(
     playtest: str = "",
     tonight: str = "",
 ) -> Recipe:
-    """`characters` are the saved ones to carry, by name; None is all of them."""
+    """Check the options and make a recipe. `characters` names the saved ones to include, and None means all."""
     game = match("game", game, game_names())
     shelf = character_shelf(game)
     sheets = shelf.files() if characters is None else [shelf.find("character", name) for name in characters]
@@ -35,11 +35,11 @@ def recipe_for(
         raise BadInput(f"House rules come in a .py file, not {house_rules}. In a notebook, %%writefile makes one.")
     return Recipe(
         game,
-        _named(find_variant(game, variant)) if variant else "",
-        _named(house_rules) if house_rules else "",
-        list(dict.fromkeys(map(_named, sheets))),
-        [_named(each) if is_python(each) else each for each in encounters],
-        {"playtest": _short("--playtest", playtest), "tonight": _short("--tonight", tonight)},
+        _relative_name(find_variant(game, variant)) if variant else "",
+        _relative_name(house_rules) if house_rules else "",
+        list(dict.fromkeys(map(_relative_name, sheets))),
+        [_relative_name(each) if is_python(each) else each for each in encounters],
+        {"playtest": _checked_length("--playtest", playtest), "tonight": _checked_length("--tonight", tonight)},
     )
 
 
@@ -51,24 +51,24 @@ def build(
     direct: bool = False,
     say: Callable[[str], object] = print,
 ) -> None:
-    folder, send_to = folder.resolve(), _short("--send-to", send_to)
+    folder, send_to = folder.resolve(), _checked_length("--send-to", send_to)
     earlier_files(folder)
     identity = kit_id(home(), folder / MANIFEST)
-    carried = bundle_files(recipe, home(), [home() / _named(each) for each in also])
-    files = site_files(recipe, carried, runtime_files(say, direct), send_to, identity)
+    bundle = bundle_files(recipe, home(), [home() / _relative_name(each) for each in also])
+    files = site_files(recipe, bundle, runtime_files(say, direct), send_to, identity)
     is_new_id = save_kit_id(home(), identity)
     write_site(folder, files)
     sizes = sum(map(len, files.values())) / 1e6, zip_beside(folder).stat().st_size / 1e6
     say(f"Wrote {shown(folder)}/ ({sizes[0]:.0f} MB) and {shown(zip_beside(folder))} ({sizes[1]:.0f} MB).")
-    say("\n".join(_what_went_in(recipe, carried, send_to)))
+    say("\n".join(_what_went_in(recipe, bundle, send_to)))
     if is_new_id:
         say(f"Keep the new {ID_FILE} with your game, in git too. By it, your later kits find this one's fights.")
 
 
-def _what_went_in(recipe: Recipe, carried: Bundle, send_to: str) -> Iterator[str]:
-    report = carried.report
-    own = [name.removeprefix("home/") for name in carried.game_files if name.startswith("home/")]
-    installed = [name.removeprefix("packages/") for name in carried.game_files if name.startswith("packages/")]
+def _what_went_in(recipe: Recipe, bundle: Bundle, send_to: str) -> Iterator[str]:
+    report = bundle.report
+    own = [name.removeprefix("home/") for name in bundle.game_files if name.startswith("home/")]
+    installed = [name.removeprefix("packages/") for name in bundle.game_files if name.startswith("packages/")]
     if installed and all(name.startswith("workbench/") for name in installed):
         installed = [f"{len(installed)} that came with the workbench"]
     lines = {
@@ -89,14 +89,14 @@ def _what_went_in(recipe: Recipe, carried: Bundle, send_to: str) -> Iterator[str
         yield f"Note: {doubt} If play needs a file that is not listed, add it with --also."
 
 
-def _named(path: str | Path) -> str:
+def _relative_name(path: str | Path) -> str:
     file = Path(os.path.normpath(locate(path)))
     if not file.is_file():
         raise BadInput(f"{path}: there is no such file.")
     return from_home(file, home())
 
 
-def _short(option: str, text: str) -> str:
-    if len(text) > MOST_WORDS:
-        raise BadInput(f"{option} is {len(text):,} characters long, and the limit is {MOST_WORDS:,}.")
+def _checked_length(option: str, text: str) -> str:
+    if len(text) > MOST_CHARACTERS:
+        raise BadInput(f"{option} is {len(text):,} characters long, and the limit is {MOST_CHARACTERS:,}.")
     return text.strip()

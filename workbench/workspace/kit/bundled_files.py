@@ -1,4 +1,4 @@
-"""The Python that a kit carries: the engine, the files that the designer's game reads, and the libraries."""
+"""Collects the Python that a kit carries: the engine, the files that the designer's game reads, and the libraries."""
 
 import io
 import tempfile
@@ -21,17 +21,17 @@ MOST_BYTES = 50_000_000  # of the designer's files
 
 class Bundle(NamedTuple):
     report: DryRunReport
-    files: dict[str, bytes]  # under home/, the workspace, or under packages/
-    game_files: list[str]  # those of them that are the game's or the designer's
+    files: dict[str, bytes]  # Each name starts with home/ (the workspace) or packages/.
+    game_files: list[str]  # the names of the game's and the designer's own files
 
 
 def bundle_files(recipe: Recipe, home: Path, also: Sequence[Path]) -> Bundle:
-    """It is tried by itself before it is given, and must play as it does at home."""
+    """Collect the files, and check that a copy of them alone plays the same fights as the workspace does."""
     report, packages = dry_run(recipe, home), packages_of(recipe.game)
     game_files = {_bundled_name(file, packages, home): file for file in (*map(Path, report.files), *also)}
     if sum(file.stat().st_size for file in game_files.values()) > MOST_BYTES:
         raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
-    files = {**dict(_engine(recipe.game)), **{name: file.read_bytes() for name, file in game_files.items()}}
+    files = {**dict(_engine_files(recipe.game)), **{name: file.read_bytes() for name, file in game_files.items()}}
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()
         (copy / "home").mkdir()
@@ -48,24 +48,24 @@ def bundle_files(recipe: Recipe, home: Path, also: Sequence[Path]) -> Bundle:
             ' workspace, or from the file that reads it: Path(__file__).parent / "..."'
         )
     if (again.version, again.stories) != (report.version, report.stories):
-        lacking = f" It asks for {', '.join(again.refused)}, which a kit does not carry." * bool(again.refused)
+        lacking = f" It asks for {', '.join(again.refused)}, which a kit does not carry." if again.refused else ""
         raise BadInput(f"The game would not be the same in a browser as it is here.{lacking}")
     return Bundle(report, files, sorted(game_files))
 
 
 def libraries(runtime: Mapping[str, bytes]) -> dict[str, bytes]:
-    """What is in the wheels, less their tests and any machine code that is not the browser's."""
+    """Unpack the wheels, leaving out their tests and any machine code that is not WebAssembly."""
     files = {}
     for name in (name for name in runtime if name.endswith(".whl")):
         with zipfile.ZipFile(io.BytesIO(runtime[name])) as wheel:
-            useless = ("/", ".pyi", ".c", *[".so"] * ("wasm32" not in name))
+            useless = ("/", ".pyi", ".c") if "wasm32" in name else ("/", ".pyi", ".c", ".so")
             for member in wheel.namelist():
                 if not member.endswith(useless) and "/tests/" not in member:
                     files[f"packages/{member}"] = wheel.read(member)
     return files
 
 
-def _engine(game: str) -> Iterator[tuple[str, bytes]]:
+def _engine_files(game: str) -> Iterator[tuple[str, bytes]]:
     for file in sorted(Path(PACKAGE).rglob("*")):
         name = file.relative_to(PACKAGE).as_posix()
         if file.suffix in (".py", ".html", ".css") and not name.startswith(NOT_ENGINE):

@@ -1,4 +1,4 @@
-"""Following a recipe in a Python of its own: first to see which files it reads, and then as a browser would."""
+"""Loads and plays a recipe in a subprocess, to find the files that it reads and to check that a browser could."""
 
 import hashlib
 import json
@@ -42,17 +42,21 @@ class DryRunReport(NamedTuple):
     characters: list[str]
     encounters: list[str]
     stories: str  # a hash of some seeded fights
-    files: list[str]  # all that was read, but for the libraries' and the engine's own
-    refused: list[str]  # the libraries that were asked for in vain
+    files: list[str]  # every file that was read, except the libraries' and the engine's
+    refused: list[str]  # the libraries whose import was blocked
 
 
 def dry_run(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> DryRunReport:
-    """Given a kit's `packages`, it has those and these `libraries` alone, no threads, and opens the page too."""
+    """Play the recipe in a subprocess, and report what happened.
+
+    Given a kit's `packages` folder and its `libraries`, the subprocess imitates a browser: it can import nothing else,
+    it has no threads, and it also opens the play page.
+    """
     path = os.pathsep.join(filter(None, [str(packages or ""), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as folder:
         answer = Path(folder, "report.json")
         asked = json.dumps([asdict(recipe), list(libraries), str(answer)]).encode()
-        words = [sys.executable, "-P", *["-B"] * bool(packages), "-m", __name__]
+        words = [sys.executable, "-P", *(["-B"] if packages else []), "-m", __name__]
         try:
             done = subprocess.run(
                 words,
@@ -73,7 +77,7 @@ def dry_run(recipe: Recipe, home: Path, packages: Path | None = None, libraries:
 
 
 class _ImportBlocker:
-    """An import finder that knows no library but the kit's."""
+    """An import finder that refuses every installed library that the kit does not carry."""
 
     def __init__(self, libraries: Sequence[str]) -> None:
         self._allowed = {*libraries, *sys.stdlib_module_names}
@@ -92,12 +96,13 @@ def _no_thread(self: threading.Thread) -> None:
 
 
 def _record_reads() -> set[str]:
+    """Return a set that an audit hook fills with the path of each file opened for reading."""
     read: set[str] = set()
 
     def hear(event: str, given: Any) -> None:
         if event == "open" and not isinstance(given[0], int) and not given[2] & (os.O_WRONLY | os.O_RDWR):
             frame: Any = sys._getframe()
-            while frame and frame.f_code is not Shelf.names.__code__:  # which opens every file to find one
+            while frame and frame.f_code is not Shelf.names.__code__:  # That method opens every file to find one.
                 frame = frame.f_back
             if not frame:
                 read.add(os.path.abspath(os.fsdecode(given[0])))  # noqa: PTH100 (Path's keeps "..")
@@ -154,7 +159,7 @@ def _is_game_file(packages: list[Path], name: str) -> bool:
 
 
 def packages_of(game: str) -> list[Path]:
-    """Where an installed game's files are, and the shipped ones'."""
+    """Return the package folders that may hold the game: the workbench's own, and that of an installed game."""
     packages = [Path(source.PACKAGE)]
     for point in entry_points(group=GROUP, name=game):
         if found := find_spec(point.module.partition(".")[0]):

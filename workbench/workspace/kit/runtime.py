@@ -1,4 +1,4 @@
-"""Fetching Pyodide, the widgets' script and the libraries: each file pinned by its hash, and kept for the next kit."""
+"""Fetches Pyodide, the widgets' script and the libraries. Each file is checked against its hash, and cached."""
 
 import hashlib
 import http.client
@@ -41,7 +41,8 @@ class Pin(NamedTuple):
 
     @property
     def addresses(self) -> list[str]:
-        return [each.format(**self._asdict()) for each in [PYODIDE_RELEASE] * (self.name == "pyodide") + [NPM_FILE]]
+        patterns = [PYODIDE_RELEASE, NPM_FILE] if self.name == "pyodide" else [NPM_FILE]
+        return [each.format(**self._asdict()) for each in patterns]
 
     def fits(self, data: bytes) -> bool:
         return hashlib.sha256(data).hexdigest() == self.sha256
@@ -57,23 +58,23 @@ def pins() -> list[Pin]:
 
 
 def runtime_files(say: Callable[[str], object], direct: bool = False) -> dict[str, bytes]:
-    """By their names. With `direct`, npm is not used even if it is here."""
+    """Return each pinned file by its name. With `direct`, npm is not used even if it is installed."""
     found = {pin: data for pin in pins() if (data := _cached(pin))}
     npm = None if direct else shutil.which("npm")
     scripts, wheels = ([pin for pin in pins() if pin not in found and pin.is_wheel == kind] for kind in (False, True))
     if scripts:
         say(f"Fetching Pyodide {'through npm' if npm else 'from its own release'}…")
     for pin, data in _through_npm(npm, scripts) if npm else map(_from_the_web, scripts):
-        found[pin] = _keep(pin, data)
+        found[pin] = _verify_and_cache(pin, data)
     if wheels:
         say("Fetching its libraries through pip…")
     for pin, data in _through_pip(wheels) if wheels else ():
-        found[pin] = _keep(pin, data)
+        found[pin] = _verify_and_cache(pin, data)
     return {PurePosixPath(pin.file).name: found[pin] for pin in pins()}
 
 
 def _cache_file(pin: Pin) -> Path | None:
-    """Beside the compiled code, and under the same setting."""
+    """Return where the file is cached, or None if WORKBENCH_CACHE turns caching off."""
     given = os.environ.get("WORKBENCH_CACHE", "").strip()
     usual = platformdirs.user_cache_path("playtest-workbench", appauthor=False)
     return None if given.lower() == "off" else usual / os.path.expanduser(given) / "kit" / pin.sha256  # noqa: PTH111
@@ -86,7 +87,7 @@ def _cached(pin: Pin) -> bytes | None:
     return None
 
 
-def _keep(pin: Pin, data: bytes) -> bytes:
+def _verify_and_cache(pin: Pin, data: bytes) -> bytes:
     if not pin.fits(data):
         raise BadInput(f"The {pin.file} that came is not that of {pin.name} {pin.version}: its hash differs.")
     with suppress(OSError):
@@ -111,7 +112,7 @@ def _through_pip(wanted: Sequence[Pin]) -> Iterator[tuple[Pin, bytes]]:
     with tempfile.TemporaryDirectory() as folder:
         names = [f"{pin.name}=={pin.version}" for pin in wanted]
         python = sys.executable
-        if not find_spec("pip"):  # as in an environment that uv made; Python itself brings one
+        if not find_spec("pip"):  # An environment that uv made has no pip, but a new venv does.
             _run("venv", [python, "-m", "venv", "with-pip"], folder)
             python = str(Path(folder, "with-pip", "Scripts" if os.name == "nt" else "bin", "python"))
         _run("pip", [python, "-m", "pip", "download", *options, *names], folder)
@@ -126,7 +127,7 @@ def _run(tool: str, words: list[str], folder: str) -> None:
     except (subprocess.TimeoutExpired, OSError) as cause:
         done, said = None, str(cause)
     if not done or done.returncode:
-        way_round = " To do without it, add --direct." * (tool == "npm")
+        way_round = " To do without it, add --direct." if tool == "npm" else ""
         raise BadInput(f"{tool} could not fetch the kit's runtime.{way_round} It said:\n{said}")
 
 

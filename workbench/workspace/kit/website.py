@@ -1,4 +1,4 @@
-"""A kit's files, and putting them in a folder and a zip."""
+"""Lays out a kit's files, and writes them to a folder and a zip."""
 
 import hashlib
 import io
@@ -21,14 +21,14 @@ FORMAT = 1
 MANIFEST = "kit.json"
 TEMPLATES = "workbench.workspace.kit"
 PAGE = Path(__file__).with_name("page")
-# Some hosts do not know .mjs for a script.
+# Some hosts do not serve .mjs as JavaScript.
 RENAMED = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "libembed-amd.js": "widgets.js"}
 
 
 def site_files(
     recipe: Recipe, bundle: Bundle, runtime: Mapping[str, bytes], send_to: str, kit_id: str
 ) -> dict[str, bytes]:
-    """All but the first page are in folders named for their content, so that no cache can mix two kits."""
+    """Return the site's files. Folders are named by a hash of their content, so that no cache can mix two kits."""
     fetched = {RENAMED.get(name, name): data for name, data in runtime.items() if not name.endswith(".whl")}
     fetched |= files_named_by(fetched["widgets.js"])
     parts = {
@@ -63,7 +63,7 @@ def zip_beside(folder: Path) -> Path:
 
 
 def earlier_files(folder: Path) -> list[Path]:
-    """Those of the kit that is there now. Anything else in the way is refused: nothing of the user's is replaced."""
+    """Return the files of the kit that is in the folder now. Raise if the folder or the zip is not a kit's."""
     if not folder.name or (folder.exists() and not folder.is_dir()):
         raise BadInput(f"{folder} cannot be the kit's folder. Name a new one.")
     if (archive := zip_beside(folder)).exists():
@@ -93,7 +93,7 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
+    """Zip the files reproducibly: the same files always give the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(files):

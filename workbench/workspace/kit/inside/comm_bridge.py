@@ -1,4 +1,4 @@
-"""Standing in for a kernel: ipywidgets' messages, to and from the page."""
+"""Passes ipywidgets' comm messages to and from the page, in place of a Jupyter kernel."""
 
 import sys
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from comm.base_comm import BaseComm
 
 
 class CommBridge:
-    """Make it before any widget. `wake` is called when the first message of a batch is waiting."""
+    """Queues outgoing messages. Make it before any widget. `wake` is called when the queue stops being empty."""
 
     def __init__(self, wake: Callable[[], object]) -> None:
         self._outgoing: list[dict[str, Any]] = []
@@ -27,7 +27,7 @@ class CommBridge:
         comm.create_comm = Comm
         _do_without_ipython()
 
-    def hear(self, message: dict[str, Any]) -> None:
+    def receive(self, message: dict[str, Any]) -> None:
         if target := comm.get_comm_manager().comms.get(message["comm"]):  # it may have closed since
             header, self._cause = {"date": datetime.fromtimestamp(message["time"] / 1000, UTC)}, message["id"]
             try:
@@ -35,13 +35,13 @@ class CommBridge:
             finally:
                 self._cause = None
 
-    def take(self) -> list[dict[str, Any]]:
+    def drain(self) -> list[dict[str, Any]]:
         taken, self._outgoing = self._outgoing, []
         return taken
 
 
 def _do_without_ipython() -> None:
-    """ipywidgets imports IPython, which takes seconds, only to learn that it is not running."""
+    """Stub out IPython. ipywidgets would spend seconds importing it, only to learn that it is not running."""
     names: dict[str, dict[str, Any]] = {
         "IPython": {"get_ipython": lambda: None},
         "IPython.core": {},

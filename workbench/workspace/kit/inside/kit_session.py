@@ -52,11 +52,11 @@ class KitSession:
         """Why the play page did not open, or an empty string."""
         return str(self._page.fault)
 
-    def hear(self, message: str) -> None:
-        self._bridge.hear(json.loads(message))
+    def receive(self, message: str) -> None:
+        self._bridge.receive(json.loads(message))
 
-    def take(self) -> str:
-        return json.dumps(self._bridge.take())
+    def drain(self) -> str:
+        return json.dumps(self._bridge.drain())
 
     # Storage
 

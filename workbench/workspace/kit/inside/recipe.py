@@ -1,4 +1,4 @@
-"""What a kit is of. The same recipe is followed on the designer's computer and in the browser."""
+"""Describes a kit's game, rules, characters and encounters, and loads them on the desktop and in the browser."""
 
 import re
 import sys
@@ -30,7 +30,7 @@ class Prepared(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    """Files are named from the workspace, with forward slashes. An encounter is words, or a file of Python."""
+    """A kit's options. Paths are relative to the workspace. An encounter is a description or a Python file's path."""
 
     game: str
     variant: str = ""
@@ -45,7 +45,7 @@ class Recipe:
         donor = _rules_in(modules[self.house_rules], self.game) if self.house_rules else None
         rules = donor or load_game(self.game).game.rules()
         if self.variant:
-            rules = self._varied(rules)
+            rules = self._with_variant(rules)
         roster = Roster(rules.game.roster)
         for file in self.characters:
             sheet = rules.game.character.load(file)
@@ -55,7 +55,9 @@ class Recipe:
             roster[next((label for label in labels if label not in roster), labels[-1])] = sheet
         encounters: dict[str, Any] = {}
         for given in self.encounters:
-            for name, sides in (_encounters_in(modules[given]) if given in modules else _read(given, roster)).items():
+            for name, sides in (
+                _encounters_in(modules[given]) if given in modules else _parse_encounter(given, roster)
+            ).items():
                 with about_file(f"The encounter {quoted(name)}"):
                     if name in encounters:
                         raise BadInput("another has the same name.")
@@ -63,7 +65,7 @@ class Recipe:
                 encounters[name] = sides
         return Prepared(rules, roster, encounters)
 
-    def _varied(self, rules: Rules) -> Rules:
+    def _with_variant(self, rules: Rules) -> Rules:
         if plain(rules) != plain(rules.game.defaults):
             raise BadInput(f"Both {self.house_rules} and the variant change the rules' values. Keep them in one.")
         varied = type(rules).load(self.variant, rules)
@@ -77,7 +79,7 @@ def is_python(given: str) -> bool:
 
 
 def for_replay(house_rules: str | None, encounters: list[str]) -> tuple[Rules | None, list[Adventure]]:
-    """The Python that a kit's logs name and cannot hold, from the files that the kit was made with."""
+    """Load the house rules and adventures that a kit's logs refer to, from the files that the kit was made with."""
     modules = {file: _run(file) for file in dict.fromkeys(filter(None, (house_rules, *encounters)))}
     prepared = [each for file in encounters for each in _encounters_in(modules[file]).values()]
     rules = _rules_in(modules[house_rules], None) if house_rules else None
@@ -112,11 +114,11 @@ def _encounters_in(module: ModuleType) -> dict[str, Any]:
     return found
 
 
-def _read(words: str, roster: Roster) -> dict[str, Any]:
+def _parse_encounter(words: str, roster: Roster) -> dict[str, Any]:
     name, _, sides = words.partition(":") if ":" in words else ("", "", words)
     try:
         read = [
-            [sheet for each in side.split(",") for sheet in _some(each.strip(), roster)]
+            [sheet for each in side.split(",") for sheet in _parse_fighters(each.strip(), roster)]
             for side in re.split(r"\s+(?:v|[vV][sS]|versus)\.?\s+", sides)
         ]
     except BadInput as cause:
@@ -124,7 +126,7 @@ def _read(words: str, roster: Roster) -> dict[str, Any]:
     return {name.strip() or sides.strip(): read}
 
 
-def _some(words: str, roster: Roster) -> list[Any]:
+def _parse_fighters(words: str, roster: Roster) -> list[Any]:
     counted = re.fullmatch(r"([1-9]\d{0,8})\s*(?:[x×*]\s+|×|\s)(.+)", words)
     if not counted or folded(words) in map(folded, roster):
         return [roster[words]]

@@ -1,4 +1,4 @@
-// The kit's large files, with progress. They are kept as they come, so that going offline fetches nothing twice.
+// Downloads the kit's large files and reports progress. It caches them, so that the service worker need not fetch them again.
 const ROOT = new URL("..", import.meta.url).href;
 
 export async function fetched(kit, folder, name, onBytes) {
@@ -12,7 +12,7 @@ export async function fetched(kit, folder, name, onBytes) {
     chunks.push(read.value);
     onBytes(read.value.length);
   }
-  const isScript = name.endsWith(".js"); // whose line endings a host may change
+  const isScript = name.endsWith(".js"); // A host may change a script's line endings, and so its size.
   const type = isScript ? "text/javascript" : name.endsWith(".wasm") ? "application/wasm" : "application/zip";
   const blob = new Blob(chunks, { type });
   if (!isScript && blob.size !== kit.sizes[path]) throw Error(`${path} did not arrive whole.`);

@@ -1,14 +1,14 @@
-// Dice by tapping. The keys only spell into the stepper's own boxes, and the engine reads that like anything typed.
+// Draws a keypad for entering dice. It only types into the stepper's own inputs, which the engine parses as usual.
 const DIGITS = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0", "-", " "];
 const SHOWN = { "-": "−", " ": "␣" };
 const SPOKEN = { "-": "minus", "+": "plus", " ": "space" };
 
 const keysOf = (box) => JSON.parse(box.closest(".wb-field").querySelector("[data-keys]")?.dataset.keys ?? "{}");
-// In brackets, so that the first face of a handful is never taken for its total.
+// Faces are written in brackets, so that the first of several is never mistaken for their total.
 const facesIn = (box) => (box.value.match(/^\[(.*)\]$/)?.[1] ?? "").split(" ").filter(Boolean);
 const bracketed = (faces) => (faces.length ? `[${faces.join(" ")}]` : "");
 
-/** Which die is wanted after these faces; past the last once the roll is whole. */
+/** Returns the index of the next die to enter after these faces, or dice.length once the roll is complete. */
 function dieAfter(dice, faces) {
   let [at, explosions, wasRerolled] = [0, 0, false];
   for (const face of faces) {
@@ -26,7 +26,7 @@ export function offerKeys(page) {
   let active, asked, drawn, wantsTotal = false;
   const boxes = () => [...page.querySelectorAll(".wb-rolls .wb-dice input")];
 
-  function spell(text, isWhole) {
+  function type(text, isWhole) {
     active.value = text;
     active.dispatchEvent(new Event("input", { bubbles: true }));
     if (isWhole) moveOn();
@@ -44,19 +44,19 @@ export function offerKeys(page) {
   function rubOut() {
     if (!active.value) active = boxes()[boxes().indexOf(active) - 1] ?? active;
     const faces = facesIn(active);
-    spell(faces.length ? bracketed(faces.slice(0, -1)) : keysOf(active).cards ? "" : active.value.slice(0, -1));
+    type(faces.length ? bracketed(faces.slice(0, -1)) : keysOf(active).cards ? "" : active.value.slice(0, -1));
   }
 
   function layout({ dice, cards }) {
-    if (cards) return { kind: "cards", words: cards, tap: (card) => spell(card, true), hint: "Tap the card drawn" };
+    if (cards) return { kind: "cards", words: cards, tap: (card) => type(card, true), hint: "Tap the card drawn" };
     if (wantsTotal || !dice.length) {
-      const tap = (digit) => spell((facesIn(active).length ? "" : active.value) + digit);
+      const tap = (digit) => type((facesIn(active).length ? "" : active.value) + digit);
       return { kind: "digits", words: DIGITS, tap, hint: "Tap in the number" };
     }
     const at = dieAfter(dice, facesIn(active));
     const tap = (face) => {
       const faces = [...(dieAfter(dice, facesIn(active)) < dice.length ? facesIn(active) : []), face];
-      spell(bracketed(faces), dieAfter(dice, faces) === dice.length);
+      type(bracketed(faces), dieAfter(dice, faces) === dice.length);
     };
     const which = dice.length > 1 ? `Tap die ${at + 1} of ${dice.length}` : "Tap what the die shows";
     return { kind: "faces", words: (dice[at] ?? dice[0]).faces, tap, hint: dice[at] ? which : "All in" };
@@ -76,7 +76,7 @@ export function offerKeys(page) {
     const hasKeys = Boolean(keys.dice ?? keys.cards);
     for (const box of all) {
       box.classList.toggle("tapping", hasKeys && box === active);
-      box.inputMode = hasKeys ? "none" : "text"; // or a phone's keyboard would cover the keys
+      box.inputMode = hasKeys ? "none" : "text"; // Otherwise a phone's keyboard would cover the keys
     }
     if (!pad) return;
     if (!hasKeys) return pad.firstChild && pad.replaceChildren();

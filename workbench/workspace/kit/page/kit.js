@@ -29,7 +29,7 @@ function failed(words) {
 const total = Object.values(kit.sizes).reduce((sum, size) => sum + size);
 let arrived = 0;
 
-function progress(words, share) {
+function showProgress(words, share) {
   $("#doing").textContent = words;
   $("#progress div").ariaValueNow = Math.round(share * 100);
   $("#progress i").style.width = `${share * 100}%`;
@@ -38,7 +38,7 @@ function progress(words, share) {
 function onBytes(bytes) {
   arrived += bytes;
   if (!document.body.classList.contains("starting"))
-    progress(`Fetching the rules… ${Math.round(arrived / 1e6)} of ${Math.round(total / 1e6)} MB`, (0.3 * arrived) / total);
+    showProgress(`Fetching the rules… ${Math.round(arrived / 1e6)} of ${Math.round(total / 1e6)} MB`, (0.3 * arrived) / total);
 }
 
 const clearOldCopies = (ownsFormatOne) => deleteOldCopies(kit, ownsFormatOne).catch(console.warn);
@@ -92,7 +92,7 @@ const widgets = fetched(kit, "runtime", "widgets.js", onBytes).then((script) => 
 const drawKeys = offerKeys($("#page"));
 
 let drawing = widgets;
-const inTurn = (draw) => (drawing = drawing.then(async () => draw(await widgets)).catch((error) => failed(error.message)));
+const enqueue = (draw) => (drawing = drawing.then(async () => draw(await widgets)).catch((error) => failed(error.message)));
 
 const HANDLERS = {
   fetched: ({ bytes }) => onBytes(bytes),
@@ -107,16 +107,16 @@ const HANDLERS = {
     $("#missing").hidden = !all;
     if (ownsFormatOne) clearOldCopies(true);
   },
-  doing({ words, share }) {
+  progress({ words, share }) {
     document.body.classList.add("starting");
-    progress(words, share);
+    showProgress(words, share);
   },
-  told({ messages, logs, storingFault }) {
+  flushed({ messages, logs, storingFault }) {
     showStatus(JSON.parse(logs), storingFault);
-    inTurn((panels) => panels.hear(JSON.parse(messages)).then(drawKeys).then(() => setTimeout(bringIntoView)));
+    enqueue((panels) => panels.receive(JSON.parse(messages)).then(drawKeys).then(() => setTimeout(bringIntoView)));
   },
   ready: ({ page, version }) =>
-    inTurn(async (panels) => {
+    enqueue(async (panels) => {
       await panels.show(page, $("#page"));
       document.body.classList.remove("loading");
       if (version !== kit.version) warn("version", "Tell the designer:", `these rules are version ${version} here, not ${kit.version}.`);

@@ -5,9 +5,9 @@ import { Store } from "./store.js";
 const HOME = "/kit/home";
 let session, store, queue = Promise.resolve();
 
-const doing = (words, share) => postMessage({ kind: "doing", words, share });
+const postProgress = (words, share) => postMessage({ kind: "progress", words, share });
 
-function inTurn(work) {
+function enqueue(work) {
   queue = queue.then(work).catch((error) => {
     console.error(error);
     postMessage({ kind: "failed", words: String(error?.message ?? error).trim().split("\n").pop() });
@@ -21,7 +21,7 @@ async function python(kit) {
     get("runtime", "libraries.zip"),
     get("game", "game.zip"),
   ]);
-  doing("Starting Python…", 0.3);
+  postProgress("Starting Python…", 0.3);
   // Pyodide gets the files that were already downloaded, and any other fetch fails.
   const held = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
   globalThis.fetch = async (url) => {
@@ -35,7 +35,7 @@ async function python(kit) {
     lockFileContents: { info: kit.python, packages: {} },
     env: { HOME },
   });
-  doing("Unpacking the dice…", 0.5);
+  postProgress("Unpacking the dice…", 0.5);
   pyodide.runPython("import os, site, sys; del sys.path[0]; os.symlink(site.getsitepackages()[0], '/kit/packages')");
   for (const zip of zips) {
     const data = new Uint8Array(await zip.arrayBuffer());
@@ -60,11 +60,11 @@ function watchForEndlessLoops(pyodide, [signal, seconds]) {
 
 async function start({ kit, fromFrame }) {
   const pyodide = await python(kit);
-  doing("Reading the rules…", 0.6);
+  postProgress("Reading the rules…", 0.6);
   const inside = pyodide.pyimport("workbench.workspace.kit.inside.kit_session");
   watchForEndlessLoops(pyodide, inside.heartbeat());
   store = new Store(kit);
-  session = inside.KitSession(JSON.stringify(kit.recipe), () => inTurn(tell));
+  session = inside.KitSession(JSON.stringify(kit.recipe), () => enqueue(flush));
   try {
     try {
       session.load();
@@ -72,13 +72,13 @@ async function start({ kit, fromFrame }) {
       await catchUp();
       await findOtherKitsFiles(fromFrame);
     }
-    doing("Setting the table…", 0.8);
+    postProgress("Setting the table…", 0.8);
     const page = session.open();
-    await tell();
+    await flush();
     postMessage({ kind: "ready", page, version: session.version });
   } finally {
-    await tell();
-    if (tellClaimable().unasked) postMessage({ kind: "unclaimed", files: session.unclaimed(false) });
+    await flush();
+    if (postClaimCounts().unasked) postMessage({ kind: "unclaimed", files: session.unclaimed(false) });
   }
 }
 
@@ -87,7 +87,7 @@ async function findOtherKitsFiles(fromFrame) {
   session.offer([...stored.filter(({ source }) => source !== "own"), ...fromFrame]);
 }
 
-function tellClaimable() {
+function postClaimCounts() {
   const counts = session.claim_counts();
   postMessage({ kind: "claimable", counts });
   return JSON.parse(counts);
@@ -108,8 +108,8 @@ async function catchUp() {
 }
 
 /** Stores the changed files, and then passes on what the widgets said. */
-async function tell() {
-  const messages = session.take();
+async function flush() {
+  const messages = session.drain();
   const changes = session.changes().toJs();
   if (changes.length && hasRead) {
     try {
@@ -120,16 +120,16 @@ async function tell() {
       storingFault = error?.name ?? "refused";
     }
   }
-  postMessage({ kind: "told", messages, logs: session.counts(), storingFault });
+  postMessage({ kind: "flushed", messages, logs: session.counts(), storingFault });
 }
 
 const HANDLERS = {
-  widget: ({ message }) => session.hear(message),
+  widget: ({ message }) => session.receive(message),
   sync: () => null,
   unclaimed: () => postMessage({ kind: "unclaimed", files: session.unclaimed(true) }),
   claim({ yes, no }) {
     session.claim(JSON.stringify([yes, no]));
-    tellClaimable();
+    postClaimCounts();
   },
   confirm() {
     session.confirm_download();
@@ -147,7 +147,7 @@ async function handle(request) {
   if (!session) return;
   await catchUp();
   HANDLERS[request.kind](request);
-  await tell();
+  await flush();
 }
 
-onmessage = ({ data }) => inTurn(() => handle(data).finally(() => postMessage({ kind: "answered" })));
+onmessage = ({ data }) => enqueue(() => handle(data).finally(() => postMessage({ kind: "answered" })));

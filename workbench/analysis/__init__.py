@@ -1,1 +1,1 @@
-"""The questions people ask of rules and of logs, with their charts and reports."""
+"""Analyses of rules and of logs, with their charts and reports."""

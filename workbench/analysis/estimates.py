@@ -1,4 +1,4 @@
-"""Sampled figures with their intervals."""
+"""Estimates shares, means and differences from samples, each with a 95% confidence interval."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ class Estimate(float):
 
     @property
     def text(self) -> str:
-        """The figure and its interval in words."""
+        """Return the value and its interval as text."""
         if not self.n:
             return "unknown, since it applied in no fight"
         value, low, high = (figure(each, self.unit) for each in (self, self.low, self.high))
@@ -47,14 +47,16 @@ class Estimate(float):
 
     @property
     def is_detectable(self) -> bool:
-        """For a difference: whether its interval leaves out 0."""
+        """Return whether the interval of a difference excludes 0."""
         return self.low > 0 or self.high < 0
 
     def cells(self, name: str) -> dict[str, float]:
+        """Return the columns of a table's row, with the value under `name`."""
         return {name: float(self), "low": self.low, "high": self.high, "fights": self.n}
 
 
 def figure(value: float, unit: Unit) -> str:
+    """Format a number as a percentage, as signed percentage points, or to two decimals."""
     if unit == "share":
         edge = min(value, 1 - value)
         if 0 < edge < 0.00005:
@@ -64,11 +66,12 @@ def figure(value: float, unit: Unit) -> str:
 
 
 def counted(count: int, thing: str) -> str:
+    """Return a count with its noun, such as "1 fight" or "2,000 fights"."""
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def _z(tests: int) -> float:
-    """Bonferroni: all of so many intervals hold together 95 times in 100."""
+    """Return the normal quantile at which `tests` intervals all hold together 95% of the time (Bonferroni)."""
     return NormalDist().inv_cdf(1 - RISK / 2 / max(1, tests))
 
 
@@ -82,7 +85,7 @@ def t_quantile(n: int, tests: int = 1) -> float:
 
 
 def share(count: float, n: float, tests: int = 1) -> Estimate:
-    """Wilson's interval, with the exact bound where only a few fights fall on one side."""
+    """Estimate a proportion by Wilson's interval, widened to the exact one when few results fall on one side."""
     z, p = _z(tests), count / n
     middle = (p + z * z / (2 * n)) / (1 + z * z / n)
     reach = z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n)) / (1 + z * z / n)
@@ -96,7 +99,7 @@ def share(count: float, n: float, tests: int = 1) -> Estimate:
 
 
 def could_happen(count: int, n: int, chance: Estimate) -> bool:
-    """Whether so many of `n` is within the likeliest 95% of results, for some chance in this interval."""
+    """Return whether `count` successes in `n` are plausible, at 95%, for some chance within the interval."""
     from scipy.special import bdtr, bdtrc
 
     so_many = bdtrc(count - 1, n, chance.high) if count else 1
@@ -173,7 +176,7 @@ def pooled(found: Sequence[Estimate]) -> Estimate:
 
 
 def difference(ours: Estimate, theirs: Estimate, tests: int = 1) -> Estimate:
-    """Of two figures that cannot be paired. Its interval holds however they are related."""
+    """Subtract two estimates that cannot be paired. The interval holds however they are correlated."""
     ours, theirs, unit = among(ours, tests), among(theirs, tests), ours.unit
     low, high = ours.low - theirs.high, ours.high - theirs.low
     return Estimate(ours - theirs, low, high, min(ours.n, theirs.n), "points" if unit == "share" else "number")
@@ -186,7 +189,7 @@ def mean_of(values: Sequence[float] | Any, floor: float = 0, ceiling: float = ma
 
 
 def among(estimate: Estimate, tests: int) -> Estimate:
-    """A share or a mean, with its interval widened to hold together with those of so many in all."""
+    """Widen the interval of a share or a mean so that `tests` such intervals all hold together."""
     if tests == 1 or estimate.n < 2:
         return estimate
     if estimate.unit == "share":
@@ -198,7 +201,7 @@ def among(estimate: Estimate, tests: int) -> Estimate:
 
 
 def level_with(name: str, found: Mapping[str, Estimate]) -> list[str]:
-    """This name, and every other whose interval overlaps its own."""
+    """Return this name, followed by every other name whose interval overlaps its interval."""
     ours = found[name]
     return [
         name,

@@ -1,4 +1,4 @@
-"""Each fighter's figures as a table and a chart, whether the fights were simulated or played."""
+"""Shows each fighter's statistics as a table and a chart, whether the fights were simulated or played."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -21,11 +21,11 @@ MOST_CHARTED = 6
 
 
 class Counted(NamedTuple):
-    """One fighter, over the fights that they were in."""
+    """One fighter's totals over the fights that they were in."""
 
     about: dict[str, Any]  # "fighter" and "side", and whatever else tells them apart
     fights: int
-    sums: Mapping[Key, Sequence[float]]  # and sums of squares
+    sums: Mapping[Key, Sequence[float]]  # each figure's sum and sum of squares
     known: Collection[str] | None = None  # the tracked values that they have, if not everybody has the same
 
     def has(self, key: Key) -> bool:
@@ -41,7 +41,7 @@ class Counted(NamedTuple):
 
 
 class Columns:
-    """The figures that some fighters have between them, by name."""
+    """Maps the name of each figure that any of these fighters has to its key."""
 
     def __init__(self, fighters: Sequence[Counted], always: Iterable[Key] = ()) -> None:
         found = {key for each in fighters for key, sums in each.sums.items() if sums[1] and label(key)} | {*always}
@@ -50,7 +50,7 @@ class Columns:
         self.loose_units = sorted({key[2] for key in found if key[0] == UNATTRIBUTED})
         found |= {(sort, "", unit) for sort in (DEALT, TAKEN) for unit in self.units}
         self.has_turns = any(each.sums.get((OWN, "", keys.TURNS), [0])[0] for each in fighters)
-        # None is for a figure that there is no one answer to.
+        # A name maps to None if it is ambiguous, as "dealt" is when damage comes in several units.
         self.keys: dict[str, Key | None] = {}
         for key in sorted(found, key=lambda key: (key[0], IN_ORDER.index(key[2]) if key[0] == OWN else 0, repr(key))):
             if key[0] > OWN and "dealt" not in self.keys:
@@ -66,7 +66,7 @@ class Columns:
         self.keys.setdefault("taken", None)
 
     def find(self, name: str) -> Key | None:
-        """None if nobody has such a figure."""
+        """Return the key of the figure with this name, or None if nobody has such a figure."""
         if folded(name) in ("dealt", "taken") and self.keys[folded(name)] is None and self.damage_note:
             raise BadInput(self.damage_note)
         if folded(name) == keys.TURNS:
@@ -83,10 +83,10 @@ class Columns:
         examples = f"as in “dealt {self.units[-1]}”" if units else ""
         loose = "Damage told with no target is “unattributed”, since there is no knowing who dealt it and who took it."
         mixed = f"Damage comes in {listed(units)}, which are kept apart, {examples}."
-        return " ".join([mixed] * (len(units) > 1) + [loose] * bool(self.loose_units))
+        return " ".join(filter(None, [mixed if len(units) > 1 else "", loose if self.loose_units else ""]))
 
     def wide(self, fighters: Sequence[Counted], sorts: Iterable[int] = (OWN, *DAMAGE, VALUE, STATE)) -> pd.DataFrame:
-        """A row for each fighter."""
+        """Return a table with a row for each fighter and a column for each figure of these sorts."""
         shown = {_column(name, key): key for name, key in self.keys.items() if (key or [DEALT])[0] in sorts}
         rows = [
             {
@@ -115,9 +115,9 @@ class Figures(Result):
             for name, key in columns.keys.items()
             if key and each.has(key) and (key[0] not in (EVENT, OPTION) or (key in each.sums and each.sums[key][0]))
         ]
-        untold = "No damage was told." * (not columns.units and not columns.loose_units)
+        untold = "No damage was told." if not columns.units and not columns.loose_units else ""
         own_order = "Nobody was given a turn by table.turns(), so turns are the rounds begun standing."
-        notes = [columns.damage_note, untold, own_order * (not columns.has_turns), note]
+        notes = [columns.damage_note, untold, "" if columns.has_turns else own_order, note]
         super().__init__(sentence, pd.DataFrame(rows), self._chart, " ".join(filter(None, notes)))
 
     @property
@@ -133,7 +133,7 @@ class Figures(Result):
         return self.fighters.dropna(axis="columns", how="all")
 
     def _chart(self, figure: Any) -> None:
-        """Of the first matchup, if there are several."""
+        """Draw the figures of the first matchup."""
         settings = [
             [value for name, value in each.about.items() if name not in ("fighter", "side")] for each in self._counted
         ]
@@ -156,7 +156,7 @@ class Figures(Result):
 
 
 def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
-    """Of one side, as a clause."""
+    """Return a clause that says which member of one side goes down most often."""
     down = {each.about["fighter"]: each.figure((OWN, "", keys.DOWN)) for each in fighters if each.fights}
     if not any(down.values()):
         return f"{listed(down, 4)} never {'go' if len(down) > 1 else 'goes'} down"
@@ -164,5 +164,5 @@ def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
     if len(down) == 1:
         return f"{most} goes down in {down[most].text} of {of}"
     level = estimates.level_with(most, down)[1:]
-    rivals = f", though it is too close to tell from {listed(level, 3)}" * bool(level)
+    rivals = f", though it is too close to tell from {listed(level, 3)}" if level else ""
     return f"{most} goes down more than any ally, in {down[most].text} of {of}{rivals}"

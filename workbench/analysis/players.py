@@ -1,4 +1,4 @@
-"""Who played: a simulated figure is as much the tactics' as the rules'."""
+"""Describes which tactics played, since a simulated figure depends on the tactics as much as on the rules."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -13,12 +13,12 @@ Seat = tuple[str, str, bool]  # a character, their tactic, and whether it was le
 
 
 def played_by(lineups: Iterable[Lineup]) -> str:
-    """Such as "Played by a learner (Adept) and the script “steady” (Agent).", over all these matchups."""
+    """Return a line such as "Played by a learner (Adept) and the script “steady” (Agent)." for these lineups."""
     return _line("Played by", (seat for lineup in lineups for seat in _seats(lineup)))
 
 
 def chosen_by(lineup: Lineup, seats: Collection[int]) -> str:
-    """The same for one attack, in which only some had a choice to make."""
+    """Return a line like `played_by`'s for one attack, in which only the fighters at `seats` had a choice."""
     return _line("Choices made by", (each for at, each in enumerate(_seats(lineup)) if at in seats))
 
 
@@ -52,5 +52,5 @@ def _line(lead: str, seats: Iterable[Seat]) -> str:
         if is_learned
     ]
     if scripts := [f"“{name}”{whose(name, False)}" for name, is_learned in users if not is_learned]:
-        parts = [*parts[:MOST_TACTICS], f"the script{'s' * (len(scripts) > 1)} {listed(scripts, MOST_TACTICS)}"]
+        parts = [*parts[:MOST_TACTICS], f"the script{'s' if len(scripts) > 1 else ''} {listed(scripts, MOST_TACTICS)}"]
     return f"{lead} {listed(parts, MOST_TACTICS + 1)}." if parts else ""

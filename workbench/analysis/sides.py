@@ -1,4 +1,4 @@
-"""A side's name in a sentence. Logs keep the shorter `side_name`, by which their matchups are grouped."""
+"""Names sides in sentences. Logs use the shorter `side_name`, by which their matchups are grouped."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def is_party(side: Members) -> bool:
+    """Return whether a side has more than one kind of character."""
     return len(_counts(side)) > 1
 
 
@@ -21,7 +22,7 @@ def head_counts(side: Members | Sequence[str]) -> list[str]:
 
 
 def roll_call(side: Members | Sequence[str]) -> str:
-    """Such as "Ogre, Archer and 3 × Goblin"."""
+    """List a side's members, as in "Ogre, Archer and 3 × Goblin"."""
     parts, counts = head_counts(side), list(_counts(side).values())
     if len(parts) > MOST_NAMED:
         parts[MOST_NAMED - 1 :] = [f"{sum(counts[MOST_NAMED - 1 :])} more"]
@@ -33,7 +34,7 @@ def _counts(side: Members | Sequence[str]) -> Counter[str]:
 
 
 def as_one(side: Members) -> str:
-    """A name that takes a singular verb, and stays whole in a list."""
+    """Name a side so that it takes a singular verb and reads as one item in a list."""
     return f"the side of {roll_call(side)}" if is_party(side) else roll_call(side)
 
 
@@ -42,12 +43,12 @@ def by_place(number: int) -> str:
 
 
 def opening(text: str) -> str:
-    """For the start of a sentence. A name keeps its own spelling."""
+    """Capitalise a phrase for the start of a sentence, unless it begins with someone's name."""
     return text[0].upper() + text[1:] if text.startswith(("the ", "side ")) else text
 
 
 def outcome_of_side(lineup: Lineup, side: int) -> str:
-    """Such as "Guard wins", or "Burglar and Lookout win"."""
+    """Name the outcome in which a side wins, such as "Guard wins" or "Burglar and Lookout win"."""
     if lineup.adventure:
         return "The party is beaten" if side else "The party comes through"
     if not is_party(members := lineup.sides[side]):
@@ -61,7 +62,7 @@ def fights_of(lineup: Lineup, count: int) -> str:
 
 
 def winners(lineup: Lineup, sides: Sequence[int]) -> str:
-    """The subject and verb for one side, or for several that tie."""
+    """Return a sentence's subject and verb for one winning side, or for several that tie."""
     if len(sides) == 1:
         return outcome_of_side(lineup, sides[0])
     has_party = any(is_party(lineup.sides[side]) for side in sides)

@@ -1,4 +1,4 @@
-"""What an analysis may make of a value that a game told. A game can tell anything under any name."""
+"""Converts the values in a game's events to the types that analyses need. Each converter gives None if it cannot."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from workbench.core.figures.keys import as_amount as as_amount
 
 
 def as_flag(value: Any) -> bool | None:
-    """Yes for True or a count, and no for False or 0. Text, a fraction or less than 0 could mean either."""
+    """Read True or a positive count as yes, and False or 0 as no. Anything else is ambiguous and gives None."""
     return None if as_amount(value) is None or value < 0 or value % 1 else bool(value)
 
 

@@ -1,4 +1,4 @@
-"""The players' words for what programs call by a key. They are for sentences and charts; tables keep the keys."""
+"""Turns identifiers into the words that players use, for sentences and charts. Tables keep the identifiers."""
 
 import re
 import textwrap
@@ -12,7 +12,7 @@ FIGURES = {"down": "{} goes down", "out": "{} ends out", "left": "{} leaves"}
 
 
 def spoken(name: str) -> str:
-    """Such as "speed up AP" for speed_up_ap."""
+    """Turn an identifier into words, such as "speed up AP" for speed_up_ap."""
     return " ".join(
         label_for(word) if label_for(word)[1:].isupper() else word for word in name.replace("_", " ").split()
     )
@@ -30,18 +30,18 @@ def value_words(value: Any) -> str:
 
 
 def setting_words(name: str, value: Any) -> str:
-    """Such as "attack cost 3" or "damage types ‘one’". `name` is in words already."""
+    """Describe a setting, such as "attack cost 3" or "damage types ‘one’". `name` is in words already."""
     is_word = isinstance(value, str) and not re.match(r"-?\d*d[\dF%]|-?\d", value)
     return f"{name} ‘{value_words(value)}’" if is_word else f"{name} {value_words(value)}"
 
 
 def rule_words(name: str, value: Any) -> str:
-    """A rule as it is set. A switch that is on speaks for itself, as "margin adds damage" does."""
+    """Describe a rule and its value. A switch that is on needs only its name, such as "margin adds damage"."""
     return spoken(name) if value is True else setting_words(spoken(name), value)
 
 
 def label_words(label: str) -> str:
-    """The label of some rules, which logs keep as "damage_types=one, weapons edited"."""
+    """Turn a label of rules, which logs keep as "damage_types=one, weapons edited", into words."""
 
     def part(text: str) -> str:
         if found := re.fullmatch(r"([a-z]\w*)=(.+)", text):
@@ -52,7 +52,7 @@ def label_words(label: str) -> str:
 
 
 def measure_words(name: str) -> str:
-    """Such as "slots left" for slots_left, and "Wizard goes down" for Wizard.down."""
+    """Turn a measure's name into words, such as "slots left" for slots_left or "Wizard goes down" for Wizard.down."""
     if not (found := re.fullmatch(r"(.+)\.([^\W\d].*)", name)):
         return spoken(name)
     who, figure = found[1], spoken(found[2])

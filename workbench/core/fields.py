@@ -21,7 +21,7 @@ MOST_STEPS = 1_000
 
 @dataclass(frozen=True)
 class About:
-    """What a declaration says beyond the type and the default."""
+    """Holds what a declaration says beyond the type and the default."""
 
     meaning: str = ""
     standing: Standing | None = None
@@ -55,7 +55,7 @@ class Declared:
 
     @property
     def row(self) -> Any:
-        """For a table, the class of its rows; otherwise None."""
+        """Return the class of a table's rows, or None if the field is not a table."""
         inner = get_args(self.kind)[0] if get_origin(self.kind) is tuple else None
         return inner if isinstance(inner, type) and issubclass(inner, BaseModel) else None
 
@@ -158,14 +158,14 @@ def level(
     It runs from `low` to `high`, by default 0 to 10, and starts at 0. With `steps`, such as (4, 6, 8, 10, 12), it takes
     only those values and starts at the first. `ladder` has a word for each value, from the lowest.
     """
-    if steps := _checked_steps(meaning, steps):
-        if low not in (None, steps[0]) or high not in (None, steps[-1]):
+    if values := _checked_steps(meaning, steps):
+        if low not in (None, values[0]) or high not in (None, values[-1]):
             raise BadInput(f"The steps of {quoted(meaning)} already give its range, so leave out low and high.")
-        if isinstance(default, int) and default not in steps:
+        if isinstance(default, int) and default not in values:
             raise BadInput(f"The default of {quoted(meaning)} is {default}, which is not one of its steps.")
-        default, low, high = steps[0] if default is ... else default, steps[0], steps[-1]
+        default, low, high = values[0] if default is ... else default, values[0], values[-1]
     low, high = 0 if low is None else low, 10 if high is None else high
-    about = About(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True, steps=steps)
+    about = About(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True, steps=values)
     return _declare(0 if default is ... else default, about)
 
 
@@ -198,7 +198,7 @@ def entry(
 
 
 def cell_text(value: Any) -> Any:
-    """A field's value the way a designer would type it."""
+    """Return a field's value as a designer would type it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -1,4 +1,4 @@
-"""Everything a game hands to the workbench."""
+"""Defines `Game`, which gathers everything that a game gives the workbench, and finds games by name."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -40,7 +40,7 @@ defined: dict[str, "Game"] = {}  # the latest game of each name that this Python
 
 
 class Roster(dict[str, Any]):
-    """Characters by name, in any letter case."""
+    """Maps names to characters, ignoring letter case."""
 
     def __missing__(self, name: str) -> Any:
         return self[match("character", name, self)]
@@ -118,7 +118,7 @@ class Game:
     spends: str = ""
 
     def __post_init__(self) -> None:
-        if not self.tactics:  # its round writes out each wish
+        if not self.tactics:  # the game's round suggests every choice itself
             self.tactics = [type("Steady", (Tactic,), {"__module__": self.rules.__module__})]
         if whole_number("fewest_sides", self.fewest_sides, 1, 2) == 1 and not self.decides_outcome:
             raise BadInput(f"The game {self.name} allows a single side, so it needs an outcome(rules, table).")
@@ -127,7 +127,7 @@ class Game:
             match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
         self.rules.game = self.character.game = defined[self.name] = self
         hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
-        if self.comes_along is not _everyone_comes:  # or it would be part of every game's version
+        if self.comes_along is not _everyone_comes:  # listing the default would change every game's version
             hooks["comes_along"] = self.comes_along
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
         settings = {name: value for name, value in given.items() if value}
@@ -139,7 +139,7 @@ class Game:
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
-        source.remember(*code.roots, *code.everything)
+        code.remember()
 
     @property
     def decides_outcome(self) -> bool:
@@ -147,7 +147,7 @@ class Game:
 
     @property
     def functions(self) -> dict[str, FunctionType]:
-        """The rule functions that a house rule may replace."""
+        """Return the rule functions that a house rule may replace, by name."""
         return game_code_of(self.rules).functions
 
     @cached_property
@@ -156,7 +156,7 @@ class Game:
 
     @cached_property
     def roster(self) -> Roster:
-        """The ready characters."""
+        """Return the characters that come with the game."""
         if isinstance(self.characters, Path):
             sheets = [self.character.load(file) for file in sorted(self.characters.glob("*.toml"))]
         else:  # made before the game was, and so before their default tactic was known
@@ -168,7 +168,7 @@ class Game:
 
     @cached_property
     def glossary(self) -> dict[str, Ruling]:
-        """The meaning and standing of every rule, whether or not it can be set."""
+        """Return the meaning and standing of every rule, whether or not it can be set."""
         settable = [
             Ruling(name=name, meaning=each.about.meaning, standing=each.about.standing or "filled")
             for name, each in fields_of(self.rules).items()
@@ -186,13 +186,13 @@ def own_rules(kind: type[Rules]) -> list[str]:
 
 
 def standing_of(rules: Rules, name: str) -> str:
-    """A rule's standing, or "changed" once it is off its default: the new value is nobody's but the user's."""
+    """Return a rule's standing, or "changed" if its value differs from the game's default."""
     is_changed = vars(rules).get(name) != vars(rules.game.defaults).get(name)
     return "changed" if is_changed else rules.game.glossary[name].standing
 
 
 def everybody(game: Game) -> tuple[Roster, list[str]]:
-    """The ready characters and the user's saved ones, by what a list calls them; and any that will not load."""
+    """Return the game's characters and the user's saved ones by label, and a message for each file that fails."""
     sheets, problems = saved_characters(game.character)
     everyone = Roster(game.roster)
     for file, sheet in sheets.items():
@@ -202,7 +202,7 @@ def everybody(game: Game) -> tuple[Roster, list[str]]:
 
 
 def load_game(name: str) -> ModuleType:
-    """A game's module. One from the workspace is read afresh each time, so that edits to it take effect."""
+    """Return a game's module. One from the workspace is read afresh each time, so that edits to it take effect."""
     module = game_module(name := match("game", name, game_names()))
     found = getattr(module, "game", None)
     if not isinstance(found, Game) or found.name != name:
@@ -211,7 +211,7 @@ def load_game(name: str) -> ModuleType:
 
 
 def find_game(name: str) -> Game:
-    """The game that a file names. The name only picks among games that are already here."""
+    """Return the game that a file names. The name only selects among known games, and is never imported as a path."""
     if name in defined and name not in game_names():
         return defined[name]
     found: Game = load_game(name).game

@@ -1,6 +1,6 @@
-"""Any field of a fighter or a scene as a whole number. `part` picks one thing in it: a condition, a counter, a word.
+"""Reads any field of a fighter or a scene as a whole number. `part` picks one thing in it, such as a condition.
 
-The compiler translates the same readers, picking by the declared type where `read` picks by the value's.
+The compiler translates the same readers. It picks one by the declared type, where `read` picks by the value's type.
 """
 
 from collections.abc import Callable
@@ -20,7 +20,7 @@ NOT_READ = ("name", "side", "seat", "left", "how_left", "tactic")
 
 
 def is_read(name: str) -> bool:
-    """A field that starts with an underscore is the game's secret."""
+    """Return whether a learner may see this field. One that starts with an underscore is private to the game."""
     return name not in NOT_READ and not name.startswith("_")
 
 
@@ -38,7 +38,7 @@ def reader_for(cls: type) -> Callable[[Any, str], int] | None:
 
 
 def parts_of(value: Any) -> list[str]:
-    """The parts that are worth reading in this value."""
+    """Return the parts of this value that are worth reading."""
     reader = reader_for(value.__class__)
     if reader is is_named:
         return [value.name] if isinstance(value.name, str) else []

@@ -1,6 +1,6 @@
-"""A learned tactic at work: what it notices is summed into hidden units, and those give each option a score.
+"""The forward pass of a learned tactic: features are summed into hidden units, which give each option a score.
 
-All of it is whole numbers, so it plays alike on every machine; and all of it compiles.
+All arithmetic is on whole numbers, so that it plays alike on every machine, and all of it compiles.
 """
 
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from workbench.core.dice.stream import draw_at
 from workbench.learning.senses import Sense, of_fighter, of_table, other_than, row_of
 
 UNITS = 32
-ONE = 128  # as a weight. A score of ONE * ONE more is e times as likely to be explored.
+ONE = 128  # the fixed-point scale. An option whose score is ONE * ONE higher is e times as likely to be explored.
 # Four units share a whole number, so that one addition adds four weights.
 LANES, BITS = 4, 15
 WORDS, HALF, MASK = UNITS // LANES, 1 << (BITS - 1), (1 << BITS) - 1
@@ -23,7 +23,7 @@ UNKNOWN = -(2**62)
 
 @dataclass(eq=False)
 class Diary:
-    """Decisions as flat lists of numbers, to learn from."""
+    """Records a player's decisions as flat lists of numbers, for training."""
 
     decisions: list[int] = field(default_factory=list)  # the table's key, side, rows, options, and the one taken
     rows: list[int] = field(default_factory=list)
@@ -33,6 +33,8 @@ class Diary:
 
 @dataclass(frozen=True, eq=False)
 class Player:
+    """A learned tactic's features and weights, in the form that is played."""
+
     name: str
     options: list[tuple[str, str]]  # topic and name. Each has a head, a row if offered and a row if wished.
     table: list[Sense]
@@ -43,7 +45,7 @@ class Player:
     candidate: list[Sense]
     weights: list[int]  # WORDS to a row
     heads: list[int]
-    whims: list[int]  # one of which is added to each score, by lot; none for a player who does not explore
+    whims: list[int]  # noise, of which a random entry is added to each score; empty if the player does not explore
     keeps_diary: bool
     reads_faces: bool
 
@@ -53,7 +55,7 @@ def place_of(player: Player, topic: str, name: str) -> int:
 
 
 def best_named(table: Any, player: Player, me: Any, topic: str, names: list[str], wish: int) -> int:
-    """The place among `names` of the one to take. An option that it never met in training is left to the script."""
+    """Return the index in `names` of the option to take. If the script's was never met in training, it stands."""
     places = [place_of(player, topic, name) for name in names]
     known = [place for place in places if place >= 0]
     if places[wish] < 0 or len(known) < 2:
@@ -72,7 +74,7 @@ def best_named(table: Any, player: Player, me: Any, topic: str, names: list[str]
 
 
 def best_fighters(table: Any, player: Player, me: Any, place: int, favourites: Any, candidates: Any) -> list[Any]:
-    """All that score highest, for the table to draw among."""
+    """Return all the candidates that score highest, for the table to draw among."""
     rows_before = len(table._diary.rows)
     sums = _situation(table, player, me, [place])
     scores = [0 for _ in candidates]
@@ -88,6 +90,7 @@ def best_fighters(table: Any, player: Player, me: Any, place: int, favourites: A
 
 
 def _situation(table: Any, player: Player, me: Any, offered: list[int]) -> list[int]:
+    """Sum the weights of every feature of the present position."""
     sums = [MIDDLE for _ in range(WORDS)]
     _take_in(table, player, sums, offered, False)
     _take_in(table, player, sums, [row_of(sense, of_table(table, me, sense)) for sense in player.table], False)
@@ -107,6 +110,7 @@ def _about(table: Any, me: Any, fighter: Any, is_favourite: bool, senses: list[S
 
 
 def _take_in(table: Any, player: Player, sums: list[int], rows: list[int], is_of_option: bool) -> None:
+    """Add these rows of weights to `sums`, and record them if the player is being trained."""
     weights = player.weights
     for row in rows:
         start = row * WORDS
@@ -119,6 +123,7 @@ def _take_in(table: Any, player: Player, sums: list[int], rows: list[int], is_of
 
 
 def _units(sums: list[int]) -> list[int]:
+    """Unpack the sums into hidden units, with negative ones set to 0 (ReLU)."""
     return [max(0, (sums[unit >> 2] >> BITS * (unit & 3) & MASK) - HALF) for unit in range(UNITS)]
 
 
@@ -137,6 +142,7 @@ def _score(table: Any, player: Player, units: list[int], place: int, is_wished: 
 
 
 def _close(table: Any, player: Player, me: Any, rows_before: int, options: int, taken: int) -> None:
+    """Record the end of a decision, if the player is being trained."""
     if player.keeps_diary:
         diary = table._diary
         for number in (table._key, me.side, len(diary.rows) - rows_before, options, taken):

@@ -1,4 +1,4 @@
-"""What a player notices at the table: the fighters, the scene, and the action so far. Never the dice to come."""
+"""Defines the features that a learner sees: the fighters, the scene and the action so far, but never future dice."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,9 +18,9 @@ OF_TABLES = SCENE, PART, ROUND, SIDE, ALLIES, ENEMIES = "scene", "part", "round"
 
 
 class Sense(NamedTuple):
-    """One number that is noticed, and the rows of weights that its values call up.
+    """One input feature, and the rows of weights that its values select.
 
-    `row` is for an absent value. The `count` after it are for `low` and each `step` up, the ends taking all beyond.
+    `row` is for an absent value. The next `count` rows are for `low` and each `step` above it, clamped at both ends.
     """
 
     role: str
@@ -36,7 +36,7 @@ class Sense(NamedTuple):
 
 @dataclass(eq=False)
 class Memory:
-    """The action so far, which is all that has happened since the table last paused."""
+    """Holds what has happened in the present action, which is everything since the table last paused."""
 
     latest: int = NOBODY  # the seats of the last two fighters that it concerned
     earlier: int = NOBODY
@@ -45,7 +45,7 @@ class Memory:
     has_faces: bool = False
     card: int = ABSENT
     choices: list[tuple[str, str]] = field(default_factory=list)
-    lots: int = 0  # drawn this round by a player who explores
+    lots: int = 0  # how many random numbers an exploring player has drawn this round
 
 
 def forget(memory: Memory) -> None:
@@ -58,6 +58,7 @@ def forget(memory: Memory) -> None:
 
 
 def concerns(memory: Memory, who: Any) -> None:
+    """Record that the present action involves this fighter."""
     if who.seat != memory.latest:
         memory.earlier, memory.latest = memory.latest, who.seat
 
@@ -81,6 +82,7 @@ def note_choice(memory: Memory, topic: str, option: str) -> None:
 
 
 def other_than(table: Any, me: Any) -> Any:
+    """Return the other fighter in the present action, or failing that the first standing enemy."""
     memory = table._memory
     seat = memory.earlier if memory.latest == me.seat else memory.latest
     if seat != NOBODY:
@@ -128,6 +130,7 @@ def of_table(table: Any, me: Any, sense: Sense) -> int:
 
 
 def row_of(sense: Sense, value: int) -> int:
+    """Return the row of weights that this value of a feature selects."""
     if value == ABSENT:
         return sense.row
     steps = value - sense.low if sense.step == 1 else (value - sense.low) // sense.step

@@ -1,5 +1,6 @@
-"""What any table becomes when someone has a learned tactic: it remembers the action so far, and lets such a tactic
-revise what the script suggests. Other fights never meet this class, and so pay nothing for it.
+"""A table mixin that remembers the present action and lets a learned tactic overrule the script's choices.
+
+It is mixed in only when someone has a learned tactic, so other fights pay nothing for it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -97,7 +98,7 @@ class WatchedTable(Table[Any]):
 
 
 class Watch:
-    """A rulebook's learned tactics. Each table that is made for that rulebook is handed to this."""
+    """Holds a rulebook's learned tactics, and attaches them to each table that is made for that rulebook."""
 
     table_class: Any = WatchedTable
 

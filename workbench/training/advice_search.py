@@ -1,7 +1,7 @@
-"""Boiling a learned tactic down to a few if-then lines.
+"""Summarises a learned tactic as a few if-then rules.
 
-Lines are proposed where the learner most disagrees with the lines so far, and kept only if they gain in play. Each is
-one hidden unit of a tactic with the learner's own senses, so advice is played by the same code as what it came from.
+Rules are proposed where the learner most disagrees with the rules so far, and kept only if they gain in play. Each is
+one hidden unit of a network with the learner's features, so advice is played by the same code as the learner.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,24 +17,29 @@ from workbench.training.experience import Decisions, joined
 from workbench.training.training_run import TESTS_FROM, TrainingRun, played
 
 MOST_LINES, MOST_CONDITIONS = 8, 3
-WORTH_A_CONDITION = 1.08  # times the promise without it
+WORTH_A_CONDITION = 1.08  # the factor by which one more condition must improve a rule
 STRONGEST_DISLIKE = -7.0  # as the log of a chance
 STUDIED = 30_000  # decisions
-HEAT, FINAL, MOST_FAILURES = 9, 3, 2  # lines that are tried briefly, and then at length
+HEAT, FINAL = 9, 3  # how many proposed rules are tested briefly, and how many of those at length
+MOST_FAILURES = 2
 
 
 class Condition(NamedTuple):
+    """Holds when a feature falls in one of these steps."""
+
     sense: Sense
     steps: frozenset[int]  # counted from 1, as 0 is for an absent value
 
 
 class AdviceRule(NamedTuple):
+    """Says to take an option when all the conditions hold."""
+
     option: int
     conditions: frozenset[Condition]
 
 
 def as_numbers(tactic: LearnedTactic, lines: Sequence[AdviceRule]) -> tuple[Any, Any]:
-    """Weights and heads by which the first line that fits is followed, and otherwise the script."""
+    """Return weights and heads that follow the first rule that fits, and otherwise the script."""
     weights, heads = np.zeros((len(tactic.weights), UNITS), np.int64), np.zeros((len(tactic.options), HEAD), np.int64)
     heads[:, IF_WISHED] = ONE * ONE
     for unit, line in enumerate(reversed(lines)):
@@ -47,7 +52,7 @@ def as_numbers(tactic: LearnedTactic, lines: Sequence[AdviceRule]) -> tuple[Any,
 def advice_for(
     tactic: LearnedTactic, run: TrainingRun, side: int, fights: int, advance: Callable[[int], None]
 ) -> list[AdviceRule]:
-    """It plays up to `fights`, at the course's practice."""
+    """Choose rules greedily, testing them in at most `fights` fights on the training run's practice runner."""
     brief, first = max(10, fights // (MOST_LINES + MOST_FAILURES) // (HEAT + 4 * FINAL + 5)), TESTS_FROM + 10**6
 
     def experiences(lines: Sequence[AdviceRule], start: int, count: int) -> Iterator[Any]:
@@ -84,7 +89,7 @@ def advice_for(
 
 
 def _proposals(tactic: LearnedTactic, made: Decisions) -> list[AdviceRule]:
-    """The most promising first, but every option's best before any option's second."""
+    """Propose rules, the most promising first. An option's later proposals are discounted, for variety."""
     if not len(made.first):
         return []
     weights, heads = (np.array(each, np.float32) for each in (tactic.weights, tactic.heads))
@@ -106,7 +111,7 @@ def _proposals(tactic: LearnedTactic, made: Decisions) -> list[AdviceRule]:
         columns = {
             each: steps[mine, at] for at, each in enumerate(single) if name == ANYONE or each.role != senses.CANDIDATE
         }
-        # Caution gives narrower lines, and a sure learner may be sure of what matters little.
+        # Weigh the losses in three ways, since weighing them more gives narrower rules.
         ways = [promise[mine] * np.where(promise[mine] < 0, caution, 1) for caution in (1, 3, 0.4)]
         for rank, (worth, conditions) in enumerate(_narrowed(each, columns, name == ANYONE) for each in ways):
             if worth > 0:
@@ -115,7 +120,7 @@ def _proposals(tactic: LearnedTactic, made: Decisions) -> list[AdviceRule]:
 
 
 def _narrowed(promise: Any, columns: dict[Sense, Any], is_of_fighters: bool) -> tuple[float, frozenset[Condition]]:
-    """The conditions under which the promise adds up to most, by a small beam search."""
+    """Find by a small beam search the conditions under which the sum of `promise` is greatest."""
     best: tuple[float, frozenset[Condition]] = (0 if is_of_fighters else promise.sum(), frozenset())
     beam: list[tuple[float, frozenset[Condition], Any]] = [(0, frozenset(), np.arange(len(promise)))]
     for depth in range(MOST_CONDITIONS):
@@ -138,7 +143,7 @@ def _narrowed(promise: Any, columns: dict[Sense, Any], is_of_fighters: bool) -> 
 
 
 def _describable_sets(sense: Sense) -> list[frozenset[int]]:
-    """At most, at least, exactly, odd and even."""
+    """Return the sets of steps that are easy to say: at most, at least, exactly, odd and even."""
     every = range(1, 1 + sense.count)
     ways = [*(every[:at] for at in every[:-1]), *(every[at:] for at in every[:-1])]
     if sense.step == 1 and 3 <= sense.count <= 12:

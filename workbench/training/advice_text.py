@@ -1,4 +1,4 @@
-"""Lines of advice in the game's own words: its topics, options and fields, and its characters' names."""
+"""Writes rules of advice in the game's own words: its topics, options and fields, and its characters' names."""
 
 import re
 
@@ -31,10 +31,14 @@ def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
     is_either_or = (sense.low, sense.step, sense.count) == (0, 1, 2)
     if sense.role == senses.TABLE:
         if sense.what == senses.CHOSEN:
-            choice = f"“{sense.part}” has {'not ' * (not is_so and is_either_or)}just been chosen for {sense.name}"
+            choice = (
+                f"“{sense.part}” has {'not ' if not is_so and is_either_or else ''}just been chosen for {sense.name}"
+            )
             return choice if is_either_or else f"{choice} {amount} times"
         if sense.what in (senses.FACE, senses.FACE_UP):
-            return f"the number of dice showing {sense.at}{' or more' * (sense.what == senses.FACE_UP)} is {amount}"
+            return (
+                f"the number of dice showing {sense.at}{' or more' if sense.what == senses.FACE_UP else ''} is {amount}"
+            )
         rolls = survey.roll_names[topic, sense.at]
         subjects = {
             senses.ROLL: f"the {min(rolls) if len(rolls) == 1 else senses.ROLLS[sense.at]} roll",
@@ -51,7 +55,7 @@ def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
     who, whose = {senses.ME: ("you are", "your"), senses.OTHER: (f"{other} is", f"{other}'s")}.get(
         sense.role, ("who is", "whose")
     )
-    is_or_not = f"{who}{' not' * (not is_so)}"
+    is_or_not = f"{who}{' not' if not is_so else ''}"
     if sense.what != senses.VALUE:
         return {
             senses.AHEAD: f"{who} {'before' if is_so else 'after'} you in the order",
@@ -63,12 +67,12 @@ def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
         return f"{who} {' or '.join(names)}"
     reader = survey.readers.get(sense.name)
     if reader in (fields.is_word, fields.is_named):
-        return f"{whose} {_words(sense.name)} is{' not' * (not is_so)} {sense.part}"
+        return f"{whose} {_words(sense.name)} is{' not' if not is_so else ''} {sense.part}"
     if reader is fields.turns and (values == [0] or (values[0] == sense.step and sense.count in steps)):
         return f"{is_or_not} {sense.part}"
     if sense.name in survey.flags:
         return f"{whose} “{_words(sense.name)}” is {'on' if is_so else 'off'}"
-    return f"{whose} {_field(sense)}{' count' * (reader is fields.holds and not sense.part)} is {amount}"
+    return f"{whose} {_field(sense)}{' count' if reader is fields.holds and not sense.part else ''} is {amount}"
 
 
 def _amount(sense: Sense, steps: list[int], values: list[int]) -> str:
@@ -88,11 +92,11 @@ def _words(name: str) -> str:
 
 
 def _field(sense: Sense) -> str:
-    return _words(sense.name) + f" ({sense.part})" * (sense.part not in ("", fields.HUNDREDTHS))
+    return _words(sense.name) + (f" ({sense.part})" if sense.part not in ("", fields.HUNDREDTHS) else "")
 
 
 def _characters(condition: Condition, survey: FeatureSurvey) -> list[str]:
-    """Who meets it, if it goes by something that never changes for a character, and so only tells them apart."""
+    """Return the characters who meet a condition, if its feature is constant for each and so only identifies them."""
     sense, seen = condition.sense, dict[str, int]()
     for name, value in zip(survey.characters[sense.role], survey.values(sense).tolist(), strict=True):
         if seen.setdefault(re.sub(r" \d+$", "", name), value) != value:

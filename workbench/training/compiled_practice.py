@@ -1,7 +1,7 @@
-"""Practice in compiled code, whose weights and diary lie outside its block so that neither is packed again.
+"""Plays training fights in compiled code. Weights and recorded decisions are separate arrays, so nothing is repacked.
 
-These fights are not compared with plain Python's, since they only teach. Every figure that is reported comes from a
-`Runner`, whose fights are.
+These fights are not checked against plain Python, since they are used only for training. Every reported figure comes
+from a `Runner`, whose fights are checked.
 """
 
 import copy
@@ -25,7 +25,7 @@ _threads = threading.local()
 
 
 class _PackedWithArrays:
-    """A packed table, in which some lists are these arrays."""
+    """Wraps a packed table so that some of its lists point at the given arrays."""
 
     def __init__(self, packed: Packed, arrays_at: list[tuple[Any, Any]]) -> None:
         self._packed, self._arrays_at = packed, arrays_at
@@ -56,7 +56,7 @@ class CompiledPractice:
         self._kernel.checked = np.ones_like(kernel.checked)
 
     def play(self, task: PracticeJob) -> Experience:
-        """On any thread: the fights up to the first that is handed back."""
+        """Play a job's fights up to the first that compiled code cannot finish. It is safe on any thread."""
         if not hasattr(_threads, "diary"):
             _threads.diary = np.empty((4, LIST_HEAD + DIARY_CELLS), np.int64)
         diary, fights = _threads.diary, self._fights
@@ -68,7 +68,7 @@ class CompiledPractice:
         return experience_of(fights, task.aim, batch, *(each[LIST_HEAD : LIST_HEAD + each[0]] for each in diary))
 
     def finished(self, task: PracticeJob, begun: Experience) -> list[Experience]:
-        """What `play` began, and the rest, with plain Python playing each fight that is handed back."""
+        """Complete a job that `play` began, using plain Python for each fight that compiled code cannot finish."""
         experiences, first, end = [begun], task.first + len(begun.results), task.first + task.count
         while first < end:
             heard: list[Any] = []

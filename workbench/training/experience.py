@@ -1,4 +1,4 @@
-"""Some fights of practice: how each came out, and the learner's decisions in them as arrays."""
+"""Holds the results of a batch of training fights, and the learner's decisions in them, as arrays."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from workbench.learning.player import ONE
 
 
 class Experience(NamedTuple):
-    results: Any  # by fight and side: what that side is after, the more the better
+    results: Any  # the reward, by fight and side
     decisions: Any  # these four are a Diary's lists, but with the fight's place in `results` for the table's key
     rows: Any
     options: Any
@@ -26,7 +26,7 @@ def joined(experiences: Sequence[Experience]) -> Experience:
 
 
 class Decisions:
-    """A session taken apart. Each decision has a run of options, of which `owner` says whose it is."""
+    """Indexes a batch's decisions. Their options are stored end to end, and `owner` maps each to its decision."""
 
     def __init__(self, experience: Experience, rows: int) -> None:
         self.fight, self.side, row_counts, counts, taken = experience.decisions.T
@@ -39,12 +39,13 @@ class Decisions:
         self.runs = ones(np.arange(len(self.owner)), counts, len(self.owner))  # sums each decision's options
 
     def log_chances(self, scores: Any) -> Any:
+        """Return the log of the softmax of the scores, within each decision."""
         scores = scores - np.maximum.reduceat(scores, self.first)[self.owner]
         return scores - np.log(self.runs @ np.exp(scores))[self.owner]
 
 
 def ones(columns: Any, counts: Any, width: int) -> Any:
-    """A sparse matrix with so many ones in each row, in these columns."""
+    """Return a sparse matrix whose row i has `counts[i]` ones, in the next that many of `columns`."""
     from scipy.sparse import csr_array
 
     ends = np.concatenate([[0], np.cumsum(counts)])

@@ -1,4 +1,4 @@
-"""Finding out what there is to notice and to choose in a matchup, by playing it loosely and seeing what varies."""
+"""Chooses a learner's features and options, by playing a matchup half at random and seeing what varies."""
 
 import dataclasses
 import math
@@ -18,14 +18,14 @@ from workbench.learning.watched_table import Watch, WatchedTable
 
 ENOUGH_DECISIONS, FEWEST_FIGHTS, MOST_FIGHTS = 3_000, 60, 1_500
 SAMPLED = 800  # decisions that are all looked at
-MOST_STEPS = 32  # that one number is told apart in
+MOST_STEPS = 32  # bins for one feature
 MOST_SENSES = 60  # for each role
 MOST_OPTIONS = 200
 Noticed = dict[Sense, int]
 
 
 class _SurveyTable(WatchedTable):
-    """Whoever is to learn follows the script some of the time, and otherwise chooses at random."""
+    """A table at which the learner follows the script some of the time, and otherwise chooses at random."""
 
     _survey: "FeatureSurvey"
 
@@ -55,13 +55,14 @@ class _SurveyTable(WatchedTable):
         return list(favourites if self._random_draw() is None else candidates)
 
     def _random_draw(self) -> int | None:
+        """Return a random number to choose by, or None to follow the script. Its rate differs between fights."""
         self._memory.lots += 1
         lot = draw_at(self._key, (self.round + 1 << 40) + self._memory.lots)
         return lot >> 8 if lot % 8 <= self._key % 8 else None
 
 
 class FeatureSurvey(Watch):
-    """It stands in for a rulebook's own watch. `hidden` names fields and topics that the learner must not see."""
+    """Replaces a rulebook's table extension while it surveys. `hidden` names fields and topics to leave out."""
 
     table_class = _SurveyTable
 
@@ -91,7 +92,7 @@ class FeatureSurvey(Watch):
             self.fights += 1
 
     def notice(self, table: Any, me: Any, topic: str, names: list[str]) -> bool:
-        """Gives whether this decision is a sample: fewer and fewer are, as they take time to go through."""
+        """Count a decision, and return whether its features were sampled. Sampling is slow, so it grows rarer."""
         self.topics.append(topic)
         self.offered.update((topic, name) for name in names)
         if draw_at(0, len(self.topics)) % len(self.topics) > SAMPLED:
@@ -136,10 +137,10 @@ class FeatureSurvey(Watch):
         return tuple(sorted((each for each in self.offered if each in commonest), key=lambda at: topics.index(at[0])))
 
     def senses(self) -> tuple[Sense, ...]:
-        """Those that vary, and that tell something which no earlier one does."""
+        """Return the features that vary and that no earlier feature determines."""
         kept, row = [], 2 * len(self.options())
         for role in senses.ROLES:
-            # Nothing is told by a sense that the topic settles.
+            # A feature that the topic determines adds no information.
             told = [np.unique(self.characters[TABLE], return_inverse=True)[1]] if role == TABLE else []
             for sense in dict.fromkeys(sense for sample in self.samples[role] for sense in sample):
                 is_of_faces = sense.what in (senses.FACE, senses.FACE_UP)
@@ -158,7 +159,7 @@ class FeatureSurvey(Watch):
         return tuple(kept)
 
     def noticed(self, kept: Sequence[Sense]) -> float:
-        """About how many of these a decision takes in."""
+        """Estimate how many of these features are read for one decision."""
         return sum(len(self.samples[sense.role]) for sense in kept) / max(1, len(self.samples[TABLE]))
 
     def values(self, sense: Sense) -> Any:
@@ -176,7 +177,7 @@ class FeatureSurvey(Watch):
 
 
 def _stepped(sense: Sense, values: Any) -> tuple[Sense, Any]:
-    """The sense with steps that cover these values, and each value's step."""
+    """Choose a feature's bins to cover these values, and return it with the bin of each value."""
     there = values[values != ABSENT] if (values != ABSENT).any() else np.zeros(1, int)
     low, high, step = int(there.min()), int(there.max()), max(1, int(np.gcd.reduce(there - there.min())))
     if (high - low) // step >= MOST_STEPS:
@@ -189,6 +190,7 @@ def _stepped(sense: Sense, values: Any) -> tuple[Sense, Any]:
 
 
 def _determines(known: Any, steps: Any) -> bool:
+    """Return whether each value of `known` always goes with the same value of `steps`."""
     by_known = np.zeros(known.max() + 1, int)
     by_known[known] = steps
     return bool((by_known[known] == steps).all())

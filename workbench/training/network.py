@@ -1,7 +1,7 @@
-"""A learned tactic's weights as fractions, and one step of improving them: an actor and a critic, with Adam.
+"""Holds a tactic's weights as floats and improves them by proximal policy optimisation (PPO), with Adam.
 
-The critic has hidden units of its own, which foresee how the fight will end. Each decision is pushed toward or away
-from by how much better than foreseen things then went. Only the actor is kept.
+The critic has hidden units of its own and predicts a fight's result. Each decision is made more or less likely by its
+advantage, which is how much better than predicted things then went. Only the actor is kept.
 """
 
 import copy
@@ -14,10 +14,10 @@ from workbench.learning.senses import Sense
 from workbench.training.experience import Decisions, Experience, ones
 
 RATE = 0.015
-ENTROPY_BONUS = 0.01  # the worth of keeping options open, where results have a spread of 1
-GAE_LAMBDA = 0.75  # the share of the next decision's surprise that is put down to this one
-CLIP = 0.2  # how far a chance may move on the word of one session
-HEAD_START = 1.0  # of the script's wish
+ENTROPY_BONUS = 0.01  # the reward for exploring, where results have a standard deviation of 1
+GAE_LAMBDA = 0.75  # the share of the next decision's advantage that is credited to this one
+CLIP = 0.2  # the most that one batch may change the chance of an option, as a ratio
+HEAD_START = 1.0  # the initial bonus for the option that the script suggests
 CRITICS = 64
 RAMPS = 4
 LARGEST = 16.0  # weight
@@ -26,7 +26,7 @@ FORBIDDEN = -10_000.0
 
 class Network:
     def __init__(self, options: int, senses: tuple[Sense, ...], noticed: float, seed: int) -> None:
-        """`noticed` is how many rows a decision calls up."""
+        """Start from random weights. `noticed` is how many rows of weights one decision selects."""
         random, self._basis = np.random.default_rng(seed), _basis(options, senses)
         self.rows = self._basis.shape[0]
         parameters = random.normal(0, 1.5 / np.sqrt(noticed), (self._basis.shape[1], UNITS + CRITICS))
@@ -37,27 +37,27 @@ class Network:
         self._means, self._squares = ([np.zeros_like(each) for each in self._values] for _ in range(2))
         self._steps, self._middle, self._scale = 0, 0.0, 0.0
         self._gather = self._basis.T.tocsr()
-        np.empty(30_000_000, np.uint8)  # once glibc has freed a block this large, it keeps ours from step to step
+        np.empty(30_000_000, np.uint8)  # Freeing this raises glibc's mmap threshold, so later arrays are reused.
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
 
     def forbid(self, option: int, is_of_fighters: bool) -> None:
-        """Among fighters, what is forbidden is anyone but the script's pick."""
+        """Stop an option from being taken. For a choice among fighters, forbid anyone but the script's pick."""
         self._values[1][option, IF_WISHED if is_of_fighters else BIAS] = -FORBIDDEN if is_of_fighters else FORBIDDEN
 
     def soften(self, share: float) -> None:
-        """Make it less sure of itself, with the same favourites, so that it explores again."""
+        """Scale the scores down, which keeps their order but makes the player explore again."""
         self._values[1] *= share
 
     def numbers(self) -> tuple[Any, Any]:
-        """The weights and heads of the tactic as it stands."""
+        """Return the present weights and heads as the whole numbers that a tactic stores."""
         weights = np.clip(self._basis @ self._values[0][:, :UNITS], -LARGEST, LARGEST) * ONE
         heads = self._values[1] * np.array([ONE] * UNITS + [ONE * ONE] * (HEAD - UNITS), np.float32)
         return np.rint(weights).astype(np.int64), np.rint(heads).astype(np.int64)
 
     def learn(self, experience: Experience, left: float, passes: int) -> None:
-        """`left` is the share of the training that is still to come."""
+        """Take `passes` gradient steps on a batch. `left` is the share of the training that is still to come."""
         if not len(experience.decisions):
             return
         made = Decisions(experience, self.rows)
@@ -100,7 +100,7 @@ class Network:
         push = np.where((moved - 1) * np.sign(advantage) > CLIP, 0, moved * advantage)
         to_scores = -chances * (push[made.owner] + entropy_bonus * (logs - (made.runs @ (chances * logs))[made.owner]))
         to_scores[made.taken] += push
-        is_open = (logs > FORBIDDEN / 2).astype(np.float32)  # and so never to be given up on
+        is_open = (logs > FORBIDDEN / 2).astype(np.float32)  # not forbidden, and so still explored
         to_scores += entropy_bonus * (is_open / (made.runs @ is_open)[made.owner] - chances)
 
         to_heads = np.empty_like(heads)
@@ -129,7 +129,7 @@ class Network:
 
 
 def _advantages(made: Decisions, predicted: Any, results: Any) -> Any:
-    """How much better than foreseen things went after each decision, the nearer future counting most."""
+    """Return each decision's generalised advantage estimate, in which the nearer future counts most."""
     order = np.argsort(made.side, kind="stable")
     fight, side, predicted = made.fight[order], made.side[order], predicted[order]
     goes_on = np.append((fight[1:] == fight[:-1]) & (side[1:] == side[:-1]), False)
@@ -144,8 +144,11 @@ def _advantages(made: Decisions, predicted: Any, results: Any) -> Any:
 
 
 def _basis(options: int, senses: tuple[Sense, ...]) -> Any:
-    """From what is trained to the rows of weights. Each row has a knob, and a sense has some that lift all its higher
-    values together, so that what is learned at 7 hit points also tells at 8."""
+    """Return the matrix that maps trained parameters to rows of weights.
+
+    Each row has its own parameter, and each feature has a few ramps that raise all its higher values together, so that
+    what is learned at 7 hit points also applies at 8.
+    """
     from scipy.sparse import csr_array
 
     rows = 2 * options + sum(1 + sense.count for sense in senses)

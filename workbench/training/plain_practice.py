@@ -1,4 +1,4 @@
-"""Practice in plain Python, in this process or in a worker."""
+"""Plays training fights in plain Python, in this process or in a worker."""
 
 import dataclasses
 import threading
@@ -20,13 +20,13 @@ GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * 
 
 
 class Objective(NamedTuple):
-    """What a learner is after: winning, or else the most or the least of a measure."""
+    """What a learner maximises: its wins, or a measure multiplied by `sign`."""
 
     measure: str = "wins"
     sign: int = 1
 
     def results(self, fights: PlainFights, batch: Batch) -> Any:
-        """By fight and side. It is NaN where a measure does not apply."""
+        """Return the reward for each fight and side. It is NaN where a measure does not apply."""
         sides = np.arange(len(fights.lineup.sides))
         if self.measure == "wins":
             return (batch.outcomes[:, None] == sides).astype(float)
@@ -36,7 +36,7 @@ class Objective(NamedTuple):
 
 
 class PracticeJob(NamedTuple):
-    """Some fights, and how the tactic of this name is to play them."""
+    """A range of fights to play, with the weights for the tactic that is called `name`."""
 
     name: str
     aim: Objective
@@ -55,14 +55,14 @@ def player_lists(numbers: tuple[Any, Any], explores: bool) -> tuple[Any, Any, An
 
 
 def with_learner(extension: Any, name: str, lists: Sequence[Any]) -> Watch:
-    """Another watch, in which one player has these weights, heads and whims, and keeps a diary."""
+    """Copy a table extension, giving one player these weights, heads and noise, and recording its decisions."""
     weights, heads, whims = (each.tolist() for each in lists)
     changes: dict[str, Any] = {"weights": weights, "heads": heads, "whims": whims, "keeps_diary": True}
     return Watch([dataclasses.replace(each, **changes) if each.name == name else each for each in extension.players])
 
 
 def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | None = None) -> Experience:
-    """`heard` gets each fight's figures."""
+    """Play a job's fights. If `heard` is given, each fight's figures are appended to it."""
     book, usual = fights.lineup.book, fights.lineup.book.table_extension
     book.table_extension = extension = with_learner(usual, task.name, task.lists)
     try:
@@ -76,7 +76,7 @@ def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | Non
 
 
 def in_worker(sent: parcel.Parcel, task: PracticeJob) -> Experience | str:
-    """Or else why it has none to give."""
+    """Play a job in a worker process, or return the reason why it could not be played there."""
     try:
         return play_practice(parcel._opened(sent, threading.get_ident()), task)
     except parcel.OneCore as why:
@@ -88,7 +88,7 @@ def in_worker(sent: parcel.Parcel, task: PracticeJob) -> Experience | str:
 def experience_of(
     fights: PlainFights, aim: Objective, batch: Batch, decisions: Any, rows: Any, options: Any, option_rows: Any
 ) -> Experience:
-    """From a diary's lists, less whatever they hold of a later fight that was left unfinished."""
+    """Build an `Experience` from recorded decisions, dropping those of a last fight that was not finished."""
     places = {
         fight_key(fights.seed, fight_number(batch.first + at, part) if part else batch.first + at): at
         for at in range(len(batch.outcomes))

@@ -1,4 +1,4 @@
-"""One lineup's practice, played wherever it goes fastest, with the same sessions everywhere."""
+"""Plays one lineup's training fights on threads, in other processes or here. The results are the same in each case."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,15 +13,15 @@ from workbench.training.plain_practice import Objective, PracticeJob, in_worker,
 if TYPE_CHECKING:
     from workbench.training.compiled_practice import CompiledPractice
 
-MOST_THREADS = 3  # learning from a session takes about as long as playing it, and has one
+MOST_THREADS = 3  # More would be idle, since one thread learns from a batch in about the time it takes to play.
 
 
 class PracticeRunner:
-    """`runner` has played some fights already, and so knows whether it is compiled."""
+    """Chooses the fastest way to play. `runner` must have played some fights, so that it is known to compile or not."""
 
     def __init__(self, runner: Runner, name: str, aim: Objective, is_long: bool) -> None:
         self.runner, self._fights, self._name, self._aim = runner, runner._plain, name, aim
-        self.obstacle = ""  # to using other processes
+        self.obstacle = ""  # why other processes cannot be used, if they cannot
         self._compiled: CompiledPractice | None = None
         self._pool: Pool | None = None
         if runner.is_compiled and runner.build.kernel and runner._answers:
@@ -44,6 +44,7 @@ class PracticeRunner:
         return self._pool.workers if self._pool else 1
 
     def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Experience]:
+        """Start these fights, and return a function that waits for their results."""
         whole = PracticeJob(self._name, self._aim, player_lists(numbers, explores), first, count)
         if compiled := self._compiled:
             jobs = [(each, self._threads.submit(compiled.play, each)) for each in whole.parts(self._most_threads)]
@@ -59,7 +60,7 @@ class PracticeRunner:
             return None
 
     def _received(self, task: PracticeJob, job: "Future[Any] | None") -> Experience:
-        """Whatever a worker cannot play is played here, where an error is raised as it would be on one core."""
+        """Wait for a worker. If it failed, play the job here, where an error is raised as it would be on one core."""
         try:
             played = job and _awaited(job)
         except Exception as error:

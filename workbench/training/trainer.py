@@ -1,4 +1,4 @@
-"""One matchup in which some sides learn: surveying it, practising it, and measuring tactics in it on fresh seeds."""
+"""Sets a matchup up for training: checks the arguments, chooses features and a budget, and makes training runs."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -25,7 +25,7 @@ from workbench.training.practice_runner import PracticeRunner
 from workbench.training.training_run import TrainingRun
 
 MOST_FIGHTS = 100_000_000
-# The usual budget is so much work, where a decision is a unit for each row that it calls up, and OVERHEAD more.
+# The usual budget is WORK units. A decision costs one for each row of weights that it reads, plus OVERHEAD.
 WORK, OVERHEAD, PLAIN_SHARE = 5e8, 25, 1 / 10
 USUAL_FIGHTS = (2_000, 500_000)  # the fewest and the most
 WORTH_COMPILING = WORTH_SHARING = 1_000  # fights
@@ -33,7 +33,7 @@ FIRST_FIGHTS = 30
 
 
 class Trainer(ABC):
-    """Every argument is checked here, before any training."""
+    """Trains some sides of one matchup. Every argument is checked in the constructor, before any training."""
 
     def __init__(
         self,
@@ -71,11 +71,11 @@ class Trainer(ABC):
         against = " and ".join(self._described(at) for at in range(count) if at not in self.learning_sides)
         against = "itself" if self.is_all else against
         blank = LearnedTactic(name="learned", game=rules.game.name, version=version, against=against, scripts=scripts)
-        self.script = blank.named(name)  # it revises nothing
+        self.script = blank.named(name)  # With no weights, it plays exactly as the script does.
         if any(folded(each.sheet.tactic) == folded(self.script.name) for each in others):
             raise BadInput(f"The opposition's tactic is called {self.script.name!r}, so give this one another name=.")
         rules.with_tactic(self.script)
-        # What is to be beaten. Training itself starts from the script.
+        # An earlier learned tactic is the baseline to beat, but training always starts from the script.
         played = {
             each.tactic.name for stage in given.stages for each in stage.fighters if each.side in self.learning_sides
         }
@@ -101,6 +101,7 @@ class Trainer(ABC):
         return Objective(name, 1 if way == "most" else -1)
 
     def _scripts(self) -> dict[str, str]:
+        """Map each learning character to the scripted tactic that it starts from. The key "" holds the commonest."""
         found: dict[str, str] = {}
         for stage in self.given.stages:
             for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
@@ -119,7 +120,7 @@ class Trainer(ABC):
     # Lineups
 
     def seated(self, *tactics: LearnedTactic) -> tuple[Rules, list[Any]]:
-        """The rules and sides with this tactic for all who learn, or with one for each side that does."""
+        """Return the rules and sides with one tactic for all who learn, or with one for each side that does."""
         names = {side: tactics[at % len(tactics)].name for at, side in enumerate(self.learning_sides)}
         rules, adventure = self.rules, self.given.adventure
         for tactic in tactics:
@@ -135,7 +136,7 @@ class Trainer(ABC):
     # Training
 
     def prepare(self, fights: int | None, share: float = 1) -> None:
-        """Survey the matchup, compile it, and settle the budget: `fights`, or so much of the usual."""
+        """Survey the matchup, compile it, and set the budget to `fights`, or else to `share` of the usual budget."""
         fights = None if fights is None else whole_number("fights", fights, 10, MOST_FIGHTS)
         lineup = self.lineup(self.script)
         lineup.book.table_extension = self.survey = survey = FeatureSurvey(
@@ -173,6 +174,7 @@ class Trainer(ABC):
         return self.script._with(options=self.options, senses=self.senses, weights=weights, heads=heads)
 
     def at_random(self) -> LearnedTactic:
+        """Return a tactic that chooses uniformly among its options."""
         weights, heads = map(np.zeros_like, self.network().numbers())
         return self.tactic((weights, heads))._with(whims=GUMBEL_NOISE.tolist())
 

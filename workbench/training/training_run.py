@@ -1,4 +1,4 @@
-"""A course of training: practice, learn from it, and now and then sit a test."""
+"""The training loop: play a batch of fights, learn from it, and now and then evaluate a checkpoint."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
@@ -9,7 +9,7 @@ from workbench.training.experience import Experience
 from workbench.training.network import Network
 
 DECISIONS = 4_000  # to learn from at a time, if the budget allows
-STEPS = 1_500  # of learning, which a small budget makes up by going over each session again
+STEPS = 1_500  # of learning, which a small budget makes up by repeating each batch
 FEWEST_BATCHES, MOST_PASSES = 300, 4
 TESTS, TESTED_SHARE, MOST_TESTED = 10, 0.01, 20_000
 TESTS_FROM = 900_000_000  # the number of the first fight of a test, which training never reaches
@@ -17,11 +17,11 @@ TESTS_FROM = 900_000_000  # the number of the first fight of a test, which train
 
 class Practice(Protocol):
     def begin(self, numbers: tuple[Any, Any], first: int, count: int, explores: bool) -> Callable[[], Experience]:
-        """Start on these fights with these weights and heads. What it gives waits for them."""
+        """Start these fights with these weights and heads, and return a function that waits for their results."""
 
 
 class Checkpoint(NamedTuple):
-    """Every test is on the same fights."""
+    """The weights at some point in training, with their results. Every checkpoint is tested on the same fights."""
 
     after: int  # fights of training
     numbers: tuple[Any, Any]
@@ -39,11 +39,11 @@ class TrainingRun:
         self._tested = min(MOST_TESTED, max(round(fights * TESTED_SHARE), min(200, fights // TESTS + 1)))
 
     def in_all(self, tests: int = TESTS) -> int:
-        """The fights that it plays, tests included."""
+        """Return the number of fights that it will play, tests included."""
         return self.fights + (tests + 1) * self._tested * bool(tests)
 
     def train(self, advance: Callable[[int], None], tests: int = TESTS, first: int = 0) -> None:
-        """Each session is played while the one before is learned from, whatever the number of cores."""
+        """Run the loop. Each batch uses the weights from before the last update, so that playing overlaps learning."""
 
         def begin(done: int) -> Callable[[], Experience]:
             return self.practice.begin(self.network.numbers(), first + done, min(self._size, self.fights - done), True)
@@ -69,7 +69,7 @@ class TrainingRun:
         self.tests.append(Checkpoint(self.done, numbers, np.concatenate(results)))
 
     def best(self, side: int) -> Checkpoint:
-        """The latest, unless an earlier one did better by more than chance would."""
+        """Return the latest checkpoint, unless an earlier one did better by more than chance would explain."""
         best = self.tests[-1]
         for test in self.tests[-2:0:-1]:
             lead = test.results[:, side] - best.results[:, side]
@@ -79,7 +79,7 @@ class TrainingRun:
 
 
 def played(practice: Practice, numbers: tuple[Any, Any], first: int, count: int, size: int) -> Iterator[Experience]:
-    """Sessions without exploring, each begun before the last is waited for."""
+    """Yield batches of fights played without exploring. Each is started before the one before it is awaited."""
     waiting = None
     for start in range(first, first + count, size):
         earlier, waiting = waiting, practice.begin(numbers, start, min(size, first + count - start), False)

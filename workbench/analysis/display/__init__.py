@@ -1,1 +1,1 @@
-"""Charts, pages and claims."""
+"""Shows results as charts, HTML pages and progress bars, and checks claims."""

@@ -1,4 +1,4 @@
-"""The look that every chart shares, and the few kinds of chart there are."""
+"""Draws the few kinds of chart that analyses use, in one shared style."""
 
 import io
 import textwrap
@@ -28,7 +28,7 @@ def colour(index: int) -> str:
 
 
 def words(text: object, width: int = 48) -> str:
-    """A user's text as a label: never mathematics, and never so long that it crowds out the chart."""
+    """Make a user's text safe as a label: it is wrapped, shortened, and never read as mathematics."""
     if any(unicodedata.east_asian_width(letter) == "W" for letter in str(text)):
         width = width * 2 // 3
     return "\n".join(textwrap.wrap(str(text), width, max_lines=2, placeholder="…")).replace("$", r"\$")
@@ -85,7 +85,7 @@ def bars(
     colours: Any = None,
     room: float = 0.16,
 ) -> None:
-    """A bar for each row's `value`, with a whisker from its `low` to its `high`, and `room` after it for its figure."""
+    """Draw a bar for each row's `value`, with a whisker from `low` to `high`. `room` is the space for its label."""
     if len(rows) > MOST_BARS:
         title += f" (the first {MOST_BARS} of {len(rows)} rows)"
     rows, places = rows[:MOST_BARS], np.arange(min(len(rows), MOST_BARS))
@@ -130,7 +130,7 @@ def legend(panel: Any, lines: Sequence[Any], labels: Sequence[Any]) -> None:
 
 
 def heat_map(grid: Any, across: str, down: str, unit: str, is_contest: bool = True) -> Draw:
-    """`grid` is a DataFrame whose index and columns are the labels."""
+    """Return a function that draws `grid`, a DataFrame whose index and columns are the labels."""
 
     def draw(figure: "Figure") -> None:
         (panel,) = axes(figure, min(9, 1.5 + 0.38 * len(grid)))

@@ -1,4 +1,4 @@
-"""Finding installed fonts for the letters that a chart's usual font lacks, such as those of a Japanese name."""
+"""Finds installed fonts for the letters that a chart's usual font lacks, such as those of a Japanese name."""
 
 from contextlib import suppress
 from functools import cache, lru_cache

@@ -1,4 +1,4 @@
-"""HTML from templates. Everything is escaped unless a template says otherwise."""
+"""Renders HTML from templates. Everything is escaped unless a template says otherwise."""
 
 from functools import cache
 from typing import Any
@@ -18,5 +18,5 @@ def render(template: str, package: str = "workbench.analysis.display", /, **valu
 
 
 def page(title: str, body: Markup, compact: bool = False) -> str:
-    """A whole page that needs no network, and prints well."""
+    """Wrap a body in a whole page that needs no network and prints well."""
     return str(render("page.html", title=title, body=body, compact=compact))

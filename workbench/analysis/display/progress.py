@@ -1,4 +1,4 @@
-"""A progress bar that shows only for long jobs, and leaves nothing in a saved notebook or for nbval to compare."""
+"""Shows a progress bar for long jobs only, and leaves nothing in a saved notebook or for nbval to compare."""
 
 import re
 import sys
@@ -28,7 +28,7 @@ class _Job:
         self._display: Any = None
 
     def advance(self, count: int) -> None:
-        """0 while waiting for a compile, and less than 0 to take fights back."""
+        """Add to the work done. A count of 0 means waiting for the compiler, and a negative one takes work back."""
         self._done += count
         label = _brief(self.notes[-1]) if self.notes else "" if count else "Compiling the rules"
         if self._bar is not None:
@@ -71,14 +71,14 @@ def _is_in_notebook() -> bool:
 
 
 def lasting(note: str) -> str:
-    """Return the part of a note that may stay on show. A notebook drops a missing compiler, to check alike anywhere."""
+    """Return a note as it is displayed. Notebooks leave out a missing compiler, so that nbval passes anywhere."""
     if NO_COMPILER in note and _is_in_notebook():
         return re.sub(rf"These rules [^.]*{re.escape(NO_COMPILER)}\. ?", "", note).strip()
     return note
 
 
 def _brief(note: str) -> str:
-    """Short enough to leave room for the bar. The warning has it all."""
+    """Shorten a note to leave room for the bar. The warning has the full text."""
     return textwrap.shorten(f"Plain Python: {note.partition('because ')[2] or note}", 60, placeholder="…")
 
 
@@ -87,6 +87,7 @@ _current: ContextVar[_Job | None] = ContextVar("job", default=None)
 
 @contextmanager
 def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]]:
+    """Run a job of `total` units, and yield the function that advances its bar."""
     job, outer = _Job(total, unit), _current.get()
     job.notes = outer.notes if outer else []
     token = _current.set(job)
@@ -98,7 +99,7 @@ def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]
 
 
 def say_why_slow(note: str) -> None:
-    """Warn at once, and once in a job; its bar then says so too."""
+    """Warn that a job will be slow, once for each job, and show the reason on its bar."""
     job = _current.get()
     if job is None or note not in job.notes:
         if job:

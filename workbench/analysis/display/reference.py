@@ -1,4 +1,4 @@
-"""`reference`: the rules as a table, with their values and standings, drawn from the live `Rules`."""
+"""`reference` shows a game's rules as a table, with their present values and standings."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What every analysis returns: one plain sentence, a chart, and a tidy table."""
+"""Defines what every analysis returns: a sentence, a chart, a table and a note."""
 
 import base64
 from typing import TYPE_CHECKING, Any
@@ -26,11 +26,11 @@ class Result:
         self._draw = draw
 
     def figure(self) -> "Figure":
-        """The chart, as a matplotlib figure to change or save."""
+        """Return the chart as a matplotlib figure, to change or save."""
         return charts.drawn(self._draw or (lambda figure: None))
 
     def __repr__(self) -> str:
-        return f"{self.sentence} {lasting(self.note)}".strip() + f"\n{self.players}" * bool(self.players)
+        return f"{self.sentence} {lasting(self.note)}".strip() + (f"\n{self.players}" if self.players else "")
 
     def _html(self, with_chart: bool = True) -> Markup:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
@@ -59,7 +59,7 @@ class Result:
 
 
 class Written(Result):
-    """A result that is read, and has no chart."""
+    """A result whose body is HTML text in place of a chart."""
 
     def __init__(self, sentence: str, table: pd.DataFrame, body: Markup) -> None:
         super().__init__(sentence, table)
@@ -77,6 +77,7 @@ def _cell(value: Any) -> str:
 
 
 def listed(names: Any, most: int = 6) -> str:
+    """Join names with commas and "and". Beyond `most`, the rest are only counted."""
     names = [str(name) for name in names]
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1} more"]

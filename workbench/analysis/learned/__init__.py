@@ -1,1 +1,1 @@
-"""Questions that take a player who learns: how well a side can do, how, and what each option is worth."""
+"""Analyses that train a player: how well a side can do, how it does so, and what each option is worth."""

@@ -1,4 +1,4 @@
-"""What a learner found, as lines that a person can follow, and as a fight to step through."""
+"""Presents what a learner found as lines that a person can follow, and as a fight to step through."""
 
 import warnings
 

@@ -20,14 +20,14 @@ class Experiment(Trainer):
             self.value(play_out(runner, FIRST_FIGHTS, advance))  # This raises for a figure that nobody has.
 
     def say_how_long(self, fights: int) -> None:
-        """For plain Python, where it may be long."""
+        """Warn how long these fights will take, if they are many and run in plain Python."""
         if self.options and not self.practice.runner.is_compiled and fights > WORTH_SHARING:
             began, runner = time.perf_counter(), self.practice.runner
             count = next(
                 at for at in range(1, 201) if runner.play(at) and (at == 200 or time.perf_counter() > began + 0.3)
             )
             minutes = fights * (time.perf_counter() - began) / count / self.practice.workers / 60 * 1.2
-            cores = f"{self.practice.workers} core{'s' * (self.practice.workers > 1)}"
+            cores = f"{self.practice.workers} core{'s' if self.practice.workers > 1 else ''}"
             length = f"about {minutes:.0f} minutes" if minutes >= 1.5 else "a minute or less"
             say_why_slow(f"Expect this to take {length}, in plain Python on {cores}.")
 
@@ -36,7 +36,7 @@ class Experiment(Trainer):
         return min(100_000, max(self.fights // 10, min(self.fights, 2_000)))
 
     def measured(self, lineups: Sequence[Lineup], fights: int = 0) -> list[Tally]:
-        """On the seed's own fights, which training never sees. Each is paired with the first."""
+        """Play lineups on fights that training never sees, pairing each with the first."""
         return play_paired([lineups], fights or self.fresh_fights, self.seed, self.engine, self.threads)[0]
 
     def value(self, tally: Tally) -> Estimate:
@@ -54,5 +54,6 @@ class Experiment(Trainer):
         return "Share of fights won" if self.aim.measure == "wins" else f"Mean of “{measure_words(self.aim.measure)}”"
 
     def does(self, value: Estimate) -> str:
+        """Describe a value of the objective as a verb phrase, such as "wins 60%"."""
         name = measure_words(self.aim.measure)
         return f"wins {value.text}" if self.aim.measure == "wins" else f"brings “{name}” to {value.text}"

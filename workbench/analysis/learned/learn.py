@@ -1,4 +1,4 @@
-"""`learn`: training a player for a matchup, to see how much the scripted tactic leaves on the table."""
+"""`learn` trains a player for a matchup, to show how much better than the scripted tactic a side can do."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -63,7 +63,7 @@ def learn(
 
 
 def trained(experiment: Experiment, fights: int | None, share: float = 1, more: float = 0) -> TrainingRun | None:
-    """None if there is no choice to make. `more` is the work still to come after it, as a share of this."""
+    """Train, or return None if there is no choice to make. `more` is the work that follows, as a multiple of this."""
     experiment.prepare(fights, share)
     if not experiment.options:
         return None
@@ -124,7 +124,7 @@ class Learned(Result):
                 | {"left_to_take": float(self.left_to_take[at]) if self.left_to_take else np.nan}
                 for at, name in enumerate(experiment.given.side_names)
             ]
-        stopped = "It was interrupted, so this is the best so far." * was_stopped
+        stopped = "It was interrupted, so this is the best so far." if was_stopped else ""
         obstacle = (
             run and experiment.practice.obstacle and f"It learned on one core, because {experiment.practice.obstacle}."
         )
@@ -150,7 +150,7 @@ class Learned(Result):
         return example_fight(self._experiment, *self._tallies, scripted)
 
     def _left_to_take(self) -> list[Estimate]:
-        """For each side, the most that another learner adds against the rest: one that is new, or one that goes on."""
+        """Estimate how exploitable the result is: for each side, the most that training it further gains."""
         experiment, run, found = self._experiment, self._run, list[Estimate]()
         assert run
         sheets = [[each.sheet for each in side] for side in experiment.given.sides]
@@ -189,16 +189,16 @@ class Learned(Result):
             takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
             is_settled = all(each.low <= 0 for each in self.left_to_take)
             lead = "No other learner gained on that: the best made" if is_settled else "Another learner can still make"
-            left = f" {lead} a change of {listed(takers)}." * bool(takers)
+            left = f" {lead} a change of {listed(takers)}." if takers else ""
             return (
                 f"With every side learning, over {training}, {who} wins {self.wins.text} of {fresh};"
                 f" as scripted it wins {self.scripted.text}.{left}"
             )
-        against = f" against {self.tactic.against}" * bool(self.tactic.against)
+        against = f" against {self.tactic.against}" if self.tactic.against else ""
         if self.is_better:
             return (
-                f"After {training}{against}, {who} {experiment.does(self.value)} in {fresh}, where {experiment.before_in_words}"
-                f" {experiment.does(self.scripted)}: a change of {self.gain.text}."
+                f"After {training}{against}, {who} {experiment.does(self.value)} in {fresh}, where"
+                f" {experiment.before_in_words} {experiment.does(self.scripted)}: a change of {self.gain.text}."
             )
         return (
             f"In {training}{against}, {who} found nothing better than {experiment.before_in_words}, which"

@@ -1,4 +1,4 @@
-"""`option_values`: what each option is worth to a good player, found by forbidding it and letting the player adapt."""
+"""`option_values` finds what each option is worth to a good player, by forbidding it and letting the player adapt."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -138,7 +138,7 @@ class OptionValues(Result):
                 *(f"{name}: {listed([f'“{each}”' for each in found], 8)}." for name, found in groups.items() if found),
             ]
         )
-        against = f"Against {experiment.script.against} only. " * bool(experiment.script.against)
+        against = f"Against {experiment.script.against} only. " if experiment.script.against else ""
         bound = f"{against}An option may have uses that the learner did not find."
         if doubts:
             reach = f"{100 * max(doubts):.0f} points" if unit == "share" else f"{max(doubts):.2f}"
@@ -160,7 +160,10 @@ class OptionValues(Result):
         return experiment.tactic(network.numbers())
 
     def _cost(self, controls: list[Estimate], tally: Tally) -> Estimate:
-        """The controls' spread holds both the learner's noise and the dice's, but is itself known only roughly."""
+        """Estimate the loss against the controls.
+
+        The interval is the wider of the dice's noise and the controls' own.
+        """
         experiment, value = self._experiment, self._experiment.value(tally)
         cost = experiment.aim.sign * (float(np.mean(controls)) - value)
         dice = np.hypot((value.high - value.low) / 2, (controls[0].high - controls[0].low) / 2 / CONTROLS**0.5)
@@ -175,14 +178,14 @@ class OptionValues(Result):
             charts.COLOURS[0] if each in ("always right", "situational") else charts.GREY for each in table.verdict
         ]
         unit = "points" if self._unit == "share" else "number"
-        title = f"Cost of forbidding it{', in points' * (unit == 'points')}"
+        title = f"Cost of forbidding it{', in points' if unit == 'points' else ''}"
         charts.bars(left, list(self._labels[table.index]), table, "cost", title, unit, colours)
         charts.bars(right, list(self.skill.play), self.skill, "value", self._experiment.goal, self._unit)
         right.set_ylim(max(3, min(len(table), charts.MOST_BARS)) - 0.4, -0.6)
 
 
 def _uses(experiment: Experiment, run: TrainingRun) -> tuple[Any, Any]:
-    """How many times a fight each option is offered to the good player, and taken."""
+    """Return how many times in a fight each option is offered to the trained player, and how many times it is taken."""
     count, size = min(MOST_COUNTED, experiment.fresh_fights), len(experiment.options)
     is_of_fighters = np.array([name == ANYONE for _, name in experiment.options])
     offered, taken = np.zeros((2, size))

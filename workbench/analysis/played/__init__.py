@@ -1,1 +1,1 @@
-"""Questions asked of logs."""
+"""Analyses of the logs of fights that were played."""

@@ -1,4 +1,4 @@
-"""Real play beside simulations of the same matchups."""
+"""Compares logged fights with simulations of the same matchups."""
 
 from collections import defaultdict
 from typing import Any
@@ -31,8 +31,8 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         sheets = tuple(str(recording.get(line, "data")) for line in recording.live if line.kind == "fighter")
         matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
-    excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] * (len(chosen) > MOST_MATCHUPS)
-    excuses += [left_out] * bool(left_out)
+    excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] if len(chosen) > MOST_MATCHUPS else []
+    excuses += [left_out] if left_out else []
     fights, seed = checked_fights(fights), checked_seed(seed)
     check_engine(engine, threads)  # here, since an error in the loop is put down to the log
     rows, lineups, stock_rules = [], [], stock_rules_finder()

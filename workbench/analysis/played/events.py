@@ -1,4 +1,4 @@
-"""A game's events, kept apart from the columns that the analyses add, so that no name that it tells can clash."""
+"""Selects events from logs. A game's own values are added only on request, so their names cannot clash with ours."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ from workbench.logs.reading import Logs
 
 
 def of_kind(logs: Logs, *kinds: str) -> pd.DataFrame:
-    """The log's own columns for rows of these kinds, with the game, play and rules of their fight."""
+    """Return the standard columns of the rows of these kinds, with the game, play and rules of their fight."""
     return _keyed(logs, logs.events[logs.events.kind.isin(kinds)])
 
 
@@ -28,7 +28,10 @@ class Told:
         self.note = ""
 
     def need(self, name: str, read: Callable[[Any], Any] = as_word) -> "Told":
-        """Keep the events that tell this in a form that `read` takes, and note any that tell it in another."""
+        """Add the column `name`, converted by `read`.
+
+        Events that lack it are dropped, and unreadable ones noted too.
+        """
         told = self._told(name)
         values = _read(told, read)
         if len(odd := told[values.isna()]):
@@ -41,12 +44,13 @@ class Told:
         return self
 
     def word(self, name: str, otherwise: str) -> "Told":
+        """Add the column `name` as text, with `otherwise` where an event lacks it."""
         words = _read(self._told(name), as_word).reindex(self.rows.index)
         self.rows = self.rows.assign(**{name: words.fillna(otherwise).astype("str")})
         return self
 
     def amounts(self, but: str) -> pd.DataFrame:
-        """A row for every number in every event, with its name in `stage` and its value in `amount`."""
+        """Return a row for every number in every event, with its name in `stage` and its value in `amount`."""
         names = [name for name in self._all if name not in (*COLUMNS, but)]
         found = {str(name): _read(self._told(str(name)), as_amount).dropna().astype(float) for name in names}
         parts = [self.rows.loc[each.index].assign(stage=name, amount=each) for name, each in found.items() if len(each)]

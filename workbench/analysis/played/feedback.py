@@ -1,4 +1,4 @@
-"""What players said: their notes, their comments and their ratings."""
+"""Summarises the notes, comments and ratings that players left."""
 
 from collections.abc import Collection
 from typing import Any
@@ -64,7 +64,7 @@ def ratings(logs: Logs) -> Result:
 
 
 def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> Written:
-    """`linked` are the fights whose stories are on the same page."""
+    """List every note and comment. Those of the fights in `linked` link to a story on the same page."""
     rows = of_kind(logs, "note", "debrief")
     rows = rows[(rows.kind == "note") | rows.text.notna()].join(logs.events.reindex(columns=list(RATINGS)))
     # A debrief's row has no round of its own.

@@ -1,4 +1,4 @@
-"""The list of fights, and each one's story as its log tells it."""
+"""Lists the fights in some logs, and shows each one's story."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -19,6 +19,8 @@ ENDINGS = {"open": "Not over", "draw": "A draw", "lost": "Lost", "unfinished": "
 
 
 class Listed(NamedTuple):
+    """One fight's entry in the list."""
+
     fight: str
     number: int
     date: str
@@ -35,7 +37,7 @@ class Listed(NamedTuple):
 
 
 class Fights:
-    """`listed` has each fight by its id, numbered from the earliest."""
+    """The fights of some logs. `listed` maps each id to its entry, numbered from the earliest."""
 
     def __init__(self, logs: Logs) -> None:
         self._logs = logs
@@ -61,7 +63,7 @@ class Fights:
             )
 
     def story(self, fight: str) -> Written:
-        """Round by round, with notes where they were made and debriefs at the end."""
+        """Show a fight round by round, with notes where they were made and debriefs at the end."""
         events, rounds = (table.iloc[places.get(fight, [])] for table, places in self._tables)
         lines = plain_rows(events)
         by_round: dict[int, dict[str, list[Any]]] = {}
@@ -91,7 +93,7 @@ class Fights:
 
 
 def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    """Rows with None in every empty cell."""
+    """Return a table's rows as dicts, with None in every empty cell."""
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
@@ -101,7 +103,7 @@ def ratings_of(debrief: dict[Any, Any]) -> str:
 
 
 def _date(written: Any, from_id: Any) -> str:
-    """By the table's own clock, unless a spreadsheet has rewritten that."""
+    """Return when a fight began in local time, or in UTC from its id if a spreadsheet has rewritten the date."""
     with suppress(TypeError, ValueError):
         return f"{datetime.fromisoformat(written):%Y-%m-%d %H:%M}"
     return f"{from_id:%Y-%m-%d %H:%M} UTC" if from_id else "No date"

@@ -1,4 +1,4 @@
-"""Figures from logs, for each game, kind of play and version of the rules. Those are never pooled."""
+"""Groups figures from logs by game, kind of play and version of the rules, which are never pooled."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -26,14 +26,14 @@ ENOUGH_FIGHTS = 10
 
 
 def figures(rows: pd.DataFrame, by: Sequence[str], name: str, estimate: Callable[[Any], Estimate]) -> pd.DataFrame:
-    """A row for each group, in `ranked` order. `estimate` is given the group's rows."""
+    """Return a table with a row for each group, in `ranked` order. `estimate` is called with the group's rows."""
     keys = [*KEYS, *by]
     found = [{**dict(zip(keys, key, strict=True)), **estimate(group).cells(name)} for key, group in rows.groupby(keys)]
     return ranked(pd.DataFrame(found, columns=[*keys, name, "low", "high", "fights"]), name)
 
 
 def ranked(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Table play first, then the version most played, then the largest value."""
+    """Sort a table: play by people first, then the version that was played most, then the largest value."""
     order = table.assign(
         _play=table.play.map(list(PLAYS).index), _size=-table.groupby(KEYS).fights.transform("max"), _value=-table[name]
     )
@@ -45,7 +45,7 @@ def setting(row: Any) -> str:
 
 
 def spelt_out(logs: Logs, row: Any) -> str:
-    """A row's matchup with its parties named in full, provided that all the fights under that text had the same."""
+    """Return a row's matchup with every member named, if all the fights under that label had the same members."""
     keys, found = [*KEYS, "matchup"], set()
     for at in logs.fights.index[(logs.fights[keys] == [getattr(row, key) for key in keys]).all(axis="columns")]:
         recording, sides = logs._recordings[at], defaultdict(list)
@@ -66,7 +66,7 @@ def caution(fights: int) -> str:
 
 
 def settled(fights: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """The fights that were played to a result, and a note of those that were not."""
+    """Return the fights that were played to a result, and a note that counts the others."""
     is_settled = fights.winner.notna() | fights.result.isin(NOBODY_WINS)
     still_open = int((fights.result == "open").sum())
     counts = {"called off with no winner": int((~is_settled).sum()) - still_open, "not yet over": still_open}
@@ -75,7 +75,7 @@ def settled(fights: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 
 def alongside(table: pd.DataFrame, *also: str) -> pd.DataFrame:
-    """The rows of the same game, play and rules as the first."""
+    """Return the rows that have the same game, play and rules as the first row."""
     keys = [*KEYS, *also]
     return table[(table[keys] == table[keys].iloc[0]).all(axis="columns")]
 
@@ -90,7 +90,7 @@ def finding(
     absent: str,
     note: str = "",
 ) -> Result:
-    """A result that speaks of the table's first row, and charts them all. `says` gets every row that ties with it."""
+    """Make a result that describes the first row and charts them all. `says` gets the rows that tie for first."""
     if table.empty:
         return Result(absent, table, note=note.strip())
     top, rivals = table.iloc[0], alongside(table)

@@ -1,4 +1,4 @@
-"""`analyse`: the questions that a designer asks of logs."""
+"""`analyse` answers a designer's questions about logged fights."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -86,12 +86,12 @@ class Playtests:
         def says(tied: Any, value: str) -> str:
             if by == "matchup":
                 matchups = listed([spelt_out(self.logs, row) for row in tied.itertuples()], 3)
-                return f"the first side of {matchups} wins {value}{' each' * (len(tied) > 1)}"
+                return f"the first side of {matchups} wins {value}{' each' if len(tied) > 1 else ''}"
             if not tied.wins.iloc[0]:
-                return "nobody has won" + " with a weapon" * (by == "weapon")
+                return "nobody has won" + (" with a weapon" if by == "weapon" else "")
             theirs = fighters.merge(tied[[*KEYS, by]])
             if theirs.in_party.any():
-                return f"{_sides_with(theirs, by)}{' most often,' * (len(alongside(table)) > len(tied))} {value}"
+                return f"{_sides_with(theirs, by)}{' most often,' if len(alongside(table)) > len(tied) else ''} {value}"
             if len(alongside(table)) == 1:
                 return f"{listed(tied[by])} wins {value}"
             return f"{listed(tied[by])} {'tie for winning' if len(tied) > 1 else 'wins'} most often, {value}"
@@ -230,7 +230,7 @@ class Playtests:
 
 
 def _sides_with(fighters: pd.DataFrame, by: str) -> str:
-    """Such as "sides with Cleric win": a party's wins are no one member's."""
+    """Return a phrase such as "sides with Cleric win", since a party's wins belong to no one member."""
     names = list(dict.fromkeys(fighters[by]))
     if (fighters.groupby(["fight", "side"])[by].nunique() == len(names)).all():
         return f"sides with {listed(names)} win"
@@ -238,6 +238,7 @@ def _sides_with(fighters: pd.DataFrame, by: str) -> str:
 
 
 def _each_fight(estimate: Any, rows: pd.DataFrame, name: str) -> Estimate:
+    """Call `estimate` with each fight's total of a column and its number of rows."""
     values = rows.groupby("fight")[name]
     found: Estimate = estimate(values.sum(), values.size())
     return found

@@ -1,4 +1,4 @@
-"""`report`: logs as one page that leads with the findings, for people who have no Python."""
+"""`report` writes the analyses of some logs as one HTML page, for people who have no Python."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -54,7 +54,7 @@ def report(
 
 
 def write_report(logs: Logs, path: PathLike, player_names: bool = True) -> tuple[Path, list[str]]:
-    """The file, and what could not be worked out for it."""
+    """Write the report, and return its path with a sentence for each part that failed."""
     file = locate(path)
     try:
         if file.exists() and MARK not in file.read_bytes():
@@ -113,7 +113,7 @@ class Report:
             return result, result._html()
 
     def _stories(self, study: Playtests) -> dict[str, Markup]:
-        """As many as there is room for: first those that players spoke of, then those played by hand, latest first."""
+        """Render as many stories as fit: those with comments first, then those played by hand, latest first."""
         stories, room = {}, ROOM_FOR_STORIES
         for each in sorted(
             study._fights.listed.values(), key=lambda each: (not each.said, each.play == "automatic", -each.number)

@@ -1,4 +1,4 @@
-"""How each fighter fared in one fight."""
+"""Charts how hurt each fighter was after each round of one fight."""
 
 from typing import Any
 

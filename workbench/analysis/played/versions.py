@@ -1,4 +1,4 @@
-"""What differs between the versions of a game's rules, from their logs alone."""
+"""Works out what differs between versions of a game's rules, from their logs alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ MOST_SENTENCES = 40  # for one pair; a replaced table could give thousands
 
 @dataclass
 class Recorded:
-    """The rules as one log has them."""
+    """The rules as one log recorded them."""
 
     values: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
@@ -154,5 +154,9 @@ def _parts(what: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]
 
 
 def _doubts(rules: Recorded) -> list[str]:
-    damaged = ["Some rows of its log are missing or damaged, so what is said of it may be wrong."] * rules.is_damaged
-    return [*damaged, *["Its code was not recorded."] * (rules.marks is None), *rules.unseen]
+    doubts = []
+    if rules.is_damaged:
+        doubts.append("Some rows of its log are missing or damaged, so what is said of it may be wrong.")
+    if rules.marks is None:
+        doubts.append("Its code was not recorded.")
+    return [*doubts, *rules.unseen]

@@ -1,1 +1,1 @@
-"""Questions asked of rules."""
+"""Analyses that simulate fights or work out exact odds."""

@@ -48,7 +48,7 @@ def _illegal_sentences(name: str, places: dict[str, list[str]]) -> str:
 
 
 def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = True) -> str:
-    """Edited rows of tables that nobody in the matchup uses."""
+    """Name the edited rows of tables that nobody in the matchup uses."""
     unused: dict[str, None] = {}
     idle: dict[str, None] = {}
     for tally in tallies:
@@ -77,7 +77,7 @@ def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = Tr
 
 
 def code_note(*lineups: Lineup) -> str:
-    """What the version cannot vouch for, and any global of the designer's that play changed only in its own copy."""
+    """Name any code that the version cannot cover, and any global that the rules changed in their own copy."""
     snapshots = [each.book.snapshot for each in lineups]
     unseen = dict.fromkeys(sentence for each in snapshots for sentence in each.code.unseen)
     changed = dict.fromkeys(name for each in snapshots for name in each.guard.changes())
@@ -89,7 +89,7 @@ def joined(*notes: str) -> str:
 
 
 def _picked_from(kind: Any) -> Iterator[str]:
-    """The tables whose rows a sheet names."""
+    """Yield the names of the tables whose rows a sheet can pick."""
     for field in fields_of(kind).values():
         yield from (field.about.table, field.about.keys)
         for inner in (field.kind, *get_args(field.kind)):
@@ -98,7 +98,7 @@ def _picked_from(kind: Any) -> Iterator[str]:
 
 
 def _words(value: Any, depth: int = 7) -> Iterator[str]:
-    """Every piece of text in sheets and fighters, whose gear may be more than their sheets name."""
+    """Yield every string in some sheets and fighters. A fighter may hold gear that its sheet does not name."""
     if isinstance(value, str):
         yield value
     elif depth and not isinstance(value, int | float | type):

@@ -1,4 +1,4 @@
-"""`compare`: versions of the rules, or of the matchup, on the same seeds."""
+"""`compare` plays versions of the rules, or of the matchup, on the same seeds and reports the differences."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -62,9 +62,11 @@ def compare(
             spoken.append("as given" if vary else label_words(rules.label))
         for point in varying.points() if vary else ():
             lineups.append(varying.lineup(point))
-            label = f"{rules.label}, " * (len(versions) > 1) + varying.label(point)
+            label = (f"{rules.label}, " if len(versions) > 1 else "") + varying.label(point)
             places.append([label, *varying.names(point)] if len(versions) == 1 else [label])
-            spoken.append(f"{label_words(rules.label)}, " * (len(versions) > 1) + varying.label(point, in_words=True))
+            spoken.append(
+                (f"{label_words(rules.label)}, " if len(versions) > 1 else "") + varying.label(point, in_words=True)
+            )
     return Comparison(play_paired([lineups], fights, checked_seed(seed), engine, threads)[0], places, spoken)
 
 
@@ -140,7 +142,7 @@ class Comparison(Several):
 
 
 def _first_changed(first: Tally, other: Tally) -> int | None:
-    """Found by playing them again, in stretches that double, as it is seldom far in."""
+    """Find the first fight whose outcome differs, by replaying batches that double in size."""
     start = 0
     while start < first.fights:
         count = min(max(start, 16), STRIDE, first.fights - start)

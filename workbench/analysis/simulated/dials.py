@@ -1,4 +1,4 @@
-"""A sheet as dials that a search can turn: a level, a flag, one power's level, one power's weakness."""
+"""Finds the things on a sheet that a build search can vary, such as a level, a flag or one entry of a mapping."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ MOST_DIALS = 300
 
 @dataclass(frozen=True)
 class Dial:
-    """`key` is one entry of a mapping or a list, which is left off the sheet at the first of the `values`."""
+    """One variable of a sheet. With a `key`, it is one entry of a mapping or list, and absent at its first value."""
 
     field: Declared
     values: tuple[Any, ...]
@@ -30,6 +30,7 @@ class Dial:
         return self.key or self.field.name
 
     def of(self, sheet: Character) -> Any:
+        """Return this variable's value on a sheet."""
         held = getattr(sheet, self.field.name)
         if not self.key:
             return held
@@ -38,12 +39,15 @@ class Dial:
         return any(self._is(each) for each in held)
 
     def turned(self, sheet: Character, value: Any) -> Character:
+        """Return a copy of the sheet with this variable set to `value`."""
         held = getattr(sheet, name := self.field.name)
         if self.key and isinstance(held, dict):
             others = {key: each for key, each in held.items() if folded(key) != folded(self.key)}
             value = dict(sorted((others | ({} if value == self.values[0] else {self.key: value})).items()))
         elif self.key:
-            value = sorted([each for each in held if not self._is(each)] + [self._entry(sheet)] * value, key=str)
+            value = sorted(
+                [each for each in held if not self._is(each)] + ([self._entry(sheet)] if value else []), key=str
+            )
         return _in_step(sheet, {name: value})
 
     def _is(self, entry: Any) -> bool:
@@ -65,13 +69,13 @@ def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, ho
             raise BadInput(f"{name} is in both also and hold.")
         if not dials[name]:
             raise BadInput(f"The search cannot vary {name}: it is not a number, a flag or a pick from a list.")
-    laden = like  # with some of everything, since a weakness has a price only beside its power
+    laden = like  # A sheet with some of everything, since one field may have a price only beside another.
     for dial in (dial for each in dials.values() for dial in each if dial.is_number and dial.values[1:]):
         with suppress(BadInput):
             laden = dial.turned(laden, dial.values[:5][-1])
     usual = {name for name, field in fields.items() if field.about.is_level or field.kind is bool} | {"tactic"}
     usual |= {name for name in fields if name not in usual and _is_priced(book, rules, dials[name], (like, laden))}
-    # A spell is free, but is what the points in Magic buy.
+    # Rows that copy a varied number, as spells copy Magic, are what its points buy, so they vary even if free.
     usual |= {name for name, field in fields.items() if field.row and usual & {*_sources(field.row).values()}}
     found = [dial for name in fields if name in {*usual, *asked} - {*held} for dial in dials[name] if dial.values[1:]]
     if len(found) > MOST_DIALS:
@@ -80,6 +84,8 @@ def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, ho
 
 
 class Chosen(NamedTuple):
+    """The variables that a search will use, and how they relate to the budget."""
+
     dials: list[Dial]
     budget_setters: list[str]  # the names of the dials that are held because they change the points allowed
     may_change_budget: bool  # whether `also` named such a dial
@@ -140,10 +146,12 @@ def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[Dial]:
         table = about.table or (_picks(field.row).about.table if field.row and _can_be_made(field.row) else "")
         yield from (Dial(field, (False, True), False, key) for key in rows(table))
     elif about.table:
-        yield Dial(field, (*[None] * (type(None) in inner), *rows(about.table)))
+        yield Dial(field, (*([None] if type(None) in inner else []), *rows(about.table)))
 
 
 def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[Dial], sheets: Sequence[Character]) -> bool:
+    """Return whether changing any of these variables changes the budget of any of these sheets."""
+
     def cost(sheet: Character) -> object:
         with designers_code():
             return book.budget(rules, sheet)
@@ -161,19 +169,23 @@ def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[Dial], sheets: Sequ
 
 
 def _picks(row: Any) -> Declared:
+    """Return the field of a row that names a row of another table."""
     return next(field for field in fields_of(row).values() if field.about.table)
 
 
 def _sources(row: Any) -> dict[str, str]:
+    """Map each field of a row that copies a number from the sheet to the name of that number."""
     return {name: field.about.starts_as for name, field in fields_of(row).items() if field.about.starts_as}
 
 
 def _followers(row: Any, values: dict[str, Any]) -> dict[str, int]:
+    """Return the values that a row copies from a sheet with these values, clamped to the row's ranges."""
     bounds = {name: fields_of(row)[name].bounds for name in _sources(row)}
     return {name: max(bounds[name][0], min(bounds[name][1], values[each])) for name, each in _sources(row).items()}
 
 
 def _can_be_made(row: Any) -> bool:
+    """Return whether a row can be built from nothing but its pick and the sheet."""
     fields = fields_of(row).values()
     needed = [
         each.name for each in fields if each.default is REQUIRED and not (each.about.table or each.about.starts_as)
@@ -182,6 +194,7 @@ def _can_be_made(row: Any) -> bool:
 
 
 def _in_step(sheet: Character, changes: dict[str, Any]) -> Character:
+    """Apply changes to a sheet, and update any rows that copy a changed number."""
     values = dict(sheet) | changes
     for name, field in fields_of(type(sheet)).items():
         if field.row and changes.keys() & {*_sources(field.row).values()}:

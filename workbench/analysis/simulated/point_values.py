@@ -1,4 +1,4 @@
-"""`point_values`: what a level of each attribute is worth."""
+"""`point_values` measures what one more level of each attribute is worth."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`rank_rulings`: which of the rules that the author did not state matter most."""
+"""`rank_rulings` finds which of the rules that the author did not state matter most."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

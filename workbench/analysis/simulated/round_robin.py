@@ -1,4 +1,4 @@
-"""`round_robin`: who beats whom."""
+"""`round_robin` plays every entrant against every other and ranks them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -62,7 +62,7 @@ def round_robin(
     tests = len(pairs) * (1 + is_mutual) + len(ours)  # each row, and each standing
 
     def share(at: int, outcome: int) -> Estimate:
-        """Over a pairing's orders, which share their seeds and so count as the fights of one."""
+        """Average an outcome over both orders of a pairing. They share seeds, so the sample size is that of one."""
         played = tallies[at * len(orders) :][: len(orders)]
         found = [each.share(1 - outcome if turn and outcome >= 0 else outcome) for turn, each in enumerate(played)]
         return estimates.share(sum(found) / len(found) * found[0].n, found[0].n) if found[1:] else found[0]
@@ -81,7 +81,7 @@ def round_robin(
     both = "It matters which side one is on, so each pairing was played both ways round." if len(orders) > 1 else ""
     note = joined(sheets_note(*(each.lineup for each in tallies)), both, slow_note(tallies))
     played = [pair[::order] for pair in pairs for order in orders]
-    places = [[" v ".join(pair), pair, *[pair[::-1]] * (is_mutual and len(orders) == 1)] for pair in played]
+    places = [[" v ".join(pair), pair, *([pair[::-1]] if is_mutual and len(orders) == 1 else [])] for pair in played]
     result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
     return result._made_of(tallies, places)
 
@@ -93,7 +93,7 @@ def _sides(ours: Side, theirs: Side | Adventure | None) -> list[Side | Adventure
 
 
 def _side_matters(rules: Rules, entrant: Side, play: Callable[[list[Lineup]], list[Tally]]) -> bool:
-    """It does if the game places or judges the sides itself, or if an entrant does not tie with their twin."""
+    """Return whether the order of the sides matters: the game places or judges them, or twins do not tie."""
     if rules.game.decides_outcome or rules.game.places:
         return True
     (tally,) = play([Lineup(rules, [entrant, entrant])])
@@ -136,7 +136,7 @@ def _verdict(standings: dict[str, Estimate]) -> str:
 
 
 def _named(rules: Rules, entrants: Any) -> tuple[dict[str, Side], dict[str, str]]:
-    """The entrants by name, and what a sentence calls those that are parties."""
+    """Return the entrants by name, and the phrase that sentences use for each that is a party."""
     spoken = {}
     if not isinstance(entrants, Mapping):
         sides = list(entrants)

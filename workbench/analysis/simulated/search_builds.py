@@ -1,4 +1,4 @@
-"""`search_builds`: looking through the legal builds for dominant ones, and for dead attributes."""
+"""`search_builds` hill-climbs through legal character sheets to find dominant builds and useless attributes."""
 
 import math
 import random
@@ -30,9 +30,9 @@ from workbench.core.sheet import Character
 from workbench.core.story import named
 from workbench.simulation.runner import Engine, Runner
 
-MOST_LOOKS = 12  # at all the changes that could be made, in one climb
+MOST_LOOKS = 12  # passes over all possible moves, in one climb
 PAYERS = 2  # ways of paying that are tried for each change
-STRIDE = 4  # levels: some do nothing until there are several
+STRIDE = 4  # levels in a long move, since some attributes do nothing until there are several
 MOST_SKIPPED = 10  # values in a row that the game's review forbids
 CHALLENGERS = 40  # more random builds, the best of which starts the climb that answers a winner
 FIELD = 12  # random builds that the winners must also beat
@@ -70,6 +70,8 @@ def search_builds(
 
 
 class _Search:
+    """Holds the state of a search: what varies, the limits, and the random generator."""
+
     def __init__(
         self,
         book: Rulebook,
@@ -90,7 +92,7 @@ class _Search:
         self.numbers = [dial for dial in dials if dial.is_number]
         self.levels = [dial for dial in dials if dial.field.about.is_level]
         self.unsettled: set[Character] = set()  # where a climb stopped with a better build still in sight
-        self._champion: Character | None = None  # whom every duel is against, while an answer to them is sought
+        self._champion: Character | None = None  # the fixed opponent, while searching for a build that beats it
         self.blank = fullest = like
         for dial in dials:
             self.blank = dial.turned(self.blank, dial.values[0]) if dial.is_number or dial.key else self.blank
@@ -111,12 +113,13 @@ class _Search:
         return sum(dial.of(sheet) for dial in self.levels)
 
     def _spent(self, sheet: Character) -> float:
-        """More than the budget allows, so less than 0 if some is left."""
+        """Return the points spent beyond the budget, which is negative if some are left."""
         with designers_code():
             budget = self.book.budget(self.rules, sheet)
         return budget.spent - min(budget.total, self._allowance) if budget else 0
 
     def _over(self, sheet: Character) -> float:
+        """Return how far a sheet exceeds the cap on levels and the budget together."""
         return max(0, self.total(sheet) - self.points) + max(0, self._spent(sheet))
 
     def is_legal(self, sheet: Character) -> bool:
@@ -154,6 +157,7 @@ class _Search:
         return self._filled(sheet)
 
     def _filled(self, sheet: Character) -> Character:
+        """Raise numbers at random until none can legally go higher."""
         open_dials = list(self.numbers)
         while open_dials:
             raised = self.moved(sheet, dial := self.random.choice(open_dials), 1)
@@ -164,6 +168,7 @@ class _Search:
         return sheet
 
     def climb(self, sheet: Character) -> Character:
+        """Keep making changes that win more, and return the sheet at which none does."""
         visited = {sheet}
         for _ in range(MOST_LOOKS):
             start, (moves, payers) = sheet, self._look(sheet)
@@ -181,6 +186,7 @@ class _Search:
         return sheet
 
     def likeliest_answer(self, champion: Character, field: list[Character]) -> Character:
+        """Return the random build that does best against the champion."""
         rivals = dict.fromkeys([*field, *(self.random_build() for _ in range(CHALLENGERS))])
         return max(
             (each for each in rivals if each != champion),
@@ -202,7 +208,7 @@ class _Search:
         return _lead(self._duel(changed, sheet)) > _lead(self._duel(sheet, sheet))
 
     def _look(self, sheet: Character) -> tuple[list[Move], list[Dial]]:
-        """The changes that would help if free, the best first; and the numbers, the least missed first."""
+        """Return the moves that would help if they were free, best first, and the numbers, cheapest to lower first."""
         level = _lead(self._duel(sheet, sheet))
 
         def gain(move: Move) -> float:
@@ -221,7 +227,7 @@ class _Search:
         return [moves[at] for at in order], sorted(self.numbers, key=loss)
 
     def _paid(self, sheet: Character, move: Move, payers: list[Dial]) -> Iterator[Character]:
-        """The legal builds that have this change, with other numbers lowered to pay for it."""
+        """Yield the legal builds that have this move, with other numbers lowered to pay for it."""
         if not (moved := self.moved(sheet, *move)):
             return
         passed: list[Dial] = [move[0]]
@@ -238,7 +244,7 @@ class _Search:
             passed.append(used[0])
 
     def _tidied(self, sheet: Character) -> Character:
-        """Without the entries, and with the usual flags and tactic, where they changed no fight."""
+        """Reset each entry, flag and tactic that makes no difference to any fight."""
         for dial in self.dials:
             plain = None if dial.is_number else self.moved(sheet, dial, dial.of(self.blank))
             if plain and self.is_legal(plain) and self._fights_alike(sheet, plain):
@@ -246,7 +252,7 @@ class _Search:
         return sheet
 
     def is_idle(self, sheet: Character, name: str) -> bool:
-        """Whether a mapping, such as professions, only soaks up points."""
+        """Return whether a mapping, such as professions, can be emptied without changing any fight."""
         held = getattr(sheet, name)
         return isinstance(held, dict) and bool(held) and self._fights_alike(sheet, sheet.replace(**{name: {}}))
 
@@ -266,6 +272,7 @@ def _lead(tally: Tally) -> float:
 
 
 def beats(tally: Tally, side: int, tests: int = 5) -> bool:
+    """Return whether this side of a duel wins detectably more often than the other."""
     won, lost = (int(tally.counts[each].sum()) for each in (side, 1 - side))
     return estimates.paired_difference(won, lost, tally.fights, tests).low > 0
 
@@ -320,7 +327,7 @@ class Builds(Result):
             for row, sheet in zip(rows, winners, strict=True):
                 row["dominant"] = row["dominant"] and not beats(duel(sheet, rival), 1)
             order.sort(key=lambda at: not rows[at]["dominant"])
-            answer *= winners[order[0]] == champion
+            answer = answer if winners[order[0]] == champion else ""
         self.best = [winners[at].replace(name=f"Build {place}") for place, at in enumerate(order, 1)]
         table = pd.DataFrame([{"build": sheet.name, **rows[at]} for sheet, at in zip(self.best, order, strict=True)])
 
@@ -356,11 +363,11 @@ class Builds(Result):
         grid = pd.DataFrame([[dial.of(sheet) for dial in shown] for sheet in self.best], table.build)
         grid.columns = pd.Index([spoken(dial.name) for dial in shown])
         draw = charts.heat_map(grid, "Levels in the winning builds", "", "level", is_contest=False) if shown else None
-        held = f"Held as on {search.like.name}: {listed(map(spoken, self.held), 20)}." * bool(self.held)
+        held = f"Held as on {search.like.name}: {listed(map(spoken, self.held), 20)}." if self.held else ""
         first = winners[order[0]]
         is_alone = sum(each == first or not beats(duel(first, each), 0) for each in ends) < 2
-        lucky = "Only one climb got this far, so more starts may find a better build." * is_alone
-        local = "Nothing that was tried beats it, but the search is local." * top["dominant"]
+        lucky = "Only one climb got this far, so more starts may find a better build." if is_alone else ""
+        local = "Nothing that was tried beats it, but the search is local." if top["dominant"] else ""
         self.players = played_by(played)
         faults = " ".join(faults_of(search.book, rules, search.like))
         illegal = faults and f"{search.like.name} is illegal as given, though the builds are legal: {faults}"

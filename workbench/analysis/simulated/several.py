@@ -1,4 +1,4 @@
-"""A result that is made of several simulations, and opens the fights of any of them."""
+"""Defines the base of results that are made of several simulations and can open the fights of each."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -18,7 +18,7 @@ class Several(Result):
     _usual: int | None = None  # the one that is meant when `at` does not say
 
     def _made_of(self, tallies: Sequence[Tally], places: Sequence[Sequence[Any]]) -> Self:
-        """Each place has all that `at` may call a tally, its label first."""
+        """Record the tallies. Each entry of `places` lists the values of `at` that select one, with its label first."""
         self._tallies, self._places = tallies, places
         self.players = played_by(tally.lineup for tally in tallies)
         return self
@@ -28,17 +28,18 @@ class Several(Result):
         return [Simulation(tally) for tally in self._tallies]
 
     def fight(self, which: int | str, at: Any = None) -> Fight:
-        """One fight, chosen as for a simulation. `at` says of which: by its label, or by the values that vary."""
+        """Open one fight, chosen as for a simulation. `at` selects the simulation, by its label or its values."""
         place = self._place(at)
         return Simulation(self._tallies[place]).fight(self._meant(which, place))
 
     def logs(self, *which: int | str | Iterable[int | str], at: Any = None) -> Logs:
-        """Chosen fights, as the tables that real logs give."""
+        """Return chosen fights as the tables that real logs give."""
         place = self._place(at)
         logs: Logs = Simulation(self._tallies[place]).logs(*(self._meant(each, place) for each in which))
         return logs
 
     def _meant(self, which: Any, place: int) -> Any:
+        """Translate a subclass's own kinds of fight, such as "changed", into a fight's number."""
         return which
 
     def _place(self, at: Any) -> int:
@@ -55,7 +56,7 @@ class Several(Result):
 
 
 def outcomes_of(tallies: Sequence[Tally]) -> dict[int, str]:
-    """The outcomes that any of them had. A side that is not the same in all goes by its place."""
+    """Name every outcome that occurred in any tally. A side whose members vary is named by its position."""
     names: dict[int, set[str]] = {}
     for tally in tallies:
         for outcome, name in tally.outcomes.items():
@@ -67,11 +68,11 @@ def outcomes_of(tallies: Sequence[Tally]) -> dict[int, str]:
 
 
 def column_for(measure: str, varied: Iterable[str]) -> str:
-    """A sheet's "Wizard.hp" may vary while the fighter's is measured."""
+    """Name a measure's column so that it differs from the varied ones, since "Wizard.hp" can be both."""
     return f"mean {measure}" if measure in varied else measure
 
 
 def measures_note(tallies: Sequence[Tally]) -> str:
-    """What is doubtful about the measures in every one of them."""
+    """Return the warning about the measures, if every tally has the same one."""
     notes = {tally.reckoning.note for tally in tallies} if tallies[0].lineup.measures else set()
     return notes.pop() if len(notes) == 1 else ""

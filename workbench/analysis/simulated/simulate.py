@@ -1,4 +1,4 @@
-"""`simulate`: many fights of one matchup, and the way back from a number to a story."""
+"""`simulate` plays many fights of one matchup, and can reopen any of them to step through."""
 
 import secrets
 from collections.abc import Iterable
@@ -58,7 +58,7 @@ def simulate(
 
 
 class _Measures(dict[str, Estimate]):
-    """Those that were asked for. Any fighter's figure can be looked up as well, as in `["Wizard.down"]`."""
+    """Holds the measures that were asked for, and looks up any fighter's figure on demand, as in `["Wizard.down"]`."""
 
     def __init__(self, tally: Tally) -> None:
         super().__init__({name: tally.measure(name) for name in tally.lineup.measures})
@@ -107,7 +107,7 @@ class Simulation(Result):
         reckoning = self._tally.reckoning
         fighters = list(reckoning.fighters.values())
         is_partial = any(each.fights < self.fights for each in fighters)
-        partial = "Those who are not in every fight have means over the fights that they are in." * is_partial
+        partial = "Those who are not in every fight have means over the fights that they are in." if is_partial else ""
         sentence = f"{self._who_goes_down()}. These are means over {counted(self.fights, self._unit)}."
         figures = Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
         figures.players = self.players

@@ -1,4 +1,4 @@
-"""`sweep`: one or two things over a range of values."""
+"""`sweep` simulates a matchup while one or two things vary over a range of values."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -56,14 +56,14 @@ def sweep(
 
 
 class Sweep(Several):
-    """`simulations` has one for each row of the table."""
+    """The result of a sweep. `simulations` has one entry for each row of the table."""
 
     def __init__(self, varying: Varying, tallies: list[Tally], measure: str, *others: str) -> None:
-        points, dials = [varying.values(point) for point in varying.points()], varying.dials
+        points, axes = [varying.values(point) for point in varying.points()], varying.axes
         places = [varying.words(point) for point in varying.points()]
         self._made_of(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
-        drawn = len(outcomes_of(tallies)) if measure == "wins" and len(dials) == 1 else 1
+        drawn = len(outcomes_of(tallies)) if measure == "wins" and len(axes) == 1 else 1
         tests = len(points) * (drawn + len(others))
         found = [among(tally.measure(measure), tests) for tally in tallies]
         column = column_for(measure, points[0])
@@ -75,17 +75,17 @@ class Sweep(Several):
             also, name = [among(tally.measure(other), tests) for tally in tallies], column_for(other, points[0])
             table[[name, f"{name}_low", f"{name}_high"]] = [(float(each), each.low, each.high) for each in also]
             sentence += f" {_title(other, _unit(also), tallies)} {_span(also, places)}."
-        if len(dials) == 1 and all(type(value) in (int, float) for value in dials[0].values):
+        if len(axes) == 1 and all(type(value) in (int, float) for value in axes[0].values):
             curves = {title: (0 if measure != "unfinished" else UNFINISHED, found)}
             if measure == "wins":
                 outcomes = outcomes_of(tallies).items()
                 curves = {name: (at, [among(each.share(at), tests) for each in tallies]) for at, name in outcomes}
-            draw = _curves(dials[0].words, dials[0].values, curves, unit)
-        elif len(dials) == 1:
-            labels = [*map(dials[0].value_words, dials[0].values)]
-            draw = charts.bar_chart(labels, table, column, f"{title}, by {dials[0].words}", unit)
+            draw = _curves(axes[0].words, axes[0].values, curves, unit)
+        elif len(axes) == 1:
+            labels = [*map(axes[0].value_words, axes[0].values)]
+            draw = charts.bar_chart(labels, table, column, f"{title}, by {axes[0].words}", unit)
         else:
-            down, across = dials
+            down, across = axes
             cells = table[column].to_numpy().reshape(len(down.values), -1)
             grid = pd.DataFrame(cells, [*map(down.value_words, down.values)], [*map(across.value_words, across.values)])
             below = f"{across.words}. In the cells: {title}"
@@ -129,7 +129,7 @@ def _span(found: list[Estimate], places: list[str]) -> str:
 
 
 def _curves(name: str, values: Sequence[Any], curves: dict[str, tuple[int, list[Estimate]]], unit: str) -> charts.Draw:
-    """Each curve has the outcome that colours it, and a figure for each value."""
+    """Return a function that draws curves. Each is the outcome that sets its colour and an estimate for each value."""
 
     def draw(figure: Any) -> None:
         (panel,) = charts.axes(figure, 2.8)

@@ -1,4 +1,4 @@
-"""Playing the fights that an analysis asks for, and reading figures off their counts."""
+"""Plays the fights that an analysis asks for, and turns their counts into estimates."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -25,7 +25,7 @@ _OUTCOMES = {"wins": 0, "unfinished": UNFINISHED}
 
 
 class Tally(Counts):
-    """Counts as figures, with their intervals."""
+    """Counts of simulated fights, with methods that turn them into estimates."""
 
     baseline: "Tally | None" = None  # set by whoever pairs it
     _reckoned: tuple[int, Reckoning] | None = None
@@ -45,7 +45,7 @@ class Tally(Counts):
 
     @property
     def outcomes(self) -> dict[int, str]:
-        """Each outcome's index and name. Draws are left out if there were none."""
+        """Map each outcome's index to its name. Draws are left out if there were none."""
         wins = {side: outcome_of_side(self.lineup, side) for side in range(len(self.lineup.sides))}
         nobody = "Lost" if len(wins) == 1 else "Lost, to no foe" if self.lineup.adventure else "Draw"
         return {
@@ -68,13 +68,13 @@ class Tally(Counts):
         return self._reckoned[1]
 
     def measure(self, name: str) -> Estimate:
-        """The first side's "wins", "unfinished", "rounds", a measure of the designer's, or such as "Wizard.down"."""
+        """Estimate "wins" (the first side's), "unfinished", "rounds", a designer's measure or a fighter's figure."""
         if folded(name) in BUILT_IN:
             return self.mean_rounds() if folded(name) == "rounds" else self.share(_OUTCOMES[folded(name)])
         return self.reckoning.measure(name)
 
     def change_in(self, name: str, tests: int = 1) -> Estimate:
-        """From the baseline that it was paired with."""
+        """Estimate how far a measure differs from that of the baseline with which this tally was paired."""
         if folded(name) in BUILT_IN:
             is_length = folded(name) == "rounds"
             return self.change_in_rounds(tests) if is_length else self.change(_OUTCOMES[folded(name)], tests)
@@ -133,7 +133,7 @@ def play_each(
 def play_paired(
     groups: Sequence[Sequence[Lineup]], fights: int, seed: int, engine: Engine = "auto", threads: int | None = None
 ) -> list[list[Tally]]:
-    """In each group, every lineup is paired with the first."""
+    """Play groups of lineups on the same seeds, pairing each lineup fight by fight with the first of its group."""
     fights, runners = (
         checked_fights(fights),
         [[Runner(lineup, seed, engine, threads) for lineup in group] for group in groups],
@@ -155,7 +155,7 @@ def play_paired(
 
 
 def _agreed(runners: Sequence[Runner], advance: Advance, job: Callable[[Advance], T]) -> T:
-    """Start the whole job again if compiled code turns out to differ from plain Python, so that none of it counts."""
+    """Run a job, and start it again from nothing if compiled code turns out to differ from plain Python."""
     done = 0
 
     def note(count: int) -> None:
@@ -198,4 +198,5 @@ def _stretch(tally: Tally, first: int, count: int, advance: Advance) -> Batch:
 
 
 def slow_note(tallies: Any) -> str:
+    """Join the runners' notes, which say why they ran slowly and whether a learned tactic is out of date."""
     return " ".join(dict.fromkeys(tally.runner.note for tally in tallies if tally.runner.note))

@@ -1,4 +1,4 @@
-"""What `vary=` can name, and the matchup at each of its points."""
+"""Parses the `vary=` argument into axes, and builds the matchup at each point of their grid."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ from workbench.simulation.figures.rows import Rows
 
 MOST_VALUES = 2_500
 Vary = Mapping[str, Iterable[Any]]
-Point = tuple[int, ...]  # a place in each dial's values
+Point = tuple[int, ...]  # a place in each axis's values
 
 
 class Matchup(NamedTuple):
@@ -36,7 +36,7 @@ class Matchup(NamedTuple):
 
 
 class Order(IntEnum):
-    """Sides are chosen before their heads are counted, and counted before their sheets are changed."""
+    """The order in which settings apply: whole sides are chosen, then counted, and then their sheets are changed."""
 
     WHOLE = 0
     HEADS = 1
@@ -44,6 +44,8 @@ class Order(IntEnum):
 
 
 class Setting(NamedTuple):
+    """Reads and writes one varied thing in a matchup."""
+
     order: Order
     read: Callable[[Matchup], list[Any]]  # several values, if it names several fighters
     write: Callable[[Matchup, Any], Matchup]
@@ -52,8 +54,8 @@ class Setting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dial:
-    """One thing that varies. `values` are what tables show: for whole sides and rules, their names."""
+class Axis:
+    """One thing that varies. `choices` are its values, and `values` are what tables show for them."""
 
     key: str
     values: list[Any]
@@ -75,7 +77,7 @@ class Dial:
 
 
 class Varying:
-    """A matchup and the dials on it. Every name and value is checked here, before any fight."""
+    """A matchup with the axes along which it varies. Every name and value is checked here, before any fight."""
 
     def __init__(self, rules: Rules, sides: Sequence[Side | Adventure], vary: Vary, measures: Measures = ()) -> None:
         self.base, self.measures = Lineup(rules, sides), named_measures(measures)
@@ -84,53 +86,53 @@ class Varying:
         self.given = Matchup(rules, members, adventure)
         if not isinstance(vary, Mapping) or not all(isinstance(key, str) for key in vary):
             raise BadInput(f"vary is {quoted(vary)}, but must name what varies, like {{'physique': range(2, 8)}}.")
-        wholes = {key: dial for key, values in vary.items() if (dial := _whole(self.given, key, values))}
+        wholes = {key: axis for key, values in vary.items() if (axis := _whole(self.given, key, values))}
         possible = [self.given, *(d.setting.write(self.given, each) for d in wholes.values() for each in d.choices)]
-        self.dials = [wholes.get(key) or _part(possible, key, values) for key, values in vary.items()]
+        self.axes = [wholes.get(key) or _part(possible, key, values) for key, values in vary.items()]
 
     @property
     def size(self) -> int:
-        return prod(len(dial.values) for dial in self.dials)
+        return prod(len(axis.values) for axis in self.axes)
 
     def points(self) -> Iterator[Point]:
-        return product(*(range(len(dial.values)) for dial in self.dials))
+        return product(*(range(len(axis.values)) for axis in self.axes))
 
     def values(self, point: Point) -> dict[str, Any]:
-        return {dial.key: dial.values[at] for dial, at in zip(self.dials, point, strict=True)}
+        return {axis.key: axis.values[at] for axis, at in zip(self.axes, point, strict=True)}
 
     def names(self, point: Point) -> list[Any]:
-        """What `at` may call a point: its values, as shown or as passed; where one thing varies, that value too."""
-        passed = {dial.key: (dial.given or dial.values)[at] for dial, at in zip(self.dials, point, strict=True)}
+        """Return everything by which `at` may select this point: its values as shown, as passed and in words."""
+        passed = {axis.key: (axis.given or axis.values)[at] for axis, at in zip(self.axes, point, strict=True)}
         both = [self.values(point), passed]
         return [*both, *(value for each in both for value in each.values() if len(each) == 1), self.words(point)]
 
     def words(self, point: Point) -> str:
-        """For sentences and charts."""
-        return listed([dial.set_to(dial.values[at]) for dial, at in zip(self.dials, point, strict=True)], len(point))
+        """Describe a point in players' words, for sentences and charts."""
+        return listed([axis.set_to(axis.values[at]) for axis, at in zip(self.axes, point, strict=True)], len(point))
 
     def keyed(self, point: Point) -> str:
-        """For tables, errors and `at`: by the keys that `vary` was given."""
-        return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.dials))
+        """Describe a point by the keys that `vary` was given, for tables, errors and `at`."""
+        return listed([f"{key} {shown(value)}" for key, value in self.values(point).items()], len(self.axes))
 
     def label(self, point: Point, in_words: bool = False) -> str:
-        """A whole party, or whole rules, need no key before their name."""
-        if [dial.setting.order for dial in self.dials] != [Order.WHOLE]:
+        """Describe a point briefly. A whole party or whole rules go by their name alone."""
+        if [axis.setting.order for axis in self.axes] != [Order.WHOLE]:
             return self.words(point) if in_words else self.keyed(point)
-        name = str(self.dials[0].values[point[0]])
+        name = str(self.axes[0].values[point[0]])
         return label_words(name) if in_words else name
 
     def matchup(self, point: Point) -> Matchup:
         matchup = self.given
-        for dial, at in sorted(zip(self.dials, point, strict=True), key=lambda each: each[0].setting.order):
-            matchup = dial.setting.write(matchup, dial.choices[at])
-        for dial, at in zip(self.dials, point, strict=True):
-            read, write = dial.setting.read, dial.setting.write
-            if dial.setting.order != Order.WHOLE and read(write(matchup, dial.choices[at])) != read(matchup):
-                raise BadInput(f"{dial.key} is also set by something else that varies, so name each thing once.")
+        for axis, at in sorted(zip(self.axes, point, strict=True), key=lambda each: each[0].setting.order):
+            matchup = axis.setting.write(matchup, axis.choices[at])
+        for axis, at in zip(self.axes, point, strict=True):
+            read, write = axis.setting.read, axis.setting.write
+            if axis.setting.order != Order.WHOLE and read(write(matchup, axis.choices[at])) != read(matchup):
+                raise BadInput(f"{axis.key} is also set by something else that varies, so name each thing once.")
         return matchup
 
     def arguments(self, point: Point) -> tuple[Rules, list[Any]]:
-        """The rules and sides at a point, as a designer would pass them."""
+        """Return the rules and sides at a point, as a designer would pass them."""
         rules, members, adventure = self.matchup(point)
         sides = [[_plainly(each) for each in side] for side in members]
         return rules, [adventure.with_sides(sides)] if adventure else sides
@@ -178,7 +180,8 @@ def _groups(matchup: Matchup) -> dict[str, list[int]]:
     return {"all": numbers, "party": [0], **foes, **places}
 
 
-def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
+def _whole(given: Matchup, key: str, values: Any) -> Axis | None:
+    """Return the axis for a key that replaces a whole side or the whole rules, or None for any other key."""
     name, groups = folded(key), {folded(name): each for name, each in _groups(given).items() if name != "all"}
     if name in map(folded, _fields(given.rules)) or name not in ("rules", *groups):
         return None
@@ -201,25 +204,26 @@ def _whole(given: Matchup, key: str, values: Any) -> Dial | None:
 
         setting = Setting(Order.WHOLE, lambda now: [now.sides[number]], write)
     if isinstance(values, Mapping):
-        return Dial(key, list(values), choices, setting, passed)
+        return Axis(key, list(values), choices, setting, passed)
     numbered = [f"{label} ({labels[: at + 1].count(label)})" for at, label in enumerate(labels)]
-    return Dial(key, numbered if len(set(labels)) < len(labels) else labels, choices, setting, passed)
+    return Axis(key, numbered if len(set(labels)) < len(labels) else labels, choices, setting, passed)
 
 
 # A rule, a cell of a table, a head count or a line on a sheet
 
 
 def _fields(rules: Rules) -> dict[str, Declared]:
-    """A rule hides a line of the sheet that has the same name."""
+    """Return the fields of the rules and of the sheet. A rule hides a sheet's field of the same name."""
     return {**fields_of(rules.game.character), **fields_of(type(rules))}
 
 
-def _part(possible: list[Matchup], key: str, values: Any) -> Dial:
+def _part(possible: list[Matchup], key: str, values: Any) -> Axis:
+    """Return the axis for a key that names a rule, a cell of a table, a head count or a field of a sheet."""
     setting, choices = _setting(possible, key), _listed(key, values)
     matchup = next((each for each in possible if setting.read(each)), possible[0])
     for choice in choices:
         setting.write(matchup, choice)
-    return Dial(key, choices, choices, setting)
+    return Axis(key, choices, choices, setting)
 
 
 def _setting(possible: list[Matchup], key: str) -> Setting:
@@ -253,17 +257,17 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
 
 
 def _path_words(kind: type[Model], path: str) -> str:
-    """Such as "sword's damage" for a cell, and "slots (first)" for an entry."""
+    """Put a path into words, such as "sword's damage" for a cell or "slots (first)" for an entry."""
     first, _, rest = path.partition(".")
     field = fields_of(kind)[match("rule or attribute", first, fields_of(kind))]
     if field.row and rest:
         row, _, column = rest.rpartition(".")
         return f"{row}'s {spoken(column)}"
-    return spoken(field.name) + f" ({spoken(rest)})" * bool(rest)
+    return spoken(field.name) + (f" ({spoken(rest)})" if rest else "")
 
 
 def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
-    """The value at "speed", "slots.first" or "weapons.sword.damage", and how to make a copy with another there."""
+    """Return the value at a path such as "weapons.sword.damage", and a function that copies the model with another."""
     first, _, rest = path.partition(".")
     fields = fields_of(type(model))
     name = match("rule or attribute" if isinstance(model, Rules | Character) else "column", first, fields)
@@ -290,7 +294,7 @@ def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
 
 
 def _names(matchup: Matchup) -> list[list[tuple[str, ...]]]:
-    """All that each fighter answers to: "Guard" and "Guard 2", and in an adventure also "Guard (scene 3)"."""
+    """Return every name of each fighter: "Guard" and "Guard 2", and in an adventure also "Guard (scene 3)"."""
     if matchup.adventure:
         scenes = [_names(Matchup(matchup.rules, [side], None))[0] for side in matchup.sides]
         return [

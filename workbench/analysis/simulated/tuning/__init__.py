@@ -1,1 +1,1 @@
-"""Searching what may vary for the values that meet a designer's targets."""
+"""Searches the values that may vary for those that meet a designer's targets."""

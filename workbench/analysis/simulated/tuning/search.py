@@ -1,4 +1,4 @@
-"""Finding the point that best meets the targets, with few fights for the points that clearly do not."""
+"""Finds the point that best meets the targets, spending few fights on points that clearly miss."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -58,11 +58,12 @@ class Search:
         return self.nearest(points, self.ranges)[0]
 
     def found(self, point: Point, target: Target, tests: int = 1) -> Estimate:
-        """From the most fights that the point has had."""
+        """Return a point's estimate from the largest sample that it has had so far."""
         self._look(point, self._looks[0])
         return among(self._found[point][target], tests * len(self.targets))
 
     def fresh(self, point: Point) -> dict[Target, Estimate]:
+        """Return a point's estimates on a second seed, which played no part in choosing it."""
         if point not in self.confirmed:
             self.confirmed[point] = self._play(self._runner(self.varying.lineup(point), draw_at(self._seed, 2)))
         return {each: among(self.confirmed[point].measure(each.name), len(self.targets)) for each in self.targets}
@@ -71,7 +72,7 @@ class Search:
         return verdict([(target, found) for target, found in self.fresh(point).items() if not target.is_aim])
 
     def settle(self, point: Point, ranges: Sequence[Target]) -> Verdict:
-        """Look until it is clear. An early look is judged more strictly, as there are many of them."""
+        """Play more fights until the verdict is clear. Early samples are judged more strictly, as there are many."""
         for fights in self._looks:
             self._look(point, fights)
             tests = 1 if self.tried[point].fights == self._looks[-1] else ALL_TRIED
@@ -80,7 +81,7 @@ class Search:
         return said
 
     def nearest(self, points: Sequence[Point], targets: Sequence[Target]) -> list[Point]:
-        """The nearest to these targets first, and then those that cannot be told from it."""
+        """Return the point nearest to these targets, followed by those that cannot be told from it."""
         for fights in self._looks:
             for point in points:
                 self._look(point, fights)
@@ -92,7 +93,7 @@ class Search:
         return list(points)
 
     def _meeting(self, points: Sequence[Point]) -> Iterator[Point]:
-        """The points that meet every range, the best first."""
+        """Yield the points that meet every range, the best first."""
         if self.aims:
             held = [point for point in points if self.settle(point, self.ranges) == "held"]
             while held:
@@ -104,7 +105,7 @@ class Search:
             yield from sorted(held, key=lambda at: -min(each.room(self.found(at, each)) for each in self.ranges))
 
     def _explored(self, smallest: list[Point]) -> list[Point]:
-        """Too many to try: evolve a good point, and then move from it for as long as that helps."""
+        """Search a grid too large to try in full: find a good point by evolution, then improve it step by step."""
         from scipy.optimize import differential_evolution
 
         def badness(places: Any) -> float:
@@ -113,7 +114,7 @@ class Search:
             missed, off = (min(self._gap(point, each), 1e6) for each in (self.ranges, self.aims))
             return 1e7 * (1 + missed) if missed else off + 1e-9 * size
 
-        bounds = [(0, len(dial.values) - 1) for dial in self.varying.dials]
+        bounds = [(0, len(axis.values) - 1) for axis in self.varying.axes]
         settings = {"popsize": 8, "maxiter": ALL_TRIED // (8 * len(bounds)), "tol": 0, "polish": False}
         differential_evolution(badness, bounds, x0=smallest[0], integrality=True, seed=self._seed % 2**32, **settings)
         points = dict.fromkeys(self.tried)
@@ -130,6 +131,7 @@ class Search:
         return math.hypot(*(gap(each, self.found(point, each, tests)) for each in targets))
 
     def _look(self, point: Point, fights: int) -> None:
+        """Make sure that a point has been played for at least this many fights."""
         before = self.tried.get(point)
         if before and before.fights >= fights:
             return

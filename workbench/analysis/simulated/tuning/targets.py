@@ -1,4 +1,4 @@
-"""What a designer wants of a measure: a range to lie in, or a number to come near."""
+"""Parses and judges targets. A target is a range for a measure to lie in, or a number for it to come near."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ class Target:
         return [each for each in dict.fromkeys((self.low, self.high)) if math.isfinite(each)]
 
     def room(self, value: float) -> float:
-        """How far inside the range, or below 0 outside it. A figure above 1 counts in proportion to its target."""
+        """Return how far a value is inside the range, negative if outside. It is relative for targets above 1."""
         inside = min(value - self.low, self.high - value) / max(1, *map(abs, self.bounds))
         return -math.inf if math.isnan(value) else inside
 
@@ -46,7 +46,7 @@ class Target:
 
 
 def verdict(judged: Sequence[tuple[Target, Estimate]]) -> Verdict:
-    """As for a claim: ranges hold, or one is broken, only if whole intervals say so."""
+    """Judge ranges as a claim does: they hold, or one is broken, only if whole intervals say so."""
     if any(target.least_gap(found) for target, found in judged):
         return "broken"
     return "too close to call" if any(target.most_gap(found) for target, found in judged) else "held"

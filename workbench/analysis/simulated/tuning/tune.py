@@ -1,4 +1,4 @@
-"""`tune`: the smallest change that meets a designer's targets."""
+"""`tune` finds the smallest change that meets a designer's targets."""
 
 from itertools import combinations
 from typing import Any
@@ -24,7 +24,7 @@ from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.simulation.runner import MOST_FIGHTS, Engine
 
-MOST_DIALS = 8
+MOST_AXES = 8
 
 
 def tune(
@@ -45,10 +45,10 @@ def tune(
     """
     targets, measures = read_targets(target)
     varying = Varying(rules, sides, vary, measures)
-    if not 1 <= len(varying.dials) <= MOST_DIALS:
-        raise BadInput(f"tune varies 1 to {MOST_DIALS} things, and has {len(varying.dials)}.")
+    if not 1 <= len(varying.axes) <= MOST_AXES:
+        raise BadInput(f"tune varies 1 to {MOST_AXES} things, and has {len(varying.axes)}.")
     for end in (0, -1):  # so that too many fighters, or too few, are refused before the search and not during it
-        varying.lineup(tuple(end % len(dial.values) for dial in varying.dials))
+        varying.lineup(tuple(end % len(axis.values) for axis in varying.axes))
     fights = whole_number("fights", fights, 20, MOST_FIGHTS)
     with progress(0) as advance:
         return Tuned(Search(varying, targets, fights, checked_seed(seed), advance, engine, threads))
@@ -97,7 +97,7 @@ class Tuned(Several):
     # Why not everything is met
 
     def _content_at(self, target: Target) -> list[Point]:
-        """The points that would do if this were the only target, the best first. None do if it is out of reach."""
+        """Return the points that would do if this were the only target, best first. It is empty if none would."""
         search = self._search
         points = sorted(search.tried, key=search.changes.size)
         if not target.is_aim:
@@ -113,7 +113,7 @@ class Tuned(Several):
         return self._search.settle(point, [target]) != "broken"
 
     def _pulling(self) -> list[tuple[Target, ...]]:
-        """The smallest groups of targets that can each be met, but not together."""
+        """Return the smallest groups of targets that can each be met alone but not together."""
         groups: list[tuple[Target, ...]] = []
         reached = [target for target, points in self._content.items() if points]
         for size in range(2, len(reached) + 1):
@@ -138,17 +138,19 @@ class Tuned(Several):
         if self._verdict == "too close to call":
             return f"Nothing tried surely gives {ranges}. The nearest is {place}, which is too close to call: {fresh}"
         if aims:
-            return f"The nearest to {aims}{f', with {ranges},' * bool(ranges)} is {place}: {fresh}"
+            return f"The nearest to {aims}{f', with {ranges},' if ranges else ''} is {place}: {fresh}"
         if not search.changes.size(self._best):
             return f"No change is needed for {ranges}: {fresh}"
-        return f"The smallest change{' found' * (not search.is_thorough)} that gives {ranges} is {place}: {fresh}"
+        return (
+            f"The smallest change{' found' if not search.is_thorough else ''} that gives {ranges} is {place}: {fresh}"
+        )
 
     def _never(self, target: Target) -> str:
         search = self._search
         if len({float(search.found(point, target)) for point in search.tried}) == 1 < len(search.tried):
             return f"Nothing that was varied moves “{measure_words(target.name)}”."
         if len(search.targets) == 1:
-            return "The target lies beyond all that was tried." * target.is_aim
+            return "The target lies beyond all that was tried." if target.is_aim else ""
         point = search.nearest(list(search.tried), [target])[0]
         closest = f"{self._figure(point, target).text} at {search.varying.words(point)}"
         return f"Even by itself, {self._wish(target)} is out of reach: the closest is {closest}."
@@ -172,7 +174,7 @@ class Tuned(Several):
             rivals = [each for each in smaller if self._verdict == "held" and self._is_open(each)]
             lead = "A smaller change is too close to call:"
         if rivals:
-            others = f" (and {counted(len(rivals) - 1, 'other point')})" * (len(rivals) > 1)
+            others = f" (and {counted(len(rivals) - 1, 'other point')})" if len(rivals) > 1 else ""
             doubts.append(f"{lead} {search.varying.words(rivals[0])}{others}. More fights may settle it.")
         if not search.is_thorough:
             doubts.append(f"{len(search.tried):,} of {search.varying.size:,} points were tried; another may be better.")
@@ -199,14 +201,14 @@ class Tuned(Several):
         ]
 
     def _chart(self, figure: Any) -> None:
-        targets, dials, table = self._search.targets, self._search.varying.dials, self.table
-        key = dials[0].key if len(dials) == 1 else "change"
-        is_line = len(dials) == 1 and all(type(each) in (int, float) for each in dials[0].values)
+        targets, axes, table = self._search.targets, self._search.varying.axes, self.table
+        key = axes[0].key if len(axes) == 1 else "change"
+        is_line = len(axes) == 1 and all(type(each) in (int, float) for each in axes[0].values)
         table = table.sort_values(key) if is_line else table
         places = (
             table[key]
-            if is_line or len(dials) > 1
-            else table[key].map(lambda each: charts.words(dials[0].value_words(each), 16))
+            if is_line or len(axes) > 1
+            else table[key].map(lambda each: charts.words(axes[0].value_words(each), 16))
         )
         for panel, target in zip(charts.axes(figure, 2.8, [1] * len(targets)), targets, strict=True):
             name = column_for(target.name, self.best)
@@ -219,8 +221,8 @@ class Tuned(Several):
             panel.axhspan(max(bottom, target.low), min(top, target.high), color=charts.colour(2), alpha=0.1, lw=0)
             panel.set_ylim(bottom, top)
             panel.grid(axis="y", color=charts.PALE)
-            if is_line or len(dials) > 1:
+            if is_line or len(axes) > 1:
                 panel.xaxis.get_major_locator().set_params(integer=True)
             if self._fresh[target].unit == "share":
                 charts.in_percent(panel.yaxis)
-            charts.titled(panel, dials[0].words if len(dials) == 1 else "Steps of change", measure_words(name))
+            charts.titled(panel, axes[0].words if len(axes) == 1 else "Steps of change", measure_words(name))

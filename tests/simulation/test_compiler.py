@@ -224,7 +224,8 @@ def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, mon
 def test_a_finished_bar_leaves_no_widget_in_the_notebook_and_passes_nbval(home):
     code = (
         "from workbench.analysis.display import progress\nprogress.PATIENCE = -1\n"
-        "with progress.progress(9) as advance:\n    advance(1)\n    progress.say_why_slow('Slow, because of this.')\n"
+        "with progress.progress(9) as advance:\n    advance(1)\n"
+        "    progress.say_why_slow('Slow, because of this.', 'of this.')\n"
         "    advance(8)\n    print(progress._current.get()._bar.desc)"
     )
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])

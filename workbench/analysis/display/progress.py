@@ -21,7 +21,7 @@ class PlainPython(UserWarning):
 
 class _Job:
     def __init__(self, total: int, unit: str) -> None:
-        self.notes: list[str] = []
+        self.notes: dict[str, str] = {}  # each warning that has been given, and its reason for the bar
         self._settings = {"total": total, "unit": f" {unit}", "unit_scale": True, "leave": False}
         self._began, self._done = time.monotonic(), 0
         self._bar: Any = None
@@ -30,7 +30,7 @@ class _Job:
     def advance(self, count: int) -> None:
         """Add to the work done. A count of 0 means waiting for the compiler, and a negative one takes work back."""
         self._done += count
-        label = _brief(self.notes[-1]) if self.notes else "" if count else "Compiling the rules"
+        label = _brief([*self.notes.values()][-1]) if self.notes else "" if count else "Compiling the rules"
         if self._bar is not None:
             self._label(label)
             self._bar.update(count)
@@ -77,9 +77,9 @@ def lasting(note: str) -> str:
     return note
 
 
-def _brief(note: str) -> str:
-    """Shorten a note to leave room for the bar. The warning has the full text."""
-    return textwrap.shorten(f"Plain Python: {note.partition('because ')[2] or note}", 60, placeholder="…")
+def _brief(reason: str) -> str:
+    """Shorten a reason to leave room for the bar. The warning has the full text."""
+    return textwrap.shorten(f"Plain Python: {reason}", 60, placeholder="…")
 
 
 _current: ContextVar[_Job | None] = ContextVar("job", default=None)
@@ -89,7 +89,7 @@ _current: ContextVar[_Job | None] = ContextVar("job", default=None)
 def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]]:
     """Run a job of `total` units, and yield the function that advances its bar."""
     job, outer = _Job(total, unit), _current.get()
-    job.notes = outer.notes if outer else []
+    job.notes = outer.notes if outer else {}
     token = _current.set(job)
     try:
         yield job.advance
@@ -98,12 +98,12 @@ def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]
         job.close()
 
 
-def say_why_slow(note: str) -> None:
+def say_why_slow(note: str, reason: str = "") -> None:
     """Warn that a job will be slow, once for each job, and show the reason on its bar."""
     job = _current.get()
     if job is None or note not in job.notes:
         if job:
-            job.notes.append(note)
+            job.notes[note] = reason or note
         if lasting(note):
             # With no path or line, which would differ from one kernel to the next and so fail nbval.
             warnings.warn_explicit(note, PlainPython, "workbench", 0)

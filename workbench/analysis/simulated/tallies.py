@@ -179,7 +179,7 @@ def _agreed(runners: Sequence[Runner], advance: Advance, job: Callable[[Advance]
 def _batches(runner: Runner, first: int, count: int, advance: Advance) -> Iterator[Batch]:
     for batch in runner.batches(first, count):
         if runner.wanted_compiling and runner.why_not_compiled:
-            say_why_slow(runner.why_not_compiled)
+            say_why_slow(runner.why_not_compiled, runner.obstacle)
         advance(len(batch.outcomes))
         yield batch
 

@@ -32,3 +32,8 @@ def test_a_sheet_that_the_builder_alters_fails_the_check(monkeypatch):
     monkeypatch.setattr(Builder, "character", property(lambda panel: game.Character(name="Other")))
     with pytest.raises(AssertionError, match="builder changes Unnamed's name"):
         wb.check_game(game, fights=1)
+
+
+def test_an_attack_with_too_many_outcomes_for_exact_odds_still_passes():
+    game, *_ = tiny(damage='table.roll(me, "a", "d100") * table.roll(me, "b", "d100")')
+    assert "tiny passed" in wb.check_game(game, fights=1)

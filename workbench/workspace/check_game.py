@@ -15,7 +15,7 @@ from workbench.analysis.simulated.rank_rulings import rivals
 from workbench.analysis.simulated.tallies import play_out
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.faces import faces_for
-from workbench.core.errors import BadInput, RuleError, described, whole_number
+from workbench.core.errors import BadInput, RuleError, TooManyOutcomes, described, whole_number
 from workbench.core.fighter import condition
 from workbench.core.game import Game, load_game
 from workbench.core.lineup import Lineup
@@ -200,8 +200,5 @@ def _check_sheets(rules: Rules, sides: list[Any]) -> None:
     book.remarks(rules, sheet)
     with designers_code():
         book.derived(rules, sheet, lineup.fighters[0])
-    try:
+    with suppress(TooManyOutcomes):
         attack_odds(rules, sheet, sides[1][0] if sides[1:] else None, {}, {}, MOST_FALLS)
-    except BadInput as cause:
-        if "too many ways" not in str(cause):
-            raise

@@ -158,7 +158,7 @@ def figures():
         with mock.patch.object(calls, "Counting", Uncounted), mock.patch.object(counts, "on_table", calls.on_table):
             bare = Kernel(reading := Reading(runner.lineup.book))
         bare.checked[:] = 1
-        start = bare.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
+        start = bare.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
         jobs = [(bare, start, Ledger(start, 1).page), (kernel, packed, ledger.page)]
 
         def rate(kernel, packed, page):

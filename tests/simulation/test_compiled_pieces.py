@@ -33,11 +33,11 @@ def packed(rules, *sides):
     runner = Runner(Lineup(rules, sides), 1, "interpreted")
     translator = Translator(reading := Reading(runner.lineup.book))
     translator.text()
-    return Packed(translator.plan, runner._plain.table(0), reading.answers_of(runner.lineup.book))
+    return Packed(translator.plan, runner.plain.table(0), reading.answers_of(runner.lineup.book))
 
 
 def trial(kernel, reading, runner, met):
-    start = kernel.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
+    start = kernel.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
     (ledger := Ledger(start, runner.rows.count)).learn(met._heard)
     return start, kernel.play(start, 1, 0, 1, ledger.page, is_trial=True)
 

@@ -34,7 +34,7 @@ def compare_engines(seed, folder):
         runner = Runner(Lineup(made["Rules"](max_rounds=1), sheets), seed, "interpreted")
     reading = Reading(runner.lineup.book)
     kernel = Kernel(reading)
-    packed = kernel.pack(runner._plain.table(0), reading.answers_of(runner.lineup.book))
+    packed = kernel.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
     ledger, seen = Ledger(packed, runner.rows.count), Counter()
     for number in range(FUNCTIONS * INPUTS):
         trial = partial(kernel.play, packed, seed, number, 1, is_trial=True)

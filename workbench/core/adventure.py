@@ -1,4 +1,4 @@
-"""Scenes and rests in a row for one party, and what the party carries from each into the next."""
+"""An adventure is a sequence of scenes and rests for one party, who carry some values from each into the next."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from workbench.core.names import check_count, distinct
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.core.table import Table
+from workbench.core.table import Table, rulebook_of, rules_of
 
 MOST_PARTS = 100
 PARTS_APART = 10**9  # in a seed's fight numbers
@@ -48,11 +48,11 @@ class Adventure(InParts):
 
     @property
     def sides(self) -> tuple[Members, ...]:
-        """The party, and then each scene's foes."""
+        """Gives the party, and then each scene's foes."""
         return self.party, *(part for part in self.parts if isinstance(part, tuple))
 
     def with_sides(self, sides: Sequence[Side]) -> Self:
-        """The same rests, with another party and other foes, in the order of `sides`."""
+        """Makes an adventure with the same rests, but another party and other foes, in the order of `sides`."""
         if not isinstance(sides, list | tuple) or len(sides) != len(self.sides):
             raise BadInput(f"This adventure takes a list of {len(self.sides)} sides: the party, and each scene's foes.")
         foes = iter(sides[1:])
@@ -67,7 +67,7 @@ class Adventure(InParts):
 
 
 def part_names(adventure: Adventure) -> list[str]:
-    """Such as "4 × Goblin" and "short rest". Two parts may have the same."""
+    """Names each part, as in "4 × Goblin" and "short rest". Two parts may have the same name."""
     return [
         (side_name(_entrants(part)) or "no foes") if isinstance(part, tuple) else rest_name(part)
         for part in adventure.parts
@@ -79,12 +79,12 @@ def rest_name(rest: Rest) -> str:
 
 
 def fight_number(number: int, part: int) -> int:
-    """Which of a seed's fights a part of its adventure `number` is."""
+    """Gives the fight number, and so the dice, for one part of a seed's adventure `number`."""
     return whole_number("number", number, 0, PARTS_APART - 1) + part * PARTS_APART
 
 
 def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
-    """The party before the first part, under the names that they keep. A scene that cannot be played is refused now."""
+    """Gives the party as they start, each with a unique name. It refuses any scene that cannot be played."""
     checked_rules(rules)
     party = [as_entrant(rules, each, 0) for each in adventure.party]
     names = distinct([each.name for each in party])
@@ -97,7 +97,7 @@ def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
 
 
 def part_lineup(rules: Rules, adventure: Adventure, part: int, party: Sequence[Entrant]) -> Lineup:
-    """One part, counted from 0, for the party as `setting_out` or `carried` gave it. They have the first seats."""
+    """Makes the lineup of one part, counted from 0. The party, from `setting_out` or `carried`, sit first."""
     return Lineup(rules, *_played_by(rules, adventure.parts[part], party))
 
 
@@ -111,7 +111,7 @@ def _played_by(rules: Rules, part: Members | Rest, party: Sequence[Entrant]) -> 
 
 
 def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:
-    """The party that sat down at a table, as it gets up from it."""
+    """Gives the party with the lasting values that they have at the end of this table's part."""
     with designers_code():
         return [
             replace(entrant, condition=lasting(fighter), left=stays_behind(table, fighter))
@@ -120,12 +120,15 @@ def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:
 
 
 def stays_behind(table: Table[Any], fighter: Fighter) -> bool:
-    """Whoever has left with no word for how was left behind before, or was taken out by the game master."""
+    """Says whether a fighter misses the next part.
+
+    Anyone who has left with no `how_left` stayed behind earlier, or was removed by the game master.
+    """
     if fighter.left and not fighter.how_left:
         return True
-    comes = table._book.comes_along(table._rules, fighter)
+    comes = rulebook_of(table).comes_along(rules_of(table), fighter)
     if comes is None:
-        raise RuleError(gave_nothing(table._book.comes_along))
+        raise RuleError(gave_nothing(rulebook_of(table).comes_along))
     return not comes
 
 

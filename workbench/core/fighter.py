@@ -1,4 +1,4 @@
-"""A character in a fight: their state, and the tactic that plays them when no person does."""
+"""Base classes for what changes during a fight (`Fighter` and `Scene`) and for automatic decisions (`Tactic`)."""
 
 import copy
 import dataclasses
@@ -41,7 +41,7 @@ def _in_words(name: str) -> str:
 
 
 def tracked(default: Any, *, lasting: bool = False, low: int = 0) -> Any:
-    """A value that changes in a fight, and is logged every round. A `lasting` one carries into the next fight."""
+    """Declares a field that changes in a fight and is logged every round. A `lasting` one carries into the next."""
     about = {"tracked": True, "lasting": lasting, "low": low}
     if type(default).__hash__ is None:  # such as a list or a dict, of which each fighter needs their own
         return dataclasses.field(default_factory=partial(copy.deepcopy, default), metadata=about)
@@ -63,14 +63,14 @@ class Fighter(_Fields):
     left: bool = False  # gone from the fight, by the rules or by the game master
     how_left: str = ""  # such as "fled"
     tactic: Any = None
-    # Kept by a table that watches.
-    _was_up: bool = dataclasses.field(default=True, init=False, repr=False)
+    # Bookkeeping for the figures. The names are private so that they cannot clash with a designer's fields.
+    _was_up: bool = dataclasses.field(default=True, init=False, repr=False)  # not out, when last checked
     _last_turn: int = dataclasses.field(default=0, init=False, repr=False)  # the round
     _figures_row: int = dataclasses.field(default=0, init=False, repr=False)
 
     @classmethod
     def from_sheet(cls, sheet: Model, **values: Any) -> Self:
-        """A fighter with these values, and the sheet's for every other field of the same name."""
+        """Makes a fighter with these values, and copies every other field from the sheet's field of that name."""
         shared = {name: value for name, value in sheet if name in fields_by_name(cls)}
         return cls(**{**shared, **values})
 
@@ -88,7 +88,7 @@ def fields_by_name(kind: type[Fighter | Scene]) -> dict[str, dataclasses.Field[A
 
 
 def condition(fighter: Fighter | Scene, flag: str = "tracked") -> dict[str, Any]:
-    """The tracked values, or with "lasting" those that outlive the fight."""
+    """Gives the tracked values by name, or with "lasting" only those that outlive the fight."""
     fields = fields_by_name(type(fighter))
     return {name: getattr(fighter, name) for name, field in fields.items() if field.metadata.get(flag)}
 

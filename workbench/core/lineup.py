@@ -1,4 +1,4 @@
-"""Who fights whom: checking the sides, telling copies apart, and seating everyone."""
+"""Turns rules and sides into fighters that are ready to play, checking the sides and giving copies their own names."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -35,18 +35,18 @@ Side: TypeAlias = Sequence[Character | Entrant] | Character
 
 
 class Part(NamedTuple):
-    """One scene, or with a `rest` the one round that its one side plays."""
+    """The sides of one scene. With a `rest`, there is one side, and that function is its only round."""
 
     sides: Sequence[Side]
     rest: Callable[[Any, Any], None] | None = None
 
 
 class InParts(ABC):
-    """What stands in for sides, and is played as several parts in a row: an adventure."""
+    """The base class of `Adventure`, which is passed in place of sides and played as several parts in a row."""
 
     @abstractmethod
     def _parts_for(self, rules: Rules) -> list[Part]:
-        """In each the first side is the party, as it sets out."""
+        """Lists the parts. In each, the first side is the party as it starts the adventure."""
 
 
 class Stage(NamedTuple):
@@ -122,7 +122,7 @@ class Lineup:
 
 
 def placed(side: Side, place: str | int) -> list[Entrant]:
-    """A side that starts in this zone, or at this point on the line. Add such lists to spread a side out."""
+    """Makes a side that starts in this zone, or at this point on the line. Add such lists to spread a side out."""
     members: Any = side if isinstance(side, list | tuple) else [side]
     for each in members:
         if not isinstance(each, Character | Entrant):
@@ -160,7 +160,8 @@ def _entrants(rules: Rules, part: Part) -> list[Entrant]:
     if count < (fewest := 1 if part.rest else rules.game.fewest_sides):
         raise BadInput(f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {count}.")
     if count > (most := rules.game.most_sides):
-        raise BadInput(f"A scene of {rules.game.name} has at most {most} side{'s' * (most > 1)}, and this has {count}.")
+        sides = "sides" if most > 1 else "side"
+        raise BadInput(f"A scene of {rules.game.name} has at most {most} {sides}, and this has {count}.")
     entrants = [each for number, side in enumerate(part.sides) for each in _members(rules, number, side)]
     check_count(len(entrants))
     names = distinct([entrant.name for entrant in entrants])

@@ -1,7 +1,7 @@
-"""The table that a round is played at: it rolls, asks, keeps the turn order and hears what happened.
+"""The `Table` is what a game's round calls on to roll dice, make choices, take turns and report events.
 
-This one plays by itself, from the seeded stream and the fighters' tactics. The stepper's table and the one that
-enumerates odds override the hooks at the end. The compiler reads these methods just as it reads a game's functions.
+This base class plays automatically, from the seeded random stream and the fighters' tactics. The stepper and exact odds
+use subclasses that override the hooks at the end. The compiler translates these methods like a game's own.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -60,30 +60,30 @@ class Table(Generic[F]):
         return not fighter.left and not self._book.is_out(self._rules, fighter)
 
     def standing(self) -> list[F]:
-        """Everyone still in the fight, in turn order."""
+        """Lists everyone who is still in the fight, in turn order."""
         return [fighter for fighter in self.order if self.is_standing(fighter)]
 
     def present(self) -> list[F]:
-        """Everyone, standing or fallen, who has not left."""
+        """Lists everyone who has not left, whether standing or fallen."""
         return [fighter for fighter in self.fighters if not fighter.left]
 
     def enemies(self, fighter: F) -> list[F]:
         return [other for other in self.fighters if other.side != fighter.side and self.is_standing(other)]
 
     def allies(self, fighter: F) -> list[F]:
-        """The standing members of a fighter's side, the fighter included."""
+        """Lists the standing members of a fighter's side, the fighter included."""
         return [other for other in self.fighters if other.side == fighter.side and self.is_standing(other)]
 
     def is_over(self) -> bool:
         return not self._rest and self._outcome() != UNFINISHED
 
     def last_side_standing(self) -> int | None:
-        """The side that alone is standing; NOBODY if all are out; None while there are two."""
+        """Gives the only side still standing, or NOBODY if all are out, or None while there are several."""
         side = self._survivor()
         return None if side == UNFINISHED else side
 
     def bring_in(self, name: str, side: int) -> F:
-        """One of the game's `summons` joins a side, last in the order."""
+        """Adds one of the game's `summons` to a side, last in the turn order."""
         if len(self.fighters) >= MOST_FIGHTERS or not any(fighter.side == side for fighter in self.fighters):
             raise ValueError(f"{name} needs a side that is in the fight, and a fight of under {MOST_FIGHTERS} fighters")
         newcomer = self._summoned(name, side)
@@ -93,21 +93,21 @@ class Table(Generic[F]):
         return newcomer
 
     def leave(self, fighter: F, how: str = "fled") -> None:
-        """Out of the fight without having fallen. `how` is their status from now on: "fled", "conceded"."""
+        """Takes a fighter out of the fight. `how` is their status from now on, such as "fled" or "conceded"."""
         fighter.left, fighter.how_left = True, how
         self.tell("leaves", fighter, "{who} has {how}", how=how)
 
     # Whose go it is
 
     def everyone(self) -> Iterator[F]:
-        """Each standing fighter, for things that all do at once: a knockout on the way does not end it."""
+        """Yields each standing fighter, for things that all do at once. It goes on even if the fight is won."""
         for fighter in self.fighters:
             self._pause()
             if self.is_standing(fighter):
                 yield fighter
 
     def turns(self) -> Iterator[F]:
-        """Each fighter in turn order who may act when their turn comes; and the dying, who are out but get a turn."""
+        """Yields, in turn order, each fighter who may act when their turn comes. The dying are out, but get a turn."""
         for fighter in self.order:
             if self.may_act(fighter) or (
                 self._book.is_dying(self._rules, fighter)
@@ -161,14 +161,14 @@ class Table(Generic[F]):
         return total
 
     def roll_on(self, who: F, topic: str, dice: Dice | str, rows: Sequence[R]) -> R:
-        """The row with the lowest `up_to` that the roll does not pass, or if it passes them all, the highest."""
+        """Rolls, and gives the row with the lowest `up_to` that the roll does not pass, or else the highest row."""
         rolled = self.roll(who, topic, dice)
         return min(rows, key=lambda row: (row.up_to < rolled, abs(row.up_to - rolled)))
 
     def throw(
         self, who: F, topic: str, dice: Dice | str, times: int = 1, plus: Dice | str = NO_DICE, plus_times: int = 1
     ) -> Throw:
-        """A roll with its faces. A pool is `times` the dice, and a mixed one has `plus_times` the `plus` as well."""
+        """Rolls, and keeps each die's face. A pool is `times` the dice, and `plus_times` the `plus` dice."""
         groups = groups_of(as_dice(dice), times)
         for group in groups_of(as_dice(plus), plus_times):
             groups.append(group)
@@ -176,7 +176,7 @@ class Table(Generic[F]):
         return self._thrown(who, topic, groups, flat)
 
     def reroll(self, who: F, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
-        """The throw with its dice rolled again, but for those that show a face in `keep`; at `most` the lowest few."""
+        """Rolls again the dice that show no face in `keep`. With `most`, only so many of the lowest are rolled."""
         each, dice = list(throw._dice()), singly(throw._groups)
         places = rolled_again(each, keep, most)
         faces, modifier = self._cast(who, topic, [dice[at] for at in places], [each[at] for at in places])
@@ -185,15 +185,15 @@ class Table(Generic[F]):
         return Throw(throw._groups, each, throw._flat, throw.modifier + modifier)
 
     def draw(self, who: F, topic: str, deck: Deck[T]) -> T:
-        """A card, which is in hand until it is discarded."""
+        """Draws a card, which stays in hand until it is discarded."""
         return deck._take(self._deal(who, topic, deck, deck._pile()))
 
     def ask(self, who: F, topic: str, stand_in: str) -> str:
-        """Any words that a player cares to give. Automatic play gives the stand-in."""
+        """Asks a player for free text. Automatic play gives the stand-in."""
         return stand_in
 
     def choose(self, who: F, topic: str, suggested: str, options: Mapping[str, bool]) -> str:
-        """One of the options whose value is true. A tactic that suggests a barred one gets the first allowed."""
+        """Chooses one of the options whose value is true. If the suggestion is barred, it takes the first allowed."""
         if suggested not in options:
             raise ValueError(f"{who.name}'s tactic chose {suggested!r} for {topic}; the options are {list(options)}")
         allowed = [option for option in options if options[option]]
@@ -202,7 +202,7 @@ class Table(Generic[F]):
         return allowed[self._decide(who, topic, allowed.index(suggested) if options[suggested] else 0, allowed)]
 
     def choose_from(self, who: F, topic: str, suggested: str, things: Sequence[T]) -> T:
-        """One of some named things, such as weapons. A tactic that names none of them gets the first."""
+        """Chooses one of some named things, such as weapons. If none has the suggested name, it takes the first."""
         at = 0
         for each in range(len(things)):
             if things[each].name == suggested:
@@ -210,7 +210,7 @@ class Table(Generic[F]):
         return things[self._decide(who, topic, at, things)]
 
     def choose_fighter(self, who: F, topic: str, favourites: Sequence[F], candidates: Sequence[F]) -> F:
-        """One of the candidates. The tactic takes one of its favourites, by a fair roll."""
+        """Chooses one of the candidates. A tactic takes one of its favourites, by a fair roll."""
         favourite = favourites[self._lot(len(favourites)) if len(favourites) > 1 else 0]
         for at in range(len(candidates)):
             if candidates[at] is favourite:
@@ -233,7 +233,7 @@ class Table(Generic[F]):
     # The fight as a whole
 
     def _outcome(self) -> int:
-        """The side that has won, or DRAW, or UNFINISHED."""
+        """Gives the side that has won, or DRAW, or UNFINISHED."""
         if self._rest:
             return 0 if self.standing() else DRAW
         if not self._decides_outcome:
@@ -283,7 +283,7 @@ class Table(Generic[F]):
         return Throw(groups, each, flat, modifier)
 
     def _cast(self, who: F, topic: str, dice: list[Dice], showing: Sequence[int]) -> tuple[list[int], int]:
-        """What each die comes to, and the game master's modifier. `showing` is for dice that are rolled again."""
+        """Gives each die's result, and the game master's modifier. `showing` is for dice that are rolled again."""
         return [total_at(die, self._draw()) for die in dice], 0
 
     def _deal(self, who: F, topic: str, deck: Deck[Any], pile: list[int]) -> int:
@@ -299,3 +299,19 @@ class Table(Generic[F]):
 
     def _pause(self) -> None:
         pass
+
+
+# A game may keep values of its own on the table under any plain name, so the rest of the package uses these functions.
+
+
+def rulebook_of(table: Table[Any]) -> Rulebook:
+    return table._book
+
+
+def rules_of(table: Table[Any]) -> Any:
+    return table._rules
+
+
+def scene_of(table: Table[Any]) -> Any:
+    """Gives the table's Scene, or None in a game that has none."""
+    return table._scene

@@ -1,1 +1,1 @@
-"""The machinery of many fights: compiling the rules, running them, and enumerating their outcomes."""
+"""Plays many fights, in plain Python or compiled, and enumerates exact odds."""

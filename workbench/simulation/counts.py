@@ -1,4 +1,4 @@
-"""Counting simulated fights in constant memory, alone or paired with a baseline's on the same seeds."""
+"""Counts simulated fights in constant memory, alone or paired with a baseline's fights on the same dice."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ NEVER = np.iinfo(np.int64).max
 
 
 class Counts:
-    """Fights by outcome and length. The rows are the sides, then UNFINISHED and DRAW, which index from the end."""
+    """`counts` has a column for each length of fight, and a row for each side, then for UNFINISHED and DRAW."""
 
     def __init__(self, runner: Runner) -> None:
         self.runner, self.lineup = runner, runner.lineup

@@ -1,6 +1,7 @@
-"""Numbered fights of one lineup in plain Python, which is the authority."""
+"""Plays numbered fights of one lineup in plain Python, whose results define what compiled code must give."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,15 +13,15 @@ from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.figures.listening import Listening
-from workbench.simulation.figures.measures import watched_in
+from workbench.simulation.figures.listening import Listening, figures_of, result_of
+from workbench.simulation.figures.measures import per_fight_figures
 from workbench.simulation.figures.rows import Rows
 from workbench.simulation.figures.sums import Sums, summed
 from workbench.simulation.scene_probe import carried_value_used
 
 
 class Batch(NamedTuple):
-    """Fights in a row. `measured` has a row for each, and a column for each figure that is watched."""
+    """The results of consecutive fights. `measured` has a row for each, and a column for each per-fight figure."""
 
     first: int
     outcomes: Any
@@ -29,7 +30,7 @@ class Batch(NamedTuple):
     sums: Sums | None = None
 
     def between(self, first: int, end: int) -> "Batch":
-        """Some of them, by number. Their sums cannot be told apart from the others'."""
+        """Gives the fights with these numbers. It has no `sums`, since those cannot be split."""
         some = slice(first - self.first, end - self.first)
         return Batch(
             first, self.outcomes[some], self.rounds[some], None if self.measured is None else self.measured[some]
@@ -47,7 +48,7 @@ class PlainFights:
     def __init__(self, lineup: Lineup, seed: int) -> None:
         self.lineup, self.seed = lineup, seed
         self.rows = Rows(lineup)
-        self.watched = watched_in(lineup, self.rows)
+        self.watched = per_fight_figures(lineup, self.rows)
         self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
 
     def table(self, number: int) -> Listening:
@@ -56,15 +57,15 @@ class PlainFights:
         Raises NotCompilable if their scenes cannot be made before the party arrives.
         """
         tables = [self._table(number, part) for part in range(len(self._starts))]
-        for table, later in pairwise(tables):
-            if name := carried_value_used(self.lineup, self._starts[later._part].restore()[0]):
+        for part, (table, later) in enumerate(pairwise(tables), 1):
+            if name := carried_value_used(self.lineup, self._starts[part].restore()[0]):
                 raise NotCompilable(f"`scene` uses {name} of the party, which an adventure may have changed")
             later._set_scene(self.lineup.scene_for(later.fighters))
             table._next = [later]
         return tables[0]
 
     def play(self, number: int, just_once: bool = False) -> Listening:
-        """The table at which it ended, with its figures. Unless `just_once`, it may be played again as a check."""
+        """Plays a fight, and gives the table at which it ended. Unless `just_once`, it may be replayed as a check."""
         played = 0
         with designers_code(lambda: played):
             for played, table in enumerate(self._rounds(number)):  # noqa: B007 (the watchdog reads the count)
@@ -76,10 +77,11 @@ class PlainFights:
     def batch(self, first: int, tables: Iterator[Listening] | Sequence[Listening]) -> Batch:
         outcomes, rounds, measured, sums = [], [], [], Sums()
         for table in tables:
-            outcomes.append(table._winner)
-            rounds.append(table._length())
-            measured.append([each.in_fight(table._heard) for each in self.watched])
-            sums.hear(table._heard)
+            winner, length = result_of(table)
+            outcomes.append(winner)
+            rounds.append(length)
+            measured.append([each.in_fight(figures_of(table)) for each in self.watched])
+            sums.hear(figures_of(table))
         return Batch(first, np.array(outcomes, int), np.array(rounds, int), np.array(measured, float), sums)
 
     def _table(self, number: int, part: int) -> Listening:
@@ -88,24 +90,13 @@ class PlainFights:
         return Listening(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
 
     def _rounds(self, number: int) -> Iterator[Listening]:
-        """The table after each round, and once more at the end."""
-        table = self._table(number, 0)
-        while True:
-            while table._has_next_round():
-                table._play_round()
-                yield table
-            table._winner = table._outcome()
-            if not table._close(table._winner):
-                break
-            before, table = table, self._table(number, table._part + 1)
-            before._hand_on(table)
-            table._heard = before._heard
-            table._set_scene(self.lineup.scene_for(table.fighters))
-        table._read_measures()
-        yield table
+        """Yields the table after each round, and once more at the end."""
+        return self._table(number, 0)._play_parts(partial(self._table, number), self.lineup.scene_for)
 
 
 def trace(table: Listening) -> str:
-    """Enough of how a fight ended to tell whether another process played it alike."""
+    """Summarises how a fight ended, to check that another process plays it in the same way."""
     values = [[each for each in vars(fighter).values() if type(each) in (int, bool)] for fighter in table.fighters]
-    return repr((table._winner, table.round, table._draws, values, sorted(map(float, table._heard.values()), key=repr)))
+    return repr(
+        (result_of(table), table.round, table._draws, values, sorted(map(float, figures_of(table).values()), key=repr))
+    )

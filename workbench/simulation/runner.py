@@ -1,4 +1,4 @@
-"""Playing numbered fights of one lineup, interpreted or compiled, with the same results either way."""
+"""Plays numbered fights of one lineup in batches, interpreted or compiled, with the same results either way."""
 
 import os
 import time
@@ -15,7 +15,7 @@ from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
-from workbench.simulation.figures.listening import Listening
+from workbench.simulation.figures.listening import Listening, figures_of
 from workbench.simulation.plain import Batch as Batch
 from workbench.simulation.plain import PlainFights, trace
 from workbench.simulation.plain import as_one as as_one
@@ -47,12 +47,12 @@ class Runner:
         self.engine = match("engine", engine, ("auto", "compiled", "interpreted"))
         self.threads = _cores() if threads is None else whole_number("threads", threads, 1, 256)
         self.wanted_compiling = self.engine == "compiled"  # or the job has turned out to be long
-        self._build, self._answers = build_of(lineup.book)
+        self._build, self.answers = build_of(lineup.book)
         self.seconds_each = 0.0  # of a fight in plain Python, on one core
-        self._plain, self._most_workers = PlainFights(lineup, seed), None if threads is None else self.threads
-        self.rows, self.watched = self._plain.rows, self._plain.watched
+        self.plain, self.most_workers = PlainFights(lineup, seed), None if threads is None else self.threads
+        self.rows, self.watched = self.plain.rows, self.plain.watched
         self._crew: Crew | None = None
-        self._proof: dict[int, str] = {}
+        self.proof: dict[int, str] = {}
         self._compiled: tuple[Kernel, Packed, Ledger] | None = None
         self._obstacle = ""
         self._fights_compiled = self._fights_handed_back = 0
@@ -60,8 +60,8 @@ class Runner:
 
     @property
     def build(self) -> Build:
-        if self._answers is None and self._build.is_finished and self._build.reading.is_begun:
-            self._build, self._answers = build_of(self.lineup.book)
+        if self.answers is None and self._build.is_finished and self._build.reading.is_begun:
+            self._build, self.answers = build_of(self.lineup.book)
         return self._build
 
     @property
@@ -70,7 +70,7 @@ class Runner:
 
     @property
     def note(self) -> str:
-        """Why these rules run interpreted, and why on one core, if they must; and any learned tactic that is stale."""
+        """Says why these rules are not compiled or use one core, if so, and warns of any stale learned tactic."""
         obstacle = self._crew.obstacle if self._crew else ""
         one_core = obstacle and f"These rules run on one core, because {obstacle}."
         return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled, one_core]))
@@ -86,23 +86,23 @@ class Runner:
         return obstacle and f"These rules run as plain Python, a few hundred times slower, because {obstacle}."
 
     def batches(self, first: int, count: int, may_wait: bool = True) -> Iterator[Batch]:
-        """Fights `first` to `first + count - 1`, in order. It may raise Disagreed.
+        """Yields fights `first` to `first + count - 1`, in order. It may raise Disagreed.
 
-        Empty batches come while it waits for a compile; without `may_wait`, it interprets meanwhile.
+        It yields empty batches while it waits for a compile. Without `may_wait`, it interprets meanwhile.
         """
         end = first + count
         while first < end:
             self.check_trust()
             seconds = self.build.seconds_interpreted + (end - first) * self.seconds_each
             self.wanted_compiling |= self.engine == "auto" and seconds > WORTH_COMPILING
-            while self.wanted_compiling and self._could_compile and self._answers is None:
+            while self.wanted_compiling and self._could_compile and self.answers is None:
                 self._build.start()
                 if not may_wait:
                     break
                 if self._build.is_compiling(wait=0.1):
                     yield _no_fights(first)
-            if self._could_compile and self._answers is not None and (kernel := self._build.kernel):
-                self._take_up(kernel, self._answers)
+            if self._could_compile and self.answers is not None and (kernel := self._build.kernel):
+                self._take_up(kernel, self.answers)
             if self.wanted_compiling and not self._compiled and self.why_not_compiled:
                 yield _no_fights(first)  # so that it can be said before a slow fight, or one that raises
             is_long = seconds > WORTH_COMPILING
@@ -117,8 +117,8 @@ class Runner:
             raise Disagreed
 
     def play(self, number: int) -> Listening:
-        """One fight in plain Python, which is the authority."""
-        return self._plain.play(number)
+        """Plays one fight in plain Python."""
+        return self.plain.play(number)
 
     @property
     def _could_compile(self) -> bool:
@@ -126,7 +126,7 @@ class Runner:
 
     def _take_up(self, kernel: "Kernel", answers: list[Any]) -> None:
         try:
-            packed = kernel.pack(self._plain.table(0), answers)
+            packed = kernel.pack(self.plain.table(0), answers)
             self._compiled = kernel, packed, Ledger(packed, self.rows.count, self.watched)
         except NotCompilable as why:
             self._obstacle = str(why)
@@ -137,10 +137,10 @@ class Runner:
 
     def _run_plain(self, first: int, end: int, is_long: bool) -> Iterator[Batch]:
         is_worth_it = is_long and (end - first) * self.seconds_each > WORTH_SHARING
-        if is_worth_it and not self._could_compile and self._most_workers != 1:
+        if is_worth_it and not self._could_compile and self.most_workers != 1:
             from workbench.simulation.cores.crew import Crew  # which brings in joblib
 
-            self._crew = self._crew or Crew(self._plain, self._proof, self._most_workers)
+            self._crew = self._crew or Crew(self.plain, self.proof, self.most_workers)
             for batch in self._crew.shares(first, end, self.seconds_each):
                 yield batch
                 first += len(batch.outcomes)
@@ -153,13 +153,13 @@ class Runner:
         def tables() -> Iterator[Listening]:
             for number in range(first, end):
                 table = self.play(number)
-                if len(self._proof) < PROOF:
-                    self._proof[number] = trace(table)
+                if len(self.proof) < PROOF:
+                    self.proof[number] = trace(table)
                 yield table
                 if time.perf_counter() - began > SLICE:
                     break
 
-        batch = self._plain.batch(first, tables())
+        batch = self.plain.batch(first, tables())
         spent = time.perf_counter() - began
         self.seconds_each = spent / len(batch.outcomes)
         self._build.seconds_interpreted += spent
@@ -214,7 +214,7 @@ class Runner:
             if not kernel.play(packed, self.seed, number, 1, ledger.page, is_trial=True).handed_back:
                 self._distrust("an error")
             raise
-        ledger.learn(table._heard)
+        ledger.learn(figures_of(table))
         played = kernel.play(packed, self.seed, number, 1, ledger.page, is_trial=True)
         if played.handed_back:
             self._fights_handed_back += 1
@@ -226,7 +226,7 @@ class Runner:
             kernel.checked = kernel.checked | played.branches
             self._build.fights_checked += 1
             self._fights_compiled += 1
-        return self._plain.batch(number, [table])
+        return self.plain.batch(number, [table])
 
     def _distrust(self, wrong: str) -> None:
         suspects = ", ".join(self.lineup.rules.house_rules) or f"the game {self.lineup.rules.game.name}"

@@ -20,22 +20,20 @@ class PracticeRunner:
     """Chooses the fastest way to play. `runner` must have played some fights, so that it is known to compile or not."""
 
     def __init__(self, runner: Runner, name: str, aim: Objective, is_long: bool) -> None:
-        self.runner, self._fights, self._name, self._aim = runner, runner._plain, name, aim
+        self.runner, self._fights, self._name, self._aim = runner, runner.plain, name, aim
         self.obstacle = ""  # why other processes cannot be used, if they cannot
         self._compiled: CompiledPractice | None = None
         self._pool: Pool | None = None
-        if runner.is_compiled and runner.build.kernel and runner._answers:
+        if runner.is_compiled and runner.build.kernel and runner.answers:
             from workbench.training import compiled_practice
 
-            self._compiled = compiled_practice.CompiledPractice(
-                self._fights, runner.build.kernel, runner._answers, name
-            )
+            self._compiled = compiled_practice.CompiledPractice(self._fights, runner.build.kernel, runner.answers, name)
             self._most_threads = max(1, min(MOST_THREADS, runner.threads - 1))
             self._threads = ThreadPoolExecutor(self._most_threads, "workbench-practice")
         elif is_long:
             try:
-                self._pool = pool_for(runner._most_workers)
-                self._parcel = parcel.packed(self._fights, runner._proof)
+                self._pool = pool_for(runner.most_workers)
+                self._parcel = parcel.packed(self._fights, runner.proof)
             except parcel.OneCore as why:
                 self._pool, self.obstacle = None, str(why)
 

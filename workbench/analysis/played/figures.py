@@ -1,4 +1,4 @@
-"""Each fighter's figures from logs, counted as a simulation counts them."""
+"""Works out each fighter's figures from logs, counting them as a simulation does."""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -35,11 +35,11 @@ def figures(logs: Logs) -> Result:
     for *key, _ in order.itertuples(index=False):
         sums: dict[tuple[str, Any], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
         for at, fight in groups.get_group(tuple(key)).fight.items():
-            reading = _Reading(logs._recordings[at])  # type: ignore[call-overload]
-            is_coarse |= not reading.is_watched
-            for name in (name for name in reading.sides if name in present.get(fight, ())):
-                for figure, amount in reading.heard[name].items():
-                    both = sums[name, reading.sides[name]][figure]
+            logged = _LoggedFight(logs._recordings[at])  # type: ignore[call-overload]
+            is_coarse |= not logged.has_turns
+            for name in (name for name in logged.sides if name in present.get(fight, ())):
+                for figure, amount in logged.heard[name].items():
+                    both = sums[name, logged.sides[name]][figure]
                     both[0], both[1] = both[0] + amount, both[1] + amount * amount
                     values |= {figure} if figure[0] == VALUE else set()
         tracked = {figure[1] for each in sums.values() for figure in each if figure[0] in (VALUE, STATE)}
@@ -60,13 +60,13 @@ def figures(logs: Logs) -> Result:
     if not party:
         return Result("No fight's rounds are whole enough to count.", pd.DataFrame(), note=left_out)
     sentence = f"{setting(top)}, over {counted(top.fights, 'fight')} of {top.matchup}, {who_goes_down(party)}."
-    coarse = "Older logs do not record turns, and show going down only as a round ends." * is_coarse
+    coarse = "Older logs do not record turns, and show going down only as a round ends." if is_coarse else ""
     note = " ".join(filter(None, [caution(top.fights), coarse, left_out]))
     return Figures([each for group in everyone for each in group], sentence, note, values)
 
 
-class _Reading:
-    """One fight. `sides` has those whose rounds are recorded, each with the side that they began on."""
+class _LoggedFight:
+    """The figures of one logged fight. `sides` maps each fighter with recorded rounds to their starting side."""
 
     def __init__(self, recording: Recording) -> None:
         self._recording, self._get = recording, recording.get
@@ -81,8 +81,9 @@ class _Reading:
                 self.heard[name][OPTION, self._word(line, "topic"), self._word(line, "choice")] += 1
             elif line.kind in ("round", "fighter"):
                 began.setdefault(name, self._get(line, "side"))
-                rounds[name] += [line] * (line.kind == "round")
-        self.is_watched = all("ends" in self._data(lines[-1]) for lines in rounds.values() if lines)
+                if line.kind == "round":
+                    rounds[name].append(line)
+        self.has_turns = all("ends" in self._data(lines[-1]) for lines in rounds.values() if lines)
         self.sides = {name: began[name] for name, lines in rounds.items() if lines}
         for name in self.sides:
             self._rounds(self.heard[name], rounds[name])
@@ -95,16 +96,16 @@ class _Reading:
                 self.heard[name][key] += amount
 
     def _rounds(self, heard: Counter[Key], lines: list[Line]) -> None:
-        is_standing = not self.is_watched or keys.ROUNDS in self._data(lines[0])
+        is_standing = not self.has_turns or keys.ROUNDS in self._data(lines[0])
         was_up = is_standing
         for line in lines:
             data = self._data(line)
-            has_left = bool(data.get(keys.LEFT)) or (not self.is_watched and self._word(line, "text") == "Left")
+            has_left = bool(data.get(keys.LEFT)) or (not self.has_turns and self._word(line, "text") == "Left")
             is_out = bool(self._get(line, "out")) and not has_left
             noticed = {name: as_amount(data.get(name)) or 0 for name in (keys.TURNS, keys.ROUNDS, keys.TIMES_DOWN)}
             # The game master's word at a round's end, like an older log, shows only in how the round ended.
             noticed[keys.TIMES_DOWN] = max(noticed[keys.TIMES_DOWN], int(was_up and is_out))
-            if not self.is_watched:
+            if not self.has_turns:
                 noticed[keys.ROUNDS] = int(is_standing)
             heard.update({(OWN, "", name): count for name, count in noticed.items()})
             was_up, is_standing = not is_out, not (is_out or has_left)

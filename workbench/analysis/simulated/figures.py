@@ -1,4 +1,4 @@
-"""A simulation's sums as each fighter's figures, and its measures with their distributions."""
+"""Turns a simulation's sums into each fighter's figures, and into measures with their distributions."""
 
 import math
 from collections import defaultdict
@@ -28,7 +28,7 @@ from workbench.simulation.figures.sums import ASKED, FLAG
 
 
 class Measured(Estimate):
-    """A measure's mean. `distribution` is how its values fall."""
+    """The estimate of a measure's mean, which also offers the `distribution` of its values."""
 
     _name: str
     _players: str
@@ -68,12 +68,12 @@ class Measured(Estimate):
                 charts.in_percent(panel.yaxis)
                 charts.titled(panel, name)
 
-        note = f"Values are grouped: each stands for those up to {spread.width:g} above it." * bool(spread.width)
+        note = f"Values are grouped: each stands for those up to {spread.width:g} above it." if spread.width else ""
         return Result(sentence, table, draw, note)
 
 
 class Reckoning:
-    """Read it once the counting is done."""
+    """Looks up the figures and measures of a simulation. Make it only when all the fights have been counted."""
 
     def __init__(self, counts: Counts) -> None:
         self._counts, self._rows, self._lineup = counts, counts.runner.rows, counts.lineup
@@ -93,7 +93,7 @@ class Reckoning:
 
     @cached_property
     def copies(self) -> dict[str, list[Counted]]:
-        """Every fighter, with those who are copies of one character under that character's name."""
+        """Groups the fighters by name, with copies of one character under that character's name."""
         names = {row: name for name, rows in self._rows.copies.items() for row in rows}
         found: dict[str, list[Counted]] = {}
         for row, each in self.fighters.items():
@@ -101,7 +101,7 @@ class Reckoning:
         return found
 
     def measure(self, name: str) -> Estimate:
-        """One of the designer's, or a fighter's figure."""
+        """Estimates a designer's measure, or a fighter's figure such as "Wizard.down"."""
         own = [each.name for each in self._counts.runner.watched if each.row == WHOLE_FIGHT]
         if folded(name) in map(folded, own):
             spread, at = self._counts.spreads[name := match("measure", name, own)], str(own.index(name))
@@ -121,7 +121,7 @@ class Reckoning:
         return self._with_spread(found, name, self.is_kept(name))
 
     def is_kept(self, name: str) -> bool:
-        """Whether its values were kept fight by fight, and so can be paired."""
+        """Says whether a measure's values were kept fight by fight, and so can be paired."""
         for each in self._counts.runner.watched:
             if each.name == name:
                 is_moot = folded(each.figure) == keys.TURNS and not self.columns.has_turns
@@ -132,7 +132,7 @@ class Reckoning:
 
     @property
     def note(self) -> str:
-        """What a measure asked for in vain, and what was too varied to count."""
+        """Warns of events that a measure asked for and that never came, and of figures too varied to count."""
         whole, told = self.by_row[WHOLE_FIGHT], set()
         for sort, event, number in whole:
             if sort == TOLD and whole[sort, event, number][1]:
@@ -140,10 +140,11 @@ class Reckoning:
         asked = sorted({key[1:] for key in whole if key[0] == ASKED} - told, key=repr)
         vain = listed(f"“{number}” in “{event}”" if number else f"“{event}”" for event, number in asked)
         varied = listed(sorted(first or "events" for _, first in self._counts.sums.too_varied))
-        return " ".join(
-            [f"A measure asks table.told for {vain}, which came to nothing in every fight."] * bool(vain)
-            + [f"There are no figures for {varied}: too many different words came up."] * bool(varied)
-        )
+        notes = [
+            vain and f"A measure asks table.told for {vain}, which came to nothing in every fight.",
+            varied and f"There are no figures for {varied}: too many different words came up.",
+        ]
+        return " ".join(filter(None, notes))
 
     def _with_spread(self, found: Estimate, name: str, is_kept: bool = True) -> Measured:
         made = Measured(found, found.low, found.high, found.n, found.unit, found.floor)
@@ -152,7 +153,7 @@ class Reckoning:
         return made
 
     def _unseen(self, figure: str) -> Key:
-        """A figure that came up in no fight is 0, provided that the game has the words for it."""
+        """Finds the key of a figure that never came up. It counts as 0 only if its words occur in the game."""
         name = folded(figure.replace(":", " "))
         plausible = [(OWN, "", keys.LEFT), *((sort, "", "") for sort in (keys.DEALT, keys.TAKEN))]
         words = [word for word in self._words if folded(word) in name]

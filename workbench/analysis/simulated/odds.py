@@ -1,4 +1,4 @@
-"""`odds`: exact fractions for one attack, or for any dice."""
+"""`odds` gives exact fractions for one attack, or for any dice."""
 
 import math
 from collections import defaultdict
@@ -136,7 +136,7 @@ class DiceOdds(Result):
 
 
 class Told(NamedTuple):
-    """What one fall of the dice told."""
+    """Summarises the events of an attack for one way that the dice can fall."""
 
     hit: bool | None
     critical: bool
@@ -182,7 +182,7 @@ class AttackOdds(Result):
             lands = (
                 "succeeds" if attacker == target else f"hits {target}" if tells_hits else f"lands an attack on {target}"
             )
-            sentence = f"{attacker} {lands} {often}{critical}" + f", for {average}" * knows_damage + "."
+            sentence = f"{attacker} {lands} {often}{critical}" + (f", for {average}." if knows_damage else ".")
         elif knows_damage and tells_damage:
             sentence = f"{attacker} deals {target} {average}."
         else:

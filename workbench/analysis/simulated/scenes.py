@@ -1,4 +1,4 @@
-"""A simulated adventure, part by part: where parties fall, and what they have left."""
+"""Reports on a simulated adventure part by part: where parties are stopped, and what they have left."""
 
 from typing import Any
 

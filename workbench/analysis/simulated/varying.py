@@ -21,7 +21,7 @@ from workbench.core.model import Model, fields_of, find
 from workbench.core.names import MOST_FIGHTERS, distinct
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.simulation.figures.measures import watched_in
+from workbench.simulation.figures.measures import per_fight_figures
 from workbench.simulation.figures.rows import Rows
 
 MOST_VALUES = 2_500
@@ -140,7 +140,7 @@ class Varying:
     def lineup(self, point: Point) -> Lineup:
         try:
             lineup = Lineup(*self.arguments(point), measures=self.measures)
-            watched_in(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
+            per_fight_figures(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
             return lineup
         except BadInput as problem:
             raise (problem.at(f"At {self.keyed(point)}") if point else problem) from None

@@ -1,1 +1,1 @@
-"""What is counted for each fighter in a fight, simulated or logged."""
+"""Defines the figures, which are the statistics kept for each fighter in a simulated or logged fight."""

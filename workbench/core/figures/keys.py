@@ -1,4 +1,4 @@
-"""The key that each figure is counted under, and the figures that a fighter's tracked values give."""
+"""Defines the key that identifies each figure, and turns a fighter's tracked values into figures."""
 
 import math
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ NAMED = (Fighter, Enum, Row)
 
 
 def as_amount(value: Any) -> Any:
-    """The number, or None for text and anything else that cannot be added up."""
+    """Gives the value as a number, or None for text and anything else that cannot be added up."""
     if type(value) is int:
         return value
     value = value.item() if hasattr(value, "item") and getattr(value, "ndim", 1) == 0 else value
@@ -45,7 +45,7 @@ def as_amount(value: Any) -> Any:
 
 
 def as_name(value: Any) -> str:
-    """Of a target, a unit or an option. It is "" for none."""
+    """Gives the name of a target, a unit or an option, or "" for None."""
     if type(value) is str or value is None:
         return value or ""
     return value.name if isinstance(value, NAMED) else str(value if type(value) is int else named(value))
@@ -57,7 +57,7 @@ def tracked_names(kind: Any) -> tuple[str, ...]:
 
 
 def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
-    """A fighter's tracked values as numbers that have a mean."""
+    """Yields a fighter's tracked values as keys and numbers that can be averaged."""
     kind: Any = type(fighter)
     for name in tracked_names(kind):
         value = getattr(fighter, name)

@@ -1,4 +1,4 @@
-"""What a fighter's figure is called."""
+"""Gives each figure the name that users see."""
 
 from workbench.core.errors import folded
 from workbench.core.figures import keys
@@ -10,18 +10,22 @@ OURS = {*map(folded, (*IN_ORDER, *DAMAGE.values())), "fighter", "side", "fights"
 
 
 def label(key: Key) -> str:
-    """It is "" for a key that is no figure of a fighter's."""
+    """Names a figure. It gives "" for a key that is only for internal use."""
     sort, first, second = key
     if sort in (VALUE, STATE):
         name = f"game_{first}" if folded(first) in OURS else first
-        return f"{name} {second}".strip() if sort == VALUE else f"{name} is {second}" * bool(second)
+        if sort == VALUE:
+            return f"{name} {second}".strip()
+        return f"{name} is {second}" if second else ""
     if sort in DAMAGE:
         return f"{DAMAGE[sort]} {second}".strip()
-    return {OWN: second * (second in IN_ORDER), EVENT: f"told {second}", OPTION: f"{first}: {second}"}.get(sort, "")
+    if sort == OWN:
+        return second if second in IN_ORDER else ""
+    return {EVENT: f"told {second}", OPTION: f"{first}: {second}"}.get(sort, "")
 
 
 def is_called(key: Key, name: str) -> bool:
-    """Damage also goes by "dealt" or "taken" alone, whatever its unit."""
+    """Says whether a name means this figure. Damage also goes by "dealt" or "taken" alone, whatever its unit."""
     return _plain(name) in filter(None, (_plain(label(key)), DAMAGE.get(key[0])))
 
 

@@ -1,4 +1,4 @@
-"""Checking the measures that an analysis is given."""
+"""Validates the measures that an analysis is given."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -15,7 +15,7 @@ MOST_MEASURES = 100
 
 
 def named_measures(measures: Measures) -> dict[str, Measure]:
-    """By name: a function of the designer's, or again the name of a figure of ours."""
+    """Gives the measures by name. Each is a designer's function, or the name of a built-in figure."""
     if isinstance(measures, Mapping):
         pairs = list(measures.items())
     else:

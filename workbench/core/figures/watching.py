@@ -1,4 +1,4 @@
-"""A table that notices what no game tells it: who had a turn, and who went down."""
+"""A table that observes two things that games do not report: who had a turn, and who was knocked out."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from workbench.core.table import Table
 
 
 class Watching(Table[F]):
-    """It looks before each turn, at each `goes_on`, and as a round begins and ends. It is compiled like its parent."""
+    """It checks the fighters before each turn, at each `goes_on`, and at each end of a round. It is compiled."""
 
     # Compiled code has no super() for a table.
     _turns_unwatched = Table.turns
@@ -46,7 +46,7 @@ class Watching(Table[F]):
                     fighter._was_up = not fighter._was_up
 
     def _may_have_changed(self) -> bool:
-        """Who is out, since this was last asked. Compiled code can often tell that it has not."""
+        """Says whether anyone's `is_out` may have changed since the last call. Compiled code often knows not."""
         return True
 
     def _notice(self, fighter: F, what: str, counts: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""What to write in place of something that does not compile. The first pattern that fits the reason gives it."""
+"""Suggests what to write in place of code that does not compile. The first pattern that fits the reason is used."""
 
 import re
 

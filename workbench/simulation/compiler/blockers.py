@@ -1,4 +1,4 @@
-"""Everything that keeps a rulebook from compiling, found by translating on past each one. No code comes of it."""
+"""Lists everything that keeps a rulebook from compiling, by translating on past each failure. It makes no code."""
 
 import ast
 from collections import defaultdict
@@ -12,7 +12,7 @@ from workbench.simulation.compiler.classes import hints_of
 from workbench.simulation.compiler.kinds import BLOCKED, Items, Thing, Unsupported, Value, within
 from workbench.simulation.compiler.operations.assembly import Assembly, Dead, Function
 from workbench.simulation.compiler.operations.flow import Flow
-from workbench.simulation.compiler.plan import Line
+from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.compiler.syntax.scope import assigned_in
 from workbench.simulation.compiler.syntax.statements import Statements
@@ -24,13 +24,13 @@ ONLY_IN_PLACE = ast.Lambda | ast.GeneratorExp | ast.Slice | ast.Starred | ast.Fo
 
 
 class Blocker(NamedTuple):
-    line: Line
+    line: SourceLine
     why: str
     is_in_engine: bool  # and so to be blamed on whichever line called it
 
 
-def blockers(book: Rulebook) -> dict[str, list[Line]]:
-    """Each reason, with its lines in order. One may hide another that lies in what is done with its result."""
+def blockers(book: Rulebook) -> dict[str, list[SourceLine]]:
+    """Gives each reason with its lines in order. A failure can hide another in the code that uses its result."""
     lister, reasons = _Lister(Reading(book)), defaultdict(set)
     for step in lister.steps():
         for line, why, _ in lister.found[step.body]:
@@ -39,7 +39,7 @@ def blockers(book: Rulebook) -> dict[str, list[Line]]:
 
 
 class _Lenient(Statements):
-    """What fails gives a value of the kind BLOCKED, and what fails for having met such a value is not blamed."""
+    """Gives a failed expression the kind BLOCKED, and does not report failures that such a value causes."""
 
     program: "_Lister"
 
@@ -63,7 +63,7 @@ class _Lenient(Statements):
         return found and self._guessed(found, getattr(node.func, "attr", ""))
 
     def _guessed(self, owner: Value, name: str) -> Value:
-        """Something unknown with a fighter's attribute is taken for a fighter, so that what it leads to is seen."""
+        """Assumes that an unknown value with a fighter's attribute is a fighter, so that later failures are found."""
         fighters = self.flow.plan.table_fields["fighters"]
         assert isinstance(fighters, Items) and isinstance(fighters.item, Thing)
         if owner.kind != BLOCKED or not (name in hints_of(fighters.item.cls) or hasattr(fighters.item.cls, name)):
@@ -89,7 +89,7 @@ class _Lenient(Statements):
         return otherwise
 
     def _look_inside(self, node: ast.AST) -> None:
-        """Each part on its own, as translating stopped at the first that failed."""
+        """Translates each child of a failed node on its own, since the first failure hid the others."""
         flow, scope, before = self.flow, self, self.flow.variables
         own = [name for loop in getattr(node, "generators", ()) for name in assigned_in(loop.target)]
         if own := [each.arg for each in node.args.args] if isinstance(node, ast.Lambda) else own:
@@ -113,7 +113,7 @@ class _Lenient(Statements):
         flow.variables = before
 
     def _quietly(self, node: ast.Call) -> None:
-        """A call such as `range(3)` is fine in its place, though not as a value."""
+        """Translates a call without reporting it for being out of context, as `range(3)` is outside a loop."""
         found = self.program.found[self.flow]
         count, name = len(found), ast.unparse(node.func).split(".")[-1]
         self.value(node)

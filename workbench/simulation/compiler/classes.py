@@ -1,4 +1,4 @@
-"""From a designer's classes, annotations and values to kinds."""
+"""Works out the compiler's kinds from a designer's classes, annotations and values."""
 
 import dataclasses
 import inspect
@@ -36,7 +36,7 @@ def is_named_tuple(cls: object) -> bool:
 
 
 def is_enum(cls: Any) -> bool:
-    """One whose members behave in the usual way."""
+    """Says whether this is an enum whose members behave in the usual way."""
     if not (isinstance(cls, type) and issubclass(cls, Enum)) or issubclass(cls, Flag):
         return False
     is_usual = not own_hook(cls, "__eq__", "__ne__", "__hash__", "__bool__", "__len__", "__getattribute__")
@@ -44,7 +44,7 @@ def is_enum(cls: Any) -> bool:
 
 
 def own_hook(cls: Any, *names: str) -> str:
-    """The first of these special methods that a designer wrote for the class, and that Python would therefore run."""
+    """Names the first of these special methods that a designer wrote for the class, or gives ""."""
     for name in names:
         hook = getattr(cls, name, None)
         # Dataclasses and named tuples make theirs from text, under a file name such as "<string>".
@@ -54,18 +54,18 @@ def own_hook(cls: Any, *names: str) -> str:
 
 
 def is_only_itself(cls: Any) -> bool:
-    """Whether its objects are equal only to themselves, as fighters are."""
+    """Says whether the class's objects are compared by identity, as fighters are."""
     return cls.__eq__ is object.__eq__
 
 
 def is_computed(cls: type, name: str) -> bool:
-    """Whether reading or setting this field runs code, as with a property."""
+    """Says whether reading or setting this field runs code, as with a property."""
     found = next((vars(parent)[name] for parent in cls.__mro__ if name in vars(parent)), None)
     return hasattr(type(found), "__get__") and not inspect.ismemberdescriptor(found)
 
 
 def declared(hint: Any, is_fixed: bool, of: tuple[Any, ...] = ()) -> Kind | None:
-    """The kind of a field with this annotation, if it has one. Lists in a frozen thing are fixed."""
+    """Gives the kind of a field with this annotation, if it has one. A frozen object's lists are read-only."""
     origin, arguments = get_origin(hint), get_args(hint)
     if isinstance(hint, TypeVar):
         return declared(of[0], is_fixed) if len(of) == 1 else None
@@ -107,7 +107,7 @@ def is_field(cls: type, name: str) -> bool:
 
 
 def in_words(hint: Any) -> str:
-    """What a field that has no kind is declared as."""
+    """Describes, for an error message, the annotation of a field that has no kind."""
     if get_origin(hint) in (Union, UnionType) and get_args(hint)[1:] == (NoneType,):
         hint = get_args(hint)[0]
     origin = get_origin(hint) or hint

@@ -1,4 +1,4 @@
-"""Comparing the state in which compiled code left a fight with plain Python's, object by object."""
+"""Compares the state in which compiled code left a fight with plain Python's, object by object."""
 
 from collections.abc import Iterator
 from enum import Enum
@@ -31,7 +31,7 @@ IN_WORDS = {"_draws": "the number of rolls", "order": "the turn order"}
 
 
 def differences(packed: Packed, block: Any, table: Table[Any], table_at: int = 0) -> Iterator[str]:
-    """The names of whatever differs between plain Python's table and the block, after the same fight."""
+    """Yields the name of each thing that differs between Python's table and the block after the same fight."""
     cells, start, texts = block.tolist(), block.ctypes.data, list(packed.words)
     met: dict[tuple[int, Kind], int] = {}
 

@@ -1,4 +1,4 @@
-"""A rulebook compiled into one function that plays many fights, and stops at any that plain Python must see."""
+"""Compiles a rulebook into one function that plays many fights, and stops at any that plain Python must replay."""
 
 import threading
 from typing import Any, NamedTuple
@@ -9,12 +9,12 @@ from workbench.core.table import Table
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.jit import machine_code
 from workbench.simulation.compiler.ledger import Page
-from workbench.simulation.compiler.operations.figures import NEW_FIGURE, SUMMING
+from workbench.simulation.compiler.operations.figure_cells import NEW_FIGURE, SUMMING
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import CONTEXT
 from workbench.simulation.compiler.reading import Reading
 from workbench.simulation.compiler.translation import Translator
-from workbench.simulation.figures.listening import Listening
+from workbench.simulation.figures.listening import Listening, figures_of, result_of
 
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
 MOST_LAPS = 1_000_000  # of all the `while` loops and ranges in one round
@@ -104,7 +104,7 @@ declare i32 @memcmp(ptr, ptr, i64)
 
 
 class Played(NamedTuple):
-    """Fights up to the first that was handed back or took an unchecked branch. `clear` counts those before it."""
+    """The result of one call. `clear` counts the fights before one was handed back or took an unchecked branch."""
 
     outcomes: Any
     rounds: Any
@@ -120,16 +120,16 @@ class Played(NamedTuple):
     table_at: int  # the cell of the table at which the last one ended
 
     def difference(self, packed: Packed, table: Listening) -> str:
-        """How a trial differs from the same fight in plain Python, if it does."""
+        """Says how a trial differs from the same fight in plain Python, or gives ""."""
         if wrong := next(differences(packed, self.block, table, self.table_at), ""):
             return wrong
-        if (self.outcomes[0], self.rounds[0]) != (table._winner, table._length()):
+        if (self.outcomes[0], self.rounds[0]) != result_of(table):
             return "the winner"
-        return "" if self.page.agrees(self.figures, table._heard) else "the figures"
+        return "" if self.page.agrees(self.figures, figures_of(table)) else "the figures"
 
 
 class Kernel:
-    """Raises NotCompilable, with a sentence for the designer, if it cannot be made."""
+    """A compiled rulebook. Making one raises NotCompilable, with a sentence for the designer, if it cannot be done."""
 
     def __init__(self, reading: Reading) -> None:
         translator, name = Translator(reading), "workbench_play"
@@ -145,7 +145,7 @@ class Kernel:
         return Packed(self.plan, table, answers)
 
     def play(self, packed: Packed, seed: int, first: int, count: int, page: Page, is_trial: bool = False) -> Played:
-        """A trial stops at its first fight, so that its figures can be seen."""
+        """Plays up to `count` fights. A trial stops after its first, so that its figures can be compared."""
         if not hasattr(_threads, "scratch"):
             _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)
         scratch, checked, block = _threads.scratch.ctypes.data, self.checked, packed.block()
@@ -165,6 +165,7 @@ class Kernel:
         clear = self._play(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
         exit = context[CONTEXT["exit"]]
         why = "" if exit < 0 else "{} {}".format(*self._exits[exit])
-        why = why or f"a rule {NEW_FIGURE}" * bool(figures[: len(page.rows)].any())
+        if not why and figures[: len(page.rows)].any():
+            why = f"a rule {NEW_FIGURE}"
         table_at = (int(context[CONTEXT["table"]]) - block.ctypes.data) // 8
         return Played(outcomes, rounds, clear, block, branches, why, page, figures, totals, squares, measured, table_at)

@@ -13,11 +13,11 @@ EXACT = 2**53  # a float holds every whole number below this
 
 
 class NotCompilable(Exception):
-    """Why some code must run as plain Python, in a designer's terms."""
+    """Says why some code must run as plain Python, in a designer's terms."""
 
 
 class Unsupported(Exception):
-    """What the line being translated does, such as "catches exceptions". The translator adds the line."""
+    """Says what a line does that cannot be compiled, such as "catches exceptions". The translator adds the line."""
 
 
 class Kind:
@@ -97,7 +97,7 @@ class Member(Kind):
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is not also a number or a word."""
+        """Says whether the members are not also numbers or strings, as an IntEnum's are."""
         return not issubclass(self.cls, int | str)
 
     def place(self, member: Enum) -> int:
@@ -119,7 +119,7 @@ class Items(Kind):
 
 @dataclass(frozen=True)
 class Group(Kind):
-    """A tuple or named tuple, held as its parts. A dict is its keys and values by turns."""
+    """A tuple or named tuple, held as its parts. A dict is held as alternating keys and values."""
 
     parts: tuple[Kind, ...]
     cls: type = tuple
@@ -150,7 +150,7 @@ class Made(Kind):
 
 @dataclass(frozen=True)
 class Maybe(Kind):
-    """A cell that says whether there is a value, then the value."""
+    """An optional value, held as a cell that says whether it is there, and then the value."""
 
     inner: Kind
     absent: Kind = NOTHING
@@ -164,7 +164,7 @@ class Maybe(Kind):
 
 
 def join(left: Kind, right: Kind) -> Kind:
-    """The kind that holds either without changing what Python would make of it."""
+    """Gives a kind that can hold a value of either kind without changing how it behaves."""
     if left == right:
         return left
     if BLOCKED in (left, right):
@@ -186,7 +186,7 @@ def join(left: Kind, right: Kind) -> Kind:
 
 
 def within(kind: Kind) -> list[Kind]:
-    """A kind and all those that it is made of."""
+    """Gives a kind and all the kinds nested in it."""
     match kind:
         case Group(parts):
             return [kind, *(each for part in parts for each in within(part))]
@@ -200,5 +200,5 @@ def is_dict(kind: Kind) -> bool:
 
 
 def has_list(kind: Kind) -> bool:
-    """Lists made in a round are gone at its end, so nothing that outlives it may be given one."""
+    """Says whether a kind contains a list. A list made in a round is freed at its end, so it cannot be stored."""
     return any(isinstance(each, Items) for each in within(kind))

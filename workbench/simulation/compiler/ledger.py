@@ -1,4 +1,4 @@
-"""Which figures compiled code knows of, and where it counts them. It learns them from fights played in plain Python."""
+"""Gives each figure a column in compiled code's array. The figures are learned from fights played in plain Python."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -7,18 +7,18 @@ import numpy as np
 
 from workbench.core.figures.keys import MEASURE, NEWCOMER, OWN, PRESENT, SORTS, STATE, VALUE, Key
 from workbench.simulation.compiler.packing import Packed
-from workbench.simulation.figures.measures import Watched
-from workbench.simulation.figures.sums import REMARKS, Cell, Heard, Sums
+from workbench.simulation.figures.measures import PerFightFigure
+from workbench.simulation.figures.sums import REMARKS, Cell, FightFigures, Sums
 
 IS_PRESENT = OWN, "", PRESENT
 
 
 class Page(NamedTuple):
-    """What was known when a batch began. A cell's place is its column's times the number of rows, plus its row's."""
+    """The rows and columns known when a batch began. The array is stored column by column."""
 
     rows: list[Hashable]
     columns: list[Key | None]
-    unchanging: Heard  # tracked values that no rule uses, in each fight that their fighter is in
+    unchanging: FightFigures  # tracked values that no rule uses, in each fight that their fighter is in
     lookup: Any
     watched: Any  # a cell's place and a measure's, for each cell that adds to one
     weights: Any
@@ -29,7 +29,7 @@ class Page(NamedTuple):
         return len(self.rows) * len(self.columns)
 
     def places(self, keys: Any) -> Any:
-        """Of the first cell in each key's column, as compiled code would look it up."""
+        """Gives the index of the first cell in each key's column, as compiled code would look it up."""
         return self.lookup[self.lookup[keys[:, 1] * len(SORTS) + keys[:, 0]] + keys[:, 2]]
 
     def sums(self, fights: int, totals: Any, squares: Any) -> Sums:
@@ -43,8 +43,8 @@ class Page(NamedTuple):
             sums.cells[cell] = [amount * present, amount * amount * present]
         return sums
 
-    def agrees(self, figures: Any, heard: Heard) -> bool:
-        """Whether one fight's figures are plain Python's."""
+    def agrees(self, figures: Any, heard: FightFigures) -> bool:
+        """Says whether one compiled fight's figures equal plain Python's."""
         ours = {self._cell(place): figures[place] for place in np.flatnonzero(figures).tolist()}
         ours |= {cell: amount for cell, amount in self.unchanging.items() if (cell[0], *IS_PRESENT) in ours}
         both = ((ours.get(cell, 0), heard.get(cell, 0)) for cell in {*ours, *heard} if cell[1] not in REMARKS)
@@ -56,14 +56,14 @@ class Page(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, packed: Packed, rows: int, watched: Sequence[Watched] = ()) -> None:
+    def __init__(self, packed: Packed, rows: int, watched: Sequence[PerFightFigure] = ()) -> None:
         self._words, self._counted, self._watched = packed.words, packed.plan.values_counted, watched
         self._rows: dict[Hashable, int] = {row: row for row in range(rows)}
         self._columns: dict[Key | None, int] = {None: 0}
-        self._unchanging: Heard = {}
+        self._unchanging: FightFigures = {}
         self._page: Page | None = None
 
-    def learn(self, heard: Heard) -> None:
+    def learn(self, heard: FightFigures) -> None:
         before = len(self._rows), len(self._columns), len(self._unchanging)
         for cell, amount in heard.items():
             row, sort, first, second = cell
@@ -100,7 +100,7 @@ class Ledger:
         rows, columns = list(self._rows), list(self._columns)
         return Page(rows, columns, dict(self._unchanging), lookup, pairs, weights, len(self._watched))
 
-    def _parts(self, watched: Watched, at: int) -> list[tuple[int, int, float]]:
+    def _parts(self, watched: PerFightFigure, at: int) -> list[tuple[int, int, float]]:
         if watched.row not in self._rows:
             return []
         row, height = self._rows[watched.row], len(self._rows)

@@ -1,4 +1,4 @@
-"""Laying a table's objects out as a block of cells for compiled code."""
+"""Lays a table's objects out as a block of memory for compiled code."""
 
 from enum import Enum
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from workbench.core.errors import quoted
 from workbench.core.model import Model
 from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
-from workbench.simulation.compiler import prepared
+from workbench.simulation.compiler import precomputed
 from workbench.simulation.compiler.classes import is_computed, is_only_itself, own_hook
 from workbench.simulation.compiler.kinds import (
     BOOK,
@@ -33,7 +33,7 @@ from workbench.simulation.compiler.kinds import (
     has_list,
 )
 from workbench.simulation.compiler.operations.assembly import bits
-from workbench.simulation.compiler.operations.remembering import can_change
+from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import (
     DICE_BY_WORD,
     LIST_HEAD,
@@ -75,7 +75,7 @@ class Packed:
         self._pack(table, TABLE, "the table", is_shared=False)
         tables = [each for each in self.objects.values() if isinstance(each, Table)]
         if tables[1:]:
-            prepared.check_uncounted_values(tables, plan.values_counted)
+            precomputed.check_uncounted_values(tables, plan.values_counted)
         self._prepare(tables)
         self.changing = len(self._zones[0])
         cells = [*self._zones[0], *self._zones[1]]
@@ -86,13 +86,13 @@ class Packed:
         )
 
     def block(self) -> Any:
-        """A copy of the cells for one thread, with real addresses. The table is at its start."""
+        """Makes a copy of the cells for one thread, with real addresses. The table is at its start."""
         cells = self._cells.copy()
         cells[self._addresses] += cells.ctypes.data
         return cells
 
     def mentions(self, items: list[Any]) -> Any:
-        """The places in a block that hold this list's address."""
+        """Finds the places in a block that hold this list's address."""
         found = [
             8 * (at + is_frozen * self.changing) for (is_frozen, at), each in self.objects.items() if each is items
         ]
@@ -102,7 +102,7 @@ class Packed:
         return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
 
     def fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
-        """Those that plain Python's object has too."""
+        """Gives the packed fields of a kind, without those that exist only in compiled code."""
         fields = self.plan.fields.get(kind, {})
         return {
             name: place for name, place in fields.items() if name not in (REMEMBERED, *PREPARED, *self.plan.tallies)
@@ -117,23 +117,23 @@ class Packed:
 
         for table in tables:
             if SPARES in fields:
-                spares, fighters = prepared.spares(table), self.plan.table_fields["fighters"]
+                spares, fighters = precomputed.spares(table), self.plan.table_fields["fighters"]
                 assert isinstance(fighters, Items)
                 for name, fighter in spares:
                     self._others = set(self._places)
                     self._pack(fighter, fighters.item, name, is_shared=False)
                 self._others = set()
                 give(table, SPARES, spares)
-                give(table, ROLL_CALL, table._names())
+                give(table, ROLL_CALL, [each.name for each in table.fighters])
             if PLACES in fields:
-                give(table, PLACES, prepared.usual_places(table))
+                give(table, PLACES, precomputed.usual_places(table))
         if DICE_BY_WORD in fields:  # last, when all the words are known
-            dice = [prepared.dice_written(word) for word in self.words]
+            dice = [precomputed.dice_written(word) for word in self.words]
             for table in tables:
                 give(table, DICE_BY_WORD, dice)
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
-        """`is_shared` is for what plain Python does not copy afresh for each fight."""
+        """Gives a value's cells. `is_shared` is true for what plain Python does not copy afresh for each fight."""
         if isinstance(kind, Maybe):
             return [0] * kind.width if value is None else [1, *self._pack(value, kind.inner, name, is_shared)]
         if isinstance(kind, Group):
@@ -193,7 +193,7 @@ class Packed:
         return address
 
     def _vet(self, value: Any, kind: Kind, name: str) -> None:
-        """An object may be of a subclass, which must then behave as the class that was translated."""
+        """Checks that an object, which may be of a subclass, behaves like the class that was translated."""
         cls, plan = type(value), self.plan
         if kind == TACTIC and (cls not in self._tactics or plan.tactic_members & set(vars(value))):
             raise NotCompilable(f"the tactic {cls.__name__} has methods or values that are not its class's")
@@ -230,7 +230,7 @@ def is_group(value: Any, kind: Group) -> bool:
 
 
 def _is_settled(value: Any) -> bool:
-    """Whether what a frozen value is equal to stays the same through a fight."""
+    """Says whether a frozen value will compare in the same way throughout a fight."""
     if isinstance(value, tuple | frozenset):
         return all(map(_is_settled, value))
     if isinstance(value, Model | Dice | Enum) or is_only_itself(type(value)):

@@ -1,4 +1,4 @@
-"""What translated code expects of the memory that it is given, and what its numbered branches and exits stand for."""
+"""Records the memory layout that translated code expects, and what its numbered branches and exits stand for."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from workbench.simulation.compiler.kinds import Kind, Thing
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
 THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
-REMEMBERED = "is out"  # a field that only compiled fighters have; see remembering.py
-TALLY = "tally of "  # starts the names of others; see figures.py
-# Fields that only the compiled table has; see prepared.py.
+REMEMBERED = "is out"  # a field that only compiled fighters have; see is_out_cache.py
+TALLY = "tally of "  # starts the names of others; see figure_cells.py
+# Fields that only the compiled table has; see precomputed.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
 CONTEXT = {
@@ -21,7 +21,7 @@ CONTEXT = {
 }
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     filename: str
     number: int
     function: str
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 class Plan:
     def __init__(self) -> None:
-        self.line = Line("", 0, "")  # the designer's line that is being translated
+        self.line = SourceLine("", 0, "")  # the designer's line that is being translated
         self.words = {"": 0}
         self.table_fields: dict[str, Kind] = {}
         self.globals: dict[str, int] = {}  # the answers that are packed as if they were fields of the table
@@ -50,7 +50,7 @@ class Plan:
         self.figure_keys: dict[tuple[int, int, int], int] = {}  # those that are written out, as a sort and two words
         self.tallies: dict[str, tuple[int, str, str]] = {}  # the key of each
         self.branches: dict[object, int] = {}
-        self.exits: dict[tuple[Line, str], int] = {}
+        self.exits: dict[tuple[SourceLine, str], int] = {}
         self.tags: dict[str, int] = {}
 
     def word(self, text: str) -> int:

@@ -1,7 +1,6 @@
-"""The translator's only view of a rulebook: every question that it asks is kept, with a mark of the answer.
+"""The translator reads a rulebook only through these queries, each of which is recorded with its answer.
 
-Compiled code suits another rulebook exactly when that gives the same answers, so there is no second guess at what the
-code depends on.
+Compiled code can be reused for another rulebook exactly when that one gives the same answers.
 """
 
 import builtins
@@ -21,7 +20,7 @@ MISSING = object()
 
 @dataclass(frozen=True)
 class Known(Kind):
-    """An answer. It is also the kind of a function, class or module, which need no cells."""
+    """The answer to a query. It also serves as the kind of a function, class or module, which take no memory."""
 
     number: int
     value: Any = field(compare=False, repr=False)
@@ -46,7 +45,7 @@ class Reading:
         return self._answers[question, *about]
 
     def answers_of(self, book: Rulebook) -> list[Any] | None:
-        """Another rulebook's answers by number, or None if any would have been translated differently."""
+        """Gives another rulebook's answers by number, or None if any would have been translated differently."""
         values: list[Any] = [book]
         met: dict[int, int] = {}
         for (question, *about), mark in zip(self._answers, self._marks, strict=True):
@@ -62,7 +61,7 @@ def _value(about: object) -> object:
 
 
 def _mark(value: Any, number: int, met: dict[int, int]) -> object:
-    """All that the translator may make of a value without asking more."""
+    """Reduces an answer to what the translator can depend on without making another query."""
     if isinstance(value, FunctionType | ModuleType | type):
         if met.setdefault(id(value), number) != number:
             return "as answer", met[id(value)]
@@ -81,7 +80,7 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
 
 
 def _is_told_apart(cls: type) -> bool:
-    """Whether the translator goes by which class this is, and not only by what it has."""
+    """Says whether the translator depends on the identity of this class, and not only on its members."""
     return cls.__module__.startswith(("builtins", "workbench.core.")) or is_named_tuple(cls) or issubclass(cls, Enum)
 
 
@@ -93,7 +92,7 @@ def itself(value: Any) -> Any:
 
 
 def outside(function: FunctionType, name: str) -> Any:
-    """A closure variable, a global or a builtin."""
+    """Looks up a closure variable, a global or a builtin."""
     names = function.__code__.co_freevars
     if name in names:
         try:
@@ -113,13 +112,13 @@ def attribute(owner: Any, name: str) -> Any:
 
 
 def inherited(cls: type, child: type, name: str) -> Any:
-    """What `super().name` finds for an instance of `cls`, in a method of `child`."""
+    """Gives what `super().name` finds for an instance of `cls`, in a method of `child`."""
     parents = cls.__mro__[cls.__mro__.index(child) + 1 :] if child in cls.__mro__ else ()
     return next((vars(parent)[name] for parent in parents if name in vars(parent)), MISSING)
 
 
 def own_class(book: Rulebook, cls: type) -> Any:
-    """The rulebook's copy of a class, whose methods call its house rules."""
+    """Gives the rulebook's copy of a class, whose methods call its house rules."""
     return book.snapshot.copy_of(cls)
 
 
@@ -138,7 +137,7 @@ def default(function: FunctionType, name: str) -> Any:
 
 
 def part(whole: Any, at: int) -> Any:
-    """Of a tuple, or of a dict's keys and values by turns."""
+    """Gives an item of a tuple, or of a dict taken as alternating keys and values."""
     return list(whole.items())[at // 2][at % 2] if isinstance(whole, dict) else whole[at]
 
 

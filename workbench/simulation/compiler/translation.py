@@ -1,6 +1,6 @@
-"""A rulebook as LLVM's text.
+"""Translates a rulebook into LLVM IR text.
 
-Each function is translated once for each set of kinds that it is called with, from its syntax tree. The translator
+Each function is translated from its syntax tree, once for each set of kinds that it is called with. The translator
 knows the kind of every value, so it can do one of three things with an operation: write code that gives Python's own
 answer; add a guard that hands the fight back to plain Python, if that depends on the values; or decline.
 """
@@ -10,9 +10,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from workbench.core.adventure import PARTS_APART
-from workbench.core.dice.stream import fight_key
-from workbench.core.table import Table
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import (
     BOOK,
@@ -29,7 +26,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import arithmetic
 from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
-from workbench.simulation.compiler.operations.remembering import can_change
+from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.reading import Known, Reading
 from workbench.simulation.compiler.syntax import calls, members
@@ -40,47 +37,18 @@ from workbench.simulation.figures.counting import Counting
 MOST_PASSES = 30
 
 
-def begin(table: Counting, seed: int, number: int) -> None:
-    table._key = fight_key(seed, number + table._part * PARTS_APART)
-
-
-def next_round(table: Table[Any]) -> int:
-    """1 if there was another round to play."""
-    if not table._has_next_round():
-        return 0
-    table._play_round()
-    return 1
-
-
-def measure(table: Counting) -> None:
-    table._read_measures()
-
-
-def hand_on(table: Any) -> Any:
-    """The next part's table."""
-    if table._book.has_parts:
-        table._hand_on(table._next[0])
-        return table._next[0]
-    return table
-
-
-def outcome(table: Counting) -> tuple[int, int, bool]:
-    winner = table._outcome()
-    return winner, table._length(), table._close(winner)
-
-
 # In the order of translation. The last two come when it is known which of a fighter's values the rules use.
 STEPS: dict[Any, list[Kind]] = {
-    begin: [TABLE, WHOLE, WHOLE],
-    next_round: [TABLE],
-    measure: [TABLE],
-    hand_on: [TABLE],
-    outcome: [TABLE],
+    Counting._step_begin: [TABLE, WHOLE, WHOLE],
+    Counting._step_next_round: [TABLE],
+    Counting._step_measure: [TABLE],
+    Counting._step_hand_on: [TABLE],
+    Counting._step_outcome: [TABLE],
 }
 
 
 class Translator:
-    """Raises NotCompilable, with a sentence for the designer."""
+    """Translates one rulebook. It raises NotCompilable, with a sentence for the designer, if it cannot."""
 
     scope_class = Statements
 
@@ -117,13 +85,13 @@ class Translator:
             for step, kinds in STEPS.items():
                 routine = calls.routine_of(Value(self.reading.ask(reading.itself, step))).kind
                 assert isinstance(routine, Routine)
-                steps.append(self._translate(step.__name__, routine, kinds))
+                steps.append(self._translate(step.__name__.removeprefix("_step_"), routine, kinds))
         except Unsupported as why:
             raise NotCompilable(f"{self.plan.line} {why}") from None
         return steps
 
     def text(self) -> str:
-        """The STEPS, each under its own name, and all that they call."""
+        """Gives the IR of the STEPS, each under its own name, and of all that they call."""
         steps = self.steps()
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
@@ -133,7 +101,7 @@ class Translator:
         )
 
     def _study_is_out(self) -> None:
-        """It is translated first, so that the plan holds only what it reads and writes."""
+        """Finds whether `is_out` can be cached. It is translated first, so the plan holds only what it uses."""
         plan, is_out = self.plan, self.reading.ask(reading.attribute, self.reading.book, "is_out")
         routine = calls.routine_of(Value(is_out))
         fighters = plan.table_fields["fighters"]

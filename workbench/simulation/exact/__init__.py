@@ -1,1 +1,1 @@
-"""Exact odds, by running a rule once for every fall of the dice."""
+"""Works out exact odds by running a rule once for every way that its dice can fall."""

@@ -1,4 +1,4 @@
-"""Exact odds: running a piece of a game once for every way that its dice can fall."""
+"""The table that runs a rule once for every way that its dice can fall, and adds up the chances."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -20,9 +20,9 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.story import Narrator, named
 from workbench.core.table import Table
+from workbench.simulation.exact.lazy_throw import LazyThrow
 from workbench.simulation.exact.size_estimate import Fork, Path, takes_more_runs
 from workbench.simulation.exact.state_keys import state_key
-from workbench.simulation.exact.unread_throw import UnreadThrow
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
@@ -67,7 +67,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._ours = {*vars(self), "_ours", "_seats", "_events", "_rolled"} | ({"scene"} if scene else set())
 
     def chances(self, play: Callable[..., None], seats: Sequence[int] = (0,)) -> Chances:
-        """The odds of each summary after `play(rules, table, *fighters)`, with those in these seats."""
+        """Gives the chance of each summary after `play(rules, table, *fighters)`, for the fighters in these seats."""
         self._seats = seats
         with designers_code(lambda: self._rolled):
             chances = self._explore(play, ())
@@ -148,7 +148,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         )
 
     def reroll(self, who: Any, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
-        assert isinstance(throw, UnreadThrow)
+        assert isinstance(throw, LazyThrow)
         return throw.rerolled(keep, most)
 
     def ask(self, who: Any, topic: str, stand_in: str) -> str:
@@ -156,7 +156,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         return self._choices.get(topic, stand_in)
 
     def _thrown(self, who: Any, topic: str, groups: list[Group], flat: int) -> Throw:
-        return UnreadThrow(groups, flat, self._fork)
+        return LazyThrow(groups, flat, self._fork)
 
     def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:
         return self._fork(dict.fromkeys(pile, 1))

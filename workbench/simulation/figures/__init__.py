@@ -1,1 +1,1 @@
-"""Each fighter's figures and the designer's measures: counting them in one fight, and summing them over many."""
+"""Counts each fighter's figures and the designer's measures in one fight, and sums them over many."""

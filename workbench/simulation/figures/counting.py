@@ -1,8 +1,9 @@
-"""The table that simulated fights are played at, which counts each fighter's figures into rows."""
+"""The logic for counting figures that plain Python and compiled code share."""
 
 from typing import Any
 
-from workbench.core.adventure import stays_behind
+from workbench.core.adventure import PARTS_APART, stays_behind
+from workbench.core.dice.stream import fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.watching import Watching
 from workbench.core.table import Table
@@ -10,9 +11,9 @@ from workbench.simulation.figures.rows import WHOLE_FIGHT
 
 
 class Counting(Watching[Any]):
-    """These methods are compiled. The last few are done one way in plain Python and another in compiled code."""
+    """These methods are compiled. The abstract ones at the end are implemented once for each engine."""
 
-    _side_names: tuple[str, ...]  # the first half of a newcomer's row
+    _side_names: tuple[str, ...]  # for each side, the label that starts a newcomer's row
     _is_measured: int
     # For one part of an adventure.
     _part: int
@@ -20,13 +21,14 @@ class Counting(Watching[Any]):
     _part_row: int
     _rows_after: tuple[int, ...]  # for each of the party, as they come out of it
     _rounds_before: int
+    _next: list[Any]  # the next part's table, if any; only compiled code uses it
 
     _play_scenes_round = Table._play_round
 
     # What a measure may ask
 
     def told(self, event: str, number: str = "", who: Any = None, target: Any = None) -> Any:
-        """How often an event was told in this fight, or the sum of one of its numbers: of anyone, or of one fighter."""
+        """Gives how often an event was told in this fight, or the sum of one of its numbers, for one fighter or all."""
         if not (self._is_measured and self._book.hears_numbers):
             raise ValueError("table.told is for measures, which are read when a fight has ended")
         if who is not None and target is not None:
@@ -39,6 +41,33 @@ class Counting(Watching[Any]):
         if not self._is_measured:
             raise ValueError("table.times_down is for measures, which are read when a fight has ended")
         return int(self._counted(fighter._figures_row, OWN, "", TIMES_DOWN))
+
+    # The steps of a fight, as the compiled kernel calls them
+
+    def _step_begin(self, seed: int, number: int) -> None:
+        self._key = fight_key(seed, number + self._part * PARTS_APART)
+
+    def _step_next_round(self) -> int:
+        """Plays a round and gives 1, or gives 0 if the fight is over."""
+        if not self._has_next_round():
+            return 0
+        self._play_round()
+        return 1
+
+    def _step_outcome(self) -> tuple[int, int, bool]:
+        """Gives the winner, the number of rounds so far, and whether another part follows."""
+        winner = self._outcome()
+        return winner, self._length(), self._close(winner)
+
+    def _step_hand_on(self) -> Any:
+        """Carries the party into the next part of an adventure, and gives that part's table."""
+        if self._book.has_parts:
+            self._hand_on(self._next[0])
+            return self._next[0]
+        return self
+
+    def _step_measure(self) -> None:
+        self._read_measures()
 
     # An adventure
 
@@ -62,7 +91,7 @@ class Counting(Watching[Any]):
     # Counting
 
     def _close(self, winner: int) -> bool:
-        """Gives whether another part follows."""
+        """Records the figures of a fight or part that has ended, and says whether another part follows."""
         goes_on = False
         if self._book.has_parts:
             goes_on = winner == 0 and self._parts_left > 0
@@ -87,7 +116,7 @@ class Counting(Watching[Any]):
         self._count_values(row, fighter)
 
     def _hand_in(self, fighter: Any) -> None:
-        """Compiled code keeps some counts on the fighter until now."""
+        """Does nothing in plain Python. Compiled code adds in the counts that it has kept on the fighter."""
 
     def _take_rest(self) -> None:
         raise NotImplementedError

@@ -1,8 +1,8 @@
-"""Counting in plain Python, which compiled code's counts are checked against."""
+"""The table for fights that are simulated in plain Python. It counts their figures in a dict."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Self
 
 from workbench.core.adventure import lasting
 from workbench.core.code import source
@@ -14,7 +14,7 @@ from workbench.core.story import Narrator, Total
 from workbench.core.table import UNFINISHED
 from workbench.simulation.figures.counting import Counting
 from workbench.simulation.figures.rows import WHOLE_FIGHT, Rows
-from workbench.simulation.figures.sums import ASKED, FLAG, Heard
+from workbench.simulation.figures.sums import ASKED, FLAG, FightFigures
 
 
 class Listening(Counting):
@@ -27,8 +27,24 @@ class Listening(Counting):
         self._part, self._parts_left, self._rest = part, len(rows.parts) - part - 1, rest
         self._is_measured = self._rounds_before = 0
         self._winner = UNFINISHED
-        self._heard: Heard = defaultdict(int)
-        self._next: list[Listening] = []  # the next part's table, if any. Only for packing.
+        self._heard: FightFigures = defaultdict(int)
+        self._next = []
+
+    def _play_parts(self, table_for: Callable[[int], Self], scene_for: Callable[[Any], Any]) -> Iterator[Self]:
+        """Plays this part and any later ones. It yields the table in play after each round, and at the end."""
+        while self._has_next_round():
+            self._play_round()
+            yield self
+        self._winner, _, goes_on = self._step_outcome()
+        if goes_on:
+            later = table_for(self._part + 1)
+            self._hand_on(later)
+            later._heard = self._heard
+            later._set_scene(scene_for(later.fighters))
+            yield from later._play_parts(table_for, scene_for)
+        else:
+            self._read_measures()
+            yield self
 
     def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None:
         self._heard[_row_of(who), EVENT, "", event] += 1
@@ -76,7 +92,7 @@ class Listening(Counting):
         return fighter
 
     def _target_row(self, target: Any) -> Any:
-        """A target is a fighter or a fighter's name, or else it has no row."""
+        """Gives the row of a target that is a fighter or a fighter's name, and None for any other."""
         if isinstance(target, Fighter):
             return target._figures_row
         name = as_name(target)
@@ -122,6 +138,16 @@ class Listening(Counting):
             self._heard[WHOLE_FIGHT, MEASURE, "", str(at)] = float("nan") if amount is None else float(amount)
             if type(amount) is bool:
                 self._heard[WHOLE_FIGHT, FLAG, "", str(at)] = 0
+
+
+def figures_of(table: Listening) -> FightFigures:
+    """Gives all that has been counted in the table's fight or adventure."""
+    return table._heard
+
+
+def result_of(table: Listening) -> tuple[int, int]:
+    """Gives the winner of a finished fight or adventure, and its number of rounds."""
+    return table._winner, table._length()
 
 
 def _row_of(who: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The figures that are kept fight by fight, so that they can be paired and have a distribution."""
+"""Keeps some figures fight by fight, so that they can be paired with a baseline's and have a distribution."""
 
 import math
 from collections import Counter
@@ -14,12 +14,12 @@ from workbench.core.figures.labels import is_called
 from workbench.core.figures.measures import BUILT_IN
 from workbench.core.lineup import Lineup
 from workbench.simulation.figures.rows import WHOLE_FIGHT, Rows
-from workbench.simulation.figures.sums import Heard
+from workbench.simulation.figures.sums import FightFigures
 
 MOST_VALUES = 1_000  # in a distribution, which then groups them
 
 
-class Watched(NamedTuple):
+class PerFightFigure(NamedTuple):
     name: str
     row: Hashable
     figure: str  # or for a designer's measure, its place
@@ -27,27 +27,27 @@ class Watched(NamedTuple):
     def has(self, key: Key) -> bool:
         return key == (MEASURE, "", self.figure) if self.row == WHOLE_FIGHT else _is_called(key, self.figure)
 
-    def in_fight(self, heard: Heard) -> float:
+    def in_fight(self, heard: FightFigures) -> float:
         return float(sum(amount for cell, amount in heard.items() if cell[0] == self.row and self.has(cell[1:])))
 
 
 _is_called = lru_cache(maxsize=4096)(is_called)
 
 
-def watched_in(lineup: Lineup, rows: Rows) -> list[Watched]:
+def per_fight_figures(lineup: Lineup, rows: Rows) -> list[PerFightFigure]:
     own = [name for name, each in lineup.measures.items() if callable(each)]
-    found = [Watched(name, WHOLE_FIGHT, str(at)) for at, name in enumerate(own)]
+    found = [PerFightFigure(name, WHOLE_FIGHT, str(at)) for at, name in enumerate(own)]
     starters, summons = rows.starters, tuple(folded(each.name) for each in lineup.book.game.summons)
     for name in lineup.measures:
         if name not in own and folded(name) not in BUILT_IN:
             who, figure = split(name, [*starters, *rows.copies], own)
             if who in starters or not (who in rows.copies or folded(who).startswith(summons)):
-                found.append(Watched(name, starters[match("fighter", who, [*rows.copies, *starters])], figure))
+                found.append(PerFightFigure(name, starters[match("fighter", who, [*rows.copies, *starters])], figure))
     return found
 
 
 def split(name: str, fighters: Any, own: list[str]) -> tuple[str, str]:
-    """A name such as "Dr. No.down", as a fighter and a figure."""
+    """Splits a name such as "Dr. No.down" into a fighter and a figure."""
     if "." not in name:
         raise BadInput(
             f"There is no measure called {name!r}. There are {', '.join([*BUILT_IN, *own])}, and each fighter's"
@@ -61,14 +61,13 @@ def split(name: str, fighters: Any, own: list[str]) -> tuple[str, str]:
 
 
 class Spread:
-    """Numbers seen so far: their count, sum and sum of squares, and how many there were of each. NaN is passed over."""
+    """Accumulates the count, sum, sum of squares and histogram of some numbers. It skips NaN."""
 
     def __init__(self) -> None:
         self.count, self.total, self.squares = 0, 0.0, 0.0
         self.values: Counter[float] = Counter()
-        self.width = (
-            0.0  # of a group, once there are too many. A power of two, so that the order of adding is no matter.
-        )
+        # The width of a bin, once there are too many values. A power of two makes the order of adding irrelevant.
+        self.width = 0.0
 
     def add(self, numbers: Any, with_values: bool = True) -> None:
         numbers = numbers[~np.isnan(numbers)]

@@ -1,4 +1,4 @@
-"""Whose figures go in which row. A newcomer's row is two words: one for their part and side, and their name."""
+"""Gives each fighter a row for their figures: a number, or for a newcomer their origin's label and their name."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable

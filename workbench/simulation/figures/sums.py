@@ -1,4 +1,4 @@
-"""Figures summed over many fights, in memory that does not grow with them."""
+"""Sums figures over many fights, in memory that does not grow with their number."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from workbench.core.figures.keys import MEASURE, SORTS
 
 Cell: TypeAlias = tuple[Hashable, int, str, str]  # a row, and a figure's key
-Heard: TypeAlias = dict[Cell, Any]  # in one fight
+FightFigures: TypeAlias = dict[Cell, Any]  # in one fight
 # Sorts that only plain Python notes: what a measure asked for, and that it gave True or False.
 ASKED, FLAG = REMARKS = len(SORTS), len(SORTS) + 1
 MOST_WORDS = 500  # options of one topic, say
@@ -20,7 +20,7 @@ class Sums:
         self.too_varied: set[tuple[int, str]] = set()  # and so dropped
         self._size_checked = 0
 
-    def hear(self, heard: Heard) -> None:
+    def hear(self, heard: FightFigures) -> None:
         self.fights += 1
         cells = self.cells
         for cell, amount in heard.items():

@@ -1,1 +1,1 @@
-"""What can be done to values, each as instructions that give Python's own answer or hand the fight back."""
+"""Emits the instructions for operations on values. Each gives Python's own answer or hands the fight back."""

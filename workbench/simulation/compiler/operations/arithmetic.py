@@ -1,4 +1,4 @@
-"""Python's arithmetic on machine numbers. Wherever the two would part, the fight is handed back.
+"""Emits Python's arithmetic on machine numbers. Wherever the results would differ, the fight is handed back.
 
 The sign of a zero is not kept, and nothing that compiles can see it.
 """
@@ -34,7 +34,7 @@ def number(flow: Flow, value: Value) -> Value:
 
 
 def counted(flow: Flow, value: Value) -> str:
-    """The cell of a value that Python needs to be an int."""
+    """Gives the cell of a value that Python requires to be an int, such as an index."""
     value = flow.present(value)
     if value.kind not in WHOLES:
         raise Unsupported(f"has {value.kind} where a whole number is needed")
@@ -87,7 +87,7 @@ def to_whole(flow: Flow, value: Value, rounding: str) -> Value:
 
 
 def quotient(flow: Flow, left: Value, right: Value, rounding: str) -> Value:
-    """`to_whole(left / right)`. Rules do this all the time to small whole numbers, which need no float for it."""
+    """Emits `to_whole(left / right)`, with a fast path for small whole numbers that needs no float."""
     left, right = number(flow, left), number(flow, right)
 
     def by_floats() -> Value:
@@ -106,7 +106,7 @@ def quotient(flow: Flow, left: Value, right: Value, rounding: str) -> Value:
 
 
 def to_places(flow: Flow, value: Value, places: int) -> Value:
-    """`round(value, places)`, which goes by the float's true value and not by its product with a power of ten."""
+    """Emits `round(value, places)`, which goes by the float's exact value and not by scaling it."""
     if value.kind in WHOLES:
         return whole(value.cell)
     real, scale = flow.real(value), double(10.0**places)
@@ -121,7 +121,7 @@ def to_places(flow: Flow, value: Value, places: int) -> Value:
 
 
 def lost_in_adding(flow: Flow, total: Value, item: Value) -> Value:
-    """What `total + item` rounds away, which `sum` adds back at the end from Python 3.12."""
+    """Gives the rounding error of `total + item`, which `sum` adds back at the end from Python 3.12."""
     left, right = flow.real(total), flow.real(item)
     is_larger = flow.get(f"fcmp oge double {builtin(flow, 'fabs', left)}, {builtin(flow, 'fabs', right)}")
     large, small = flow.pick(is_larger, left, right, "double"), flow.pick(is_larger, right, left, "double")
@@ -139,7 +139,7 @@ def builtin(flow: Flow, name: str, real: str) -> str:
 
 
 def from_c(flow: Flow, name: str, *reals: str) -> str:
-    """Python's maths errors all have an infinity or a NaN on one side or the other."""
+    """Calls a C maths function. An infinity or NaN going in or out hands the fight back, as Python may raise."""
     return finite(flow, flow.get(f"call double @{name}({', '.join(f'double {finite(flow, x)}' for x in reals)})"))
 
 
@@ -149,7 +149,7 @@ def finite(flow: Flow, real: str) -> str:
 
 
 def draw_at(flow: Flow, key: Value, position: Value) -> Value:
-    """`stream.draw_at`, whose masks are the machine's own wrapping."""
+    """Emits `stream.draw_at`, whose masking the machine's 64-bit overflow does for free."""
     step = flow.get(f"mul i64 {counted(flow, position)}, {stream.STEP}")
     cell = flow.get(f"add i64 {counted(flow, key)}, {step}")
     for shift, stir in zip((30, 27, 31), (*stream.STIR, 1), strict=True):

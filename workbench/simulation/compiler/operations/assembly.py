@@ -1,4 +1,4 @@
-"""Writing one function as LLVM's text. Every function returns whether it handed the fight back, then its value."""
+"""Writes one function as LLVM IR text. Every function returns whether it handed the fight back, and then its value."""
 
 import re
 import struct
@@ -15,7 +15,7 @@ TOO_LARGE = "makes a number too large for compiled code"
 
 
 class Dead(Exception):
-    """Nothing runs past this point, so there is no more to translate on this path."""
+    """Raised where the code is unreachable, so that there is no more to translate on this path."""
 
 
 def bits(number: float) -> int:
@@ -90,7 +90,7 @@ class Assembly:
         return Value(result, tuple(self.get(f"extractvalue {shape} {made}, {at + 1}") for at in range(result.width)))
 
     def _write_out(self, function: "Function", cells: Sequence[str]) -> Value:
-        """Copy a function's body here. LLVM's own inlining would leave a test for handing back after every call."""
+        """Inlines a function's body. LLVM's own inlining would leave a test for handing back after every call."""
         body, prefix = function.body, self.new_name()[1:]
 
         def renamed(text: str) -> str:
@@ -114,7 +114,7 @@ class Assembly:
     # Memory. Cells with different tags never overlap, so that spending AP does not reload Stun.
 
     def load(self, address: str, at: str | int, tag: str, is_frozen: bool = False, of: str = "i64") -> str:
-        promise = ", !invariant.load !{}" * is_frozen
+        promise = ", !invariant.load !{}" if is_frozen else ""
         return self.get(f"load {of}, ptr {self._pointer(address, at)}, {self._tag(tag)}{promise}")
 
     def store(self, cell: str, address: str, at: str | int, tag: str, of: str = "i64") -> None:
@@ -148,7 +148,7 @@ class Assembly:
         return Value(FLAG, ({"true": "1", "false": "0"}.get(condition) or self.get(f"zext i1 {condition} to i64"),))
 
     def real(self, number: Value) -> str:
-        """Any number as a float of exactly its value."""
+        """Converts any number to a float of exactly the same value."""
         if number.kind not in WHOLES:
             return self.get(f"bitcast i64 {number.cell} to double")
         self.hand_back_if(self.holds(self.get(f"add i64 {number.cell}, {EXACT}"), "uge", 2 * EXACT), TOO_LARGE)

@@ -1,4 +1,4 @@
-"""Truth, equality, identity and order. Each gives a condition."""
+"""Emits tests of truth, equality, identity and order. Each gives a one-bit condition."""
 
 from workbench.core.dice.distribution import Dice
 from workbench.simulation.compiler.classes import field_kind, is_only_itself
@@ -65,7 +65,7 @@ _NO = Value(FLAG, ("0",))
 
 
 def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> str:
-    """`==`, or `is`."""
+    """Emits `==`, or `is`."""
     if isinstance(right.kind, Maybe) and not isinstance(left.kind, Maybe):
         left, right = right, left
     if isinstance(left.kind, Maybe):
@@ -119,7 +119,7 @@ def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
 
 def _numbers(flow: Flow, left: Value, relation: str, right: Value) -> str:
     if left.kind in WHOLES and right.kind in WHOLES:
-        return flow.holds(left.cell, "s" * (relation != "==") + RELATIONS[relation], right.cell)
+        return flow.holds(left.cell, ("" if relation == "==" else "s") + RELATIONS[relation], right.cell)
     reals = f"double {flow.real(left)}, {flow.real(right)}"
     # Inside a tuple or a list, a NaN equals itself or not according to its identity.
     flow.hand_back_if(flow.get(f"fcmp uno {reals}"), "compares something that is not a number")
@@ -153,7 +153,7 @@ def _is_tuple(kind: Kind) -> bool:
 
 
 def _sort(kind: Kind) -> str:
-    """Values of different sorts are never equal."""
+    """Classifies a kind, so that values of different classes are never equal."""
     if isinstance(kind, Member):
         return str(kind) if kind.is_plain else ""
     if isinstance(kind, Group | Items | Thing):

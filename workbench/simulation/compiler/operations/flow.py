@@ -1,4 +1,4 @@
-"""Branches and loops, and what the variables hold where paths meet."""
+"""Emits branches and loops, and merges the variables where paths meet."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,7 +14,7 @@ Arm = Callable[[], Value | None]
 
 
 class Path(NamedTuple):
-    """A block that is waiting to be told where it leads."""
+    """A basic block whose jump has no destination yet."""
 
     block: str
     variables: dict[object, Value]
@@ -22,7 +22,7 @@ class Path(NamedTuple):
 
 
 class Flow(Assembly):
-    """A loop's start is written before its body is seen. So a function is translated until it learns nothing new."""
+    """Tracks control flow. A loop's body can widen its variables' kinds, so translation repeats until they settle."""
 
     def __init__(self, plan: Plan, learned: dict[object, dict[object, Kind]]) -> None:
         super().__init__(plan)
@@ -84,7 +84,7 @@ class Flow(Assembly):
         return met[-1]
 
     def repeat(self, key: object, lap: Arm) -> None:
-        """Go round for ever. `lap` leaves by paths of its own."""
+        """Emits an endless loop. `lap` emits the body, which must provide its own exits."""
         kinds = self.learned.setdefault(key, {})
         entering = {}
         for name in kinds:
@@ -118,7 +118,7 @@ class Flow(Assembly):
         kinds[name] = kind
 
     def widened(self, value: Value, kind: Kind) -> Value:
-        """The value as a kind that `join` gave."""
+        """Converts a value to a wider kind that `join` gave."""
         if value.kind == kind or not kind.width:
             return Value(kind, value.cells[: kind.width])
         if isinstance(kind, Maybe):
@@ -140,7 +140,7 @@ class Flow(Assembly):
         return Value(kind, tuple(self.pick(condition, *pair) for pair in pairs))
 
     def present(self, value: Value, absent: Kind = NOTHING) -> Value:
-        """The value, where Python would raise if it were None, or a variable that was never given one."""
+        """Unwraps a value, handing the fight back if it is None or unassigned, where Python would raise."""
         if value.kind == absent:
             self.hand_back()
         if isinstance(value.kind, Maybe) and value.kind.absent == absent:

@@ -1,4 +1,4 @@
-"""Reading and writing fields, lists and tuples."""
+"""Emits reads and writes of fields, lists and tuples."""
 
 from functools import reduce
 
@@ -21,7 +21,7 @@ from workbench.simulation.compiler.kinds import (
     has_list,
     join,
 )
-from workbench.simulation.compiler.operations import remembering
+from workbench.simulation.compiler.operations import is_out_cache
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
@@ -32,7 +32,7 @@ TOO_LONG = "makes a list longer than compiled code has room for"
 
 
 def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
-    """These special methods must be the usual ones. Packing looks again, as an object may be of a subclass."""
+    """Requires these special methods to be the usual ones. Packing checks again, for objects of subclasses."""
     if isinstance(kind, Thing | Member) and (hook := own_hook(kind.cls, *hooks)):
         raise Unsupported(f"uses {kind}, which has a {hook} of its own")
     flow.plan.hooks[kind].update(hooks)
@@ -45,7 +45,7 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
     if isinstance(owner.kind, Made) and name in owner.kind.names:
         return parts(Value(owner.kind.fields, owner.cells))[owner.kind.names.index(name)]
     at, kind = _place(flow, owner.kind, name)
-    is_frozen = not remembering.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
+    is_frozen = not is_out_cache.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
     cells = (flow.load(owner.cell, at + n, f"{owner.kind}.{name}", is_frozen) for n in range(kind.width))
     return Value(kind, tuple(cells))
 
@@ -61,9 +61,9 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value) -> None:
 
 
 def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
-    """For a value that is of the field's own kind, and was not made in a round."""
+    """Sets a field without checks. The value must be of the field's own kind, and not made in a round."""
     at = flow.plan.place(owner.kind, name, value.kind)
-    remembering.forget(flow, owner, name)
+    is_out_cache.forget(flow, owner, name)
     for n, cell in enumerate(value.cells):
         flow.store(cell, owner.cell, at + n, f"{owner.kind}.{name}")
 
@@ -116,7 +116,7 @@ def length(flow: Flow, items: Value) -> str:
 
 
 def own_length(flow: Flow, thing: Value) -> str | None:
-    """What its `__len__` gives, if it has one."""
+    """Calls an object's `__len__`, if it has one."""
     if (said := flow.special(thing, "__len__")) is None:
         return None
     flow.hand_back_if(flow.holds(count := counted(flow, said), "slt", 0))
@@ -131,7 +131,7 @@ def item(flow: Flow, items: Value, index: Value) -> Value:
 
 
 def item_within(flow: Flow, items: Value, at: str) -> Value:
-    """For an index that is known to be from 0 up to the length."""
+    """Reads an item without a bounds check, for an index that is known to be in range."""
     kind = items.kind
     if isinstance(kind, Items) and kind.item != UNSET:
         cells = _cells(flow, kind, at)
@@ -153,7 +153,7 @@ def set_item(flow: Flow, items: Value, index: Value, value: Value) -> None:
 
 
 def new_list(flow: Flow, origin: object, room: str) -> Value:
-    """An empty list, cut from scratch space that is taken back each round. Its kind is learned from what is added."""
+    """Makes an empty list in scratch space, which is freed each round. Its kind is learned from what is added."""
     kind = Items(flow.learned.setdefault(origin, {}).get("item", UNSET), False, origin)
     room = "0" if kind.item == UNSET else room
     flow.hand_back_if(flow.holds(room, "ugt", 2**32), TOO_LONG)
@@ -167,7 +167,7 @@ def new_list(flow: Flow, origin: object, room: str) -> Value:
 
 
 def append(flow: Flow, items: Value, value: Value) -> None:
-    """A fighter's own list of lists has no room to grow, so it never comes to hold one that was made in a round."""
+    """Appends an item. A stored list of lists has no spare room, so it never holds a list made in a round."""
     kind = _changing(flow, items, value)
     if not flow.has_learned:
         value, count = fitted(flow, value, kind.item, "a list"), length(flow, items)

@@ -1,1 +1,1 @@
-"""The Python that compiles: a whitelist of syntax nodes, builtins and methods."""
+"""Translates the Python that compiles, which is a whitelist of syntax nodes, builtins and methods."""

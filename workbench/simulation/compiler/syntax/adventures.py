@@ -1,25 +1,25 @@
-"""Going from one part of an adventure to the next. Each part has a table of its own, packed beforehand."""
+"""Translates going from one part of an adventure to the next. Each part has a table of its own, packed beforehand."""
 
 from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.kinds import Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import storage
-from workbench.simulation.compiler.plan import Line
+from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.reading import Known
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
 
 def extras(scope: Scope, name: str) -> list[Known]:
-    """The rulebook's "rests" or "measures"."""
+    """Lists the rulebook's "rests" or "measures"."""
     book = scope.program.reading.book
     return [scope.ask(reading.extra, book, name, at) for at in range(scope.ask(reading.extra_count, book, name).value)]
 
 
 def run(scope: Scope, function: Known, table: Value) -> Value:
     code = function.value.__code__
-    scope.flow.plan.line = Line(code.co_filename, code.co_firstlineno, code.co_name)
+    scope.flow.plan.line = SourceLine(code.co_filename, code.co_firstlineno, code.co_name)
     scope.flow.mark(function)
     return calls.call(scope, Value(function), calls.Arguments([storage.field(scope.flow, table, "_rules"), table], {}))
 
@@ -32,7 +32,7 @@ def take_rest(scope: Scope, table: Value) -> None:
 
 
 def carry(scope: Scope, table: Value, fighter: Value, to: Value) -> None:
-    """The table before is done with, so its lists and pieces are handed on and not copied."""
+    """Moves a fighter's lasting values to the next part. The old table is finished with, so nothing is copied."""
     flow, kind = scope.flow, fighter.kind
     assert isinstance(kind, Thing)
     place = scope.ask(reading.place_name, scope.program.reading.book).value

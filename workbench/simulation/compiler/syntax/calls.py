@@ -1,4 +1,4 @@
-"""Calls of the designer's functions, and of the table's methods."""
+"""Translates calls of the designer's functions, and of the table's methods."""
 
 import ast
 import inspect
@@ -16,12 +16,12 @@ from workbench.learning.watched_table import WatchedTable
 from workbench.simulation.compiler import reading
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing, Unsupported, Value
-from workbench.simulation.compiler.operations import arithmetic, remembering, storage
+from workbench.simulation.compiler.operations import arithmetic, is_out_cache, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
-from workbench.simulation.compiler.syntax import helpers, sensing
+from workbench.simulation.compiler.syntax import helpers, learned_tactics
 from workbench.simulation.compiler.syntax.scope import Routine, Scope
 from workbench.simulation.figures.counting import Counting
 
@@ -35,7 +35,7 @@ class Arguments(NamedTuple):
 
 
 def arguments_of(scope: Scope, node: ast.Call) -> Arguments:
-    """Worked out in Python's order, whatever the order of the parameters."""
+    """Evaluates a call's arguments in Python's order, whatever the order of the parameters."""
     placed = spread(scope, node.args, node)
     if any(each.arg is None for each in node.keywords):
         raise Unsupported("passes arguments with **")
@@ -56,7 +56,7 @@ def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) ->
 
 
 def argument(scope: Scope, node: ast.expr, call: ast.Call) -> Value:
-    """A lambda takes a copy of the variables it borrows, so it is allowed only where they cannot change under it."""
+    """Evaluates one argument. A lambda captures variables by value, so they must not change during the call."""
     if not isinstance(node, ast.Lambda):
         return scope.value(node)
     own = Routine(scope.routine.function, node).parameters
@@ -86,7 +86,7 @@ def routine_of(callee: Value) -> Value:
 
 
 def check_callable(callee: Value) -> None:
-    """Blame an unknown function before its arguments."""
+    """Declines an unknown function now, so that the message names it and not one of its arguments."""
     if not is_named_tuple(getattr(callee.kind, "value", None)):
         routine_of(callee)
 
@@ -103,11 +103,11 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
     if getattr(known, "__code__", None) is as_dice.__code__:
         return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
     if known is fields.read:
-        return sensing.read(scope, helper, *values)
+        return learned_tactics.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it")
     if callee.kind == scope.program.remembered and not scope.is_designers:
-        return remembering.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
+        return is_out_cache.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
     return scope.program.call(scope.flow, routine, values)
 
 
@@ -116,7 +116,7 @@ def helper(scope: Scope, function: Any, *values: Value) -> Value:
 
 
 def dice_from(scope: Scope, text: Value) -> Value:
-    """Every word that a fight can meet is known beforehand, and so are the dice that it stands for."""
+    """Looks dice up by their text. Every string that a fight can meet is parsed beforehand."""
     flow, text = scope.flow, scope.flow.present(text)
     if text.kind == Thing(Dice):
         return text
@@ -132,7 +132,7 @@ def is_generator(tree: ast.AST) -> bool:
 
 
 def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
-    """Every argument by position, defaults too."""
+    """Lists every argument by position, defaults included."""
     declared, names = routine.tree.args, routine.parameters
     called = getattr(routine.tree, "name", "a lambda")
     if declared.vararg or declared.kwarg:
@@ -176,11 +176,11 @@ def table_method(scope: Scope, name: str) -> Value:
 
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
-    if not sensing.is_watched(scope, name):
+    if not learned_tactics.is_watched(scope, name):
         return on_usual_table(scope, table, name, arguments)
     if name == "choose":
         given = matched(inspect.signature(Table.choose), arguments.after(table), name)
-        arguments = Arguments([*given[1:-1], sensing.as_flags(scope.flow, given[-1])], {})
+        arguments = Arguments([*given[1:-1], learned_tactics.as_flags(scope.flow, given[-1])], {})
     return call(scope, Value(scope.ask(reading.attribute, WatchedTable, name)), arguments.after(table))
 
 
@@ -195,7 +195,7 @@ def on_usual_table(scope: Scope, table: Value, name: str, arguments: Arguments) 
 
 
 def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
-    """`Table._summoned`, from fighters who went through `enter` beforehand."""
+    """Emits `Table._summoned`, using fighters that were made beforehand."""
     flow, fighters = scope.flow, storage.field(scope.flow, table, "fighters")
     assert isinstance(fighters.kind, Items)
     roll_call = scope.given(ROLL_CALL, Items(WORD, False))
@@ -208,7 +208,7 @@ def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
 
 
 def _choose(flow: Flow, wish: Value, options: Value) -> Value:
-    """`Table.choose`, for options that are written out."""
+    """Emits `Table.choose`, for options in a dict literal."""
     wish, options = flow.present(wish), flow.present(options)
     if not (isinstance(options.kind, Group) and options.kind.cls is dict and parts(options)):
         raise Unsupported("offers options that are not written out as a dict")

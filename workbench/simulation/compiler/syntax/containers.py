@@ -1,4 +1,4 @@
-"""Looking into lists, tuples and dicts, and their methods."""
+"""Translates indexing into lists, tuples and dicts, and their methods."""
 
 import ast
 
@@ -17,7 +17,7 @@ from workbench.simulation.compiler.kinds import (
     is_dict,
     within,
 )
-from workbench.simulation.compiler.operations import narration, storage
+from workbench.simulation.compiler.operations import storage, story_text
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
@@ -40,7 +40,7 @@ def looked_up(flow: Flow, table: Value, wanted: Value, otherwise: Value | None =
 
 
 def is_key(kind: Kind) -> bool:
-    """Python refuses to look for some things in a dict or a set."""
+    """Says whether Python would look this up in a dict or a set, and not raise for its being unhashable."""
     return all(each in (*NUMBERS, WORD, NOTHING) or isinstance(each, Maybe | Member) for each in within(kind))
 
 
@@ -60,8 +60,8 @@ def sliced(scope: Scope, items: Value, node: ast.Slice) -> Value:
     start, stop = (scope.value(each) if each else NONE for each in (node.lower, node.upper))
     step, items = scope.value(node.step) if node.step else whole(1), flow.present(items)
     bounds = [each for each in (start, stop, step) if each.kind != NOTHING]
-    if items.kind in narration.TEXTS and not node.step and all(counted(flow, each) for each in bounds):
-        return narration.SOME_TEXT
+    if items.kind in story_text.TEXTS and not node.step and all(counted(flow, each) for each in bounds):
+        return story_text.SOME_TEXT
     kind = storage.sequence(flow, items).kind
     are_written_out = all(each.kind in WHOLES and not each.cell.startswith("%") for each in bounds)
     if isinstance(kind, Group) and are_written_out and step.cells != ("0",):

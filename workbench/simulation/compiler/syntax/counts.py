@@ -1,4 +1,4 @@
-"""Counting what is told and chosen, and how fighters end. It must agree with `figures/listening.py`, and is checked."""
+"""Emits the counting of events, choices and final values. The runner checks it against `SimulatedTable`'s."""
 
 import inspect
 from collections.abc import Callable
@@ -43,7 +43,7 @@ from workbench.simulation.compiler.kinds import (
     Value,
     is_dict,
 )
-from workbench.simulation.compiler.operations import arithmetic, figures, remembering, storage
+from workbench.simulation.compiler.operations import arithmetic, figure_cells, is_out_cache, storage
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, parts
@@ -64,7 +64,7 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
     if name in ("_take_rest", "_carry"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
     if name == "_may_have_changed" and scope.program.remembered:
-        return remembering.if_stale(scope.flow)
+        return is_out_cache.if_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)
     if name == "_summoned":
         counter.seat(result)
@@ -92,26 +92,28 @@ class _Counter:
         if what == self.scope.literal(TIMES_DOWN):  # which is read before the fight's tallies are handed in
             self._once(self._row(fighter), OWN, "0", what.cell)
         else:
-            figures.tally(self.flow, fighter, (OWN, "0", what.cell), counts.cell if counts else "1")
+            figure_cells.tally(self.flow, fighter, (OWN, "0", what.cell), counts.cell if counts else "1")
 
     def count(self, row: Value, sort: Value, first: Value, second: Value, amount: Value) -> None:
-        at = figures.column(self.flow, int(sort.cell), first.cell, second.cell)
-        figures.add(
-            self.flow, row.cell, at if amount.kind == FLAG else figures.known(self.flow, at), self._real(amount)
+        at = figure_cells.column(self.flow, int(sort.cell), first.cell, second.cell)
+        figure_cells.add(
+            self.flow, row.cell, at if amount.kind == FLAG else figure_cells.known(self.flow, at), self._real(amount)
         )
 
     def counted(self, row: Value, sort: Value, first: Value, second: Value) -> Value:
-        at = figures.column(self.flow, int(sort.cell), self._word(first, "name"), self._word(second, "name"))
-        found = self.flow.pick(figures.is_new(self.flow, at), "0.0", figures.read(self.flow, row.cell, at), "double")
+        at = figure_cells.column(self.flow, int(sort.cell), self._word(first, "name"), self._word(second, "name"))
+        found = self.flow.pick(
+            figure_cells.is_new(self.flow, at), "0.0", figure_cells.read(self.flow, row.cell, at), "double"
+        )
         return self.flow.from_real(NUMBER, found)
 
     def hand_in(self, fighter: Value) -> None:
-        figures.hand_in(self.flow, fighter, self._row(fighter))
+        figure_cells.hand_in(self.flow, fighter, self._row(fighter))
 
     def seat(self, newcomer: Value) -> None:
         side, name = (storage.field(self.flow, newcomer, each) for each in ("side", "name"))
         side_name = storage.item(self.flow, storage.field(self.flow, self.table, "_side_names"), side)
-        row = figures.newcomers_row(self.flow, side_name.cell, name.cell)
+        row = figure_cells.newcomers_row(self.flow, side_name.cell, name.cell)
         storage.set_field(self.flow, newcomer, "_figures_row", whole(row))
 
     def count_values(self, row: Value, fighter: Value) -> None:
@@ -127,14 +129,14 @@ class _Counter:
         storage.set_field(flow, self.table, "_is_measured", whole(1))
         for at, measure in enumerate(adventures.extras(scope, "measures")):
             value = adventures.run(scope, measure, self.table)
-            self._keep_measure(value, figures.column(flow, MEASURE, "0", self._literal(str(at))))
+            self._keep_measure(value, figure_cells.column(flow, MEASURE, "0", self._literal(str(at))))
 
     # Telling and choosing
 
     def tell(self, event: Value, who: Value, story: Value, numbers: dict[str, Value]) -> None:
         flow, row, word = self.flow, self._row(who), self._word(event, "event's name")
         if self._can_tally(who, word):
-            figures.tally(flow, who, (EVENT, "0", word), "1")
+            figure_cells.tally(flow, who, (EVENT, "0", word), "1")
         else:
             self._once(row, EVENT, "0", word)
         damage = self._literal(DAMAGE_EVENT)
@@ -185,10 +187,10 @@ class _Counter:
         if self._can_tally(who, about, *names):
             for name in names:
                 is_it = flow.get(f"and i1 {flow.holds(count, 'sgt', 1)}, {flow.holds(answer.cell, 'eq', name)}")
-                figures.tally(flow, who, (OPTION, about, name), flow.flag(is_it).cell)
+                figure_cells.tally(flow, who, (OPTION, about, name), flow.flag(is_it).cell)
             return
         amount = flow.get(f"sitofp i64 {flow.flag(flow.holds(count, 'sgt', 1)).cell} to double")
-        figures.add(flow, self._row(who), figures.column(flow, OPTION, about, answer.cell), amount)
+        figure_cells.add(flow, self._row(who), figure_cells.column(flow, OPTION, about, answer.cell), amount)
 
     def _damage(self, row: str, taken: str, numbers: dict[str, Value]) -> None:
         flow, target, unit = self.flow, numbers.get(TARGET, NONE), self._name(numbers.get(UNIT, NONE), "unit")
@@ -248,9 +250,9 @@ class _Counter:
         def keep(there: Value) -> None:
             if there.kind not in NUMBERS:
                 raise Unsupported(f"is a measure that gives {there.kind}")
-            figures.write(self.flow, str(WHOLE_FIGHT), at, self._real(there))
+            figure_cells.write(self.flow, str(WHOLE_FIGHT), at, self._real(there))
 
-        figures.write(self.flow, str(WHOLE_FIGHT), figures.known(self.flow, at), double(float("nan")))
+        figure_cells.write(self.flow, str(WHOLE_FIGHT), figure_cells.known(self.flow, at), double(float("nan")))
         self._if_there(value, keep)
 
     # Rows, words and amounts
@@ -265,11 +267,13 @@ class _Counter:
         )
 
     def _once(self, row: str, sort: int, first: str, second: str) -> None:
-        figures.add(self.flow, row, figures.column(self.flow, sort, first, second), ONE)
+        figure_cells.add(self.flow, row, figure_cells.column(self.flow, sort, first, second), ONE)
 
     def _add(self, row: str, sort: int, first: str, second: str, real: str) -> None:
         # Amounts could cancel out in the first column, and so go unnoticed there.
-        figures.add(self.flow, row, figures.known(self.flow, figures.column(self.flow, sort, first, second)), real)
+        figure_cells.add(
+            self.flow, row, figure_cells.known(self.flow, figure_cells.column(self.flow, sort, first, second)), real
+        )
 
     def _row(self, who: Value) -> str:
         def there(who: Value) -> Value:

@@ -1,4 +1,4 @@
-"""The expressions that compile: one method for each kind of syntax node. Any other is declined."""
+"""Translates expressions, with one method for each type of syntax node. Any other type is declined."""
 
 import ast
 from collections.abc import Iterator
@@ -20,14 +20,14 @@ from workbench.simulation.compiler.kinds import (
     Value,
     is_dict,
 )
-from workbench.simulation.compiler.operations import arithmetic, narration, storage
+from workbench.simulation.compiler.operations import arithmetic, storage, story_text
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
 from workbench.simulation.compiler.operations.flow import Path, grouped
-from workbench.simulation.compiler.plan import TABLE, Line
+from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.syntax import calls, containers, counts, members, walking
-from workbench.simulation.compiler.syntax.library import LIBRARY
+from workbench.simulation.compiler.syntax import calls, containers, counts, iteration, members
+from workbench.simulation.compiler.syntax.builtin_functions import LIBRARY
 from workbench.simulation.compiler.syntax.scope import Scope
 
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
@@ -58,11 +58,11 @@ DECLINED = {
 class Expressions(Scope):
     @contextmanager
     def at(self, node: ast.expr | ast.stmt) -> Iterator[str]:
-        """Blame the designer's line for what happens within. Gives the name of the node's method."""
+        """Attributes any failure within to this node's line, and gives the name of the method for the node."""
         plan, name = self.flow.plan, type(node).__name__
         before = plan.line
         if self.is_designers:
-            plan.line = Line(self.filename, node.lineno, self.routine.function.value.__code__.co_name)
+            plan.line = SourceLine(self.filename, node.lineno, self.routine.function.value.__code__.co_name)
         if not hasattr(self, f"on_{name}"):
             raise Unsupported(DECLINED.get(name, f"uses Python's {name}, which the compiler does not know"))
         yield f"on_{name}"
@@ -118,7 +118,7 @@ class Expressions(Scope):
         return made
 
     def on_ListComp(self, node: ast.ListComp) -> Value:
-        return walking.listed(self, node, walking.comprehension(self, node))
+        return iteration.listed(self, node, iteration.comprehension(self, node))
 
     def on_Dict(self, node: ast.Dict) -> Value:
         if None in node.keys:
@@ -132,9 +132,9 @@ class Expressions(Scope):
                 value, styles = self.value(piece.value), getattr(piece.format_spec, "values", [])
                 if not all(isinstance(each, ast.Constant) for each in styles):
                     raise Unsupported("formats text from a pattern that varies")
-                value = value if piece.conversion < 0 else narration.shown(self.flow, value)
-                narration.shown(self.flow, value, "".join(each.value for each in styles))
-        return narration.SOME_TEXT
+                value = value if piece.conversion < 0 else story_text.shown(self.flow, value)
+                story_text.shown(self.flow, value, "".join(each.value for each in styles))
+        return story_text.SOME_TEXT
 
     def on_UnaryOp(self, node: ast.UnaryOp) -> Value:
         flow = self.flow
@@ -157,9 +157,9 @@ class Expressions(Scope):
         if type(operator) not in SIGNS:
             raise Unsupported("uses @, which the compiler does not know")
         left, sign = self.flow.present(left), SIGNS[type(operator)]
-        right = right if left.kind in narration.TEXTS and sign == "%" else self.flow.present(right)
-        if left.kind in narration.TEXTS or right.kind in narration.TEXTS:
-            return narration.combined(self.flow, left, sign, right)
+        right = right if left.kind in story_text.TEXTS and sign == "%" else self.flow.present(right)
+        if left.kind in story_text.TEXTS or right.kind in story_text.TEXTS:
+            return story_text.combined(self.flow, left, sign, right)
         return arithmetic.calculate(self.flow, left, sign, right)
 
     def on_IfExp(self, node: ast.IfExp) -> Value:
@@ -218,7 +218,7 @@ class Expressions(Scope):
                     raise Unsupported(DECLINED["Set"])
                 for item in items:
                     look_at(item)
-            elif isinstance(among := walking.walk_or_value(self, node), walking.Walk):
+            elif isinstance(among := iteration.walk_or_value(self, node), iteration.Walk):
                 if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("keys", "items"):
                     containers.check_key(wanted)
                 among.run(look_at)
@@ -229,7 +229,7 @@ class Expressions(Scope):
             else:
                 if is_dict(among.kind):
                     containers.check_key(wanted)
-                walking.walk_into(self, node, among).run(look_at)
+                iteration.walk_into(self, node, among).run(look_at)
             return self.literal(False)
 
         flow.follow(search, found)
@@ -275,12 +275,12 @@ class Expressions(Scope):
             return counts.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind == TACTIC:
             return members.on_tactic(self, node, owner, name)
-        if kind in narration.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:
-            walk = walking.walk_of(self, node.args[0])
-            walk.run(lambda item: narration.combined(self.flow, owner, "+", self.flow.present(item)))
-            return narration.SOME_TEXT
-        if kind in narration.TEXTS:
-            return narration.method(self.flow, owner, name, *calls.arguments_of(self, node))
+        if kind in story_text.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:
+            walk = iteration.walk_of(self, node.args[0])
+            walk.run(lambda item: story_text.combined(self.flow, owner, "+", self.flow.present(item)))
+            return story_text.SOME_TEXT
+        if kind in story_text.TEXTS:
+            return story_text.method(self.flow, owner, name, *calls.arguments_of(self, node))
         if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
             return containers.method(self, node, owner, name)
         return members.method(self, node, owner, name)

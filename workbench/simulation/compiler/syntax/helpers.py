@@ -1,6 +1,6 @@
-"""What Python does natively, or the table does by running `enter`, said in Python that compiles.
+"""Implements sorting, slicing, summoning and the like in Python that compiles.
 
-These are translated, and never run. What one raises is the reason for handing the fight back.
+These functions are translated, and never run. What one raises becomes the reason for handing the fight back.
 """
 
 from typing import Any
@@ -20,7 +20,7 @@ def sliced(items: Any, start: int | None, stop: int | None, step: int) -> list[A
 
 
 def sort(items: list[Any], keys: list[Any], reverse: bool) -> None:
-    """Equals keep their order, either way."""
+    """Does a stable insertion sort, in either direction."""
     for end in range(1, len(items)):
         for at in range(end, 0, -1):
             if not (keys[at - 1] < keys[at] if reverse else keys[at] < keys[at - 1]):

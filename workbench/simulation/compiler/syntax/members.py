@@ -1,4 +1,4 @@
-"""What an object gets from its class: methods, properties and constants. Also making dice, throws and enum members."""
+"""Translates the use of methods, properties and class constants, and the making of dice, throws and enum members."""
 
 import ast
 import inspect
@@ -19,13 +19,13 @@ from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.reading import MISSING, Known
-from workbench.simulation.compiler.syntax import calls, sensing
+from workbench.simulation.compiler.syntax import calls, learned_tactics
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
 
 def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
-    """Packing sees to it that each object of this kind really has that one, or like its class has none."""
+    """Looks a name up on a kind's class. Packing later checks that no object of that kind overrides it."""
     if kind == TABLE or not isinstance(kind, Thing | Made | Member | Group):
         return None
     if isinstance(kind, Group) and not is_named_tuple(kind.cls):
@@ -44,8 +44,8 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     kind = owner.kind
     if kind == TABLE and name == "_decides_outcome":
         return scope.outside(scope.ask(reading.decides_outcome, scope.program.reading.book), name)
-    if kind == TABLE and name in sensing.FIELDS and not scope.is_designers:
-        return sensing.table_field(scope, name)
+    if kind == TABLE and name in learned_tactics.FIELDS and not scope.is_designers:
+        return learned_tactics.table_field(scope, name)
     if kind == TACTIC and name != "name":
         return _tactics_value(scope, owner, name)
     is_own = name in getattr(kind.cls, "_fields", ()) if isinstance(kind, Group) else False
@@ -124,7 +124,7 @@ def all_of(cls: Any) -> Value:
 
 
 def on_tactic(scope: Scope, node: ast.Call, tactic: Value, name: str, child: Known | None = None) -> Value:
-    """Run the version of a method that this tactic's class has; with `child`, the one that `super()` finds there."""
+    """Calls the tactic's own version of a method, or with `child` the one that `super()` finds in that class."""
     if tactic.kind == TABLE and not scope.is_designers:  # a learned tactic's table, calling the usual one
         return calls.on_usual_table(scope, tactic, name, calls.arguments_of(scope, node))
     if tactic.kind != TACTIC:
@@ -156,7 +156,7 @@ def _tactics_value(scope: Scope, tactic: Value, name: str) -> Value:
 
 
 def _versions(scope: Scope, name: str, child: Known | None = None) -> dict[Known, list[int]]:
-    """Each with the numbers of the tactics that have it."""
+    """Maps each implementation of a name to the numbers of the tactics that use it."""
     scope.flow.plan.tactic_members.add(name)
     storage.rely_on(scope.flow, TACTIC, "__getattribute__")
     users: dict[Known, list[int]] = {}

@@ -1,4 +1,4 @@
-"""One function, lambda or comprehension being translated: its names, and the way to the rest of the translator."""
+"""Holds the variables of the function, lambda or comprehension that is being translated."""
 
 import ast
 import copy
@@ -36,7 +36,7 @@ LONGEST_TUPLE = 16  # a longer global one is data, like a list
 
 @dataclass(frozen=True)
 class Routine(Kind):
-    """A def, or a lambda within one. A lambda's cells are those of the variables that it borrows."""
+    """The kind of a def, or of a lambda within one. A lambda's cells hold the variables that it captures."""
 
     function: Known
     tree: ast.FunctionDef | ast.Lambda
@@ -78,11 +78,11 @@ class Scope(ABC):
 
     @abstractmethod
     def test(self, node: ast.expr) -> str:
-        """The condition that an expression is true."""
+        """Gives the one-bit condition that an expression is true."""
 
     @abstractmethod
     def receiver(self, node: ast.Call) -> Value | None:
-        """What a method is called on. Working it out may run code, so that is done once."""
+        """Evaluates the object that a method is called on. That may run code, so it must be done only once."""
 
     @abstractmethod
     def attribute(self, owner: Value, name: str) -> Value: ...
@@ -103,7 +103,7 @@ class Scope(ABC):
             self.flow.variables[self.key, name] = NO_VALUE
 
     def inner(self, node: ast.AST, names: Iterable[str]) -> Self:
-        """The scope of a comprehension, which has variables of its own."""
+        """Makes the scope of a comprehension, which has variables of its own."""
         inner = copy.copy(self)
         inner.names, inner.key = dict(self.names), (self.key, node)
         inner.declare(names)
@@ -137,7 +137,7 @@ class Scope(ABC):
         return Value(kind, (str(cell),))
 
     def outside(self, known: Known, name: str, as_list: bool = False) -> Value:
-        """A value from outside the function. Numbers and words become part of the code; rows and lists stay data."""
+        """Translates a value from outside the function. Numbers and strings become constants; the rest is data."""
         value = known.value
         if value is MISSING:
             raise Unsupported(f"uses {name}, which is not defined")
@@ -167,18 +167,18 @@ class Scope(ABC):
         return self.given(field, kind)
 
     def alike(self, rivals: Sequence[Known], name: str) -> list[Value]:
-        """Values from outside, of which one is picked. Tuples of different lengths share a kind only as lists."""
+        """Translates outside values of which one will be picked. Tuples of different lengths become lists."""
         are_ragged = len({len(each.value) if type(each.value) is tuple else -1 for each in rivals}) > 1
         return [self.outside(each, name, are_ragged) for each in rivals]
 
     def given(self, field: str, kind: Kind) -> Value:
-        """Data that is packed as if it were a field of the table."""
+        """Reads data that is packed as if it were a field of the table."""
         self.flow.plan.table_fields[field] = kind
         return storage.field(self.flow, Value(TABLE, (self.flow.context("table"),)), field)
 
 
 def assigned_in(tree: ast.AST) -> list[str]:
-    """The variables that a function or a target sets, not counting those of its comprehensions and lambdas."""
+    """Lists the variables that a function or a target sets, but not those of its comprehensions and lambdas."""
     names, waiting = [], [tree]
     while waiting:
         node = waiting.pop()

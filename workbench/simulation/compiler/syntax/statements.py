@@ -1,4 +1,4 @@
-"""The statements that compile: one method for each kind of syntax node. Any other is declined."""
+"""Translates statements, with one method for each type of syntax node. Any other type is declined."""
 
 import ast
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workbench.simulation.compiler.kinds import Unsupported, Value, has_list
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
-from workbench.simulation.compiler.syntax import helpers, walking
+from workbench.simulation.compiler.syntax import helpers, iteration
 from workbench.simulation.compiler.syntax.expressions import Expressions
 
 
@@ -16,7 +16,7 @@ class Statements(Expressions):
         self.flow.variables |= {self.names[name]: value for name, value in zip(names, arguments, strict=True)}
         self.flow.follow(lambda: self.run(body) if isinstance(body, list) else self.value(body), self.returns)
         result = self.flow.meet(self.returns)
-        if walking.has_routine(result.kind):
+        if iteration.has_routine(result.kind):
             raise Unsupported("keeps a lambda instead of passing it")
         return result
 
@@ -28,7 +28,7 @@ class Statements(Expressions):
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
-                if walking.has_routine(value.kind):
+                if iteration.has_routine(value.kind):
                     raise Unsupported("keeps a lambda instead of passing it")
                 self.flow.variables[self.names[name]] = value
             case ast.Attribute(owner, name):
@@ -102,7 +102,7 @@ class Statements(Expressions):
         def lap() -> None:
             self.branch(node, self.test(node.test), lambda: None, lambda: flow.leave(done))
             if self.is_designers:
-                walking.count_lap(flow)
+                iteration.count_lap(flow)
             self._lap(node.body, ends)
 
         def otherwise() -> None:
@@ -114,7 +114,7 @@ class Statements(Expressions):
         flow.meet(ends)
 
     def on_For(self, node: ast.For) -> None:
-        walk = walking.walk_of(self, node.iter)
+        walk = iteration.walk_of(self, node.iter)
         ends: list[Path] = []
 
         def lap(item: Value) -> None:

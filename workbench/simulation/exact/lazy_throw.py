@@ -1,4 +1,4 @@
-"""A throw whose dice are settled only as far as the rules look at them.
+"""A lazy throw for exact odds, whose dice are decided only as far as the rules look at them.
 
 Ten dice can fall in 3,003 ways, but a rule that counts the sixes can tell only eleven of them apart.
 """
@@ -17,7 +17,7 @@ Fork: TypeAlias = Callable[[Mapping[int, int]], int]  # given the ways of each v
 
 @dataclass(eq=False)
 class Heap:
-    """So many dice of one group, of which all that is known is the faces that they might show."""
+    """Some dice of one group, of which all that is known so far is the set of faces that they might show."""
 
     group: int
     ways: dict[int, int]
@@ -39,7 +39,7 @@ class Heap:
             self.parts = [Heap(self.group, wanted, found), Heap(self.group, others, size - found)]
 
 
-class UnreadThrow(Throw):
+class LazyThrow(Throw):
     def __init__(self, groups: list[Group], flat: int, fork: Fork, heaps: list[Heap] | None = None) -> None:
         if heaps is None:
             groups = _merged(groups)
@@ -47,7 +47,7 @@ class UnreadThrow(Throw):
         super().__init__(groups, [], flat, 0)
         self._fork, self._heaps = fork, heaps
 
-    def rerolled(self, keep: Sequence[int], most: int) -> "UnreadThrow":
+    def rerolled(self, keep: Sequence[int], most: int) -> "LazyThrow":
         kept = self._showing(lambda face: face in keep)
         rest = [heap for heap in self._leaves() if heap not in kept]
         if most < sum(heap.size for heap in rest):
@@ -63,7 +63,7 @@ class UnreadThrow(Throw):
             again[heap.group] += count
             kept.append(Heap(heap.group, heap.ways, heap.size - count))
         fresh = [Heap(at, self._groups[at].die.ways, count) for at, count in again.items()]
-        return UnreadThrow(self._groups, self._flat, self._fork, kept + fresh)
+        return LazyThrow(self._groups, self._flat, self._fork, kept + fresh)
 
     @property
     def natural(self) -> int:
@@ -103,7 +103,7 @@ class UnreadThrow(Throw):
 
 
 def _merged(groups: list[Group]) -> list[Group]:
-    """Ten times a d6 is one heap of ten."""
+    """Joins neighbouring groups of the same die, so that ten separate d6 become one group of ten."""
     merged: list[Group] = []
     for group in groups:
         if merged and not group.keep and merged[-1]._replace(size=group.size) == group:

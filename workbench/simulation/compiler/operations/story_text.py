@@ -1,6 +1,6 @@
-"""Text that is put together to be told. It is never worked out, so only what cannot go wrong is accepted.
+"""Checks the string formatting in a story. Compiled code never builds the text, so only what cannot raise passes.
 
-Whatever goes into it is worked out like any other value, with its rolls, changes and errors.
+The values that go into the text are still evaluated, with their rolls, changes and errors.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ SAMPLES |= {WORD: [""], TEXT: [""], NOTHING: [None], UNSET: []}
 
 
 def shown(flow: Flow, value: Value, style: str = "") -> Value:
-    """`format(value, style)`."""
+    """Checks `format(value, style)`."""
     return _tried(flow, value, lambda sample: format(sample, style))
 
 

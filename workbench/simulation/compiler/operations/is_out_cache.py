@@ -1,7 +1,7 @@
-"""Remembering whether a fighter is out, which a round asks far more often than it changes.
+"""Caches each fighter's `is_out`, which a round asks for far more often than it changes.
 
-That is done only if `is_out` changes nothing and sees nothing that can change but that fighter's own fields. Setting
-one of those fields forgets the answer.
+That is done only if `is_out` has no side effects and reads nothing changeable but that fighter's own fields. Setting
+one of those fields invalidates the cache.
 """
 
 from collections.abc import Callable
@@ -49,7 +49,7 @@ def forget(flow: Flow, owner: Value, name: str) -> None:
 
 
 def if_stale(flow: Flow) -> Value:
-    """Whether anyone may have gone down, got up, come or gone since this was last asked."""
+    """Says whether anyone may have gone down, got up, come or gone since the last call."""
     is_stale = flow.holds(flow.context("stale"), "ne", 0)
     flow.when(is_stale, lambda: flow.set_context("stale", "0"))
     return flow.flag(is_stale)

@@ -1,4 +1,4 @@
-"""What a learned tactic needs beyond plain rules: its table's own fields, and reading a field by its name."""
+"""Translates what a learned tactic needs beyond plain rules: its table's own fields, and reading a field by name."""
 
 import dataclasses
 from collections.abc import Callable
@@ -20,7 +20,7 @@ UNREAD = "has a learned tactic that looks at a field which compiled code lacks"
 
 
 def is_watched(scope: Scope, method: str) -> bool:
-    """Whether the table's method is the one that `WatchedTable` has."""
+    """Says whether the table for learned tactics overrides this method, and is in use."""
     return method in vars(WatchedTable) and scope.ask(_has_watch, scope.program.reading.book).value
 
 
@@ -34,7 +34,7 @@ def table_field(scope: Scope, name: str) -> Value:
 
 
 def as_flags(flow: Flow, value: Value) -> Value:
-    """Options whose values are all of one kind, so that they can be looked up."""
+    """Converts the options' values to flags, so that they share a kind and can be looked up."""
     if not is_dict((options := flow.present(value)).kind):
         return value
     pairs = enumerate(parts(options))
@@ -42,7 +42,7 @@ def as_flags(flow: Flow, value: Value) -> Value:
 
 
 def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, part: Value) -> Value:
-    """`fields.read`, with a branch for each field that the class declares."""
+    """Emits `fields.read`, with a branch for each field that the class declares."""
     flow, kind = scope.flow, thing.kind
     found: list[Path] = []
 

@@ -1,4 +1,4 @@
-"""What compiled code cannot make for itself, and so is given beforehand: dice from their text, and newcomers."""
+"""Makes beforehand what compiled code cannot make for itself, such as dice from their text, and newcomers."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.fighter import Fighter
 from workbench.core.figures.keys import Key, end_values
-from workbench.core.table import Table
+from workbench.core.table import Table, rulebook_of, rules_of
 from workbench.simulation.compiler.kinds import NotCompilable
 
 MOST_SPARES, FEWEST_SPARES = 16, 2  # in all; of each character
@@ -25,12 +25,12 @@ def dice_written(word: str) -> Dice | None:
 
 
 def spares(table: Table[Any]) -> list[tuple[str, Fighter]]:
-    """Each of the game's summons, several times over, named as they would be on coming in one after another."""
-    names, found = list(dict.fromkeys(sheet.name for sheet in table._book.game.summons)), []
+    """Makes several of each of the game's summons, named as they would be on coming in one after another."""
+    names, found = list(dict.fromkeys(sheet.name for sheet in rulebook_of(table).game.summons)), []
     for name in names:
         if _is_numbered_like(name, names):
             continue
-        trial = Table(table._book, table._rules, list(table.fighters))
+        trial = Table(rulebook_of(table), rules_of(table), list(table.fighters))
         with suppress(BadInput, RuleError):  # which plain Python raises, if anyone does bring them in
             for _ in range(max(FEWEST_SPARES, MOST_SPARES // len(names))):
                 trial.fighters.append(trial._summoned(name, 0))
@@ -57,11 +57,11 @@ def check_uncounted_values(tables: Sequence[Any], counted: set[str]) -> None:
 
 
 def usual_places(table: Table[Any]) -> tuple[Any, ...]:
-    places, sides = table._book.game.places, 1 + max(fighter.side for fighter in table.fighters)
-    return tuple(places.usual(table._rules, side) for side in range(sides)) if places else ()
+    places, sides = rulebook_of(table).game.places, 1 + max(fighter.side for fighter in table.fighters)
+    return tuple(places.usual(rules_of(table), side) for side in range(sides)) if places else ()
 
 
 def _is_numbered_like(name: str, names: Iterable[str]) -> bool:
-    """With both "Wolf" and "Wolf 2" to bring in, a newcomer's name depends on which came first."""
+    """Detects names such as "Wolf" and "Wolf 2", with which a newcomer's name depends on who came first."""
     pairs = [pair for other in names for pair in ((name, other), (other, name))]
     return any(long.startswith(f"{short} ") and long[len(short) :].strip().isdigit() for short, long in pairs)

@@ -1,4 +1,4 @@
-"""The builtins and the functions of `math` that compile. Any other is declined."""
+"""Translates the supported builtins and functions of `math`. Any other is declined."""
 
 import ast
 import math
@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value, is_dict
-from workbench.simulation.compiler.operations import arithmetic, narration, storage
+from workbench.simulation.compiler.operations import arithmetic, storage, story_text
 from workbench.simulation.compiler.operations.arithmetic import calculate, number
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import ordered, truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.syntax import calls, helpers
+from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
 from workbench.simulation.compiler.syntax.scope import Scope
-from workbench.simulation.compiler.syntax.walking import Walk, listed, walk_of, walk_through
 
 Translation = Callable[[Scope, ast.Call], Value]
 MOST_PLACES = 15
@@ -85,7 +85,7 @@ def _len(flow: Flow, items: Value) -> Value:
 
 
 def _sorted(scope: Scope, node: ast.Call) -> Value:
-    """As in Python, all the items are taken, then all their keys are worked out, and only then is any compared."""
+    """Emits `sorted`. As in Python, it takes all the items, then works out all their keys, and then compares."""
     _expect(node, 1, 1, "key", "reverse")
     flow, walk = scope.flow, walk_of(scope, node.args[0])
     named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
@@ -153,7 +153,7 @@ def _sum(scope: Scope, node: ast.Call) -> Value:
 
 
 def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
-    """`min` and `max`, which keep the first among equals."""
+    """Emits `min` or `max`, which keep the first among equals."""
     _expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
     flow, key = scope.flow, (scope.key, node, "best")
     walk = walk_of(scope, node.args[0]) if len(node.args) == 1 else None
@@ -211,10 +211,10 @@ LIBRARY: dict[Any, Translation] = {
     min: partial(_best, "<"),
     next: _next,
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
-    repr: _of_values(narration.shown),
+    repr: _of_values(story_text.shown),
     round: _of_numbers(_round, 1, 2),
     sorted: _sorted,
-    str: _of_values(narration.shown),
+    str: _of_values(story_text.shown),
     sum: _sum,
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),
     math.pow: _of_numbers(partial(_from_c, "pow"), 2, 2),

@@ -1,7 +1,7 @@
-"""One fight's figures, as compiled code holds them: floats, in a row for each fighter and a column for each key.
+"""Emits reads and writes of one fight's figures: floats, with a row for each fighter and a column for each key.
 
-The index gives a key's column. A key that it lacks leads to the first column, and the fight is then handed back, so
-that plain Python can meet the key. `ledger.py` makes the index.
+An index gives each key's column. A key that it lacks leads to the first column, and the fight is then handed back, so
+that the key can be learned from plain Python. `figure_columns.py` makes the index.
 """
 
 from workbench.core.figures.keys import NEWCOMER, SORTS
@@ -13,7 +13,7 @@ NEW_FIGURE = "counts something for the first time"
 
 
 def column(flow: Flow, sort: int, first: str, second: str) -> str:
-    """Its address. For a key that is written out, that is kept in a cell just before the context."""
+    """Gives the address of a key's column. For a literal key, that is cached in a cell just before the context."""
     if first.isdigit() and second.isdigit():
         keys = flow.plan.figure_keys
         return flow.load("%context", -1 - keys.setdefault((sort, int(first), int(second)), len(keys)), "index", True)
@@ -53,7 +53,7 @@ def add(flow: Flow, row: str, at: str, real: str) -> None:
 
 
 def tally(flow: Flow, fighter: Value, key: tuple[int, str, str], times: str) -> None:
-    """The commonest counts, whose keys are written out, are quickest kept on the fighter until the fight ends."""
+    """Adds to a count that is kept on the fighter until the fight ends, which is quickest for common literal keys."""
     flow.plan.tallies[name := f"{TALLY}{key}"] = key
     at = flow.plan.place(fighter.kind, name, WHOLE)
     flow.store(flow.get(f"add i64 {flow.load(fighter.cell, at, name)}, {times}"), fighter.cell, at, name)

@@ -1,4 +1,4 @@
-"""Going through things: lists, tuples, ranges, comprehensions and generators. A generator is written out in place."""
+"""Translates iteration over lists, tuples, ranges, comprehensions and generators. A generator is inlined."""
 
 import ast
 import inspect
@@ -21,7 +21,7 @@ SPARE_ROOM = 16  # for what is appended to a comprehension's list
 
 
 class Walk(NamedTuple):
-    """`run` translates the loop, calling back with each item. It ends where the items do."""
+    """Something to iterate over. `run` emits the loop, and calls back to emit the body for an item."""
 
     run: Callable[[Each], None]
     length: Callable[[], str] | None = None
@@ -30,7 +30,7 @@ class Walk(NamedTuple):
 
 
 def count_lap(flow: Flow) -> None:
-    """Compiled code ignores an interrupt, so it must stop by itself."""
+    """Counts an iteration against a limit, because compiled code cannot be interrupted."""
     left = flow.get(f"sub i64 {flow.context('laps')}, 1")
     flow.set_context("laps", left)
     flow.hand_back_if(flow.holds(left, "slt", 0), "goes round a very long loop")
@@ -42,7 +42,7 @@ def walk_of(scope: Scope, node: ast.expr) -> Walk:
 
 
 def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
-    """A walk for what can only be gone through, such as a range; otherwise the value."""
+    """Gives a Walk for what can only be iterated over, such as a range, and otherwise the value."""
     if isinstance(node, ast.GeneratorExp):
         return comprehension(scope, node)
     if isinstance(node, ast.List):  # nothing else can reach it, so it is as good as a tuple
@@ -115,7 +115,7 @@ def has_routine(kind: Kind) -> bool:
 
 
 def _plain_callee(scope: Scope, node: ast.expr, receiver: Value | None) -> Known | None:
-    """What is called, if that can be found without running anything."""
+    """Gives the function that is called, if that can be found without running anything."""
     found: Kind | None = None
     if isinstance(node, ast.Name):
         found = scope.look_up(node.id).kind

@@ -21,6 +21,13 @@ def d6(table, me): return table.roll(me, "damage", "d6")
 def spend_and_roll(table, me):
     me.bonus = 0
     return table.roll(me, "damage", "d6")
+KEPT = 0
+def keep(amount):
+    global KEPT
+    KEPT = amount
+def clear_and_roll(table, me):
+    keep(0)
+    return d6(table, me)
 def add(one, other): return one + other
 def both(table, me):
     yield spend(me)
@@ -52,6 +59,7 @@ HIDING_PLACES = {
     "a closure": f"x = spend(me)\ndef more(y): return x + y\ndealt = more({ROLL})",
     "a closure's variable": f"x = spend(me)\ndef roll():\n    nonlocal x\n    x = 0\n    return {ROLL}\ndealt = x + roll()",
     "a global": f"SCRATCH[0] = spend(me)\ndealt = {ROLL}\ndealt += SCRATCH[0]",
+    "a global that is cleared": "keep(spend(me))\ndealt = KEPT + clear_and_roll(table, me)",
     "the table": f"table.round = spend(me)\ndealt = {ROLL}\ndealt += table.round",
     "locals()": f"x = spend(me)\ndealt = {ROLL}\ndealt += locals()['x']",
     "a value's type": f"x = (1, True, 1.0, '1')[spend(me) - 1]\ndealt = {ROLL}\ndealt += [int, bool, float, str].index(type(x)) + 1",

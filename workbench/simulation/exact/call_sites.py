@@ -59,7 +59,8 @@ def _call_site(code: CodeType, offset: int) -> CallSite | None:
     if not isinstance(call, ast.Call) or not all(isinstance(each, HOLDS_NOTHING | HOLDS_OPERANDS) for each in outer):
         return None
     statement = [each for each in outer if isinstance(each, ast.stmt)][-1]
-    if any(isinstance(each, ast.NamedExpr) for each in ast.walk(statement)):
+    # `:=` may change a variable whose old value is held, and `**` holds a copy of a dict.
+    if any(isinstance(each, ast.NamedExpr) or getattr(each, "arg", "") is None for each in ast.walk(statement)):
         return None
     held: list[ast.expr] = []
     for parent, child in zip(outer, [*outer[1:], call], strict=True):
@@ -69,7 +70,8 @@ def _call_site(code: CodeType, offset: int) -> CallSite | None:
         elif isinstance(parent, ast.Assign | ast.AnnAssign) and child is not parent.value:
             return None  # the call is in the target, so the value is held
     shared = {*code.co_cellvars, *code.co_freevars}  # with a closure, which may change them
-    held = [each for each in held if not _stays_the_same(each, shared)]
+    functions = {each.func.id for each in outer if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)}
+    held = [each for each in held if not _stays_the_same(each, {*code.co_varnames, *functions} - shared)]
     if READS_ALL_VARIABLES.intersection(code.co_names):
         return CallSite(call, held, (*code.co_varnames, *shared))
     # No loop encloses the call, so the lines above its statement will not run again.
@@ -91,8 +93,8 @@ def _operands(node: ast.AST) -> list[ast.expr]:
     return [each for each in children if isinstance(each, ast.expr)]
 
 
-def _stays_the_same(node: ast.expr, shared: set[str]) -> bool:
-    return isinstance(node, ast.Constant) or (isinstance(node, ast.Name) and node.id not in shared)
+def _stays_the_same(node: ast.expr, names: set[str]) -> bool:
+    return isinstance(node, ast.Constant) or (isinstance(node, ast.Name) and node.id in names)
 
 
 def _runs_no_code(node: ast.expr, frame: FrameType, is_operand: bool = False) -> bool:

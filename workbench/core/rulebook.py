@@ -1,4 +1,4 @@
-"""A game's functions as one rules value has them: private copies, made at one moment, that call its house rules."""
+"""Gives the engine a game's functions for one set of rules, as private copies that call any house rules."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
-from workbench.core.rules import Rules, data_tactics, game_code_of, house_of
+from workbench.core.rules import Rules, adopted, data_tactics, game_code_of, house_of
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
 
@@ -20,6 +20,8 @@ MUST_ANSWER = ("enter", "card", "derived", "review")
 
 
 class Rulebook:
+    """Has each of the game's hooks as an attribute, and makes fighters from sheets."""
+
     enter: Callable[[Any, Any], Fighter]
     play_round: Callable[[Any, Any], None]
     is_out: Callable[[Any, Any], bool]
@@ -34,7 +36,7 @@ class Rulebook:
     is_dying: Callable[[Any, Any], bool]
     outcome: Callable[[Any, Any], int | None]
     comes_along: Callable[[Any, Any], bool | None]
-    scene_class: type[Scene] | None = None  # of what `scene` gave, once a lineup has asked
+    scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
 
     def __init__(
         self,
@@ -43,7 +45,7 @@ class Rulebook:
         measures: Sequence[Function] = (),
         rests: Sequence[Function] | None = None,
     ) -> None:
-        """A `rest` takes the place of the game's round. `rests` is for simulating a whole adventure."""
+        """A `rest` replaces the game's round. `rests` lists them all when a whole adventure is simulated."""
         self.game: Game = rules.game
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
         self.snapshot = code_of(game_code_of(rules), house_of(rules), rest, (*measures, *(rests or ()))).snapshot()
@@ -76,11 +78,11 @@ class Rulebook:
     watch = property(lambda self: self.table_extension, lambda self, value: setattr(self, "table_extension", value))
 
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
-        """A fresh fighter, with gear and tactic looked up by name."""
+        """Returns a fresh fighter, with gear and tactic looked up by name."""
         adopt, kinds = self.snapshot.adopt, self._kinds
         is_unnamed = sheet.tactic == USUAL_TACTIC and USUAL_TACTIC not in kinds
         with designers_code():
-            fighter = self.enter(rules if rules._snapshot is self.snapshot else adopt(rules), adopt(sheet))
+            fighter = self.enter(adopted(rules, self.snapshot), adopt(sheet))
             fighter.name = sheet.name
             name = next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)
             data = self._data_tactics.get(name)
@@ -106,7 +108,7 @@ class Rulebook:
         return sheets[name]
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
-        """What is illegal or doubtful about a build."""
+        """Returns what is illegal or doubtful about a character sheet."""
         rules, sheet = self.snapshot.adopt(rules), self.snapshot.adopt(sheet)
         with designers_code():
             budget, remarks = self.budget(rules, sheet), list(self.review(rules, sheet))
@@ -119,6 +121,8 @@ class Rulebook:
 
 
 def _answering(hook: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps a hook so that returning None raises an error that names it."""
+
     def answer(*given: Any) -> Any:
         if (found := hook(*given)) is None:
             raise RuleError(gave_nothing(hook))

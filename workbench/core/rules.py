@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import DataTactic, HouseRules, Stock
+from workbench.core.code.house_rules import DataTactic, HouseRules, NeedsHouseRules, Stock
 from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
@@ -19,8 +19,8 @@ from workbench.core.files.folders import locate
 from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.variants import find_variant, read_variant, to_content, write_variant
+from workbench.core.legacy.marks import had_mark, released_code_mark
 from workbench.core.model import Model, Row, fields_of, plain
-from workbench.core.recorded_marks import needed_house_rules, released_code_mark
 
 
 class Ruling(Row):
@@ -40,24 +40,24 @@ class Rules(Model):
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
 
     _name: str = PrivateAttr("")
-    _saved_with: HouseRules | None = PrivateAttr(None)  # for a variant from a file
+    _saved_with: HouseRules | None = PrivateAttr(None)  # the house rules that a variant was loaded with
     _house: HouseRules = PrivateAttr(HouseRules())
-    _snapshot: Snapshot | None = PrivateAttr(None)  # of the fight that these rules are, or were made from
+    _snapshot: Snapshot | None = PrivateAttr(None)  # of the fight that these rules came from, if any
     _is_in_play: bool = PrivateAttr(False)
 
     # House rules
 
     def with_rule(self, function: Callable[..., Any], replaces: str | None = None) -> Self:
-        """These rules with one of the game's functions replaced: the one of the same name, unless `replaces` says."""
+        """Returns these rules with a game's function replaced: the one named by `replaces`, or of the same name."""
         return self._with_house(self._house.with_rule(self._stock, function, replaces))
 
     def with_tactic(self, tactic: type[Tactic] | DataTactic) -> Self:
-        """These rules with one more tactic for sheets to name: a class, or one that was learned."""
+        """Returns these rules with one more tactic for sheets to name: a class, or one from `learn` or a file."""
         return self._with_house(self._house.with_tactic(self._stock, tactic))
 
     @property
     def tactics(self) -> dict[str, type[Tactic]]:
-        """By name. A learned one goes by the class that it builds on."""
+        """The class of each tactic, by name. For a tactic that is data, it is the class that it builds on."""
         scripts = {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
         return scripts | {name: scripts[each.script_for("")] for name, each in self._house.data_tactics.items()}
 
@@ -78,7 +78,7 @@ class Rules(Model):
         return snapshot.code if snapshot and self._is_in_play else code_of(self._stock, self._house)
 
     def _in_play(self, snapshot: Snapshot) -> Self:
-        """The same rules, keeping the version that they have now."""
+        """Does the work of `pinned`."""
         copy: Self = snapshot.adopt(self).model_copy()
         copy._snapshot, copy._is_in_play = snapshot, True
         return copy
@@ -91,7 +91,7 @@ class Rules(Model):
     # Variants
 
     def named(self, name: str) -> Self:
-        """The same rules under a name, which logs and charts then use."""
+        """Returns the same rules under a name, which logs and charts then use."""
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 100:
             raise BadInput(f"A variant's name is text of 1 to 100 characters, not {quoted(name)}.")
         copy = self.replace()
@@ -109,18 +109,18 @@ class Rules(Model):
     def label(self) -> str:
         """The variant's name, or else its differences in brief."""
         if self._name:
-            return self._name + " (edited)" * (self._saved_with not in (None, self._house))
+            return self._name if self._saved_with in (None, self._house) else f"{self._name} (edited)"
         added = [*sorted(self._house.added), *(f"tactic {name}" for name in self._house.data_tactics)]
         return ", ".join(in_brief(self, type(self)._defaults()) + added) or "default"
 
     @property
     def version(self) -> str:
-        """A fingerprint that is the same whenever every value and all the code is. It ends in "?" if some is unseen."""
+        """A fingerprint of every value and all the code. It ends in "?" if some of the code cannot be inspected."""
         code = self._code
         return _version(self, code.mark, bool(code.unseen))
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
-        """In words, how these rules differ from the baseline, or from the defaults."""
+        """Says in words how these rules differ from the baseline, or from the defaults."""
         baseline = baseline or type(self)._defaults()
         theirs = baseline.house_rules
         house = [f"House rule: {name}." for name, mark in self.house_rules.items() if theirs.get(name) != mark]
@@ -135,7 +135,7 @@ class Rules(Model):
 
     @classmethod
     def load(cls, name_or_path: PathLike, house_rules: "Rules | None" = None) -> Self:
-        """A saved variant. One saved with Python house rules needs `house_rules`: any rules that have them."""
+        """Reads a saved variant. If it was saved with house rules, pass any rules that have them as `house_rules`."""
         file = find_variant(cls._stock.game, name_or_path)
         with about_file(file.name):
             name, needed, values = read_variant(cls._stock.game, file, cls._defaults())
@@ -151,7 +151,7 @@ class Rules(Model):
         return write_table(locate(path), fields_of(type(self))[table].row, getattr(self, table))
 
     def with_table(self, table: str, path: PathLike) -> Self:
-        """These rules with one table read from a CSV file."""
+        """Returns these rules with one table read from a CSV file."""
         table = self._table(table)
         return self.replace(**{table: read_table(locate(path), fields_of(type(self))[table].row)})
 
@@ -192,8 +192,24 @@ R = TypeVar("R", bound=Rules)
 def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequence[Rules] | None, argument: str) -> R:
     """Returns rules read from a file, with each house rule that it names taken from the first donor that has it."""
     given = (donors if isinstance(donors, list | tuple) else donors and [donors]) or [rules]
-    offered = [(each._stock, each._house) for each in map(checked_rules, given)]
-    return rules._with_house(needed_house_rules(offered, needed, argument))
+    found, missing = HouseRules(), dict(needed)
+    for donor in map(checked_rules, given):
+        names = _recorded_among(donor, missing) if missing else []
+        found = found.joined(donor._house, names)
+        missing = {name: mark for name, mark in missing.items() if name not in names}
+    if missing:
+        raise NeedsHouseRules.naming(missing, argument)
+    return rules._with_house(found)
+
+
+def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:
+    """Returns the names of the donor's house rules that have the recorded marks, whichever release made those."""
+    marks, added = donor.house_rules, donor._house.added
+    return [
+        name
+        for name, mark in recorded.items()
+        if marks.get(name) == mark or (name in added and had_mark(added[name], donor._stock, str(mark)))
+    ]
 
 
 def has_version(rules: Rules, recorded: str) -> bool:
@@ -229,6 +245,11 @@ def attach_game(kind: type[Rules], code: Stock, defaults: Callable[[], Rules]) -
 def unseen_code(rules: Rules) -> list[str]:
     """Returns a sentence for each part of the code that the version cannot cover."""
     return list(rules._code.unseen)
+
+
+def adopted(rules: R, snapshot: Snapshot) -> R:
+    """Returns the rules with their objects using a fight's copied classes, unless they already do."""
+    return rules if rules._snapshot is snapshot else snapshot.adopt(rules)  # type: ignore[no-any-return]
 
 
 def pinned(rules: R, snapshot: Snapshot) -> R:

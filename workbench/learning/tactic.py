@@ -45,10 +45,10 @@ class LearnedTactic(BaseModel, DataTactic):
     senses: tuple[Sense, ...] = ()
     weights: tuple[Annotated[tuple[Weight, ...], Field(min_length=UNITS, max_length=UNITS)], ...] = ()
     heads: tuple[Annotated[tuple[Score, ...], Field(min_length=HEAD, max_length=HEAD)], ...] = ()
-    whims: tuple[Score, ...] = ()
+    whims: tuple[Score, ...] = ()  # noise that is added to the scores, to vary its choices
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _is_consistent(self) -> Self:
         row = 2 * len(self.options)
         for sense in self.senses:
             known = (*senses.OF_TABLES, *senses.OF_ACTIONS) if sense.role == senses.TABLE else senses.OF_FIGHTERS
@@ -68,7 +68,7 @@ class LearnedTactic(BaseModel, DataTactic):
         return fingerprint(self.model_dump_json())
 
     def named(self, name: str) -> Self:
-        """The same tactic under another name, so that rules can hold it beside others."""
+        """Returns the same tactic under another name, so that rules can hold it beside others."""
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 100:
             raise BadInput(f"A tactic's name is text of 1 to 100 characters, not {quoted(name)}.")
         return self._with(name=name.strip())
@@ -77,7 +77,7 @@ class LearnedTactic(BaseModel, DataTactic):
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
 
     def note(self, rules: Rules) -> str:
-        """A sentence if these are not the rules that it learned under."""
+        """Returns a warning if these are not the rules that it learned under, and otherwise an empty string."""
         if has_version(training_rules(rules, self.scripts.values()), self.version):
             return ""
         return f"The rules have changed since the tactic {self.name!r} was learned, so it may no longer play well."
@@ -119,7 +119,8 @@ class LearnedTactic(BaseModel, DataTactic):
         return hash(self.mark)
 
     def __repr__(self) -> str:
-        return f"<{self.game} tactic {self.name!r}{f', learned against {self.against}' * bool(self.against)}>"
+        against = f", learned against {self.against}" if self.against else ""
+        return f"<{self.game} tactic {self.name!r}{against}>"
 
     __str__ = __repr__
 
@@ -132,7 +133,7 @@ def training_rules(rules: Rules, scripts: Collection[str]) -> Rules:
 
 
 def load_tactic(path: PathLike) -> LearnedTactic:
-    """A learned tactic that was saved. Add it to rules with `rules.with_tactic(tactic)`."""
+    """Reads a learned tactic that was saved. Add it to rules with `rules.with_tactic(tactic)`."""
     with about_file((file := locate(path)).name):
         check_nesting(text := decode(read_bytes(file, MOST_BYTES), file.name))
         try:

@@ -1,1 +1,1 @@
-"""A designer's code as a value: what it reaches, its fingerprint, house rules and the watchdog."""
+"""Inspects a designer's code: finds what it reaches, fingerprints it, applies house rules and runs it safely."""

@@ -18,15 +18,15 @@ from workbench.core.fighter import Tactic, tactic_name
 
 @dataclass(frozen=True, eq=False)
 class Stock:
-    """A game's code as its designer wrote it."""
+    """Holds a game's code as its designer wrote it, without any house rules."""
 
     game: str
     hooks: Mapping[str, Callable[..., Any]]
     tactics: Sequence[type[Tactic]]
-    classes: Sequence[type]  # of its rules, sheets and fighters, and then of their rows
+    classes: Sequence[type]  # the classes of its rules, sheets and fighters, and then of their rows
     spends: str
-    settings: Mapping[str, Any] = field(default_factory=dict)  # whatever else of the game's bears on play
-    known: dict[Any, Any] = field(default_factory=dict)  # its code under the house rules used of late
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the game's other values that affect play
+    known: dict[Any, Any] = field(default_factory=dict)  # the cache for `code_of`
 
     @property
     def roots(self) -> list[Any]:
@@ -60,7 +60,7 @@ class Stock:
         return CodeWalk({"": [*self.roots, *self.classes]})
 
     def has(self, value: Any, asker: Any) -> bool:
-        """Whether a function or class is the game's, and not part of the house rule `asker`."""
+        """Says whether a function or class is the game's, and not part of the house rule `asker`."""
         home = self.classes[0].__module__
         home = home.rpartition(".")[0] if home.endswith(".rules") else home
         is_at_home = f"{value.__module__}.".startswith(f"{home}.") and value.__module__ != asker.__module__
@@ -68,7 +68,7 @@ class Stock:
 
 
 def with_rows(classes: list[Any]) -> list[type]:
-    """These classes, and any of the designer's that their fields are declared to hold."""
+    """Returns these classes, and any of the designer's that their fields are declared to hold."""
     kinds = list(classes)
     for kind in kinds:
         inner = [each.annotation for each in getattr(kind, "__pydantic_fields__", {}).values()] + list(get_args(kind))
@@ -124,6 +124,8 @@ class DataTactic(ABC):
 
 @dataclass(frozen=True, eq=False)
 class HouseRules:
+    """An immutable set of replaced functions and added tactics, each by name."""
+
     functions: Mapping[str, FunctionType] = field(default_factory=dict)
     tactics: Mapping[str, type[Tactic]] = field(default_factory=dict)
     data_tactics: Mapping[str, DataTactic] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Finding the designer's function that gave None, when the error comes later and somewhere else."""
+"""Finds the designer's function that lacks a `return`, when its None causes an error later and somewhere else."""
 
 import ast
 import traceback
@@ -7,19 +7,20 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.names import outside, resolved
+from workbench.core.code.per_function.name_lookup import outside, resolved
 from workbench.core.code.syntax import chain_of
 from workbench.core.code.walk import reachable
 
 
 def gave_nothing(function: Any) -> str:
+    """Returns the message for a function that returned None, naming the helper at fault if there is one."""
     code = (_culprit(function) or function).__code__
     where = source.place(code.co_filename, code.co_firstlineno, code.co_qualname.split("<locals>.")[-1])
     return f"The rule {where} gave None. Does every path through it end in a `return` with its answer?"
 
 
 def blame_for_none(error: BaseException) -> str:
-    """A sentence, if the error is about a None that one of the designer's functions can have given."""
+    """Returns that message if the error is about a None that one of the designer's functions may have returned."""
     frames = list(traceback.walk_tb(error.__traceback__)) if "None" in str(error) else []
     for frame, line in reversed(frames):
         if culprit := next(filter(None, map(_culprit, _feeding(frame, line))), None):
@@ -28,7 +29,7 @@ def blame_for_none(error: BaseException) -> str:
 
 
 def never_answers(function: Any) -> bool:
-    """Whether it works something out and has no `return` at all."""
+    """Says whether a function computes something but has no `return` at all."""
     tree = source.definition(function) if isinstance(function, FunctionType) else None
     nodes = [node for line in (tree.body if tree else ()) for node in ast.walk(line)]
     is_working = any(isinstance(node, ast.Compare | ast.Attribute) for node in nodes)
@@ -36,7 +37,7 @@ def never_answers(function: Any) -> bool:
 
 
 def _feeding(frame: FrameType, line: int) -> Iterator[Any]:
-    """The functions whose answers are used on this line, or were put in something on it that is now None."""
+    """Yields the functions whose results this line uses, directly or through a variable that is now None."""
     tree, values = source.tree_of(frame.f_code), {**frame.f_globals, **frame.f_locals}
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)] if tree else []
     here = [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)][-1:]
@@ -52,7 +53,7 @@ def _feeding(frame: FrameType, line: int) -> Iterator[Any]:
 
 
 def _setting(attributes: set[str], space: dict[str, Any]) -> Iterator[Any]:
-    """The functions whose answers a file's rules put in these attributes."""
+    """Yields the functions whose results a module's code assigns to these attributes."""
     code = [each for each in space.values() if isinstance(each, FunctionType | type)]
     for function in reachable(*code) if attributes else ():
         for node in ast.walk(source.definition(function) or ast.Pass()):
@@ -62,7 +63,7 @@ def _setting(attributes: set[str], space: dict[str, Any]) -> Iterator[Any]:
 
 
 def _called(node: ast.AST | None, values: dict[str, Any]) -> Any:
-    """The function that a call runs, or that is behind a property."""
+    """Returns the function that a call runs, or that is behind a property."""
     chain = chain_of(node.func if isinstance(node, ast.Call) else node) if node else ()
     value = resolved(values, chain) if chain else None
     if isinstance(value, property):
@@ -71,9 +72,9 @@ def _called(node: ast.AST | None, values: dict[str, Any]) -> Any:
 
 
 def _culprit(function: Any, within: tuple[Any, ...] = ()) -> Any:
-    """The function itself if it can end without an answer, or else one whose answer it passes on."""
-    is_theirs = isinstance(function, FunctionType) and source.is_designers(function) and function not in within
-    tree = source.definition(function) if is_theirs else None
+    """Returns the function itself if it can return None, or else such a function whose result it passes on."""
+    is_designers = isinstance(function, FunctionType) and source.is_designers(function) and function not in within
+    tree = source.definition(function) if is_designers else None
     if tree is None or any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(tree)):
         return None
     answers = [node.value for node in ast.walk(tree) if isinstance(node, ast.Return)]

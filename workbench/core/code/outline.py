@@ -1,4 +1,4 @@
-"""A value as plain data with no addresses in it, so that two runs of a fight can be compared."""
+"""Turns a fight's state into plain data with no memory addresses, so that two runs can be compared."""
 
 from collections import deque
 from enum import Enum
@@ -15,7 +15,7 @@ DEEPEST = 5
 
 
 def outline(value: Any, depth: int = 0) -> Any:
-    """A fighter inside something else goes by their seat. What a tactic remembers shows only in what it does."""
+    """Returns a value as plain data. A nested fighter becomes their seat, and a tactic's own state is left out."""
     if value is None or isinstance(value, int | str):
         return value
     if isinstance(value, float | Dice | Enum) or type(value).__module__ in ("numpy", "fractions"):
@@ -36,5 +36,5 @@ def outline(value: Any, depth: int = 0) -> Any:
 
 
 def standing_at(table: Any) -> Any:
-    """How a fight stands."""
+    """Returns the whole state of a fight as plain data."""
     return table.round, table._draws, outline(table.order), [outline(each) for each in (*table.fighters, table._scene)]

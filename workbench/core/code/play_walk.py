@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from workbench.core.code.liveness import FORMATTING
-from workbench.core.code.usage import Usage, in_play
+from workbench.core.code.per_function.liveness import FORMATTING
+from workbench.core.code.per_function.usage import Usage, in_play
 from workbench.core.code.walk import CodeWalk
 
 

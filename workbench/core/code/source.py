@@ -1,4 +1,4 @@
-"""A designer's functions as things to look into: their text, and what they use."""
+"""Tells a designer's code from a library's, and finds the source and the global names of their functions."""
 
 import __future__
 
@@ -41,7 +41,7 @@ def is_engine(filename: str) -> bool:
 
 
 def is_designers(value: object) -> bool:
-    """Whether this is a function, class or module of a game or a notebook, and not of a library or the engine."""
+    """Says whether this is a function, class or module of a game or a notebook, and not of a library or the engine."""
     if isinstance(value, FunctionType):
         filename = value.__code__.co_filename
     elif isinstance(value, ModuleType):
@@ -55,7 +55,7 @@ def is_designers(value: object) -> bool:
 
 
 def is_designers_class(cls: type) -> bool:
-    """Unlike `is_designers`, this holds for a class with no methods too."""
+    """Says whether a class is the designer's. Unlike `is_designers`, it recognises one that has no methods."""
     if cls.__module__ not in sys.modules:  # run by exec, or by runpy
         return True
     module = sys.modules[cls.__module__]
@@ -71,7 +71,7 @@ def methods(cls: type) -> dict[str, FunctionType]:
 
 @lru_cache(maxsize=4096)
 def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The global names that code reads, and every name it mentions, attributes too."""
+    """Returns the global names that code reads, and then every name that it mentions, including attributes."""
     loaded = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
     mentioned = list(code.co_names)
     for inner in code.co_consts:
@@ -83,14 +83,14 @@ def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 @lru_cache(maxsize=4096)
 def names_set(code: CodeType) -> frozenset[str]:
-    """The globals and closure variables that code gives new values."""
+    """Returns the globals and closure variables that code assigns to."""
     steps = [step for each in nested(code) for step in dis.get_instructions(each)]
     outer = {step.argval for step in steps if step.opname == "STORE_DEREF"} & set(code.co_freevars)
     return frozenset({step.argval for step in steps if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")} | outer)
 
 
 def outside_values(function: FunctionType) -> dict[str, Any]:
-    """The globals and closure variables that a function reads, as they are now."""
+    """Returns the globals and closure variables that a function reads, as they are now."""
     code = function.__code__
     values = {name: function.__globals__[name] for name in names_in(code)[0] if name in function.__globals__}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
@@ -170,7 +170,7 @@ def nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def _gist(code: CodeType) -> object:
-    # Not all of the bytecode, which depends on whether a cell is compiled whole or a statement at a time.
+    # Only part of the bytecode is compared, as the rest depends on whether a cell was compiled whole or in pieces.
     return [
         (
             each.co_names,
@@ -205,17 +205,18 @@ def _tree(filename: str, code: CodeType) -> Any:
 
 
 def tree_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
+    """Returns the syntax tree of a function or lambda, or None if no source matches its code."""
     tree: ast.FunctionDef | ast.Lambda | None = _rewritten.get(code) or _tree(code.co_filename, code)
     return tree
 
 
 def rewritten(code: CodeType, tree: ast.FunctionDef | ast.Lambda) -> None:
-    """Let code that we made stand for the text that it was made from."""
+    """Records the tree for code that was recompiled or unpickled, whose source `tree_of` could not find."""
     _rewritten[code] = tree
 
 
 def definition(function: FunctionType) -> ast.FunctionDef | None:
-    """The function's syntax tree, which is shared: copy it before changing it. None if there is no text."""
+    """Returns the function's syntax tree, or None if it has no source. The tree is shared, so do not change it."""
     return definition_of(function.__code__)
 
 
@@ -224,7 +225,7 @@ def definition_of(code: CodeType) -> ast.FunctionDef | None:
 
 
 def place(filename: str, line: int | None, function: str) -> str:
-    """A line of a designer's code, in words."""
+    """Describes a line of a designer's code, for an error message."""
     in_cell = "ipykernel" in filename or filename.startswith("<ipython")
     where = f"{function}, line {line} of {'its cell' if in_cell else Path(filename).name}"
     text = linecache.getline(filename, line or 0).strip()

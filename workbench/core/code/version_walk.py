@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
-from workbench.core.code.liveness import FORMATTING, READ_ONLY
-from workbench.core.code.members import wrapped
-from workbench.core.code.names import outside, resolved
+from workbench.core.code.class_members import wrapped
+from workbench.core.code.per_function.liveness import FORMATTING, READ_ONLY
+from workbench.core.code.per_function.name_lookup import outside, resolved
+from workbench.core.code.per_function.usage import Usage, as_written
 from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.syntax import ADDING, TELLING
-from workbench.core.code.usage import Usage, as_written
 from workbench.core.code.walk import SCALARS, CodeWalk
 
 STANDARD_METHODS = frozenset({*READ_ONLY, *ADDING, *TELLING})

@@ -12,12 +12,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
-from workbench.core.code.liveness import FORMATTING
-from workbench.core.code.members import field_defaults, layout, members, state_of, validators, wrapped
-from workbench.core.code.names import outside
-from workbench.core.code.twins import original
-from workbench.core.code.usage import Usage, from_bytecode
-from workbench.core.code.watch import CONTAINERS, Watch, array_text, is_array
+from workbench.core.code.change_detector import CONTAINERS, ChangeDetector, array_text, is_array
+from workbench.core.code.class_members import field_defaults, layout, members, original, state_of, validators, wrapped
+from workbench.core.code.per_function.liveness import FORMATTING
+from workbench.core.code.per_function.name_lookup import outside
+from workbench.core.code.per_function.usage import Usage, from_bytecode
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
 from workbench.core.pieces.piece import Piece
@@ -53,7 +52,7 @@ class CodeWalk:
         self.attributes: set[str] = set()  # those that some function names
         self.defined: set[str] = set()  # the names of the attributes that the designer's objects may have
         self.beyond_copying: list[FunctionType] = []
-        self.watch = Watch()
+        self.detector = ChangeDetector()
         self._house, self._is_closed = house or {}, is_closed
         self._numbers: dict[int, int] = {}
         self._reads_any_attribute = False
@@ -107,7 +106,7 @@ class CodeWalk:
         usage = self.functions[function] = self._usage(function)
         code, values, name = function.__code__, outside(function), self.names[id(function)]
         roots = {chain[0] for chain in usage.reads}
-        self.watch.function(function)
+        self.detector.function(function)
         self.attributes |= usage.attributes
         self.defined |= usage.defines
         self._reads_any_attribute |= bool(ANY_ATTRIBUTE & {*usage.attributes, *roots})
@@ -115,7 +114,7 @@ class CodeWalk:
         self.parts.append((name, usage.text + defaults))
         self._members += [(name, key, value, False) for key, value in vars(function).items() if key[:2] != "__"]
         if vars(function):
-            self.watch.values(function)
+            self.detector.values(function)
         self._note_unseen(name, usage)
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         for chain in usage.reads:
@@ -130,7 +129,7 @@ class CodeWalk:
     def _watch_variable(self, holder: Any, name: str) -> None:
         if (id(holder), name) not in self.bindings:
             self.bindings.add((id(holder), name))
-            (self.watch.binding if isinstance(holder, dict) else self.watch.cell)(holder, name)
+            (self.detector.binding if isinstance(holder, dict) else self.detector.cell)(holder, name)
 
     def _note_unseen(self, name: str, usage: Usage) -> None:
         said = (usage.attributes - {"open", "input"}) | {chain[0] for chain in usage.reads}
@@ -158,14 +157,14 @@ class CodeWalk:
         name = self.names[id(cls)]
         parents = [each for each in cls.__bases__ if each is not object]
         self.parts.append((name, self._text(parents + layout(cls), name)))
-        self.watch.values(cls, name)
+        self.detector.values(cls, name)
         inherited = {key for each in cls.__mro__ if not source.is_designers_class(each) for key in vars(each)}
         for key, value in members(cls).items():
             if (key[:2] == "__" and key not in FORMATTING) or key in validators(cls):
                 self._bind(f"{name}.{key}", value)
             else:  # the engine or a library may use a member that the designer's code never names
-                is_theirs_to_call = key in READ_BY_THE_TABLE or (key in inherited and key not in FORMATTING)
-                self._members.append((name, key, value, is_theirs_to_call or issubclass(cls, Tactic)))
+                is_called_for_them = key in READ_BY_THE_TABLE or (key in inherited and key not in FORMATTING)
+                self._members.append((name, key, value, is_called_for_them or issubclass(cls, Tactic)))
             if issubclass(cls, Enum):
                 self.beyond_copying += filter(source.is_designers, wrapped(value) or [value])
         for key, said in field_defaults(cls).items():
@@ -187,7 +186,7 @@ class CodeWalk:
         if id(value) not in self.reached:
             self.reached[id(value)], self.names[id(value)] = value, name
             if isinstance(value, CONTAINERS) or is_array(value):
-                self.watch.contents(value, name)
+                self.detector.contents(value, name)
         self._open.append(id(value))
         text = self._inside(value, name)
         self._open.pop()
@@ -224,10 +223,10 @@ class CodeWalk:
             return self._text(value.tolist(), name) if is_boxed else array_text(value)
         if inner := wrapped(value):
             return kind.__name__ + ",".join(self._text(each, name) for each in inner)
-        label, is_theirs = self._text(kind, name), source.is_designers_class(kind)
+        label, is_designers = self._text(kind, name), source.is_designers_class(kind)
         items: Any = None
         if isinstance(value, Piece):
-            self.watch.values(value)
+            self.detector.values(value)
             items = list(vars(value).values())
         if isinstance(value, dict | MappingProxyType):
             items = [*(each for pair in value.items() for each in pair), getattr(value, "default_factory", None)]
@@ -237,11 +236,11 @@ class CodeWalk:
             items = value
         elif isinstance(value, int | float | str):
             items = [next(each for each in (int, float, str) if isinstance(value, each))(value)]
-        if is_theirs or isinstance(value, BaseModel | SimpleNamespace):
+        if is_designers or isinstance(value, BaseModel | SimpleNamespace):
             state = self._state(value)
             self.defined |= state.keys()
             if hasattr(value, "__dict__") and not isinstance(value, BaseModel):
-                self.watch.values(value)
+                self.detector.values(value)
             if not isinstance(value, BaseModel) and not dataclasses.is_dataclass(value):
                 self._members += [(name, key, each, True) for key, each in state.items()]
                 state = {}

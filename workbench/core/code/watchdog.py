@@ -1,4 +1,4 @@
-"""Running a designer's code so that a mistake in it, an endless loop too, becomes an error naming their line."""
+"""Runs a designer's code so that any mistake in it, even an endless loop, becomes an error naming their line."""
 
 import threading
 import time
@@ -16,18 +16,18 @@ TICK = 0.1
 
 
 class _Stuck(BaseException):
-    """Not an Exception, so that a designer's `except Exception` cannot swallow it."""
+    """Interrupts an endless loop. It is not an Exception, so that a designer's `except Exception` cannot swallow it."""
 
 
 @dataclass(eq=False)
-class _Watch:
+class _Timer:
     thread: int
     progress: Callable[[], object]
     seen: object = None
     ticks: int = 0  # counted, not timed, so that a laptop waking from sleep is not taken for a loop
 
     def tick(self) -> bool:
-        """Whether patience has just run out."""
+        """Counts one tick, and says whether the code has now gone too long without progress."""
         now = self.progress()
         self.ticks, self.seen = self.ticks + 1 if now == self.seen else 0, now
         if is_stuck := self.ticks * TICK >= PATIENCE:
@@ -35,33 +35,33 @@ class _Watch:
         return is_stuck
 
 
-_watches: set[_Watch] = set()
+_timers: set[_Timer] = set()
 _lock = threading.Lock()
-_patrol: threading.Thread | None = None
+_thread: threading.Thread | None = None
 
 
 @contextmanager
 def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """Run rules inside this. They are stopped if `progress` gives the same answer for too long."""
-    global _patrol
-    watch = _Watch(threading.get_ident(), progress)
+    """Wraps a call to the rules, and stops them if `progress` returns the same value for too long."""
+    global _thread
+    timer = _Timer(threading.get_ident(), progress)
     with _lock:
-        _watches.add(watch)
-        if _patrol is None or not _patrol.is_alive():
-            _patrol = threading.Thread(target=_go_round, name="workbench-watchdog", daemon=True)
+        _timers.add(timer)
+        if _thread is None or not _thread.is_alive():
+            _thread = threading.Thread(target=_watch_timers, name="workbench-watchdog", daemon=True)
             with suppress(RuntimeError):  # a browser has no threads, and calls `tick_without_threads` instead
-                _patrol.start()
+                _thread.start()
     try:
         try:
             yield
         finally:
             with _lock:
-                _watches.discard(watch)
+                _timers.discard(timer)
     except (BadInput, RuleError):
         raise
     except _Stuck as stuck:
         with _lock:  # again, in case it struck just as the rule was finishing
-            _watches.discard(watch)
+            _timers.discard(timer)
         raise RuleError(f"{_blame(stuck)} was still running after {PATIENCE:g} s. Is it an endless loop?") from None
     except (Exception, SystemExit) as error:
         if culprit := blame_for_none(error):
@@ -70,28 +70,28 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
 
 
 def tick_without_threads() -> None:
-    """For a signal handler that runs every `TICK`, in the midst of the rules."""
-    if any(watch.tick() for watch in list(_watches)):
+    """Does the watchdog thread's work. In a browser, a signal handler calls this every `TICK` seconds."""
+    if any(timer.tick() for timer in list(_timers)):
         raise _Stuck
 
 
-def _go_round() -> None:
+def _watch_timers() -> None:
     import ctypes
 
-    global _patrol
+    global _thread
     while True:
         time.sleep(TICK)
         with _lock:
-            if not _watches:
-                _patrol = None
+            if not _timers:
+                _thread = None
                 return
-            for watch in _watches:
-                if watch.tick():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), ctypes.py_object(_Stuck))
+            for timer in _timers:
+                if timer.tick():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(timer.thread), ctypes.py_object(_Stuck))
 
 
 def _blame(error: BaseException) -> str:
-    """The deepest line that the user wrote, or failing that the deepest in a shipped game."""
+    """Names the deepest line that the user wrote, or failing that the deepest in a shipped game."""
     frames = [
         (frame.f_code.co_filename, line if line and line > 0 else frame.f_code.co_firstlineno, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -15,12 +15,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
+from workbench.core.code.change_detector import CONTAINERS, array_text, is_array
+from workbench.core.code.class_members import field_defaults, layout, members, original, state_of, validators, wrapped
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import HouseRules, Stock
-from workbench.core.code.members import field_defaults, layout, members, state_of, validators, wrapped
-from workbench.core.code.names import outside
-from workbench.core.code.twins import original
-from workbench.core.code.watch import CONTAINERS, array_text, is_array
+from workbench.core.code.per_function.name_lookup import outside
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
 from workbench.core.legacy.marks_2_slices import Sliced, sliced

@@ -11,7 +11,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from workbench.core.code import source
-from workbench.core.code.names import MISSING, outside, outside_names, resolved
+from workbench.core.code.per_function.name_lookup import MISSING, outside, outside_names, resolved
 from workbench.core.code.syntax import Chain, Definition, chain_of
 
 # For each call that narrates, the places of the arguments that odds count. Any other only tells the story.

@@ -1,1 +1,1 @@
-"""Plain Python on every core, or on a cluster: sending the rules, and sharing out the fights."""
+"""Runs plain Python fights in other processes, on this machine's cores or on a Dask cluster."""

@@ -1,6 +1,6 @@
-"""One lineup's fights, shared out among workers and given back in order.
+"""Hands one lineup's fights out to worker processes, and returns the results in order.
 
-A worker's error is never raised. Its fights are left to this process, which meets the error where one core would have.
+A worker's error is never raised. This process plays those fights instead, and so raises it just as a single core would.
 """
 
 from collections import deque
@@ -16,6 +16,8 @@ SHARE = 0.1  # seconds of fights that a worker is given at a time
 
 
 class Crew:
+    """Dispatches batches of fights. If workers cannot be used, `obstacle` says why."""
+
     def __init__(self, fights: PlainFights, proof: dict[int, str], threads: int | None) -> None:
         self.obstacle = ""
         self._fights, self._proof, self._threads = fights, proof, threads
@@ -24,7 +26,7 @@ class Crew:
         self._is_alone = self._has_failed = False
 
     def shares(self, first: int, end: int, seconds_each: float) -> Iterator[Batch]:
-        """The fights from `first` on. It stops short while workers are starting, and at any obstacle."""
+        """Yields the fights from `first` to `end`. It stops early while workers are starting, or at any obstacle."""
         if self.obstacle or self._is_alone:
             return
         try:
@@ -37,8 +39,8 @@ class Crew:
         except OneCore as why:
             self.obstacle = str(why)
         except Exception as error:
-            # Once is forgiven: workers that were still starting do not outlive an interrupt.
-            self.obstacle = f"the other processes failed ({in_brief(error)})" * self._has_failed
+            # One failure is retried, because an interrupt kills workers that were still starting.
+            self.obstacle = f"the other processes failed ({in_brief(error)})" if self._has_failed else ""
             self._pool, self._has_failed = None, True
         except KeyboardInterrupt:
             if self._pool:
@@ -53,7 +55,7 @@ class Crew:
             while first < end and len(running) < pool.at_once:
                 running.append(pool.play(parcel, first, count := min(size, end - first)))
                 first += count
-            while not wait([running[0]], 0.1).done:  # Windows hears no interrupt during an endless wait
+            while not wait([running[0]], 0.1).done:  # on Windows, a wait with no timeout cannot be interrupted
                 pass
             if isinstance(played := running.popleft().result(), str):
                 raise OneCore(played)

@@ -1,4 +1,4 @@
-"""A lineup packed for another process, which sets it up again and proves it the same before playing any of it."""
+"""Packs a lineup for a worker process, which rebuilds it and checks that it plays the same before using it."""
 
 import io
 import logging
@@ -17,6 +17,7 @@ from workbench.core.code.isolation.snapshot import Code, code_of
 from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.game import Game
 from workbench.core.lineup import Lineup
+from workbench.core.rules import game_code_of, house_of
 from workbench.simulation.cores.pickling import Pickler
 from workbench.simulation.plain import Batch, PlainFights, trace
 
@@ -24,11 +25,11 @@ SHOWING = ("print", "display", "breakpoint")
 
 
 class OneCore(Exception):
-    """Why these fights must be played in this process, as a clause."""
+    """These fights must be played in this process. The message is a clause that says why."""
 
 
 class Parcel(NamedTuple):
-    code: bytes  # which many lineups share, so that a worker reads it once
+    code: bytes  # apart from the rest, as many lineups share it and a worker need read it only once
     sides: bytes
     version: str
     seed: int
@@ -37,10 +38,11 @@ class Parcel(NamedTuple):
 
 
 def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
+    """Pickles the fights' lineup, or raises the reason that they must stay in this process."""
     lineup = fights.lineup
     rules, code = lineup.rules, lineup.book.snapshot.code
     try:
-        sent, known = _packed_code(code, rules.game, rules._house)
+        sent, known = _packed_code(code, rules.game, house_of(rules))
         Pickler(file := io.BytesIO(), known).dump(
             (rules, [lineup.adventure] if lineup.adventure else lineup.sides, lineup.measures)
         )
@@ -52,7 +54,7 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
 
 
 def play(parcel: Parcel, first: int, count: int) -> Batch | str:
-    """In a worker: these fights, or else why it has none to give."""
+    """Runs in a worker, and returns the fights that were asked for, or else the reason that it cannot."""
     try:
         fights = _opened(parcel, threading.get_ident())
         batch = fights.batch(first, map(fights.play, range(first, first + count)))
@@ -73,13 +75,13 @@ def in_brief(error: BaseException) -> str:
 
 @lru_cache(maxsize=8)
 def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list[Any]]:
-    if code_of(game.rules._stock, house).mark != code.mark:
+    if code_of(game_code_of(game.rules), house).mark != code.mark:
         raise OneCore("something that they read has been changed since the job began")
     for unseen in code.unseen:
         if not unseen.startswith("The text of"):  # bytecode will do
             raise OneCore(unseen.rstrip("."))
     for function in code.walk.functions:
-        if name := _kept_here(function, code):
+        if name := _side_output(function, code):
             raise OneCore(f"{function.__name__} uses {name}, and what another process wrote there would be lost")
     pickler = Pickler(file := io.BytesIO())
     pickler.dump((source.game_folders, game, house))
@@ -87,15 +89,16 @@ def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list
     return zlib.compress(file.getvalue(), 1), known
 
 
-def _kept_here(function: FunctionType, code: Code) -> str:
-    """The name of something that it writes to for the designer's own eyes, such as a list of the damage dealt."""
+def _side_output(function: FunctionType, code: Code) -> str:
+    """Returns the name of something that the function prints or writes to for the designer, or an empty string."""
     names = [name for name in source.names_in(function.__code__)[0] if name in SHOWING]
     names += sorted(source.names_set(function.__code__))
-    if reading := code.survey.functions.get(function):
-        names += [".".join(chain) for chain in reading.writes if chain not in reading.caches]
+    if usage := code.walk.play.functions.get(function):
+        names += [".".join(chain) for chain in usage.writes if chain not in usage.caches]
     for name, value in source.outside_values(function).items():
         is_outlet = isinstance(value, logging.Logger | io.IOBase) or value is logging or value is warnings
-        names += [name] * is_outlet
+        if is_outlet:
+            names.append(name)
     return "".join(names[:1])
 
 
@@ -109,7 +112,7 @@ def _opened_code(code: bytes, thread: int) -> list[Any]:
 
 @lru_cache(maxsize=32)
 def _opened(parcel: Parcel, thread: int) -> PlainFights:
-    """Each of a cluster's threads has its own."""
+    """Unpacks and checks a job in a worker. `thread` gives each of a cluster's threads its own copy."""
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, at: int) -> Any:

@@ -1,4 +1,4 @@
-"""The processes that play: this machine's, kept from one job to the next, or a Dask cluster's."""
+"""Provides worker processes: this machine's, which are kept from one job to the next, or a Dask cluster's."""
 
 import os
 import signal
@@ -38,7 +38,7 @@ class Pool:
         return future
 
     def stop(self) -> None:
-        """This machine's workers, even in the middle of a fight. A cluster is not ours to stop."""
+        """Kills this machine's workers, even in the middle of a fight. A cluster is left running."""
         with _lock:
             if _local.get(self.workers) is self:
                 del _local[self.workers]
@@ -49,7 +49,7 @@ class Pool:
 
 
 def pool_for(threads: int | None) -> Pool | None:
-    """None if there is no more than this process to be had."""
+    """Returns a pool of at most `threads` workers, or None if there is only one core to use."""
     if client := getattr(get_active_backend()[0], "client", None):
         if not (workers := sum(client.nthreads().values())):
             raise parcel.OneCore("the Dask cluster has no workers")

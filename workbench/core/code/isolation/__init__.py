@@ -1,1 +1,1 @@
-"""Keeping a fight apart from all but the table: private copies of the code, and checks that nothing leaks in."""
+"""Makes a fight depend only on its table, by playing private copies of the code and checking for hidden state."""

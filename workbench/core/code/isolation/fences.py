@@ -1,4 +1,4 @@
-"""Stand-ins that refuse chance, the clock and a cache that is not pure, at the designer's line that uses them."""
+"""Proxies that raise RuleError at the designer's line when a rule uses `random`, the clock or an impure cache."""
 
 import copy
 import sys
@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 
 from workbench.core.code import source
 from workbench.core.code.fingerprint import describe
-from workbench.core.code.names import resolved
+from workbench.core.code.per_function.name_lookup import resolved
+from workbench.core.code.per_function.usage import Usage
 from workbench.core.code.syntax import Chain
-from workbench.core.code.usage import Usage
 from workbench.core.code.walk import SCALARS
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Fighter, is_unchanging
@@ -37,7 +37,7 @@ def _homes(value: Any) -> list[str]:
 
 
 def is_unrepeatable(value: Any) -> bool:
-    """Whether this is a source of chance, a clock or an iterator, which gives something else at every use."""
+    """Says whether this is a source of chance, a clock or an iterator, which gives something new at every use."""
     if isinstance(value, ModuleType):
         return value.__name__ in ("random", "secrets", "numpy.random")
     if type(value) in SCALARS or source.is_designers(value) or type(value).__module__.startswith("workbench."):
@@ -50,13 +50,14 @@ def is_unrepeatable(value: Any) -> bool:
     return name in ("urandom", "uuid1", "uuid4") or (isinstance(value, Iterator) and not hasattr(value, "write"))
 
 
-def unrepeatable_reads(values: dict[str, Any], reading: Usage) -> list[Chain]:
-    """Those that decide something, and that the function does not seed for itself."""
-    seeded = {chain[0] for chain in reading.deciding if chain[-1] == "seed"}
-    return [chain for chain in reading.deciding if chain[0] not in seeded and is_unrepeatable(resolved(values, chain))]
+def unrepeatable_reads(values: dict[str, Any], usage: Usage) -> list[Chain]:
+    """Returns the unrepeatable things that a function's play depends on, unless it seeds them itself."""
+    seeded = {chain[0] for chain in usage.deciding if chain[-1] == "seed"}
+    return [chain for chain in usage.deciding if chain[0] not in seeded and is_unrepeatable(resolved(values, chain))]
 
 
 def refuse(what: str, advice: str) -> NoReturn:
+    """Raises RuleError, naming the line of the designer's code that is running."""
     frame: Any = sys._getframe(1)
     while frame.f_back and (source.is_engine(name := frame.f_code.co_filename) or source.is_library(name)):
         frame = frame.f_back
@@ -65,7 +66,7 @@ def refuse(what: str, advice: str) -> NoReturn:
 
 
 def refuse_what_cannot_be_copied(fighter: Fighter) -> None:
-    """Going back a step, and starting each fight, takes a copy of all that a fighter and their tactic keep."""
+    """Raises RuleError if a fighter or their tactic holds something uncopyable. Undo and each new fight copy them."""
     for holder in (fighter.tactic, fighter):
         for name, value in getattr(holder, "__dict__", {}).items():
             try:
@@ -74,14 +75,15 @@ def refuse_what_cannot_be_copied(fighter: Fighter) -> None:
             except TypeError:
                 code = getattr(value, "gi_code", None)
                 line = code and source.place(code.co_filename, code.co_firstlineno, code.co_name)
+                what = f"{type(value).__name__} from {line}" if line else type(value).__name__
                 raise RuleError(
-                    f"{type(holder).__name__}.{name} keeps a {type(value).__name__}{f' from {line}' * bool(line)}, and"
+                    f"{type(holder).__name__}.{name} keeps a {what}, and"
                     " it cannot be copied to start a fight or go back a step. Keep a list or a count instead."
                 ) from None
 
 
-class Fence:
-    """A module or an object, in which each of `paths` leads to something unrepeatable."""
+class UnrepeatableGuard:
+    """Stands in for a module or object, and refuses calls to the attributes that `paths` lead to."""
 
     def __init__(self, real: Any, name: str, paths: list[Chain]) -> None:
         self._real, self._name, self._paths = real, name, paths
@@ -90,7 +92,7 @@ class Fence:
         if name[:2] == "__" or name == "_real":
             raise AttributeError(name)
         real, paths = getattr(self._real, name), [path[1:] for path in self._paths if path[:1] in ((name,), ())]
-        return Fence(real, f"{self._name}.{name}", paths) if paths else real
+        return UnrepeatableGuard(real, f"{self._name}.{name}", paths) if paths else real
 
     def __call__(self, *given: Any, **named: Any) -> Any:
         name = getattr(self._real, "__name__", "")
@@ -105,8 +107,8 @@ class Fence:
     __next__ = __iter__
 
 
-class Cache(dict[Any, Any]):
-    """A designer's cache. Now and then it denies having a key, to see that the same value is worked out again."""
+class CheckedCache(dict[Any, Any]):
+    """Stands in for a designer's cache. Now and then it reports a miss, to check that the same value is recomputed."""
 
     def __init__(self, given: dict[Any, Any], name: str) -> None:
         super().__init__(given)

@@ -1,6 +1,6 @@
-"""Private copies of a game's functions and classes, and of the values that they read, calling its house rules.
+"""Makes private copies of a game's functions, classes and globals, in which calls go to any house rules.
 
-The stock game is never patched. What only the story reads, or is only written to, is shared with the designer.
+The game itself is never patched. Whatever only the story reads, or is only written to, is shared and not copied.
 """
 
 import copy
@@ -13,44 +13,47 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from workbench.core.code import set_order, source, twins
+from workbench.core.code import source
+from workbench.core.code.change_detector import ChangeDetector, is_array
+from workbench.core.code.class_members import members, original, state_of, wrapped
 from workbench.core.code.house_rules import HouseRules, Stock
-from workbench.core.code.isolation.copies import are_same, blank, filled, items_of, put, refilled, rewrapped
-from workbench.core.code.isolation.fences import Cache, Fence, is_unrepeatable, unrepeatable_reads
-from workbench.core.code.members import members, state_of, wrapped
-from workbench.core.code.names import MISSING, outside, resolved
+from workbench.core.code.isolation import class_copies, rewriting, set_order
+from workbench.core.code.isolation.fences import CheckedCache, UnrepeatableGuard, is_unrepeatable, unrepeatable_reads
+from workbench.core.code.isolation.value_copies import are_same, blank, filled, items_of, put, refilled, rewrapped
+from workbench.core.code.per_function.name_lookup import MISSING, outside, resolved
+from workbench.core.code.per_function.usage import Usage
 from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.syntax import Chain
-from workbench.core.code.usage import Usage
 from workbench.core.code.walk import SCALARS, CodeWalk
-from workbench.core.code.watch import Watch, is_array
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Fighter
 from workbench.core.pieces.piece import Piece
 
-Inside = FunctionType | None  # the stock function whose house rule is being copied, which may call it without looping
+Inside = FunctionType | None  # the game's function whose house rule is being copied; there, calls go to the original
 NOT_IN_PLAY = Usage((), frozenset())
 
 
 class Linker:
-    def __init__(self, stock: Stock, house: HouseRules, survey: PlayWalk) -> None:
-        self.guard = Watch()  # over the copies, which no rule may change
-        self.sources = Watch()  # over what they were made from
-        self.caches = {id(each) for function in survey.functions for each in _caches(function, survey)}
+    """Copies each value once, and points every copy's references at the other copies."""
+
+    def __init__(self, stock: Stock, house: HouseRules, walk: PlayWalk) -> None:
+        self.guard = ChangeDetector()  # watches the copies, which no rule may change
+        self.sources = ChangeDetector()  # watches the originals
+        self.caches = {id(each) for function in walk.functions for each in _caches(function, walk)}
         self.copied: set[FunctionType] = set()
-        self._stock, self._survey, self._house = stock, survey, house.replacements(stock)
+        self._stock, self._walk, self._house = stock, walk, house.replacements(stock)
         self._copies: dict[tuple[int, Inside], Any] = {}
-        self._alive: list[Any] = []  # or an id could be used again
+        self._alive: list[Any] = []  # keeps the originals, so that their ids are not reused
         self._taken: set[tuple[int, str]] = set()
-        self._has_sets = survey.has_sets
-        writes = [(function, chain) for function, each in survey.functions.items() for chain in each.writes]
-        self.notes = [(function, chain) for function, chain in writes if self._is_note(function, chain)]
+        self._has_sets = walk.has_sets
+        writes = [(function, chain) for function, each in walk.functions.items() for chain in each.writes]
+        self.tallies = [(function, chain) for function, chain in writes if self._is_tally(function, chain)]
         holders = [resolved(outside(function), chain[:-1]) for function, chain in writes if chain[1:]]
         self._written_on = [each for each in holders if isinstance(each, FunctionType)]
         self.printers: list[dict[str, Any]] = []  # the globals of the copies that print
 
     def link(self, value: Any, inside: Inside = None, names: Collection[str] = ()) -> Any:
-        """`names` are those that may be taken from it, should it be a module."""
+        """Returns the value's copy. For a module, `names` are the attributes that may be read from it."""
         if type(value) in SCALARS or isinstance(value, Dice | Enum):
             return value
         if isinstance(value, ModuleType):
@@ -68,19 +71,19 @@ class Linker:
         return self._copies[id(value), inside]
 
     def adopt(self, value: Any) -> Any:
-        """Rules, a sheet or a lasting value, with whatever in it has methods of the designer's using the copies."""
+        """Returns rules, a sheet or other data, with each object in it made an instance of its class's copy."""
         if type(value) in SCALARS:
             return value
-        kind = twins.original(type(value))
-        twin = self._copies.get((id(kind), None), kind)
+        kind = original(type(value))
+        copied = self._copies.get((id(kind), None), kind)
         if isinstance(value, dict | list | tuple | set | frozenset):
             items = items_of(value, self.adopt)
-            return value if twin is type(value) and are_same(items, value) else refilled(value, twin, items)
-        if not isinstance(value, BaseModel) and (twin is type(value) or isinstance(value, Fighter)):
+            return value if copied is type(value) and are_same(items, value) else refilled(value, copied, items)
+        if not isinstance(value, BaseModel) and (copied is type(value) or isinstance(value, Fighter)):
             return value
         state = vars(value) if isinstance(value, BaseModel) else state_of(value)
         items = items_of(state, self.adopt)
-        return value if twin is type(value) and are_same(items, state) else filled(blank(value, twin), dict(items))
+        return value if copied is type(value) and are_same(items, state) else filled(blank(value, copied), dict(items))
 
     def _reaches(self, value: Any, function: FunctionType) -> bool:
         kind = value if isinstance(value, type) else type(value)
@@ -96,7 +99,7 @@ class Linker:
         if (made := self._copies.get((id(module), inside))) is None:
             vars(made := self._keep(module, inside, ModuleType(module.__name__))).update(real)
         for name, value in list(real.items()):
-            is_read = (id(real), name) in self._survey.bindings
+            is_read = (id(real), name) in self._walk.bindings
             if name in names and isinstance(value, ModuleType):
                 setattr(made, name, self.link(value, inside, set(names) - {name}))
             elif (name in names or is_read) and (id(made), name) not in self._taken:
@@ -109,16 +112,16 @@ class Linker:
 
     def _function(self, function: FunctionType, inside: Inside) -> FunctionType:
         code, real, values = function.__code__, function.__globals__, outside(function)
-        reading, mentioned = self._survey.functions.get(function, NOT_IN_PLAY), source.names_in(code)[1]
-        theirs = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        imported, fenced = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, reading)
+        usage, mentioned = self._walk.functions.get(function, NOT_IN_PLAY), source.names_in(code)[1]
+        real_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        imported, guarded = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, usage)
         code = self._rewritten(function, frozenset(imported))
-        space = {"id": _lasting_id, **real, **set_order.HELPERS, twins.THEIRS: ChainMap(real)}
-        if not (imported or fenced):
+        space = {"id": _lasting_id, **real, **set_order.HELPERS, rewriting.REAL_GLOBALS: ChainMap(real)}
+        if not (imported or guarded):
             space = self._copies.setdefault((-id(real), inside), space)
         if "print" in mentioned:
             self.printers.append(space)
-        cells = {name: self._cell(theirs[name], name) for name in code.co_freevars}
+        cells = {name: self._cell(real_cells[name], name) for name in code.co_freevars}
         made = self._keep(function, inside, FunctionType(code, space, function.__name__, None, tuple(cells.values())))
         self.copied.add(function)
         self.sources.function(function)
@@ -126,82 +129,83 @@ class Linker:
         made.__kwdefaults__ = function.__kwdefaults__ and self.link(function.__kwdefaults__, inside)
         if vars(function) or function in self._written_on:
             vars(made).update({name: self.link(each, inside) for name, each in vars(function).items()})
-            self.guard.attributes(made, function.__name__, self._survey.is_read)
+            self.guard.attributes(made, function.__name__, self._walk.is_read)
         for name in source.names_in(function.__code__)[0]:
             self.sources.binding(real, name)
         for name, value in values.items():
             linked = value if is_unrepeatable(value) else self.link(value, inside, mentioned)
-            if paths := [chain[1:] for chain in fenced if chain[0] == name]:
-                linked = Fence(linked, name, paths)
+            if paths := [chain[1:] for chain in guarded if chain[0] == name]:
+                linked = UnrepeatableGuard(linked, name, paths)
             if name not in cells:
                 space[name] = linked
-            elif cells[name] is not theirs[name]:
+            elif cells[name] is not real_cells[name]:
                 cells[name].cell_contents = linked
-                self.sources.cell(theirs[name], name)
-        for name in source.names_set(code) if function in self._survey.functions else ():
-            if name in cells and cells[name] is not theirs[name]:
+                self.sources.cell(real_cells[name], name)
+        for name in source.names_set(code) if function in self._walk.functions else ():
+            if name in cells and cells[name] is not real_cells[name]:
                 self.guard.cell(cells[name], name)
             elif name not in cells and (space.get(name, MISSING) is not None or code.co_argcount):
-                self.guard.binding(space, name)  # unless it is worked out once, from nothing
+                self.guard.binding(space, name)  # but not a global that starts as None and is set up lazily
         return made  # type: ignore[no-any-return]
 
     def _rewritten(self, function: FunctionType, imported: frozenset[str]) -> CodeType:
         code, real = function.__code__, function.__globals__
         used, mentioned = source.names_in(code)
         own = {name for each in source.nested(code) for name in (*each.co_varnames, *each.co_freevars)}
-        notes = frozenset(
+        tallies = frozenset(
             chain
-            for writer, chain in self.notes
+            for writer, chain in self.tallies
             if writer.__globals__ is real and chain[0] not in (*own, *writer.__code__.co_freevars)
             if set(chain) <= set(mentioned)
         )
         ordered = None
         if self._has_sets and set_order.sees_order(source.tree_of(code)):
             ordered = frozenset(name for name in used if isinstance(real.get(name), FunctionType)) | own
-        if notes or imported or ordered is not None or "__class__" in mentioned:
-            return twins.rewritten(code.co_filename, code, notes, imported, ordered)
+        if tallies or imported or ordered is not None or "__class__" in mentioned:
+            return rewriting.rewritten(code.co_filename, code, tallies, imported, ordered)
         return code
 
     def _cell(self, cell: CellType, name: str) -> CellType:
-        is_counter = (id(cell), name) not in self._survey.bindings and any(
+        is_counter = (id(cell), name) not in self._walk.bindings and any(
             name in source.names_set(function.__code__) and any(cell is each for each in function.__closure__ or ())
-            for function in self._survey.functions
+            for function in self._walk.functions
         )
         return cell if is_counter else CellType()
 
-    def _is_note(self, function: FunctionType, chain: Chain) -> bool:
-        """Whether what is written there is only for the designer's eyes."""
+    def _is_tally(self, function: FunctionType, chain: Chain) -> bool:
+        """Says whether no rule reads what is written there, so that it can go to the designer's real variable."""
         space = function.__globals__
         if chain[0] in function.__code__.co_freevars:
-            return True  # or else the rules have a copy, and this one never changes
+            return True  # if a rule reads it, the rules have their own cell and this one never changes
         if len(chain) > 1:
-            return chain[0] in space and not self._survey.is_read(chain[-1])
-        is_held = id(space.get(chain[0])) in self._survey.reached
-        return not is_held and (id(space), chain[0]) not in self._survey.bindings
+            return chain[0] in space and not self._walk.is_read(chain[-1])
+        is_held = id(space.get(chain[0])) in self._walk.reached
+        return not is_held and (id(space), chain[0]) not in self._walk.bindings
 
     def _class(self, cls: type, inside: Inside) -> Any:
-        if not twins.is_needed(cls, self._has_sets):
+        if not class_copies.needs_copy(cls, self._has_sets):
             return cls
         parents = tuple(self.link(each, inside) for each in cls.__bases__)
-        if made := self._copies.get((id(cls), inside)):  # by a parent that mentions it
+        if made := self._copies.get((id(cls), inside)):  # already copied, because a parent mentions it
             return made
-        twin = self._keep(cls, inside, twins.twin_of(cls, parents))
+        copied = self._keep(cls, inside, class_copies.private_copy(cls, parents))
         for name, value in members(cls).items():
             if name != "__init_subclass__":
-                type.__setattr__(twin, name, linked := self.link(value, inside))
+                type.__setattr__(copied, name, linked := self.link(value, inside))
                 if isinstance(linked, cached_property):
-                    linked.__set_name__(twin, name)
+                    linked.__set_name__(copied, name)
         if "__dataclass_fields__" in vars(cls) and "__init__" in vars(cls).keys() - members(cls).keys():
-            type.__setattr__(twin, "__init__", twins.relinked(vars(cls)["__init__"], partial(self.link, inside=inside)))
+            init = class_copies.relinked(vars(cls)["__init__"], partial(self.link, inside=inside))
+            type.__setattr__(copied, "__init__", init)
         self.sources.values(cls)
-        self.guard.attributes(twin, cls.__name__, self._survey.is_read)
-        return twin
+        self.guard.attributes(copied, cls.__name__, self._walk.is_read)
+        return copied
 
     def _data(self, value: Any, inside: Inside) -> Any:
-        is_read, name = id(value) in self._survey.reached, self._survey.names.get(id(value), "a global")
+        is_read, name = id(value) in self._walk.reached, self._walk.names.get(id(value), "a global")
         link = partial(self.link, inside=inside)
         if is_unrepeatable(value):
-            return Fence(value, name, [()]) if is_read else value
+            return UnrepeatableGuard(value, name, [()]) if is_read else value
         if inner := wrapped(value):
             return rewrapped(value, [link(each) for each in inner])
         if isinstance(value, tuple | frozenset):
@@ -214,7 +218,7 @@ class Linker:
                 return value
             self.sources.contents(value, name)
             if id(value) in self.caches:
-                return Cache(dict(items_of(value, link)), name)
+                return CheckedCache(dict(items_of(value, link)), name)
             made = self._keep(value, inside, refilled(value, link(type(value)), []))
             items = items_of(value, link)
             if isinstance(value, set) and are_same(items, value):
@@ -235,8 +239,8 @@ class Linker:
         return made
 
     def _object(self, value: Any, inside: Inside, name: str) -> Any:
-        is_theirs = source.is_designers_class(type(value)) or isinstance(value, SimpleNamespace)
-        if not is_theirs or isinstance(value, int | float | str | BaseException):
+        is_designers = source.is_designers_class(type(value)) or isinstance(value, SimpleNamespace)
+        if not is_designers or isinstance(value, int | float | str | BaseException):
             return value
         made = self._keep(value, inside, blank(value, self.link(type(value), inside)))
         items = items_of(state := state_of(value), partial(self.link, inside=inside))
@@ -245,20 +249,20 @@ class Linker:
             return value
         filled(made, dict(items))
         if not is_frozen:
-            self.guard.attributes(made, name, self._survey.is_read)
+            self.guard.attributes(made, name, self._walk.is_read)
         return made
 
 
 def _lasting_id(value: object) -> int:
-    """A fighter is copied at every step, and is still the same fighter."""
+    """Replaces `id`, so that a fighter keeps the same one although they are copied at every step."""
     return value.seat + 1 if isinstance(value, Fighter) and value.tactic else id(value)
 
 
-def _caches(function: FunctionType, survey: PlayWalk) -> Iterable[Any]:
+def _caches(function: FunctionType, walk: PlayWalk) -> Iterable[Any]:
     code, given = function.__code__, function.__defaults__ or ()
     defaults = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(given), strict=False))
-    for chain in survey.functions[function].caches:
+    for chain in walk.functions[function].caches:
         found = [resolved({**outside(function), **defaults, **(function.__kwdefaults__ or {})}, chain)]
         if chain[0] in ("self", "cls"):
-            found = [survey.reached[key] for key, name in survey.names.items() if name.endswith(f".{chain[-1]}")]
+            found = [walk.reached[key] for key, name in walk.names.items() if name.endswith(f".{chain[-1]}")]
         yield from (each for each in found if type(each) is dict)

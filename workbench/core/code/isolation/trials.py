@@ -1,6 +1,6 @@
-"""The net under the fences: playing something again, to see that only the table's dice decide it.
+"""Detects hidden state and outside chance by playing something again on the same dice and comparing the results.
 
-A global that changes is judged by its effect. It does no harm while play is the same as from a clean start.
+A global that changes is judged by its effect: it is allowed as long as play is the same as from its starting value.
 """
 
 import random
@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from workbench.core.code import source
+from workbench.core.code.isolation.checkpoint import Checkpoint
 from workbench.core.code.isolation.fences import DEPENDS, KEEP, ROLL
-from workbench.core.code.isolation.saved import Saved
 from workbench.core.code.isolation.snapshot import Snapshot
 from workbench.core.code.isolation.tracing import Play, lines_that_change, steps_of
 from workbench.core.code.outline import outline, standing_at
@@ -20,7 +20,7 @@ from workbench.core.code.walk import DEFAULT
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 
-EASILY_CHECKED = 100  # values: more than this are looked at less often
+EASILY_CHECKED = 100  # when more values than this are watched, they are checked less often
 FEW_PATHS, MOST_PATHS = 6, 64
 RETRIES = 12  # chance can fall the same way twice
 MADE_ONCE = "A default such as `seen=[]` is made once, and keeps what every call puts in it. "
@@ -28,17 +28,17 @@ _one_at_a_time = threading.RLock()
 
 
 class Trials:
-    """For one lineup, whose clean start is the globals as they are now."""
+    """Checks one lineup's play. Its "clean start" is the state of the globals when this object is made."""
 
     def __init__(self, snapshot: Snapshot, tactics: Hashable = None) -> None:
         self._snapshot, self._guard, self._tactics = snapshot, snapshot.guard, tactics
-        self._clean = Saved(*self._guard.held) if self._guard.changed() else snapshot.clean
+        self._clean = Checkpoint(*self._guard.held) if self._guard.changed() else snapshot.clean
         self._generators = generators()
         self._paths: list[Play] = []
         self._plays = self._doubts = self._next_doubt = 0
 
     def after_seating(self, seat: Callable[[], tuple[Sequence[Any], Any]]) -> None:
-        """`seat` gives the fighters and the scene."""
+        """Checks the setting up of a fight. `seat` does it again, and returns the fighters and the scene."""
 
         def outlined() -> object:
             fighters, scene = seat()
@@ -48,80 +48,80 @@ class Trials:
             self.judge(outlined, times=RETRIES)
 
     def after_fight(self, again: Callable[[], Iterator[Any]]) -> None:
-        """`again` plays the fight afresh, and gives its table after each round."""
+        """Checks a simulated fight, if one is due. `again` plays it afresh, and yields its table after each round."""
         if self._is_doubtful() or (self._plays == 1 and self._is_untried("fight")):
             self.judge(lambda: _played(again()))
             self._snapshot.code.tried.add(("fight", self._tactics))
 
     def after_path(self, play: Play) -> None:
-        """One fall of the dice, for exact odds."""
+        """Checks one path through the dice for exact odds, if anything suspicious has happened."""
         self._paths.append(play)
         if self._is_doubtful():
             self.judge(play, times=RETRIES)
 
     def after_all_paths(self) -> None:
-        count = MOST_PATHS if self._guard.changed() else FEW_PATHS * self._is_untried("odds")
+        count = MOST_PATHS if self._guard.changed() else FEW_PATHS if self._is_untried("odds") else 0
         for play in self._paths[:: -(len(self._paths) // count + 1)] if count else ():
             self.judge(play)
         self._snapshot.code.tried.add(("odds", self._tactics))
 
     def after_step(self, again: Play, from_the_start: Play) -> None:
-        """A round that is run again must come out as it would in a fight played straight through."""
+        """Checks that a round which the stepper reruns comes out as it would in a fight played straight through."""
         if self._guard.changed() or self._snapshot.code.uses_id or (self._has_drawn() and self._is_due()):
             self.judge(again, from_the_start)
 
     def judge(self, play: Play, cleanly: Play | None = None, times: int = 1) -> None:
-        """Refuse unless it goes alike as things are, from the clean start, and then so many `times` more."""
+        """Raises RuleError unless `play` gives the same result now, from the clean start, and `times` times more."""
         with self._leaving_no_trace() as now:
             first = play()
-            self._clean.put_back()
+            self._clean.restore()
             if all(each() == first for each in (cleanly or play, *[play] * times)):
                 return
             is_chance = self._varies(play)
-            self._clean.put_back()
+            self._clean.restore()
             if not is_chance and (changes := lines_that_change(cleanly or play, self._guard)):
                 said = [f"The rule {source.place(*line)} changes {name}" for name, line in list(changes.items())[:3]]
-                advice = MADE_ONCE * any(DEFAULT in name for name in changes) + KEEP
+                advice = MADE_ONCE + KEEP if any(DEFAULT in name for name in changes) else KEEP
                 raise RuleError(f"{'. '.join(said)}, and the same dice then play differently. {DEPENDS} {advice}")
             parting = self._parting(play, self._clean if is_chance else now)
             raise RuleError(f"{parting or 'The same dice played differently a second time.'} {DEPENDS} {ROLL} {KEEP}")
 
     def parting(self, play: Play) -> str:
-        """A sentence that names the line, if two runs can be seen to part."""
+        """Returns a sentence naming the line at which two runs diverge, or nothing if they do not."""
         with self._leaving_no_trace():
             return self._parting(play, self._clean) if self._varies(play) else ""
 
     def _varies(self, play: Play) -> bool:
-        """Even from the clean start."""
+        """Says whether the result varies even when every run has the clean start."""
         results = []
         for _ in range(RETRIES):
-            self._clean.put_back()
+            self._clean.restore()
             results.append(play())
             if results[-1] != results[0]:
                 return True
         return False
 
-    def _parting(self, play: Play, other_start: Saved) -> str:
-        self._clean.put_back()
+    def _parting(self, play: Play, other_start: Checkpoint) -> str:
+        self._clean.restore()
         steps = steps_of(play)
         for _ in range(RETRIES):
-            other_start.put_back()
+            other_start.restore()
             for one, other in zip(steps, steps_of(play), strict=False):
                 if one != other:
                     return f"The rule {source.place(*one[0])} went two ways on the same dice."
         return ""
 
     @contextmanager
-    def _leaving_no_trace(self) -> Iterator[Saved]:
-        """The designer's own counts and printing are of the fights that they asked for."""
+    def _leaving_no_trace(self) -> Iterator[Checkpoint]:
+        """Keeps these extra runs out of the designer's tallies and printed output."""
         with _one_at_a_time:
-            now, notes = Saved(*self._guard.held), self._snapshot.notes()
+            now, tallies = Checkpoint(*self._guard.held), self._snapshot.tallies()
             try:
-                self._snapshot.hush()
+                self._snapshot.silence_print()
                 yield now
             finally:
-                now.put_back()
-                notes.put_back()
+                now.restore()
+                tallies.restore()
                 self._generators = generators()
 
     def _is_doubtful(self) -> bool:
@@ -135,7 +135,7 @@ class Trials:
         return before != self._generators
 
     def _is_due(self) -> bool:
-        """Every time at first, and then less and less often."""
+        """Returns True every time at first, and then less and less often."""
         self._doubts += 1
         if is_due := self._doubts >= self._next_doubt:
             self._next_doubt = self._doubts + 1 + self._doubts // 8
@@ -146,7 +146,7 @@ class Trials:
 
 
 def generators() -> object:
-    """Where Python's and NumPy's own generators have got to. Other libraries draw on them."""
+    """Returns the state of Python's and NumPy's global random generators, which other libraries draw on."""
     numpy = sys.modules.get("numpy.random")
     state = numpy.get_state(legacy=False)["state"] if hasattr(numpy, "get_state") and numpy else {}
     return random.getstate(), [each.tobytes() if hasattr(each, "tobytes") else each for each in state.values()]

@@ -33,8 +33,8 @@ def resolved(values: dict[str, Any], chain: Chain) -> Any:
     value = values.get(chain[0], MISSING)
     for name in chain[1:]:
         if value is not MISSING:
-            is_theirs = source.is_designers_class(value if isinstance(value, type) else type(value))
-            value = inspect.getattr_static(value, name, MISSING) if is_theirs else getattr(value, name, MISSING)
+            is_designers = source.is_designers_class(value if isinstance(value, type) else type(value))
+            value = inspect.getattr_static(value, name, MISSING) if is_designers else getattr(value, name, MISSING)
     return value
 
 

@@ -1,4 +1,4 @@
-"""What a designer's classes, objects and wrappers are made of."""
+"""Lists the members, fields and state of a designer's classes and objects, leaving out what Python generates."""
 
 import dataclasses
 from enum import Enum
@@ -11,14 +11,21 @@ from pydantic import BaseModel
 from workbench.core.code import source
 from workbench.core.fighter import Fighter
 
+COPY_OF = "_copy_of"
 BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
 ANNOTATING = ("__annotate__", "__annotate_func__")  # since Python 3.14, annotations are a function of the class
 USUAL_FIELD = {"init": True, "compare": True, "hash": True}
 ON_MODELS = ("model_config", "game", "_stock", "_defaults", "_game_name")  # put there by pydantic, or by the game
 
 
+def original(cls: type) -> type:
+    """Returns the class that this is a private copy of, or else the class itself."""
+    found: type = vars(cls).get(COPY_OF, cls)
+    return found
+
+
 def members(cls: type) -> dict[str, Any]:
-    """What the designer wrote in a class's own body, other than its fields."""
+    """Returns what the designer wrote in a class's own body, other than its fields."""
     passed_over = {*_fields(cls), *BOOKKEEPING, *ANNOTATING, *(ON_MODELS if issubclass(cls, BaseModel) else ())}
     if issubclass(cls, Enum):
         passed_over |= {name for name in vars(cls) if name[0] == name[-1] == "_" != name[1]} | {"_use_args_"}
@@ -32,8 +39,8 @@ def _is_written(name: str, value: Any) -> bool:
     if "__create_fn__" in function.__code__.co_qualname or "namedtuple_" in function.__globals__.get("__name__", ""):
         return False
     inner = getattr(function, "__wrapped__", None)
-    is_theirs = source.is_designers(function) or (source.is_designers(inner) and _is_written(name, inner))
-    return is_theirs or (function.__name__ != name and name[0] != "_" and name != "model_post_init")
+    is_designers = source.is_designers(function) or (source.is_designers(inner) and _is_written(name, inner))
+    return is_designers or (function.__name__ != name and name[0] != "_" and name != "model_post_init")
 
 
 def _fields(cls: type) -> list[str]:
@@ -43,14 +50,14 @@ def _fields(cls: type) -> list[str]:
 
 
 def validators(cls: type) -> set[str]:
-    """The methods that pydantic calls when a value is made."""
+    """Returns the names of the methods that pydantic calls when a value is made."""
     found = getattr(cls, "__pydantic_decorators__", None)
     kinds = dataclasses.fields(found) if found else ()
     return {"model_post_init", *(name for kind in kinds for name in getattr(found, kind.name))}
 
 
 def field_defaults(cls: type) -> dict[str, list[Any]]:
-    """The fields that the class itself declares, each with its default and whatever else is said of it."""
+    """Returns the fields that the class itself declares, each with its default and its other settings."""
     found: dict[str, list[Any]]
     if issubclass(cls, Enum):
         return {
@@ -61,32 +68,32 @@ def field_defaults(cls: type) -> dict[str, list[Any]]:
         fields = {} if hasattr(cls, "_stock") else cls.model_fields
         found = {name: [each.default_factory or each.default][each.is_required() :] for name, each in fields.items()}
     elif dataclasses.is_dataclass(cls):
-        found = {each.name: _said_of(each) for each in _declared(cls)}
+        found = {each.name: _settings_of(each) for each in _declared(cls)}
         if issubclass(cls, Fighter):  # whose fields are given by name
             found = dict(sorted(found.items()))
     else:
         return {name: [getattr(cls, "_field_defaults", {}).get(name)] for name in vars(cls).get("_fields", ())}
-    return {name: said for name, said in found.items() if name in cls.__annotations__}
+    return {name: settings for name, settings in found.items() if name in cls.__annotations__}
 
 
 def _declared(cls: Any) -> list[dataclasses.Field[Any]]:
     return [each for each in cls.__dataclass_fields__.values() if "ClassVar" not in str(each.type)]
 
 
-def _said_of(field: dataclasses.Field[Any]) -> list[Any]:
+def _settings_of(field: dataclasses.Field[Any]) -> list[Any]:
     unusual = {name: not usual for name, usual in USUAL_FIELD.items() if getattr(field, name) is (not usual)}
-    said = field.default, field.default_factory, {**field.metadata, **unusual}
-    return [each for each in said if each is not dataclasses.MISSING]
+    settings = field.default, field.default_factory, {**field.metadata, **unusual}
+    return [each for each in settings if each is not dataclasses.MISSING]
 
 
 def defaults_of(cls: type) -> list[Any]:
-    """What a dataclass's `__init__` fills its fields from."""
+    """Returns the defaults and default factories of a dataclass's fields."""
     fields = _declared(cls) if dataclasses.is_dataclass(cls) else ()
     return [each for field in fields for each in (field.default, field.default_factory)]
 
 
 def layout(cls: type) -> list[Any]:
-    """How a dataclass takes its arguments and compares, which its decorator and the order of its fields settle."""
+    """Returns a dataclass's decorator options and positional fields, which settle how it is built and compared."""
     if not (params := vars(cls).get("__dataclass_params__")):
         return []
     chosen = [name for name in ("init", "eq", "order", "unsafe_hash", "frozen") if getattr(params, name)]
@@ -94,7 +101,7 @@ def layout(cls: type) -> list[Any]:
 
 
 def wrapped(value: Any) -> list[Any]:
-    """What a property, a partial, a cache or the like holds."""
+    """Returns what a property, partial, bound method or `lru_cache` wraps, or nothing for any other value."""
     if isinstance(value, property):
         return [value.fget, value.fset, value.fdel]
     if isinstance(value, staticmethod | classmethod):
@@ -109,7 +116,7 @@ def wrapped(value: Any) -> list[Any]:
 
 
 def state_of(value: Any) -> dict[str, Any]:
-    """An object's attributes, but for those that a cached property would work out again."""
+    """Returns an object's attributes, apart from the stored results of cached properties."""
     kind = type(value)
     slots = [name for each in kind.__mro__ for name, slot in vars(each).items() if _is_slot(each, name, slot)]
     state = {**{name: getattr(value, name) for name in slots if hasattr(value, name)}, **getattr(value, "__dict__", {})}

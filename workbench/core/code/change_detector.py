@@ -1,4 +1,4 @@
-"""Noticing, in a few microseconds, that something which rules read is no longer as it was."""
+"""Detects, in a few microseconds, that a variable or object which the rules read has changed."""
 
 import operator
 from collections import defaultdict, deque
@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from types import CellType, FunctionType
 from typing import Any
 
-from workbench.core.code.members import is_cached, state_of
+from workbench.core.code.class_members import is_cached, state_of
 
 ABSENT = object()
-ADDED_IN_PASSING = ("__slotnames__", "__annotations__")  # to a class, when it is first copied or looked into
+ADDED_IN_PASSING = ("__slotnames__", "__annotations__")  # Python adds these to a class when first asked
 CONTAINERS = (list, dict, set, deque, bytearray)
 
 
 def is_array(value: object) -> bool:
-    """NumPy's or pandas's, neither of which is imported to find out."""
+    """Says whether this is a NumPy or pandas array, without importing either."""
     return type(value).__module__.split(".")[0] in ("numpy", "pandas") and hasattr(value, "shape")
 
 
@@ -31,13 +31,15 @@ def in_cell(cell: CellType) -> Any:
         return ABSENT
 
 
-class Watch:
+class ChangeDetector:
+    """Is told what to watch, one method for each kind of thing, and compares by identity with what it saw then."""
+
     def __init__(self) -> None:
         self.size = 0
-        self.held: tuple[list[tuple[dict[str, Any], str]], list[Any]] = [], []  # the bindings and values, for saving
+        self.held: tuple[list[tuple[dict[str, Any], str]], list[Any]] = [], []  # what is watched, for a Checkpoint
         self._bindings: dict[tuple[int, str], tuple[Any, str, Any, str]] = {}
         self._holders: list[tuple[Any, set[str], Callable[[str], bool], str]] = []
-        self._looks: list[tuple[Callable[[], list[Any]], list[Any], Callable[[Any, Any], bool], str]] = []
+        self._probes: list[tuple[Callable[[], list[Any]], list[Any], Callable[[Any, Any], bool], str]] = []
 
     def binding(self, space: Any, key: str, name: str = "") -> None:
         self._bindings[id(space), key] = space, key, space.get(key, ABSENT), name or key
@@ -61,7 +63,7 @@ class Watch:
         self._add(lambda: [part for each in held for part in (each if type(each) is list else [each])], name)
 
     def attributes(self, holder: Any, name: str, is_read: Callable[[str], bool]) -> None:
-        """Those of a class, a function or an object that rules read, with any that are added later."""
+        """Watches the attributes that rules read on a class, function or object, including any added later."""
         self.held[1].append(holder)
         if not hasattr(holder, "__dict__"):
             self._add(lambda: [each for key, each in state_of(holder).items() if is_read(key)], name)
@@ -89,12 +91,12 @@ class Watch:
         else:
             self._add(lambda: [*value], name)
 
-    def _add(self, look: Callable[[], list[Any]], name: str, same: Callable[[Any, Any], bool] = operator.is_) -> None:
-        self._looks.append((look, seen := look(), same, name))
+    def _add(self, probe: Callable[[], list[Any]], name: str, same: Callable[[Any, Any], bool] = operator.is_) -> None:
+        self._probes.append((probe, seen := probe(), same, name))
         self.size += len(seen)
 
     def changed(self) -> str:
-        """The name of something that has changed, if anything has."""
+        """Returns the name of something that has changed, or an empty string."""
         return next(self.changes(), "")
 
     def changes(self) -> Iterator[str]:
@@ -104,7 +106,7 @@ class Watch:
         for space, known, counts, name in self._holders:
             if len(space) > len(known):
                 yield from (f"{name}.{key}" for key in space.keys() - known if counts(key))
-        for look, seen, same, name in self._looks:
-            now = look()
+        for probe, seen, same, name in self._probes:
+            now = probe()
             if len(now) != len(seen) or not all(map(same, now, seen)):
                 yield name

@@ -1,4 +1,4 @@
-"""What some globals hold, however deep, kept so that it can be put back in the same objects."""
+"""Saves what some variables hold, however deep, so that it can be restored in the same objects."""
 
 import operator
 from collections.abc import Iterable
@@ -9,14 +9,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from workbench.core.code import source
-from workbench.core.code.isolation.copies import put
-from workbench.core.code.members import state_of
+from workbench.core.code.change_detector import ABSENT, CONTAINERS, array_text, in_cell, is_array
+from workbench.core.code.class_members import state_of
+from workbench.core.code.isolation.value_copies import put
 from workbench.core.code.walk import SCALARS
-from workbench.core.code.watch import ABSENT, CONTAINERS, array_text, in_cell, is_array
 from workbench.core.pieces.piece import Piece
 
 
-class Saved:
+class Checkpoint:
     def __init__(self, bindings: Iterable[tuple[dict[str, Any], str]], values: Iterable[Any]) -> None:
         self._bindings = [(space, key, space.get(key, ABSENT)) for space, key in bindings]
         self._kept: dict[int, tuple[Any, list[Any], dict[str, Any]]] = {}
@@ -29,7 +29,7 @@ class Saved:
                 if is_array(value) and value.shape:
                     self._arrays.append((value, value.copy()))
 
-    def put_back(self) -> None:
+    def restore(self) -> None:
         for space, key, value in self._bindings:
             if value is ABSENT:
                 space.pop(key, None)
@@ -63,8 +63,8 @@ def _items(value: Any) -> list[Any]:
 def _attributes(value: Any) -> dict[str, Any]:
     if isinstance(value, FunctionType) or (isinstance(value, type) and source.is_designers_class(value)):
         return {name: each for name, each in vars(value).items() if name[:2] != "__"}
-    is_theirs = isinstance(value, SimpleNamespace | Piece) or source.is_designers_class(type(value))
-    return state_of(value) if is_theirs and not isinstance(value, BaseModel | Enum | type) else {}
+    is_designers = isinstance(value, SimpleNamespace | Piece) or source.is_designers_class(type(value))
+    return state_of(value) if is_designers and not isinstance(value, BaseModel | Enum | type) else {}
 
 
 def _refill(value: Any, items: list[Any]) -> None:

@@ -1,4 +1,4 @@
-"""Giving sets one order. Python's own follows addresses and the hashes of words, which differ in every kernel."""
+"""Makes rules iterate over sets in a fixed order. Python's own depends on hashes that differ in every process."""
 
 import ast
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from functools import lru_cache
 from numbers import Number
 from typing import Any
 
-from workbench.core.code.members import state_of
+from workbench.core.code.class_members import state_of
 from workbench.core.code.outline import outline
 from workbench.core.code.syntax import Definition, chain_of
 from workbench.core.fighter import Fighter
@@ -17,7 +17,7 @@ METHODS_THAT_WALK = ("join", "extend", "extendleft", "fromkeys")
 
 
 def in_order(value: Any) -> Any:
-    """Fighters go by seat, and words by the alphabet. Numbers have the same order everywhere, and keep it."""
+    """Sorts a set: fighters by seat, and strings alphabetically. Numbers hash alike everywhere, so keep their order."""
     if not isinstance(value, set | frozenset) or all(map(_is_numbers, value)):
         return value
     return sorted(value, key=_place)
@@ -49,12 +49,12 @@ def pop_of(value: Any) -> Callable[[], Any]:
 HELPERS = {"_in_order": in_order, "_pop_of": pop_of}
 
 
-def put_in_order(node: ast.AST, theirs: frozenset[str]) -> None:
-    """Pass through a helper whatever this node walks through. `theirs` are names that the designer has taken."""
+def put_in_order(node: ast.AST, shadowed: frozenset[str]) -> None:
+    """Wraps whatever this node iterates over in a sorting helper. `shadowed` are names that are not the builtins."""
     if _is_pop(node) and isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         node.func = _through("_pop_of", node.func.value)
     elif isinstance(node, ast.Call):
-        count = 0 if getattr(node.func, "id", "") in theirs else _walked_arguments(node)
+        count = 0 if getattr(node.func, "id", "") in shadowed else _walked_arguments(node)
         node.args[:count] = [
             each if isinstance(each, ast.Starred) else _through("_in_order", each) for each in node.args[:count]
         ]
@@ -64,6 +64,7 @@ def put_in_order(node: ast.AST, theirs: frozenset[str]) -> None:
 
 @lru_cache(maxsize=4096)
 def sees_order(tree: Definition | None) -> bool:
+    """Says whether the function iterates over anything, and so could depend on a set's order."""
     return any(
         _is_pop(node) or _walked_field(node) or (isinstance(node, ast.Call) and _walked_arguments(node))
         for node in (ast.walk(tree) if tree else ())

@@ -10,12 +10,12 @@ from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.caches import caches_in
-from workbench.core.code.liveness import READ_ONLY, Callee, Context, Liveness
-from workbench.core.code.members import wrapped
-from workbench.core.code.names import MISSING, outside, outside_names, resolved
+from workbench.core.code.class_members import wrapped
+from workbench.core.code.per_function.caches import caches_in
+from workbench.core.code.per_function.liveness import READ_ONLY, Callee, Context, Liveness
+from workbench.core.code.per_function.name_lookup import MISSING, outside, outside_names, resolved
+from workbench.core.code.per_function.tree_text import TreeText
 from workbench.core.code.syntax import Chain, Definition, called_in, nodes_of, target_of
-from workbench.core.code.tree_text import TreeText
 
 PURE_MODULES = ("math", "time", "datetime", "random", "textwrap", "string")
 PURE_BUILTINS = {

@@ -67,7 +67,7 @@ HOUSE_RULES = """
 import os, time, psutil, workbench as wb
 from workbench.games import matrix
 from workbench.simulation import runner
-from workbench.simulation.cores import pools
+import workbench.simulation.cores.pools as pools
 runner.WORTH_COMPILING = runner.WORTH_SHARING = 0
 pools.loky.cpu_count = lambda: 2
 pools.Pool.is_ready = True
@@ -180,7 +180,8 @@ def test_a_rare_mistake_gives_the_error_that_one_core_gives(here, small, fault, 
     ("body", "more", "why"),
     [
         ("return roll + (os.getpid() == PID)", "import os\nPID = os.getpid()", "gave another fight"),
-        ("table.tell('x', me, '', x=LOCK)\n    return roll", "import threading\nLOCK = threading.Lock()", "be sent"),
+        ("table.tell('x', me, '', x=LOCK)\n    return roll", "import threading\nLOCK = threading.Lock()", "cannot see"),
+        ("return roll + C.n", "import threading\nclass C:\n    n, lock = 0, threading.Lock()", "be sent"),
         ("return roll + globals().get('MORE', 0)", "MORE = 1", "uses globals"),
         ("print(end='')\n    return roll", "", "uses print"),
     ],
@@ -319,5 +320,6 @@ def test_on_a_dask_cluster(here, small):
         joblib.parallel_config(backend="dask"),
     ):
         assert is_shared(lineup, here)
-        opened = client.run(eval, f"__import__('sys').modules['{parcel.__name__}']._opened.cache_info().currsize")
+        cache = f"__import__('sys').modules['{parcel.__name__}'].{parcel._opened.__name__}"
+        opened = client.run(eval, f"{cache}.cache_info().currsize")
         assert all(opened.values())

@@ -73,10 +73,6 @@ class Rulebook:
         if tactics := list(self._data_tactics.values()):
             self.table_extension = tactics[0].table_extension(tactics, part)
 
-    # Until their last callers have moved.
-    keep_watch = extend_tables
-    watch = property(lambda self: self.table_extension, lambda self, value: setattr(self, "table_extension", value))
-
     def fighter(self, rules: Rules, sheet: Character) -> Fighter:
         """Returns a fresh fighter, with gear and tactic looked up by name."""
         adopt, kinds = self.snapshot.adopt, self._kinds

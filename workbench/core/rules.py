@@ -1,8 +1,7 @@
 """A game's rules as one frozen value: numbers, switches, dice, tables and any house rules."""
 
-import dataclasses
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -10,7 +9,7 @@ from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import DataTactic, HouseRules, NeedsHouseRules, Stock
-from workbench.core.code.isolation.snapshot import Code, Snapshot, code_of, edits
+from workbench.core.code.isolation.snapshot import CodeState, Snapshot, code_of, edits
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
@@ -34,7 +33,7 @@ class Rules(Model):
 
     # Set by the game. Rules know only its code and their own defaults; `game` is here for those who hold them.
     game: ClassVar[Any]
-    _stock: ClassVar[Stock]
+    _game_code: ClassVar[Stock]
     _defaults: ClassVar[Callable[[], "Rules"]]
 
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
@@ -49,39 +48,27 @@ class Rules(Model):
 
     def with_rule(self, function: Callable[..., Any], replaces: str | None = None) -> Self:
         """Returns these rules with a game's function replaced: the one named by `replaces`, or of the same name."""
-        return self._with_house(self._house.with_rule(self._stock, function, replaces))
+        return self._with_house(self._house.with_rule(self._game_code, function, replaces))
 
     def with_tactic(self, tactic: type[Tactic] | DataTactic) -> Self:
         """Returns these rules with one more tactic for sheets to name: a class, or one from `learn` or a file."""
-        return self._with_house(self._house.with_tactic(self._stock, tactic))
+        return self._with_house(self._house.with_tactic(self._game_code, tactic))
 
     @property
     def tactics(self) -> dict[str, type[Tactic]]:
         """The class of each tactic, by name. For a tactic that is data, it is the class that it builds on."""
-        scripts = {**{tactic_name(tactic): tactic for tactic in self._stock.tactics}, **self._house.tactics}
+        scripts = {**{tactic_name(tactic): tactic for tactic in self._game_code.tactics}, **self._house.tactics}
         return scripts | {name: scripts[each.script_for("")] for name, each in self._house.data_tactics.items()}
-
-    def _as_learned(self, scripts: Collection[str]) -> Self:
-        """All that a learned tactic rests on: of the added tactics, only the scripts that it revises."""
-        copy, tactics = self.model_copy(), {name: each for name, each in self._house.tactics.items() if name in scripts}
-        copy._house = dataclasses.replace(self._house, data_tactics={}, tactics=tactics)
-        return copy
 
     @property
     def house_rules(self) -> dict[str, str]:
         """The name and fingerprint of each replaced function and added tactic."""
-        return self._house.marks(self._stock)
+        return self._house.marks(self._game_code)
 
     @property
-    def _code(self) -> Code:
+    def _code(self) -> CodeState:
         snapshot = self._snapshot
-        return snapshot.code if snapshot and self._is_in_play else code_of(self._stock, self._house)
-
-    def _in_play(self, snapshot: Snapshot) -> Self:
-        """Does the work of `pinned`."""
-        copy: Self = snapshot.adopt(self).model_copy()
-        copy._snapshot, copy._is_in_play = snapshot, True
-        return copy
+        return snapshot.code if snapshot and self._is_in_play else code_of(self._game_code, self._house)
 
     def _with_house(self, house: HouseRules) -> Self:
         copy = self.replace()
@@ -125,20 +112,20 @@ class Rules(Model):
         theirs = baseline.house_rules
         house = [f"House rule: {name}." for name, mark in self.house_rules.items() if theirs.get(name) != mark]
         gone = [f"Without the house rule {name}." for name in theirs if name not in self.house_rules]
-        return in_words(self, baseline) + house + gone + edits(self._stock, baseline._stock)
+        return in_words(self, baseline) + house + gone + edits(self._game_code, baseline._game_code)
 
     def save(self, name: str | None = None, path: PathLike | None = None) -> Path:
         """Write the differences from the defaults as TOML, by default to variants/GAME/NAME.toml."""
         name = self.named(self._name if name is None else name)._name
         content = to_content(self, type(self)._defaults())
-        return write_variant(self._stock.game, name, content, self.house_rules, path)
+        return write_variant(self._game_code.game, name, content, self.house_rules, path)
 
     @classmethod
     def load(cls, name_or_path: PathLike, house_rules: "Rules | None" = None) -> Self:
         """Reads a saved variant. If it was saved with house rules, pass any rules that have them as `house_rules`."""
-        file = find_variant(cls._stock.game, name_or_path)
+        file = find_variant(cls._game_code.game, name_or_path)
         with about_file(file.name):
-            name, needed, values = read_variant(cls._stock.game, file, cls._defaults())
+            name, needed, values = read_variant(cls._game_code.game, file, cls._defaults())
             rules = with_house_rules(cls(**values).named(name), needed, house_rules, "house_rules=")
         rules._saved_with = rules._house
         return rules
@@ -167,7 +154,7 @@ class Rules(Model):
         return super().__hash__()
 
     def __repr__(self) -> str:
-        return f"<{self._stock.game} rules: {self.label}>"
+        return f"<{self._game_code.game} rules: {self.label}>"
 
     __str__ = __repr__
 
@@ -191,7 +178,7 @@ R = TypeVar("R", bound=Rules)
 
 def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequence[Rules] | None, argument: str) -> R:
     """Returns rules read from a file, with each house rule that it names taken from the first donor that has it."""
-    given = (donors if isinstance(donors, list | tuple) else donors and [donors]) or [rules]
+    given: Sequence[object] = donors if isinstance(donors, list | tuple) else [donors or rules]
     found, missing = HouseRules(), dict(needed)
     for donor in map(checked_rules, given):
         names = _recorded_among(donor, missing) if missing else []
@@ -208,7 +195,7 @@ def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:
     return [
         name
         for name, mark in recorded.items()
-        if marks.get(name) == mark or (name in added and had_mark(added[name], donor._stock, str(mark)))
+        if marks.get(name) == mark or (name in added and had_mark(added[name], donor._game_code, str(mark)))
     ]
 
 
@@ -234,12 +221,12 @@ def data_tactics(rules: Rules) -> Mapping[str, DataTactic]:
 
 def game_code_of(rules: Rules | type[Rules]) -> Stock:
     """Returns the game's own code, without any house rules."""
-    return rules._stock
+    return rules._game_code
 
 
 def attach_game(kind: type[Rules], code: Stock, defaults: Callable[[], Rules]) -> None:
     """Gives a game's class of rules the game's code, and a way to get its default values."""
-    kind._stock, kind._defaults = code, defaults
+    kind._game_code, kind._defaults = code, defaults
 
 
 def unseen_code(rules: Rules) -> list[str]:
@@ -249,9 +236,11 @@ def unseen_code(rules: Rules) -> list[str]:
 
 def adopted(rules: R, snapshot: Snapshot) -> R:
     """Returns the rules with their objects using a fight's copied classes, unless they already do."""
-    return rules if rules._snapshot is snapshot else snapshot.adopt(rules)  # type: ignore[no-any-return]
+    return rules if rules._snapshot is snapshot else snapshot.adopt(rules)
 
 
 def pinned(rules: R, snapshot: Snapshot) -> R:
     """Returns the same rules tied to a fight's copy of the code, so that later edits do not change their version."""
-    return rules._in_play(snapshot)
+    copy: R = snapshot.adopt(rules).model_copy()
+    copy._snapshot, copy._is_in_play = snapshot, True
+    return copy

@@ -71,3 +71,12 @@ def test_each_house_rule_comes_from_whichever_donor_has_it(axes):
     edited, only_the_rule = house_rules(axes, luck=2), axes.Rules().with_rule(cell(text_of("house.py.txt")).fortune)
     wanted = house_rules(axes)
     assert with_house_rules(axes.Rules(), wanted.house_rules, [edited, only_the_rule], "rules=") == wanted
+
+
+def test_a_report_keeps_released_and_new_logs_apart_without_claiming_a_change(axes):
+    Path("logs").mkdir()
+    shutil.copy("fight-2.csv", "logs")
+    wb.Fight(house_rules(axes), axes.Character(name="Ann"), axes.Character(name="Orc"), seed=1, log="logs").finish()
+    table = wb.analyse("logs").versions().table
+    assert len(table) == 2
+    assert table.differences[1].startswith("Every value and table is the same. Their code cannot be compared")

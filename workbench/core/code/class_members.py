@@ -15,7 +15,7 @@ COPY_OF = "_copy_of"
 BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
 ANNOTATING = ("__annotate__", "__annotate_func__")  # since Python 3.14, annotations are a function of the class
 USUAL_FIELD = {"init": True, "compare": True, "hash": True}
-ON_MODELS = ("model_config", "game", "_stock", "_defaults", "_game_name")  # put there by pydantic, or by the game
+ON_MODELS = ("model_config", "game", "_game_code", "_defaults", "_game_name")  # put there by pydantic, or by the game
 
 
 def original(cls: type) -> type:
@@ -65,7 +65,7 @@ def field_defaults(cls: type) -> dict[str, list[Any]]:
             for name, member in cls.__members__.items()
         }
     if issubclass(cls, BaseModel):  # the values of a set of rules are in its version already
-        fields = {} if hasattr(cls, "_stock") else cls.model_fields
+        fields = {} if hasattr(cls, "_game_code") else cls.model_fields
         found = {name: [each.default_factory or each.default][each.is_required() :] for name, each in fields.items()}
     elif dataclasses.is_dataclass(cls):
         found = {each.name: _settings_of(each) for each in _declared(cls)}

@@ -130,13 +130,13 @@ class HouseRules:
     tactics: Mapping[str, type[Tactic]] = field(default_factory=dict)
     data_tactics: Mapping[str, DataTactic] = field(default_factory=dict)
 
-    def with_rule(self, stock: Stock, function: object, replaces: str | None) -> Self:
+    def with_rule(self, game_code: Stock, function: object, replaces: str | None) -> Self:
         if not isinstance(function, FunctionType):
             raise BadInput(f"A house rule is a function made with def, not {quoted(function)}.")
         name = replaces or function.__name__
-        if name not in stock.functions:
-            raise unknown("rule function", name, sorted(stock.functions))
-        parameters = list(inspect.signature(stock.functions[name]).parameters)
+        if name not in game_code.functions:
+            raise unknown("rule function", name, sorted(game_code.functions))
+        parameters = list(inspect.signature(game_code.functions[name]).parameters)
         try:
             inspect.signature(function).bind(*parameters)
         except TypeError:
@@ -144,34 +144,34 @@ class HouseRules:
         remember(function)
         return replace(self, functions={**self.functions, name: function})
 
-    def with_tactic(self, stock: Stock, tactic: object) -> Self:
+    def with_tactic(self, game_code: Stock, tactic: object) -> Self:
         if isinstance(tactic, DataTactic):
-            return self._with_data_tactic(stock, tactic)
-        usual = stock.tactics[0]
+            return self._with_data_tactic(game_code, tactic)
+        usual = game_code.tactics[0]
         if not (isinstance(tactic, type) and issubclass(tactic, usual)):
-            raise BadInput(f"A tactic is a subclass of {stock.game}.{usual.__name__}, not {quoted(tactic)}.")
+            raise BadInput(f"A tactic is a subclass of {game_code.game}.{usual.__name__}, not {quoted(tactic)}.")
         if taken := self.data_tactics.get(tactic_name(tactic)):
             raise BadInput(f"These rules have a {taken.origin} tactic called {taken.name!r}, so rename the class.")
         remember(tactic)
         return replace(self, tactics={**self.tactics, tactic_name(tactic): tactic})
 
-    def _with_data_tactic(self, stock: Stock, tactic: DataTactic) -> Self:
-        scripts = [*map(tactic_name, stock.tactics), *self.tactics]
-        if tactic.game != stock.game:
+    def _with_data_tactic(self, game_code: Stock, tactic: DataTactic) -> Self:
+        scripts = [*map(tactic_name, game_code.tactics), *self.tactics]
+        if tactic.game != game_code.game:
             made = f"{tactic.origin} for {quoted(tactic.game)}"
-            raise BadInput(f"The tactic {tactic.name!r} was {made}, not {stock.game!r}.")
+            raise BadInput(f"The tactic {tactic.name!r} was {made}, not {game_code.game!r}.")
         if folded(tactic.name) in map(folded, {*scripts, *self.data_tactics.keys() - {tactic.name}}):
             raise BadInput(f"These rules have a tactic called {tactic.name!r}, so give this one another name.")
         for script in set(tactic.scripts.values()) - set(scripts):
             raise BadInput(f"The tactic {tactic.name!r} builds on the tactic {quoted(script)}, which these rules lack.")
         return replace(self, data_tactics={**self.data_tactics, tactic.name: tactic})
 
-    def marks(self, stock: Stock) -> dict[str, str]:
+    def marks(self, game_code: Stock) -> dict[str, str]:
         """Returns the name and fingerprint of each replaced function and added tactic."""
         added = self.added
         return {
             name: whole_mark(
-                version_walk({"": added[name]}, None, partial(stock.has, asker=added[name]), stock.redefined)
+                version_walk({"": added[name]}, None, partial(game_code.has, asker=added[name]), game_code.redefined)
             )
             for name in sorted(added)
         } | self.data_marks
@@ -185,8 +185,8 @@ class HouseRules:
         """The functions and classes, under the names that files give them."""
         return {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
 
-    def replacements(self, stock: Stock) -> dict[FunctionType, FunctionType]:
-        return {stock.functions[name]: function for name, function in self.functions.items()}
+    def replacements(self, game_code: Stock) -> dict[FunctionType, FunctionType]:
+        return {game_code.functions[name]: function for name, function in self.functions.items()}
 
     def joined(self, other: "HouseRules", names: Collection[str]) -> Self:
         """Returns these house rules plus those of `other` that have the given names, as `marks` spells them."""
@@ -194,7 +194,3 @@ class HouseRules:
         tactics = {name: each for name, each in other.tactics.items() if f"tactic {name}" in names}
         data = {name: each for name, each in other.data_tactics.items() if each.name_in_files in names}
         return type(self)({**self.functions, **functions}, {**self.tactics, **tactics}, {**self.data_tactics, **data})
-
-    # Until their last callers have moved.
-    learned = property(lambda self: self.data_tactics)
-    learned_marks = data_marks

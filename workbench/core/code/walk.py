@@ -245,7 +245,7 @@ class CodeWalk:
                 self._members += [(name, key, each, True) for key, each in state.items()]
                 state = {}
             items = [*(items or ()), *(each for pair in state.items() for each in pair)]
-            items += [value._house.functions, value._house.tactics] if hasattr(kind, "_stock") else []
+            items += [value._house.functions, value._house.tactics] if hasattr(kind, "_game_code") else []
         if items is not None:
             return f"{label}[{','.join(self._text(each, name) for each in items)}]"
         return self._foreign(value, name, label)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from workbench.core.code import source
 from workbench.core.code.no_return import blame_for_none
-from workbench.core.errors import BadInput, RuleError
+from workbench.core.errors import BadInput, RuleError, described
 
 PATIENCE = 5.0  # seconds for one round
 TICK = 0.1
@@ -66,7 +66,7 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
     except (Exception, SystemExit) as error:
         if culprit := blame_for_none(error):
             raise RuleError(culprit) from error
-        raise RuleError(f"{_blame(error)} went wrong. {type(error).__name__}: {error}") from error
+        raise RuleError(f"{_blame(error)} went wrong. {described(error)}") from error
 
 
 def tick_without_threads() -> None:

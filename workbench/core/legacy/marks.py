@@ -4,18 +4,18 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.core.code.house_rules import Stock
-from workbench.core.code.isolation.snapshot import Code
+from workbench.core.code.isolation.snapshot import CodeState
 from workbench.core.legacy import marks_1, marks_2
 
 
-def had_mark(rule: Any, stock: Stock, recorded: str) -> bool:
+def had_mark(rule: Any, game_code: Stock, recorded: str) -> bool:
     """Says whether an earlier release would have given this house rule the recorded mark."""
     if recorded.startswith(marks_1.LETTER):
-        return recorded in marks_1.house_rule_marks(rule, stock.roots)
-    return recorded.startswith(marks_2.LETTER) and recorded == marks_2.house_rule_mark(rule, stock)
+        return recorded in marks_1.house_rule_marks(rule, game_code.roots)
+    return recorded.startswith(marks_2.LETTER) and recorded == marks_2.house_rule_mark(rule, game_code)
 
 
 @lru_cache(maxsize=16)
-def released_code_mark(code: Code) -> tuple[str, bool]:
+def released_code_mark(code: CodeState) -> tuple[str, bool]:
     """Returns the mark that the second release gave this code, and whether it found some that it could not see."""
-    return marks_2.code_mark(code.stock, code.house, code.rest)
+    return marks_2.code_mark(code.game_code, code.house, code.rest)

@@ -16,9 +16,9 @@ QUOTES = ("'", '"', '"""', "'''")
 
 def house_rule_marks(value: object, game_roots: Sequence[Any]) -> set[str]:
     """Returns one mark for each way in which the Python that saved the file may have written an f-string."""
-    stock = frozenset(each for each in _reachable(*game_roots) if each.__qualname__.isidentifier())
+    game_code = frozenset(each for each in _reachable(*game_roots) if each.__qualname__.isidentifier())
     spellings: list[Callable[[ast.AST], str]] = [ast.unparse, _Requoted(True).unparse, _Requoted(False).unparse]
-    return {fingerprint(_describe(value, stock, unparse), LETTER) for unparse in spellings}
+    return {fingerprint(_describe(value, game_code, unparse), LETTER) for unparse in spellings}
 
 
 def _uses(function: FunctionType) -> Iterator[tuple[str, Any]]:

@@ -35,18 +35,18 @@ WORDING = ("__str__", "__repr__", "__format__")
 ANY_ATTRIBUTE = {"getattr", "vars", "attrgetter", "methodcaller", "__dict__", "asdict", "astuple"}
 
 
-def code_mark(stock: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> tuple[str, bool]:
+def code_mark(game_code: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> tuple[str, bool]:
     """Returns the mark of a game's code under house rules, and whether any of that code could not be seen."""
-    hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
-    tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
-    roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
-    walk = _Walk(roots | {**stock.settings, **({"the rest": rest} if rest else {})}, house.replacements(stock))
+    hooks = {name: hook for name, hook in game_code.hooks.items() if name not in ONLY_SHOWN}
+    tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
+    roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
+    walk = _Walk(roots | {**game_code.settings, **({"the rest": rest} if rest else {})}, house.replacements(game_code))
     return walk.mark, walk.has_unseen
 
 
-def house_rule_mark(rule: Any, stock: Stock) -> str:
+def house_rule_mark(rule: Any, game_code: Stock) -> str:
     """Returns the mark of one replaced function or added tactic."""
-    return _Walk({"": rule}, is_closed=lambda value: stock.has(value, asker=rule)).mark
+    return _Walk({"": rule}, is_closed=lambda value: game_code.has(value, asker=rule)).mark
 
 
 class _Walk:
@@ -194,7 +194,7 @@ class _Walk:
                 self._unnamed += [(name, key, each, True) for key, each in state.items()]
                 state = {}
             items = [*(items or ()), *(each for pair in state.items() for each in pair)]
-            items += [value._house.functions, value._house.tactics] if hasattr(kind, "_stock") else []
+            items += [value._house.functions, value._house.tactics] if hasattr(kind, "_game_code") else []
         if items is not None:
             return f"{label}[{','.join(self._text(each, name) for each in items)}]"
         return self._foreign(value, name, label)

@@ -21,7 +21,7 @@ class Crew:
     def __init__(self, fights: PlainFights, proof: dict[int, str], threads: int | None) -> None:
         self.obstacle = ""
         self._fights, self._proof, self._threads = fights, proof, threads
-        self._parcel: Parcel | None = None
+        self._job: Parcel | None = None
         self._pool: Pool | None = None
         self._is_alone = self._has_failed = False
 
@@ -33,9 +33,9 @@ class Crew:
             self._pool = self._pool or pool_for(self._threads)
             self._is_alone = self._pool is None
             if self._pool:
-                self._parcel = self._parcel or packed(self._fights, self._proof)
+                self._job = self._job or packed(self._fights, self._proof)
                 if self._pool.is_ready:
-                    yield from self._played(self._pool, self._parcel, first, end, max(1, int(SHARE / seconds_each)))
+                    yield from self._played(self._pool, self._job, first, end, max(1, int(SHARE / seconds_each)))
         except OneCore as why:
             self.obstacle = str(why)
         except Exception as error:
@@ -48,12 +48,12 @@ class Crew:
             self._pool = None
             raise
 
-    def _played(self, pool: Pool, parcel: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
+    def _played(self, pool: Pool, job: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
         size = min(size, -((first - end) // pool.workers))
         running: deque[Future[Any]] = deque()  # few and short, so any that are abandoned may as well finish
         while first < end or running:
             while first < end and len(running) < pool.at_once:
-                running.append(pool.play(parcel, first, count := min(size, end - first)))
+                running.append(pool.play(job, first, count := min(size, end - first)))
                 first += count
             while not wait([running[0]], 0.1).done:  # on Windows, a wait with no timeout cannot be interrupted
                 pass

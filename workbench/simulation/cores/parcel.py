@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.code.house_rules import HouseRules
-from workbench.core.code.isolation.snapshot import Code, code_of
+from workbench.core.code.isolation.snapshot import CodeState, code_of
 from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.game import Game
 from workbench.core.lineup import Lineup
@@ -53,10 +53,10 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
     return Parcel(sent, file.getvalue(), rules.version, fights.seed, tuple(proof.items()), sys.version_info[:2])
 
 
-def play(parcel: Parcel, first: int, count: int) -> Batch | str:
+def play(job: Parcel, first: int, count: int) -> Batch | str:
     """Runs in a worker, and returns the fights that were asked for, or else the reason that it cannot."""
     try:
-        fights = _opened(parcel, threading.get_ident())
+        fights = _opened(job, threading.get_ident())
         batch = fights.batch(first, map(fights.play, range(first, first + count)))
         fights.lineup.book.snapshot.check()
     except Exception as error:
@@ -74,7 +74,7 @@ def in_brief(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=8)
-def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list[Any]]:
+def _packed_code(code: CodeState, game: Game, house: HouseRules) -> tuple[bytes, list[Any]]:
     if code_of(game_code_of(game.rules), house).mark != code.mark:
         raise OneCore("something that they read has been changed since the job began")
     for unseen in code.unseen:
@@ -89,7 +89,7 @@ def _packed_code(code: Code, game: Game, house: HouseRules) -> tuple[bytes, list
     return zlib.compress(file.getvalue(), 1), known
 
 
-def _side_output(function: FunctionType, code: Code) -> str:
+def _side_output(function: FunctionType, code: CodeState) -> str:
     """Returns the name of something that the function prints or writes to for the designer, or an empty string."""
     names = [name for name in source.names_in(function.__code__)[0] if name in SHOWING]
     names += sorted(source.names_set(function.__code__))
@@ -111,20 +111,20 @@ def _opened_code(code: bytes, thread: int) -> list[Any]:
 
 
 @lru_cache(maxsize=32)
-def _opened(parcel: Parcel, thread: int) -> PlainFights:
+def _opened(job: Parcel, thread: int) -> PlainFights:
     """Unpacks and checks a job in a worker. `thread` gives each of a cluster's threads its own copy."""
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, at: int) -> Any:
             return known[at]
 
-    if parcel.python != sys.version_info[:2]:
+    if job.python != sys.version_info[:2]:
         raise OneCore("the cluster has another version of Python")
-    known = _opened_code(parcel.code, thread)
-    rules, sides, measures = Unpickler(io.BytesIO(parcel.sides)).load()
-    fights = PlainFights(Lineup(rules, sides, measures=measures), parcel.seed)
-    if fights.lineup.rules.version != parcel.version:
+    known = _opened_code(job.code, thread)
+    rules, sides, measures = Unpickler(io.BytesIO(job.sides)).load()
+    fights = PlainFights(Lineup(rules, sides, measures=measures), job.seed)
+    if fights.lineup.rules.version != job.version:
         raise OneCore("they were not the same rules once sent to another process")
-    if any(trace(fights.play(number)) != end for number, end in parcel.proof):
+    if any(trace(fights.play(number)) != end for number, end in job.proof):
         raise OneCore("the same dice gave another fight in another process")
     return fights

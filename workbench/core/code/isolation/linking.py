@@ -36,12 +36,12 @@ NOT_IN_PLAY = Usage((), frozenset())
 class Linker:
     """Copies each value once, and points every copy's references at the other copies."""
 
-    def __init__(self, stock: Stock, house: HouseRules, walk: PlayWalk) -> None:
+    def __init__(self, game_code: Stock, house: HouseRules, walk: PlayWalk) -> None:
         self.guard = ChangeDetector()  # watches the copies, which no rule may change
         self.sources = ChangeDetector()  # watches the originals
         self.caches = {id(each) for function in walk.functions for each in _caches(function, walk)}
         self.copied: set[FunctionType] = set()
-        self._stock, self._walk, self._house = stock, walk, house.replacements(stock)
+        self._game_code, self._walk, self._house = game_code, walk, house.replacements(game_code)
         self._copies: dict[tuple[int, Inside], Any] = {}
         self._alive: list[Any] = []  # keeps the originals, so that their ids are not reused
         self._taken: set[tuple[int, str]] = set()
@@ -61,7 +61,7 @@ class Linker:
         if isinstance(value, FunctionType) and source.is_designers(value):
             if value in self._house and value is not inside:
                 value, inside = self._house[value], value
-            elif value in self._stock.everything:
+            elif value in self._game_code.everything:
                 inside = None
             return self._copies.get((id(value), inside)) or self._function(value, inside)
         if inside and not self._reaches(value, inside):
@@ -87,7 +87,7 @@ class Linker:
 
     def _reaches(self, value: Any, function: FunctionType) -> bool:
         kind = value if isinstance(value, type) else type(value)
-        return kind not in self._stock.everything and function in CodeWalk({"": value}).functions
+        return kind not in self._game_code.everything and function in CodeWalk({"": value}).functions
 
     def _keep(self, value: Any, inside: Inside, made: Any) -> Any:
         self._alive.append(value)

@@ -25,22 +25,21 @@ Function: TypeAlias = Callable[..., Any]
 Extras: TypeAlias = tuple[Function, ...]
 
 
-class Code:
+class CodeState:
     """One state of the code. It has a `mark` for the whole, `marks` by name, and what they cannot cover in `unseen`."""
 
-    def __init__(self, stock: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> None:
-        hooks = {name: hook for name, hook in stock.hooks.items() if name not in ONLY_SHOWN}
-        tactics = {tactic.__name__: tactic for tactic in (*stock.tactics, *house.tactics.values())}
-        roots = {**hooks, **{kind.__name__: kind for kind in stock.classes}, **tactics, "spends": stock.spends}
-        roots |= {**stock.settings, **({"the rest": rest} if rest else {})}
+    def __init__(self, game_code: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> None:
+        hooks = {name: hook for name, hook in game_code.hooks.items() if name not in ONLY_SHOWN}
+        tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
+        roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
+        roots |= {**game_code.settings, **({"the rest": rest} if rest else {})}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
-        self.walk = version_walk(roots, house.replacements(stock), redefined=stock.redefined)
-        self.survey = self.walk.play  # until its last caller has moved
+        self.walk = version_walk(roots, house.replacements(game_code), redefined=game_code.redefined)
         self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)
         self.whole = self.mark  # unlike `mark`, this covers the extras too
         if extras:
-            self.mark, self.marks = (without := code_of(stock, house, rest)).mark, without.marks
-        self.stock, self.house, self.rest, self.extras = stock, house, rest, extras
+            self.mark, self.marks = (without := code_of(game_code, house, rest)).mark, without.marks
+        self.game_code, self.house, self.rest, self.extras = game_code, house, rest, extras
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # the checks for repeatability that this code has passed
         self.uses_id = any(("id",) in each.reads for each in self.walk.play.functions.values())
@@ -48,27 +47,27 @@ class Code:
     def snapshot(self) -> "Snapshot":
         """Returns copies of this code to play with. They are shared between fights for as long as that is safe."""
         if self._shared is None or not self._shared.can_be_shared:
-            self._shared = Snapshot(self, self.stock, self.house)
+            self._shared = Snapshot(self, self.game_code, self.house)
         return self._shared
 
 
 class Snapshot:
     """Holds private copies of a game's hooks and tactics, which no later edit can reach."""
 
-    def __init__(self, code: Code, stock: Stock, house: HouseRules) -> None:
-        self.code, self.house_marks = code, HouseRules(house.functions, house.tactics).marks(stock)
-        self._linker = linker = Linker(stock, house, code.walk.play)
-        self.hooks = {name: linker.link(hook) for name, hook in stock.hooks.items()}
+    def __init__(self, code: CodeState, game_code: Stock, house: HouseRules) -> None:
+        self.code, self.house_marks = code, HouseRules(house.functions, house.tactics).marks(game_code)
+        self._linker = linker = Linker(game_code, house, code.walk.play)
+        self.hooks = {name: linker.link(hook) for name, hook in game_code.hooks.items()}
         if code.rest:
             self.hooks["play_round"] = linker.link(code.rest)
         self.extras = {each: linker.link(each) for each in code.extras}
-        self.tactics = {tactic: linker.link(tactic) for tactic in (*stock.tactics, *house.tactics.values())}
+        self.tactics = {tactic: linker.link(tactic) for tactic in (*game_code.tactics, *house.tactics.values())}
         classes = [each for each in code.walk.play.reached.values() if isinstance(each, type)]
         self._copied_classes = {
             each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)
         }
-        self._rules, *self._never_in_rules = stock.classes[:3]  # so that `adopt` can skip the large rules
-        self._uncopied = _uncopied(code.walk.play, linker, house.replacements(stock))
+        self._rules, *self._never_in_rules = game_code.classes[:3]  # so that `adopt` can skip the large rules
+        self._uncopied = _uncopied(code.walk.play, linker, house.replacements(game_code))
         self.guard, self.clean = linker.guard, Checkpoint(*linker.guard.held)
         for tactic in self.tactics.values():
             tactic._is_unchanged = self.check
@@ -143,21 +142,21 @@ def _place(function: FunctionType) -> str:
     return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
 
 
-def code_of(stock: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> Code:
+def code_of(game_code: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> CodeState:
     """Returns the present state of the code. It is walked again only if something that it reads has changed."""
     key = (*house.functions.items(), *house.tactics.items(), rest, extras)
-    code: Code | None = stock.known.pop(key, None)
+    code: CodeState | None = game_code.known.pop(key, None)
     if code is None or code.walk.detector.changed():
-        code = Code(stock, house, rest, extras)
-    stock.known[key] = code
-    for oldest in list(stock.known)[:-MOST_KEPT]:
-        stock.known.pop(oldest, None)
+        code = CodeState(game_code, house, rest, extras)
+    game_code.known[key] = code
+    for oldest in list(game_code.known)[:-MOST_KEPT]:
+        game_code.known.pop(oldest, None)
     return code
 
 
-def edits(stock: Stock, earlier: Stock) -> list[str]:
+def edits(game_code: Stock, earlier: Stock) -> list[str]:
     """Says in words how a game's own code differs from an earlier load of it."""
-    now, then = (code_of(each, HouseRules()) for each in (stock, earlier))
+    now, then = (code_of(each, HouseRules()) for each in (game_code, earlier))
     names = [name for name in {**now.marks, **then.marks} if now.marks.get(name) != then.marks.get(name)]
     where = f" in {', '.join(names)}" if names else ""
     return [f"The game's code differs{where}."] if now.mark != then.mark else []

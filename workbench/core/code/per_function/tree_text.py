@@ -70,7 +70,7 @@ class TreeText:
 
     def _f_string(self, parts: Iterable[ast.expr]) -> str:
         """Joins neighbouring literals and drops empty ones, because Python 3.12 cuts them up differently."""
-        texts = []
+        texts: list[str] = []
         kept: list[Any] = [each for each in parts if each not in self._story_words]
         for is_literal, run in groupby(kept, lambda each: isinstance(each, ast.Constant)):
             if not is_literal:

@@ -9,7 +9,7 @@ import pytest
 import workbench as wb
 from tests.simulation.game_writer import write_game
 
-QUICK_SEEDS = (0, 1, 2)
+QUICK_SEEDS = (5, 13, 27)  # which between them have the most awkward pieces
 SEEDS = [seed if seed in QUICK_SEEDS else pytest.param(seed, marks=pytest.mark.slow) for seed in range(30)]
 STEPPED, SIMULATED = 8, 200  # fights
 TRACKED = ["hp", "bonus", "falls", "marks"]

@@ -23,10 +23,11 @@ def carried_value_used(lineup: Lineup, fighters: list[Fighter]) -> str:
     """Says which carried value `scene` reads or sets, or gives "". The fighters are of no use afterwards."""
     used: list[str] = []
     for fighter in fighters[: len(lineup.sides[0])]:
+        cls: Any = type(fighter)
         carried = ("left", *condition(fighter, "lasting"))
         vars(fighter)["_traps_sprung"] = used
         # The rulebook's copy of a class may have a `__class__` of its own, so plain assignment will not do.
-        vars(object)["__class__"].__set__(fighter, _with_traps(type(fighter), carried))
+        vars(object)["__class__"].__set__(fighter, _with_traps(cls, carried))
     with suppress(_Sprung):
         lineup.scene_for(fighters)
     return next(("all the values" if name in ALL_VALUES else f"the value {name}" for name in used), "")

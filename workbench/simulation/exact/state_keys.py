@@ -43,9 +43,9 @@ class _Freezer:
         self._numbers = {id(table): 0}
 
     def freeze(self, value: Any) -> Hashable:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is int or kind is str or value is None:
-            return value  # type: ignore[no-any-return]
+            return value
         if kind is bool or kind is float:
             return kind, repr(value)
         if id(value) in self._numbers:

@@ -1,4 +1,4 @@
-"""Turning what a round tells the table into a sentence."""
+"""Turns the events that a game reports into sentences."""
 
 import re
 from abc import ABC, abstractmethod
@@ -13,7 +13,7 @@ Total: TypeAlias = tuple[int, int] | int | None  # a bonus and a roll, or a plai
 
 
 def named(value: Any) -> Any:
-    """Fighters and gear go by their names; numbers and words stay as they are."""
+    """Return the name of a fighter or a piece of gear. Numbers and text are returned unchanged."""
     if value is None or isinstance(value, int | float | str):
         return value
     return value.item() if hasattr(value, "item") else getattr(value, "name", None) or str(value)
@@ -32,7 +32,7 @@ def _parts(story: str) -> list[tuple[str, list[str]]]:
 
 
 class Narrator(ABC):
-    """For a table that listens: the usual sentences for an attack and for damage, with their sums spelled out."""
+    """Gives a table the standard sentences for an attack and for damage, with their arithmetic spelled out."""
 
     @abstractmethod
     def tell(self, event: str, who: Any, story: str, /, **numbers: Any) -> None: ...

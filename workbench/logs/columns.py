@@ -1,4 +1,4 @@
-"""The log's format. docs/log-format.md describes each column and kind of row."""
+"""Defines the log's columns and cells. docs/log-format.md describes each column and kind of row."""
 
 import json
 import re
@@ -34,7 +34,7 @@ TRUTH = {
 
 @lru_cache(maxsize=1024)
 def column_for(name: str) -> str:
-    """The column of one of a game's own numbers, kept clear of the log's."""
+    """Return the column for one of a game's own values, prefixed if the log already uses that name."""
     column = folded(name)
     return f"game_{column}" if column in COLUMNS or column in (END, "file", "row") else column
 
@@ -49,7 +49,7 @@ def to_cells(record: Mapping[str, Any]) -> dict[str, str]:
 
 
 def in_parts(record: Record) -> Iterator[Record]:
-    """A row, after any `part` rows that its data needs. They come first, so that a row is never without them."""
+    """Yield a row, preceded by `part` rows if its data is too long. A cut-off write then never leaves it partial."""
     text = as_json(record["data"]) if record.get("data") else ""
     if len(text) > LONGEST_DATA:
         starts = range(0, len(text), LONGEST_DATA)
@@ -59,7 +59,7 @@ def in_parts(record: Record) -> Iterator[Record]:
 
 
 def as_logged(column: str, value: Any) -> Any:
-    """A value that was never written, as `read_cell` would give it back."""
+    """Return an in-memory value as `read_cell` would return it after it had been written."""
     if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
         value = int(value)
     if value is None or value == "" or value == {} or value != value:
@@ -71,7 +71,7 @@ def as_logged(column: str, value: Any) -> Any:
 
 @lru_cache(maxsize=65_536)
 def number(cell: str) -> int | float | None:
-    """A number however a spreadsheet spells it. None for text, and for 1,234, which could be either of two."""
+    """Parse a number in any spreadsheet's spelling. Return None for text, and for the ambiguous 1,234."""
     text = re.sub(r"[\s']", "", cell).replace("−", "-").lower()
     if text in TRUTH:
         return TRUTH[text]
@@ -88,7 +88,7 @@ def number(cell: str) -> int | float | None:
 
 
 def read_cell(column: str, cell: str) -> Any:
-    """What was written in a cell: None if nothing. Raises ValueError for a number that has been damaged."""
+    """Return a cell's value, or None if it is empty. Raise ValueError for a damaged number."""
     cell = cell.strip()
     if not cell:
         return None

@@ -1,4 +1,4 @@
-"""Recordings as DataFrames. Nothing here needs the game: a log is read as it was recorded."""
+"""Builds DataFrames from recordings. It needs no game, because a log is read as it was recorded."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -26,7 +26,7 @@ SHARED = {"fun": "debrief", "clarity": "debrief", "pace": "debrief", "modifier":
 
 
 def rows_frame(recordings: Sequence[Recording], kinds: Collection[str], problems: list[Problem]) -> pd.DataFrame:
-    """Every row of these kinds that counts, with each column typed."""
+    """Return the rows of these kinds that were not undone, with each column typed."""
     lines = [[line for line in each.live if line.kind in kinds] for each in recordings]
     starts = np.cumsum([0, *map(len, lines)])
     by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -56,12 +56,12 @@ def rows_frame(recordings: Sequence[Recording], kinds: Collection[str], problems
 
 
 def free_name(name: str, taken: Collection[Any]) -> str:
-    """A column for a game's number whose own name is one of ours."""
+    """Return a column name for a game's value, prefixed until it is not one of those taken."""
     return free_name(f"game_{name}", taken) if name in taken else name
 
 
 def _set_apart(columns: dict[str, Any], kinds: Any) -> None:
-    """Where a game tells a number that shares a column of the file with one of ours, give it its own."""
+    """Move a game's values to a column of their own where they share one with the workbench's."""
     for name, kind in SHARED.items():
         if name in columns:
             is_ours, is_filled = kinds == kind, columns[name] != ""
@@ -71,7 +71,10 @@ def _set_apart(columns: dict[str, Any], kinds: Any) -> None:
 
 
 def _typed(name: str, cells: Any, subjects: Any, read: Callable[[str, Any], Any]) -> tuple[Any, list[tuple[int, str]]]:
-    """`subjects` numbers each row's game and topic: a name may be a number in one, and text in another."""
+    """Convert one column, and list its damaged cells.
+
+    `subjects` numbers each row's game and topic, because a column may hold numbers for one and text for another.
+    """
     codes, spellings = pd.factorize(cells, use_na_sentinel=False)
     values: list[Any] = []
     causes = {}
@@ -105,7 +108,7 @@ def _typed(name: str, cells: Any, subjects: Any, read: Callable[[str, Any], Any]
 def fight_frames(
     recordings: Sequence[Recording], problems: list[Problem]
 ) -> tuple[list[Recording], pd.DataFrame, pd.DataFrame]:
-    """The recordings that could be read, a row for each of them, and one for each fighter in each."""
+    """Return the readable recordings, a table of their fights, and a table of their fighters."""
     kept, fights, fighters = [], [], []
     for recording in recordings:
         by_kind: dict[str, list[Line]] = defaultdict(list)

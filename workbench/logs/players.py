@@ -1,4 +1,4 @@
-"""Players' names: one player however they are spelled, and hiding them."""
+"""Merges different spellings of a player's name, and anonymises names."""
 
 import re
 import unicodedata
@@ -19,14 +19,14 @@ def _key(name: str) -> str:
 
 
 def first_spellings(players: "pd.Series[str]") -> "pd.Series[str]":
-    """Each name as it was first written, so that "Sam" and "sam" are one player."""
+    """Replace each name with its first spelling, so that "Sam" and "sam" are one player."""
     firsts: dict[str, str] = {}
     spellings = {name: firsts.setdefault(_key(name), name) for name in players.dropna().unique()}
     return players.map(spellings).astype(players.dtype)
 
 
 def hider(players: Iterable[str]) -> Callable[[str], str]:
-    """What turns each name in a text, and each word of a name, into Player 1, Player 2 and so on."""
+    """Return a function that replaces each name in a text, and each word of one, with Player 1, Player 2 and so on."""
     names = {name: f"Player {at}" for at, name in enumerate(players, 1) if name.strip()}
     aliases: dict[str, str] = {}
     spellings = set(names)

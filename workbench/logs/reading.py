@@ -1,4 +1,4 @@
-"""`read_logs`, and the tables that it gives."""
+"""Defines `read_logs` and the `Logs` object that it returns."""
 
 import copy
 import gc
@@ -50,7 +50,7 @@ class Logs:
         )
 
     def only(self, **wanted: Any) -> "Logs":
-        """The fights with these values in `fights`, such as `only(play="table", group=["North", "South"])`."""
+        """Return the fights with these values in `fights`, as in `only(play="table", group=["North", "South"])`."""
         keep = pd.Series(True, self.fights.index)
         for name, value in wanted.items():
             values = value if isinstance(value, list | tuple | set) else [value]

@@ -1,4 +1,4 @@
-"""One fight as a file has it: its rows in order, and which of them still count."""
+"""Holds one fight's rows as read from a file, and works out which of them were not undone."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -30,7 +30,7 @@ class Recording:
 
     @classmethod
     def of(cls, file: str, fight: str, records: Sequence[Record]) -> Self:
-        """A fight that is still in memory, whose cells are values and not text."""
+        """Make a recording of a fight that is still in memory. Its cells are values, not text."""
         header = list(dict.fromkeys([*COLUMNS, *(name for record in records for name in record)]))
         rows = [[fight if name == "fight" else record.get(name, "") for name in header] for record in records]
         lines = [
@@ -44,14 +44,14 @@ class Recording:
         return {name: at for at, name in enumerate(self.header) if name and name != END}
 
     def get(self, line: Line, column: str) -> Any:
-        """A cell's value, or None if it is empty, absent or damaged."""
+        """Return a cell's value, or None if it is empty, absent or damaged."""
         try:
             return self.read(column, line.cells[self.places[column]])
         except (KeyError, ValueError):
             return None
 
     def data(self, line: Line) -> dict[str, Any]:
-        """A row's data, joined up if it is in parts. Raises ValueError if it is damaged."""
+        """Return a row's data, joined up if it is in parts. Raise ValueError if it is damaged."""
         data = read_data(self.get(line, "data") or {})
         if data.keys() != {"parts"} or not isinstance(data["parts"], int):
             return data
@@ -75,7 +75,7 @@ class Recording:
 
     @cached_property
     def live(self) -> list[Line]:
-        """Every row but those undone, and those of an ending that the game master's word took back."""
+        """The rows that count: all but undone steps, replaced debriefs, and endings after which play went on."""
         kept: list[Line] = []
         undone_from = last_step = 1 << 60
         false_end = None
@@ -111,7 +111,7 @@ class Recording:
             return ""
 
     def records(self, lines: Iterable[Line], is_joined: bool = True) -> list[Record]:
-        """Rows as values. Strict, because a fight is about to be rebuilt from them."""
+        """Return rows as dicts. A damaged cell raises BadInput, because a fight will be rebuilt from them."""
         return [self._record(line, is_joined) for line in lines]
 
     def _record(self, line: Line, is_joined: bool) -> Record:

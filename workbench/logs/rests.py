@@ -1,4 +1,4 @@
-"""A rest has a log of its own and is no fight. What players said in one counts as said in the scene beside it."""
+"""Leaves rests out of a list of fights, and moves their notes and debriefs to the nearest scene."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ FEEDBACK = ("note", "debrief")
 
 
 def part_of(recording: Recording) -> int | None:
-    """Which part of its adventure, counted from 1."""
+    """Return which part of its adventure a recording is, counted from 1."""
     number = str(recording.setup.get("part")).partition(" ")[0]
     return int(number) if number.isdecimal() and len(number) < 9 else None
 
@@ -42,7 +42,7 @@ def without_rests(recordings: Sequence[Recording]) -> tuple[list[Recording], lis
 
 
 def _with_feedback(scene: Recording, rest: Recording, said: list[Line]) -> Recording:
-    """As if said when the scene ended."""
+    """Return the scene with a rest's feedback added at its last step."""
     header = [*scene.header, *(name for name in rest.places if name not in scene.places)]
     lines = [line._replace(cells=[*line.cells, *[""] * (len(header) - len(line.cells))]) for line in scene.lines]
     last = next((line for line in reversed(scene.live) if line.kind in STORY), scene.lines[-1])

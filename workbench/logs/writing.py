@@ -1,4 +1,4 @@
-"""One fight's file: on disk before the screen shows a step, and never overwritten by or over anyone else."""
+"""Writes one fight's CSV file. Each step is on disk before it is shown, and no other writer's file is replaced."""
 
 import hashlib
 import os
@@ -27,7 +27,7 @@ def new_id(letter: str) -> str:
 
 
 class LogFile:
-    """`place` is a folder, a .csv file, or None to keep the rows in memory only."""
+    """Keeps a log's rows and saves them. `place` is a folder, a .csv file, or None to keep them in memory only."""
 
     def __init__(self, game: str, place: Path | None) -> None:
         self.game = game
@@ -45,7 +45,7 @@ class LogFile:
 
     @classmethod
     def reopen(cls, recording: Recording, path: Path) -> Self:
-        """Carry on with a log. Its clock leaves out the break."""
+        """Continue an existing log. Its clock does not count the time since the last row."""
         log = cls(recording.game, path)
         log.fight = recording.fight
         log._columns |= dict.fromkeys(recording.places)
@@ -65,7 +65,7 @@ class LogFile:
         return place if place.suffix.lower() == ".csv" else place / f"{file_stem(self.game)}-{self.fight[1:]}.csv"
 
     def stamped(self, records: Iterable[Record]) -> list[Record]:
-        """Records numbered and timed as the next rows, ready to `put`."""
+        """Return the records numbered and timed as the next rows, ready to `put`."""
         if self._began is None:
             self._began = time.monotonic()
         seconds = round(time.monotonic() - self._began, 1)
@@ -75,7 +75,7 @@ class LogFile:
         return [{**row, **stamp, "seq": seq} for seq, row in enumerate(rows, len(self.records) + 1)]
 
     def put(self, rows: list[Record]) -> None:
-        """Add stamped rows and save. Doing it twice does no harm, so an interrupted call can be made again."""
+        """Add stamped rows and save. This is idempotent, so an interrupted call can be repeated."""
         if rows:
             self.records[rows[0]["seq"] - 1 :] = rows
         self.save()

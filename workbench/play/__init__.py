@@ -1,4 +1,4 @@
-"""One fight, a step at a time. Everything outside this part uses these names, and none of their private members."""
+"""Plays one fight a step at a time. Other packages import only the names listed here."""
 
 from workbench.play.checking import changes_since, check_logs
 from workbench.play.controls import Control

@@ -1,4 +1,4 @@
-"""Who runs each fighter, and so which questions need a person."""
+"""Records who runs each fighter, which decides whether a question needs a person."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Control(NamedTuple):
 
 
 class Controls(dict[str, Control]):
-    """By fighter's name."""
+    """Maps each fighter's name to how they are run."""
 
     def __missing__(self, name: str) -> Control:
         return Control()
@@ -24,7 +24,7 @@ class Controls(dict[str, Control]):
         return control.dice == "hand" and not question.is_moot if question.is_chance else control.by == "person"
 
     def usual(self, fighters: Iterable[Fighter]) -> Control:
-        """How most of these are run."""
+        """Return the most common control among these fighters."""
         return max(found := [self[fighter.name] for fighter in fighters], key=found.count, default=Control())
 
 

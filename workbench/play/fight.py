@@ -1,4 +1,4 @@
-"""`Fight`: the stepper without widgets."""
+"""Defines `Fight`, the programmatic interface to a fight that the stepper's widgets also use."""
 
 import warnings
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ from workbench.play.view import View
 
 
 class LeftOut(UserWarning):
-    """Someone who could go on with their side was not among its survivors."""
+    """Warns that a fallen fighter who could have gone on with their side was left out of its survivors."""
 
 
 class Fight(GameMaster):
@@ -73,7 +73,7 @@ class Fight(GameMaster):
         self.seed, self.number = checked_seed(seed), whole_number("number", number, 0, 10**15)
         headings = {name: checked_text(name, text) for name, text in given.items()}
         file = LogFile(lineup.rules.game.name, None if log is None else locate(log))
-        lineup.book.extend_tables(self.number // PARTS_APART)  # even a newcomer may have a learned tactic
+        lineup.book.extend_tables(self.number // PARTS_APART)  # a fighter who is added later may have a learned tactic
         self._timeline = Timeline(lineup, fight_key(self.seed, self.number), table_class)
         self._journal = Journal(lineup, self.seed, self.number, headings, file)
         self._undone: list[Entry] = []  # in the order that they would be played again
@@ -162,7 +162,7 @@ class Fight(GameMaster):
 
     @property
     def warning(self) -> str:
-        """Why the log is behind or has moved, if it is or has."""
+        """A sentence that says why the log is out of date or has moved, or an empty string."""
         return self._journal.log.warning
 
     def survivors(self, side: int | None = None, fallen: bool | None = None) -> list[Entrant]:
@@ -184,7 +184,7 @@ class Fight(GameMaster):
         return [self.carried(each) for each in members if each in up or (fallen and each in down)]
 
     def carried(self, who: str | Fighter) -> Entrant:
-        """Anyone as they are now, standing or not, to put on a side of the next fight or to `add` to one."""
+        """Return any fighter in their present state, to put on a side of the next fight or to `add` to one."""
         fighter = self.fighter(who)
         entrant: Entrant = self._table.state.entrants[fighter.seat]
         return replace(entrant, side=fighter.side, condition=lasting(fighter), place=None, left=False)
@@ -240,7 +240,7 @@ class Fight(GameMaster):
     def debrief(
         self, player: str, fun: int | None = None, clarity: int | None = None, pace: int | None = None, text: str = ""
     ) -> None:
-        """One player's ratings, 1 to 5. A later debrief by the same player replaces only the ratings that it gives."""
+        """Log one player's ratings, from 1 to 5. Their later debriefs replace only the ratings that those give."""
         self.add_feedback(debrief_record(player, text, fun, clarity, pace))
 
     def __repr__(self) -> str:
@@ -254,7 +254,10 @@ class Fight(GameMaster):
         return View(self._timeline, self._journal, len(self._undone), tuple(self._moves))
 
     def submit(self, answers: Sequence[tuple[Question, Any]]) -> None:
-        """Answer a screen, None meaning automatically, and play on until a person is needed. All of it, or none."""
+        """Answer several questions, None meaning automatically, and play on until a person is needed.
+
+        If any answer is refused, none is applied.
+        """
         waiting = list(answers)
 
         def autopilot(question: Question, table: SteppedTable) -> Answer | None:
@@ -337,7 +340,7 @@ class Fight(GameMaster):
 
 
 def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
-    """One of a simulation's fights, played out, in which each thing that happened is a move of its own."""
+    """Play out one of a simulation's fights so that `back` and `forward` move one event at a time."""
     fight = Fight.__new__(Fight)
     fight._begin(lineup, seed, number, None, dict.fromkeys(HEADINGS, ""))
     return played_out(fight)

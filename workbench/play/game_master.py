@@ -1,4 +1,4 @@
-"""The game master's word: each method checks what is asked, words it, and enters it as one step that can be undone."""
+"""The overrides that a game master can make. Each is validated, described, and entered as one undoable step."""
 
 import copy
 import warnings
@@ -29,7 +29,7 @@ MOST_DICE_ADDED = 20
 
 
 class GameMaster(ABC):
-    """Modifiers and endings apply at once. The rest apply between actions, so one in progress finishes first."""
+    """Adds overrides to `Fight`. Changes to rolls and endings apply at once, and the rest when an action ends."""
 
     _timeline: Timeline
 
@@ -41,7 +41,7 @@ class GameMaster(ABC):
         return self._timeline.table
 
     def fighter(self, who: str | Fighter) -> Any:
-        """A fighter by name, as they are now."""
+        """Return the fighter of this name, in their present state."""
         by_name = {fighter.name: fighter for fighter in self._table.fighters}
         return by_name[match("fighter", getattr(who, "name", who), by_name)]
 
@@ -85,7 +85,7 @@ class GameMaster(ABC):
         self._enter(override)
 
     def act(self, who: str | Fighter, action: str, cost: int = 0, reason: str = "") -> None:
-        """An action that the rules do not cover. The cost is in what the game spends, such as AP, or else in turns."""
+        """Record an action that the rules do not cover. It costs what the game spends, such as AP, or else turns."""
         fighter, table = self.fighter(who), self._table
         if not checked_text("action", action).strip():
             raise BadInput("Say what the action is.")
@@ -97,7 +97,7 @@ class GameMaster(ABC):
         self._decree("action", f"{fighter.name}: {action}{price}", reason, fighter.seat, cost=cost, turns=turns)
 
     def add(self, who: Character | Entrant, side: int, reason: str = "") -> str:
-        """Bring in a fighter, last in the order until it is next set. Gives the name that they fight under."""
+        """Bring in a fighter, last in the order until it is next set. Return the name that they fight under."""
         table = self._table
         names = table._names()
         check_count(len(names) + 1)

@@ -1,4 +1,4 @@
-"""What each log of an adventure says about the whole, so that any one of them is enough to go on from."""
+"""Stores an adventure's whole plan in each part's log, so that any one log is enough to resume from."""
 
 import inspect
 from collections.abc import Iterator
@@ -20,12 +20,12 @@ from workbench.play.stepping.carried import entrant_data, entrant_from
 
 
 class NeedsRest(BadInput):
-    """A rest is Python, which a log names and cannot hold."""
+    """Raised when a log needs a rest's function, which it names but cannot store."""
 
 
 @dataclass(frozen=True)
 class Leg:
-    """Where in which adventure a fight is. It follows the fight `after`, which left the party as `handed` marks."""
+    """Places a fight in an adventure. `after` is the previous fight's id, and `handed` is its handover's digest."""
 
     id: str
     plan: dict[str, Any]
@@ -57,7 +57,10 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
 
 
 def saved_leg(saved: Saved, donor: Adventure | None) -> tuple[Leg, Adventure] | None:
-    """None for a fight on its own. The rests come from `donor` or the game; any other refuses when it is played."""
+    """Return a log's place in its adventure, and the adventure; or None for a fight on its own.
+
+    Rest functions come from `donor` or the game. One that is in neither raises NeedsRest when it is played.
+    """
     if donor is not None and not isinstance(donor, Adventure):
         raise BadInput("adventure= must be a wb.Adventure, which supplies the rests.")
     setup = {each["topic"].lower(): each for each in saved.records if each["kind"] == "setup"}
@@ -81,7 +84,7 @@ def saved_leg(saved: Saved, donor: Adventure | None) -> tuple[Leg, Adventure] | 
 
 
 def saved_lineup(saved: Saved, donor: Adventure | None = None) -> Lineup:
-    """Of a fight, a scene or a rest."""
+    """Return the lineup of a saved fight, scene or rest."""
     is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
     found = saved_leg(saved, donor) if is_rest else None
     part = found[1].parts[found[0].part] if found else ()
@@ -120,7 +123,7 @@ def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) ->
 
 
 def _games_rest(game: Game, name: str) -> Rest | None:
-    """Only a designer's function of (rules, table) in the game's own files: a log imports nothing."""
+    """Find a function of (rules, table) in the game's own files. Reading a log never imports anything else."""
     for function in game.functions.values():
         found = function.__globals__.get(name)
         is_theirs = isinstance(found, FunctionType) and source.is_designers(found)

@@ -1,4 +1,4 @@
-"""What a fight has put in its log: the setup, once there is something to go under it, and then every change."""
+"""Writes a fight's changes to its log. The setup rows are written together with the first change."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ class Journal:
         return bool(self.log.records)
 
     def commit(self, records: list[Record], story: list[Record], change: Callable[[], object] = lambda: None) -> None:
-        """Make a change and log it: both, even if Ctrl-C comes between them. `change` must bear being made twice."""
+        """Apply a change and log it. Ctrl-C between the two repeats both, so `change` must be idempotent."""
         is_over = bool(story) and story[-1]["kind"] == "end"
         if not self.has_begun and (records or is_over):
             setup = setup_records(self.lineup, self._seed, self._number, self.headings)

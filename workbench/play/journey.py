@@ -1,4 +1,4 @@
-"""`Journey`: an adventure as it is played, one `Fight` for each scene and rest."""
+"""Defines `Journey`, which plays an adventure as one `Fight` for each scene and rest."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -47,7 +47,7 @@ class Journey:
             raise BadInput(f"An adventure has a log for each part, so log= is a folder and not {self._folder.name}.")
         self.adventure, self.seed, self.number = adventure, checked_seed(seed), fight_number(number, 0)
         party, headings = setting_out(rules, adventure), {"playtest": playtest, "group": group, "tonight": tonight}
-        self._at = 0  # in the next list, which may lack the first parts if their logs were not found
+        self._at = 0  # an index into `_played`, which lacks any early parts whose logs were not found
         self._played = [self._set_out(rules, Leg(new_id("a"), plan_of(rules, adventure), 0), party, headings)]
         self._settle()
 
@@ -117,7 +117,7 @@ class Journey:
 
     @property
     def party(self) -> list[Entrant]:
-        """As they would go on from here."""
+        """The party in the state that it would carry into the next part."""
         return list(_handover(self.fight).party)
 
     @property
@@ -180,20 +180,20 @@ class Journey:
         return leg, fight
 
     def _hand_over(self, fight: Fight) -> None:
-        """The party is run as it was, and foes as most of the last ones were."""
+        """Copy the controls to a new part. The party keeps its own, and foes get those of most of the last foes."""
         scenes = [each for each in self.fights if len(each.view.sides) > 1]
         foes = scenes and scenes[-1]._journal.controls.usual(each for each in scenes[-1].fighters if each.side)
         for fighter in fight.fighters:
             fight.run(fighter.name, *(foes if fighter.side else self.fight.view.control(fighter.name)))
 
     def _settle(self) -> None:
-        """A part that asks nothing is over at once, and has yet to be logged."""
+        """Log a part that asks no questions, since it is over as soon as it starts."""
         if self.fight.question is None:
             self.fight.advance()
 
 
 def simulated_journey(rules: Rules, adventure: Adventure, seed: int, number: int) -> Journey:
-    """One of a simulation's adventures, played out, in which each thing that happened is a move of its own."""
+    """Play out one of a simulation's adventures so that `back` and `forward` move one event at a time."""
     journey = Journey(rules, adventure, seed, number=number)
     played_out(journey.fight)
     while journey.can_go_on:

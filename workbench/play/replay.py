@@ -1,4 +1,4 @@
-"""Playing a log again through today's code, or under other rules, to find the first step that differs."""
+"""Replays a log through today's code, or under other rules, to find the first step that differs."""
 
 import re
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def one_recording(path: Path) -> Recording:
 
 
 def compared(file: str, saved: Saved, adventure: Adventure | None = None) -> tuple[Replay, list[Record]]:
-    """The verdict, and any rows of the last step that the log lacks because writing was cut short."""
+    """Replay a saved fight. Return the verdict, and any last rows that an interrupted write left out of the log."""
     timeline = Timeline(saved_lineup(saved, adventure), fight_key(saved.seed, saved.number), saved.table_class)
     table = timeline.rehearse(0, saved.entries)
     today = timeline.story[: table.starts[0].lines] + table.lines
@@ -78,7 +78,7 @@ def compared(file: str, saved: Saved, adventure: Adventure | None = None) -> tup
 
 
 def _differences(then: Record, now: Record) -> list[str]:
-    """Wording may change, and a game may come to report more numbers; what both have must agree."""
+    """Return the cells that differ. Wording is ignored, and so is a game's number that only one row has."""
     shared = [name for name in now if name not in COLUMNS and name in then]
     names = [name for name in COMPARED if (then["kind"], name) != ("round", "value")] + shared
     cells = {name: (then.get(name), now.get(name)) for name in names}

@@ -1,4 +1,4 @@
-"""A fight's setup and entries as rows of the log, and back."""
+"""Converts a fight's setup to rows of the log, and a log's rows back to a setup and entries."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
 
 @dataclass(frozen=True)
 class Saved:
-    """What a log says was played."""
+    """Holds everything that is needed to rebuild a fight from its log."""
 
     rules: Rules
     sides: list[list[Entrant]]
@@ -78,7 +78,7 @@ class Saved:
 
 
 def stock_rules_finder() -> Callable[[str], Rules]:
-    """For going through many logs: each game is loaded once, and so compiled once."""
+    """Return a cached lookup of default rules by game name, so that many logs load each game only once."""
     return cache(lambda name: find_game(name).rules())
 
 

@@ -1,4 +1,4 @@
-"""A fight as a screen needs it. Looking changes nothing."""
+"""Provides a read-only view of a fight for screens to draw."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -85,7 +85,7 @@ class View:
 
     @property
     def sides(self) -> list[list[Entrant]]:
-        """As they were when the fight began."""
+        """The sides as they were when the fight began."""
         return self._journal.lineup.sides
 
     @property
@@ -96,7 +96,7 @@ class View:
 
     @property
     def latest_rules(self) -> Rules:
-        """With any change that is still waiting for an action to end."""
+        """The rules, including any change that is waiting for an action to end."""
         return self._timeline.table.latest_rules
 
     @property
@@ -125,7 +125,7 @@ class View:
             ]
 
     def settable(self, name: str) -> dict[str, Any]:
-        """What the game master may set on a fighter, or on the "scene"."""
+        """Return the values that the game master may set on a fighter, or on the "scene"."""
         table = self._timeline.table
         holder = next((each for each in table.fighters if each.name == name), table._scene)
         return values_of(holder, table.book.game.places) if holder else {}
@@ -153,7 +153,7 @@ class View:
 
     @property
     def waiting(self) -> list[str]:
-        """What the game master said that applies once this action is over."""
+        """Descriptions of the overrides that will apply once this action is over."""
         return [override.text for override in self._timeline.table.waiting]
 
     @property
@@ -164,18 +164,18 @@ class View:
 
     @property
     def rolls(self) -> list[str]:
-        """What this game's fighters roll for."""
+        """The topics that this game's fighters roll for, such as "attack"."""
         return roll_topics(self._timeline)[0]
 
     def control(self, name: str, side: int | None = None) -> Control:
-        """How a fighter is run; or, for someone who is not in this fight, how most of `side` are."""
+        """Return how a fighter is run. For someone who is not in this fight, return how most of `side` are."""
         controls, fighters = self._journal.controls, self._timeline.table.fighters
         if side is None or any(each.name == name for each in fighters):
             return controls[name]
         return controls.usual(each for each in fighters if each.side == side)
 
     def screen(self, chosen: Mapping[Slot, str] | None = None) -> list[Question]:
-        """The questions for people to answer next, given what they have `chosen` so far. None while tactics play."""
+        """Return the questions for people to answer next, given what is `chosen` so far. Tactics' are left out."""
         question, needs_person = self._timeline.table.question, self._journal.controls.needs_person
         return screen(self._timeline, needs_person, chosen or {}) if question and needs_person(question) else []
 
@@ -184,7 +184,7 @@ class View:
         return self._journal.has_begun
 
     def csv(self) -> tuple[str, bytes]:
-        """The log's file name and content, whether or not it is on disk."""
+        """Return the log's file name and content, whether or not it is on disk."""
         log = self._journal.log
         return (log.path or log.file_in(Path())).name, log.content()
 

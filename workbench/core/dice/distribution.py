@@ -1,4 +1,4 @@
-"""Dice as a value: what they can show, and how often."""
+"""Defines `Dice`, an immutable roll together with its probability distribution."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -54,19 +54,19 @@ class Dice:
     _guide: tuple[int, ...]
     _groups: tuple[Group, ...]
     _flat: int  # the numbers that are added to the groups
-    _has_faces: bool  # whether that is all there is to it
+    _has_faces: bool  # whether the roll is only those groups and numbers, so that its faces can be read
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
             raise BadInput(f"Dice are written as text, such as '2d6', not {quoted(text)}.")
-        # A rule may write Dice("d20") inline, so all that is known of these dice is taken over.
+        # A rule may call Dice("d20") on every roll, so reuse whatever is cached for this text.
         known = _read(text)
         self.__dict__ = vars(known).copy()
         self._term: Term = known._term
         self._round_up = False
 
     def __getattr__(self, name: str) -> Any:
-        # The odds wait until someone needs them, so that a long table of powers loads at once.
+        # The odds are computed on first use, so that a long table of dice loads quickly.
         if name not in Dice.__annotations__:
             raise AttributeError(name)
         if (shared := from_term(self._term, self._round_up)) is not self:
@@ -116,7 +116,7 @@ class Dice:
         return f"{text[0].upper()}{text[1:]}."
 
     def times(self, count: int) -> "Dice":
-        """So many of this roll, added: `Dice("d10").times(4)` is 4d10."""
+        """Return the sum of several of this roll: `Dice("d10").times(4)` is 4d10."""
         count = whole_number(f"The number of times to roll {self}", count, 1, MOST_DICE)
         term = self._term
         if isinstance(term, Handful) and not term.keep:
@@ -157,7 +157,7 @@ def as_dice(dice: Dice | str) -> Dice:
 
 
 def together(dice: Sequence[Dice]) -> Dice:
-    """Single dice as one roll, in their order."""
+    """Combine single dice into one roll, keeping their order."""
     terms = [die.times(len(list(run)))._term for die, run in groupby(dice)]
     term = reduce(lambda so_far, more: Sum(so_far, "+", more), terms)
     check_size(term)
@@ -165,7 +165,7 @@ def together(dice: Sequence[Dice]) -> Dice:
 
 
 def _added_up(term: Term, sign: int) -> list[Group | int | None]:
-    """None stands for a part that is no plain sum."""
+    """Flatten a sum into groups of dice and signed numbers. None stands for a part that is not a plain sum."""
     if isinstance(term, int):
         return [sign * term]
     if isinstance(term, Handful) and not term.target:
@@ -176,7 +176,7 @@ def _added_up(term: Term, sign: int) -> list[Group | int | None]:
 
 
 def total_at(dice: Dice, draw: int) -> int:
-    """The total for one draw from the stream. A higher draw never rolls lower, which pairs up rule versions."""
+    """Return the total for one random draw. A higher draw never rolls lower, so rule versions can be paired."""
     at = dice._guide[draw >> GUIDE_SHIFT]
     while draw >= dice._ends[at]:
         at += 1
@@ -209,7 +209,10 @@ def _ways(term: Term, round_up: bool) -> dict[int, int]:
 
 
 def _ways_keeping(group: Handful) -> Counter[int]:
-    """Deal out the dice from the best total down. Not icepool's, which keeps dice by the number that it adds."""
+    """Count the ways to each score when only some dice are kept, working down from the best total.
+
+    icepool cannot do this, because it ranks dice by the same number that it adds up.
+    """
     ways = group.die_ways()
     worse = ways.total()
     scores: list[Counter[int]] = [Counter() for _ in range(group.kept + 1)]  # by how many are kept so far

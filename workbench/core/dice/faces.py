@@ -1,4 +1,4 @@
-"""Between real dice and totals: reading what a person typed, and showing what was rolled for them."""
+"""Parses the dice that a person typed, and finds faces to show for an automatic roll."""
 
 import random
 import re
@@ -24,7 +24,7 @@ class Shown(NamedTuple):
 
 
 def read_throw(dice: Dice, typed: object) -> Shown:
-    """A total, or every die's face. Faces in [brackets] are never taken for a total."""
+    """Parse a total, or every die's face. Faces in [brackets] are never taken for a total."""
     if isinstance(typed, Sequence) and not isinstance(typed, str):
         typed = "[" + " ".join(map(str, typed)) + "]"
     if isinstance(typed, float) and typed.is_integer():
@@ -54,7 +54,7 @@ def read_throw(dice: Dice, typed: object) -> Shown:
 
 
 def read_faces(dice: Dice, typed: object) -> Shown:
-    """For rules that read the dice one by one, to which a total is no use unless there is only one die."""
+    """Parse a roll whose dice the rules read one by one. A total is accepted only for a single die."""
     groups = list(handfuls(dice._term))
     count = sum(group.count for group in groups)
     if count > 1 and re.fullmatch(rf"[1-9]{{{count}}}", str(typed).strip()) and all(g.faces[-1] < 10 for g in groups):
@@ -74,7 +74,7 @@ def wanted_faces(dice: Dice) -> str:
 
 
 def wanted(dice: Dice) -> str:
-    """What to type for this roll."""
+    """Describe what to type for this roll."""
     groups = list(handfuls(dice._term))
     if _is_read_by_face(dice):
         return f"what the die shows, {groups[0].faces[0]} to {groups[0].faces[-1]}"
@@ -89,7 +89,7 @@ def wanted(dice: Dice) -> str:
 
 
 def faces_for(dice: Dice, total: int, draw: int) -> str:
-    """Faces for a total that the stream rolled: throw until it comes up, so that they are as likely as real ones."""
+    """Return faces that add up to a rolled total. Rejection sampling makes them as likely as real ones."""
     if not 0 < sum(group.count for group in handfuls(dice._term)) <= MOST_DICE_SHOWN:
         return ""
     generator = random.Random(draw)

@@ -1,4 +1,4 @@
-"""Notation in which a part can have no effect. Whoever wrote it meant something else, so each fault says what."""
+"""Detects notation in which some part can have no effect, and suggests what was probably meant."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from workbench.core.dice.terms import Comparison, Handful, Pick, Sum, Term, add_
 
 
 def idle_part(term: Term) -> str:
-    """What does nothing, and the likely meaning; empty if every part counts."""
+    """Return a sentence about a part that has no effect, or an empty string if there is none."""
     if isinstance(term, int):
         return ""
     if isinstance(term, Handful):

@@ -1,4 +1,4 @@
-"""How large a roll may be, so that its exact odds never take long."""
+"""Limits the size of a roll, so that its exact odds never take long to compute."""
 
 from workbench.core.dice.terms import Handful, Pick, Term, handfuls, parts
 from workbench.core.errors import BadInput

@@ -1,4 +1,4 @@
-"""Reading dice notation."""
+"""Parses dice notation."""
 
 import re
 from collections.abc import Iterator

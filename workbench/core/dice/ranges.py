@@ -1,4 +1,4 @@
-"""In a file or a form, `2-8`, `d4-8` and `d4-d8` are ranges as a rulebook prints them, and nobody means to subtract."""
+"""Detects text such as `2-8` or `d4-d8`, which in a file or a form is a range and not a subtraction."""
 
 import re
 
@@ -21,7 +21,7 @@ def is_range(text: str) -> bool:
 
 
 def not_a_range(text: str) -> str:
-    """The text, unless it looks like a range."""
+    """Return the text unchanged, or raise BadInput if it looks like a range."""
     if not is_range(text):
         return text
     raise BadInput(
@@ -30,7 +30,7 @@ def not_a_range(text: str) -> str:
 
 
 def as_subtraction(text: str) -> str:
-    """The same dice, in a spelling that cannot be taken for a range."""
+    """Return the same dice in a spelling that cannot be taken for a range."""
     return text if not is_range(text) else text[1:] if text.startswith("0-") else f"({text})"
 
 

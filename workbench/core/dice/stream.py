@@ -1,4 +1,4 @@
-"""The seeded stream (SplitMix64). A draw depends only on the seed, the fight's number and how many came before."""
+"""Generates random numbers (SplitMix64). Each depends only on the seed, the fight's number and its position."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""What dice notation is read into: a small tree that can be added up from faces or from whole distributions."""
+"""Defines the syntax tree of dice notation, which can be evaluated on faces or on whole distributions."""
 
 import operator
 from collections import Counter
@@ -65,7 +65,7 @@ class Handful:
         return bool(self.depth and self.target and (self.is_old or not any(map(self.target.holds, self.standing))))
 
     def die(self, faces: Sequence[int]) -> tuple[int, int]:
-        """One die's total, by which it is kept, and its worth, from the faces that it showed as it exploded."""
+        """Return one die's total, which ranks it for keeping, and its score, given its faces as it exploded."""
         total = sum(faces)
         return total, sum(map(self.target.holds, [total] if self.counts_totals else faces)) if self.target else total
 
@@ -73,7 +73,7 @@ class Handful:
         return sum(worth for _, worth in sorted(map(self.die, dice), reverse=self.keep > 0)[: self.kept])
 
     def die_ways(self) -> Counter[tuple[int, int]]:
-        """In how many equally likely ways one die comes to each total and worth."""
+        """Count the equally likely ways in which one die comes to each total and score."""
         weights = dict.fromkeys(self.standing, 1)
         if self.rerolls_once:
             again = sum(map(self.is_rerolled, self.faces))
@@ -141,7 +141,7 @@ def handfuls(term: Term) -> Iterator[Handful]:
 
 
 def add_up(term: Term, throw: Callable[[Handful], Any], round_up: bool) -> Any:
-    """Work a term out. `throw` gives a number or a distribution; the arithmetic is the same for both."""
+    """Evaluate a term. `throw` returns a number or a distribution, and the arithmetic is the same for both."""
     if isinstance(term, int):
         return term
     if isinstance(term, Handful):

@@ -1,4 +1,4 @@
-"""A roll whose dice are read one by one: for a natural 20, the highest of a pool, or its sixes."""
+"""Defines `Throw`, a roll whose dice the rules can read one by one, for example to count sixes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Throw:
 
     @property
     def highest(self) -> int:
-        """0 if there are no dice."""
+        """The highest die, or 0 if there are no dice."""
         return max(self._each, default=0)
 
     @property
@@ -82,6 +82,6 @@ def singly(groups: list[Group]) -> list[Dice]:
 
 
 def rolled_again(each: list[int], keep: Sequence[int], most: int) -> list[int]:
-    """The places of the dice that show none of the faces to keep; the lowest, if only so many may be."""
+    """Return the indexes of the dice to reroll: those with no face in `keep`, limited to the lowest `most`."""
     places = [at for at in range(len(each)) if each[at] not in keep]
     return sorted(sorted(places, key=lambda at: each[at])[: max(0, most)])

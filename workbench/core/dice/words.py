@@ -1,4 +1,4 @@
-"""Dice in words, since tools disagree about what `!5` or `x8` means."""
+"""Describes dice in words, since tools disagree about what `!5` or `x8` means."""
 
 from workbench.core.dice.terms import D66, Comparison, Handful, Pick, Sum, Term
 

@@ -1,4 +1,4 @@
-"""Dice as the first release read them, which its logs, variants and characters keep."""
+"""Respells dice from the first release's files, so that they keep the meaning that they had then."""
 
 import re
 import warnings
@@ -23,7 +23,7 @@ class OldReading(UserWarning):
 
 @lru_cache(maxsize=2048)
 def old_spelling(text: str) -> str:
-    """Today's spelling of what the release took this text for. Text that it could not read is left as it is."""
+    """Return today's spelling of what the first release took this text for. Text that it refused is unchanged."""
     tidy = tidied(text)
     if len(text) > MOST_LETTERS or re.search(r"[^-+*x/()\d\s]|[-+]\s*[-+]", HANDFUL.sub("0", tidy)):
         return text
@@ -32,7 +32,7 @@ def old_spelling(text: str) -> str:
 
 
 def kept_as_read(text: str, file: str, advice: str = "") -> str:
-    """`old_spelling`, with a warning if it is needed or the text looks like a range."""
+    """Return `old_spelling` of the text, with a range written as a subtraction, and warn if that changes it."""
     kept = as_subtraction(old_spelling(text))
     if kept != text:
         message = (

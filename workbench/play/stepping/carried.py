@@ -1,4 +1,4 @@
-"""A fighter as a log holds them: the sheet, and lasting values of any kind that JSON has no word for."""
+"""Converts a fighter's sheet and lasting values to JSON and back, tagging the types that JSON lacks."""
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -93,7 +93,7 @@ def from_json(value: Any, game: Game) -> Any:
 
 
 def _class_named(name: str, game: Game) -> Any:
-    """Only among the plain data classes that the game's own files name: a log never imports or runs anything."""
+    """Find a data class among those that the game's files name. Reading a log never imports anything else."""
     spaces = [*(function.__globals__ for function in game.functions.values()), {"": PlayingCard}]
     spaces += [vars(game.fighter), vars(sys.modules.get(game.fighter.__module__, game.fighter))]  # type: ignore[list-item]
     for kind in (each for space in spaces for each in space.values() if isinstance(each, type)):

@@ -1,4 +1,4 @@
-"""Looking ahead, so that the game master's word never silently does nothing, or lands on the wrong thing."""
+"""Plays ahead on a copy of the fight, to warn of an override that would have no effect."""
 
 import ast
 from collections.abc import Callable
@@ -18,7 +18,7 @@ ROUNDS_AHEAD, STEPS_AHEAD = 2, 300
 
 
 def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
-    """What has been rolled for, or is in the game's text; and whether that is sure to be all."""
+    """Return the topics that were rolled for or appear in the game's source, and whether the list is complete."""
     table = timeline.table
     topics = [line["topic"] for line in timeline.story if line["kind"] == "roll"]
     topics += [table.question.topic] if table.question and table.question.dice else []
@@ -61,7 +61,7 @@ def _modified_roll(timeline: Timeline, modifier: Override, pick: Callable[..., i
 
 
 def is_overwritten(timeline: Timeline, override: Override) -> bool:
-    """Whether a value that is set leaves no trace by the next choice, be the dice until then high or low."""
+    """Return whether the rules overwrite a set value before the next choice, on both low and high dice."""
     return all(_next_choice(timeline, [override], pick) == _next_choice(timeline, [], pick) for pick in (min, max))
 
 
@@ -73,7 +73,7 @@ def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., i
 
     try:
         table = timeline.rehearse(more=more, autopilot=roll)
-    except RuleError:  # on dice that may never fall
+    except RuleError:  # the trial's dice may never be rolled in the real fight
         return object()
     told = [{**line, "step": 0} for line in table.lines if line["kind"] != "override"]
     holders = filter(None, [*table.fighters, table._scene])

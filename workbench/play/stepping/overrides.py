@@ -1,4 +1,4 @@
-"""What each kind of override does to a fight when its moment comes."""
+"""Applies each kind of override to a fight."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ AT_ONCE = ("modifier", "dice", "end")
 
 @dataclass(frozen=True)
 class Amendments:
-    """What the game master has changed so far, and still applies."""
+    """Holds the game master's changes that are still in force."""
 
     rules: Rules
     entrants: tuple[Entrant, ...]
@@ -31,7 +31,7 @@ class Amendments:
 
 
 def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[Any], scene: Any) -> Amendments:
-    """Change the fighters, and give the amendments as they now stand. An ending is the table's own affair."""
+    """Apply an override to the fighters, and return the new state. The table handles "end" itself."""
     details = override.details
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
     match override.topic:
@@ -59,7 +59,7 @@ def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[
 
 
 def subject(override: Override, fighters: Sequence[Fighter]) -> tuple[str | None, int | None]:
-    """The name and side of the fighter that an override is about."""
+    """Return the name and side of the fighter that an override is about."""
     if override.topic == "add":
         return override.details["name"], override.details["side"]
     if override.seat is None or override.seat >= len(fighters):
@@ -72,7 +72,7 @@ def changed_rules(rules: Rules, details: dict[str, Any]) -> Rules:
 
 
 def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any], scene: Any) -> None:
-    """Gear, derived numbers and clocks' sizes follow the new rules; wounds, and all else that has happened, stay."""
+    """Update the values that are derived from the rules, such as gear. Tracked values, such as wounds, are kept."""
     before, after = (_afresh(book, each, state.entrants) for each in (state.rules, rules))
     for holder, old, new in zip([*fighters, scene], before, after, strict=True):
         for name in fields_by_name(type(holder)).keys() - fields_by_name(Fighter).keys() if holder else ():

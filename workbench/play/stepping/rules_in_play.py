@@ -1,4 +1,4 @@
-"""A round holds on to the rules that it was given, so it is given a stand-in that follows the game master's changes."""
+"""Provides a proxy for the rules, so that a round in progress sees the game master's changes to them."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ class RulesInPlay:
         return getattr(self._rules, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        setattr(self._rules, name, value)  # which refuses, in its own words
+        setattr(self._rules, name, value)  # rules are frozen, so this raises their usual error
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:

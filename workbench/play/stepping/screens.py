@@ -1,4 +1,4 @@
-"""Which questions belong on one screen: everyone's AP; all that is declared for an attack; its two rolls."""
+"""Groups questions that can be answered together, such as an attack roll and the defence against it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
@@ -12,13 +12,13 @@ Slot: TypeAlias = tuple[int, str, int]  # a seat, a topic, and how many such cam
 
 
 def slots(questions: Sequence[Question]) -> list[Slot]:
-    """What stays the same about each question of a screen while the others, or the fight, change."""
+    """Return a key for each question that stays the same while the other questions, or the fight, change."""
     keys = [(question.seat, question.topic) for question in questions]
     return [(*key, keys[:at].count(key)) for at, key in enumerate(keys)]
 
 
 def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen: Mapping[Slot, str]) -> list[Question]:
-    """The open question and those that go with it, found by playing ahead with `chosen` or else automatic answers."""
+    """Return the open question and those that go with it, by playing ahead with `chosen` or automatic answers."""
     asked: list[Question] = []
     seen: list[tuple[Question, int, int, int]] = []
 

@@ -1,4 +1,4 @@
-"""The table that replays a list of entries, writes the story, and stops at the first question with no answer."""
+"""Defines the table that replays a list of entries, writes the story, and stops at an unanswered question."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -28,17 +28,17 @@ from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Ques
 from workbench.play.stepping.rules_in_play import RulesInPlay
 from workbench.play.stepping.wording import ending_text, status, tracked_cells
 
-ACTION = "_action"  # in a line of the story and not of the log: the same for lines of one round with no pause between
+ACTION = "_action"  # a key in story lines, not in the log; lines between the same two pauses share its value
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
 
 
 class Stop(BaseException):
-    """Leaves the round. Not an Exception, so that a designer's `except Exception` cannot swallow it."""
+    """Unwinds the game's round function. It is not an Exception, so a game's `except Exception` cannot catch it."""
 
 
 @dataclass(frozen=True)
 class Start:
-    """The fight just before a round: all that is needed to play on from there."""
+    """Holds a snapshot of the fight just before a round, from which play can be repeated."""
 
     amendments: Amendments
     fighters: Moment
@@ -69,7 +69,7 @@ class SteppedTable(Narrator, Watching[Any]):
         self.entries, self.step = entries, start.entries
         self.starts = [start]
         self.lines: list[Record] = []
-        self.waiting: list[Override] = []  # said in the middle of an action
+        self.waiting: list[Override] = []  # overrides made in the middle of an action
         self.question: Question | None = None
         self.ending: Ending | None = None
         self.mismatch = ""
@@ -124,7 +124,7 @@ class SteppedTable(Narrator, Watching[Any]):
             self.mismatch = "the fight is already over"
 
     def _is_over_already(self) -> bool:
-        """Those who come from an earlier fight may be in no state for this one, unless the game master says more."""
+        """Return whether fighters carried over from an earlier fight have already lost, once overrides are applied."""
         if not any(each.condition or each.left for each in self.state.entrants):
             return False
         self._pause()
@@ -134,7 +134,7 @@ class SteppedTable(Narrator, Watching[Any]):
         if not self._book.is_rest:
             return super()._play_round()
         self.round += 1
-        self._pause()  # a rest need have none of its own, and what was said before its first roll should hold in it
+        self._pause()  # a rest may never pause, yet earlier overrides should apply in it
         return self._book.play_round(self._rules, self)
 
     def _end(self, result: str, winner: int | None) -> None:
@@ -265,7 +265,7 @@ class SteppedTable(Narrator, Watching[Any]):
     # Entries
 
     def _hears_override(self, at_pause: bool) -> bool:
-        """Take the next entry, if it is an override. A pause does not hear one that was said later on."""
+        """Consume the next entry if it is an override. At a pause, leave one that was made later in the round."""
         entry = self.entries[self.step] if self.step < len(self.entries) else None
         if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
             return False
@@ -287,7 +287,7 @@ class SteppedTable(Narrator, Watching[Any]):
         self._rules.follow_(self.state.rules)
         if override.topic == "add":
             self.order.append(self.fighters[-1])
-        if override.details.get("joins") and override.seat is not None:  # never in format 1, which had no such hook
+        if override.details.get("joins") and override.seat is not None:  # older logs lack "joins"
             self._book.join(self._rules, self, self.fighters[-1 if override.topic == "add" else override.seat])
 
     def _prompt(self, who: Any, topic: str, usual: str) -> str:
@@ -389,7 +389,7 @@ class SteppedTable(Narrator, Watching[Any]):
             self._write("scene", None, **cells)
 
     def _figures(self, fighter: Fighter) -> dict[str, Any]:
-        """What no other cell says of a fighter's round."""
+        """Return the counts for a fighter's round that have no column of their own."""
         data: dict[str, Any] = dict(self._noticed.pop(fighter.seat, {}))
         if fighter.left and not self._book.is_out(self._rules, fighter):
             data[LEFT] = 1

@@ -1,4 +1,4 @@
-"""A fight's list of entries and the story that follows from it. Every change reruns only the round it touches."""
+"""Holds a fight's entries and the story that follows from them. A change replays only the rounds it affects."""
 
 import copy
 from collections.abc import Sequence
@@ -74,7 +74,7 @@ class Timeline:
         return table
 
     def adopt(self, table: SteppedTable) -> None:
-        """Make a rehearsal the fight. Doing it twice does no harm."""
+        """Make a table from `rehearse` the present state of the fight. This is idempotent."""
         first = self.checked(table).starts[0]
         self._starts[first.round :] = table.starts
         self.story[first.lines :] = table.lines

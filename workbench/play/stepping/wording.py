@@ -1,4 +1,4 @@
-"""How the story and the log put a fighter's state and a fight's end."""
+"""Describes a fighter's state and a fight's end, for the story and the log."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The game master's word, as a form for each kind of override."""
+"""Shows a form for each kind of override that the game master can make."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import as_number, fill, html, row, text_box
 
 FLAGS = {"yes": True, "true": True, "no": False, "false": False}
-Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its fields, and what says it, given a reason
+Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its widgets, and a function that takes the reason
 
 
 class GameMasterDrawer(Drawer):
@@ -43,7 +43,7 @@ class GameMasterDrawer(Drawer):
         self.box.children = [self._picker, self._form]
 
     def refresh(self) -> None:
-        """A form that is still blank follows the fight; one that is being filled in is left alone."""
+        """Redraw the form if it is blank. One that is being filled in is left alone."""
         is_blank = not any(each.value for each in self._form.children if isinstance(each, w.Text))
         if is_blank and self._drawn != self._fight.steps:
             self._show()
@@ -186,7 +186,7 @@ def _number(box: Any) -> Any:
 
 
 def _value_options(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """A key that ends in a full stop wants a name typed after it."""
+    """Yield a label and a key for each settable value. A key that ends in a full stop needs a name after it."""
     for name, value in values.items():
         parts = value.parts() if isinstance(value, Piece) else {"": 0}
         if not isinstance(value, Conditions):

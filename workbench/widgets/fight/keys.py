@@ -1,4 +1,4 @@
-"""The keys with which a roll or a draw can be tapped in. What they spell is read like anything typed."""
+"""Describes the touch keys for a roll or a draw. The keys only type into the question's text box."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""The open question as a form: dice boxes for rolls, buttons for choices."""
+"""Draws the open questions as a form, with text boxes or buttons as `answer_forms` says."""
 
 import json
 from collections.abc import Callable
@@ -38,10 +38,10 @@ class QuestionForm:
         self._typing, self._drawn_at = Typing(), (fight.steps, fight.round)
 
     def show(self, takes_focus: bool = False) -> None:
-        """What was typed or picked stays until it is answered, whatever the game master says in between."""
+        """Redraw the form. What was typed or picked stays until it is answered, even across overrides."""
         fight, (steps, in_round) = self._fight, self._drawn_at
         self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
-        self._chosen |= self._picks()  # those left as suggested too: a tactic's favourite moves with every wound
+        self._chosen |= self._picks()  # keep untouched picks too, since a tactic's suggestion may change
         since = list(takewhile(lambda line: line["step"] > steps, reversed(fight.view.lines)))
         has_moved_on = fight.steps < steps or fight.round != in_round
         if has_moved_on or any(line["kind"] == "choice" for line in since):
@@ -88,7 +88,7 @@ class QuestionForm:
 
     @property
     def _is_form(self) -> bool:
-        """A lone choice is answered by its own button; several need a Go."""
+        """Whether the choices need a Go button. A single choice is answered by clicking its option."""
         first, *others = self._asked
         return bool(others) or self._picks()[slots([first])[0]] != first.suggested or len(first.options) > MOST_BUTTONS
 

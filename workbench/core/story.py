@@ -42,13 +42,14 @@ class Narrator(ABC):
     ) -> None:
         caught = numbers.pop("caught", "")
         whom = (f"the {_literal(caught)} " if caught else "") + "{target}"
-        whom = f" {whom}" * (target is not None) + " with {weapon}" * (numbers.get("weapon") is not None)
+        whom = f" {whom}" if target is not None else ""
+        whom += " with {weapon}" if numbers.get("weapon") is not None else ""
         sums = {
             **_added(total, "total", "bonus", "roll"),
             **_added(against, "against", "defence_bonus", "defence_roll"),
         }
         if total is None:
-            story = f"{{who}} {'hits' if hit else 'misses'}{whom}" + ", critically" * bool(numbers.get("critical"))
+            story = f"{{who}} {'hits' if hit else 'misses'}{whom}" + (", critically" if numbers.get("critical") else "")
         else:
             is_opposed = isinstance(against, tuple)
             if is_opposed:
@@ -56,8 +57,8 @@ class Narrator(ABC):
             mark = "" if against is None else " against {against}" if is_opposed else " needing {against}"
             blow = "a critical" if numbers.get("critical") else "hit" if is_opposed else "a hit"
             parts = ["{bonus}{roll:+}" if "roll" in sums else "{total}", "{defence_bonus}{defence_roll:+}"]
-            working = f" ({' against '.join(parts[: 1 + is_opposed])})" * ("roll" in sums or is_opposed)
-            blow += " by {lead}" * (sums.get("lead", -1) >= 0)
+            working = f" ({' against '.join(parts[: 1 + is_opposed])})" if "roll" in sums or is_opposed else ""
+            blow += " by {lead}" if sums.get("lead", -1) >= 0 else ""
             story = f"{{who}} attacks{whom}: {{total}}{mark}, {blow if hit else 'a miss'}"
             story += working
         self.tell("attack", who, story, **{"target": target, **sums, "hit": hit, **numbers})
@@ -67,7 +68,7 @@ class Narrator(ABC):
     ) -> None:
         unit = str(numbers.get("unit") or numbers.get("damage_type") or "damage")
         amount = "{dealt} " + _literal(unit.removesuffix("s") if dealt == 1 and not unit.endswith("ss") else unit)
-        amount += " ({damage_type})" * bool(numbers.get("unit") and numbers.get("damage_type"))
+        amount += " ({damage_type})" if numbers.get("unit") and numbers.get("damage_type") else ""
         amount += "".join(_literal(f", {number} {words}") for words, number in stages.items() if number)
         story = f"{amount}: {{target}} takes {{taken}}" if target is not None else f"{amount}: {{taken}} in all"
         if numbers.get("location") is not None:

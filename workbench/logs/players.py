@@ -56,4 +56,5 @@ def hidden_in(table: pd.DataFrame, hide: Callable[[str], str]) -> pd.DataFrame:
 def _whole_word(name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     before, after = (not re.match(f"[{UNSPACED}]", letter) for letter in (name[0], name[-1]))
-    return f"(?<!{LETTER})" * before + r"\s+".join(map(re.escape, name.split())) + f"(?!{LETTER})" * after
+    words = r"\s+".join(map(re.escape, name.split()))
+    return (f"(?<!{LETTER})" if before else "") + words + (f"(?!{LETTER})" if after else "")

@@ -74,8 +74,8 @@ class Logs:
 
     def __repr__(self) -> str:
         fights, problems = len(self.fights), len(self.problems)
-        trouble = f"; {problems} problem{'s' * (problems != 1)}, listed in .problems" if problems else ""
-        return f"<logs of {fights} fight{'s' * (fights != 1)}{trouble}>"
+        trouble = f"; {problems} problem{'' if problems == 1 else 's'}, listed in .problems" if problems else ""
+        return f"<logs of {fights} fight{'' if fights == 1 else 's'}{trouble}>"
 
 
 def read_logs(*paths: PathLike | Iterable[PathLike]) -> Logs:

@@ -1,6 +1,7 @@
 """Plays one fight a step at a time. Other packages import only the names listed here."""
 
 from workbench.play.checking import changes_since, check_logs
+from workbench.play.closed_log import ClosedLog
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
@@ -17,6 +18,7 @@ __all__ = [
     "NOTE_TAGS",
     "RATINGS",
     "ChoiceQuestion",
+    "ClosedLog",
     "Control",
     "DrawQuestion",
     "Fight",

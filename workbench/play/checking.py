@@ -18,10 +18,10 @@ from workbench.core.sheet import Character
 from workbench.logs.parsing import FORKED, gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
-from workbench.play.itinerary import NeedsRest
+from workbench.play.adventure_plan import NeedsRest
 from workbench.play.replay import Replay, compared
-from workbench.play.setup import Saved, saved_fight, stock_rules_finder
-from workbench.play.stepping.carried import entrant_from
+from workbench.play.setup import SavedFight, saved_fight, stock_rules_finder
+from workbench.play.stepping.entrant_json import entrant_from
 from workbench.play.stepping.entries import Override
 
 
@@ -82,18 +82,18 @@ class _Checker:
                     text = f"{need.reason} The version given plays differently. {replay.text}"
         return Replay(recording.file, "needs house rules", text)
 
-    def _replay(self, recording: Recording, saved: Saved, donors: Sequence[Rules]) -> Replay:
+    def _replay(self, recording: Recording, saved: SavedFight, donors: Sequence[Rules]) -> Replay:
         changes = [*_changed_rules(saved, donors), *_changed_sheets(saved, self._characters(recording.game))]
         return replace(self._compare(recording.file, saved), changes=tuple(dict.fromkeys(changes)))
 
-    def _compare(self, file: str, saved: Saved) -> Replay:
+    def _compare(self, file: str, saved: SavedFight) -> Replay:
         for adventure in self._adventures:
             with suppress(NeedsRest):
                 return compared(file, saved, adventure)[0]
         return compared(file, saved)[0]
 
 
-def _changed_rules(saved: Saved, donors: Sequence[Rules]) -> list[str]:
+def _changed_rules(saved: SavedFight, donors: Sequence[Rules]) -> list[str]:
     """Compare with the saved variant that the log names, or else with the nearest of the given and default rules."""
     recorded, kind = saved.rules, type(saved.rules)
     for donor in donors:
@@ -102,7 +102,7 @@ def _changed_rules(saved: Saved, donors: Sequence[Rules]) -> list[str]:
     return min((in_words(today, recorded) for today in (*donors, recorded.game.defaults)), key=len)
 
 
-def _changed_sheets(saved: Saved, characters: Sequence[Character]) -> Iterator[str]:
+def _changed_sheets(saved: SavedFight, characters: Sequence[Character]) -> Iterator[str]:
     """Compare each sheet with the nearest ready or saved character of its name, if there is one."""
     added = (each for each in saved.entries if isinstance(each, Override) and each.topic == "add")
     entrants = [each for side in saved.sides for each in side]

@@ -18,12 +18,12 @@ from workbench.core.rules import Rules
 from workbench.logs.columns import STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.logs.writing import LogFile
+from workbench.play.adventure_plan import saved_lineup
 from workbench.play.controls import Control, control_record
 from workbench.play.game_master import GameMaster
-from workbench.play.itinerary import saved_lineup
 from workbench.play.journal import Journal
 from workbench.play.replay import compared, one_recording
-from workbench.play.setup import HEADINGS, MOVE, Saved, saved_fight
+from workbench.play.setup import HEADINGS, MOVE, SavedFight, saved_fight
 from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.feedback import checked_text, debrief_record, note_record
 from workbench.play.stepping.questions import Question
@@ -92,14 +92,14 @@ class Fight(GameMaster):
         return cls._resumed(file, recording, saved, adventure)
 
     @classmethod
-    def _resumed(cls, file: Path, recording: Recording, saved: Saved, adventure: Adventure | None = None) -> Self:
+    def _resumed(cls, file: Path, recording: Recording, saved: SavedFight, adventure: Adventure | None = None) -> Self:
         with about_file(file.name):
             verdict, unwritten = compared(file.name, saved, adventure)
             if verdict.verdict != "same":
                 raise BadInput(f"today's code plays it differently, so it cannot go on. {verdict.text}")
         fight = cls.__new__(cls)
         fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {}, saved.table_class)
-        fight._timeline.adopt(fight._timeline.rehearse(0, saved.entries))
+        fight._timeline.adopt(fight._timeline.try_out(0, saved.entries))
         fight._undone = fight._timeline.playable(saved.undone)
         fight._moves, journal = saved.moves, fight._journal
         journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
@@ -223,13 +223,13 @@ class Fight(GameMaster):
         if not self.steps:
             raise BadInput("There is nothing to undo.")
         keep = self.steps - whole_number("steps", steps, 1, self.steps)
-        self._adopt(self._timeline.rehearse(keep), [*self._timeline.entries[keep:], *self._undone], self._moves)
+        self._adopt(self._timeline.try_out(keep), [*self._timeline.entries[keep:], *self._undone], self._moves)
 
     def redo(self, steps: int = 1) -> None:
         if not self._undone:
             raise BadInput("There is nothing to redo.")
         count = whole_number("steps", steps, 1, len(self._undone))
-        self._adopt(self._timeline.rehearse(more=self._undone[:count]), self._undone[count:], self._moves)
+        self._adopt(self._timeline.try_out(more=self._undone[:count]), self._undone[count:], self._moves)
 
     # Feedback
 
@@ -311,7 +311,7 @@ class Fight(GameMaster):
             self._journal.commit(records, [], lambda: controls.update({name: control}))
 
     def _play(self, more: Sequence[Entry] = (), autopilot: Autopilot | None = None) -> None:
-        table = self._timeline.rehearse(more=more, autopilot=autopilot)
+        table = self._timeline.try_out(more=more, autopilot=autopilot)
         if len(table.entries) > self.steps:
             self._adopt(table, [], [*(at for at in self._moves if at < self.steps), self.steps])
         else:
@@ -347,7 +347,7 @@ def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:
 
 
 def played_out(fight: Fight) -> Fight:
-    table = fight._timeline.rehearse(autopilot=lambda question, table: question.automatic())
+    table = fight._timeline.try_out(autopilot=lambda question, table: question.automatic())
     told = {line["step"] for line in table.lines if line["kind"] == "event" and line["text"]}
     fight._adopt(table, [], sorted({0, *told} - {len(table.entries)}))
     return fight

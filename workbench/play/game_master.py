@@ -16,10 +16,10 @@ from workbench.core.names import check_count, next_name
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.values import assign, pieces_of, set_checked, values_of
-from workbench.play.stepping.carried import entrant_data
+from workbench.play.stepping.entrant_json import entrant_data
 from workbench.play.stepping.entries import Override
 from workbench.play.stepping.feedback import MOST_TEXT, checked_text
-from workbench.play.stepping.foresight import is_never_read, is_overwritten, roll_topics
+from workbench.play.stepping.lookahead import is_never_read, is_overwritten, roll_topics
 from workbench.play.stepping.modifiers import amount_in_words
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
@@ -93,8 +93,9 @@ class GameMaster(ABC):
         cost = whole_number("cost", cost, 0, getattr(fighter, spends) if spends else 100)
         is_their_go = table.question is not None and table.question.seat == fighter.seat and table.is_between_actions
         turns = int(bool(cost) and is_their_go) if spends else cost
-        price = f", for {cost} {spends.upper() if spends else 'turn' + 's' * (cost > 1)}" if cost else ""
-        self._decree("action", f"{fighter.name}: {action}{price}", reason, fighter.seat, cost=cost, turns=turns)
+        unit = spends.upper() if spends else "turns" if cost > 1 else "turn"
+        price = f", for {cost} {unit}" if cost else ""
+        self._add_override("action", f"{fighter.name}: {action}{price}", reason, fighter.seat, cost=cost, turns=turns)
 
     def add(self, who: Character | Entrant, side: int, reason: str = "") -> str:
         """Bring in a fighter, last in the order until it is next set. Return the name that they fight under."""
@@ -104,7 +105,7 @@ class GameMaster(ABC):
         entrant = as_entrant(self._table.latest_rules, who, self._side(side))
         entrant = replace(entrant, name=next_name(entrant.name, names))
         seated(table.book, self._table.latest_rules, entrant, len(names))
-        self._decree(
+        self._add_override(
             "add", f"{entrant.name} joins side {side + 1}", reason, len(names), **entrant_data(entrant), joins=True
         )
         return entrant.name
@@ -117,7 +118,7 @@ class GameMaster(ABC):
             raise BadInput(f"{fighter.name} is already leaving, as soon as this action is over.")
         if fighter.left and not moves:
             raise BadInput(f"{fighter.name} has already left the fight.")
-        self._decree("remove", f"{fighter.name} leaves the fight", reason, fighter.seat)
+        self._add_override("remove", f"{fighter.name} leaves the fight", reason, fighter.seat)
 
     def change_side(self, who: str | Fighter, side: int, reason: str = "") -> None:
         """Move a fighter to a side, counted from 0. This also brings back one who was removed."""
@@ -127,7 +128,9 @@ class GameMaster(ABC):
         left_in = max((each["round"] for each in removals if each["seat"] == fighter.seat), default=0)
         moves = "comes back, on" if fighter.left else "goes over to"
         returning = {"joins": True} if fighter.left and left_in < self._table.round else {}
-        self._decree("side", f"{fighter.name} {moves} side {side + 1}", reason, fighter.seat, side=side, **returning)
+        self._add_override(
+            "side", f"{fighter.name} {moves} side {side + 1}", reason, fighter.seat, side=side, **returning
+        )
 
     def end(self, winner: int | None = None, reason: str = "") -> None:
         """Declare the fight over, with or without a winning side."""
@@ -135,7 +138,7 @@ class GameMaster(ABC):
             raise BadInput("The fight is already over.")
         if winner is not None:
             winner = whole_number("winner", winner, 0, max(fighter.side for fighter in self._table.fighters))
-        self._decree("end", "The fight is declared over", reason, None, winner=winner)
+        self._add_override("end", "The fight is declared over", reason, None, winner=winner)
 
     def change_rules(self, rules: Rules | None = None, reason: str = "", **changes: Any) -> None:
         """Play on under other rules, or with some fields changed. What has happened stays as it was."""
@@ -149,8 +152,8 @@ class GameMaster(ABC):
             seated(self._table.book, rules, entrant, seat)
         differences = rules.differences(current)
         more = len(differences) - MOST_CHANGES_TOLD
-        words = " ".join(differences[:MOST_CHANGES_TOLD])[:MOST_TEXT] + f" And {more:,} more." * (more > 0)
-        self._decree("rules", f"From here on: {words}", reason, None, changes=content)
+        words = " ".join(differences[:MOST_CHANGES_TOLD])[:MOST_TEXT] + (f" And {more:,} more." if more > 0 else "")
+        self._add_override("rules", f"From here on: {words}", reason, None, changes=content)
 
     def _modifier(self, topic: str, who: str | Fighter, amount: int, reason: str, roll: str) -> Override:
         fighter, roll = self.fighter(who), checked_text("roll", roll).strip()
@@ -179,7 +182,7 @@ class GameMaster(ABC):
                 assign(twin, override.details["name"], override.details["value"], self._table.book.game.places)
         return twin
 
-    def _decree(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:
+    def _add_override(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> None:
         self._enter(self._override(topic, text, reason, seat, **details))
 
     def _override(self, topic: str, text: str, reason: str, seat: int | None, /, **details: Any) -> Override:

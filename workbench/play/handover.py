@@ -9,7 +9,7 @@ from workbench.core.code.fingerprint import fingerprint
 from workbench.core.lineup import Entrant
 from workbench.core.model import plain
 from workbench.core.rules import Rules
-from workbench.play.stepping.carried import entrant_data
+from workbench.play.stepping.entrant_json import entrant_data
 
 
 @dataclass(frozen=True)

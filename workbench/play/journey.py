@@ -14,9 +14,9 @@ from workbench.core.lineup import Entrant
 from workbench.core.rules import Rules
 from workbench.logs.recording import Recording
 from workbench.logs.writing import new_id
+from workbench.play.adventure_plan import PartLink, plan_of, saved_link
 from workbench.play.fight import Fight, played_out
 from workbench.play.handover import Handover
-from workbench.play.itinerary import Leg, plan_of, saved_leg
 from workbench.play.recent import logs_of_adventure
 from workbench.play.replay import one_recording
 from workbench.play.setup import saved_fight
@@ -48,7 +48,7 @@ class Journey:
         self.adventure, self.seed, self.number = adventure, checked_seed(seed), fight_number(number, 0)
         party, headings = setting_out(rules, adventure), {"playtest": playtest, "group": group, "tonight": tonight}
         self._at = 0  # an index into `_played`, which lacks any early parts whose logs were not found
-        self._played = [self._set_out(rules, Leg(new_id("a"), plan_of(rules, adventure), 0), party, headings)]
+        self._played = [self._set_out(rules, PartLink(new_id("a"), plan_of(rules, adventure), 0), party, headings)]
         self._settle()
 
     @classmethod
@@ -56,23 +56,23 @@ class Journey:
         """Carry on from any of its logs, as far on as those beside it go. `adventure` supplies the rests."""
         file = locate(path)
         journey = cls.__new__(cls)
-        leg, journey.adventure, fight = _reopened(file, one_recording(file), rules, adventure)
+        link, journey.adventure, fight = _reopened(file, one_recording(file), rules, adventure)
         journey.seed, journey.number, journey._folder = fight.seed, fight.number % PARTS_APART, file.parent
-        journey._played = played = [(leg, fight)]
-        others = logs_of_adventure(file.parent, leg.id)
+        journey._played = played = [(link, fight)]
+        others = logs_of_adventure(file.parent, link.id)
         with suppress(BadInput, RuleError):  # earlier parts are not needed in order to play on
             while before := next((each for each in others if each[1].fight == played[0][0].after), None):
                 others.remove(before)
-                leg, _, fight = _reopened(*before, rules, adventure)
+                link, _, fight = _reopened(*before, rules, adventure)
                 is_linked = any(_starts_from(*played[0], ending) for ending in _endings(fight))
-                if leg.part != played[0][0].part - 1 or not is_linked:
+                if link.part != played[0][0].part - 1 or not is_linked:
                     break
-                played.insert(0, (leg, fight))
+                played.insert(0, (link, fight))
         journey._at = len(played) - 1
         while after := _next_log(played[-1][1], others, rules):
             others.remove(after)
-            leg, _, fight = _reopened(*after, rules, adventure)
-            played.append((leg, fight))
+            link, _, fight = _reopened(*after, rules, adventure)
+            played.append((link, fight))
         while journey._leads_on:
             journey._at += 1
         return journey
@@ -125,8 +125,8 @@ class Journey:
         names = part_names(self.adventure)
         return [
             line
-            for leg, fight in self._played[: self._at + 1]
-            for line in (f"Part {leg.part + 1} of {len(names)}: {names[leg.part]}", *fight.story)
+            for link, fight in self._played[: self._at + 1]
+            for line in (f"Part {link.part + 1} of {len(names)}: {names[link.part]}", *fight.story)
         ]
 
     # Playing
@@ -136,11 +136,11 @@ class Journey:
         if not self.can_go_on:
             raise BadInput("The adventure is over." if self.result else "This part is not over yet.")
         if not self._leads_on:
-            leg, last = self._played[self._at]
-            leg = Leg(leg.id, leg.plan, leg.part + 1, last._journal.log.fight, _handover(last).digest)
-            leg, fight = self._set_out(last.view.latest_rules, leg, self.party, last.view.headings)
+            link, last = self._played[self._at]
+            link = PartLink(link.id, link.plan, link.part + 1, last._journal.log.fight, _handover(last).digest)
+            link, fight = self._set_out(last.view.latest_rules, link, self.party, last.view.headings)
             self._hand_over(fight)
-            self._played[self._at + 1 :] = [(leg, fight)]
+            self._played[self._at + 1 :] = [(link, fight)]
         self._at += 1
         self._settle()
         return self.fight
@@ -173,11 +173,13 @@ class Journey:
         later = self._played[self._at + 1 :]
         return bool(later) and self.can_go_on and _starts_from(*later[0], _handover(self.fight))
 
-    def _set_out(self, rules: Rules, leg: Leg, party: Sequence[Entrant], headings: dict[str, str]) -> tuple[Leg, Fight]:
-        fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, leg.part, party)
-        fight._begin(lineup, self.seed, fight_number(self.number, leg.part), self._folder, headings)
-        fight._journal.first_rows = list(leg.records())
-        return leg, fight
+    def _set_out(
+        self, rules: Rules, link: PartLink, party: Sequence[Entrant], headings: dict[str, str]
+    ) -> tuple[PartLink, Fight]:
+        fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, link.part, party)
+        fight._begin(lineup, self.seed, fight_number(self.number, link.part), self._folder, headings)
+        fight._journal.first_rows = list(link.records())
+        return link, fight
 
     def _hand_over(self, fight: Fight) -> None:
         """Copy the controls to a new part. The party keeps its own, and foes get those of most of the last foes."""
@@ -212,8 +214,8 @@ def _endings(fight: Fight) -> list[Handover]:
     return [_handover(fight, table) for table in tables if table.ending]
 
 
-def _starts_from(leg: Leg, fight: Fight, ending: Handover) -> bool:
-    return leg.handed == ending.digest or ending.matches(Handover(fight.view.sides[0], fight._journal.lineup.rules))
+def _starts_from(link: PartLink, fight: Fight, ending: Handover) -> bool:
+    return link.handed == ending.digest or ending.matches(Handover(fight.view.sides[0], fight._journal.lineup.rules))
 
 
 def _next_log(fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | None) -> tuple[Path, Recording] | None:
@@ -244,9 +246,9 @@ def _link(recording: Recording) -> tuple[str, str]:
 
 def _reopened(
     file: Path, recording: Recording, rules: Rules | None, donor: Adventure | None
-) -> tuple[Leg, Adventure, Fight]:
+) -> tuple[PartLink, Adventure, Fight]:
     with about_file(file.name):
         saved = saved_fight(recording, rules)
-        if not (found := saved_leg(saved, donor)):
+        if not (found := saved_link(saved, donor)):
             raise BadInput("it is a fight on its own, and no part of an adventure. Fight.resume opens it.")
     return *found, Fight._resumed(file, recording, saved, donor)

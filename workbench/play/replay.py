@@ -17,8 +17,8 @@ from workbench.logs.columns import COLUMNS, STORY, Record
 from workbench.logs.parsing import gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import sheets_at
-from workbench.play.itinerary import saved_lineup
-from workbench.play.setup import Saved, saved_fight
+from workbench.play.adventure_plan import saved_lineup
+from workbench.play.setup import SavedFight, saved_fight
 from workbench.play.stepping.timeline import Timeline
 
 COMPARED = ("kind", "topic", "fighter", "target", "side", "round", "choice", "value")
@@ -61,10 +61,10 @@ def one_recording(path: Path) -> Recording:
     return recordings[0]
 
 
-def compared(file: str, saved: Saved, adventure: Adventure | None = None) -> tuple[Replay, list[Record]]:
+def compared(file: str, saved: SavedFight, adventure: Adventure | None = None) -> tuple[Replay, list[Record]]:
     """Replay a saved fight. Return the verdict, and any last rows that an interrupted write left out of the log."""
     timeline = Timeline(saved_lineup(saved, adventure), fight_key(saved.seed, saved.number), saved.table_class)
-    table = timeline.rehearse(0, saved.entries)
+    table = timeline.try_out(0, saved.entries)
     today = timeline.story[: table.starts[0].lines] + table.lines
     recorded = [record for record in saved.records if record["kind"] in STORY]
     for then, now in zip_longest(recorded, today):

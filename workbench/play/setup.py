@@ -14,7 +14,7 @@ from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
-from workbench.play.stepping.carried import entrant_data, entrant_from
+from workbench.play.stepping.entrant_json import entrant_data, entrant_from
 from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.format_1 import Format1Table, schema_of
 from workbench.play.stepping.overrides import TOPICS
@@ -38,7 +38,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
     code, house = lineup.book.snapshot.code, lineup.book.house_marks
     if house:
         yield {"kind": "setup", "topic": "house rules", "text": ", ".join(house), "data": house}
-    seen = f"{len(code.marks)} parts" + ", and some that cannot be seen" * bool(code.unseen)
+    seen = f"{len(code.marks)} parts" + (", and some that cannot be seen" if code.unseen else "")
     yield {"kind": "setup", "topic": "code", "text": seen, "data": {"marks": code.marks, "unseen": code.unseen}}
     for name, value in plain(rules).items():
         rule = {"kind": "rule", "topic": name}
@@ -59,7 +59,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedFight:
     """Holds everything that is needed to rebuild a fight from its log."""
 
     rules: Rules
@@ -89,7 +89,7 @@ def saved_fight(
     *,
     donors: Sequence[Rules] = (),
     swaps: Mapping[str, str] = {},
-) -> Saved:
+) -> SavedFight:
     """Read a fight's setup and steps from its rows.
 
     `rules` supplies the game, and any house rules unless `donors` do. If not `as_recorded`, it replaces the log's rules
@@ -120,7 +120,7 @@ def saved_fight(
         raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
     undone = _undone_steps(recording, rules)
     moves = _moves(steps + undone)
-    return Saved(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records)
+    return SavedFight(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records)
 
 
 def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:

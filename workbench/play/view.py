@@ -17,12 +17,12 @@ from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
 from workbench.play.journal import Journal
-from workbench.play.stepping.foresight import roll_topics
+from workbench.play.stepping.lookahead import roll_topics
 from workbench.play.stepping.modifiers import amount_in_words
 from workbench.play.stepping.questions import Question
 from workbench.play.stepping.screens import Slot, screen
+from workbench.play.stepping.status_text import status
 from workbench.play.stepping.timeline import Timeline
-from workbench.play.stepping.wording import status
 
 
 @dataclass(frozen=True)

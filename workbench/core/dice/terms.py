@@ -91,7 +91,7 @@ class Handful:
         sides = "F" if self.is_fudge else "66" if self.faces == D66 else str(len(self.faces))
         text = (
             f"{self.count if self.count > 1 else ''}d{'066' if len(self.faces) == 66 else sides}"
-            + (f"r{'o' * self.rerolls_once}{str(self.reroll).removeprefix('=')}" if self.reroll else "")
+            + (f"r{'o' if self.rerolls_once else ''}{str(self.reroll).removeprefix('=')}" if self.reroll else "")
             + (f"!{self.depth}" if self.depth else "")
             + (f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else "")
             + str(self.target or "")

@@ -35,7 +35,8 @@ def in_words(term: Term, round_up: bool) -> str:
     if (term.left, term.sign) == (0, "-"):
         return f"minus {right}"
     rounding = f", rounded {'up' if round_up else 'down'}" if term.sign == "/" else ""
-    return f"{left}{',' * (',' in left and left[-1] != ')')} {SIGNS[term.sign]} {right}{rounding}"
+    comma = "," if "," in left and left[-1] != ")" else ""
+    return f"{left}{comma} {SIGNS[term.sign]} {right}{rounding}"
 
 
 def _handful(group: Handful) -> str:
@@ -49,7 +50,8 @@ def _handful(group: Handful) -> str:
         times = {1: "once", 2: "twice"}.get(group.depth, f"{group.depth} times")
         parts.append(f"exploding on {group.faces[-1]} at most {times}")
     if group.keep:
-        parts.append(f"keeping the {'highest' if group.keep > 0 else 'lowest'}" + f" {group.kept}" * (group.kept > 1))
+        end = "highest" if group.keep > 0 else "lowest"
+        parts.append(f"keeping the {end} {group.kept}" if group.kept > 1 else f"keeping the {end}")
     if group.target:
         each = "die that adds up to" if group.counts_totals else "roll of" if group.depth else "die that shows"
         parts.append(f"counting each {each} {_faces(group.target)}")

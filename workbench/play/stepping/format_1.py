@@ -10,7 +10,7 @@ from workbench.core.files.variants import respelt_content
 from workbench.core.legacy.log_format_1 import GameSchema, dice_as_played
 from workbench.core.model import plain
 from workbench.core.rules import Rules
-from workbench.play.stepping.carried import to_json
+from workbench.play.stepping.entrant_json import to_json
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.stepped_table import SteppedTable
 

@@ -12,7 +12,7 @@ from workbench.core.pieces.piece import Piece
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.values import assign
-from workbench.play.stepping.carried import entrant_from
+from workbench.play.stepping.entrant_json import entrant_from
 from workbench.play.stepping.entries import Override
 
 TOPICS = ("modifier", "dice", "set", "action", "add", "remove", "side", "rules", "end")
@@ -21,7 +21,7 @@ AT_ONCE = ("modifier", "dice", "end")
 
 
 @dataclass(frozen=True)
-class Amendments:
+class OverrideState:
     """Holds the game master's changes that are still in force."""
 
     rules: Rules
@@ -30,7 +30,7 @@ class Amendments:
     turns_owed: tuple[int, ...] = ()  # seats, once for each turn that a free action cost
 
 
-def apply(override: Override, book: Rulebook, state: Amendments, fighters: list[Any], scene: Any) -> Amendments:
+def apply(override: Override, book: Rulebook, state: OverrideState, fighters: list[Any], scene: Any) -> OverrideState:
     """Apply an override to the fighters, and return the new state. The table handles "end" itself."""
     details = override.details
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
@@ -71,9 +71,9 @@ def changed_rules(rules: Rules, details: dict[str, Any]) -> Rules:
     return rules.replace(**variants.from_content(details["changes"], rules)[2])
 
 
-def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any], scene: Any) -> None:
+def _refit(book: Rulebook, state: OverrideState, rules: Rules, fighters: list[Any], scene: Any) -> None:
     """Update the values that are derived from the rules, such as gear. Tracked values, such as wounds, are kept."""
-    before, after = (_afresh(book, each, state.entrants) for each in (state.rules, rules))
+    before, after = (_new_fighters(book, each, state.entrants) for each in (state.rules, rules))
     for holder, old, new in zip([*fighters, scene], before, after, strict=True):
         for name in fields_by_name(type(holder)).keys() - fields_by_name(Fighter).keys() if holder else ():
             was, now, held = getattr(old, name), getattr(new, name), getattr(holder, name)
@@ -83,7 +83,7 @@ def _refit(book: Rulebook, state: Amendments, rules: Rules, fighters: list[Any],
                 setattr(holder, name, now)
 
 
-def _afresh(book: Rulebook, rules: Rules, entrants: Sequence[Entrant]) -> list[Any]:
+def _new_fighters(book: Rulebook, rules: Rules, entrants: Sequence[Entrant]) -> list[Any]:
     fighters = [book.fighter(rules, entrant.sheet) for entrant in entrants]
     for seat, (fighter, entrant) in enumerate(zip(fighters, entrants, strict=True)):
         fighter.name, fighter.side, fighter.seat = entrant.name, entrant.side, seat

@@ -34,7 +34,7 @@ def screen(timeline: Timeline, needs_person: Callable[[Question], bool], chosen:
         choice = chosen.get(slots(asked)[-1])
         return question.read(choice) if choice in question.options else question.automatic()
 
-    timeline.rehearse(autopilot=look_ahead)
+    timeline.try_out(autopilot=look_ahead)
     return asked
 
 

@@ -23,10 +23,10 @@ from workbench.logs.columns import Record, column_for
 from workbench.play.stepping import overrides
 from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.modifiers import TrackedThrow, amount_in_words, fits, mark_unread
-from workbench.play.stepping.overrides import Amendments
+from workbench.play.stepping.overrides import OverrideState
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.rules_in_play import RulesInPlay
-from workbench.play.stepping.wording import ending_text, status, tracked_cells
+from workbench.play.stepping.status_text import ending_text, status, tracked_cells
 
 ACTION = "_action"  # a key in story lines, not in the log; lines between the same two pauses share its value
 Autopilot: TypeAlias = Callable[[Question, "SteppedTable"], Answer | None]
@@ -37,10 +37,10 @@ class Stop(BaseException):
 
 
 @dataclass(frozen=True)
-class Start:
+class RoundSnapshot:
     """Holds a snapshot of the fight just before a round, from which play can be repeated."""
 
-    amendments: Amendments
+    state: OverrideState
     fighters: Moment
     order: Sequence[int]
     round: int = 0
@@ -59,13 +59,13 @@ class Ending:
 
 class SteppedTable(Narrator, Watching[Any]):
     def __init__(
-        self, book: Rulebook, key: int, start: Start, entries: list[Entry], autopilot: Autopilot | None
+        self, book: Rulebook, key: int, start: RoundSnapshot, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:
         games_own: dict[str, Any] = {}
-        super().__init__(book, RulesInPlay(start.amendments.rules), *start.fighters.restore(games_own), key)
+        super().__init__(book, RulesInPlay(start.state.rules), *start.fighters.restore(games_own), key)
         self.order = [self.fighters[seat] for seat in start.order]
         self.round, self._draws, self.ordered_in = start.round, start.draws, start.ordered_in
-        self.state = start.amendments
+        self.state = start.state
         self.entries, self.step = entries, start.entries
         self.starts = [start]
         self.lines: list[Record] = []
@@ -257,14 +257,14 @@ class SteppedTable(Narrator, Watching[Any]):
     def _pause(self) -> None:
         self.pauses += 1
         mark_unread(self._tracked_rolls)
-        while self.waiting or self._hears_override(at_pause=True):
+        while self.waiting or self._take_override(at_pause=True):
             if self.waiting:
                 self._apply(self.waiting.pop(0))
         self.last_pause = (self.step, self.told)
 
     # Entries
 
-    def _hears_override(self, at_pause: bool) -> bool:
+    def _take_override(self, at_pause: bool) -> bool:
         """Consume the next entry if it is an override. At a pause, leave one that was made later in the round."""
         entry = self.entries[self.step] if self.step < len(self.entries) else None
         if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
@@ -317,7 +317,7 @@ class SteppedTable(Narrator, Watching[Any]):
             pool, count = (resized(dice, times, more), 1) if more else (dice, times)
             # Overrides that follow in the list were made at this roll's question, if it has one.
             is_asked = has_others or (count > 0 and pool.low != pool.high)
-            if not (is_asked and self._hears_override(at_pause=False)):
+            if not (is_asked and self._take_override(at_pause=False)):
                 return pool, count, self._use_up(mine)
 
     def _modified(self, who: Any, answer: Answer, shown: str, more_dice: int) -> int:
@@ -338,7 +338,7 @@ class SteppedTable(Narrator, Watching[Any]):
         return TrackedThrow(throw, [*earlier, self.lines[-1]])
 
     def _ask(self, question: Question) -> Answer:
-        while self._hears_override(at_pause=False):
+        while self._take_override(at_pause=False):
             pass
         if self.step == len(self.entries):
             given = self._autopilot(question, self) if self._autopilot else None
@@ -397,12 +397,12 @@ class SteppedTable(Narrator, Watching[Any]):
             data["ends"] = [[*key[1:], +amount] if key[0] == VALUE else key[1:] for key, amount in end_values(fighter)]
         return data
 
-    def _start(self) -> Start:
+    def _start(self) -> RoundSnapshot:
         if self._book.game.spends:
             self.state = replace(self.state, turns_owed=())
         games_own = {name: value for name, value in vars(self).items() if name not in self._ours}
         order, lines = [fighter.seat for fighter in self.order], self.starts[0].lines + len(self.lines)
-        return Start(
+        return RoundSnapshot(
             self.state,
             Moment(self.fighters, self._scene, games_own),
             order,

@@ -11,8 +11,8 @@ from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
 from workbench.logs.columns import Record
 from workbench.play.stepping.entries import Entry
-from workbench.play.stepping.overrides import Amendments
-from workbench.play.stepping.stepped_table import Autopilot, Start, SteppedTable
+from workbench.play.stepping.overrides import OverrideState
+from workbench.play.stepping.stepped_table import Autopilot, RoundSnapshot, SteppedTable
 
 
 class Timeline:
@@ -21,13 +21,15 @@ class Timeline:
         self._trials = lineup.trials
         seats = range(len(lineup.fighters))
         self._starts = [
-            Start(Amendments(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters, lineup.scene), seats)
+            RoundSnapshot(
+                OverrideState(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters, lineup.scene), seats
+            )
         ]
         self.entries: list[Entry] = []
         self.story: list[Record] = []
-        self.adopt(self.rehearse())
+        self.adopt(self.try_out())
 
-    def rehearse(
+    def try_out(
         self, keep: int | None = None, more: Sequence[Entry] = (), autopilot: Autopilot | None = None
     ) -> SteppedTable:
         """Play the first `keep` entries, then `more`, then the autopilot's, changing nothing here."""
@@ -42,17 +44,17 @@ class Timeline:
         """Return a separate timeline of the first `keep` entries and then `more`. This one is unchanged."""
         branch = copy.copy(self)
         branch._starts, branch.story = list(self._starts), list(self.story)
-        branch.adopt(self.rehearse(keep, more))
+        branch.adopt(self.try_out(keep, more))
         return branch
 
     def playable(self, more: Sequence[Entry]) -> list[Entry]:
         """Return as many of `more`, from the first, as today's code accepts as the next entries."""
         try:
-            return list(more[: self.rehearse(more=more).step - len(self.entries)]) if more else []
+            return list(more[: self.try_out(more=more).step - len(self.entries)]) if more else []
         except RuleError:
             return []
 
-    def _played(self, start: Start, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
+    def _played(self, start: RoundSnapshot, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
         table = self._table_class(self._book, self._key, start, entries, autopilot)
         with designers_code(lambda: table.round):
             try:
@@ -63,7 +65,7 @@ class Timeline:
                 raise
         return table
 
-    def _again(self, table: SteppedTable, start: Start) -> object:
+    def _again(self, table: SteppedTable, start: RoundSnapshot) -> object:
         again = self._played(start, list(table.entries))
         return again.step, again.mismatch, str(again.question), standing_at(again)
 
@@ -74,7 +76,7 @@ class Timeline:
         return table
 
     def adopt(self, table: SteppedTable) -> None:
-        """Make a table from `rehearse` the present state of the fight. This is idempotent."""
+        """Make a table from `try_out` the present state of the fight. This is idempotent."""
         first = self.checked(table).starts[0]
         self._starts[first.round :] = table.starts
         self.story[first.lines :] = table.lines

@@ -68,9 +68,8 @@ class GameMasterDrawer(Drawer):
 
     def _sides(self, with_new: bool = True) -> list[tuple[str, int]]:
         sides = range(max(fighter.side for fighter in self._fight.fighters) + 1)
-        return [(f"Side {side + 1}", side) for side in sides] + [("A new side", len(sides))] * (
-            with_new and len(sides) < self._fight.rules.game.most_sides
-        )
+        has_room = with_new and len(sides) < self._fight.rules.game.most_sides
+        return [(f"Side {side + 1}", side) for side in sides] + ([("A new side", len(sides))] if has_room else [])
 
     def _modify(self) -> Form:
         return self._change_roll("+2 or -1", self._fight.modify)
@@ -118,7 +117,8 @@ class GameMasterDrawer(Drawer):
                 raise BadInput("There is nothing to set here.")
             if wanted == now() and not self._fight.view.waiting:
                 raise BadInput(f"{who.label}'s {name.value} is {value.value.strip()} already.")
-            self._fight.set(who.value, name.value + part.value.strip() * name.value.endswith("."), wanted, reason)
+            key = name.value + part.value.strip() if name.value.endswith(".") else name.value
+            self._fight.set(who.value, key, wanted, reason)
 
         list_values()
         return [self._panel._watch(who, list_values), self._panel._watch(name, hint), part, value], say
@@ -190,8 +190,7 @@ def _value_options(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in values.items():
         parts = value.parts() if isinstance(value, Piece) else {"": 0}
         if not isinstance(value, Conditions):
-            yield from (
-                (f"{label_for(name)}{': ' * bool(part)}{part}", f"{name}{'.' * bool(part)}{part}") for part in parts
-            )
+            for part in parts:
+                yield (f"{label_for(name)}: {part}", f"{name}.{part}") if part else (label_for(name), name)
         if isinstance(value, Conditions | Deck):
-            yield label_for(name) + ": a card" * isinstance(value, Deck), f"{name}."
+            yield label_for(name) + (": a card" if isinstance(value, Deck) else ""), f"{name}."

@@ -110,7 +110,7 @@ class QuestionForm:
         return self._panel._paced(label, play, *classes)
 
     def _option(self, question: Question, option: str) -> Any:
-        classes = ["wb-primary"] * (option == question.suggested)
+        classes = ["wb-primary"] if option == question.suggested else []
         return self._button(_capital(option), lambda: self._fight.submit([(question, option)]), *classes)
 
     def _choice(self, slot: Slot, question: Question, pick: str) -> list[Any]:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable
 
 from workbench.core.code import source
+from workbench.core.code.walk import reachable
 from workbench.core.errors import RuleError
 from workbench.core.values import values_of
 from workbench.logs.columns import Record
@@ -22,7 +23,7 @@ def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
     table = timeline.table
     topics = [line["topic"] for line in timeline.story if line["kind"] == "roll"]
     topics += [table.question.topic] if table.question and table.question.dice else []
-    trees = [source.definition(function) for function in source.reachable(table.book.play_round, table.book.join)]
+    trees = [source.definition(function) for function in reachable(table.book.play_round, table.book.join)]
     given = [
         node.args[1] if len(node.args) > 1 else None
         for tree in filter(None, trees)
@@ -55,7 +56,7 @@ def _modified_roll(timeline: Timeline, modifier: Override, pick: Callable[..., i
         return question.extreme(pick) if pick and isinstance(question, RollQuestion) else question.automatic()
 
     try:
-        return found(timeline.rehearse(more=[modifier], autopilot=autopilot))
+        return found(timeline.try_out(more=[modifier], autopilot=autopilot))
     except RuleError:  # the trial's dice may never be rolled in the real fight
         return None
 
@@ -72,7 +73,7 @@ def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., i
         return question.extreme(pick) if isinstance(question, RollQuestion) and table.round == now else None
 
     try:
-        table = timeline.rehearse(more=more, autopilot=roll)
+        table = timeline.try_out(more=more, autopilot=roll)
     except RuleError:  # the trial's dice may never be rolled in the real fight
         return object()
     told = [{**line, "step": 0} for line in table.lines if line["kind"] != "override"]

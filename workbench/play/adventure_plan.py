@@ -15,8 +15,8 @@ from workbench.core.lineup import Entrant, Lineup, as_entrant
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules
 from workbench.logs.columns import Record
-from workbench.play.setup import Saved
-from workbench.play.stepping.carried import entrant_data, entrant_from
+from workbench.play.setup import SavedFight
+from workbench.play.stepping.entrant_json import entrant_data, entrant_from
 
 
 class NeedsRest(BadInput):
@@ -24,7 +24,7 @@ class NeedsRest(BadInput):
 
 
 @dataclass(frozen=True)
-class Leg:
+class PartLink:
     """Places a fight in an adventure. `after` is the previous fight's id, and `handed` is its handover's digest."""
 
     id: str
@@ -56,7 +56,7 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
     return {"party": side(adventure.party), "parts": parts}
 
 
-def saved_leg(saved: Saved, donor: Adventure | None) -> tuple[Leg, Adventure] | None:
+def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Adventure] | None:
     """Return a log's place in its adventure, and the adventure; or None for a fight on its own.
 
     Rest functions come from `donor` or the game. One that is in neither raises NeedsRest when it is played.
@@ -75,18 +75,18 @@ def saved_leg(saved: Saved, donor: Adventure | None) -> tuple[Leg, Adventure] | 
             for at, each in enumerate(plan["parts"][: MOST_PARTS + 1])
         ]
         part = whole_number("its part", data["part"], 0, len(parts) - 1)
-        leg = Leg(setup["adventure"]["text"], plan, part, data["after"], data["handed"])
-        return leg, Adventure(_side(game, plan["party"]), *parts)
+        link = PartLink(setup["adventure"]["text"], plan, part, data["after"], data["handed"])
+        return link, Adventure(_side(game, plan["party"]), *parts)
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as cause:
         raise BadInput(f"its plan of the adventure is damaged ({type(cause).__name__}: {cause}).") from None
 
 
-def saved_lineup(saved: Saved, donor: Adventure | None = None) -> Lineup:
+def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     """Return the lineup of a saved fight, scene or rest."""
     is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
-    found = saved_leg(saved, donor) if is_rest else None
+    found = saved_link(saved, donor) if is_rest else None
     part = found[1].parts[found[0].part] if found else ()
     return Lineup(saved.rules, saved.sides, None if isinstance(part, tuple) else part)
 

@@ -25,14 +25,14 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
     if rest := table._book.rest:
-        return f"The {rest_name(rest)} is over" + ", and nobody is left standing" * (result == "lost")
+        return f"The {rest_name(rest)} is over" + (", and nobody is left standing" if result == "lost" else "")
     winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
     names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"
     if not table.round and result != "called":
         return "Over before it began" + ("" if winner is None else f", in favour of {names}")
     return {
         "won": f"{names} {'win' if 1 < len(winners) <= 4 else 'wins'} in round {table.round}",
-        "draw": f"A draw in round {table.round}" + ": nobody is left standing" * (not table.standing()),
+        "draw": f"A draw in round {table.round}" + ("" if table.standing() else ": nobody is left standing"),
         "lost": f"Lost in round {table.round}",
         "unfinished": f"Still unfinished after round {table.round}",
         "called": f"Called off in round {table.round}" + ("" if winner is None else f", in favour of {names}"),

@@ -106,3 +106,28 @@ def test_an_edited_draft_gives_only_what_the_forms_can_hold():
     Draft("feedback", shown_path(panel.log)).write({"fun": 9, "pace": 3, "text": [], "rule": "gone", "logged": 1})
     panel = reopened()
     assert [scale(panel, name).value for name in ("fun", "pace")] == [None, 3]
+
+
+def test_a_draft_is_submitted_even_if_its_fight_can_no_longer_be_opened():
+    def attack(rules, table, me, target):
+        target.health -= table.roll(me, "blow", "d20")
+
+    panel = wb.stepper(Rules().with_rule(attack), KNIGHT, BEAR, seed=1)
+    button(panel, "To the end").click()
+    button(panel, "Debrief").click()
+    scale(panel, "fun").value = 3
+    panel.close()
+    page = PlayPage(Rules())
+    button(page, "Open").click()
+    assert "cannot go on here. Its log is kept. (it needs the Python house rules attack" in shown(page)
+    page.submit_drafts()
+    assert debriefs() == [("", 3)] and wb.read_logs().problems.empty
+
+
+def test_submitting_a_damaged_logs_draft_says_so_and_keeps_it():
+    panel = half_debriefed()
+    panel.close()
+    panel.log.write_text("not a log")
+    page = PlayPage(Rules())
+    page.submit_drafts()
+    assert "could not be added" in shown(page) and Draft("feedback", shown_path(panel.log)).read()

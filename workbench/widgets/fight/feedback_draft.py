@@ -7,7 +7,8 @@ from typing import Any
 
 from workbench.core.files.drafts import Draft
 from workbench.core.files.folders import shown
-from workbench.play import RATINGS, Fight, debrief_record, note_record
+from workbench.core.game import Game
+from workbench.play import RATINGS, ClosedLog, Fight, debrief_record, note_record
 
 TEXTS = ("note", "rule", "player", "text", "form")
 DEBRIEF = ("player", "text", *RATINGS)
@@ -26,7 +27,8 @@ class FeedbackDraft:
     half done can still be finished, and counts once.
     """
 
-    def __init__(self, fight: Fight) -> None:
+    def __init__(self, fight: Fight | ClosedLog, game: Game) -> None:
+        self._game = game
         self._fight, self._store = fight, _store(fight.path) if fight.path else None
         self._values = _checked(self._store.read()) if self._store else {}
         self._is_stored = True
@@ -65,14 +67,14 @@ class FeedbackDraft:
             self._log_debrief()
 
     def submit_note(self, tag: str, step: int | None = None) -> None:
-        record = note_record(self._fight.rules.game, tag, self.get("note", ""), self.rule, "")
+        record = note_record(self._game, tag, self.get("note", ""), self.rule, "")
         self._fight.add_feedback(record, step)
         self.update(note="", rule="")
 
     @property
     def rule(self) -> str:
         """The rule that the note is about, unless the game has since lost it."""
-        return self.get("rule") if self.get("rule") in self._fight.rules.game.glossary else ""
+        return self.get("rule") if self.get("rule") in self._game.glossary else ""
 
     def finish_debrief(self) -> None:
         """Log the debrief, and empty its form for the next player."""

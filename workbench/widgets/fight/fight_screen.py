@@ -50,7 +50,7 @@ class FightScreen:
         self._form = QuestionForm(panel, fight, partial(self._redraw, takes_focus=True))
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
         self._undoing = UndoGuard(panel, fight, self._rewound)
-        self._draft = FeedbackDraft(fight)
+        self._draft = FeedbackDraft(fight, fight.rules.game)
         self._notes = NoteBar(panel, fight, self._draft, lambda: self._step_on_show, self._amended)
         self._debrief = DebriefForm(panel, fight, self._draft, self._amended)
         self._drawers: dict[str, Drawer] = {}

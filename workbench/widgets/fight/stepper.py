@@ -8,12 +8,12 @@ from typing import Any
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
-from workbench.core.errors import BadInput, RuleError
+from workbench.core.errors import BadInput
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
-from workbench.play import Fight, Journey, Recent
+from workbench.play import ClosedLog, Fight, Journey, Recent
 from workbench.widgets.fight.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.next_fight import NextFight
@@ -109,13 +109,14 @@ class Stepper(Panel):
 
     def submit_drafts(self) -> None:
         """Log every note and debrief that is filled in, for this game's earlier fights too."""
-        on_show = self.fight.path if self.fight else None
-        in_memory = {each.path: each for each in self.journey.fights} if self.journey else {}
-        for file in sorted(self._log.glob("*.csv")) if self._log else ():
-            if file != on_show and has_unsubmitted_draft(file):
-                with suppress(BadInput, RuleError):  # another game's, or one that today's code cannot open
-                    FeedbackDraft(in_memory.get(file) or self._resumed_part(file)).submit()
         self._submit_on_show()
+        game, parts = self._rules.game, {each.path: each for each in self.journey.fights} if self.journey else {}
+        for file in sorted(self._log.glob("*.csv")) if self._log else ():
+            try:
+                if has_unsubmitted_draft(file) and (log := ClosedLog(file)).game == game.name.lower():
+                    FeedbackDraft(parts.get(file, log), game).submit()
+            except BadInput as cause:
+                self._say(f"An unsaved note or debrief could not be added to {file.name}: {cause}", "error")
 
     def _submit_on_show(self) -> None:
         if isinstance(self._screen, FightScreen):
@@ -207,16 +208,6 @@ class Stepper(Panel):
                 if all(part in prepared.parts for part in journey.adventure.parts if callable(part)):
                     return journey
         return Journey.resume(file, rules, self._adventure)
-
-    def _resumed_part(self, file: Path) -> Fight:
-        """Open one log's fight, whether it stands alone or is a part of an adventure."""
-        with suppress(BadInput):
-            return Fight.resume(file, self._rules)
-        journey = self._resumed(file, self._rules)  # a rest needs its adventure's code
-        for part in journey.reached:
-            if journey.turn_to(part).path == file:
-                return journey.fight
-        raise BadInput(f"{file.name} is no longer a part of its adventure.")
 
     def _files_changed(self) -> None:
         if isinstance(self._screen, SetupScreen):

@@ -1,4 +1,4 @@
-"""Finding the latest fights in a folder, to pick up again or look back on."""
+"""Finds the latest fights in a folder of logs, so that they can be opened again."""
 
 import re
 from contextlib import suppress
@@ -12,28 +12,29 @@ from workbench.play.replay import one_recording
 
 MOST_UNFINISHED = 40
 MOST_FINISHED = 20
-TAIL = 100_000  # bytes: enough to see past a table's worth of debriefs to the ending
-HEAD = 32_000  # bytes: enough to see past the header to the rows that place a fight in an adventure
-LEG = re.compile(rb",setup,adventure,+([^,]+),.*\n.*,setup,part,+'?(\d+) of (\d+),")
+TAIL = 100_000  # bytes: enough to reach the ending, past every player's debrief
+HEAD = 32_000  # bytes: enough to reach the setup rows that say which adventure a fight belongs to
+ADVENTURE_PART = re.compile(rb",setup,adventure,+([^,]+),.*\n.*,setup,part,+'?(\d+) of (\d+),")
 
 
 class Recent(NamedTuple):
     file: Path
     game: str
-    words: str  # a line to know it by
+    words: str  # a one-line description
     is_over: bool
     is_adventure: bool = False
     is_rewound: bool = False  # its ending was undone, and nothing has been played since
 
 
 def recent_fights(folder: Path) -> list[Recent]:
-    """Newest first, and each from its latest file. A thousand finished fights hide no unfinished one.
+    """Return the latest fights, newest first, each from its latest file.
 
-    An adventure is one entry, and is not over between its parts.
+    Finished and unfinished fights have separate limits, so neither crowds out the other. An adventure is one entry,
+    which counts as unfinished between its parts. A part whose ending was undone has an entry of its own.
     """
     room, seen, found = {False: MOST_UNFINISHED, True: MOST_FINISHED}, set(), []
     for file in _newest_first(folder):
-        fight, seems_over = _glance(file)
+        fight, seems_over = _peek(file)
         if fight in seen or not room[seems_over]:
             seen.add(fight)
             continue
@@ -49,7 +50,7 @@ def recent_fights(folder: Path) -> list[Recent]:
 
 
 def logs_of_adventure(folder: Path, adventure: str) -> list[tuple[Path, Recording]]:
-    """Newest first."""
+    """Return the logs whose setup mentions this adventure's id, newest first."""
     found = []
     for file in _newest_first(folder):
         with suppress(OSError, BadInput), file.open("rb") as log:
@@ -59,7 +60,7 @@ def logs_of_adventure(folder: Path, adventure: str) -> list[tuple[Path, Recordin
 
 
 def log_in_words(file: Path) -> str:
-    """A line to know it by, or its name if it cannot be read."""
+    """Return a one-line description of a log, or its file name if it cannot be read."""
     with suppress(BadInput):
         return _described(file, one_recording(file)).words
     return file.name
@@ -73,10 +74,10 @@ def _newest_first(folder: Path) -> list[Path]:
     return [file for _, file in sorted(dated, reverse=True)]
 
 
-def _glance(file: Path) -> tuple[str, bool]:
-    """The fight's or adventure's id and whether it has ended, as far as the ends of an untouched log show."""
+def _peek(file: Path) -> tuple[str, bool]:
+    """Return the fight's or adventure's id and whether it seems to have ended, reading only the file's two ends."""
     with suppress(OSError), file.open("rb") as log:
-        leg = LEG.search(log.read(HEAD))
+        leg = ADVENTURE_PART.search(log.read(HEAD))
         log.seek(max(0, file.stat().st_size - TAIL))
         for line in reversed(log.read().splitlines()):
             row = dict(zip(COLUMNS, line.decode(errors="replace").split(",", 12), strict=False))

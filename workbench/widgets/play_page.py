@@ -1,4 +1,4 @@
-"""`play_page`: builder, stepper and rules on one page, for playtesters who never see code."""
+"""The `play_page` panel, which puts the builder, the stepper and the rules on one page that shows no code."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -22,7 +22,7 @@ MOST_DIFFERENCES = 30
 
 
 def play_page(rules: Rules | None = None) -> "PlayPage":
-    """With no rules, the page offers every game that is installed or in the workspace."""
+    """Return the play page. With no rules, it offers every game that is installed or in the workspace."""
     return PlayPage(rules)
 
 
@@ -39,7 +39,7 @@ class PlayPage(Panel):
         self._game = self._watch(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
         self._tab = self._watch(w.ToggleButtons(options=["Fight", "Characters", "Rules"]), self._show_tab)
         self._pages, self._summary = column(), column()
-        self._games: dict[str, tuple[Stepper, Builder]] = {}  # kept, with whatever was entered in them
+        self._games: dict[str, tuple[Stepper, Builder]] = {}  # kept so that switching games loses no input
         self.children = [
             self._style,
             pulse(),
@@ -70,7 +70,7 @@ class PlayPage(Panel):
         self._show_tab()
 
     def _stepper_for(self, recent: Recent) -> Stepper:
-        """A recent fight of another game opens with that game, if this page offers it."""
+        """Switch to a recent fight's game, if this page offers it, and return the stepper on show."""
         self._game.value = next((each for each in self._game.options if each.lower() == recent.game), self._game.value)
         return self._games[self._game.value][0]
 

@@ -1,4 +1,4 @@
-"""What players say about a fight: notes on a moment, and a debrief at the end."""
+"""Validates players' notes and debriefs, and turns them into log records."""
 
 from workbench.core.errors import BadInput, match, quoted, whole_number
 from workbench.core.game import Game

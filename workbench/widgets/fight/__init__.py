@@ -1,1 +1,1 @@
-"""The stepper and its parts."""
+"""The stepper panel, its two screens and their parts."""

@@ -23,7 +23,7 @@ class DebriefForm:
         scales = {name: w.ToggleButtons(options=[1, 2, 3, 4, 5], value=draft.get(name)) for name in RATINGS}
         self._inputs = {"player": player, "text": text, **scales}
         for name, widget in self._inputs.items():
-            widget.observe(partial(self._edited, name), "value")
+            panel.on_edit(widget, partial(self._edited, name))
         typing = Typing()
         typing.listen(
             text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_debrief else None)
@@ -57,9 +57,8 @@ class DebriefForm:
         names = {name.casefold(): name for name in (player or "someone" for player in by_form.values())}
         return Markup(" <small>So far: {}</small>").format(", ".join(names.values())) if names else Markup()
 
-    def _edited(self, name: str, change: dict[str, object]) -> None:
-        with self._panel._lock:
-            self._draft.update(**{name: change["new"]})
+    def _edited(self, name: str, value: object) -> None:
+        self._draft.update(**{name: value})
 
     def _save(self) -> None:
         player = self._draft.get("player", "").strip()

@@ -1,4 +1,4 @@
-"""The stepper's drawers: who plays whom, the debrief and the log."""
+"""The sections that open under the stepper's toolbar: their base class, who runs each fighter, and the log."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,14 +19,14 @@ RUNNERS = {
 
 
 class Drawer:
-    """It lasts as long as the fight is on show, so closing it loses nothing. `changed` redraws the stepper."""
+    """A section that keeps its widgets while it is closed, so no input is lost. `changed` redraws the stepper."""
 
     def __init__(self, panel: Panel, fight: Fight, changed: Callable[[], None]) -> None:
         self._panel, self._fight, self._changed = panel, fight, changed
         self.box = column()
 
     def refresh(self) -> None:
-        """Called when it opens, and at each redraw while it is open."""
+        """Update the contents. This is called on opening, and at each redraw while the drawer is open."""
 
 
 class WhoPlaysDrawer(Drawer):

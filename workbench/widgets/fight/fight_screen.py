@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from workbench.core.files.folders import shown
 from workbench.play import Fight, View
+from workbench.widgets.fight.adventure_bar import AdventureBar
 from workbench.widgets.fight.debrief_form import DebriefForm
 from workbench.widgets.fight.drawers import Drawer, LogDrawer, WhoPlaysDrawer
 from workbench.widgets.fight.feedback_draft import FeedbackDraft
@@ -19,7 +20,6 @@ from workbench.widgets.fight.note_bar import NoteBar
 from workbench.widgets.fight.question_form import QuestionForm
 from workbench.widgets.fight.scene import cards_html
 from workbench.widgets.fight.story_box import StoryBox
-from workbench.widgets.fight.trail import Trail
 from workbench.widgets.fight.undo_guard import UndoGuard
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, dispose, fill, html, notice, render, row
@@ -32,7 +32,7 @@ class FightScreen:
     """Lays out one fight, and redraws it after each change.
 
     A fight with no file starts one in the folder `log` once it has feedback. `set_up` opens the setup screen, `offer`
-    lists the recent fights, and `trail` is given for a part of an adventure.
+    lists the recent fights, and `bar` is given for a part of an adventure.
     """
 
     def __init__(
@@ -42,10 +42,10 @@ class FightScreen:
         log: Path | None,
         set_up: Callable[[NextFight], None],
         offer: Any,
-        trail: Trail | None = None,
+        bar: AdventureBar | None = None,
     ) -> None:
         self._panel, self._fight, self._log, self._set_up = panel, fight, log, set_up
-        self._offer, self._trail = offer, trail
+        self._offer, self._adventure_bar = offer, bar
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
         self._form = QuestionForm(panel, fight, partial(self._redraw, takes_focus=True))
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
@@ -67,7 +67,7 @@ class FightScreen:
         )
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
         middle = row(asking, self._story.box, classes="wb-split")
-        above = [self._title, offer, *([trail.box] if trail else []), self._undoing.box, self._warning, self._cards]
+        above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning, self._cards]
         self.children = [*above, middle, panel._message, toolbar, self._drawer, self._notes.box]
         self._redraw(scrolls=False)
 
@@ -100,13 +100,13 @@ class FightScreen:
         return self._panel._paced(label, play)
 
     def _back(self) -> None:
-        if self._trail and not self._fight.steps:
-            self._trail.go_back()
+        if self._adventure_bar and not self._fight.steps:
+            self._adventure_bar.go_back()
         else:
             self._undo_to(max((at for at in self._fight.view.stops if at < self._fight.steps), default=0))
 
     def _undo_to(self, step: int) -> None:
-        self._undoing.undo_to(step, has_later_parts=bool(self._trail and self._trail.has_later_parts))
+        self._undoing.undo_to(step, has_later_parts=bool(self._adventure_bar and self._adventure_bar.has_later_parts))
 
     def _rewound(self) -> None:
         self._look_back.stop()
@@ -124,14 +124,16 @@ class FightScreen:
         fight, view = self._fight, self._look_back.view
         is_over, is_looking_back = fight.question is None, self._look_back.step is not None
         self._title.value = self._title_html(view)
-        if self._trail:
-            self._trail.refresh()
+        if self._adventure_bar:
+            self._adventure_bar.refresh()
         self._cards.value = cards_html(view)
         self._story.show(view, fight.steps)
         self._form.show(takes_focus)
         self._form.box.layout.display = "none" if is_looking_back else None
         self._undoing.refresh()
-        self._undo.disabled = is_looking_back or not (fight.steps or (self._trail and self._trail.can_go_back))
+        self._undo.disabled = is_looking_back or not (
+            fight.steps or (self._adventure_bar and self._adventure_bar.can_go_back)
+        )
         self._redo.disabled = is_looking_back or not view.can_redo
         self._tabs["Game master"].disabled = is_looking_back  # its changes apply to the present, which is not on show
         for button in self._automatic:
@@ -160,15 +162,15 @@ class FightScreen:
     @property
     def _wants_debrief(self) -> bool:
         view = self._fight.view
-        if self._trail and self._trail.can_go_on:
+        if self._adventure_bar and self._adventure_bar.can_go_on:
             return False
         was_played = any(line.get("source") == "typed" or line["kind"] == "override" for line in view.lines)
         return was_played and not any(each["kind"] == "debrief" for each in view.feedback)
 
     def _afterwards(self) -> list[Any]:
         fight, paced = self._fight, self._panel._paced
-        buttons = self._trail.afterwards() if self._trail else []
-        if not (self._trail and self._trail.can_go_on):
+        buttons = self._adventure_bar.afterwards() if self._adventure_bar else []
+        if not (self._adventure_bar and self._adventure_bar.can_go_on):
             label = "Next fight, with the survivors"
             buttons.append(paced(label, lambda: self._set_up(with_survivors(fight)), "wb-primary"))
         return [*buttons, paced("Look back", self._start_looking_back)] if fight.steps else buttons

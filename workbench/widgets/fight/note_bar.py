@@ -26,18 +26,14 @@ class NoteBar:
         )
         rules = [(name.replace("_", " "), name) for name in sorted(fight.rules.game.glossary)]
         self._rule = w.Dropdown(options=[("No particular rule", ""), *rules], value=draft.rule)
-        self._text.observe(partial(self._edited, "note"), "value")
-        self._rule.observe(partial(self._edited, "rule"), "value")
+        panel.on_edit(self._text, lambda text: draft.update(note=text))
+        panel.on_edit(self._rule, lambda rule: draft.update(rule=rule))
         pins = [panel._paced(tag.title(), partial(self._save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"]
         self.box = row(self._text, self._rule, *pins, classes="wb-notes")
 
     def refresh(self) -> None:
         """Show the draft's values, which are empty once the note has been logged."""
         self._text.value, self._rule.value = self._draft.get("note", ""), self._draft.rule
-
-    def _edited(self, name: str, change: dict[str, object]) -> None:
-        with self._panel._lock:
-            self._draft.update(**{name: change["new"]})
 
     def _save(self, tag: str = "note") -> None:
         step = self._step()

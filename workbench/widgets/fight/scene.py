@@ -26,7 +26,7 @@ def cards_html(view: View) -> Markup:
 
 
 def _scene(scene: Scene | None) -> dict[str, Any]:
-    """Its tracked values and its pieces, by their labels."""
+    """Return the scene's tracked values and its pieces, such as clocks and decks, by their labels."""
     values = {**condition(scene), **pieces_of(scene)} if scene else {}
     return {
         label_for(name): value if isinstance(value, Piece) else cell_text(named(value))
@@ -35,7 +35,7 @@ def _scene(scene: Scene | None) -> dict[str, Any]:
 
 
 def _places(places: Zones | Line, seats: list[Seat]) -> list[tuple[str, str, list[Seat]]]:
-    """Each place's name, the gap before it, and who is there."""
+    """Return each place's name, its distance from the one before, and who is there."""
     there: dict[Any, list[Seat]] = {name: [] for name in places.names} if isinstance(places, Zones) else {}
     for seat in seats:
         if not seat.fighter.left:
@@ -48,6 +48,7 @@ def _places(places: Zones | Line, seats: list[Seat]) -> list[tuple[str, str, lis
 
 
 def declared_so_far(fight: Fight) -> str:
+    """Describe the choices made so far in the action that is under way."""
     said: dict[str, list[str]] = {}
     for line in fight.view.declared:
         said.setdefault(line["fighter"], []).append(f"{line['topic']}: {line['choice']}")

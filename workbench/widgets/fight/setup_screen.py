@@ -1,4 +1,4 @@
-"""Before a fight: who fights, who runs them, and under which rules."""
+"""The screen before a fight, on which people pick who fights, who runs them, and under which rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -29,7 +29,7 @@ AS_LAST_TIME = "Played as last time"
 
 
 def play_on(fight: Fight) -> None:
-    """To the first question for a person. A fight with nobody in it to ask is left to be watched."""
+    """Play as far as the first question for a person. A wholly automatic fight is left at its start, to be watched."""
     if any(fight.view.control(each.name) != ("tactic", "auto") for each in fight.fighters):
         fight.advance()
 
@@ -85,7 +85,7 @@ class SetupScreen:
     def journey(self, adventure: Adventure, log: Path | None) -> Journey:
         adventure = adventure.with_sides([self._party(adventure), *adventure.sides[1:]])
         journey = Journey(self.rules, adventure, log=log, **self._headings)
-        self._hand_over(journey.fight)
+        self._assign_runners(journey.fight)
         return journey
 
     def fight(self, seed: int | None, log: Path | None) -> Fight:
@@ -93,9 +93,9 @@ class SetupScreen:
             placed(side, self._places[at]) if self._places.get(at, "") != "" else side
             for at, side in enumerate(self._picker.sides)
         ]
-        return self._hand_over(Fight(self.rules, *sides, seed=seed, log=log, **self._headings))
+        return self._assign_runners(Fight(self.rules, *sides, seed=seed, log=log, **self._headings))
 
-    def _hand_over(self, fight: Fight) -> Fight:
+    def _assign_runners(self, fight: Fight) -> Fight:
         for fighter in fight.fighters:
             fight.run(fighter.name, *(self._runners.get(fighter.side) or self._as_last_time(fighter)))
         play_on(fight)

@@ -1,4 +1,4 @@
-"""`stepper`: a fight at the table, from picking sides to the debrief."""
+"""The `stepper` panel, in which people play a fight, from picking the sides to the debrief."""
 
 import atexit
 from collections.abc import Callable, Mapping
@@ -14,13 +14,13 @@ from workbench.core.files.text import PathLike
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
 from workbench.play import ClosedLog, Fight, Journey, Recent
+from workbench.widgets.fight.adventure_bar import AdventureBar
 from workbench.widgets.fight.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.next_fight import NextFight
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.fight.setup_screen import SetupScreen
-from workbench.widgets.fight.trail import Trail
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import column, fill
 
@@ -75,7 +75,7 @@ class Stepper(Panel):
         self._is_reopened = False  # whether the latest fight came from the list of recent ones
         self.fight: Fight | None = None
         self.journey: Journey | None = None
-        self._adventure = fight.adventure if isinstance(fight, Journey) else None  # it has the rests that logs name
+        self._adventure = fight.adventure if isinstance(fight, Journey) else None  # supplies the code of the rests
         super().__init__()
         self.add_class("wb-stepper")
         if fight:
@@ -85,7 +85,7 @@ class Stepper(Panel):
 
     @property
     def log(self) -> Path | None:
-        """The CSV of the fight on show, once there is one."""
+        """The path of the fight's CSV log, or None until the file exists."""
         path = self.fight and self.fight.path
         return path if path and path.exists() else None
 
@@ -169,11 +169,11 @@ class Stepper(Panel):
         journey, fight = (played, played.fight) if isinstance(played, Journey) else (None, played)
         self.journey, self.fight = journey, fight
         offer = column() if fight.steps or (journey and journey.part) else self._offer().box
-        trail = Trail(self, journey, self._move) if journey else None
-        self._show(FightScreen(self, fight, self._log, self._show_setup, offer, trail))
+        bar = AdventureBar(self, journey, self._move) if journey else None
+        self._show(FightScreen(self, fight, self._log, self._show_setup, offer, bar))
 
     def _move(self, turn: Callable[[], object]) -> None:
-        """To another part of the adventure. If a rule goes wrong on the way, the screen still shows where it got to."""
+        """Call `turn` to move to another part of the adventure, and show the part reached even if a rule raises."""
         assert self.journey
         self._submit_on_show()
         try:
@@ -201,7 +201,7 @@ class Stepper(Panel):
         self._attempt(resume)
 
     def _resumed(self, file: Path, rules: Rules | None) -> Journey:
-        """With the rests of whichever prepared adventure has them all."""
+        """Resume an adventure. A log names its rests without their code, so a prepared adventure supplies that."""
         for prepared in (each for each in self._encounters.values() if isinstance(each, Adventure)):
             with suppress(BadInput):
                 journey = Journey.resume(file, rules, prepared)
@@ -235,9 +235,9 @@ def _listed(facts: Mapping[str, object]) -> str:
 
 
 @atexit.register
-def _save_what_was_typed() -> None:
-    """A page that is reloaded or closed stops its kernel."""
-    for panel in list(Panel._open):
+def _close_screens() -> None:
+    """Log any draft that could not be found again. Reloading or closing the play page stops its kernel."""
+    for panel in list(Panel.all_open):
         if isinstance(panel, Stepper):
             with suppress(BadInput):
                 panel.close_screen()

@@ -1,4 +1,4 @@
-"""What every panel shares: the style, errors shown in place, a static twin, and a clean end."""
+"""The base class of every panel. It shows errors in place, adds a static table, and closes with its cell."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ _by_cell: dict[str, list["Panel"]] = defaultdict(list)
 
 
 class Panel(w.VBox):
-    _open: ClassVar[WeakSet["Panel"]] = WeakSet()
+    all_open: ClassVar[WeakSet["Panel"]] = WeakSet()
 
     def __init__(self) -> None:
         self._style = box_class(w.HTML(f"<style>{render('style.css')}</style>"), "wb-style")
@@ -30,7 +30,7 @@ class Panel(w.VBox):
         self._lock = threading.RLock()
         super().__init__([self._style, self._message])
         self.add_class("wb")
-        self._open.add(self)
+        self.all_open.add(self)
         _close_when_rerun(self)
 
     def _attempt(self, action: Callable[[], object]) -> None:
@@ -45,17 +45,18 @@ class Panel(w.VBox):
                 self._say(f"That went wrong. {type(error).__name__}: {error}", "error")
 
     def _say(self, text: str, tone: str = "good") -> None:
+        """Show a message in place of the last one, and withdraw any question that `confirm` asked."""
         self._notice.value, self.error = notice(text, tone), text if tone == "error" else ""
         if self._offered.children:
             fill(self._offered, [])
 
     def _confirm(self, question: str, label: str, action: Callable[[], object]) -> None:
-        """Ask before losing something. The yes is a button of its own, which no double click can reach."""
+        """Ask before an action that loses something. The answer is a new button, so a double click cannot give it."""
         self._say(question, "warning")
         fill(self._offered, [self._paced(label, action, "wb-danger"), self._paced("Cancel", lambda: None)])
 
     def _paced(self, label: str, action: Callable[[], object], *classes: str) -> w.Button:
-        """A button that ignores the second half of a double click, on it or on whatever stood in its place."""
+        """Return a button that ignores the second half of a double click, even if the first hit another button."""
         return PacedButton(self._pace, label, lambda: self._attempt(action), *classes)
 
     def _button(self, label: str, action: Callable[[], object], *classes: str, tip: str = "") -> w.Button:
@@ -64,18 +65,29 @@ class Panel(w.VBox):
         return button
 
     def _watch(self, widget: Any, action: Callable[[], object]) -> Any:
+        """Run the action whenever the widget's value changes, and return the widget."""
         widget.observe(lambda _: self._attempt(action), "value")
         return widget
 
+    def on_edit(self, widget: Any, store: Callable[[Any], object]) -> None:
+        """Pass each new value of the widget to `store`, leaving the message as it is."""
+
+        def edited(change: dict[str, Any]) -> None:
+            with self._lock:
+                store(change["new"])
+
+        widget.observe(edited, "value")
+
     def _files_changed(self) -> None:
-        """A character or variant was saved by some panel."""
+        """Redraw anything that lists files. This is called when any panel has saved a character or variant."""
 
     def _announce_files(self) -> None:
-        for panel in list(self._open):
+        """Tell every open panel that the workspace's files have changed."""
+        for panel in list(self.all_open):
             panel._files_changed()
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
-        """A caption, header and rows: what shows without a kernel, and what nbval compares."""
+        """Return the caption, header and rows of the table that shows without a kernel, and that nbval compares."""
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -90,14 +102,14 @@ class Panel(w.VBox):
         return f"<{type(self).__name__}>"
 
     def close(self) -> None:
-        if self in self._open:
-            self._open.discard(self)
+        if self in self.all_open:
+            self.all_open.discard(self)
             dispose(*self.children, self.layout)
         super().close()
 
 
-class _Cells:
-    """Knows which notebook cell is running, and closes the panels that its last run made."""
+class _CellTracker:
+    """Tracks which notebook cell is running, and closes the panels that its previous run made."""
 
     running: str | None = None
 
@@ -116,9 +128,9 @@ def _close_when_rerun(panel: Panel) -> None:
     shell = sys.modules["IPython"].get_ipython()
     if not hasattr(shell, "kernel"):
         return
-    if _Cells.starts not in shell.events.callbacks["pre_run_cell"]:
-        shell.events.register("pre_run_cell", _Cells.starts)
-        shell.events.register("post_run_cell", _Cells.ends)
-        _Cells.running = shell.get_parent().get("metadata", {}).get("cellId")
-    if _Cells.running:
-        _by_cell[_Cells.running].append(panel)
+    if _CellTracker.starts not in shell.events.callbacks["pre_run_cell"]:
+        shell.events.register("pre_run_cell", _CellTracker.starts)
+        shell.events.register("post_run_cell", _CellTracker.ends)
+        _CellTracker.running = shell.get_parent().get("metadata", {}).get("cellId")
+    if _CellTracker.running:
+        _by_cell[_CellTracker.running].append(panel)

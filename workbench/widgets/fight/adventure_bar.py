@@ -1,4 +1,4 @@
-"""Where in an adventure the party is, and the way on to the next part."""
+"""The row of buttons that shows an adventure's parts and moves between them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,8 +11,8 @@ from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.pieces import fill, html, notice, row
 
 
-class Trail:
-    """`move` is given what turns the journey to another part, and then shows that part."""
+class AdventureBar:
+    """`move` calls a function that takes the journey to another part, and then shows that part."""
 
     def __init__(self, panel: Panel, journey: Journey, move: Callable[[Callable[[], object]], None]) -> None:
         self._panel, self._journey, self._move = panel, journey, move
@@ -40,10 +40,10 @@ class Trail:
         if self._drawn != (now := (journey.reached, journey.can_go_on, journey.result)):
             self._drawn = now
             where = html(f"Part {journey.part + 1} of {len(self._names)}", "wb-meaning")
-            fill(self.box, [where, *(self._stop(part, now[0]) for part in range(len(self._names)))])
+            fill(self.box, [where, *(self._part_button(part, now[0]) for part in range(len(self._names)))])
 
     def afterwards(self) -> list[Any]:
-        """Once this part is over."""
+        """Return what to show once this part is over: a button to the next part, or how the adventure ended."""
         journey, count = self._journey, len(self._names)
         if journey.can_go_on:
             return [self._panel._paced(f"On to: {self._names[journey.part + 1]}", self._go_on, "wb-primary")]
@@ -51,12 +51,12 @@ class Trail:
             return [html(notice("The party has come through the adventure.", "good"), "wb-whole")]
         return [html(notice(f"The adventure ends here, in part {journey.part + 1} of {count}.", "warning"), "wb-whole")]
 
-    def _stop(self, part: int, reached: range) -> Any:
+    def _part_button(self, part: int, reached: range) -> Any:
         journey = self._journey
         is_here, is_rest = part == journey.part, callable(journey.adventure.parts[part])
         is_through = part < reached[-1] or (is_here and (journey.can_go_on or journey.result == "won"))
         mark = "✓ " if is_through else "✕ " if is_here and journey.result else ""
-        classes = ["wb-chip", *["wb-open"] * is_here, *["wb-rest"] * is_rest]
+        classes = ["wb-chip", *(["wb-open"] if is_here else []), *(["wb-rest"] if is_rest else [])]
         button = self._panel._paced(mark + self._names[part], partial(self._turn_to, part), *classes)
         button.disabled = part not in reached
         return button

@@ -122,8 +122,6 @@ class Stepper(Panel):
         if isinstance(self._screen, FightScreen):
             self._screen.submit_drafts()
 
-    _save_typed = _submit_on_show
-
     def _show(self, screen: SetupScreen | FightScreen) -> None:
         self._screen = screen
         fill(self, [self._style, *screen.children])

@@ -36,19 +36,23 @@ class DebriefForm:
             row(*ratings, html("1 is poor, 5 is great", "wb-meaning")),
             row(player, text, panel._paced("Save debrief", self._save, "wb-primary")),
         ]
-        self.box = column(self._heading, classes="wb-debrief")
-        self.box.tabbable = True
+        self._top, self._body = row(self._heading), column(classes="wb-debrief-body")
+        self._bottom = row(classes="wb-debrief-end")
+        self._top.tabbable = self._bottom.tabbable = False  # they can take the focus, and Tab passes them by
+        self.box = column(self._top, self._body, self._bottom, classes="wb-debrief")
 
     def show(self, is_open: bool) -> None:
         self.box.layout.display = None if is_open else "none"
-        self.box.children = [self._heading, *self._fields] if is_open else [self._heading]
+        self._body.children = self._fields if is_open else []
         self._heading.value = Markup("How was it? Each player in turn.") + self._so_far() if is_open else ""
 
     def close(self) -> None:
         dispose(*self._fields)
 
     def scroll_into_view(self) -> None:
-        self.box.focus()  # the box and not an input, which would raise a phone's keyboard
+        """Focus each edge in turn. A browser does not scroll to a box that is partly in sight."""
+        self._bottom.focus()
+        self._top.focus()  # not an input, which would raise a phone's keyboard
 
     def _so_far(self) -> Markup:
         debriefs = [each for each in self._fight.view.feedback if each["kind"] == "debrief"]

@@ -99,42 +99,6 @@ def outside_values(function: FunctionType) -> dict[str, Any]:
     return values
 
 
-def uses(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    """Its outside values, and what it takes from a designer's modules."""
-
-    def within(name: str, value: Any, seen: tuple[Any, ...]) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, ModuleType) and is_designers(value):
-            for attribute in names_in(function.__code__)[1]:
-                if attribute in vars(value) and not any(value is each for each in seen):
-                    yield from within(f"{name}.{attribute}", vars(value)[attribute], (*seen, value))
-        else:
-            yield name, value
-
-    for name, value in outside_values(function).items():
-        if name != "__class__":
-            yield from within(name, value, ())
-
-
-def reachable(*roots: object) -> list[FunctionType]:
-    """Every designer's function that these functions and classes can call."""
-    found: dict[FunctionType, None] = {}
-    waiting = list(roots)
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, FunctionType) and is_designers(value) and value not in found:
-            found[value] = None
-            waiting += [used for _, used in uses(value)]
-        elif isinstance(value, type) and is_designers(value):
-            waiting += methods(value).values()
-    return list(found)
-
-
-def remember(*roots: object) -> None:
-    """Keep the text of these functions now, because their file may be edited while they are still in use."""
-    for function in reachable(*roots):
-        _text(function.__code__)
-
-
 def _text(code: CodeType) -> str:
     key = (code.co_filename, code)
     if key not in _texts:

@@ -1,5 +1,6 @@
 """Works out what differs between versions of a game's rules, from their logs alone."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -103,8 +104,8 @@ def differences(old: Recorded, new: Recorded) -> Iterator[str]:
 
 
 def _letters(marks: Iterable[object]) -> set[str]:
-    """A mark's first letter says how it was made, and only marks that were made alike can be compared."""
-    return {str(mark)[:1] for mark in marks}
+    """Return the marks' first letters, which say how they were made. Only marks made alike can be compared."""
+    return {str(mark)[0] for mark in marks if re.fullmatch(r"[a-z][0-9a-f]{6,}", str(mark))}
 
 
 def _values(old: Recorded, new: Recorded) -> Iterator[str]:
@@ -145,7 +146,7 @@ def _parts(what: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]
         "changed": [
             name
             for name in new
-            if name in old and old[name] != new[name] and len(_letters([old[name], new[name]])) == 1
+            if name in old and old[name] != new[name] and len(_letters([old[name], new[name]])) <= 1
         ],
         "added": [name for name in new if name not in old],
         "removed": [name for name in old if name not in new],

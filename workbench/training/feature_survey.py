@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import folded
+from workbench.core.table import rulebook_of, scene_of
 from workbench.learning import fields, senses
 from workbench.learning.fields import ABSENT
 from workbench.learning.player import ANYONE, CROWD, Player
@@ -102,7 +103,8 @@ class FeatureSurvey(Watch):
         for at, total in enumerate(memory.rolls):
             self.roll_names[topic, at] |= set() if total == ABSENT else {self.rolled[at]}
         found = [Sense(TABLE, what) for what in (*senses.OF_TABLES, senses.CARD) if what != senses.SCENE]
-        found += [Sense(TABLE, senses.SCENE, *each) for each in self._parts(table._scene)] if table._scene else []
+        if scene := scene_of(table):
+            found += [Sense(TABLE, senses.SCENE, *each) for each in self._parts(scene)]
         found += [Sense(TABLE, senses.CHOSEN, *each) for each in memory.choices]
         found += [Sense(TABLE, senses.ROLL, at=at) for at in range(len(senses.ROLLS))]
         if memory.has_faces:
@@ -126,7 +128,7 @@ class FeatureSurvey(Watch):
         found = [Sense(role, senses.VALUE, *each) for each in self._parts(fighter)]
         if role != ME:
             found += [Sense(role, what) for what in (senses.AHEAD, senses.MYSELF, senses.FAVOURITE)]
-            if (places := table._book.game.places) and type(getattr(fighter, places.value)) is int:
+            if (places := rulebook_of(table).game.places) and type(getattr(fighter, places.value)) is int:
                 found.append(Sense(role, senses.APART, places.value))
         self.samples[role].append({each: senses.of_fighter(table, me, fighter, is_favourite, each) for each in found})
         self.characters[role].append(fighter.name)

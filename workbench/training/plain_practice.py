@@ -12,6 +12,7 @@ from workbench.core.dice.stream import fight_key
 from workbench.learning.player import BITS, LANES, ONE
 from workbench.learning.watched_table import Watch
 from workbench.simulation.cores import parcel
+from workbench.simulation.figures.listening import figures_of
 from workbench.simulation.plain import Batch, PlainFights
 from workbench.training.experience import Experience
 
@@ -70,7 +71,7 @@ def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | Non
     finally:
         book.table_extension = usual
     if heard is not None:
-        heard += [table._heard for table in tables]
+        heard += [figures_of(table) for table in tables]
     lists = [np.array(each, np.int64) for each in vars(extension.diary).values()]
     return experience_of(fights, task.aim, fights.batch(task.first, tables), *lists)
 

@@ -27,8 +27,8 @@ def test_the_debrief_the_undo_question_and_the_way_back_are_in_sight(chromium, h
         photograph(page, "phone-debrief")
 
         press(stepper, "Look back")
-        press(stepper, "Next round")
-        expect(stepper.locator(".wb-title")).to_contain_text("Round 2")
+        press(stepper, "Later →")
+        expect(stepper).to_contain_text("Looking back: step 1 of")
         photograph(page, "phone-looking-back")
         press(stepper, "Play on from here…")
         expect(stepper.locator(".wb-danger")).to_be_in_viewport()

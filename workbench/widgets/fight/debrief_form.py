@@ -36,10 +36,10 @@ class DebriefForm:
             row(*ratings, html("1 is poor, 5 is great", "wb-meaning")),
             row(player, text, panel._paced("Save debrief", self._save, "wb-primary")),
         ]
-        self._top, self._body = row(self._heading), column(classes="wb-debrief-body")
-        self._bottom = row(classes="wb-debrief-end")
-        self._top.tabbable = self._bottom.tabbable = False  # they can take the focus, and Tab passes them by
-        self.box = column(self._top, self._body, self._bottom, classes="wb-debrief")
+        self._body = column(classes="wb-debrief-body")
+        # These mark the edges. They are labels because ipywidgets cannot give the focus to a box or to HTML.
+        self._top, self._bottom = (w.Label(tabbable=False, _dom_classes=("wb-edge",)) for _ in range(2))
+        self.box = column(self._top, self._heading, self._body, self._bottom, classes="wb-debrief")
 
     def show(self, is_open: bool) -> None:
         self.box.layout.display = None if is_open else "none"

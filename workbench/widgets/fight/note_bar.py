@@ -20,14 +20,14 @@ class NoteBar:
     ) -> None:
         self._panel, self._draft, self._step, self._changed = panel, draft, step, changed
         self._text = text_box("A note on this moment (optional)", draft.get("note", ""), "wb-grow")
-        typing = Typing()
-        typing.listen(
-            self._text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_note else None)
-        )
         rules = [(name.replace("_", " "), name) for name in sorted(fight.rules.game.glossary)]
         self._rule = w.Dropdown(options=[("No particular rule", ""), *rules], value=draft.rule)
         panel.on_edit(self._text, lambda text: draft.update(note=text))
         panel.on_edit(self._rule, lambda rule: draft.update(rule=rule))
+        typing = Typing()  # after `on_edit`, so that a slow write of the draft is not taken for a pause in typing
+        typing.listen(
+            self._text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_note else None)
+        )
         pins = [panel._paced(tag.title(), partial(self._save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"]
         self.box = row(self._text, self._rule, *pins, classes="wb-notes")
 

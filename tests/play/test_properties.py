@@ -63,6 +63,7 @@ def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(g
         is_gone = who.left or f"{who.name} leaves the fight" in fight.view.waiting
         words = [
             (fight.modify, who, 1),
+            (fight.add_dice, who, generator.choice([-4, -1, 2])),
             (fight.set, who, "stun" if game is matrix else "health", generator.randint(0, 12)),
             (fight.change_side, who, generator.randint(0, 1)),
             (fight.change_side, who, who.side) if is_gone else (fight.remove, who),

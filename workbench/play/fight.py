@@ -15,6 +15,7 @@ from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
+from workbench.core.table import scene_of
 from workbench.logs.columns import STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.logs.writing import LogFile
@@ -141,7 +142,7 @@ class Fight(GameMaster):
     @property
     def scene(self) -> Any:
         """The scene's own state, if the game has any."""
-        return self._table._scene
+        return scene_of(self._table)
 
     @property
     def steps(self) -> int:

@@ -15,6 +15,7 @@ from workbench.core.lineup import Entrant, as_entrant, seated
 from workbench.core.names import check_count, next_name
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
+from workbench.core.table import scene_of
 from workbench.core.values import assign, pieces_of, set_checked, values_of
 from workbench.play.stepping.entrant_json import entrant_data
 from workbench.play.stepping.entries import Override
@@ -65,8 +66,8 @@ class GameMaster(ABC):
     def set(self, who: str | Fighter, name: str, value: int | str, reason: str = "") -> None:
         """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone"."""
         table = self._table
-        is_scene = who == "scene" and table._scene and all(each.name != who for each in table.fighters)
-        holder = table._scene if is_scene else self.fighter(who)
+        is_scene = who == "scene" and scene_of(table) and all(each.name != who for each in table.fighters)
+        holder = scene_of(table) if is_scene else self.fighter(who)
         seat, whose = (None, "The scene") if is_scene else (holder.seat, holder.name)
         before, after, game = self._as_it_will_be(holder, seat), self._as_it_will_be(holder, seat), table.book.game
         name, value = set_checked(after, checked_text("name", name), value, game)

@@ -11,6 +11,7 @@ from workbench.core.errors import whole_number
 from workbench.core.lineup import Entrant
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, data_tactics
+from workbench.core.table import scene_of
 from workbench.core.values import pieces_of, values_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record
@@ -77,7 +78,7 @@ class View:
 
     @property
     def scene(self) -> Any:
-        return self._timeline.table._scene
+        return scene_of(self._timeline.table)
 
     @property
     def headings(self) -> dict[str, str]:
@@ -127,7 +128,7 @@ class View:
     def settable(self, name: str) -> dict[str, Any]:
         """Return the values that the game master may set on a fighter, or on the "scene"."""
         table = self._timeline.table
-        holder = next((each for each in table.fighters if each.name == name), table._scene)
+        holder = next((each for each in table.fighters if each.name == name), scene_of(table))
         return values_of(holder, table.book.game.places) if holder else {}
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from workbench.core.code import source
 from workbench.core.code.walk import reachable
 from workbench.core.errors import RuleError
+from workbench.core.table import scene_of
 from workbench.core.values import values_of
 from workbench.logs.columns import Record
 from workbench.play.stepping.entries import Answer, Override
@@ -77,5 +78,5 @@ def _next_choice(timeline: Timeline, more: list[Override], pick: Callable[..., i
     except RuleError:  # the trial's dice may never be rolled in the real fight
         return object()
     told = [{**line, "step": 0} for line in table.lines if line["kind"] != "override"]
-    holders = filter(None, [*table.fighters, table._scene])
+    holders = filter(None, [*table.fighters, scene_of(table)])
     return told, table.question, len(table.waiting), [values_of(each, table.book.game.places) for each in holders]

@@ -7,7 +7,7 @@ from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, Scene, condition
 from workbench.core.lineup import Entrant
 from workbench.core.story import named
-from workbench.core.table import Table
+from workbench.core.table import Table, rulebook_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record, column_for
 
@@ -24,7 +24,7 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
-    if rest := table._book.rest:
+    if rest := rulebook_of(table).rest:
         return f"The {rest_name(rest)} is over" + (", and nobody is left standing" if result == "lost" else "")
     winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
     names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,7 +43,10 @@ class Draft:
             ignore = self.path.with_name(".gitignore")
             if not ignore.exists():
                 write_whole(ignore, b"*\n")
-            write_whole(self.path, json.dumps({"format": FORMAT, "values": dict(values)}).encode())
+            # There is no fsync, which on a busy disk would hold up the typing.
+            temporary = self.path.with_suffix(f".{os.getpid()}.tmp")
+            temporary.write_bytes(json.dumps({"format": FORMAT, "values": dict(values)}).encode())
+            temporary.replace(self.path)
         except OSError:
             return False
         return True

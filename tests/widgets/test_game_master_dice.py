@@ -12,7 +12,7 @@ def test_a_number_that_nothing_reads_is_refused_and_dice_are_added_instead():
     box(panel, "+2 or -1").value = "+2"
     button(panel, "Apply").click()
     assert ("add or remove dice instead" in shown(panel), panel.fight.steps) == (True, 0)
-    pick(panel, "Add or remove dice")
+    pick(panel, "Add/remove dice")
     box(panel, "+2 or -1 dice").value = "+2"
     button(panel, "Apply").click()
     assert "action · 5d6" in shown(panel)

@@ -57,7 +57,7 @@ class Fight(GameMaster):
     ) -> None:
         if any(isinstance(side, Adventure) for side in sides):
             raise BadInput("An adventure is several fights, and needs no other side: wb.Journey(rules, adventure).")
-        if any(type(side) is int for side in sides):
+        if any(isinstance(side, int) for side in sides):
             raise BadInput("A side is a character or a list of them. Give a seed by name: wb.Fight(..., seed=4).")
         given = {"playtest": playtest, "group": group, "tonight": tonight}
         self._begin(Lineup(rules, sides), seed, number, log, given)

@@ -28,7 +28,7 @@ class GameMasterDrawer(Drawer):
         super().__init__(panel, fight, changed)
         self._forms: dict[str, Callable[[], Form]] = {
             "Modify a roll": self._modify,
-            "Add or remove dice": self._add_dice,
+            "Add/remove dice": self._add_dice,
             "Set a value": self._set,
             "Free action": self._act,
             "Add a fighter": self._add,

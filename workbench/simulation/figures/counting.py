@@ -88,7 +88,7 @@ class Counting(Watching[Any]):
                 to.fighters[seat].left = True
             self._carry(self.fighters[seat], to.fighters[seat])
 
-    # Counting
+    # The end of a fight
 
     def _close(self, winner: int) -> bool:
         """Records the figures of a fight or part that has ended, and says whether another part follows."""

@@ -53,9 +53,11 @@ class Routine(Kind):
 
 
 class Program(Protocol):
-    reading: Reading
     tactics: list[Known]
     remembered: Known | None
+
+    @property
+    def reading(self) -> Reading: ...
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value: ...
 

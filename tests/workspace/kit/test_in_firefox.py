@@ -42,7 +42,7 @@ def test_a_kit_is_played_resumed_offline_and_sent(home, hosting):
         browser.click("button", "Resume")
         browser.find(".wb-story", "played in Firefox")
         browser.click("button", "To the end")
-        browser.find("[placeholder^='Anything else']")
+        browser.find(".wb-asking", "in round")
         browser.click("button", "Send logs")
         [file] = until(lambda: list(filter(zipfile.is_zipfile, downloads.glob("*.zip"))), "the download")
         browser.click("button", "Yes, I have it")

@@ -56,6 +56,7 @@ def test_nothing_is_lost_to_a_reload_or_to_a_newer_kit(home, chromium, hosting):
         press(page, "To the end")
         expect(page.get_by_placeholder("Anything else?")).to_be_in_viewport(timeout=90_000)
         press(page.locator(".wb-rating-fun"), "4")
+        expect(page.get_by_role("button", name="Save debrief")).to_be_in_viewport(ratio=1)
         photograph(page, "kit-debrief")
         assert fits(page)
         page.evaluate(SWITCH_APPS)
@@ -87,7 +88,8 @@ def test_nothing_is_lost_to_a_reload_or_to_a_newer_kit(home, chromium, hosting):
         expect(page.locator(".wb-card")).to_contain_text(["Knight", "Mira", "Zoë"])
         press(page, "To the end")
         [log] = [log for log in logs_in(sent(page, home)).values() if "Mira" in log]
-        assert all(words in log for words in ("The new question", "hardy", "Éowyn Müller"))
+        assert "The new question" in log and ",hardy," in log
+        assert r"\\u00c9owyn M\\u00fcller" in log  # The garbled name was repaired. The plan holds it as JSON.
 
         write(game, game.read_text(encoding="utf-8").replace("agility", "grace"))
         publish()

@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser import need, photograph, press
 from tests.workspace.kit.designer import write
 from tests.workspace.kit.driving import PHONE, fits, logs_in, opened, pin_note, sent, start_fight
+from tests.workspace.kit.firefox import until
 from tests.workspace.kit.shared_host import CACHED_UPLOADS, READ_RELEASED, RELEASED, RESTORE_RELEASED, upload
 
 pytestmark = pytest.mark.slow
@@ -139,3 +140,6 @@ def test_a_frame_offers_its_own_tab_which_gets_the_fights_that_the_frame_could_n
     expect(tab.locator("#offline")).to_have_text("Ready to play offline.", timeout=90_000)
     page.reload()
     expect(page.frame_locator("iframe").get_by_text("3 fights stored here will come with you.")).to_be_visible()
+    page.frames[1].evaluate(RESTORE_RELEASED, RELEASED)
+    page.reload()
+    until(lambda: page.frames[1].evaluate(CACHED_UPLOADS) == ["ada"], "the frame's old copy to go")

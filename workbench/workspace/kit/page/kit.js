@@ -77,7 +77,10 @@ function bringIntoView() {
   lastNotice = notice;
 }
 
-if (isFramed) await offerOwnTab(kit);
+if (isFramed) {
+  clearOldCopies(false); // The kit's own tab cannot reach the frame's caches.
+  await offerOwnTab(kit);
+}
 const fromFrame = await filesFromFrame(kit);
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });

@@ -31,7 +31,7 @@ def test_the_debrief_the_undo_question_and_the_way_back_are_in_sight(chromium, h
         expect(stepper).to_contain_text("Looking back: step 1 of")
         photograph(page, "phone-looking-back")
         press(stepper, "Play on from here…")
-        expect(stepper.locator(".wb-danger")).to_be_in_viewport()
+        expect(stepper.locator(".wb-danger")).to_be_in_viewport(ratio=0.95)
         photograph(page, "phone-undo")
         time.sleep(0.45)
         stepper.locator(".wb-danger").click()

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from workbench.play import RATINGS, Fight
 from workbench.widgets.fight.feedback_draft import FeedbackDraft
 from workbench.widgets.parts.pacing import Typing
-from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.panel import Panel, scroll_anchor
 from workbench.widgets.parts.pieces import column, dispose, html, row, text_box
 
 
@@ -37,8 +37,7 @@ class DebriefForm:
             row(player, text, panel._paced("Save debrief", self._save, "wb-primary")),
         ]
         self._body = column(classes="wb-debrief-body")
-        # These mark the edges. They are labels because ipywidgets cannot give the focus to a box or to HTML.
-        self._top, self._bottom = (w.Label(tabbable=False, _dom_classes=("wb-edge",)) for _ in range(2))
+        self._top, self._bottom = scroll_anchor(), scroll_anchor()
         self.box = column(self._top, self._heading, self._body, self._bottom, classes="wb-debrief")
 
     def show(self, is_open: bool) -> None:

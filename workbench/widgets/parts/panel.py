@@ -19,13 +19,19 @@ from workbench.widgets.parts.pieces import box_class, column, dispose, fill, htm
 _by_cell: dict[str, list["Panel"]] = defaultdict(list)
 
 
+def scroll_anchor() -> w.Label:
+    """Return an invisible widget whose `focus()` scrolls the page to it. A box or HTML cannot take the focus."""
+    return w.Label(tabbable=False, _dom_classes=("wb-edge",))
+
+
 class Panel(w.VBox):
     all_open: ClassVar[WeakSet["Panel"]] = WeakSet()
 
     def __init__(self) -> None:
         self._style = box_class(w.HTML(f"<style>{render('style.css')}</style>"), "wb-style")
         self._notice, self._offered, self._pace = html(), row(), Pace()
-        self._message = column(self._notice, self._offered, classes="wb-message")
+        self._message_end = scroll_anchor()
+        self._message = column(self._notice, self._offered, self._message_end, classes="wb-message")
         self.error = ""  # the plain text of the error on show
         self._lock = threading.RLock()
         super().__init__([self._style, self._message])
@@ -54,6 +60,7 @@ class Panel(w.VBox):
         """Ask before an action that loses something. The answer is a new button, so a double click cannot give it."""
         self._say(question, "warning")
         fill(self._offered, [self._paced(label, action, "wb-danger"), self._paced("Cancel", lambda: None)])
+        self._message_end.focus()  # on a phone, the button that raised the question may be a screen away
 
     def _paced(self, label: str, action: Callable[[], object], *classes: str) -> w.Button:
         """Return a button that ignores the second half of a double click, even if the first hit another button."""

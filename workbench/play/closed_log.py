@@ -13,7 +13,8 @@ class ClosedLog:
     def __init__(self, file: Path) -> None:
         recording = one_recording(file)
         last = next((line for line in reversed(recording.live) if line.kind in STORY), None)
-        self._step, self._round = (last.step, recording.get(last, "round") or 1) if last else (0, 1)
+        self._step: int = last.step if last else 0
+        self._round: int = (last and recording.get(last, "round")) or 1
         self._log, self.game = LogFile.reopen(recording, file), recording.game
 
     @property

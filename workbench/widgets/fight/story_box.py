@@ -23,7 +23,7 @@ class StoryBox:
 
     def __init__(self) -> None:
         self._blocks: dict[int, tuple[w.HTML, object]] = {}  # by first line: the widget, and what it was drawn from
-        self._most = BLOCKS_AT_ONCE
+        self._most: int = BLOCKS_AT_ONCE
         self._view: tuple[View, int] | None = None
         self._more = box_class(w.Button(description="Show earlier rounds"), "wb-quiet")
         self._more.on_click(lambda _: self._show_more())

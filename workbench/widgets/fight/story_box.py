@@ -38,7 +38,7 @@ class StoryBox:
         starts = _block_starts(story)
         notes = _notes_by_block(view, last_step, [_moment(story[at]) for at in starts[1:]])
         spans = list(enumerate(pairwise([*starts, len(story)])))
-        blocks = {}
+        blocks: dict[int, tuple[w.HTML, object]] = {}
         for number, (start, end) in spans[-self._most :]:
             widget, drawn_from = self._blocks.get(start) or (html(), None)
             source = (story[start:end], notes.get(number, []), glossary)

@@ -23,10 +23,10 @@ from tests.widgets.driving import button, field
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
 from workbench.games import matrix, supers
+from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.kernel import Kernel
-from workbench.simulation.compiler.ledger import Ledger
-from workbench.simulation.compiler.reading import Reading
-from workbench.simulation.compiler.syntax import calls, counts
+from workbench.simulation.compiler.queries import RulebookReader
+from workbench.simulation.compiler.syntax import calls, figure_counting
 from workbench.simulation.runner import Runner
 from workbench.workspace.new_game import new_game
 
@@ -155,11 +155,14 @@ def figures():
         runner = Runner(Lineup(rules, sides), 1, "compiled", 1)
         list(runner.batches(0, 200_000))  # by when it has met every branch and figure
         kernel, packed, ledger = runner._compiled
-        with mock.patch.object(calls, "Counting", Uncounted), mock.patch.object(counts, "on_table", calls.on_table):
-            bare = Kernel(reading := Reading(runner.lineup.book))
+        with (
+            mock.patch.object(calls, "Counting", Uncounted),
+            mock.patch.object(figure_counting, "on_table", calls.on_table),
+        ):
+            bare = Kernel(reading := RulebookReader(runner.lineup.book))
         bare.checked[:] = 1
         start = bare.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
-        jobs = [(bare, start, Ledger(start, 1).page), (kernel, packed, ledger.page)]
+        jobs = [(bare, start, FigureColumns(start, 1).page), (kernel, packed, ledger.page)]
 
         def rate(kernel, packed, page):
             began = time.process_time()
@@ -280,7 +283,7 @@ def logs():
         seconds.append(timed(lambda folder=folder: wb.read_logs(folder)))
     rows = statistics.mean(len(log.records) for log in fights)
     print(
-        f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
+        f"RulebookReader logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
         f" 10,000 take {seconds[1] / seconds[0]:.1f} times as long"
     )
 

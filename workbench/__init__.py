@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-# Each name is imported on first use, so that importing a game loads neither llvmlite, pandas, matplotlib nor ipywidgets.
+# Each name is imported on first use, so importing a game loads neither llvmlite, pandas, matplotlib nor ipywidgets.
 _MODULES = {
     "BadInput": "core.errors",
     "RuleError": "core.errors",
@@ -14,7 +14,7 @@ _MODULES = {
     "Fight": "play.fight",
     "Journey": "play.journey",
     "replay": "play.replay",
-    "read_logs": "logs.reading",
+    "read_logs": "logs.reader",
     "simulate": "analysis.simulated.simulate",
     "odds": "analysis.simulated.odds",
     "compare": "analysis.simulated.compare",
@@ -45,11 +45,11 @@ __all__ = list(_MODULES)
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    interrupts = import_module("workbench.core.interrupts")
-    found = getattr(interrupts.briefly(import_module)(f"workbench.{_MODULES[name]}"), name)
+    tracebacks = import_module("workbench.core.code.tracebacks")
+    found = getattr(tracebacks.with_short_traceback(import_module)(f"workbench.{_MODULES[name]}"), name)
     if name in ("Fight", "Journey"):
-        interrupts.with_brief_methods(found)
-    return globals().setdefault(name, found if isinstance(found, type) else interrupts.briefly(found))
+        tracebacks.with_short_tracebacks(found)
+    return globals().setdefault(name, found if isinstance(found, type) else tracebacks.with_short_traceback(found))
 
 
 def __dir__() -> list[str]:

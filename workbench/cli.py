@@ -20,18 +20,18 @@ SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "
 
 def lab(given: Any) -> None:
     """lay out the notebooks here, if they are missing, and open JupyterLab"""
-    from workbench.workspace import serving
+    from workbench.workspace import servers
 
-    serving.lab(home(), given.options)
+    servers.lab(home(), given.options)
 
 
 def play(given: Any) -> None:
     """serve the builder, stepper and debrief as one page, without code"""
-    from workbench.workspace import serving
+    from workbench.workspace import servers
 
     if given.variant and not given.game:
         raise BadInput("Name the game that the variant is for: workbench play GAME --variant NAME")
-    serving.play(home(), given.game, given.variant, given.token, given.options, given.new_token)
+    servers.play(home(), given.game, given.variant, given.token, given.options, given.new_token)
 
 
 def kit(given: Any) -> None:
@@ -80,7 +80,7 @@ def report(given: Any) -> int:
     """write the findings from logs as one HTML file that opens offline"""
     from workbench.analysis.played.report import overview, write_report
     from workbench.logs.players import hider
-    from workbench.logs.reading import read_logs
+    from workbench.logs.reader import read_logs
 
     logs = read_logs(given.paths)
     for file, row, cause in logs.problems.astype(object).fillna("").itertuples(index=False):

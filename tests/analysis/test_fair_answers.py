@@ -175,7 +175,7 @@ def test_a_game_with_no_rulings_has_nothing_to_rank():
     game, hero, orc = tiny()
     result = wb.rank_rulings(game.Rules(), [hero, orc], fights=20)
     assert result.table.empty
-    assert "nothing to rank" in result._html()
+    assert "nothing to rank" in result.to_html()
 
 
 @pytest.mark.parametrize("before", [CHOICE, ""], ids=["an idle choice", "no choice"])

@@ -12,8 +12,8 @@ from tests.solvable import ANN, BOB, MEDIC, RULES, attack, healed, patch_up
 from workbench.analysis.simulated.tallies import play_paired
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
-from workbench.simulation.compiler.ledger import Page
-from workbench.simulation.figures.measures import MOST_VALUES, Spread
+from workbench.simulation.compiler.figure_columns import FigureLayout
+from workbench.simulation.figures.measures import MOST_VALUES, Histogram
 
 FIGHTS = 20_000
 FROZEN = Path(__file__).parents[1] / "frozen" / "logs" / "matrix-1.csv"
@@ -88,8 +88,8 @@ def test_compiled_figures_that_differ_are_caught(monkeypatch):
     def twice(rules, table):
         return 2
 
-    agrees = Page.agrees
-    monkeypatch.setattr(Page, "agrees", lambda page, figures, heard: agrees(page, figures * 2, heard))
+    agrees = FigureLayout.agrees
+    monkeypatch.setattr(FigureLayout, "agrees", lambda page, figures, heard: agrees(page, figures * 2, heard))
     result = wb.simulate(RULES, ANN, BOB, fights=200, engine="compiled", measures=[twice])
     assert not result.compiled and "the figures" in result.note and result.measures["twice"] == 2
 
@@ -183,7 +183,7 @@ def test_bad_measures_are_refused_and_a_misspelt_event_is_pointed_out():
 
 
 def test_a_distribution_stays_small_whatever_the_order():
-    numbers, spreads = np.random.default_rng(1).normal(size=20_000), (Spread(), Spread())
+    numbers, spreads = np.random.default_rng(1).normal(size=20_000), (Histogram(), Histogram())
     spreads[0].add(numbers)
     for some in np.split(numbers[::-1], 40):
         spreads[1].add(some)

@@ -115,7 +115,7 @@ def test_a_story_comes_from_the_log_alone_and_leaves_out_what_was_undone(home):
     story = wb.analyse("playtest-logs").story()
     told = [line["text"] for line in fight.view.lines if line["kind"] == "event" and line["text"]]
     assert story.table.query("kind == 'event'").text.dropna().tolist() == told
-    text = story._html()
+    text = story.to_html()
     assert text.index("Round 1") < text.index("Yawn") < text.index(told[-1].replace("'", "&#39;"))
     assert ("a slip" in text, "fun 3<q>Good" in text) == (False, True)
 

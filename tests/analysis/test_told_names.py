@@ -61,7 +61,7 @@ def test_no_name_changes_a_figure(value):
     assert study.logs.rounds.columns.is_unique
     assert study.timeline().table[["status", "harm"]].values.tolist() == [["Fine", 10]] * 2
     assert study.logs.events.fun.dropna().tolist() == [4] * 3
-    assert "fun 4, pace 2" in study.story()._html()
+    assert "fun 4, pace 2" in study.story().to_html()
     assert study.spending().table[["on", "share"]].round(2).values.tolist() == [["fight", 0.67], ["game", 0.33]]
 
 

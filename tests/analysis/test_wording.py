@@ -3,7 +3,7 @@
 import pytest
 
 import workbench as wb
-from workbench.analysis.wording import label_words, measure_words
+from workbench.analysis.player_words import label_words, measure_words
 from workbench.games import matrix, supers
 
 RULES, GUARD, REBEL = matrix.Rules(), matrix.roster["Guard"], matrix.roster["Rebel"].replace(tactic="reckless")
@@ -39,7 +39,7 @@ def test_a_result_says_who_played_wherever_it_is_shown(ask):
     result = ask()
     assert result.players == BOTH
     assert BOTH in repr(result)
-    assert BOTH in result._html(with_chart=False)
+    assert BOTH in result.to_html(with_chart=False)
     assert "Played by" not in result.sentence + result.note
 
 

@@ -10,7 +10,7 @@ from tests import adventuring
 from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Rules, short_rest
 from tests.scripting import ANN
 from workbench.core.adventure import carried, fight_number, part_lineup, setting_out
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.plain import PlainFights
 
@@ -99,4 +99,4 @@ def test_a_rest_is_a_designers_code_like_any_other():
 
 
 def test_a_rest_translates_for_the_compiler():
-    assert Translator(Reading(part_lineup(Rules(), DAY, 1, setting_out(Rules(), DAY)).book)).text()
+    assert Translator(RulebookReader(part_lineup(Rules(), DAY, 1, setting_out(Rules(), DAY)).book)).text()

@@ -27,7 +27,7 @@ def test_a_file_that_is_no_draft_reads_as_empty(content):
 
 
 def test_a_refused_write_is_reported(tmp_path):
-    (tmp_path / DRAFTS).write_text("in the way")
+    (tmp_path / DRAFTS).write_text("in the way", encoding="utf-8")
     assert not Draft("character").write({"a": 1})
 
 

@@ -6,7 +6,7 @@ import workbench as wb
 from tests.tiny import tiny
 from workbench.logs.columns import STEPS
 from workbench.play import Question
-from workbench.widgets.fight.answer_forms import FORMS
+from workbench.widgets.fight.questions.answer_forms import FORMS
 
 ASKING = {
     "roll": "",

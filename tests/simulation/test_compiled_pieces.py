@@ -6,14 +6,14 @@ import workbench as wb
 from tests.pieces import bare
 from tests.simulation.test_compiler import both_ways
 from workbench.core.lineup import Lineup
-from workbench.simulation.compiler.advice import IN_ENTER, instead
 from workbench.simulation.compiler.blockers import blockers
+from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
+from workbench.simulation.compiler.suggestions import IN_ENTER, instead
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.runner import Runner
 
@@ -31,21 +31,21 @@ PADDING = "def is_out", "def padding(): return 1\ndef is_out"
 
 def packed(rules, *sides):
     runner = Runner(Lineup(rules, sides), 1, "interpreted")
-    translator = Translator(reading := Reading(runner.lineup.book))
+    translator = Translator(reading := RulebookReader(runner.lineup.book))
     translator.text()
     return Packed(translator.plan, runner.plain.table(0), reading.answers_of(runner.lineup.book))
 
 
 def trial(kernel, reading, runner, met):
     start = kernel.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
-    (ledger := Ledger(start, runner.rows.count)).learn(met._heard)
+    (ledger := FigureColumns(start, runner.rows.count)).learn(met._heard)
     return start, kernel.play(start, 1, 0, 1, ledger.page, is_trial=True)
 
 
 def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
     rules, a, b = bare(SUMMONING, CALLS)
     runner = Runner(Lineup(rules, [a, [b, b.replace(name="Imp")]]), 1, "interpreted")
-    kernel = Kernel(reading := Reading(runner.lineup.book))
+    kernel = Kernel(reading := RulebookReader(runner.lineup.book))
     start, played = trial(kernel, reading, runner, runner.play(0))
     assert [each.name for each in runner.play(0).fighters[3:]] == ["Imp 2", "Imp 3", "Imp 4", "Imp 5"]
     for spoil, wrong in [
@@ -76,7 +76,7 @@ def test_a_build_does_not_suit_a_scene_of_another_class():
         ("class Duel(Scene): pass\ndef scene(rules, fighters): return Scene() if fighters[2:] else Duel()"),
     )
     rules, a, b = bare("taken = table.scene.fate", other)
-    Translator(reading := Reading(Lineup(rules, [a, b]).book)).text()
+    Translator(reading := RulebookReader(Lineup(rules, [a, b]).book)).text()
     assert reading.answers_of(Lineup(rules, [b, a]).book)
     assert reading.answers_of(Lineup(rules, [a, [b, b]]).book) is None
 

@@ -20,7 +20,7 @@ from workbench.games.matrix.rules import FISTS
 from workbench.simulation import compiling, runner
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.operations import arithmetic
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
 from workbench.widgets.editor.live_comparison import LiveComparison
 
@@ -130,7 +130,7 @@ def test_an_error_that_only_a_later_matchup_meets_is_raised(small, lines, says):
 )
 def test_what_cannot_be_exact_is_declined_with_its_line(small, line, says):
     with pytest.raises(NotCompilable, match=rf"blow, line \d+ of small.py .*{says}"):
-        Translator(Reading(Rulebook(small(line, "return roll")[0]))).text()
+        Translator(RulebookReader(Rulebook(small(line, "return roll")[0]))).text()
 
 
 @pytest.fixture
@@ -174,7 +174,7 @@ def test_a_build_suits_only_rules_that_give_the_translator_the_same_answers():
 
         return Rulebook(matrix.Rules().with_rule(damage))
 
-    reading = Reading(book(1, [1, 2]))
+    reading = RulebookReader(book(1, [1, 2]))
     Translator(reading).text()
     assert [5, 6, 7] in reading.answers_of(book(1, [5, 6, 7]))  # a list is data
     others = [book(2, [1]), book(1.0, [1]), book(True, [1]), book(1, [1.5]), book(1, (1, 2)), book(1, [1], default=2)]
@@ -211,7 +211,7 @@ def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, mon
     rules, *sides = small("return roll")
     answers = []
     live = LiveComparison(3_000, lambda answer, is_final: answers.append((type(answer).__name__, is_final)))
-    monkeypatch.setattr("workbench.widgets.parts.live.FIRST_LOOK", 0)
+    monkeypatch.setattr("workbench.widgets.parts.background_job.FIRST_LOOK", 0)
     live.ask((Lineup(rules, sides), Lineup(rules.replace(bonus=1), sides)))
     live.wait()
     assert answers[-1] == ("Comparison", True)

@@ -16,7 +16,7 @@ from workbench.analysis.simulated.tallies import play_out
 from workbench.core.lineup import Lineup
 from workbench.games import matrix, supers
 from workbench.simulation import runner
-from workbench.simulation.cores import crew, parcel, pools
+from workbench.simulation.cores import dispatcher, worker_job, worker_pool
 from workbench.simulation.plain import PlainFights
 from workbench.widgets.editor.live_comparison import LiveComparison
 
@@ -67,7 +67,7 @@ HOUSE_RULES = """
 import os, time, psutil, workbench as wb
 from workbench.games import matrix
 from workbench.simulation import runner
-import workbench.simulation.cores.pools as pools
+import workbench.simulation.cores.worker_pool as pools
 runner.WORTH_COMPILING = runner.WORTH_SHARING = 0
 pools.loky.cpu_count = lambda: 2
 pools.Pool.is_ready = True
@@ -95,8 +95,8 @@ def here(monkeypatch):
     """Every job counts as long, on two cores. This gives the numbers of the fights that this process plays."""
     for name in ("WORTH_COMPILING", "WORTH_SHARING", "SLICE"):
         monkeypatch.setattr(runner, name, 0)
-    monkeypatch.setattr(pools.loky, "cpu_count", lambda: 2)
-    monkeypatch.setattr(pools.Pool, "is_ready", True)
+    monkeypatch.setattr(worker_pool.loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(worker_pool.Pool, "is_ready", True)
     numbers, play = [], PlainFights.play
     monkeypatch.setattr(PlainFights, "play", lambda self, number: numbers.append(number) or play(self, number))
     return numbers
@@ -199,9 +199,9 @@ def test_a_designers_own_record_misses_no_fight(here, small):
 
 
 def test_rules_that_arrive_changed_are_not_played(small):
-    sent = parcel.packed(PlainFights(duel(small("return roll")), 1), {})
-    assert len(parcel.play(sent, 0, 3).outcomes) == 3
-    assert "not the same rules" in parcel.play(sent._replace(version="v0"), 0, 3)
+    sent = worker_job.packed(PlainFights(duel(small("return roll")), 1), {})
+    assert len(worker_job.play(sent, 0, 3).outcomes) == 3
+    assert "not the same rules" in worker_job.play(sent._replace(version="v0"), 0, 3)
 
 
 def test_a_short_job_stays_here(here, small, monkeypatch):
@@ -223,12 +223,12 @@ def test_comparisons_and_the_editor_share_rules_that_do_not_compile(here, small)
 
 
 def test_a_lost_worker_loses_no_fight(here, small, monkeypatch):
-    monkeypatch.setattr(crew, "SHARE", 0)
+    monkeypatch.setattr(dispatcher, "SHARE", 0)
     lineup = duel(small("return roll"))
     playing = runner.Runner(lineup, 7, "interpreted")
     batches = playing.batches(0, 300)
     got = [next(batches), next(batches)]
-    psutil.Process(next(iter(pools._local[2]._executor._processes))).kill()
+    psutil.Process(next(iter(worker_pool._local[2]._executor._processes))).kill()
     whole = runner.as_one([*got, *batches])
     assert len(here) < 5 and (list(zip(whole.outcomes, whole.rounds, strict=True)), playing.note) == played(lineup, 1)
 
@@ -237,8 +237,8 @@ def test_where_no_process_can_be_started_it_says_so(here, small, monkeypatch):
     def refuse(*given, **named):
         raise OSError("no processes here")
 
-    monkeypatch.setattr(pools, "_local", {})
-    monkeypatch.setattr(pools.loky, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(worker_pool, "_local", {})
+    monkeypatch.setattr(worker_pool.loky, "ProcessPoolExecutor", refuse)
     assert "no processes here" in played(duel(small("return roll")))[1] and here == list(range(300))
 
 
@@ -246,11 +246,11 @@ def test_an_interrupt_stops_workers_in_the_middle_of_a_fight(here, small, monkey
     lineup, workers = duel(small("return roll")), []
 
     def interrupted(*given):
-        workers.extend(pools._local[2]._executor._processes)
+        workers.extend(worker_pool._local[2]._executor._processes)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(crew, "wait", interrupted)
-    monkeypatch.setattr(crew, "SHARE", 1e6)
+    monkeypatch.setattr(dispatcher, "wait", interrupted)
+    monkeypatch.setattr(dispatcher, "SHARE", 1e6)
     with pytest.raises(KeyboardInterrupt):
         played(lineup, fights=10**9)
     assert len(workers) == 2 and have_ended(workers)
@@ -320,6 +320,6 @@ def test_on_a_dask_cluster(here, small):
         joblib.parallel_config(backend="dask"),
     ):
         assert is_shared(lineup, here)
-        cache = f"__import__('sys').modules['{parcel.__name__}'].{parcel._opened.__name__}"
+        cache = f"__import__('sys').modules['{worker_job.__name__}'].{worker_job.unpacked.__name__}"
         opened = client.run(eval, f"{cache}.cache_info().currsize")
         assert all(opened.values())

@@ -15,9 +15,9 @@ from workbench.core.dice.distribution import total_at
 from workbench.core.dice.stream import draw_at, fight_key
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
+from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.kernel import Kernel
-from workbench.simulation.compiler.ledger import Ledger
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.runner import Runner
 
 FUNCTIONS, INPUTS = 25, 60  # in one compile; for each function
@@ -32,10 +32,10 @@ def compare_engines(seed, folder):
     sheets = [made["Character"](name="Ann", tactic="plain"), made["Character"](name="Bert", tactic="sly")]
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
         runner = Runner(Lineup(made["Rules"](max_rounds=1), sheets), seed, "interpreted")
-    reading = Reading(runner.lineup.book)
+    reading = RulebookReader(runner.lineup.book)
     kernel = Kernel(reading)
     packed = kernel.pack(runner.plain.table(0), reading.answers_of(runner.lineup.book))
-    ledger, seen = Ledger(packed, runner.rows.count), Counter()
+    ledger, seen = FigureColumns(packed, runner.rows.count), Counter()
     for number in range(FUNCTIONS * INPUTS):
         trial = partial(kernel.play, packed, seed, number, 1, is_trial=True)
         rule = functions[total_at(made["ANY"], draw_at(fight_key(seed, number), 1)) % FUNCTIONS]

@@ -47,4 +47,4 @@ def test_a_notebook_keeps_the_outputs_that_it_has_elsewhere(home):
     notebooks.refresh(file)
     shown, _chart = nbformat.read(file, 4).cells[0].outputs
     assert shown.data["text/plain"].splitlines()[:2] == [expected().sentence, expected().players]
-    assert shown.data["text/html"] == expected()._html(with_chart=False)
+    assert shown.data["text/html"] == expected().to_html(with_chart=False)

@@ -4,7 +4,7 @@ import time
 
 import ipywidgets as w
 
-from workbench.widgets.parts import pacing
+from workbench.widgets.parts import debounce
 
 
 def inside(widget, kind=w.Widget, css=None):
@@ -40,5 +40,5 @@ def box(panel, placeholder):
 
 
 def press_enter(text_box):
-    time.sleep(pacing.QUIET)
+    time.sleep(debounce.QUIET)
     text_box._handle_custom_msg({"event": "submit"}, [])

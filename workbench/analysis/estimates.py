@@ -200,7 +200,7 @@ def among(estimate: Estimate, tests: int) -> Estimate:
     return Estimate(estimate, max(estimate.floor, low), high, estimate.n, estimate.unit, estimate.floor)
 
 
-def level_with(name: str, found: Mapping[str, Estimate]) -> list[str]:
+def overlapping(name: str, found: Mapping[str, Estimate]) -> list[str]:
     """Return this name, followed by every other name whose interval overlaps its interval."""
     ours = found[name]
     return [

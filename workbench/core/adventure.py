@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
 
-from workbench.core.code.no_return import gave_nothing
+from workbench.core.code.missing_return import returned_none_message
 from workbench.core.code.walk import remember
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
@@ -128,7 +128,7 @@ def stays_behind(table: Table[Any], fighter: Fighter) -> bool:
         return True
     comes = rulebook_of(table).comes_along(rules_of(table), fighter)
     if comes is None:
-        raise RuleError(gave_nothing(rulebook_of(table).comes_along))
+        raise RuleError(returned_none_message(rulebook_of(table).comes_along))
     return not comes
 
 

@@ -20,7 +20,7 @@ MOST_STEPS = 1_000
 
 
 @dataclass(frozen=True)
-class About:
+class FieldMetadata:
     """Holds what a declaration says beyond the type and the default."""
 
     meaning: str = ""
@@ -43,7 +43,7 @@ class Declared:
     name: str
     kind: Any
     default: Any
-    about: About
+    about: FieldMetadata
 
     @property
     def label(self) -> str:
@@ -81,13 +81,16 @@ def declared(model: type[BaseModel]) -> dict[str, Declared]:
             name,
             info.annotation,
             info.default,
-            next((each for each in info.metadata if isinstance(each, About)), About(info.description or "")),
+            next(
+                (each for each in info.metadata if isinstance(each, FieldMetadata)),
+                FieldMetadata(info.description or ""),
+            ),
         )
         for name, info in model.model_fields.items()
     }
 
 
-def _declare(default: Any, about: About) -> Any:
+def _declare(default: Any, about: FieldMetadata) -> Any:
     field = Field(default, description=about.meaning)
     field.metadata.append(about)
     if about.steps:
@@ -108,7 +111,7 @@ def _refusing_swaps(declare: Callable[P, Any]) -> Callable[P, Any]:
     @wraps(declare)
     def checked(*args: P.args, **kwargs: P.kwargs) -> Any:
         given = dict(zip((first, second), args, strict=False))
-        is_misplaced = not isinstance(given.get("meaning", ""), str)
+        is_misplaced = not isinstance(given.get("meaning"), str | None)
         could_be_meaning = isinstance(given.get("default", ""), str)
         if (args and first in kwargs) or (is_misplaced and could_be_meaning):
             name = declare.__name__
@@ -126,7 +129,7 @@ def _refusing_swaps(declare: Callable[P, Any]) -> Callable[P, Any]:
 @_refusing_swaps
 def stated(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
     """A rule that the game's author gives."""
-    return _declare(default, About(meaning, "stated", low, high))
+    return _declare(default, FieldMetadata(meaning, "stated", low, high))
 
 
 @_refusing_swaps
@@ -134,13 +137,13 @@ def inferred(
     default: Any, meaning: str, low: int | None = None, high: int | None = None, changes: Sequence[Any] = ()
 ) -> Any:
     """A rule that is the reading which fits the author's text best. `changes` are choices that the text rules out."""
-    return _declare(default, About(meaning, "inferred", low, high, changes=tuple(changes)))
+    return _declare(default, FieldMetadata(meaning, "inferred", low, high, changes=tuple(changes)))
 
 
 @_refusing_swaps
 def filled(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
     """A placeholder for a rule on which the author is silent."""
-    return _declare(default, About(meaning, "filled", low, high))
+    return _declare(default, FieldMetadata(meaning, "filled", low, high))
 
 
 @_refusing_swaps
@@ -165,7 +168,7 @@ def level(
             raise BadInput(f"The default of {quoted(meaning)} is {default}, which is not one of its steps.")
         default, low, high = values[0] if default is ... else default, values[0], values[-1]
     low, high = 0 if low is None else low, 10 if high is None else high
-    about = About(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True, steps=values)
+    about = FieldMetadata(meaning, low=low, high=high, ladder=tuple(ladder), is_level=True, steps=values)
     return _declare(0 if default is ... else default, about)
 
 
@@ -193,7 +196,9 @@ def entry(
     starts_as: str = "",
 ) -> Any:
     """Any other line on a sheet, or a column of a table. `table` and `keys` name the table in Rules it picks from."""
-    about = About(meaning, low=low, high=high, ladder=tuple(ladder), table=table, keys=keys, starts_as=starts_as)
+    about = FieldMetadata(
+        meaning, low=low, high=high, ladder=tuple(ladder), table=table, keys=keys, starts_as=starts_as
+    )
     return _declare(default, about)
 
 

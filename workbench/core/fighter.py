@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.model import Fixed, Model
+from workbench.core.model import FrozenDict, Model
 
 
 class Tactic:
@@ -96,6 +96,6 @@ def condition(fighter: Fighter | Scene, flag: str = "tracked") -> dict[str, Any]
 def is_unchanging(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(is_unchanging, value))
-    if isinstance(value, Fixed):
+    if isinstance(value, FrozenDict):
         return all(map(is_unchanging, value.values()))
     return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))

@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.house_rules import Stock, with_rows
+from workbench.core.code.house_rules import GameCode, with_rows
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
@@ -131,7 +131,7 @@ class Game:
             hooks["comes_along"] = self.comes_along
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
         settings = {name: value for name, value in given.items() if value}
-        code = Stock(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
+        code = GameCode(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
         attach_game(self.rules, code, lambda: self.defaults)
         self.character._game_name = self.name
         self.title = self.title or self.name

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from workbench.core.code.isolation.trials import Trials
+from workbench.core.code.isolation.repeatability import RepeatabilityChecks
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition
@@ -90,14 +90,14 @@ class Lineup:
             [each for each in self.entrants if each.side == side] for side in range(self.entrants[-1].side + 1)
         ]
         tactics = frozenset(each.tactic.name for stage in self.stages for each in stage.fighters)
-        self.trials = Trials(self.book.snapshot, tactics)
+        self.trials = RepeatabilityChecks(self.book.snapshot, tactics)
 
     def _staged(self, entrants: list[Entrant], rest: int, is_first: bool) -> Stage:
         def set_out() -> tuple[list[Fighter], Scene | None]:
             fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(entrants)]
             return fighters, self.scene_for(fighters) if is_first else None
 
-        seating = Trials(self.book.snapshot)
+        seating = RepeatabilityChecks(self.book.snapshot)
         stage = Stage(entrants, *set_out(), rest)
         seating.after_seating(set_out)
         return stage

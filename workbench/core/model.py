@@ -21,7 +21,7 @@ MAPPINGS = (dict, Mapping)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
-class Fixed(dict[Any, Any]):
+class FrozenDict(dict[Any, Any]):
     """A dict that refuses changes, so that a field cannot be altered after it has been validated."""
 
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
@@ -30,7 +30,7 @@ class Fixed(dict[Any, Any]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Fixed, (dict(self),)
+        return FrozenDict, (dict(self),)
 
 
 class Model(BaseModel):
@@ -82,7 +82,7 @@ class Model(BaseModel):
             if len(names) < len(value):
                 twice = next(row.name for row in value if names[folded(row.name)] > 1)
                 raise BadInput(f"{field.name} has two rows named {twice!r}.")
-        return Fixed(value) if isinstance(value, dict) else value
+        return FrozenDict(value) if isinstance(value, dict) else value
 
     def __hash__(self) -> int:
         return hash(json.dumps(plain(self), sort_keys=True))

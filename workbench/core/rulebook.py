@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.isolation.fences import refuse_what_cannot_be_copied
+from workbench.core.code.isolation.guards import refuse_what_cannot_be_copied
 from workbench.core.code.isolation.snapshot import Function, code_of
-from workbench.core.code.no_return import gave_nothing, never_answers
+from workbench.core.code.missing_return import never_answers, returned_none_message
 from workbench.core.code.walk import reachable
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
@@ -59,7 +59,7 @@ class Rulebook:
         for hook, function in self.snapshot.hooks.items():
             setattr(self, hook, _answering(function) if hook in MUST_ANSWER else function)
         if never_answers(self.is_out):
-            raise RuleError(gave_nothing(self.is_out))
+            raise RuleError(returned_none_message(self.is_out))
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
         self._data_tactics = data = data_tactics(rules)
         self.table_extension: Any = None  # until someone has a tactic that is data
@@ -121,7 +121,7 @@ def _answering(hook: Callable[..., Any]) -> Callable[..., Any]:
 
     def answer(*given: Any) -> Any:
         if (found := hook(*given)) is None:
-            raise RuleError(gave_nothing(hook))
+            raise RuleError(returned_none_message(hook))
         return found
 
     return answer

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from pydantic import PrivateAttr
 
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import DataTactic, HouseRules, NeedsHouseRules, Stock
+from workbench.core.code.house_rules import DataTactic, GameCode, HouseRules, NeedsHouseRules
 from workbench.core.code.isolation.snapshot import CodeState, Snapshot, code_of, edits
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fields import filled
@@ -33,7 +33,7 @@ class Rules(Model):
 
     # Set by the game. Rules know only its code and their own defaults; `game` is here for those who hold them.
     game: ClassVar[Any]
-    _game_code: ClassVar[Stock]
+    _game_code: ClassVar[GameCode]
     _defaults: ClassVar[Callable[[], "Rules"]]
 
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
@@ -219,12 +219,12 @@ def data_tactics(rules: Rules) -> Mapping[str, DataTactic]:
     return rules._house.data_tactics
 
 
-def game_code_of(rules: Rules | type[Rules]) -> Stock:
+def game_code_of(rules: Rules | type[Rules]) -> GameCode:
     """Returns the game's own code, without any house rules."""
     return rules._game_code
 
 
-def attach_game(kind: type[Rules], code: Stock, defaults: Callable[[], Rules]) -> None:
+def attach_game(kind: type[Rules], code: GameCode, defaults: Callable[[], Rules]) -> None:
     """Gives a game's class of rules the game's code, and a way to get its default values."""
     kind._game_code, kind._defaults = code, defaults
 

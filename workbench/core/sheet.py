@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput
 from workbench.core.fields import entry
-from workbench.core.files.dice_fields import reading_for, respelt
+from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.folders import locate
 from workbench.core.files.retyped import numbers_read_as_dice, warn_about
 from workbench.core.files.shelf import character_shelf
@@ -35,7 +35,7 @@ class Character(Model):
         fields = fields_of(type(self))
         values = {
             name: value
-            for name, value in respelt(type(self), plain(self), as_subtraction).items()
+            for name, value in map_dice_text(type(self), plain(self), as_subtraction).items()
             if value not in (None, [], {}) or getattr(self, name) != fields[name].default
         }
         write_toml(file, self._game_name, none_as_text(values))
@@ -60,7 +60,7 @@ def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:
     """Return a saved sheet, and a sentence for each value that may have changed its meaning."""
     with about_file(file.name):
         version, content = read_with_format(file, kind._game_name)
-        values = with_field_names(kind, respelt(kind, content, reading_for(version, file.name)))
+        values = with_field_names(kind, map_dice_text(kind, content, reading_for(version, file.name)))
         sheet = kind(**values)
     return sheet, list(numbers_read_as_dice(values, sheet))
 

@@ -22,7 +22,7 @@ UNKNOWN = -(2**62)
 
 
 @dataclass(eq=False)
-class Diary:
+class DecisionRecord:
     """Records a player's decisions as flat lists of numbers, for training."""
 
     decisions: list[int] = field(default_factory=list)  # the table's key, side, rows, options, and the one taken

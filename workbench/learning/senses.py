@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from workbench.learning.fields import ABSENT, read
+from workbench.learning.field_readers import ABSENT, read
 
 NOBODY = -1
 MOST_CHOICES = 12  # of one action, that are remembered

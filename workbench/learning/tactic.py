@@ -18,10 +18,10 @@ from workbench.core.files.text import PathLike, about_file, check_nesting, read_
 from workbench.core.model import Name
 from workbench.core.rules import Rules, has_version, house_of, with_house
 from workbench.learning import senses
-from workbench.learning.fields import ABSENT, is_read
+from workbench.learning.field_readers import ABSENT, is_read
+from workbench.learning.learner_table import LearnerExtension
 from workbench.learning.player import BITS, HALF, HEAD, LANES, UNITS, Player
 from workbench.learning.senses import Sense
-from workbench.learning.watched_table import Watch
 
 FORMAT = 1
 MOST_BYTES = 10_000_000
@@ -109,8 +109,8 @@ class LearnedTactic(BaseModel, DataTactic):
         return Player(self.name, options, table, me, other, ally, enemy, candidate, *numbers, False, reads_faces)
 
     @staticmethod
-    def table_extension(tactics: Sequence[Any], part: int) -> Watch:
-        return Watch([tactic._player for tactic in tactics], part)
+    def table_extension(tactics: Sequence[Any], part: int) -> LearnerExtension:
+        return LearnerExtension([tactic._player for tactic in tactics], part)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LearnedTactic) and other.mark == self.mark

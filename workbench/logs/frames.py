@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.logs.columns import COLUMNS, NUMBERS, STEPS, read_cell
-from workbench.logs.recording import Line, Recording
+from workbench.logs.recording import LogRow, Recording
 from workbench.logs.rests import part_of
 from workbench.logs.sources import Problem
 
@@ -111,7 +111,7 @@ def fight_frames(
     """Return the readable recordings, a table of their fights, and a table of their fighters."""
     kept, fights, fighters = [], [], []
     for recording in recordings:
-        by_kind: dict[str, list[Line]] = defaultdict(list)
+        by_kind: dict[str, list[LogRow]] = defaultdict(list)
         try:
             for line in recording.live:
                 by_kind[line.kind].append(line)
@@ -138,7 +138,7 @@ def _whole(value: object) -> int | None:
     return value if isinstance(value, int) else None
 
 
-def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, Any]:
+def _fight(recording: Recording, by_kind: dict[str, list[LogRow]]) -> dict[str, Any]:
     get = recording.get
     setup = recording.setup
     end = by_kind["end"][-1] if by_kind["end"] else None
@@ -170,7 +170,7 @@ def _fight(recording: Recording, by_kind: dict[str, list[Line]]) -> dict[str, An
 
 
 def _fighters(
-    recording: Recording, by_kind: dict[str, list[Line]], fight: dict[str, Any], problems: list[Problem]
+    recording: Recording, by_kind: dict[str, list[LogRow]], fight: dict[str, Any], problems: list[Problem]
 ) -> list[dict[str, Any]]:
     get = recording.get
     added = [line for line in by_kind["override"] if str(get(line, "topic")).lower() == "add"]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from workbench.core.errors import folded
 from workbench.logs.columns import COLUMNS, END, FORMAT, KINDS, NEEDED, WHOLE, number
-from workbench.logs.recording import Line, Recording
+from workbench.logs.recording import LogRow, Recording
 from workbench.logs.sources import Problem, Sheet, is_header
 
 FORKED = "The notes and debriefs of both are kept."
@@ -57,7 +57,7 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
         ):
             if fight not in fights:
                 fights[fight] = Recording(sheet.file, fight, header)
-            fights[fight].lines.append(Line(seq, kind, step, row, cells))
+            fights[fight].lines.append(LogRow(seq, kind, step, row, cells))
         elif is_whole and version is not None and version > FORMAT:
             yield Problem(sheet.file, row, f"It is in log format {version}; this release reads up to {FORMAT}.")
             return
@@ -78,7 +78,7 @@ def _in_order(recording: Recording) -> Iterator[Problem]:
     lines = recording.lines
     if all(line.seq == seq for seq, line in enumerate(lines, 1)):
         return
-    kept: list[Line] = []
+    kept: list[LogRow] = []
     for line in sorted(lines, key=lambda line: line.seq):
         last = kept[-1].seq if kept else 0
         if kept and line.seq == last:
@@ -127,7 +127,7 @@ def gather(found: Iterable[Sheet | Problem]) -> tuple[list[Recording], list[Prob
 def _take_feedback(best: Recording, fork: Recording) -> None:
     """What players said is theirs, whichever copy's fight counts."""
 
-    def said(recording: Recording, line: Line) -> set[tuple[str, str]]:
+    def said(recording: Recording, line: LogRow) -> set[tuple[str, str]]:
         values = {
             name: recording.get(line, name) for name in recording.places if name not in ("seq", "seconds", "format")
         }

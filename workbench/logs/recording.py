@@ -11,7 +11,7 @@ from workbench.core.files.text import check_nesting
 from workbench.logs.columns import COLUMNS, END, STEPS, STORY, Record, as_logged, read_cell
 
 
-class Line(NamedTuple):
+class LogRow(NamedTuple):
     seq: int
     kind: str
     step: int
@@ -24,7 +24,7 @@ class Recording:
     file: str
     fight: str
     header: list[str]
-    lines: list[Line] = field(default_factory=list)
+    lines: list[LogRow] = field(default_factory=list)
     copies: int = 1
     read: Callable[[str, Any], Any] = read_cell
 
@@ -34,7 +34,7 @@ class Recording:
         header = list(dict.fromkeys([*COLUMNS, *(name for record in records for name in record)]))
         rows = [[fight if name == "fight" else record.get(name, "") for name in header] for record in records]
         lines = [
-            Line(record["seq"], record["kind"], record.get("step", 0), record["seq"] + 1, cells)
+            LogRow(record["seq"], record["kind"], record.get("step", 0), record["seq"] + 1, cells)
             for record, cells in zip(records, rows, strict=True)
         ]
         return cls(file, fight, header, lines, read=as_logged)
@@ -43,14 +43,14 @@ class Recording:
     def places(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.header) if name and name != END}
 
-    def get(self, line: Line, column: str) -> Any:
+    def get(self, line: LogRow, column: str) -> Any:
         """Return a cell's value, or None if it is empty, absent or damaged."""
         try:
             return self.read(column, line.cells[self.places[column]])
         except (KeyError, ValueError):
             return None
 
-    def data(self, line: Line) -> dict[str, Any]:
+    def data(self, line: LogRow) -> dict[str, Any]:
         """Return a row's data, joined up if it is in parts. Raise ValueError if it is damaged."""
         data = read_data(self.get(line, "data") or {})
         if data.keys() != {"parts"} or not isinstance(data["parts"], int):
@@ -74,9 +74,9 @@ class Recording:
         return self.lines[-1].seq - len(self.lines)
 
     @cached_property
-    def live(self) -> list[Line]:
+    def live(self) -> list[LogRow]:
         """The rows that count: all but undone steps, replaced debriefs, and endings after which play went on."""
-        kept: list[Line] = []
+        kept: list[LogRow] = []
         undone_from = last_step = 1 << 60
         false_end = None
         forms: set[str] = set()
@@ -103,18 +103,18 @@ class Recording:
             kept.append(line)
         return kept[::-1]
 
-    def _form_of(self, line: Line) -> str:
+    def _form_of(self, line: LogRow) -> str:
         """Return the id of the form that a debrief came from, if it has one. Only a form's last row counts."""
         try:
             return str(self.data(line).get("form", ""))
         except (ValueError, BadInput):
             return ""
 
-    def records(self, lines: Iterable[Line], is_joined: bool = True) -> list[Record]:
+    def records(self, lines: Iterable[LogRow], is_joined: bool = True) -> list[Record]:
         """Return rows as dicts. A damaged cell raises BadInput, because a fight will be rebuilt from them."""
         return [self._record(line, is_joined) for line in lines]
 
-    def _record(self, line: Line, is_joined: bool) -> Record:
+    def _record(self, line: LogRow, is_joined: bool) -> Record:
         record = {}
         for name, at in self.places.items():
             try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.logs.columns import STORY
-from workbench.logs.recording import Line, Recording
+from workbench.logs.recording import LogRow, Recording
 from workbench.logs.sources import Problem
 
 FEEDBACK = ("note", "debrief")
@@ -41,7 +41,7 @@ def without_rests(recordings: Sequence[Recording]) -> tuple[list[Recording], lis
     return fights, problems
 
 
-def _with_feedback(scene: Recording, rest: Recording, said: list[Line]) -> Recording:
+def _with_feedback(scene: Recording, rest: Recording, said: list[LogRow]) -> Recording:
     """Return the scene with a rest's feedback added at its last step."""
     header = [*scene.header, *(name for name in rest.places if name not in scene.places)]
     lines = [line._replace(cells=[*line.cells, *[""] * (len(header) - len(line.cells))]) for line in scene.lines]
@@ -52,5 +52,5 @@ def _with_feedback(scene: Recording, rest: Recording, said: list[Line]) -> Recor
         cells = {**{name: line.cells[at] for name, at in rest.places.items()}, **when, "seq": str(seq)}
         if line.kind == "note":
             cells["text"] = f"{cells.get('text', '')} (in the {rest.setup['rest']})".lstrip()
-        lines.append(Line(seq, line.kind, last.step, line.row, [cells.get(name, "") for name in header]))
+        lines.append(LogRow(seq, line.kind, last.step, line.row, [cells.get(name, "") for name in header]))
     return replace(scene, header=header, lines=lines)

@@ -10,7 +10,7 @@ from workbench.core.errors import quoted
 from workbench.core.game import Game
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.compiler.reading import Reading, tactic_class
+from workbench.simulation.compiler.queries import RulebookReader, tactic_class
 
 if TYPE_CHECKING:
     from workbench.simulation.compiler.kernel import Kernel
@@ -27,7 +27,7 @@ class Build:
     """The compiled form of one set of rule functions. Numbers, switches, dice and tables are no part of it."""
 
     def __init__(self, book: Rulebook) -> None:
-        self.reading = Reading(book)
+        self.reading = RulebookReader(book)
         self.kernel: Kernel | None = None
         self.obstacle = ""
         self.is_finished = False
@@ -104,6 +104,3 @@ def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
         if likeness not in _waiting or _waiting[likeness].is_finished:
             _waiting[likeness] = Build(book)
         return _waiting[likeness], None
-
-
-NO_NUMBA, has_numba = NO_COMPILER, has_compiler

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.simulation.figures.measures import Spread
+from workbench.simulation.figures.measures import Histogram
 from workbench.simulation.figures.sums import Sums
 from workbench.simulation.runner import Batch, Runner
 
@@ -20,8 +20,8 @@ class Counts:
         self._gained, self._lost = np.zeros((2, len(self.counts)), np.int64)
         self._longer = self._longer_squared = 0
         self.sums = Sums()
-        self.spreads = {each.name: Spread() for each in runner.watched}
-        self._changes = {each.name: Spread() for each in runner.watched}
+        self.spreads = {each.name: Histogram() for each in runner.watched}
+        self._changes = {each.name: Histogram() for each in runner.watched}
 
     @property
     def fights(self) -> int:

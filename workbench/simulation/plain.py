@@ -13,9 +13,9 @@ from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.figures.listening import Listening, figures_of, result_of
 from workbench.simulation.figures.measures import per_fight_figures
 from workbench.simulation.figures.rows import Rows
+from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of, result_of
 from workbench.simulation.figures.sums import Sums, summed
 from workbench.simulation.scene_probe import carried_value_used
 
@@ -51,7 +51,7 @@ class PlainFights:
         self.watched = per_fight_figures(lineup, self.rows)
         self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
 
-    def table(self, number: int) -> Listening:
+    def table(self, number: int) -> SimulatedTable:
         """Makes the starting table for the compiler to pack, with an adventure's later tables chained to it.
 
         Raises NotCompilable if their scenes cannot be made before the party arrives.
@@ -64,7 +64,7 @@ class PlainFights:
             table._next = [later]
         return tables[0]
 
-    def play(self, number: int, just_once: bool = False) -> Listening:
+    def play(self, number: int, just_once: bool = False) -> SimulatedTable:
         """Plays a fight, and gives the table at which it ended. Unless `just_once`, it may be replayed as a check."""
         played = 0
         with designers_code(lambda: played):
@@ -74,7 +74,7 @@ class PlainFights:
             self.lineup.trials.after_fight(lambda: self._rounds(number))
         return table
 
-    def batch(self, first: int, tables: Iterator[Listening] | Sequence[Listening]) -> Batch:
+    def batch(self, first: int, tables: Iterator[SimulatedTable] | Sequence[SimulatedTable]) -> Batch:
         outcomes, rounds, measured, sums = [], [], [], Sums()
         for table in tables:
             winner, length = result_of(table)
@@ -84,17 +84,17 @@ class PlainFights:
             sums.hear(figures_of(table))
         return Batch(first, np.array(outcomes, int), np.array(rounds, int), np.array(measured, float), sums)
 
-    def _table(self, number: int, part: int) -> Listening:
+    def _table(self, number: int, part: int) -> SimulatedTable:
         lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
         given = lineup.book, lineup.rules, *self._starts[part].restore(), key
-        return Listening(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
+        return SimulatedTable(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
 
-    def _rounds(self, number: int) -> Iterator[Listening]:
+    def _rounds(self, number: int) -> Iterator[SimulatedTable]:
         """Yields the table after each round, and once more at the end."""
         return self._table(number, 0)._play_parts(partial(self._table, number), self.lineup.scene_for)
 
 
-def trace(table: Listening) -> str:
+def trace(table: SimulatedTable) -> str:
     """Summarises how a fight ended, to check that another process plays it in the same way."""
     values = [[each for each in vars(fighter).values() if type(each) in (int, bool)] for fighter in table.fighters]
     return repr(

@@ -11,19 +11,19 @@ import numpy as np
 
 from workbench.core.errors import RuleError, match, whole_number
 from workbench.core.lineup import Lineup
+from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.compiler.ledger import Ledger
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiling import Build, build_of
-from workbench.simulation.figures.listening import Listening, figures_of
+from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of
 from workbench.simulation.plain import Batch as Batch
 from workbench.simulation.plain import PlainFights, trace
 from workbench.simulation.plain import as_one as as_one
 
 if TYPE_CHECKING:
+    from workbench.simulation.compiler.figure_columns import FigureLayout
     from workbench.simulation.compiler.kernel import Kernel, Played
-    from workbench.simulation.compiler.ledger import Page
-    from workbench.simulation.cores.crew import Crew
+    from workbench.simulation.cores.dispatcher import Dispatcher
 
 Engine = Literal["auto", "compiled", "interpreted"]
 MOST_FIGHTS = 1_000_000_000
@@ -51,9 +51,9 @@ class Runner:
         self.seconds_each = 0.0  # of a fight in plain Python, on one core
         self.plain, self.most_workers = PlainFights(lineup, seed), None if threads is None else self.threads
         self.rows, self.watched = self.plain.rows, self.plain.watched
-        self._crew: Crew | None = None
+        self._crew: Dispatcher | None = None
         self.proof: dict[int, str] = {}
-        self._compiled: tuple[Kernel, Packed, Ledger] | None = None
+        self._compiled: tuple[Kernel, Packed, FigureColumns] | None = None
         self._obstacle = ""
         self._fights_compiled = self._fights_handed_back = 0
         self._to_check, self._check_until = 0, 0.0
@@ -116,7 +116,7 @@ class Runner:
             self._compiled, self._fights_compiled = None, 0
             raise Disagreed
 
-    def play(self, number: int) -> Listening:
+    def play(self, number: int) -> SimulatedTable:
         """Plays one fight in plain Python."""
         return self.plain.play(number)
 
@@ -127,7 +127,7 @@ class Runner:
     def _take_up(self, kernel: "Kernel", answers: list[Any]) -> None:
         try:
             packed = kernel.pack(self.plain.table(0), answers)
-            self._compiled = kernel, packed, Ledger(packed, self.rows.count, self.watched)
+            self._compiled = kernel, packed, FigureColumns(packed, self.rows.count, self.watched)
         except NotCompilable as why:
             self._obstacle = str(why)
         except RecursionError:
@@ -138,9 +138,9 @@ class Runner:
     def _run_plain(self, first: int, end: int, is_long: bool) -> Iterator[Batch]:
         is_worth_it = is_long and (end - first) * self.seconds_each > WORTH_SHARING
         if is_worth_it and not self._could_compile and self.most_workers != 1:
-            from workbench.simulation.cores.crew import Crew  # which brings in joblib
+            from workbench.simulation.cores.dispatcher import Dispatcher  # which brings in joblib
 
-            self._crew = self._crew or Crew(self.plain, self.proof, self.most_workers)
+            self._crew = self._crew or Dispatcher(self.plain, self.proof, self.most_workers)
             for batch in self._crew.shares(first, end, self.seconds_each):
                 yield batch
                 first += len(batch.outcomes)
@@ -150,7 +150,7 @@ class Runner:
     def _run_interpreted(self, first: int, end: int) -> Batch:
         began = time.perf_counter()
 
-        def tables() -> Iterator[Listening]:
+        def tables() -> Iterator[SimulatedTable]:
             for number in range(first, end):
                 table = self.play(number)
                 if len(self.proof) < PROOF:
@@ -169,7 +169,7 @@ class Runner:
         assert self._compiled
         kernel, packed, ledger = self._compiled
 
-        def job(start: int, count: int, page: "Page") -> tuple["Played", float]:
+        def job(start: int, count: int, page: "FigureLayout") -> tuple["Played", float]:
             began = time.perf_counter()
             played = kernel.play(packed, self.seed, start, count, page)
             return played, (time.perf_counter() - began) / (played.clear + 1)

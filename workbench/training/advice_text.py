@@ -3,7 +3,7 @@
 import re
 
 from workbench.core.fields import label_for
-from workbench.learning import fields, senses
+from workbench.learning import field_readers, senses
 from workbench.learning.player import ANYONE
 from workbench.learning.senses import Sense
 from workbench.learning.tactic import LearnedTactic
@@ -66,18 +66,18 @@ def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
     if names := _characters(condition, survey):
         return f"{who} {' or '.join(names)}"
     reader = survey.readers.get(sense.name)
-    if reader in (fields.is_word, fields.is_named):
+    if reader in (field_readers.is_word, field_readers.is_named):
         return f"{whose} {_words(sense.name)} is{' not' if not is_so else ''} {sense.part}"
-    if reader is fields.turns and (values == [0] or (values[0] == sense.step and sense.count in steps)):
+    if reader is field_readers.turns and (values == [0] or (values[0] == sense.step and sense.count in steps)):
         return f"{is_or_not} {sense.part}"
     if sense.name in survey.flags:
         return f"{whose} “{_words(sense.name)}” is {'on' if is_so else 'off'}"
-    return f"{whose} {_field(sense)}{' count' if reader is fields.holds and not sense.part else ''} is {amount}"
+    return f"{whose} {_field(sense)}{' count' if reader is field_readers.holds and not sense.part else ''} is {amount}"
 
 
 def _amount(sense: Sense, steps: list[int], values: list[int]) -> str:
     def shown(value: int) -> str:
-        return f"{value / 100:g}" if sense.part == fields.HUNDREDTHS else str(value)
+        return f"{value / 100:g}" if sense.part == field_readers.HUNDREDTHS else str(value)
 
     if len(steps) > 1 and steps[1] - steps[0] == 2:
         return "odd" if values[0] % 2 else "even"
@@ -92,7 +92,7 @@ def _words(name: str) -> str:
 
 
 def _field(sense: Sense) -> str:
-    return _words(sense.name) + (f" ({sense.part})" if sense.part not in ("", fields.HUNDREDTHS) else "")
+    return _words(sense.name) + (f" ({sense.part})" if sense.part not in ("", field_readers.HUNDREDTHS) else "")
 
 
 def _characters(condition: Condition, survey: FeatureSurvey) -> list[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.simulation.compiler.ledger import Ledger
+from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import LIST_HEAD
 from workbench.simulation.plain import Batch, PlainFights
@@ -51,7 +51,7 @@ class CompiledPractice:
         learner = next(each for each in extension.players if each.name == name)
         lists = learner.weights, learner.heads, learner.whims, *vars(extension.diary).values()
         self._mentions = [self._packed.mentions(each) for each in lists]
-        self._fights, self._ledger = fights, Ledger(self._packed, fights.rows.count, fights.watched)
+        self._fights, self._ledger = fights, FigureColumns(self._packed, fights.rows.count, fights.watched)
         self._kernel, self.page = copy.copy(kernel), self._ledger.page
         self._kernel.checked = np.ones_like(kernel.checked)
 

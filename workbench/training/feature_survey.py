@@ -11,11 +11,11 @@ import numpy as np
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import folded
 from workbench.core.table import rulebook_of, scene_of
-from workbench.learning import fields, senses
-from workbench.learning.fields import ABSENT
+from workbench.learning import field_readers, senses
+from workbench.learning.field_readers import ABSENT
+from workbench.learning.learner_table import LearnerExtension, LearnerTable
 from workbench.learning.player import ANYONE, CROWD, Player
 from workbench.learning.senses import ALLY, CANDIDATE, ENEMY, ME, OTHER, TABLE, Sense
-from workbench.learning.watched_table import Watch, WatchedTable
 
 ENOUGH_DECISIONS, FEWEST_FIGHTS, MOST_FIGHTS = 3_000, 60, 1_500
 SAMPLED = 800  # decisions that are all looked at
@@ -25,7 +25,7 @@ MOST_OPTIONS = 200
 Noticed = dict[Sense, int]
 
 
-class _SurveyTable(WatchedTable):
+class _SurveyTable(LearnerTable):
     """A table at which the learner follows the script some of the time, and otherwise chooses at random."""
 
     _survey: "FeatureSurvey"
@@ -62,7 +62,7 @@ class _SurveyTable(WatchedTable):
         return lot >> 8 if lot % 8 <= self._key % 8 else None
 
 
-class FeatureSurvey(Watch):
+class FeatureSurvey(LearnerExtension):
     """Replaces a rulebook's table extension while it surveys. `hidden` names fields and topics to leave out."""
 
     table_class = _SurveyTable
@@ -171,11 +171,11 @@ class FeatureSurvey(Watch):
 
     def _parts(self, thing: Any) -> Iterator[tuple[str, str]]:
         for field in dataclasses.fields(thing):
-            if fields.is_read(field.name) and (value := getattr(thing, field.name)) is not None:
-                self.readers[field.name] = fields.reader_for(value.__class__)
+            if field_readers.is_read(field.name) and (value := getattr(thing, field.name)) is not None:
+                self.readers[field.name] = field_readers.reader_for(value.__class__)
                 if type(value) is bool:
                     self.flags.add(field.name)
-                yield from ((field.name, part) for part in fields.parts_of(value))
+                yield from ((field.name, part) for part in field_readers.parts_of(value))
 
 
 def _stepped(sense: Sense, values: Any) -> tuple[Sense, Any]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from workbench.core.adventure import fight_number
 from workbench.core.dice.stream import fight_key
+from workbench.learning.learner_table import LearnerExtension
 from workbench.learning.player import BITS, LANES, ONE
-from workbench.learning.watched_table import Watch
-from workbench.simulation.cores import parcel
-from workbench.simulation.figures.listening import figures_of
+from workbench.simulation.cores import worker_job
+from workbench.simulation.figures.simulated_table import figures_of
 from workbench.simulation.plain import Batch, PlainFights
 from workbench.training.experience import Experience
 
@@ -55,11 +55,13 @@ def player_lists(numbers: tuple[Any, Any], explores: bool) -> tuple[Any, Any, An
     return words, numbers[1].ravel(), GUMBEL_NOISE if explores else GUMBEL_NOISE[:0]
 
 
-def with_learner(extension: Any, name: str, lists: Sequence[Any]) -> Watch:
+def with_learner(extension: Any, name: str, lists: Sequence[Any]) -> LearnerExtension:
     """Copy a table extension, giving one player these weights, heads and noise, and recording its decisions."""
     weights, heads, whims = (each.tolist() for each in lists)
     changes: dict[str, Any] = {"weights": weights, "heads": heads, "whims": whims, "keeps_diary": True}
-    return Watch([dataclasses.replace(each, **changes) if each.name == name else each for each in extension.players])
+    return LearnerExtension(
+        [dataclasses.replace(each, **changes) if each.name == name else each for each in extension.players]
+    )
 
 
 def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | None = None) -> Experience:
@@ -76,14 +78,14 @@ def play_practice(fights: PlainFights, task: PracticeJob, heard: list[Any] | Non
     return experience_of(fights, task.aim, fights.batch(task.first, tables), *lists)
 
 
-def in_worker(sent: parcel.Parcel, task: PracticeJob) -> Experience | str:
+def in_worker(sent: worker_job.WorkerJob, task: PracticeJob) -> Experience | str:
     """Play a job in a worker process, or return the reason why it could not be played there."""
     try:
-        return play_practice(parcel._opened(sent, threading.get_ident()), task)
-    except parcel.OneCore as why:
+        return play_practice(worker_job.unpacked(sent, threading.get_ident()), task)
+    except worker_job.NeedsOneProcess as why:
         return str(why)
     except Exception as error:
-        return f"they went wrong in another process ({parcel.in_brief(error)})"
+        return f"they went wrong in another process ({worker_job.in_brief(error)})"
 
 
 def experience_of(

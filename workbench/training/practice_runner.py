@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any
 
-from workbench.simulation.cores import parcel
-from workbench.simulation.cores.pools import Pool, pool_for
+from workbench.simulation.cores import worker_job
+from workbench.simulation.cores.worker_pool import Pool, pool_for
 from workbench.simulation.runner import Runner
 from workbench.training.experience import Experience, joined
 from workbench.training.plain_practice import Objective, PracticeJob, in_worker, play_practice, player_lists
@@ -33,8 +33,8 @@ class PracticeRunner:
         elif is_long:
             try:
                 self._pool = pool_for(runner.most_workers)
-                self._parcel = parcel.packed(self._fights, runner.proof)
-            except parcel.OneCore as why:
+                self._parcel = worker_job.packed(self._fights, runner.proof)
+            except worker_job.NeedsOneProcess as why:
                 self._pool, self.obstacle = None, str(why)
 
     @property
@@ -54,7 +54,7 @@ class PracticeRunner:
         try:
             return self._pool.submit(in_worker, self._parcel, task) if self._pool else None
         except RuntimeError as error:
-            self._give_up(f"the other processes failed ({parcel.in_brief(error)})")
+            self._give_up(f"the other processes failed ({worker_job.in_brief(error)})")
             return None
 
     def _received(self, task: PracticeJob, job: "Future[Any] | None") -> Experience:
@@ -62,7 +62,7 @@ class PracticeRunner:
         try:
             played = job and _awaited(job)
         except Exception as error:
-            played = f"the other processes failed ({parcel.in_brief(error)})"
+            played = f"the other processes failed ({worker_job.in_brief(error)})"
         if isinstance(played, str):
             self._give_up(played)
         return played if isinstance(played, Experience) else play_practice(self._fights, task)

@@ -18,9 +18,9 @@ from workbench.core.lineup import as_entrant
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, saved_characters
+from workbench.widgets.parts.elements import column, download, fill, html, notice, render, row
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, download, fill, html, notice, render, row
 from workbench.widgets.sheets.mending import describe, leftover_line, misfit_line, text_editor
 from workbench.widgets.sheets.misfits import find_misfits
 from workbench.widgets.sheets.salvage import Leftover, Salvage, moved, salvage, salvage_file
@@ -49,16 +49,16 @@ class Builder(Panel):
         self._form, self._summary, self._print = column(classes="wb-form"), html(classes="wb-summary"), html()
         self._question, self._draft_offer = column(), column()
         self._misfit_list, self._text_editor, self._leftovers = column(), column(), column()
-        self._picker = self._watch(w.Dropdown(), self._open_picked)
+        self._picker = self.on_change(w.Dropdown(), self._open_picked)
         title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
-        self._remove = self._paced("Delete", lambda: self._delete(self._file()), "wb-quiet")
-        actions = row(self._paced("Save character", self._save, "wb-primary"), self._print, self._remove)
-        beside = column(self._summary, actions, self._message, classes="wb-beside")
+        self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
+        actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
+        beside = column(self._summary, actions, self.message_box, classes="wb-beside")
         above = self._question, self._draft_offer, self._misfit_list, self._text_editor, self._leftovers
         form = row(self._form, beside, classes="wb-split")
         self.children = [self._style, form_style(), row(title, self._picker), *above, form]
         self.add_class("wb-builder")
-        self._files_changed()
+        self.files_changed()
         self._open_form(self._first)
         if draft := self._draft.read():
             if character:  # the one that was passed in must be the one on show
@@ -79,14 +79,14 @@ class Builder(Panel):
 
     # The form
 
-    def _follow(self, rules: Rules) -> None:
+    def follow_rules(self, rules: Rules) -> None:
         """Switch to other rules of the same game, keeping what is in the form."""
         if rules.game.name == self._rules.game.name and rules != self._rules:
             state, is_saved = self._current(), self._entered() == self._unchanged
             contents = salvage(rules.game.character, state.contents.values)
             contents.leftovers += state.contents.leftovers
             self._rules, self._book = rules, Rulebook(rules)
-            self._files_changed()
+            self.files_changed()
             self._open_form(state._replace(contents=contents), is_saved)
 
     def _open_form(self, state: FormState, is_saved: bool = True) -> None:
@@ -147,7 +147,10 @@ class Builder(Panel):
             fill(self._question, [])
             action()
 
-        buttons = self._paced(label, agree, "wb-danger"), self._paced("Cancel", partial(fill, self._question, []))
+        buttons = (
+            self.paced_button(label, agree, "wb-danger"),
+            self.paced_button("Cancel", partial(fill, self._question, [])),
+        )
         fill(self._question, [html(notice(question, "warning")), row(*buttons)])
 
     # The draft
@@ -155,8 +158,8 @@ class Builder(Panel):
     def _offer_draft(self, draft: FormState) -> None:
         name = draft.contents.values.get("name", UNNAMED)
         said = html(notice(f"There are unsaved changes to {name} from earlier.", "hint"), "wb-grow wb-said")
-        restore = self._paced("Bring them back", partial(self._restore, draft))
-        fill(self._draft_offer, [row(said, restore, self._paced("Forget them", self._forget_offer, "wb-quiet"))])
+        restore = self.paced_button("Bring them back", partial(self._restore, draft))
+        fill(self._draft_offer, [row(said, restore, self.paced_button("Forget them", self._forget_offer, "wb-quiet"))])
 
     def _forget_offer(self) -> None:
         fill(self._draft_offer, [])
@@ -168,7 +171,7 @@ class Builder(Panel):
         said = html(
             notice("This is your draft from earlier. It is not saved as a character yet.", "hint"), "wb-grow wb-said"
         )
-        again = self._paced("Start again", partial(self._ask_to_open, "a fresh one", self._first), "wb-quiet")
+        again = self.paced_button("Start again", partial(self._ask_to_open, "a fresh one", self._first), "wb-quiet")
         fill(self._draft_offer, [row(said, again)])
 
     def _discard_draft(self) -> None:
@@ -203,7 +206,7 @@ class Builder(Panel):
         close = partial(fill, self._text_editor, [])
 
         def reopen() -> None:
-            self._announce_files()
+            self.announce_files()
             self._mend(file)
 
         try:
@@ -227,7 +230,7 @@ class Builder(Panel):
 
     # Files
 
-    def _files_changed(self) -> None:
+    def files_changed(self) -> None:
         self._roster, _ = everybody(self._rules.game)
         self._picker.options = [("Start from…", ""), *((name, name) for name in self._roster)]
         self._picker.index = 0
@@ -251,7 +254,7 @@ class Builder(Panel):
         sheet = self.character
         if leftovers := self._state.contents.leftovers:
             question = f"These values have no place on the sheet: {'; '.join(map(describe, leftovers))}."
-            self._confirm(question, "Save without them", partial(self._save_unless_taken, sheet))
+            self.confirm(question, "Save without them", partial(self._save_unless_taken, sheet))
         else:
             self._save_unless_taken(sheet)
 
@@ -265,27 +268,27 @@ class Builder(Panel):
             self._write(sheet, file)
         else:
             question = f"A different {sheet.name} is already saved. Replace them, or cancel and change the name."
-            self._confirm(question, f"Replace {sheet.name}", lambda: self._write(sheet, file))
+            self.confirm(question, f"Replace {sheet.name}", lambda: self._write(sheet, file))
 
     def _write(self, sheet: Character, file: Path | None) -> None:
         kept = f" The old file is kept as {shown(self._shelf.back_up(file))}." if file and file in self._misfits else ""
         path = sheet.save(file)
         self._state, self._unchanged = _whole(sheet), self._entered()
         self._discard_draft()
-        self._announce_files()
+        self.announce_files()
         self._show_mending()
         listed = f", as “{sheet.name} (saved)”" if sheet.name in self._rules.game.roster else ""
-        self._say(f"Saved as {shown(path)}. {sheet.name} can now be picked for a fight{listed}.{kept}")
+        self.say(f"Saved as {shown(path)}. {sheet.name} can now be picked for a fight{listed}.{kept}")
 
     def _delete(self, file: Path | None, is_asked_above: bool = False) -> None:
         def delete(file: Path) -> None:
             kept = self._shelf.delete(file)
             fill(self._text_editor, [])
-            self._announce_files()
-            self._say(f"Deleted. The file is kept as {shown(kept)}.")
+            self.announce_files()
+            self.say(f"Deleted. The file is kept as {shown(kept)}.")
 
         if file:
-            ask = self._ask_above if is_asked_above else self._confirm
+            ask = self._ask_above if is_asked_above else self.confirm
             ask(f"Delete the saved {self._name_in(file)}?", "Delete them", lambda: delete(file))
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:

@@ -15,10 +15,10 @@ from workbench.analysis.played.report import QUESTIONS, Report, overview
 from workbench.core.files.folders import LOGS, locate, shown
 from workbench.core.files.text import PathLike
 from workbench.logs.parsing import gather
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in, too_large
+from workbench.widgets.parts.elements import box_class, download, fill, html, render, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import box_class, download, fill, html, render, row
 
 FILTERS = {"game": "Every game", "play": "Every kind of play", "rules": "Every version", "group": "Every group"}
 FIGHTS, SAID, FIGURES, VERSIONS, FILES = TABS = ("Fights", "What players said", "Figures", "Versions", "Files")
@@ -40,29 +40,29 @@ class Explorer(Panel):
         self._places = places
         self._uploaded: list[Sheet | Problem] = []
         self._is_filling = False
-        self._filters = {name: self._watch(w.Dropdown(), self._filter) for name in FILTERS}
-        self._tab = self._watch(w.ToggleButtons(options=TABS), self._show)
-        self._fight = self._watch(w.Select(), self._show)
-        self._question = self._watch(w.Dropdown(options=list(QUESTIONS), value="Rounds a fight"), self._show)
-        self._pair = [self._watch(w.Dropdown(), self._show) for _ in range(2)]
+        self._filters = {name: self.on_change(w.Dropdown(), self._filter) for name in FILTERS}
+        self._tab = self.on_change(w.ToggleButtons(options=TABS), self._show)
+        self._fight = self.on_change(w.Select(), self._show)
+        self._question = self.on_change(w.Dropdown(options=list(QUESTIONS), value="Rounds a fight"), self._show)
+        self._pair = [self.on_change(w.Dropdown(), self._show) for _ in range(2)]
         self._pickers = {FIGHTS: self._fight, FIGURES: row(self._question), VERSIONS: row(*self._pair)}
-        self._names = self._watch(w.Checkbox(True, description="with players' names", indent=False), self._drop_link)
+        self._names = self.on_change(w.Checkbox(True, description="with players' names", indent=False), self._drop_link)
         self._overview, self._answer, self._link = html(classes="wb-grow"), html(classes="wb-answer"), html()
         self._upload = row()
         folder = next((place for place in places if place.is_dir()), None) if places else locate(LOGS)
         self.children = [
             self._style,
             box_class(w.HTML(f"<style>{render('explorer.css')}{pages.render('written.css')}</style>"), "wb-style"),
-            row(self._overview, self._upload, self._button("Read again", self._read)),
+            row(self._overview, self._upload, self.button("Read again", self._read)),
             html(LIMIT.format(f"{shown(folder)}/" if folder else "a folder, open the explorer on that"), "wb-meaning"),
-            row(*self._filters.values(), self._button("Make the report", self._report), self._names, self._link),
-            self._message,
+            row(*self._filters.values(), self.button("Make the report", self._report), self._names, self._link),
+            self.message_box,
             self._tab,
             *self._pickers.values(),
             self._answer,
         ]
         self.add_class("wb-explorer")
-        self._attempt(self._read)
+        self.attempt(self._read)
 
     @property
     def logs(self) -> Logs:
@@ -72,7 +72,7 @@ class Explorer(Panel):
     def _read(self) -> None:
         # A new button, because one whose upload was dropped waits for an answer for ever.
         upload = w.FileUpload(multiple=True, description="Upload logs")
-        fill(self._upload, [self._watch(upload, lambda: self._add_uploads(upload.value))])
+        fill(self._upload, [self.on_change(upload, lambda: self._add_uploads(upload.value))])
         places = self._places or [place for place in [locate(LOGS)] if place.exists()]
         self._on_disk = [sheet for place in places for sheet in sheets_at(place)]
         self._load()
@@ -86,7 +86,7 @@ class Explorer(Panel):
         more = len(self._all.problems) - problems
         trouble = f", and {counted(more, 'problem')}: see “{FILES}”" if more > 0 else ""
         added = counted(len(self._all.fights) - fights, "new fight")
-        self._say(f"{counted(len(files), 'file')} arrived, with {added}{trouble}.", "warning" if trouble else "good")
+        self.say(f"{counted(len(files), 'file')} arrived, with {added}{trouble}.", "warning" if trouble else "good")
 
     def _load(self) -> None:
         self._all = Logs(*gather([*self._on_disk, *self._uploaded]))
@@ -127,7 +127,7 @@ class Explorer(Panel):
         for tab, picker in self._pickers.items():
             picker.layout.display = None if tab == self._tab.value and has_choice[tab] else "none"
         if problems := len(self.logs.problems):
-            self._say(f"Some files or rows could not be read ({problems}): see “{FILES}”.", "warning")
+            self.say(f"Some files or rows could not be read ({problems}): see “{FILES}”.", "warning")
         if self._tab.value == FIGURES:
             self._answer.value = "<p>Working it out…</p>"
         page = Markup()
@@ -140,21 +140,21 @@ class Explorer(Panel):
         study, tab = self._study, self._tab.value
         if tab == FILES:
             problems = self.logs.problems
-            return Result("These were left out." if len(problems) else "Every file was read whole.", problems)._html()
+            return Result("These were left out." if len(problems) else "Every file was read whole.", problems).to_html()
         if self.logs.fights.empty:
             why = "The filters leave no fight." if len(self._all.fights) else "Play a fight, or upload some logs."
             return Markup("<p>{}</p>").format(why)
         if tab == FIGHTS:
-            return study.story(self._fight.value)._html()
+            return study.story(self._fight.value).to_html()
         if tab == VERSIONS:
             pair = [picker.value for picker in self._pair]
-            return study.versions(*(pair if all(pair) and self._pair[0].options[3:] else ()))._html()
-        return (study.comments() if tab == SAID else QUESTIONS[self._question.value](study))._html()
+            return study.versions(*(pair if all(pair) and self._pair[0].options[3:] else ())).to_html()
+        return (study.comments() if tab == SAID else QUESTIONS[self._question.value](study)).to_html()
 
     def _report(self) -> None:
         made = Report(self.logs, self._names.value)
         self._link.value = download("Download the report", "playtest-report.html", made.content, "text/html")
-        self._say(" ".join(made.failures), "warning")
+        self.say(" ".join(made.failures), "warning")
 
     def _drop_link(self) -> None:
         self._link.value = ""

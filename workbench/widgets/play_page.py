@@ -14,9 +14,9 @@ from workbench.play import Recent
 from workbench.widgets.builder import Builder, builder
 from workbench.widgets.fight.setup_screen import HEADINGS
 from workbench.widgets.fight.stepper import Stepper
+from workbench.widgets.parts.elements import column, dispose, download, fill, html, notice, render, row
+from workbench.widgets.parts.heartbeat import pulse
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, dispose, download, fill, html, notice, render, row
-from workbench.widgets.parts.pulse import pulse
 
 MOST_DIFFERENCES = 30
 
@@ -36,25 +36,25 @@ class PlayPage(Panel):
         super().__init__()
         self._given, self._encounters = rules, encounters
         self._headings = {**dict.fromkeys(HEADINGS, ""), **(headings or {})}
-        self._game = self._watch(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
-        self._tab = self._watch(w.ToggleButtons(options=["Fight", "Characters", "Rules"]), self._show_tab)
+        self._game = self.on_change(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
+        self._tab = self.on_change(w.ToggleButtons(options=["Fight", "Characters", "Rules"]), self._show_tab)
         self._pages, self._summary = column(), column()
         self._games: dict[str, tuple[Stepper, Builder]] = {}  # kept so that switching games loses no input
         self.children = [
             self._style,
             pulse(),
             row(self._tab, self._game, classes="wb-toolbar"),
-            self._message,
+            self.message_box,
             self._pages,
         ]
         self.add_class("wb-page")
-        self._attempt(self._open_game)
+        self.attempt(self._open_game)
         self.fault = self.error  # why the page did not open, or ""
 
     def submit_drafts(self) -> None:
         """Log every note and debrief that is filled in, before the logs are sent. Errors are shown and not raised."""
         for stepper, _ in self._games.values():
-            stepper._attempt(stepper.submit_drafts)
+            stepper.attempt(stepper.submit_drafts)
 
     def close(self) -> None:
         dispose(self._summary, *(panel for panels in self._games.values() for panel in panels))
@@ -79,14 +79,14 @@ class PlayPage(Panel):
             page.layout.display = None if at == self._tab.index else "none"
         if self._pages.children and self._tab.value != "Fight":
             fight, sheet = self._games[self._game.value]
-            sheet._follow(fight.rules) if self._tab.value == "Characters" else self._show_rules(fight.rules)
+            sheet.follow_rules(fight.rules) if self._tab.value == "Characters" else self._show_rules(fight.rules)
 
     def _show_rules(self, rules: Rules) -> None:
         summary = reference(rules)
         link = download("One page to print", f"{rules.game.name}-rules.html", summary._page().encode(), "text/html")
         title = html(render("title.html", title=rules.game.title, detail=f"Rules in play: {rules.label}"), "wb-grow")
         changes = [html(notice(each, "hint")) for each in rules.differences()[:MOST_DIFFERENCES]]
-        fill(self._summary, [row(title, html(link)), *changes, html(summary._html(), "wb-answer")])
+        fill(self._summary, [row(title, html(link)), *changes, html(summary.to_html(), "wb-answer")])
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         rows = [

@@ -23,9 +23,9 @@ from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
 from workbench.play import Fight, Question
-from workbench.simulation.compiler.advice import instead
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
+from workbench.simulation.compiler.suggestions import instead
 from workbench.simulation.compiling import has_compiler
 from workbench.simulation.runner import Runner
 from workbench.widgets.builder import builder

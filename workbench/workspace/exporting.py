@@ -15,7 +15,7 @@ from workbench.core.files.folders import shown
 from workbench.core.files.text import write_whole
 from workbench.widgets import WIDGET
 from workbench.workspace import notebooks
-from workbench.workspace.prose import prose_html
+from workbench.workspace.markdown_html import prose_html
 
 FAILED = Markup('<p class="failed">{}</p>')
 BODY = Markup('<main class="notebook">\n{}\n</main>')

@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.core.code.cells import cell, damage_cell, game
-from workbench.core.code.isolation.trials import Trials
+from workbench.core.code.isolation.repeatability import RepeatabilityChecks
 from workbench.games import matrix
 
 RULES, BRAWLER = matrix.Rules(), matrix.roster["Brawler"]
@@ -75,7 +75,7 @@ def test_a_rule_prints_its_own_count_and_replays_add_nothing(capsys):
 
 def test_the_same_code_is_tried_once(monkeypatch):
     tried = []
-    monkeypatch.setattr(Trials, "judge", lambda *given, **named: tried.append(1))
+    monkeypatch.setattr(RepeatabilityChecks, "judge", lambda *given, **named: tried.append(1))
     _, rules, one = axes_with("")
     wb.sweep(rules, one, one, vary={"max_rounds": [5, 6, 7]}, fights=5)
     assert tried == [1]

@@ -15,9 +15,9 @@ from workbench.cli import main
 from workbench.core.dice.faces import faces_for
 from workbench.games import matrix
 from workbench.play import DrawQuestion, RollQuestion
-from workbench.widgets.fight.feedback_draft import FeedbackDraft
-from workbench.widgets.fight.keys import card_keys, dice_keys
-from workbench.widgets.parts import pacing
+from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.questions.keys import card_keys, dice_keys
+from workbench.widgets.parts import debounce
 from workbench.widgets.play_page import PlayPage
 from workbench.workspace.kit.building import recipe_for
 from workbench.workspace.kit.inside.browser_storage import BrowserStorage
@@ -100,7 +100,7 @@ def test_two_tabs_on_one_fight_lose_neither_ones_steps(home):
 
 
 def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys):
-    monkeypatch.setattr(pacing, "DOUBLE_CLICK", 0)
+    monkeypatch.setattr(debounce, "DOUBLE_CLICK", 0)
     designer.lay_out()
     rules, _, encounters = recipe_for("mine", house_rules="house.py", encounters=["house.py"]).follow()
     [(stepper, _)] = PlayPage(rules, {"tonight": "Too long?"}, encounters)._games.values()

@@ -66,9 +66,9 @@ class Reference:
     def _page(self) -> str:
         game, label = self._rules.game, self._rules.label
         title = game.title + ("" if label == "default" else f": {label}")
-        return page(title, self._html(title), compact=True)
+        return page(title, self.to_html(title), compact=True)
 
-    def _html(self, title: str = "") -> Markup:
+    def to_html(self, title: str = "") -> Markup:
         rules = [{**row, "label": label_for(row["rule"])} for row in self._rows]
         tables = [
             (
@@ -82,7 +82,7 @@ class Reference:
         return render("reference.html", rules=rules, tables=tables, colours=COLOURS, **about)
 
     def _repr_html_(self) -> str:
-        return str(self._html())
+        return str(self.to_html())
 
     def __repr__(self) -> str:
         rules = [f"{rule}{value and f' = {value}'} ({standing})" for rule, value, _, standing in self.table.to_numpy()]

@@ -32,7 +32,7 @@ class Result:
     def __repr__(self) -> str:
         return f"{self.sentence} {lasting(self.note)}".strip() + (f"\n{self.players}" if self.players else "")
 
-    def _html(self, with_chart: bool = True) -> Markup:
+    def to_html(self, with_chart: bool = True) -> Markup:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
         rows = self._rows()[:MOST_ROWS_SHOWN]
         header = [str(name).replace("_", " ") for name in self._shown().columns]
@@ -52,20 +52,20 @@ class Result:
         from IPython.display import display
 
         text = "\n".join([repr(self), *(" | ".join(row) for row in self._rows())])
-        display({"text/plain": text, "text/html": str(self._html(with_chart=False))}, raw=True)
+        display({"text/plain": text, "text/html": str(self.to_html(with_chart=False))}, raw=True)
         if self._draw:
             size = {"image/png": {"width": round(charts.WIDTH * 92), "alt": self.sentence}}
             display({"image/png": base64.b64encode(charts.png(self._draw)).decode()}, metadata=size, raw=True)
 
 
-class Written(Result):
+class TextResult(Result):
     """A result whose body is HTML text in place of a chart."""
 
     def __init__(self, sentence: str, table: pd.DataFrame, body: Markup) -> None:
         super().__init__(sentence, table)
         self._body = body
 
-    def _html(self, with_chart: bool = True) -> Markup:
+    def to_html(self, with_chart: bool = True) -> Markup:
         # A notebook asks for it without the chart, and has none of a page's styles.
         return render("written.html", sentence=self.sentence, body=self._body, with_style=not with_chart)
 

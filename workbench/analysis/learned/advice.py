@@ -9,9 +9,9 @@ from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.learned.experiment import Experiment
-from workbench.analysis.players import played_by
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.errors import NoEffect
 from workbench.learning.tactic import LearnedTactic
 from workbench.play import Fight

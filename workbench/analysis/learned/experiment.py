@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
+from workbench.analysis.player_words import measure_words
 from workbench.analysis.simulated.tallies import Tally, play_out, play_paired
-from workbench.analysis.wording import measure_words
 from workbench.core.lineup import Lineup
 from workbench.simulation.runner import Runner
 from workbench.training.trainer import FIRST_FIGHTS, WORTH_SHARING, Trainer

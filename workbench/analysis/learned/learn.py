@@ -15,15 +15,15 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.learned.advice import Advice, example_fight
 from workbench.analysis.learned.experiment import Experiment
-from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import asked_measures
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
+from workbench.core.code.tracebacks import with_short_traceback
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
 from workbench.core.figures.measures import Measure, Measures
-from workbench.core.interrupts import briefly
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.learning.tactic import LearnedTactic
@@ -135,7 +135,7 @@ class Learned(Result):
         super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if run else None, note)
 
     @cached_property
-    @briefly
+    @with_short_traceback
     def advice(self) -> Advice:
         """A few if-then lines that keep much of the gain. It is worked out when first asked for."""
         if self._experiment.is_all:

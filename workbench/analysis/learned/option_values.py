@@ -13,9 +13,9 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.learned.experiment import Experiment
 from workbench.analysis.learned.learn import SOFTER, Learned, trained
-from workbench.analysis.players import played_by
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.tallies import Tally, asked_measures
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number

@@ -10,13 +10,13 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled, spelt_out
-from workbench.analysis.players import played_by
+from workbench.analysis.player_words import label_words
 from workbench.analysis.simulated.caveats import sheets_note
 from workbench.analysis.simulated.tallies import check_engine, checked_fights, play_each
-from workbench.analysis.wording import label_words
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.play import saved_fight, stock_rules_finder
 from workbench.simulation.runner import Engine
 

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from workbench.analysis.estimates import counted
+from workbench.analysis.event_values import WANTED, as_amount, as_word
 from workbench.analysis.played.grouping import KEYS
-from workbench.analysis.told import WANTED, as_amount, as_word
 from workbench.core.errors import quoted
 from workbench.logs.columns import COLUMNS
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 
 
 def of_kind(logs: Logs, *kinds: str) -> pd.DataFrame:
@@ -18,7 +18,7 @@ def of_kind(logs: Logs, *kinds: str) -> pd.DataFrame:
     return _keyed(logs, logs.events[logs.events.kind.isin(kinds)])
 
 
-class Told:
+class TopicEvents:
     """The events of one topic. `rows` has none of the game's own columns until they are asked for."""
 
     def __init__(self, logs: Logs, topic: str) -> None:
@@ -27,7 +27,7 @@ class Told:
         self.rows = _keyed(logs, self._all)
         self.note = ""
 
-    def need(self, name: str, read: Callable[[Any], Any] = as_word) -> "Told":
+    def need(self, name: str, read: Callable[[Any], Any] = as_word) -> "TopicEvents":
         """Add the column `name`, converted by `read`.
 
         Events that lack it are dropped, and unreadable ones noted too.
@@ -43,7 +43,7 @@ class Told:
         self.rows = self.rows.astype({name: "str" if read is as_word else float})
         return self
 
-    def word(self, name: str, otherwise: str) -> "Told":
+    def word(self, name: str, otherwise: str) -> "TopicEvents":
         """Add the column `name` as text, with `otherwise` where an event lacks it."""
         words = _read(self._told(name), as_word).reindex(self.rows.index)
         self.rows = self.rows.assign(**{name: words.fillna(otherwise).astype("str")})

@@ -7,13 +7,13 @@ import pandas as pd
 
 from workbench.analysis import estimates
 from workbench.analysis.display.pages import render
-from workbench.analysis.display.results import Result, Written, listed
+from workbench.analysis.display.results import Result, TextResult, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.events import of_kind
 from workbench.analysis.played.fights import Fights, plain_rows, ratings_of
 from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, ranked
 from workbench.core.fields import label_for
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.play import RATINGS
 
 NO_RULE = "no rule"
@@ -63,7 +63,7 @@ def ratings(logs: Logs) -> Result:
     return finding(table, ["aspect"], "rating", "number", "Mean rating, 1 to 5", says, "Nobody gave a rating.", note)
 
 
-def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> Written:
+def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> TextResult:
     """List every note and comment. Those of the fights in `linked` link to a story on the same page."""
     rows = of_kind(logs, "note", "debrief")
     rows = rows[(rows.kind == "note") | rows.text.notna()].join(logs.events.reindex(columns=list(RATINGS)))
@@ -89,4 +89,4 @@ def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> Writte
     table = rows[[*KEYS, "rule", "tag", "text", "player", "fight", "round"]].sort_values(
         ["game", "rule"], kind="stable"
     )
-    return Written(sentence, table.reset_index(drop=True), render("comments.html", groups=ordered, linked=linked))
+    return TextResult(sentence, table.reset_index(drop=True), render("comments.html", groups=ordered, linked=linked))

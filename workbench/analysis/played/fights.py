@@ -9,16 +9,16 @@ import pandas as pd
 from markupsafe import Markup
 
 from workbench.analysis.display.pages import render
-from workbench.analysis.display.results import Written, listed
+from workbench.analysis.display.results import TextResult, listed
 from workbench.analysis.estimates import counted
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.play import RATINGS
 
 TOLD = ("event", "override", "note", "debrief", "end")
 ENDINGS = {"open": "Not over", "draw": "A draw", "lost": "Lost", "unfinished": "Unfinished", "called": "Called off"}
 
 
-class Listed(NamedTuple):
+class FightSummary(NamedTuple):
     """One fight's entry in the list."""
 
     fight: str
@@ -45,12 +45,12 @@ class Fights:
         for each in logs.fighters[logs.fighters.won.fillna(False)].itertuples():
             winners.setdefault(str(each.fight), []).append(str(each.fighter))
         said = logs.events.fight[logs.events.kind.isin(["note", "debrief"])].value_counts().to_dict()
-        self.listed: dict[str, Listed] = {}
+        self.listed: dict[str, FightSummary] = {}
         for number, (recording, row) in enumerate(zip(logs._recordings, plain_rows(logs.fights), strict=True), 1):
             fight = row["fight"]
             won = f"{listed(winners[fight], 3)} won" if fight in winners else ""
             about = (row["game"], f"rules “{row['rules']}”", row["group"], row["tonight"], row["file"])
-            self.listed[fight] = Listed(
+            self.listed[fight] = FightSummary(
                 fight,
                 number,
                 _date(recording.setup.get("started"), row["started"]),
@@ -62,7 +62,7 @@ class Fights:
                 said.get(fight, 0),
             )
 
-    def story(self, fight: str) -> Written:
+    def story(self, fight: str) -> TextResult:
         """Show a fight round by round, with notes where they were made and debriefs at the end."""
         events, rounds = (table.iloc[places.get(fight, [])] for table, places in self._tables)
         lines = plain_rows(events)
@@ -79,7 +79,7 @@ class Fights:
         debriefs = [{**line, "ratings": ratings_of(line)} for line in lines if line["kind"] == "debrief"]
         body = render("story.html", about=about, rounds=sorted(by_round.items()), ending=ending, debriefs=debriefs)
         table = events[["round", "kind", "topic", "text", "player"]].reset_index(drop=True)
-        return Written(f"{about.matchup}: {ending}.", table, body)
+        return TextResult(f"{about.matchup}: {ending}.", table, body)
 
     def html(self, stories: dict[str, Markup]) -> Markup:
         return render("fights.html", fights=self.listed.values(), stories=stories)

@@ -10,10 +10,10 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.sides import roll_call
-from workbench.analysis.wording import label_words
+from workbench.analysis.player_words import label_words
+from workbench.analysis.side_names import roll_call
 from workbench.logs.frames import NOBODY_WINS
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 
 KEYS = ["game", "play", "rules"]
 PLAYS = {

@@ -9,18 +9,18 @@ import pandas as pd
 from workbench.analysis import estimates
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.event_values import as_amount, as_cost, as_flag
 from workbench.analysis.played import feedback
 from workbench.analysis.played.beside_simulation import beside_simulation
-from workbench.analysis.played.events import Told, of_kind
+from workbench.analysis.played.events import TopicEvents, of_kind
 from workbench.analysis.played.fights import Fights
-from workbench.analysis.played.figures import figures as fighters_figures
 from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, settled, spelt_out
+from workbench.analysis.played.logged_figures import figures as fighters_figures
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
-from workbench.analysis.told import as_amount, as_cost, as_flag
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
-from workbench.logs.reading import Logs, read_logs
+from workbench.logs.reader import Logs, read_logs
 from workbench.simulation.runner import Engine
 
 
@@ -72,7 +72,7 @@ class Playtests:
         fighters = self.logs.fighters.dropna(subset="won").merge(self._keys, on="fight")
         fighters["in_party"] = fighters.groupby(["fight", "side"]).character.transform("nunique") > 1
         if by == "weapon":
-            attacks = Told(self.logs, "attack").need("weapon").rows
+            attacks = TopicEvents(self.logs, "attack").need("weapon").rows
             used = attacks.value_counts(["fight", "fighter", "weapon"]).reset_index()
             fighters = fighters.merge(used.drop_duplicates(["fight", "fighter"]), on=["fight", "fighter"])
         if by == "rules":
@@ -110,7 +110,7 @@ class Playtests:
     def hits(self, criticals: bool = False) -> Result:
         """The share of attacks that hit, or that were critical, by weapon."""
         name = "critical" if criticals else "hit"
-        attacks = Told(self.logs, "attack").need(name, as_flag).word("weapon", "any attack")
+        attacks = TopicEvents(self.logs, "attack").need(name, as_flag).word("weapon", "any attack")
         table = figures(attacks.rows, ["weapon"], name, lambda rows: _each_fight(estimates.rate, rows, name))
 
         def says(tied: Any, value: str) -> str:
@@ -126,7 +126,7 @@ class Playtests:
 
     def armor(self) -> Result:
         """For an average hit: what was dealt, what each stage did to it, and what was taken."""
-        hits = Told(self.logs, "damage").need("taken", as_amount).word("unit", "damage")
+        hits = TopicEvents(self.logs, "damage").need("taken", as_amount).word("unit", "damage")
         amounts = hits.amounts(but="unit")
         amounts["stage"] = amounts.stage.astype("str").str.replace("_", " ")
         by = ["unit", "stage"]
@@ -142,7 +142,7 @@ class Playtests:
 
     def spending(self) -> Result:
         """What AP, or whatever the game spends, went on."""
-        told = Told(self.logs, "spend").need("cost", as_cost).need("on")
+        told = TopicEvents(self.logs, "spend").need("cost", as_cost).need("on")
         spent, keys = told.rows[told.rows.cost > 0], ["fight", *KEYS]
         totals = spent.groupby(keys).cost.sum().rename("total").reset_index()
         parts = totals.merge(spent[[*KEYS, "on"]].drop_duplicates(), on=KEYS)
@@ -160,7 +160,7 @@ class Playtests:
     def first_mover(self) -> Result:
         """How often the side that attacked first went on to win, among the fights that someone won."""
         fights, note = settled(self.logs.fights)
-        firsts = Told(self.logs, "attack").rows.drop_duplicates("fight").dropna(subset="side")
+        firsts = TopicEvents(self.logs, "attack").rows.drop_duplicates("fight").dropna(subset="side")
         firsts = firsts.merge(fights[["fight", "winner"]].dropna(), on="fight")
         table = figures(firsts, [], "wins", lambda rows: estimates.share((rows.side == rows.winner).sum(), len(rows)))
         title, absent = "Wins of the side that attacks first", "No fight with an attack in it has been won."
@@ -173,7 +173,7 @@ class Playtests:
         turn = ["fight", "round", "fighter"]
         rounds = self.logs.rounds.reindex(columns=[*turn, "out"])
         rounds = rounds[rounds.groupby(["fight", "fighter"]).out.shift().fillna(0) == 0]
-        idle = Told(self.logs, "idle").rows[turn].drop_duplicates().assign(idle=1)
+        idle = TopicEvents(self.logs, "idle").rows[turn].drop_duplicates().assign(idle=1)
         rows = rounds.merge(idle, "left", turn).fillna({"idle": 0}).merge(self.logs.fighters).merge(self._keys)
         table = figures(rows, ["character"], "idle", lambda rows: _each_fight(estimates.rate, rows, "idle"))
 

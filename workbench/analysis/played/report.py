@@ -17,7 +17,7 @@ from workbench.analysis.played.playtests import Playtests, analyse
 from workbench.core.errors import BadInput
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, write_whole
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 
 MARK = b"<h1>Playtest report</h1>"
 ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
@@ -96,7 +96,7 @@ class Report:
             comments=self._part("What players said", lambda: comments(logs, study._fights, stories))[1],
             versions=self._part("Versions of the rules", study.versions)[1],
             fights=study._fights.html(stories),
-            problems=Result(trouble or "Every file was read whole.", logs.problems)._html(),
+            problems=Result(trouble or "Every file was read whole.", logs.problems).to_html(),
             failures=self.failures,
         )
         self.content = page("Playtest report", body).encode(errors="replace")
@@ -104,13 +104,13 @@ class Report:
     def _part(self, title: str, ask: Callable[[], Result]) -> tuple[Result, Markup]:
         try:
             result = ask()
-            return result, result._html()
+            return result, result.to_html()
         except Exception as cause:
             self.failures.append(
                 self._logs._hide(f"{title} could not be worked out ({type(cause).__name__}: {cause}).")
             )
             result = Result(self.failures[-1], pd.DataFrame())
-            return result, result._html()
+            return result, result.to_html()
 
     def _stories(self, study: Playtests) -> dict[str, Markup]:
         """Render as many stories as fit: those with comments first, then those played by hand, latest first."""

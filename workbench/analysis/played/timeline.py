@@ -5,7 +5,7 @@ from typing import Any
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.core.errors import match
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 
 
 def timeline(logs: Logs, fight: str | None) -> Result:

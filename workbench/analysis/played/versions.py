@@ -8,21 +8,21 @@ from typing import Any
 import pandas as pd
 
 from workbench.analysis.display.pages import render
-from workbench.analysis.display.results import Written, listed
+from workbench.analysis.display.results import TextResult, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.fights import Fights
-from workbench.analysis.wording import label_words
+from workbench.analysis.player_words import label_words
 from workbench.core.errors import match
 from workbench.core.fields import cell_text, label_for
 from workbench.core.files.differences import by_name, edited_cells
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.logs.recording import Recording
 
 MOST_SENTENCES = 40  # for one pair; a replaced table could give thousands
 
 
 @dataclass
-class Recorded:
+class RecordedRules:
     """The rules as one log recorded them."""
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Recorded:
     is_damaged: bool = False
 
     @classmethod
-    def of(cls, recording: Recording) -> "Recorded":
+    def of(cls, recording: Recording) -> "RecordedRules":
         found = cls(is_damaged=bool(recording.missing))
         for line in recording.lines:
             if line.kind in ("rule", "setup"):
@@ -55,7 +55,7 @@ class Recorded:
             self.marks, self.unseen = dict(data["marks"]), [str(each) for each in data.get("unseen", ())]
 
 
-def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
+def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> TextResult:
     played = logs.fights.fillna({"version": "unknown"})
     if chosen:
         names = [match("version", each, dict.fromkeys([*played.rules, *played.version])) for each in chosen]
@@ -63,12 +63,12 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
     rows: list[dict[str, Any]] = []
     sentences = []
     for game, of_game in played.groupby("game"):
-        earlier: tuple[dict[str, Any], Recorded, Any] | None = None
+        earlier: tuple[dict[str, Any], RecordedRules, Any] | None = None
         groups = [group for _, group in of_game.groupby("version", sort=False)]  # fights are in order of date
         for group in groups:
             first = group.iloc[0]
             copies = (logs._recordings[at] for at in group.index)
-            rules = Recorded.of(min(copies, key=lambda each: (each.missing, "code" not in each.setup)))
+            rules = RecordedRules.of(min(copies, key=lambda each: (each.missing, "code" not in each.setup)))
             row = {"game": game, "rules": first.rules, "version": first.version, "fights": len(group)}
             row |= {"first_played": fights.listed[first.fight].date, "against": None, "is_newer": None}
             found = list(differences(earlier[1], rules)) if earlier else []
@@ -83,10 +83,10 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> Written:
         sentences.append(f"{held} {counted(len(groups), 'version')} of its rules{newest}.")
     table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])
     body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences))
-    return Written(" ".join(sentences) or "There are no fights.", table, body)
+    return TextResult(" ".join(sentences) or "There are no fights.", table, body)
 
 
-def differences(old: Recorded, new: Recorded) -> Iterator[str]:
+def differences(old: RecordedRules, new: RecordedRules) -> Iterator[str]:
     found = [*_values(old, new), *_tables(old, new), *_parts("House rules", old.house_rules, new.house_rules)]
     if old.marks is None or new.marks is None:
         obstacle = "it was not recorded for both"
@@ -108,7 +108,7 @@ def _letters(marks: Iterable[object]) -> set[str]:
     return {str(mark)[0] for mark in marks if re.fullmatch(r"[a-z][0-9a-f]{6,}", str(mark))}
 
 
-def _values(old: Recorded, new: Recorded) -> Iterator[str]:
+def _values(old: RecordedRules, new: RecordedRules) -> Iterator[str]:
     for name in {**old.values, **new.values}:
         before, after = old.values.get(name), new.values.get(name)
         if name in old.tables or name in new.tables:  # an empty table is logged as a value
@@ -121,7 +121,7 @@ def _values(old: Recorded, new: Recorded) -> Iterator[str]:
             yield f"{label_for(name)} is {cell_text(after)} instead of {cell_text(before)}."
 
 
-def _tables(old: Recorded, new: Recorded) -> Iterator[str]:
+def _tables(old: RecordedRules, new: RecordedRules) -> Iterator[str]:
     for name in {**old.tables, **new.tables}:
         before, after = (by_name(each.tables.get(name, [])) for each in (old, new))
         for row in {**before, **after}:
@@ -154,7 +154,7 @@ def _parts(what: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]
     yield from (f"{what} {how}: {listed(names, 30)}." for how, names in groups.items() if names)
 
 
-def _doubts(rules: Recorded) -> list[str]:
+def _doubts(rules: RecordedRules) -> list[str]:
     doubts = []
     if rules.is_damaged:
         doubts.append("Some rows of its log are missing or damaged, so what is said of it may be wrong.")

@@ -9,13 +9,13 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate
-from workbench.analysis.sides import fights_of
+from workbench.analysis.player_words import label_words, measure_words
+from workbench.analysis.side_names import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, measures_note, outcomes_of
+from workbench.analysis.simulated.multi_result import MultiResult, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
-from workbench.analysis.wording import label_words, measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, match
@@ -70,7 +70,7 @@ def compare(
     return Comparison(play_paired([lineups], fights, checked_seed(seed), engine, threads)[0], places, spoken)
 
 
-class Comparison(Several):
+class Comparison(MultiResult):
     """The intervals on the differences hold together at 95%, so that chance alone seldom makes one `detectable`.
 
     `fight` and `logs` open the last version's fights unless `at` says, and also take "changed": the first fight that
@@ -81,7 +81,7 @@ class Comparison(Several):
         places = places or [[tally.lineup.rules.label] for tally in tallies]
         keys = distinct([names[0] for names in places])
         self._labels = labels = distinct(list(spoken) or [label_words(names[0]) for names in places])
-        self._made_of(
+        self.with_tallies(
             tallies, [[key, *names[1:], label] for key, names, label in zip(keys, places, labels, strict=True)]
         )
         self._usual, self._outcomes = len(tallies) - 1, outcomes_of(tallies)
@@ -111,7 +111,7 @@ class Comparison(Several):
     def _meant(self, which: Any, place: int) -> Any:
         if not isinstance(which, str) or match("kind of fight", which, KINDS) != "changed":
             return which
-        first, other = self._tallies[0], self._tallies[place or -1]
+        first, other = self.tallies[0], self.tallies[place or -1]
         number = None if other.is_unchanged else _first_changed(first, other)
         if number is None:
             raise BadInput(f"Each of these fights has the same outcome under “{self._labels[place or -1]}”.")
@@ -130,11 +130,11 @@ class Comparison(Several):
         left.set_yticks(places, [charts.words(label, 30) for label in self._labels])
         left.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6))
         charts.in_percent(left.xaxis)
-        charts.titled(left, "Share of adventures" if self._tallies[0].lineup.adventure else "Share of fights")
+        charts.titled(left, "Share of adventures" if self.tallies[0].lineup.adventure else "Share of fights")
         names = [charts.words(name) for name in self._outcomes.values()]
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         for panel, name in zip(others, shown, strict=True):
-            unit = self._tallies[0].measure(name).unit if name in self._measures else "number"
+            unit = self.tallies[0].measure(name).unit if name in self._measures else "number"
             rows, room = self.table[self.table.measure == name], 0.16 + 0.25 * (len(shown) - 1)
             charts.bars(
                 panel, [""] * len(places), rows, "value", measure_words(name), unit, [charts.GREY] * len(places), room

@@ -12,9 +12,9 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import figure
-from workbench.analysis.players import chosen_by
+from workbench.analysis.event_values import as_amount, as_flag, as_word
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
-from workbench.analysis.told import as_amount, as_flag, as_word
+from workbench.analysis.tactic_credits import chosen_by
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, match, quoted, unknown

@@ -8,13 +8,13 @@ import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
-from workbench.analysis.estimates import Estimate, level_with
-from workbench.analysis.sides import fights_of
+from workbench.analysis.estimates import Estimate, overlapping
+from workbench.analysis.player_words import spoken
+from workbench.analysis.side_names import fights_of
 from workbench.analysis.simulated.caveats import joined, sheets_note
 from workbench.analysis.simulated.legality import first_allowed
-from workbench.analysis.simulated.several import Several
+from workbench.analysis.simulated.multi_result import MultiResult
 from workbench.analysis.simulated.tallies import play_paired, slow_note
-from workbench.analysis.wording import spoken
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match
@@ -36,7 +36,7 @@ def point_values(
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
-) -> Several:
+) -> MultiResult:
     """What one more level of each attribute adds to a character's wins, against their twin unless `against` says.
 
     The next level is the next value that the level's steps and the game's `review` allow. An attribute that can go no
@@ -71,7 +71,7 @@ def point_values(
         top = next(iter(moving))
         if moving[top] < 0:
             sentence = f"No level detectably adds to {sample}, and one of {listed(moving)} lowers it."
-        elif (best := level_with(top, moving))[1:]:
+        elif (best := overlapping(top, moving))[1:]:
             lead = f"Levels of {listed(best)} add the most to {sample}, and are too close to tell apart"
             sentence = f"{lead}: {top} adds {moving[top].text}{rest}."
         else:
@@ -79,7 +79,7 @@ def point_values(
     draw = charts.bar_chart([*map(spoken, ranked)], table, "worth", "Points of win share for one more level", "points")
     places = [[name] for name in ("as given", *names)]
     note = joined(sheets_note(lineups[0]), *_step_notes(book, rules, character, names, sheets), slow_note([baseline]))
-    return Several(sentence, table, draw, note)._made_of([baseline, *tallies], places)
+    return MultiResult(sentence, table, draw, note).with_tallies([baseline, *tallies], places)
 
 
 def _next_level(book: Rulebook, rules: Rules, sheet: Character, name: str) -> Character:

@@ -8,12 +8,12 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
-from workbench.analysis.players import played_by
-from workbench.analysis.sides import fights_of, roll_call
+from workbench.analysis.player_words import rule_words, setting_words, spoken
+from workbench.analysis.side_names import fights_of, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined, sheets_note
-from workbench.analysis.simulated.several import Several
+from workbench.analysis.simulated.multi_result import MultiResult
 from workbench.analysis.simulated.tallies import play_paired, slow_note
-from workbench.analysis.wording import rule_words, setting_words, spoken
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.stream import checked_seed
@@ -49,7 +49,7 @@ def rank_rulings(
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
-) -> Several:
+) -> MultiResult:
     """Flip each inferred or filled rule in turn, and rank it by the furthest that it moves any outcome's share.
 
     A matchup is a list of sides, or an adventure. A switch takes each rival reading, but none of its `changes`; a
@@ -68,7 +68,7 @@ def rank_rulings(
     if not flips:
         sentence = "The game has no inferred or filled rule that can be flipped, so there is nothing to rank."
         note = sheets_note(*(group[0] for group in lineups))
-        return Several(sentence, pd.DataFrame(columns=COLUMNS), note=note)._made_of([], [])
+        return MultiResult(sentence, pd.DataFrame(columns=COLUMNS), note=note).with_tallies([], [])
     played = play_paired(lineups, fights, checked_seed(seed), engine, threads)
     tests = sum(len(tally.outcomes) for tallies in played for tally in tallies[1:])
     rows, furthest = [], []
@@ -116,7 +116,7 @@ def rank_rulings(
     wheres = ["as given", *(f"with {setting_words(spoken(name), value)}" for name, value in flips)]
     illegal = illegal_note(pair for group in lineups for pair in zip(wheres, group, strict=True))
     places = [[f"{name} {cell_text(value)}", {name: value}, rule_words(name, value)] for name, value in flips]
-    result = Several(sentence, table, draw, joined(illegal, slow_note(played[0])))._made_of(furthest, places)
+    result = MultiResult(sentence, table, draw, joined(illegal, slow_note(played[0]))).with_tallies(furthest, places)
     result.players = played_by(group[0].lineup for group in played)
     return result
 

@@ -11,9 +11,9 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.sides import as_one, head_counts, is_party
+from workbench.analysis.side_names import as_one, head_counts, is_party
 from workbench.analysis.simulated.caveats import joined, sheets_note
-from workbench.analysis.simulated.several import Several
+from workbench.analysis.simulated.multi_result import MultiResult
 from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
 from workbench.core.adventure import Adventure, part_names
 from workbench.core.dice.stream import checked_seed
@@ -83,7 +83,7 @@ def round_robin(
     played = [pair[::order] for pair in pairs for order in orders]
     places = [[" v ".join(pair), pair, *([pair[::-1]] if is_mutual and len(orders) == 1 else [])] for pair in played]
     result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
-    return result._made_of(tallies, places)
+    return result.with_tallies(tallies, places)
 
 
 def _sides(ours: Side, theirs: Side | Adventure | None) -> list[Side | Adventure]:
@@ -101,7 +101,7 @@ def _side_matters(rules: Rules, entrant: Side, play: Callable[[list[Lineup]], li
     return estimates.paired_difference(won, lost, tally.fights, tests=50).is_detectable
 
 
-class RoundRobin(Several):
+class RoundRobin(MultiResult):
     """`table` has a row for each pairing, and `standings` each entrant's mean wins. The intervals hold together."""
 
     def __init__(
@@ -125,11 +125,11 @@ def _verdict(standings: dict[str, Estimate]) -> str:
     (best, top), (worst, bottom) = (list(standings.items())[end] for end in (0, -1))
     if best == worst:
         return f"{best} wins {top.text} on average"
-    leaders = estimates.level_with(best, standings)
+    leaders = estimates.overlapping(best, standings)
     if worst in leaders:
         ends = f"{best} wins {top.text} on average, and {worst} {bottom.text}"
         return f"No entrant does detectably better than another: {ends}"
-    trailers = [name for name in estimates.level_with(worst, standings) if name not in leaders]
+    trailers = [name for name in estimates.overlapping(worst, standings) if name not in leaders]
     lead = f"{listed(leaders)} do best, too close to tell apart, with {best}" if leaders[1:] else f"{best} does best,"
     last = f"{listed(trailers)} worst with {worst} at" if trailers[1:] else f"{worst} worst with"
     return f"{lead} winning {top.text} on average, and {last} {bottom.text}"

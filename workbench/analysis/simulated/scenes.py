@@ -9,10 +9,10 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
-from workbench.analysis.fighters import Columns
-from workbench.analysis.players import played_by
+from workbench.analysis.fighter_statistics import Columns
+from workbench.analysis.player_words import spoken
 from workbench.analysis.simulated.tallies import Tally
-from workbench.analysis.wording import spoken
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import part_names
 from workbench.core.fighter import condition
 from workbench.core.figures import keys

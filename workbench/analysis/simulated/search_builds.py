@@ -13,12 +13,12 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
-from workbench.analysis.players import played_by
+from workbench.analysis.player_words import spoken
+from workbench.analysis.simulated.build_variables import BuildVariable, Chosen, allowance, chosen_dials, within_budget
 from workbench.analysis.simulated.caveats import joined
-from workbench.analysis.simulated.dials import Chosen, Dial, allowance, chosen_dials, within_budget
 from workbench.analysis.simulated.legality import faults_of, first_allowed
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out, play_paired, slow_note
-from workbench.analysis.wording import spoken
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import checked_seed, draw_at
 from workbench.core.errors import BadInput, whole_number
@@ -36,7 +36,7 @@ STRIDE = 4  # levels in a long move, since some attributes do nothing until ther
 MOST_SKIPPED = 10  # values in a row that the game's review forbids
 CHALLENGERS = 40  # more random builds, the best of which starts the climb that answers a winner
 FIELD = 12  # random builds that the winners must also beat
-Move = tuple[Dial, Any]  # a number goes up by so much; any other dial goes to this value
+Move = tuple[BuildVariable, Any]  # a number goes up by so much; any other dial goes to this value
 
 
 def search_builds(
@@ -125,7 +125,7 @@ class _Search:
     def is_legal(self, sheet: Character) -> bool:
         return not self._over(sheet) and all(each.weight != "illegal" for each in self.book.remarks(self.rules, sheet))
 
-    def moved(self, sheet: Character, dial: Dial, by: Any) -> Character | None:
+    def moved(self, sheet: Character, dial: BuildVariable, by: Any) -> Character | None:
         """Make one move, or return None if it changes nothing. A number passes over values that `review` forbids."""
         with suppress(BadInput):
             if not dial.is_number:
@@ -141,7 +141,7 @@ class _Search:
             return moved if moved != sheet else None
         return None
 
-    def _with_number(self, sheet: Character, dial: Dial, value: int) -> Character:
+    def _with_number(self, sheet: Character, dial: BuildVariable, value: int) -> Character:
         """Set a number. Dropping an entry also drops those that depend on it, such as a power's weakness."""
         moved = dial.turned(sheet, value)
         for other in self.dials if dial.key and value == dial.values[0] else ():
@@ -207,7 +207,7 @@ class _Search:
             return beats(self._duel(changed, sheet), 0)
         return _lead(self._duel(changed, sheet)) > _lead(self._duel(sheet, sheet))
 
-    def _look(self, sheet: Character) -> tuple[list[Move], list[Dial]]:
+    def _look(self, sheet: Character) -> tuple[list[Move], list[BuildVariable]]:
         """Return the moves that would help if they were free, best first, and the numbers, cheapest to lower first."""
         level = _lead(self._duel(sheet, sheet))
 
@@ -216,7 +216,7 @@ class _Search:
             could_be_legal = moved and (move[0].is_number or self.is_legal(moved) or self._over(moved))
             return _lead(self._duel(moved, sheet)) - level if moved and could_be_legal else 0
 
-        def loss(dial: Dial) -> float:
+        def loss(dial: BuildVariable) -> float:
             lowered = self.moved(sheet, dial, -1) or sheet
             return -gain((dial, -1)) / max(1, self._spent(sheet) - self._spent(lowered))
 
@@ -226,11 +226,11 @@ class _Search:
         order = sorted((at for at in range(len(moves)) if gains[at] > 0), key=lambda at: -gains[at])
         return [moves[at] for at in order], sorted(self.numbers, key=loss)
 
-    def _paid(self, sheet: Character, move: Move, payers: list[Dial]) -> Iterator[Character]:
+    def _paid(self, sheet: Character, move: Move, payers: list[BuildVariable]) -> Iterator[Character]:
         """Yield the legal builds that have this move, with other numbers lowered to pay for it."""
         if not (moved := self.moved(sheet, *move)):
             return
-        passed: list[Dial] = [move[0]]
+        passed: list[BuildVariable] = [move[0]]
         for _ in range(PAYERS):
             paid, used = moved, []
             for dial in (each for each in payers if each not in passed):

@@ -15,23 +15,23 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.fighters import Figures, who_goes_down
-from workbench.analysis.players import played_by
-from workbench.analysis.sides import winners
+from workbench.analysis.fighter_statistics import Figures, who_goes_down
+from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import winners
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
-from workbench.analysis.wording import measure_words
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
+from workbench.core.code.tracebacks import with_short_traceback
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.figures.measures import Measures
-from workbench.core.interrupts import briefly
 from workbench.core.lineup import Lineup, Side
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.play import Fight, simulated_fight, simulated_journey
 from workbench.simulation.runner import Engine, Runner
 
@@ -168,7 +168,7 @@ class Simulation(Result):
             )
         return simulated_journey(lineup.rules, lineup.adventure, self.seed, number)  # type: ignore[return-value]
 
-    @briefly
+    @with_short_traceback
     def logs(self, *which: int | str | Iterable[int | str]) -> Logs:
         """Chosen fights, such as `logs("longest", range(100))`, as the tables that real logs give."""
         chosen: list[Any] = []

@@ -7,13 +7,13 @@ import pandas as pd
 
 from workbench.analysis.display import charts
 from workbench.analysis.estimates import Estimate, Unit, among, counted, figure
-from workbench.analysis.sides import fights_of, head_counts, is_party, roll_call
+from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import fights_of, head_counts, is_party, roll_call
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, column_for, measures_note, outcomes_of
+from workbench.analysis.simulated.multi_result import MultiResult, column_for, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, asked_measures, play_each, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
-from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, quoted
@@ -55,13 +55,13 @@ def sweep(
     return Sweep(varying, play_each(lineups, fights, checked_seed(seed), engine, threads), *names)
 
 
-class Sweep(Several):
+class Sweep(MultiResult):
     """The result of a sweep. `simulations` has one entry for each row of the table."""
 
     def __init__(self, varying: Varying, tallies: list[Tally], measure: str, *others: str) -> None:
         points, axes = [varying.values(point) for point in varying.points()], varying.axes
         places = [varying.words(point) for point in varying.points()]
-        self._made_of(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
+        self.with_tallies(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
         drawn = len(outcomes_of(tallies)) if measure == "wins" and len(axes) == 1 else 1
         tests = len(points) * (drawn + len(others))

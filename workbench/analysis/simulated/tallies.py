@@ -9,8 +9,8 @@ import numpy as np
 from workbench.analysis import estimates
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
-from workbench.analysis.sides import outcome_of_side
-from workbench.analysis.simulated.figures import Reckoning
+from workbench.analysis.side_names import outcome_of_side
+from workbench.analysis.simulated.figure_summary import FigureSummary
 from workbench.core.errors import BadInput, folded, match, whole_number
 from workbench.core.figures.measures import BUILT_IN, Measure, Measures, named_measures
 from workbench.core.lineup import Lineup
@@ -28,7 +28,7 @@ class Tally(Counts):
     """Counts of simulated fights, with methods that turn them into estimates."""
 
     baseline: "Tally | None" = None  # set by whoever pairs it
-    _reckoned: tuple[int, Reckoning] | None = None
+    _reckoned: tuple[int, FigureSummary] | None = None
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
@@ -62,9 +62,9 @@ class Tally(Counts):
         return estimates.mean(int(lengths @ rounds), int(lengths @ rounds**2), self.fights, floor=0)
 
     @property
-    def reckoning(self) -> Reckoning:
+    def reckoning(self) -> FigureSummary:
         if self._reckoned is None or self._reckoned[0] != self.fights:
-            self._reckoned = self.fights, Reckoning(self)
+            self._reckoned = self.fights, FigureSummary(self)
         return self._reckoned[1]
 
     def measure(self, name: str) -> Estimate:

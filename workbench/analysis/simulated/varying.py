@@ -10,8 +10,8 @@ from math import prod
 from typing import Any, NamedTuple, get_origin
 
 from workbench.analysis.display.results import listed
-from workbench.analysis.sides import roll_call
-from workbench.analysis.wording import label_words, setting_words, spoken, value_words, whose
+from workbench.analysis.player_words import label_words, setting_words, spoken, value_words, whose
+from workbench.analysis.side_names import roll_call
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
 from workbench.core.fields import Declared

@@ -17,7 +17,7 @@ from workbench.core.fighter import Tactic, tactic_name
 
 
 @dataclass(frozen=True, eq=False)
-class Stock:
+class GameCode:
     """Holds a game's code as its designer wrote it, without any house rules."""
 
     game: str
@@ -130,7 +130,7 @@ class HouseRules:
     tactics: Mapping[str, type[Tactic]] = field(default_factory=dict)
     data_tactics: Mapping[str, DataTactic] = field(default_factory=dict)
 
-    def with_rule(self, game_code: Stock, function: object, replaces: str | None) -> Self:
+    def with_rule(self, game_code: GameCode, function: object, replaces: str | None) -> Self:
         if not isinstance(function, FunctionType):
             raise BadInput(f"A house rule is a function made with def, not {quoted(function)}.")
         name = replaces or function.__name__
@@ -144,7 +144,7 @@ class HouseRules:
         remember(function)
         return replace(self, functions={**self.functions, name: function})
 
-    def with_tactic(self, game_code: Stock, tactic: object) -> Self:
+    def with_tactic(self, game_code: GameCode, tactic: object) -> Self:
         if isinstance(tactic, DataTactic):
             return self._with_data_tactic(game_code, tactic)
         usual = game_code.tactics[0]
@@ -155,7 +155,7 @@ class HouseRules:
         remember(tactic)
         return replace(self, tactics={**self.tactics, tactic_name(tactic): tactic})
 
-    def _with_data_tactic(self, game_code: Stock, tactic: DataTactic) -> Self:
+    def _with_data_tactic(self, game_code: GameCode, tactic: DataTactic) -> Self:
         scripts = [*map(tactic_name, game_code.tactics), *self.tactics]
         if tactic.game != game_code.game:
             made = f"{tactic.origin} for {quoted(tactic.game)}"
@@ -166,7 +166,7 @@ class HouseRules:
             raise BadInput(f"The tactic {tactic.name!r} builds on the tactic {quoted(script)}, which these rules lack.")
         return replace(self, data_tactics={**self.data_tactics, tactic.name: tactic})
 
-    def marks(self, game_code: Stock) -> dict[str, str]:
+    def marks(self, game_code: GameCode) -> dict[str, str]:
         """Returns the name and fingerprint of each replaced function and added tactic."""
         added = self.added
         return {
@@ -185,7 +185,7 @@ class HouseRules:
         """The functions and classes, under the names that files give them."""
         return {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
 
-    def replacements(self, game_code: Stock) -> dict[FunctionType, FunctionType]:
+    def replacements(self, game_code: GameCode) -> dict[FunctionType, FunctionType]:
         return {game_code.functions[name]: function for name, function in self.functions.items()}
 
     def joined(self, other: "HouseRules", names: Collection[str]) -> Self:

@@ -215,7 +215,7 @@ class CodeWalk:
     def _inside(self, value: Any, name: str) -> str:
         kind = type(value)
         if isinstance(value, Dice):
-            return f"Dice({value} rounded up)" if value._round_up else f"Dice({value})"
+            return f"Dice({value} rounded up)" if value.rounds_up else f"Dice({value})"
         if isinstance(value, Enum):
             return f"{self._text(kind, name)}.{value.name or value.value}"
         if is_array(value):

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from workbench.core.code import source
-from workbench.core.code.no_return import blame_for_none
+from workbench.core.code.missing_return import blame_for_none
 from workbench.core.errors import BadInput, RuleError, described
 
 PATIENCE = 5.0  # seconds for one round

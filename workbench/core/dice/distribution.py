@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from pydantic_core import core_schema
 
+from workbench.core.dice.description import in_words
 from workbench.core.dice.limits import MOST_DICE, check_size
 from workbench.core.dice.notation import parse
 from workbench.core.dice.stream import DRAWS
-from workbench.core.dice.terms import Handful, Sum, Term, add_up
-from workbench.core.dice.words import in_words
+from workbench.core.dice.terms import DiceTerm, Sum, Term, add_up
 from workbench.core.errors import BadInput, quoted, whole_number
 
 GUIDE_SHIFT = 54  # the guide has a starting place for each value of a draw's top 8 bits
@@ -32,7 +32,7 @@ class Group(NamedTuple):
 
     die: "Dice"
     size: int
-    keep: int  # as in a Handful
+    keep: int  # as in a DiceTerm
     sign: int
     sides: int
 
@@ -62,20 +62,20 @@ class Dice:
         # A rule may call Dice("d20") on every roll, so reuse whatever is cached for this text.
         known = _read(text)
         self.__dict__ = vars(known).copy()
-        self._term: Term = known._term
-        self._round_up = False
+        self.term: Term = known.term
+        self.rounds_up = False
 
     def __getattr__(self, name: str) -> Any:
         # The odds are computed on first use, so that a long table of dice loads quickly.
         if name not in Dice.__annotations__:
             raise AttributeError(name)
-        if (shared := from_term(self._term, self._round_up)) is not self:
+        if (shared := from_term(self.term, self.rounds_up)) is not self:
             getattr(shared, name)
             vars(self).update(vars(shared))
             return vars(self)[name]
         ways, all_ways = self.ways, sum(self.ways.values())
         ends = tuple(so_far * DRAWS // all_ways for so_far in accumulate(ways.values()))
-        groups = _added_up(self._term, 1)
+        groups = _added_up(self.term, 1)
         vars(self).update(
             _groups=tuple(each for each in groups if isinstance(each, Group)),
             _flat=sum(each for each in groups if isinstance(each, int)),
@@ -84,7 +84,7 @@ class Dice:
             high=max(ways),
             mean=sum(total * count for total, count in ways.items()) / all_ways,
             outcomes=tuple(Outcome(total, count / all_ways) for total, count in ways.items()),
-            rounded_up=from_term(self._term, True) if "/" in str(self) else self,
+            rounded_up=from_term(self.term, True) if "/" in str(self) else self,
             _totals=tuple(ways),
             _ends=ends,
             _guide=tuple(bisect_right(ends, draw) for draw in range(0, DRAWS, 1 << GUIDE_SHIFT)),
@@ -94,7 +94,7 @@ class Dice:
     @cached_property
     def ways(self) -> dict[int, int]:
         """In how many equally likely ways each total comes up."""
-        return _ways(self._term, self._round_up)
+        return _ways(self.term, self.rounds_up)
 
     @property
     def odds(self) -> dict[int, Fraction]:
@@ -104,7 +104,7 @@ class Dice:
     @property
     def words(self) -> str:
         """How the notation is read: "four 6-sided dice, keeping the highest 3"."""
-        return in_words(self._term, self._round_up)
+        return in_words(self.term, self.rounds_up)
 
     @property
     def description(self) -> str:
@@ -112,34 +112,34 @@ class Dice:
         spread = f"{self.low} to {self.high}, mean {round(self.mean, 2):g}"
         if self.low == self.high:
             spread = f"always {self.low}"
-        text = spread if isinstance(self._term, int) else f"{self.words}: {spread}"
+        text = spread if isinstance(self.term, int) else f"{self.words}: {spread}"
         return f"{text[0].upper()}{text[1:]}."
 
     def times(self, count: int) -> "Dice":
         """Return the sum of several of this roll: `Dice("d10").times(4)` is 4d10."""
         count = whole_number(f"The number of times to roll {self}", count, 1, MOST_DICE)
-        term = self._term
-        if isinstance(term, Handful) and not term.keep:
+        term = self.term
+        if isinstance(term, DiceTerm) and not term.keep:
             term = replace(term, count=term.count * count)
         else:
-            term = reduce(lambda so_far, _: Sum(so_far, "+", self._term), range(count - 1), term)
+            term = reduce(lambda so_far, _: Sum(so_far, "+", self.term), range(count - 1), term)
         try:
             check_size(term)
         except BadInput as cause:
             raise BadInput(f"{self} cannot be rolled {count} times: {cause}.") from None
-        return from_term(term, self._round_up)
+        return from_term(term, self.rounds_up)
 
     def __str__(self) -> str:
-        return str(self._term)
+        return str(self.term)
 
     def __repr__(self) -> str:
-        return f"Dice({str(self)!r})" + (".rounded_up" if self._round_up else "")
+        return f"Dice({str(self)!r})" + (".rounded_up" if self.rounds_up else "")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dice) and (self._term, self._round_up) == (other._term, other._round_up)
+        return isinstance(other, Dice) and (self.term, self.rounds_up) == (other.term, other.rounds_up)
 
     def __hash__(self) -> int:
-        return hash((self._term, self._round_up))
+        return hash((self.term, self.rounds_up))
 
     def __deepcopy__(self, memo: object) -> "Dice":
         return self
@@ -158,7 +158,7 @@ def as_dice(dice: Dice | str) -> Dice:
 
 def together(dice: Sequence[Dice]) -> Dice:
     """Combine single dice into one roll, keeping their order."""
-    terms = [die.times(len(list(run)))._term for die, run in groupby(dice)]
+    terms = [die.times(len(list(run))).term for die, run in groupby(dice)]
     term = reduce(lambda so_far, more: Sum(so_far, "+", more), terms)
     check_size(term)
     return from_term(term, False)
@@ -168,7 +168,7 @@ def _added_up(term: Term, sign: int) -> list[Group | int | None]:
     """Flatten a sum into groups of dice and signed numbers. None stands for a part that is not a plain sum."""
     if isinstance(term, int):
         return [sign * term]
-    if isinstance(term, Handful) and not term.target:
+    if isinstance(term, DiceTerm) and not term.target:
         return [Group(from_term(replace(term, count=1, keep=0), False), term.count, term.keep, sign, len(term.faces))]
     if isinstance(term, Sum) and term.sign in "+-":
         return _added_up(term.left, sign) + _added_up(term.right, sign if term.sign == "+" else -sign)
@@ -186,7 +186,7 @@ def total_at(dice: Dice, draw: int) -> int:
 @lru_cache(maxsize=2048)
 def from_term(term: Term, round_up: bool) -> Dice:
     dice = Dice.__new__(Dice)
-    dice._term, dice._round_up = term, round_up
+    dice.term, dice.rounds_up = term, round_up
     return dice
 
 
@@ -199,7 +199,7 @@ def _read(text: str) -> Dice:
 def _ways(term: Term, round_up: bool) -> dict[int, int]:
     import icepool
 
-    def spread(group: Handful) -> Any:
+    def spread(group: DiceTerm) -> Any:
         if group.keep:
             return icepool.Die(_ways_keeping(group))
         ways = group.die_ways()
@@ -208,7 +208,7 @@ def _ways(term: Term, round_up: bool) -> dict[int, int]:
     return dict(icepool.Die([add_up(term, spread, round_up)]).items())
 
 
-def _ways_keeping(group: Handful) -> Counter[int]:
+def _ways_keeping(group: DiceTerm) -> Counter[int]:
     """Count the ways to each score when only some dice are kept, working down from the best total.
 
     icepool cannot do this, because it ranks dice by the same number that it adds up.

@@ -1,6 +1,6 @@
 """Limits the size of a roll, so that its exact odds never take long to compute."""
 
-from workbench.core.dice.terms import Handful, Pick, Term, handfuls, parts
+from workbench.core.dice.terms import DiceTerm, Pick, Term, dice_terms, parts
 from workbench.core.errors import BadInput
 
 MOST_DICE = 100
@@ -20,7 +20,7 @@ def check_size(term: Term) -> None:
             break
     else:
         raise BadInput(f"it has more than {MOST_STEPS} steps of arithmetic")
-    groups = list(handfuls(term))
+    groups = list(dice_terms(term))
     if sum(group.count for group in groups) > MOST_DICE:
         raise BadInput(f"a roll has at most {MOST_DICE} dice")
     if sum(group.count * _faces(group) for group in groups) > MOST_FACES:
@@ -31,14 +31,14 @@ def check_size(term: Term) -> None:
         raise BadInput(f"its numbers go beyond {MOST_SPREAD:,}")
 
 
-def _faces(group: Handful) -> int:
+def _faces(group: DiceTerm) -> int:
     return max(len(group.faces), group.faces[-1]) * (group.depth + 1)
 
 
 def _reach(term: Term) -> int:
     if isinstance(term, int):
         return term
-    if isinstance(term, Handful):
+    if isinstance(term, DiceTerm):
         return term.count * _faces(term)
     if isinstance(term, Pick):
         return max(map(_reach, term.among))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from workbench.core.dice.idle_parts import about_the_total, idle_part
+from workbench.core.dice.ineffective_parts import about_the_total, idle_part
 from workbench.core.dice.limits import MOST_BRACKETS, MOST_DEPTH, MOST_FACES, MOST_LETTERS, check_size
-from workbench.core.dice.terms import D66, FUDGE, Comparison, Handful, Pick, Sum, Term
+from workbench.core.dice.terms import D66, FUDGE, Comparison, DiceTerm, Pick, Sum, Term
 from workbench.core.errors import BadInput, quoted
 
 USUAL_DEPTH = 3
@@ -81,7 +81,7 @@ def _comparison(sign: str, number: str) -> Comparison:
     return Comparison("=" if sign in ("", "==") else sign, int(number))
 
 
-def _handful(found: re.Match[str]) -> Handful:
+def _handful(found: re.Match[str]) -> DiceTerm:
     count, is_old = int(found["count"] or 1), bool(found["old"])
     sides = {"f": 3, "%": 100}.get(found["sides"]) or int(found["sides"])
     if count < 1:
@@ -91,7 +91,7 @@ def _handful(found: re.Match[str]) -> Handful:
     if found["modifiers"].endswith("!") and found["compare"] == "=":
         raise BadInput(f"!= could mean two things. Write <> for 'is not', or !{USUAL_DEPTH}= to explode and count")
     faces = FUDGE if found["sides"] == "f" else D66 if found["sides"] == "66" and not is_old else range(1, sides + 1)
-    group = Handful(count, faces, target=_comparison(found["compare"], found["target"]) if found["compare"] else None)
+    group = DiceTerm(count, faces, target=_comparison(found["compare"], found["target"]) if found["compare"] else None)
     modifiers = list(MODIFIER.finditer(found["modifiers"]))
     if len({each.lastgroup for each in modifiers}) < len(modifiers):
         raise BadInput("the same dice take one !, one reroll such as r<3, and one keep or drop")
@@ -104,7 +104,7 @@ def _handful(found: re.Match[str]) -> Handful:
     return replace(group, is_old=True) if differs else group
 
 
-def _modified(group: Handful, found: re.Match[str], is_old: bool) -> Handful:
+def _modified(group: DiceTerm, found: re.Match[str], is_old: bool) -> DiceTerm:
     if found["reroll"]:
         return replace(group, reroll=_comparison(found["sign"], found["face"]), rerolls_once=bool(found["once"]))
     if found["explode"]:

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from workbench.core.dice.distribution import Dice, from_term
 from workbench.core.dice.limits import check_size
-from workbench.core.dice.terms import Handful, Pick, Sum, Term, handfuls
+from workbench.core.dice.terms import DiceTerm, Pick, Sum, Term, dice_terms
 
 
 def has_dice(dice: Dice) -> bool:
     """Return whether a roll is more than a plain number."""
-    return any(handfuls(dice._term))
+    return any(dice_terms(dice.term))
 
 
 def resized(dice: Dice, times: int, more: int) -> Dice:
     """Return a pool of `times` the dice, with `more` of its first kind of die, or fewer if `more` is negative."""
-    die = replace(next(handfuls(dice._term)), count=1, keep=0)
+    die = replace(next(dice_terms(dice.term)), count=1, keep=0)
 
     def resize(term: Term) -> Term:
         nonlocal more
@@ -31,10 +31,10 @@ def resized(dice: Dice, times: int, more: int) -> Dice:
         more -= count - term.count
         return _with_count(term, count)
 
-    term = resize(dice.times(times)._term) if times > 0 else _with_count(die, max(0, more))
+    term = resize(dice.times(times).term) if times > 0 else _with_count(die, max(0, more))
     check_size(term)
-    return from_term(term, dice._round_up)
+    return from_term(term, dice.rounds_up)
 
 
-def _with_count(group: Handful, count: int) -> Term:
+def _with_count(group: DiceTerm, count: int) -> Term:
     return replace(group, count=count, keep=group.keep if abs(group.keep) < count else 0) if count else 0

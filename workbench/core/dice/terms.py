@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Handful:
+class DiceTerm:
     """Dice of one kind, thrown together. Each is rerolled, then explodes; then some are kept, and added or counted."""
 
     count: int
@@ -126,25 +126,25 @@ class Pick:
         return f"{self.end}({','.join(map(str, self.among))})"
 
 
-Term: TypeAlias = int | Handful | Sum | Pick
+Term: TypeAlias = int | DiceTerm | Sum | Pick
 
 
 def parts(term: Term) -> tuple[Term, ...]:
     return term.among if isinstance(term, Pick) else (term.left, term.right) if isinstance(term, Sum) else ()
 
 
-def handfuls(term: Term) -> Iterator[Handful]:
-    if isinstance(term, Handful):
+def dice_terms(term: Term) -> Iterator[DiceTerm]:
+    if isinstance(term, DiceTerm):
         yield term
     for part in parts(term):
-        yield from handfuls(part)
+        yield from dice_terms(part)
 
 
-def add_up(term: Term, throw: Callable[[Handful], Any], round_up: bool) -> Any:
+def add_up(term: Term, throw: Callable[[DiceTerm], Any], round_up: bool) -> Any:
     """Evaluate a term. `throw` returns a number or a distribution, and the arithmetic is the same for both."""
     if isinstance(term, int):
         return term
-    if isinstance(term, Handful):
+    if isinstance(term, DiceTerm):
         return throw(term)
     if isinstance(term, Pick):
         return _picked(term.end, [add_up(each, throw, round_up) for each in term.among])

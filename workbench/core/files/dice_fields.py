@@ -15,22 +15,22 @@ from workbench.core.model import fields_of, listed
 Respell: TypeAlias = Callable[[str], str]
 
 
-def respelt(kind: Any, value: Any, respell: Respell) -> Any:
+def map_dice_text(kind: Any, value: Any, respell: Respell) -> Any:
     """Apply a function to the text of all the dice in a plain value. A value of the wrong shape is left as it is."""
     origin, inner = get_origin(kind), get_args(kind)
     if kind is Dice:
         return respell(value) if isinstance(value, str) else value
     if origin is None and isinstance(kind, type) and issubclass(kind, BaseModel) and isinstance(value, dict):
         kinds = {folded(name): field.kind for name, field in fields_of(kind).items()}
-        return {key: respelt(kinds.get(folded(key)), each, respell) for key, each in value.items()}
+        return {key: map_dice_text(kinds.get(folded(key)), each, respell) for key, each in value.items()}
     if origin is dict and isinstance(value, dict):
-        return {key: respelt(inner[1], each, respell) for key, each in value.items()}
+        return {key: map_dice_text(inner[1], each, respell) for key, each in value.items()}
     if origin is tuple and inner[:1] == (Dice,) and isinstance(value, str):
         value = listed(value, Dice)
     if origin in (tuple, list) and isinstance(value, list):
         each_kind = inner if len(inner) == len(value) and ... not in inner else inner[:1] * len(value)
-        return [respelt(part, each, respell) for part, each in zip(each_kind, value, strict=True)]
-    return reduce(lambda so_far, part: respelt(part, so_far, respell), inner, value)
+        return [map_dice_text(part, each, respell) for part, each in zip(each_kind, value, strict=True)]
+    return reduce(lambda so_far, part: map_dice_text(part, so_far, respell), inner, value)
 
 
 def reading_for(version: int, file: str) -> Respell:

@@ -14,9 +14,7 @@ STILL_GARBLED = "was once opened in the wrong encoding, and some letters could n
 
 # A spreadsheet that reads UTF-8 in one of these turns ë into Ã«, and the byte order mark into three letters.
 _GARBLED_MARK = re.compile(
-    '(?m)(^"?)('
-    + "|".join(codecs.BOM_UTF8.decode(each) for each in ("cp1252", "cp1250", "cp1251", "mac_roman"))
-    + ")"
+    '(?m)(^"?)(' + "|".join(codecs.BOM_UTF8.decode(each) for each in ("cp1252", "cp1250", "cp1251", "mac_roman")) + ")"
 )
 # LibreOffice moves a byte for which the encoding has no letter into the private area.
 _FROM_LIBREOFFICE = {0xF100 + byte: byte for byte in range(0x80, 0xA0)}

@@ -8,11 +8,11 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
+from workbench.core.code.tracebacks import users_frames
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, described
 from workbench.core.files.encodings import decode
 from workbench.core.files.folders import locate
-from workbench.core.interrupts import users_frames
 
 GROUP = "workbench.games"
 

@@ -11,7 +11,7 @@ from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput, NoEffect, folded, quoted
 from workbench.core.fields import cell_text
 from workbench.core.files.cells import as_cell, as_csv, split_csv
-from workbench.core.files.dice_fields import respelt
+from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.encodings import decode
 from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
 from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, flag_words, is_blank, is_dashes
@@ -79,7 +79,7 @@ def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
     if path.exists():
         raise BadInput(f"{path} is already there; choose another name or delete it.")
     header = columns_of(row)
-    values = [respelt(row, plain(each), as_subtraction) for each in rows]
+    values = [map_dice_text(row, plain(each), as_subtraction) for each in rows]
     lines = [[as_cell(cell_text(each[name])) for name in header] for each in values]
     write_whole(path, as_csv([header, *lines]).encode("utf-8-sig"))
     return path

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from workbench.core.errors import BadInput
-from workbench.core.files.encodings import decode as decode
 
 PathLike: TypeAlias = str | os.PathLike[str]
 MOST_NESTING = 20

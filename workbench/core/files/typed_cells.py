@@ -12,7 +12,7 @@ from workbench.core.errors import BadInput, quoted
 from workbench.core.fields import REQUIRED, Declared
 from workbench.core.files.cells import unguard
 from workbench.core.files.dice_cells import MOST_LETTERS, dice_in
-from workbench.core.files.dice_fields import respelt
+from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.text import about_file
 
 TICKS = frozenset("✓✔☑✅√🗸")
@@ -67,7 +67,7 @@ def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
         with about_file(field.name):
             return _number(text, doubt)
     with about_file(field.name):
-        return respelt(field.kind, text, lambda each: dice_in(each, doubt))
+        return map_dice_text(field.kind, text, lambda each: dice_in(each, doubt))
 
 
 def _number(text: str, doubt: Callable[[str], None]) -> float | str:

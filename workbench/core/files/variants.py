@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput, folded, match, quoted
-from workbench.core.files.dice_fields import Respell, reading_for, respelt
+from workbench.core.files.dice_fields import Respell, map_dice_text, reading_for
 from workbench.core.files.differences import by_name, changes, edited_cells
 from workbench.core.files.folders import locate
 from workbench.core.files.retyped import numbers_read_as_dice, warn_about
@@ -35,22 +35,24 @@ def to_content(rules: Model, baseline: Model) -> dict[str, Any]:
             now, then = ([row.name for row in getattr(each, name)] for each in (rules, baseline))
             if now[: len(then)] != then:
                 content["rows"][name] = now
-    return respelt_content(type(rules), {name: values for name, values in content.items() if values}, as_subtraction)
+    return map_variant_dice_text(
+        type(rules), {name: values for name, values in content.items() if values}, as_subtraction
+    )
 
 
-def respelt_content(kind: type[Model], content: dict[str, Any], respell: Respell) -> dict[str, Any]:
+def map_variant_dice_text(kind: type[Model], content: dict[str, Any], respell: Respell) -> dict[str, Any]:
     """Return a variant's content with the function applied to the text of all its dice."""
     rows = {folded(name): field.row for name, field in fields_of(kind).items()}
 
     def section(key: str, values: Any) -> Any:
         if folded(key) not in SECTIONS:
-            return respelt(kind, {key: values}, respell)[key]
+            return map_dice_text(kind, {key: values}, respell)[key]
         if folded(key) == "tables" and isinstance(values, dict):
             return {
-                table: respelt(GenericAlias(dict, (str, rows.get(folded(table)))), edits, respell)
+                table: map_dice_text(GenericAlias(dict, (str, rows.get(folded(table)))), edits, respell)
                 for table, edits in values.items()
             }
-        return respelt(kind, values, respell) if folded(key) == "rules" else values
+        return map_dice_text(kind, values, respell) if folded(key) == "rules" else values
 
     return {key: section(key, values) for key, values in content.items()}
 
@@ -113,7 +115,7 @@ def house_rules_of(game: str, file: Path) -> dict[str, str]:
 
 def _read(game: str, file: Path, baseline: Model) -> tuple[str, dict[str, str], dict[str, Any]]:
     version, content = read_with_format(file, game)
-    content = respelt_content(type(baseline), content, reading_for(version, file.name))
+    content = map_variant_dice_text(type(baseline), content, reading_for(version, file.name))
     name, needed, values = from_content(content, baseline)
     return name or file.stem, needed, values
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, get_type_hints
 from pydantic import TypeAdapter
 
 from workbench.core.dice.distribution import Dice, as_dice
-from workbench.core.dice.terms import Handful, handfuls
+from workbench.core.dice.terms import DiceTerm, dice_terms
 from workbench.core.errors import BadInput
 from workbench.core.legacy.dice import kept_as_read, old_spelling
 
@@ -103,8 +103,8 @@ def _mark_moves(steps: Sequence[Row]) -> None:
 def _old_reading(dice: Dice) -> Dice | None:
     if (text := old_spelling(str(dice))) == str(dice):
         return None
-    return Dice(text).rounded_up if dice._round_up else Dice(text)
+    return Dice(text).rounded_up if dice.rounds_up else Dice(text)
 
 
-def _kinds(dice: Dice) -> set[Handful]:
-    return {replace(group, count=1) for group in handfuls(dice._term)}
+def _kinds(dice: Dice) -> set[DiceTerm]:
+    return {replace(group, count=1) for group in dice_terms(dice.term)}

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
-from workbench.core.code.house_rules import Stock
+from workbench.core.code.house_rules import GameCode
 from workbench.core.code.isolation.snapshot import CodeState
 from workbench.core.legacy import marks_1, marks_2
 
 
-def had_mark(rule: Any, game_code: Stock, recorded: str) -> bool:
+def had_mark(rule: Any, game_code: GameCode, recorded: str) -> bool:
     """Says whether an earlier release would have given this house rule the recorded mark."""
     if recorded.startswith(marks_1.LETTER):
         return recorded in marks_1.house_rule_marks(rule, game_code.roots)

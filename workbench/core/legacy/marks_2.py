@@ -18,7 +18,7 @@ from workbench.core.code import source
 from workbench.core.code.change_detector import CONTAINERS, array_text, is_array
 from workbench.core.code.class_members import field_defaults, layout, members, original, state_of, validators, wrapped
 from workbench.core.code.fingerprint import fingerprint
-from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.house_rules import GameCode, HouseRules
 from workbench.core.code.per_function.name_lookup import outside
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
@@ -35,7 +35,7 @@ WORDING = ("__str__", "__repr__", "__format__")
 ANY_ATTRIBUTE = {"getattr", "vars", "attrgetter", "methodcaller", "__dict__", "asdict", "astuple"}
 
 
-def code_mark(game_code: Stock, house: HouseRules, rest: Callable[..., Any] | None = None) -> tuple[str, bool]:
+def code_mark(game_code: GameCode, house: HouseRules, rest: Callable[..., Any] | None = None) -> tuple[str, bool]:
     """Returns the mark of a game's code under house rules, and whether any of that code could not be seen."""
     hooks = {name: hook for name, hook in game_code.hooks.items() if name not in ONLY_SHOWN}
     tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
@@ -44,7 +44,7 @@ def code_mark(game_code: Stock, house: HouseRules, rest: Callable[..., Any] | No
     return walk.mark, walk.has_unseen
 
 
-def house_rule_mark(rule: Any, game_code: Stock) -> str:
+def house_rule_mark(rule: Any, game_code: GameCode) -> str:
     """Returns the mark of one replaced function or added tactic."""
     return _Walk({"": rule}, is_closed=lambda value: game_code.has(value, asker=rule)).mark
 
@@ -168,7 +168,7 @@ class _Walk:
     def _inside(self, value: Any, name: str) -> str:
         kind = type(value)
         if isinstance(value, Dice):
-            return f"Dice({value}{' rounded up' * value._round_up})"
+            return f"Dice({value}{' rounded up' * value.rounds_up})"
         if isinstance(value, Enum):
             return f"{self._text(kind, name)}.{value.name or value.value}"
         if is_array(value):

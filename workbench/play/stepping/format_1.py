@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from workbench.core.dice.distribution import Dice, as_dice
-from workbench.core.files.dice_fields import respelt
-from workbench.core.files.variants import respelt_content
+from workbench.core.files.dice_fields import map_dice_text
+from workbench.core.files.variants import map_variant_dice_text
 from workbench.core.legacy.log_format_1 import GameSchema, dice_as_played
 from workbench.core.model import plain
 from workbench.core.rules import Rules
@@ -17,7 +17,13 @@ from workbench.play.stepping.stepped_table import SteppedTable
 
 def schema_of(kind: type[Rules]) -> GameSchema:
     sheet, fighter = kind.game.character, kind.game.fighter
-    return GameSchema(partial(respelt, kind), partial(respelt, sheet), partial(respelt_content, kind), fighter, to_json)
+    return GameSchema(
+        partial(map_dice_text, kind),
+        partial(map_dice_text, sheet),
+        partial(map_variant_dice_text, kind),
+        fighter,
+        to_json,
+    )
 
 
 class Format1Table(SteppedTable):
@@ -35,5 +41,5 @@ class Format1Table(SteppedTable):
             return text
 
         for model in (self.state.rules, *(each.sheet for each in self.state.entrants)):
-            respelt(type(model), plain(model), collect)
+            map_dice_text(type(model), plain(model), collect)
         yield from found

@@ -11,7 +11,7 @@ from workbench.core.dice.resizing import has_dice, resized
 from workbench.core.dice.throw import ANY, Throw
 from workbench.core.fighter import Fighter
 from workbench.core.figures.keys import LEFT, VALUE, end_values
-from workbench.core.figures.watching import Watching
+from workbench.core.figures.observing_table import ObservingTable
 from workbench.core.lineup import Entrant
 from workbench.core.moment import Moment
 from workbench.core.pieces.deck import Deck
@@ -57,7 +57,7 @@ class Ending:
     text: str = ""
 
 
-class SteppedTable(Narrator, Watching[Any]):
+class SteppedTable(Narrator, ObservingTable[Any]):
     def __init__(
         self, book: Rulebook, key: int, start: RoundSnapshot, entries: list[Entry], autopilot: Autopilot | None
     ) -> None:

@@ -3,8 +3,8 @@
 import copy
 from collections.abc import Sequence
 
-from workbench.core.code.isolation.fences import DEPENDS, refuse_what_cannot_be_copied
-from workbench.core.code.outline import standing_at
+from workbench.core.code.isolation.guards import DEPENDS, refuse_what_cannot_be_copied
+from workbench.core.code.plain_state import fight_state
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
 from workbench.core.lineup import Lineup
@@ -67,7 +67,7 @@ class Timeline:
 
     def _again(self, table: SteppedTable, start: RoundSnapshot) -> object:
         again = self._played(start, list(table.entries))
-        return again.step, again.mismatch, str(again.question), standing_at(again)
+        return again.step, again.mismatch, str(again.question), fight_state(again)
 
     def checked(self, table: SteppedTable) -> SteppedTable:
         if table.mismatch:

@@ -13,7 +13,7 @@ from workbench.simulation.compiler.kinds import BLOCKED, Items, Thing, Unsupport
 from workbench.simulation.compiler.operations.assembly import Assembly, Dead, Function
 from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.plan import SourceLine
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.syntax.scope import assigned_in
 from workbench.simulation.compiler.syntax.statements import Statements
 from workbench.simulation.compiler.translation import Translator
@@ -31,7 +31,7 @@ class Blocker(NamedTuple):
 
 def blockers(book: Rulebook) -> dict[str, list[SourceLine]]:
     """Gives each reason with its lines in order. A failure can hide another in the code that uses its result."""
-    lister, reasons = _Lister(Reading(book)), defaultdict(set)
+    lister, reasons = _Lister(RulebookReader(book)), defaultdict(set)
     for step in lister.steps():
         for line, why, _ in lister.found[step.body]:
             reasons[why].add(line)
@@ -124,7 +124,7 @@ class _Lenient(Statements):
 class _Lister(Translator):
     scope_class = _Lenient
 
-    def __init__(self, book: Reading) -> None:
+    def __init__(self, book: RulebookReader) -> None:
         super().__init__(book)
         # By function, because a pass that only half knew its kinds is thrown away with all that it found.
         self.found: dict[Assembly, list[Blocker]] = defaultdict(list)

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.table import Table
+from workbench.simulation.compiler.figure_columns import FigureLayout
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.jit import machine_code
-from workbench.simulation.compiler.ledger import Page
 from workbench.simulation.compiler.operations.figure_cells import NEW_FIGURE, SUMMING
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import CONTEXT
-from workbench.simulation.compiler.reading import Reading
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
-from workbench.simulation.figures.listening import Listening, figures_of, result_of
+from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of, result_of
 
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
 MOST_LAPS = 1_000_000  # of all the `while` loops and ranges in one round
@@ -112,14 +112,14 @@ class Played(NamedTuple):
     block: Any  # the state in which the last one ended
     branches: Any  # those checked before, and those taken now
     handed_back: str  # where and why, if it was
-    page: Page
+    page: FigureLayout
     figures: Any  # of the fight that it stopped at
     totals: Any  # of the clear fights
     squares: Any
     measured: Any  # a row for each fight
     table_at: int  # the cell of the table at which the last one ended
 
-    def difference(self, packed: Packed, table: Listening) -> str:
+    def difference(self, packed: Packed, table: SimulatedTable) -> str:
         """Says how a trial differs from the same fight in plain Python, or gives ""."""
         if wrong := next(differences(packed, self.block, table, self.table_at), ""):
             return wrong
@@ -131,7 +131,7 @@ class Played(NamedTuple):
 class Kernel:
     """A compiled rulebook. Making one raises NotCompilable, with a sentence for the designer, if it cannot be done."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: RulebookReader) -> None:
         translator, name = Translator(reading), "workbench_play"
         text, self.plan = translator.text(), translator.plan
         count = len(self.plan.branches)
@@ -144,7 +144,9 @@ class Kernel:
     def pack(self, table: Table[Any], answers: list[Any]) -> Packed:
         return Packed(self.plan, table, answers)
 
-    def play(self, packed: Packed, seed: int, first: int, count: int, page: Page, is_trial: bool = False) -> Played:
+    def play(
+        self, packed: Packed, seed: int, first: int, count: int, page: FigureLayout, is_trial: bool = False
+    ) -> Played:
         """Plays up to `count` fights. A trial stops after its first, so that its figures can be compared."""
         if not hasattr(_threads, "scratch"):
             _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)

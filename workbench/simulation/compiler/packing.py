@@ -45,7 +45,7 @@ from workbench.simulation.compiler.plan import (
     TABLE,
     Plan,
 )
-from workbench.simulation.compiler.reading import MISSING, attribute
+from workbench.simulation.compiler.queries import MISSING, attribute
 
 ROOM_TO_GROW = 16  # items, in a list that a fighter, a piece or the table holds
 

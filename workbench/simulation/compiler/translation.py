@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import (
     BOOK,
     FLAG,
@@ -28,22 +28,22 @@ from workbench.simulation.compiler.operations.assembly import Dead, Function, me
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
-from workbench.simulation.compiler.reading import Known, Reading
+from workbench.simulation.compiler.queries import Known, RulebookReader
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Routine
 from workbench.simulation.compiler.syntax.statements import Statements
-from workbench.simulation.figures.counting import Counting
+from workbench.simulation.figures.counting_table import CountingTable
 
 MOST_PASSES = 30
 
 
 # In the order of translation. The last two come when it is known which of a fighter's values the rules use.
 STEPS: dict[Any, list[Kind]] = {
-    Counting._step_begin: [TABLE, WHOLE, WHOLE],
-    Counting._step_next_round: [TABLE],
-    Counting._step_measure: [TABLE],
-    Counting._step_hand_on: [TABLE],
-    Counting._step_outcome: [TABLE],
+    CountingTable._step_begin: [TABLE, WHOLE, WHOLE],
+    CountingTable._step_next_round: [TABLE],
+    CountingTable._step_measure: [TABLE],
+    CountingTable._step_hand_on: [TABLE],
+    CountingTable._step_outcome: [TABLE],
 }
 
 
@@ -52,12 +52,12 @@ class Translator:
 
     scope_class = Statements
 
-    def __init__(self, book: Reading) -> None:
+    def __init__(self, book: RulebookReader) -> None:
         self.reading, self.plan = book, Plan()
-        count = book.ask(reading.tactic_count, book.book).value
-        self.tactics = [book.ask(reading.tactic_class, book.book, at) for at in range(count)]
+        count = book.ask(queries.tactic_count, book.book).value
+        self.tactics = [book.ask(queries.tactic_class, book.book, at) for at in range(count)]
         self.plan.tactics = [each.number for each in self.tactics]
-        rules, fighter = (book.ask(reading.game_kind, book.book, name).value for name in ("rules", "fighter"))
+        rules, fighter = (book.ask(queries.game_kind, book.book, name).value for name in ("rules", "fighter"))
         self.plan.table_fields = {
             **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
             **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
@@ -68,7 +68,7 @@ class Translator:
             "_rules": rules,
             "_book": BOOK,
         }
-        if scene := book.ask(reading.scene_kind, book.book).value:
+        if scene := book.ask(queries.scene_kind, book.book).value:
             self.plan.table_fields["scene"] = scene
         self.remembered: Known | None = None
         self._functions: dict[tuple[Kind, ...], Function] = {}
@@ -83,7 +83,7 @@ class Translator:
                 if name in self.plan.table_fields:
                     self.plan.place(TABLE, name, self.plan.table_fields[name])
             for step, kinds in STEPS.items():
-                routine = calls.routine_of(Value(self.reading.ask(reading.itself, step))).kind
+                routine = calls.routine_of(Value(self.reading.ask(queries.itself, step))).kind
                 assert isinstance(routine, Routine)
                 steps.append(self._translate(step.__name__.removeprefix("_step_"), routine, kinds))
         except Unsupported as why:
@@ -102,7 +102,7 @@ class Translator:
 
     def _study_is_out(self) -> None:
         """Finds whether `is_out` can be cached. It is translated first, so the plan holds only what it uses."""
-        plan, is_out = self.plan, self.reading.ask(reading.attribute, self.reading.book, "is_out")
+        plan, is_out = self.plan, self.reading.ask(queries.attribute, self.reading.book, "is_out")
         routine = calls.routine_of(Value(is_out))
         fighters = plan.table_fields["fighters"]
         assert isinstance(routine.kind, Routine) and isinstance(fighters, Items)

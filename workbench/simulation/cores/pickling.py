@@ -17,7 +17,7 @@ import cloudpickle
 
 from workbench.core.code import source
 from workbench.core.code.class_members import original
-from workbench.core.code.house_rules import Stock
+from workbench.core.code.house_rules import GameCode
 from workbench.core.code.isolation.class_copies import body_of, empty_class, fill_class, head_of
 from workbench.core.game import Game
 
@@ -60,7 +60,7 @@ class Pickler(cloudpickle.Pickler):
             return kind, (value.func,), {"attrname": value.attrname}
         if hasattr(kind, "cache_clear") and source.is_designers(getattr(value, "__wrapped__", None)):
             return _cached, (value.__wrapped__, value.cache_parameters())
-        if kind is Stock:
+        if kind is GameCode:
             return object.__new__, (kind,), {**vars(value), "known": {}}
         if kind is Game:
             return object.__new__, (kind,), {each.name: vars(value)[each.name] for each in dataclasses.fields(kind)}

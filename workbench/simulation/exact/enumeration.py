@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
 
-from workbench.core.code.isolation.trials import Trials
-from workbench.core.code.outline import standing_at
+from workbench.core.code.isolation.repeatability import RepeatabilityChecks
+from workbench.core.code.plain_state import fight_state
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.distribution import Dice, Group, as_dice
 from workbench.core.dice.throw import ANY, Throw
@@ -56,7 +56,7 @@ class EnumeratedTable(Narrator, Table[Any]):
     ) -> None:
         super().__init__(book, rules, [])
         self._most_runs = most_runs or MOST_RUNS
-        self._trials = Trials(book.snapshot, frozenset(each.tactic.name for each in fighters))
+        self._trials = RepeatabilityChecks(book.snapshot, frozenset(each.tactic.name for each in fighters))
         self.asked: set[str] = set()
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
@@ -78,7 +78,7 @@ class EnumeratedTable(Narrator, Table[Any]):
     def _again(self, play: Callable[..., None], path: Path) -> object:
         self._is_checking = True
         try:
-            return self._explore(play, path), standing_at(self)
+            return self._explore(play, path), fight_state(self)
         finally:
             self._is_checking = False
 

@@ -45,7 +45,7 @@ class _Freezer:
     def freeze(self, value: Any) -> Hashable:
         kind: Any = type(value)
         if kind is int or kind is str or value is None:
-            return value
+            return value  # type: ignore[no-any-return]
         if kind is bool or kind is float:
             return kind, repr(value)
         if id(value) in self._numbers:

@@ -60,7 +60,7 @@ def split(name: str, fighters: Any, own: list[str]) -> tuple[str, str]:
     return name.rpartition(".")[::2]
 
 
-class Spread:
+class Histogram:
     """Accumulates the count, sum, sum of squares and histogram of some numbers. It skips NaN."""
 
     def __init__(self) -> None:

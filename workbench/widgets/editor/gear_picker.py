@@ -13,10 +13,10 @@ from workbench.core.lineup import Entrant
 from workbench.core.model import bare_type, fields_of, is_collection
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
+from workbench.widgets.parts.elements import column, fill, html, row
 from workbench.widgets.parts.field_types import is_fixed_tuple, is_mapping
 from workbench.widgets.parts.inputs import Inputs
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, row
 
 PROMPT = ("Give a new row to…", "")  # a value of None would leave the dropdown blank
 
@@ -55,9 +55,7 @@ class GearPicker:
             self._list.options = options
             self._list.index = 0
         chips = [
-            self._panel._button(
-                f"{self._label(gift)}  ✕", partial(self._take_back, gift), "wb-chip", tip="Take it back"
-            )
+            self._panel.button(f"{self._label(gift)}  ✕", partial(self._take_back, gift), "wb-chip", tip="Take it back")
             for gift in self._gifts
         ]
         fill(self._chips, chips)
@@ -86,7 +84,7 @@ class GearPicker:
             if bare_type(self._fields[gift.field].kind) is str:  # the field holds one row, so this replaces another
                 self._gifts = [each for each in self._gifts if each._replace(row=gift.row) != gift]
             self._gifts.append(gift)
-            self._panel._attempt(self._changed)
+            self._panel.attempt(self._changed)
 
     def _take_back(self, gift: Gift) -> None:
         self._gifts.remove(gift)

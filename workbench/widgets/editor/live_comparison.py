@@ -6,10 +6,10 @@ from workbench.analysis.simulated.compare import Comparison
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.lineup import Lineup
 from workbench.simulation.runner import Batch, Runner, as_one
-from workbench.widgets.parts.live import SEED, Live
+from workbench.widgets.parts.background_job import SEED, BackgroundJob
 
 
-class LiveComparison(Live[tuple[Lineup, Lineup], Comparison]):
+class LiveComparison(BackgroundJob[tuple[Lineup, Lineup], Comparison]):
     _baseline: tuple[Lineup, Runner, Batch] | None = None
 
     def _forget(self) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 import ipywidgets as w
 
+from workbench.analysis.player_words import measure_words
 from workbench.analysis.simulated.tallies import Tally
-from workbench.analysis.wording import measure_words
 from workbench.core.figures.measures import Measure
+from workbench.widgets.parts.elements import fill, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import fill, row
 
 PROMPT = ("Compare a figure too…", "")  # a value of None would leave the dropdown blank
 MOST_OFFERED = 600
@@ -40,7 +40,7 @@ class MeasurePicker:
     def _picked(self, change: Any) -> None:
         if name := change.new:
             self._list.index = 0
-            self._panel._attempt(partial(self._choose, {**self.chosen, name: self._given.get(name, name)}))
+            self._panel.attempt(partial(self._choose, {**self.chosen, name: self._given.get(name, name)}))
 
     def _choose(self, chosen: dict[str, Measure]) -> None:
         self.chosen = chosen
@@ -50,7 +50,7 @@ class MeasurePicker:
     def _draw(self) -> None:
         without = {name: {key: each for key, each in self.chosen.items() if key != name} for name in self.chosen}
         chips = [
-            self._panel._button(
+            self._panel.button(
                 f"{measure_words(name)}  ✕", partial(self._choose, rest), "wb-chip", tip="Stop comparing it"
             )
             for name, rest in without.items()

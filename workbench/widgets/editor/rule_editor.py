@@ -10,8 +10,8 @@ import numpy as np
 
 from workbench.analysis.display.reference import reference
 from workbench.analysis.estimates import Estimate
+from workbench.analysis.player_words import measure_words
 from workbench.analysis.simulated.compare import Comparison
-from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.figures.measures import Measures
@@ -27,10 +27,10 @@ from workbench.widgets.editor.live_comparison import LiveComparison
 from workbench.widgets.editor.measure_picker import MeasurePicker
 from workbench.widgets.editor.table_editor import table_input
 from workbench.widgets.fight.stepper import stepper
+from workbench.widgets.parts.elements import column, fill, html, notice, render, row, text_box
 from workbench.widgets.parts.head_counts import HeadCounts, first_sides
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, notice, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
 from workbench.widgets.parts.variant_list import variant_labels
 
@@ -55,7 +55,7 @@ class RuleEditor(Panel):
         self._result, self._differences = html(classes="wb-result"), html()
         self._name, self._saved = (
             text_box("Name this variant", classes="wb-grow"),
-            self._watch(w.Dropdown(), self._load),
+            self.on_change(w.Dropdown(), self._load),
         )
         self._picker: SidePicker | HeadCounts = (
             HeadCounts(self, lineup.rules.game, [lineup.adventure], self._new_matchup)
@@ -65,13 +65,13 @@ class RuleEditor(Panel):
         self._measures = MeasurePicker(self, lineup.measures, self._new_matchup)
         self._gear = GearPicker(self, lineup.rules, self._refresh)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
-        reset = self._button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
-        self._remove = self._paced("Delete", self._delete, "wb-quiet")
-        self._watch(self._name, self._offer_delete)
+        reset = self.button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
+        self._remove = self.paced_button("Delete", self._delete, "wb-quiet")
+        self.on_change(self._name, self._offer_delete)
         saving = row(
             self._name,
-            self._paced("Save variant", self._save, "wb-primary"),
-            self._paced("Play it", self._play),
+            self.paced_button("Save variant", self._save, "wb-primary"),
+            self.paced_button("Play it", self._play),
             self._remove,
         )
         beside = column(
@@ -80,7 +80,7 @@ class RuleEditor(Panel):
             self._differences,
             self._gear.box,
             saving,
-            self._message,
+            self.message_box,
             self._picker.box,
             classes="wb-beside",
         )
@@ -92,7 +92,7 @@ class RuleEditor(Panel):
             self._playing,
         ]
         self.add_class("wb-editor")
-        self._files_changed()
+        self.files_changed()
         self._open_rules(lineup.rules)
 
     @property
@@ -121,7 +121,7 @@ class RuleEditor(Panel):
         self._live.ask(None)
         super().close()
 
-    def _files_changed(self) -> None:
+    def files_changed(self) -> None:
         self._shelf = variant_shelf(self._rules.game.name)
         self._files = self._shelf.names()
         listed = [(label, file) for file, label in variant_labels(self._rules).items()]
@@ -183,7 +183,7 @@ class RuleEditor(Panel):
 
     def _show_comparison(self, answer: Comparison | Exception, is_final: bool) -> None:
         if is_final and isinstance(answer, Comparison):
-            self._measures.offer(answer._tallies[-1])
+            self._measures.offer(answer.tallies[-1])
         with self._result.hold_sync():
             self._result.remove_class("wb-stale")
             self._result.value = (
@@ -200,13 +200,13 @@ class RuleEditor(Panel):
     def _offer_to_open(self, rules: Rules, doing: str, warning: str = "") -> None:
         def open_rules() -> None:
             self._open_rules(rules)
-            self._say(warning, "warning")
+            self.say(warning, "warning")
 
         if self._entered() == self._kept:
             open_rules()
         else:
             question = f"The rules have changes that are not saved. {doing} anyway?"
-            self._confirm(question, "Discard them", open_rules)
+            self.confirm(question, "Discard them", open_rules)
 
     def _save(self) -> None:
         name = self._name.value.strip()
@@ -218,13 +218,13 @@ class RuleEditor(Panel):
             self._write(rules)
         else:
             question = f"A different variant is already saved as {name}. Replace it, or cancel and change the name."
-            self._confirm(question, f"Replace {name}", lambda: self._write(rules))
+            self.confirm(question, f"Replace {name}", lambda: self._write(rules))
 
     def _write(self, rules: Rules) -> None:
         path, self._kept = rules.save(), self._entered()
-        self._announce_files()
+        self.announce_files()
         self._refresh()
-        self._say(f"Saved as {shown(path)}.")
+        self.say(f"Saved as {shown(path)}.")
 
     def _offer_delete(self) -> None:
         file = self._file(self._name.value.strip())
@@ -233,11 +233,11 @@ class RuleEditor(Panel):
     def _delete(self) -> None:
         def delete(file: Path) -> None:
             kept = self._shelf.delete(file)
-            self._announce_files()
-            self._say(f"Deleted. The file is kept as {shown(kept)}.")
+            self.announce_files()
+            self.say(f"Deleted. The file is kept as {shown(kept)}.")
 
         if (file := self._file(self._name.value.strip())) and self._shelf.owns(file):
-            self._confirm(f"Delete the saved variant {self._files[file]}?", "Delete it", lambda: delete(file))
+            self.confirm(f"Delete the saved variant {self._files[file]}?", "Delete it", lambda: delete(file))
 
     def _play(self) -> None:
         fill(self._playing, [stepper(self.rules, *self._gear.equipped(self.rules, self._picker.sides))])
@@ -250,7 +250,7 @@ class RuleEditor(Panel):
 
 def _chart(comparison: Comparison, is_final: bool) -> str:
     """Draw the comparison in plain HTML. Redrawing a matplotlib chart would take longer than the simulation."""
-    tallies = comparison._tallies
+    tallies = comparison.tallies
     lengths = [tally.counts.sum(0)[1:] / tally.fights for tally in tallies]
     last = max(int(np.searchsorted(np.cumsum(each), 0.995)) + 1 for each in lengths)
     width = -(-last // MOST_COLUMNS)

@@ -7,8 +7,8 @@ import ipywidgets as w
 from workbench.core.fields import Declared
 from workbench.core.files.tables import columns_of
 from workbench.core.model import fields_of, plain
+from workbench.widgets.parts.elements import column, fill, row
 from workbench.widgets.parts.inputs import Input, Inputs
-from workbench.widgets.parts.pieces import column, fill, row
 
 
 def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
@@ -50,7 +50,7 @@ def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
             form,
             [
                 *(own.labelled(each, cells[each.name]) for each in fields),
-                panel._button("Remove this row", remove, "wb-quiet"),
+                panel.button("Remove this row", remove, "wb-quiet"),
             ],
         )
 
@@ -62,5 +62,5 @@ def table_input(controls: Inputs, field: Declared, value: Any) -> Input:
         controls.changed()
 
     list_rows(-1)
-    top = row(panel._watch(picker, show), panel._button("+ Row", add, "wb-quiet"))
+    top = row(panel.on_change(picker, show), panel.button("+ Row", add, "wb-quiet"))
     return Input(column(top, form, classes="wb-table"), lambda: rows)

@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 from workbench.analysis.estimates import Estimate, difference, pooled
-from workbench.analysis.fighters import Counted
-from workbench.analysis.sides import fights_of
+from workbench.analysis.fighter_statistics import FighterTotals
+from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import fights_of
 from workbench.analysis.simulated.caveats import joined
 from workbench.analysis.simulated.simulate import Simulation
-from workbench.analysis.wording import measure_words
 from workbench.core.fields import label_for
 from workbench.core.fighter import condition
 from workbench.core.figures import keys
@@ -57,7 +57,7 @@ class Board:
         titles = {name: f"{label_for(name)} at end" for name in values} | TITLES
         self.header = [titles.get(name) or label_for(name) for name in names]
 
-        def line(name: str, copies: list[Counted]) -> BoardRow:
+        def line(name: str, copies: list[FighterTotals]) -> BoardRow:
             side, fights = copies[0].about["side"], copies[0].fights
             found = [pooled([each.figure(key) for each in copies]) for n in names if (key := columns.keys[n])]
             cells = [self._cell((name, side, column), each) for column, each in zip(names, found, strict=True)]

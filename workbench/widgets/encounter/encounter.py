@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from workbench.analysis.sides import roll_call
+from workbench.analysis.side_names import roll_call
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.adventure import Adventure
@@ -14,10 +14,10 @@ from workbench.core.rules import Rules
 from workbench.simulation.runner import Runner
 from workbench.widgets.encounter.board import Board
 from workbench.widgets.fight.stepper import stepper
+from workbench.widgets.parts.background_job import SEED, BackgroundJob
+from workbench.widgets.parts.elements import column, fill, html, notice, render, row
 from workbench.widgets.parts.head_counts import HeadCounts, first_sides
-from workbench.widgets.parts.live import SEED, Live
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, notice, render, row
 
 
 def encounter(rules: Rules, *sides: Side | Adventure, fights: int = 20_000, measures: Measures = ()) -> "Encounter":
@@ -27,7 +27,7 @@ def encounter(rules: Rules, *sides: Side | Adventure, fights: int = 20_000, meas
     return Encounter(rules, list(start), whole_number("fights", fights, 100, 1_000_000), named_measures(measures))
 
 
-class LiveSimulation(Live[Lineup, Simulation]):
+class LiveSimulation(BackgroundJob[Lineup, Simulation]):
     def _answer(self, job: Lineup) -> None:
         tally = Tally(Runner(job, SEED))
         self._count(job, tally, tally.add, lambda: Simulation(tally))
@@ -43,18 +43,18 @@ class Encounter(Panel):
         self._result, self._playing = html(classes="wb-result"), column()
         self._picker = HeadCounts(self, rules.game, sides, self._refresh)
         self._watching = [
-            self._paced(label, partial(self._open_fight, which))
+            self.paced_button(label, partial(self._open_fight, which))
             for label, which in (("See a typical fight", "typical"), ("See an upset", "upset"))
         ]
         title = render("title.html", title=rules.game.title, detail=f"Encounter · {rules.label}")
-        buttons = row(self._paced("Play it", self._play, "wb-primary"), *self._watching)
+        buttons = row(self.paced_button("Play it", self._play, "wb-primary"), *self._watching)
         self.children = [
             self._style,
             html(title),
             self._picker.box,
             self._result,
             buttons,
-            self._message,
+            self.message_box,
             self._playing,
         ]
         self.add_class("wb-encounter")
@@ -69,7 +69,7 @@ class Encounter(Panel):
         self._live.ask(None)
         super().close()
 
-    def _files_changed(self) -> None:
+    def files_changed(self) -> None:
         self._picker.refresh()
         self._refresh()
 

@@ -7,8 +7,8 @@ from typing import Any
 from workbench.core.adventure import part_names
 from workbench.play import Journey
 from workbench.widgets.fight.setup_screen import play_on
+from workbench.widgets.parts.elements import fill, html, notice, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import fill, html, notice, row
 
 
 class AdventureBar:
@@ -46,7 +46,7 @@ class AdventureBar:
         """Return what to show once this part is over: a button to the next part, or how the adventure ended."""
         journey, count = self._journey, len(self._names)
         if journey.can_go_on:
-            return [self._panel._paced(f"On to: {self._names[journey.part + 1]}", self._go_on, "wb-primary")]
+            return [self._panel.paced_button(f"On to: {self._names[journey.part + 1]}", self._go_on, "wb-primary")]
         if journey.result == "won":
             return [html(notice("The party has come through the adventure.", "good"), "wb-whole")]
         return [html(notice(f"The adventure ends here, in part {journey.part + 1} of {count}.", "warning"), "wb-whole")]
@@ -57,7 +57,7 @@ class AdventureBar:
         is_through = part < reached[-1] or (is_here and (journey.can_go_on or journey.result == "won"))
         mark = "✓ " if is_through else "✕ " if is_here and journey.result else ""
         classes = ["wb-chip", *(["wb-open"] if is_here else []), *(["wb-rest"] if is_rest else [])]
-        button = self._panel._paced(mark + self._names[part], partial(self._turn_to, part), *classes)
+        button = self._panel.paced_button(mark + self._names[part], partial(self._turn_to, part), *classes)
         button.disabled = part not in reached
         return button
 
@@ -74,6 +74,6 @@ class AdventureBar:
 
         if self._journey.would_replace:
             question = "This part now ends differently, so the later ones will be played afresh. Their logs stay."
-            self._panel._confirm(question, "Go on afresh", lambda: self._move(go_on))
+            self._panel.confirm(question, "Go on afresh", lambda: self._move(go_on))
         else:
             self._move(go_on)

@@ -7,8 +7,8 @@ import ipywidgets as w
 
 from workbench.core.files.folders import shown
 from workbench.play import Fight
+from workbench.widgets.parts.elements import column, download, fill, html, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, download, fill, html, row
 
 RUNNERS = {
     "A person, real dice": ("person", "hand"),
@@ -45,7 +45,7 @@ class WhoPlaysDrawer(Drawer):
             self._fight.run(name, *picker.value)
             self._changed()
 
-        return row(html(name, "wb-label"), self._panel._watch(picker, picked), classes="wb-field")
+        return row(html(name, "wb-label"), self._panel.on_change(picker, picked), classes="wb-field")
 
 
 class LogDrawer(Drawer):

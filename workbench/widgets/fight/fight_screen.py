@@ -10,19 +10,19 @@ from markupsafe import Markup
 from workbench.core.files.folders import shown
 from workbench.play import Fight, View
 from workbench.widgets.fight.adventure_bar import AdventureBar
-from workbench.widgets.fight.debrief_form import DebriefForm
+from workbench.widgets.fight.cards import cards_html
 from workbench.widgets.fight.drawers import Drawer, LogDrawer, WhoPlaysDrawer
-from workbench.widgets.fight.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback.debrief_form import DebriefForm
+from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback.note_bar import NoteBar
 from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.look_back import LookBack
 from workbench.widgets.fight.next_fight import NextFight, rematch, with_survivors
-from workbench.widgets.fight.note_bar import NoteBar
-from workbench.widgets.fight.question_form import QuestionForm
-from workbench.widgets.fight.scene import cards_html
+from workbench.widgets.fight.questions.question_form import QuestionForm
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
+from workbench.widgets.parts.elements import column, dispose, fill, html, notice, render, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, dispose, fill, html, notice, render, row
 
 DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Log": LogDrawer}
 TABS = ("Game master", "Who plays", "Debrief", "Log")
@@ -56,19 +56,19 @@ class FightScreen:
         self._drawers: dict[str, Drawer] = {}
         self._drawer, self._was_over = column(classes="wb-drawer"), False
         self._open = "Debrief" if self._draft.has_debrief else ""
-        self._undo, self._redo = panel._paced("↶ Undo", self._back), self._playing("↷ Redo", fight.forward)
+        self._undo, self._redo = panel.paced_button("↶ Undo", self._back), self._playing("↷ Redo", fight.forward)
         automatic = {"One step": fight.auto, "This round": fight.finish_round, "To the end": fight.finish}
         self._automatic = [self._playing(label, play) for label, play in automatic.items()]
-        self._tabs = {name: panel._button(name, partial(self._toggle, name), "wb-quiet") for name in TABS}
+        self._tabs = {name: panel.button(name, partial(self._toggle, name), "wb-quiet") for name in TABS}
         toolbar = row(
             row(self._undo, self._redo, html("Automatically:", "wb-meaning wb-gap"), *self._automatic),
-            row(*self._tabs.values(), panel._paced("New fight", lambda: set_up(rematch(fight)), "wb-quiet")),
+            row(*self._tabs.values(), panel.paced_button("New fight", lambda: set_up(rematch(fight)), "wb-quiet")),
             classes="wb-toolbar",
         )
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
         middle = row(asking, self._story.box, classes="wb-split")
         above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning, self._cards]
-        self.children = [*above, middle, panel._message, toolbar, self._drawer, self._notes.box]
+        self.children = [*above, middle, panel.message_box, toolbar, self._drawer, self._notes.box]
         self._redraw(scrolls=False)
 
     def submit_drafts(self) -> None:
@@ -97,7 +97,7 @@ class FightScreen:
             action()
             self._redraw()
 
-        return self._panel._paced(label, play)
+        return self._panel.paced_button(label, play)
 
     def _back(self) -> None:
         if self._adventure_bar and not self._fight.steps:
@@ -168,7 +168,7 @@ class FightScreen:
         return was_played and not any(each["kind"] == "debrief" for each in view.feedback)
 
     def _afterwards(self) -> list[Any]:
-        fight, paced = self._fight, self._panel._paced
+        fight, paced = self._fight, self._panel.paced_button
         buttons = self._adventure_bar.afterwards() if self._adventure_bar else []
         if not (self._adventure_bar and self._adventure_bar.can_go_on):
             label = "Next fight, with the survivors"

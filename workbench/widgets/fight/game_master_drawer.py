@@ -16,8 +16,8 @@ from workbench.core.pieces.piece import Piece
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import Drawer
 from workbench.widgets.parts.dice_box import as_entered, dice_meaning
+from workbench.widgets.parts.elements import as_number, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, fill, html, row, text_box
 
 FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 Form: TypeAlias = tuple[list[Any], Callable[[str], object]]  # its widgets, and a function that takes the reason
@@ -38,7 +38,7 @@ class GameMasterDrawer(Drawer):
             "Change a rule": self._change_rule,
             "End the fight": self._end,
         }
-        self._picker, self._form = panel._watch(w.ToggleButtons(options=list(self._forms)), self._show), row()
+        self._picker, self._form = panel.on_change(w.ToggleButtons(options=list(self._forms)), self._show), row()
         self._drawn: object = None
         self.box.children = [self._picker, self._form]
 
@@ -58,7 +58,7 @@ class GameMasterDrawer(Drawer):
             self._show()
             self._changed()
 
-        fill(self._form, [*fields, reason, self._panel._paced("Apply", apply, "wb-primary")])
+        fill(self._form, [*fields, reason, self._panel.paced_button("Apply", apply, "wb-primary")])
         self._drawn = self._fight.steps
 
     def _fighters(self, only_present: bool = False) -> Any:
@@ -121,7 +121,7 @@ class GameMasterDrawer(Drawer):
             self._fight.set(who.value, key, wanted, reason)
 
         list_values()
-        return [self._panel._watch(who, list_values), self._panel._watch(name, hint), part, value], say
+        return [self._panel.on_change(who, list_values), self._panel.on_change(name, hint), part, value], say
 
     def _act(self) -> Form:
         spends = self._fight.rules.game.spends
@@ -172,7 +172,7 @@ class GameMasterDrawer(Drawer):
         def say(reason: str) -> None:
             self._fight.change_rules(None, reason, **{rule.value.name: as_entered(rule.value, _number(value))})
 
-        return [self._panel._watch(rule, hint), self._panel._watch(value, hint), meaning], say
+        return [self._panel.on_change(rule, hint), self._panel.on_change(value, hint), meaning], say
 
     def _end(self) -> Form:
         winner = w.Dropdown(

@@ -7,8 +7,8 @@ from functools import partial
 from markupsafe import Markup
 
 from workbench.play import Fight, View
+from workbench.widgets.parts.elements import column, fill, html, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, row
 
 HEADING = Markup("Looking back: step {} of {}")
 
@@ -27,12 +27,14 @@ class LookBack:
         return view if self.step is None else view.at(min(self.step, view.steps))
 
     def start(self) -> None:
-        button = self._panel._button  # not paced, since tapping quickly through the steps does no harm
+        button = self._panel.button  # not paced, since tapping quickly through the steps does no harm
         self._heading = html(classes="wb-prompt")
         self._earlier = button("← Earlier", partial(self._move, -1))
         self._later = button("Later →", partial(self._move, 1), "wb-primary")
-        leave = self._panel._paced("Stop looking back", partial(self._go_to, None))
-        self._play_on = self._panel._paced("Play on from here…", lambda: self._undo_to(self.view.steps), "wb-quiet")
+        leave = self._panel.paced_button("Stop looking back", partial(self._go_to, None))
+        self._play_on = self._panel.paced_button(
+            "Play on from here…", lambda: self._undo_to(self.view.steps), "wb-quiet"
+        )
         moves = row(self._earlier, self._later, button("Next round", self._next_round), classes="wb-answers")
         hint = html("Looking changes nothing. A note is pinned to the step on show.", "wb-meaning")
         fill(self.box, [self._heading, hint, moves, row(leave, self._play_on)])

@@ -6,9 +6,9 @@ from pathlib import Path
 import ipywidgets as w
 
 from workbench.play import Recent, recent_fights
-from workbench.widgets.fight.feedback_draft import has_unsubmitted_draft
+from workbench.widgets.fight.feedback.feedback_draft import has_unsubmitted_draft
+from workbench.widgets.parts.elements import column, fill, html, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, row
 
 
 class RecentOffer:
@@ -28,7 +28,7 @@ class RecentOffer:
     def _list(self, fights: list[Recent]) -> w.HBox:
         options = [(self._words(each), at) for at, each in enumerate(fights)]
         picker = w.Dropdown(options=options, _dom_classes=("wb-grow",))
-        button = self._panel._paced("", lambda: self._reopen(fights[picker.value]))
+        button = self._panel.paced_button("", lambda: self._reopen(fights[picker.value]))
 
         def label() -> None:
             picked = fights[picker.value]
@@ -37,7 +37,7 @@ class RecentOffer:
         label()
         unfinished = sum(not each.is_over for each in fights)
         title = html("Recent fights" + (f", {unfinished} unfinished:" if unfinished else ":"))
-        return row(title, self._panel._watch(picker, label), button, classes="wb-offer")
+        return row(title, self._panel.on_change(picker, label), button, classes="wb-offer")
 
     def _words(self, fight: Recent) -> str:
         words = fight.words if fight.game == self._game else f"{fight.game}: {fight.words}"

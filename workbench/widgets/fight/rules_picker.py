@@ -7,8 +7,8 @@ import ipywidgets as w
 from workbench.core.files.variants import variant_doubts
 from workbench.core.rules import Rules
 from workbench.play import Fight
+from workbench.widgets.parts.elements import html, notice
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import html, notice
 from workbench.widgets.parts.variant_list import variant_labels
 
 OUTDATED = "That fight had other rules. The next one uses the current rules, unless you pick the others below."
@@ -35,7 +35,7 @@ class RulesPicker:
         self.default = self._offered[0][1]
         self.dropdown = w.Dropdown(_dom_classes=("wb-variant",))
         self.refresh()
-        panel._watch(self.dropdown, lambda: panel._say(self._doubts(), "warning"))
+        panel.on_change(self.dropdown, lambda: panel.say(self._doubts(), "warning"))
 
     @property
     def picked(self) -> Rules:

@@ -20,8 +20,8 @@ from workbench.widgets.fight.drawers import RUNNERS
 from workbench.widgets.fight.next_fight import NextFight
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
+from workbench.widgets.parts.elements import as_number, column, fill, html, render, row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, column, fill, html, render, row, text_box
 from workbench.widgets.parts.side_picker import SidePicker
 
 HEADINGS = {"playtest": "Playtest name", "group": "Group", "tonight": "Tonight's question"}
@@ -61,17 +61,17 @@ class SetupScreen:
         self._suggested = self._first_side()  # to tell whom the player has added or taken out
         self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
         title = html(render("title.html", title=rules.game.title, detail="Who fights?"))
-        go = row(panel._paced("Start the fight", start, "wb-primary"), rules.dropdown)
+        go = row(panel.paced_button("Start the fight", start, "wb-primary"), rules.dropdown)
         ready = [
-            panel._paced(f"Set out: {name}", partial(set_out, each), "wb-chip")
+            panel.paced_button(f"Set out: {name}", partial(set_out, each), "wb-chip")
             if isinstance(each, Adventure)
-            else panel._button(name, partial(self.prepare, each), "wb-chip")
+            else panel.button(name, partial(self.prepare, each), "wb-chip")
             for name, each in encounters.items()
         ]
         prepared = row(*([html("Prepared:", "wb-meaning"), *ready] if ready else []), classes="wb-prepared")
         self._remark = html(coming.remark, "wb-meaning")
         who = [prepared, self._parties, self._picker.box, self._remark, self._bringing]
-        self.children = [title, offer.box, *who, row(*self._boxes.values()), rules.remark, go, panel._message]
+        self.children = [title, offer.box, *who, row(*self._boxes.values()), rules.remark, go, panel.message_box]
         self._sides_changed()
 
     @property
@@ -144,7 +144,7 @@ class SetupScreen:
         words = {seat.fighter.name: f"{seat.fighter.name} ({seat.status})" for seat in self._fallen}
         carried = ", ".join(words[name] for name in words if name in coming)
         buttons = [
-            self._panel._button(f"+ {words[name]}", partial(self._bring, name), "wb-chip", tip="Bring along")
+            self._panel.button(f"+ {words[name]}", partial(self._bring, name), "wb-chip", tip="Bring along")
             for name in words
             if name not in coming
         ]
@@ -171,13 +171,13 @@ class SetupScreen:
             where = w.Dropdown(options=[(f"Starts in: {name}", name) for name in places.names], value=chosen or usual)
         else:
             where = text_box(f"Starts at {usual} {places.unit}", str(chosen))
-        self._panel._watch(where, lambda: self._places.update({side: as_number(where.value.strip())}))
+        self._panel.on_change(where, lambda: self._places.update({side: as_number(where.value.strip())}))
         return column(self._runner(side), where)
 
     def _runner(self, side: int) -> Any:
         options = [(AS_LAST_TIME, ()), *RUNNERS.items()] if self._last else list(RUNNERS.items())
         picker = w.Dropdown(options=options, value=self._runners.get(side) or options[0][1])
-        return self._panel._watch(picker, lambda: self._runners.update({side: picker.value}))
+        return self._panel.on_change(picker, lambda: self._runners.update({side: picker.value}))
 
 
 def _sheet(member: Character | Entrant) -> Character:

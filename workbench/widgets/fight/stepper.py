@@ -15,14 +15,14 @@ from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
 from workbench.play import ClosedLog, Fight, Journey, Recent
 from workbench.widgets.fight.adventure_bar import AdventureBar
-from workbench.widgets.fight.feedback_draft import FeedbackDraft, has_unsubmitted_draft
+from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.next_fight import NextFight
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.fight.setup_screen import SetupScreen
+from workbench.widgets.parts.elements import column, fill
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill
 
 
 def stepper(
@@ -116,7 +116,7 @@ class Stepper(Panel):
                 if has_unsubmitted_draft(file) and (log := ClosedLog(file)).game == game.name.lower():
                     FeedbackDraft(parts.get(file, log), game).submit()
             except BadInput as cause:
-                self._say(f"An unsaved note or debrief could not be added to {file.name}: {cause}", "error")
+                self.say(f"An unsaved note or debrief could not be added to {file.name}: {cause}", "error")
 
     def _submit_on_show(self) -> None:
         if isinstance(self._screen, FightScreen):
@@ -196,7 +196,7 @@ class Stepper(Panel):
                 ) from None
             self._is_reopened = True
 
-        self._attempt(resume)
+        self.attempt(resume)
 
     def _resumed(self, file: Path, rules: Rules | None) -> Journey:
         """Resume an adventure. A log names its rests without their code, so a prepared adventure supplies that."""
@@ -207,7 +207,7 @@ class Stepper(Panel):
                     return journey
         return Journey.resume(file, rules, self._adventure)
 
-    def _files_changed(self) -> None:
+    def files_changed(self) -> None:
         if isinstance(self._screen, SetupScreen):
             self._screen.files_changed()
 

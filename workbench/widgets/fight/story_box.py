@@ -11,7 +11,7 @@ from markupsafe import Markup
 from workbench.core.game import standing_of
 from workbench.logs.columns import Record
 from workbench.play import ACTION, View
-from workbench.widgets.parts.pieces import box_class, column, fill, html, render
+from workbench.widgets.parts.elements import box_class, column, fill, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
 BLOCK_LINES = 150

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from workbench.play import Fight
+from workbench.widgets.parts.elements import fill, html, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import fill, html, row
 
 MOST_STEPS_UNASKED = 20
 
@@ -40,7 +40,7 @@ class UndoGuard:
             sentences.append("The fight will count as unfinished. Looking back, unlike undoing, changes nothing.")
         if has_later_parts:
             sentences.append("If it then ends differently, the later parts will be played afresh.")
-        self._panel._confirm(" ".join(sentences), f"Undo {_steps(count)}", undo)
+        self._panel.confirm(" ".join(sentences), f"Undo {_steps(count)}", undo)
 
     def refresh(self) -> None:
         undone = self._fight.view.undone
@@ -52,7 +52,7 @@ class UndoGuard:
         fill(self.box, [])
         if offered:
             words = f"This fight was taken back by {_steps(undone)}. You can restore it until you play on from here."
-            fill(self.box, [html(words, "wb-grow"), self._panel._paced("Restore", self._restore, "wb-primary")])
+            fill(self.box, [html(words, "wb-grow"), self._panel.paced_button("Restore", self._restore, "wb-primary")])
 
     def _restore(self) -> None:
         self._fight.redo(self._fight.view.undone)

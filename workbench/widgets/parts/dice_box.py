@@ -11,15 +11,15 @@ from workbench.core.dice.notation import tidied
 from workbench.core.dice.ranges import as_subtraction, is_range, not_a_range
 from workbench.core.errors import BadInput
 from workbench.core.fields import Declared, cell_text
-from workbench.core.files.dice_fields import respelt
+from workbench.core.files.dice_fields import map_dice_text
+from workbench.widgets.parts.elements import column, html, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, html, text_box
 
 
 def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], object]) -> tuple[Any, Callable[[], Any]]:
     """Return the widget, and the function that reads its value."""
     text = "" if value is None else str(cell_text(value))
-    box = text_box(field.label, str(cell_text(respelt(field.kind, text, as_subtraction))))
+    box = text_box(field.label, str(cell_text(map_dice_text(field.kind, text, as_subtraction))))
     meaning = html(classes="wb-meaning")
     meaning.value = dice_meaning(field, box.value)
 
@@ -27,7 +27,7 @@ def dice_box(panel: Panel, field: Declared, value: Any, changed: Callable[[], ob
         meaning.value = dice_meaning(field, box.value)
         changed()
 
-    both = column(panel._watch(box, typed), meaning, classes="wb-dice-box")
+    both = column(panel.on_change(box, typed), meaning, classes="wb-dice-box")
     return both, lambda: as_entered(field, box.value)
 
 
@@ -43,7 +43,7 @@ def dice_meaning(field: Declared, text: str) -> str:
         return each
 
     if tidied(text) not in ("", "none"):
-        respelt(field.kind, text, say)
+        map_dice_text(field.kind, text, say)
     return str(escape(" ".join(said)))
 
 
@@ -53,4 +53,4 @@ def as_entered(field: Declared, value: Any) -> Any:
     def spelt_out(text: str) -> str:
         return re.sub(r"\s*-\s*(?=\d*d|\d+$)", " to ", tidied(text), count=1) if is_range(text) else text
 
-    return respelt(field.kind, value, spelt_out)
+    return map_dice_text(field.kind, value, spelt_out)

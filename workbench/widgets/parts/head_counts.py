@@ -15,8 +15,8 @@ from workbench.core.lineup import Entrant, Side
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
+from workbench.widgets.parts.elements import as_number, box_class, column, fill, html, render, row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, render, row, text_box
 from workbench.widgets.parts.side_picker import character_warnings
 
 
@@ -70,14 +70,14 @@ class HeadCounts:
 
     def _side(self, at: int) -> Any:
         adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
-        self._panel._watch(adder, lambda: self._add(self._sides[at], self._roster[adder.value]))
+        self._panel.on_change(adder, lambda: self._add(self._sides[at], self._roster[adder.value]))
         foes = f"Scene {at}" if self._adventure else "Foes" if len(self._sides) == 2 else f"Side {at + 1}"
         heading = html(foes if at else "Party", "wb-heading")
         lines = [self._line(self._sides[at], each) for each in self._sides[at]]
         return column(heading, *lines, adder, classes=f"wb-side wb-side-{min(at, 1) if self._adventure else at % 6}")
 
     def _line(self, side: list[CountedCharacter], heads: CountedCharacter) -> Any:
-        box, name, button = text_box("", heads.typed, "wb-number"), heads.who.name, self._panel._button
+        box, name, button = text_box("", heads.typed, "wb-number"), heads.who.name, self._panel.button
 
         def typed() -> None:
             heads.typed = box.value
@@ -89,7 +89,7 @@ class HeadCounts:
         return row(
             html(name, "wb-grow"),
             button("−", partial(step, -1), tip=f"One {name} fewer"),
-            self._panel._watch(box, typed),
+            self._panel.on_change(box, typed),
             button("+", partial(step, 1), tip=f"One more {name}"),
             button("✕", partial(self._remove, side, heads), "wb-quiet", tip=f"Take out {name}"),
             classes="wb-heads",

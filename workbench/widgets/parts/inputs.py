@@ -10,13 +10,13 @@ from markupsafe import Markup, escape
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import folded
-from workbench.core.fields import REQUIRED, About, Declared
+from workbench.core.fields import REQUIRED, Declared, FieldMetadata
 from workbench.core.model import bare_type, fields_of, is_collection, is_optional, listed
 from workbench.core.rules import Rules
 from workbench.widgets.parts import field_types as types
 from workbench.widgets.parts.dice_box import dice_box
+from workbench.widgets.parts.elements import as_number, box_class, column, fill, html, render, row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import as_number, box_class, column, fill, html, render, row, text_box
 
 MOST_TOGGLES = 3
 
@@ -111,7 +111,7 @@ class Inputs:
         return declaration.get_default(call_default_factory=True)
 
     def _watched(self, widget: Any, parse: Callable[[Any], Any] = lambda value: value) -> Input:
-        return Input(self.panel._watch(widget, self.changed), lambda: parse(widget.value))
+        return Input(self.panel.on_change(widget, self.changed), lambda: parse(widget.value))
 
     def _options(self, field: Declared) -> list[tuple[str, Any]]:
         if not (table := field.about.table):
@@ -128,7 +128,7 @@ class Inputs:
         kind = w.ToggleButtons if may_toggle and len(options) <= MOST_TOGGLES else w.Dropdown
         labels = [(label, at) for at, (label, _) in enumerate(options)]
         widget = kind(options=labels, value=known[0] if known else len(options) - 1)
-        return Input(self.panel._watch(widget, self.changed), lambda: options[widget.value][1])
+        return Input(self.panel.on_change(widget, self.changed), lambda: options[widget.value][1])
 
     def _number(self, field: Declared, value: Any, is_compact: bool) -> Input:
         # ipywidgets' integer boxes would clamp the number, and turn 2.7 into 2, without saying so.
@@ -149,7 +149,7 @@ class Inputs:
             self.changed()
 
         show()
-        self.panel._watch(box, typed)
+        self.panel.on_change(box, typed)
         if slider:
             slider.observe(lambda change: setattr(box, "value", str(numbers[change.new - first])), "value")
         return Input(row(*filter(None, [slider, box, word]), classes="wb-level"), lambda: as_number(box.value))
@@ -180,7 +180,10 @@ class Inputs:
 
     def _mapping(self, field: Declared, value: Any) -> Input:
         key_type, value_type = get_args(field.kind)
-        key, item = Declared("name", key_type, REQUIRED, About(table=field.about.keys)), _part(field, value_type)
+        key, item = (
+            Declared("name", key_type, REQUIRED, FieldMetadata(table=field.about.keys)),
+            _part(field, value_type),
+        )
         pairs = self._lines(
             list(value.items()),
             lambda pair: self._side_by_side([key, item], pair),
@@ -230,7 +233,7 @@ class Inputs:
 
         def add(value: Any) -> None:
             control = make(value)
-            remove = self.panel._button("✕", lambda: drop(line), "wb-quiet", tip="Remove")
+            remove = self.panel.button("✕", lambda: drop(line), "wb-quiet", tip="Remove")
             line = row(control.widget, remove, classes="wb-entry")
             lines[line] = control
 
@@ -244,7 +247,7 @@ class Inputs:
             show()
             self.changed()
 
-        adder = box_class(self.panel._button("+ Add", add_new), "wb-quiet", "wb-add")
+        adder = box_class(self.panel.button("+ Add", add_new), "wb-quiet", "wb-add")
         for value in values:
             add(value)
         show()

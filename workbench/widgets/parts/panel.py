@@ -13,8 +13,8 @@ import ipywidgets as w
 from workbench.analysis.display import pages
 from workbench.core.errors import BadInput, NoEffect, RuleError
 from workbench.widgets import KERNEL, WIDGET
-from workbench.widgets.parts.pacing import Pace, PacedButton
-from workbench.widgets.parts.pieces import box_class, column, dispose, fill, html, notice, render, row
+from workbench.widgets.parts.debounce import Pace, PacedButton
+from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, notice, render, row
 
 _by_cell: dict[str, list["Panel"]] = defaultdict(list)
 
@@ -31,49 +31,49 @@ class Panel(w.VBox):
         self._style = box_class(w.HTML(f"<style>{render('style.css')}</style>"), "wb-style")
         self._notice, self._offered, self._pace = html(), row(), Pace()
         self._message_end = scroll_anchor()
-        self._message = column(self._notice, self._offered, self._message_end, classes="wb-message")
+        self.message_box = column(self._notice, self._offered, self._message_end, classes="wb-message")
         self.error = ""  # the plain text of the error on show
         self._lock = threading.RLock()
-        super().__init__([self._style, self._message])
+        super().__init__([self._style, self.message_box])
         self.add_class("wb")
         self.all_open.add(self)
         _close_when_rerun(self)
 
-    def _attempt(self, action: Callable[[], object]) -> None:
+    def attempt(self, action: Callable[[], object]) -> None:
         """Run a callback. ipywidgets would hide an exception, so it is shown here."""
         with self._lock:
             try:
-                self._say("")
+                self.say("")
                 action()
             except (BadInput, RuleError, NoEffect) as error:
-                self._say(str(error), "error")
+                self.say(str(error), "error")
             except Exception as error:
-                self._say(f"That went wrong. {type(error).__name__}: {error}", "error")
+                self.say(f"That went wrong. {type(error).__name__}: {error}", "error")
 
-    def _say(self, text: str, tone: str = "good") -> None:
+    def say(self, text: str, tone: str = "good") -> None:
         """Show a message in place of the last one, and withdraw any question that `confirm` asked."""
         self._notice.value, self.error = notice(text, tone), text if tone == "error" else ""
         if self._offered.children:
             fill(self._offered, [])
 
-    def _confirm(self, question: str, label: str, action: Callable[[], object]) -> None:
+    def confirm(self, question: str, label: str, action: Callable[[], object]) -> None:
         """Ask before an action that loses something. The answer is a new button, so a double click cannot give it."""
-        self._say(question, "warning")
-        fill(self._offered, [self._paced(label, action, "wb-danger"), self._paced("Cancel", lambda: None)])
+        self.say(question, "warning")
+        fill(self._offered, [self.paced_button(label, action, "wb-danger"), self.paced_button("Cancel", lambda: None)])
         self._message_end.focus()  # on a phone, the button that raised the question may be a screen away
 
-    def _paced(self, label: str, action: Callable[[], object], *classes: str) -> w.Button:
+    def paced_button(self, label: str, action: Callable[[], object], *classes: str) -> w.Button:
         """Return a button that ignores the second half of a double click, even if the first hit another button."""
-        return PacedButton(self._pace, label, lambda: self._attempt(action), *classes)
+        return PacedButton(self._pace, label, lambda: self.attempt(action), *classes)
 
-    def _button(self, label: str, action: Callable[[], object], *classes: str, tip: str = "") -> w.Button:
+    def button(self, label: str, action: Callable[[], object], *classes: str, tip: str = "") -> w.Button:
         button = box_class(w.Button(description=label, tooltip=tip), *classes)
-        button.on_click(lambda _: self._attempt(action))
+        button.on_click(lambda _: self.attempt(action))
         return button
 
-    def _watch(self, widget: Any, action: Callable[[], object]) -> Any:
+    def on_change(self, widget: Any, action: Callable[[], object]) -> Any:
         """Run the action whenever the widget's value changes, and return the widget."""
-        widget.observe(lambda _: self._attempt(action), "value")
+        widget.observe(lambda _: self.attempt(action), "value")
         return widget
 
     def on_edit(self, widget: Any, store: Callable[[Any], object]) -> None:
@@ -85,13 +85,13 @@ class Panel(w.VBox):
 
         widget.observe(edited, "value")
 
-    def _files_changed(self) -> None:
+    def files_changed(self) -> None:
         """Redraw anything that lists files. This is called when any panel has saved a character or variant."""
 
-    def _announce_files(self) -> None:
+    def announce_files(self) -> None:
         """Tell every open panel that the workspace's files have changed."""
         for panel in list(self.all_open):
-            panel._files_changed()
+            panel.files_changed()
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         """Return the caption, header and rows of the table that shows without a kernel, and that nbval compares."""

@@ -10,8 +10,8 @@ from workbench.core.game import Game, everybody
 from workbench.core.lineup import Entrant
 from workbench.core.names import check_count
 from workbench.core.sheet import Character
+from workbench.widgets.parts.elements import column, fill, html, notice, row
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, fill, html, notice, row
 
 
 def character_warnings(problems: Sequence[str]) -> list[Any]:
@@ -52,7 +52,7 @@ class SidePicker:
         newer = [(old, self._roster[label]) for label, old in before.items() if self._roster.get(label, old) != old]
         for side in self._sides:
             side[:] = [next((new for old, new in newer if old == each), each) for each in side]
-        more = self._panel._button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
+        more = self._panel.button("+ Side", lambda: self._edit(self._sides.append, []), "wb-quiet")
         more.layout.display = None if len(self._sides) < self._game.most_sides else "none"
         sides = row(*map(self._side, range(len(self._sides))), more, classes="wb-sides")
         fill(self.box, [sides, *character_warnings(problems)])
@@ -66,7 +66,7 @@ class SidePicker:
     def _side(self, at: int) -> Any:
         members = self._sides[at]
         chips = [
-            self._panel._button(
+            self._panel.button(
                 f"{each.name}{' (as they were)' if getattr(each, 'condition', None) else ''}  ✕",
                 partial(self._edit, members.pop, place),
                 "wb-chip",
@@ -75,7 +75,7 @@ class SidePicker:
             for place, each in enumerate(members)
         ]
         adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
-        self._panel._watch(adder, lambda: self._edit(members.append, self._roster[adder.value]))
+        self._panel.on_change(adder, lambda: self._edit(members.append, self._roster[adder.value]))
         extra = [self._extra(at)] if self._extra else []
         return column(
             html(f"Side {at + 1}", "wb-heading"), row(*chips), adder, *extra, classes=f"wb-side wb-side-{at % 6}"

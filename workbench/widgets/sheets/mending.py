@@ -8,13 +8,14 @@ from typing import Any
 import ipywidgets as w
 
 from workbench.core.errors import BadInput
+from workbench.core.files.encodings import decode
 from workbench.core.files.shelf import Shelf
-from workbench.core.files.text import about_file, decode, read_bytes, write_whole
+from workbench.core.files.text import about_file, read_bytes, write_whole
 from workbench.core.files.toml import MOST_TOML_BYTES, read_toml
 from workbench.core.sheet import Character
+from workbench.widgets.parts.elements import column, html, notice, row
 from workbench.widgets.parts.field_types import as_words
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import column, html, notice, row
 from workbench.widgets.sheets.salvage import Leftover, places_for
 
 MOST_LETTERS = 300  # shown of one leftover
@@ -23,7 +24,7 @@ MOST_LETTERS = 300  # shown of one leftover
 def misfit_line(panel: Panel, name: str, reason: str, mend: Callable[[], object]) -> Any:
     """Say why a saved character does not fit, beside a button that opens it."""
     said = html(notice(f"{name} needs mending: {reason}", "warning"), "wb-grow wb-said")
-    return row(said, panel._paced(f"Mend {name}", mend), classes="wb-misfit")
+    return row(said, panel.paced_button(f"Mend {name}", mend), classes="wb-misfit")
 
 
 def leftover_line(
@@ -34,7 +35,7 @@ def leftover_line(
         options=[("Move it to…", ""), *((each.label, each.name) for each in places_for(kind, leftover))]
     )
     places.disabled = len(places.options) == 1
-    panel._watch(places, lambda: move(leftover, places.value))
+    panel.on_change(places, lambda: move(leftover, places.value))
     return row(html(describe(leftover), "wb-grow"), places, classes="wb-leftover")
 
 
@@ -48,7 +49,7 @@ def text_editor(
     panel: Panel, shelf: Shelf, file: Path, mended: Callable[[], object], more: Mapping[str, Callable[[], object]]
 ) -> Any:
     """Show the text of a file that cannot be parsed, for correcting by hand. `more` labels further buttons."""
-    buttons = [panel._paced(label, action, "wb-quiet") for label, action in more.items()]
+    buttons = [panel.paced_button(label, action, "wb-quiet") for label, action in more.items()]
     try:
         box = w.Textarea(decode(read_bytes(file, MOST_TOML_BYTES)), rows=12)
     except BadInput:
@@ -65,7 +66,7 @@ def text_editor(
             mended()
 
     advice = html(f"This is the text of {file.name}. Correct it here; a copy of the old file is kept.")
-    actions = row(panel._paced("Save the text", save, "wb-primary"), *buttons)
+    actions = row(panel.paced_button("Save the text", save, "wb-primary"), *buttons)
     return column(advice, box, refusal, actions, classes="wb-mending")
 
 

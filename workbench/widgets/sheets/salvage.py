@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 
 from workbench.core.errors import BadInput, folded
 from workbench.core.fields import Declared
-from workbench.core.files.dice_fields import reading_for, respelt
+from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.toml import read_with_format
 from workbench.core.model import bare_type, field_problems, fields_of, is_collection
 from workbench.core.sheet import Character
@@ -37,7 +37,7 @@ def salvage_file(kind: type[Character], file: Path) -> Salvage:
     """Salvage a saved character. This raises BadInput only if the file cannot be read as this game's TOML."""
     version, content = read_with_format(file, kind.game.name)
     if version == 1:
-        content = respelt(kind, content, reading_for(version, file.name))
+        content = map_dice_text(kind, content, reading_for(version, file.name))
     return salvage(kind, content)
 
 

@@ -9,14 +9,14 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.sides import fights_of
+from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import fights_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
-from workbench.analysis.simulated.several import Several, column_for, measures_note
+from workbench.analysis.simulated.multi_result import MultiResult, column_for, measures_note
 from workbench.analysis.simulated.tallies import Tally, slow_note
 from workbench.analysis.simulated.tuning.search import Search
 from workbench.analysis.simulated.tuning.targets import Target, read_targets
 from workbench.analysis.simulated.varying import Point, Vary, Varying
-from workbench.analysis.wording import measure_words
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
@@ -54,7 +54,7 @@ def tune(
         return Tuned(Search(varying, targets, fights, checked_seed(seed), advance, engine, threads))
 
 
-class Tuned(Several):
+class Tuned(MultiResult):
     """`best` has the values found, and `rules` and `sides` are the matchup with them.
 
     `measures` are its figures on fresh seeds, whose fights `fight` and `logs` open, and `met` is whether they meet
@@ -77,7 +77,7 @@ class Tuned(Several):
         note = joined(*self._doubts(), *self._caveats())
         points = sorted(search.tried)
         places = [[varying.keyed(point), *varying.names(point)] for point in points]
-        self._made_of([self._tally(point) for point in points], places)
+        self.with_tallies([self._tally(point) for point in points], places)
         self._usual = points.index(best)
         super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)
 

@@ -16,9 +16,9 @@ from pydantic import BaseModel
 from workbench.core.code import source
 from workbench.core.code.change_detector import ChangeDetector, is_array
 from workbench.core.code.class_members import members, original, state_of, wrapped
-from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.house_rules import GameCode, HouseRules
 from workbench.core.code.isolation import class_copies, rewriting, set_order
-from workbench.core.code.isolation.fences import CheckedCache, UnrepeatableGuard, is_unrepeatable, unrepeatable_reads
+from workbench.core.code.isolation.guards import CheckedCache, UnrepeatableGuard, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.isolation.value_copies import are_same, blank, filled, items_of, put, refilled, rewrapped
 from workbench.core.code.per_function.name_lookup import MISSING, outside, resolved
 from workbench.core.code.per_function.usage import Usage
@@ -36,7 +36,7 @@ NOT_IN_PLAY = Usage((), frozenset())
 class Linker:
     """Copies each value once, and points every copy's references at the other copies."""
 
-    def __init__(self, game_code: Stock, house: HouseRules, walk: PlayWalk) -> None:
+    def __init__(self, game_code: GameCode, house: HouseRules, walk: PlayWalk) -> None:
         self.guard = ChangeDetector()  # watches the copies, which no rule may change
         self.sources = ChangeDetector()  # watches the originals
         self.caches = {id(each) for function in walk.functions for each in _caches(function, walk)}

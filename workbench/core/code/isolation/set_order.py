@@ -7,7 +7,7 @@ from numbers import Number
 from typing import Any
 
 from workbench.core.code.class_members import state_of
-from workbench.core.code.outline import outline
+from workbench.core.code.plain_state import outline
 from workbench.core.code.syntax import Definition, chain_of
 from workbench.core.fighter import Fighter
 

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 from workbench.core.code import source
 from workbench.core.code.change_detector import ChangeDetector
 from workbench.core.code.fingerprint import part_marks, whole_mark
-from workbench.core.code.house_rules import HouseRules, Stock
+from workbench.core.code.house_rules import GameCode, HouseRules
 from workbench.core.code.isolation.checkpoint import Checkpoint
-from workbench.core.code.isolation.fences import DEPENDS, ROLL, unrepeatable_reads
+from workbench.core.code.isolation.guards import DEPENDS, ROLL, unrepeatable_reads
 from workbench.core.code.isolation.linking import Linker
 from workbench.core.code.per_function.name_lookup import outside, resolved
 from workbench.core.code.play_walk import PlayWalk
@@ -28,7 +28,9 @@ Extras: TypeAlias = tuple[Function, ...]
 class CodeState:
     """One state of the code. It has a `mark` for the whole, `marks` by name, and what they cannot cover in `unseen`."""
 
-    def __init__(self, game_code: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> None:
+    def __init__(
+        self, game_code: GameCode, house: HouseRules, rest: Function | None = None, extras: Extras = ()
+    ) -> None:
         hooks = {name: hook for name, hook in game_code.hooks.items() if name not in ONLY_SHOWN}
         tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
@@ -54,7 +56,7 @@ class CodeState:
 class Snapshot:
     """Holds private copies of a game's hooks and tactics, which no later edit can reach."""
 
-    def __init__(self, code: CodeState, game_code: Stock, house: HouseRules) -> None:
+    def __init__(self, code: CodeState, game_code: GameCode, house: HouseRules) -> None:
         self.code, self.house_marks = code, HouseRules(house.functions, house.tactics).marks(game_code)
         self._linker = linker = Linker(game_code, house, code.walk.play)
         self.hooks = {name: linker.link(hook) for name, hook in game_code.hooks.items()}
@@ -142,7 +144,7 @@ def _place(function: FunctionType) -> str:
     return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
 
 
-def code_of(game_code: Stock, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> CodeState:
+def code_of(game_code: GameCode, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> CodeState:
     """Returns the present state of the code. It is walked again only if something that it reads has changed."""
     key = (*house.functions.items(), *house.tactics.items(), rest, extras)
     code: CodeState | None = game_code.known.pop(key, None)
@@ -154,7 +156,7 @@ def code_of(game_code: Stock, house: HouseRules, rest: Function | None = None, e
     return code
 
 
-def edits(game_code: Stock, earlier: Stock) -> list[str]:
+def edits(game_code: GameCode, earlier: GameCode) -> list[str]:
     """Says in words how a game's own code differs from an earlier load of it."""
     now, then = (code_of(each, HouseRules()) for each in (game_code, earlier))
     names = [name for name in {**now.marks, **then.marks} if now.marks.get(name) != then.marks.get(name)]

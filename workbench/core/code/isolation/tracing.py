@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.code import source
 from workbench.core.code.change_detector import ChangeDetector
-from workbench.core.code.outline import outline
+from workbench.core.code.plain_state import outline
 from workbench.core.code.walk import SCALARS
 from workbench.core.fighter import Fighter
 

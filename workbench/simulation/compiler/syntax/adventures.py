@@ -2,11 +2,11 @@
 
 from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.piece import Piece
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.plan import SourceLine
-from workbench.simulation.compiler.reading import Known
+from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -14,7 +14,7 @@ from workbench.simulation.compiler.syntax.scope import Scope
 def extras(scope: Scope, name: str) -> list[Known]:
     """Lists the rulebook's "rests" or "measures"."""
     book = scope.program.reading.book
-    return [scope.ask(reading.extra, book, name, at) for at in range(scope.ask(reading.extra_count, book, name).value)]
+    return [scope.ask(queries.extra, book, name, at) for at in range(scope.ask(queries.extra_count, book, name).value)]
 
 
 def run(scope: Scope, function: Known, table: Value) -> Value:
@@ -35,7 +35,7 @@ def carry(scope: Scope, table: Value, fighter: Value, to: Value) -> None:
     """Moves a fighter's lasting values to the next part. The old table is finished with, so nothing is copied."""
     flow, kind = scope.flow, fighter.kind
     assert isinstance(kind, Thing)
-    place = scope.ask(reading.place_name, scope.program.reading.book).value
+    place = scope.ask(queries.place_name, scope.program.reading.book).value
     for name, field in fields_by_name(kind.cls).items():
         if field.metadata.get("lasting") and name != place and name in flow.plan.fields[kind]:
             value = storage.field(flow, fighter, name)

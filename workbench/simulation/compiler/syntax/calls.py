@@ -11,19 +11,19 @@ from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
 from workbench.core.dice.distribution import Dice, as_dice
 from workbench.core.table import Table
-from workbench.learning import fields
-from workbench.learning.watched_table import WatchedTable
-from workbench.simulation.compiler import reading
+from workbench.learning import field_readers
+from workbench.learning.learner_table import LearnerTable
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import arithmetic, is_out_cache, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
-from workbench.simulation.compiler.reading import MISSING, Known
+from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.syntax import helpers, learned_tactics
 from workbench.simulation.compiler.syntax.scope import Routine, Scope
-from workbench.simulation.figures.counting import Counting
+from workbench.simulation.figures.counting_table import CountingTable
 
 
 class Arguments(NamedTuple):
@@ -102,7 +102,7 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
         return arithmetic.draw_at(scope.flow, *values)
     if getattr(known, "__code__", None) is as_dice.__code__:
         return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
-    if known is fields.read:
+    if known is field_readers.read:
         return learned_tactics.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it")
@@ -112,7 +112,7 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
 
 
 def helper(scope: Scope, function: Any, *values: Value) -> Value:
-    return call(scope, Value(scope.ask(reading.itself, function)), Arguments(list(values), {}))
+    return call(scope, Value(scope.ask(queries.itself, function)), Arguments(list(values), {}))
 
 
 def dice_from(scope: Scope, text: Value) -> Value:
@@ -143,7 +143,7 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
     given |= arguments.named
     for name in names:
         if name not in given and isinstance(routine.tree, ast.FunctionDef):
-            default = scope.ask(reading.default, routine.function, name)
+            default = scope.ask(queries.default, routine.function, name)
             if default.value is not MISSING:
                 given[name] = scope.outside(default, name)
     if not is_matched or len(given) < len(names):
@@ -172,7 +172,7 @@ def matched(signature: inspect.Signature, arguments: Arguments, name: str) -> li
 
 
 def table_method(scope: Scope, name: str) -> Value:
-    return scope.outside(scope.ask(reading.attribute, Counting, name), f"table.{name}")
+    return scope.outside(scope.ask(queries.attribute, CountingTable, name), f"table.{name}")
 
 
 def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
@@ -181,7 +181,7 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
     if name == "choose":
         given = matched(inspect.signature(Table.choose), arguments.after(table), name)
         arguments = Arguments([*given[1:-1], learned_tactics.as_flags(scope.flow, given[-1])], {})
-    return call(scope, Value(scope.ask(reading.attribute, WatchedTable, name)), arguments.after(table))
+    return call(scope, Value(scope.ask(queries.attribute, LearnerTable, name)), arguments.after(table))
 
 
 def on_usual_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Value:
@@ -201,7 +201,7 @@ def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
     roll_call = scope.given(ROLL_CALL, Items(WORD, False))
     spares = scope.given(SPARES, Items(Group((WORD, fighters.kind.item)), False))
     fighter = helper(scope, helpers.newcomer, fighters, roll_call, spares, name, side)
-    if place := scope.ask(reading.place_name, scope.program.reading.book).value:
+    if place := scope.ask(queries.place_name, scope.program.reading.book).value:
         usual = scope.given(PLACES, Items(storage.field(flow, fighter, place).kind, True))
         storage.set_field(flow, fighter, place, storage.item(flow, usual, side))
     return fighter

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import (
     BOOK,
@@ -25,8 +25,8 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE, SourceLine
-from workbench.simulation.compiler.reading import Known
-from workbench.simulation.compiler.syntax import calls, containers, counts, iteration, members
+from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.syntax import calls, containers, figure_counting, iteration, members
 from workbench.simulation.compiler.syntax.builtin_functions import LIBRARY
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -93,9 +93,9 @@ class Expressions(Scope):
 
     def attribute(self, owner: Value, name: str) -> Value:
         if owner.kind == BOOK:
-            return self.outside(self.ask(reading.attribute, self.program.reading.book, name), name)
+            return self.outside(self.ask(queries.attribute, self.program.reading.book, name), name)
         if isinstance(owner.kind, Known) and isinstance(owner.kind.value, ModuleType | type):
-            return self.outside(self.ask(reading.attribute, owner.kind, name), name)
+            return self.outside(self.ask(queries.attribute, owner.kind, name), name)
         return members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
@@ -250,7 +250,7 @@ class Expressions(Scope):
         if not isinstance(node.func, ast.Attribute):
             callee = self.value(node.func)
         elif receiver is None:
-            child = self.ask(reading.outside, self.routine.function, "__class__")
+            child = self.ask(queries.outside, self.routine.function, "__class__")
             if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
                 raise Unsupported("uses super() outside a tactic")
             return members.on_tactic(self, node, self.look_up(self.routine.parameters[0]), node.func.attr, child)
@@ -272,7 +272,7 @@ class Expressions(Scope):
     def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
         kind = owner.kind
         if kind == TABLE:
-            return counts.on_table(self, owner, name, calls.arguments_of(self, node))
+            return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind == TACTIC:
             return members.on_tactic(self, node, owner, name)
         if kind in story_text.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:

@@ -12,7 +12,7 @@ from workbench.simulation.compiler.operations.arithmetic import calculate, check
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
-from workbench.simulation.compiler.reading import Known
+from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from workbench.core.rulebook import Rulebook
-from workbench.learning import fields
-from workbench.learning.watched_table import WatchedTable
+from workbench.learning import field_readers
+from workbench.learning.learner_table import LearnerTable
 from workbench.simulation.compiler.classes import field_kind, is_field
 from workbench.simulation.compiler.kinds import NUMBERS, WORD, Items, Maybe, Member, Thing, Value, is_dict
 from workbench.simulation.compiler.operations import storage
@@ -14,14 +14,14 @@ from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.syntax.scope import Scope
 
-WATCHED = Thing(WatchedTable)
+WATCHED = Thing(LearnerTable)
 FIELDS = ("_players", "_memory", "_diary", "_scene")
 UNREAD = "has a learned tactic that looks at a field which compiled code lacks"
 
 
 def is_watched(scope: Scope, method: str) -> bool:
     """Says whether the table for learned tactics overrides this method, and is in use."""
-    return method in vars(WatchedTable) and scope.ask(_has_watch, scope.program.reading.book).value
+    return method in vars(LearnerTable) and scope.ask(_has_watch, scope.program.reading.book).value
 
 
 def _has_watch(book: Rulebook) -> bool:
@@ -49,14 +49,14 @@ def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, pa
     def reader(value: Value) -> Value:
         if isinstance(value.kind, Maybe):
             there = flow.holds(value.cell, "ne", 0)
-            return flow.when(there, lambda: reader(flow.present(value)), lambda: scope.literal(fields.ABSENT))
+            return flow.when(there, lambda: reader(flow.present(value)), lambda: scope.literal(field_readers.ABSENT))
         function = _reader_for(value)
         return call(scope, function, value, part) if function else flow.hand_back(UNREAD)
 
     def try_each() -> None:
         for each in dataclasses.fields(kind.cls) if isinstance(kind, Thing) else ():
             assert isinstance(kind, Thing)
-            if fields.is_read(each.name) and is_field(kind.cls, each.name) and field_kind(kind, each.name):
+            if field_readers.is_read(each.name) and is_field(kind.cls, each.name) and field_kind(kind, each.name):
                 leave = partial(lambda field: flow.leave(found, reader(storage.field(flow, thing, field))), each.name)
                 flow.when(flow.holds(name.cell, "eq", scope.literal(each.name).cell), leave)
         flow.hand_back(UNREAD)
@@ -68,9 +68,9 @@ def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, pa
 def _reader_for(value: Value) -> object:
     kind = value.kind
     if isinstance(kind, Items):
-        return fields.holds if kind.item == WORD else fields.length
+        return field_readers.holds if kind.item == WORD else field_readers.length
     if isinstance(kind, Thing | Member):
-        reader = fields.reader_for(kind.cls)
-        is_nameless = reader is fields.is_named and isinstance(kind, Thing) and field_kind(kind, "name") != WORD
+        reader = field_readers.reader_for(kind.cls)
+        is_nameless = reader is field_readers.is_named and isinstance(kind, Thing) and field_kind(kind, "name") != WORD
         return None if is_nameless else reader
-    return fields.number if kind in NUMBERS else fields.is_word if kind == WORD else None
+    return field_readers.number if kind in NUMBERS else field_readers.is_word if kind == WORD else None

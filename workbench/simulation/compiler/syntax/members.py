@@ -11,14 +11,14 @@ from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
 from workbench.core.pieces.piece import Piece
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import declared, hints_of, is_enum, is_field, is_named_tuple
 from workbench.simulation.compiler.kinds import TACTIC, Group, Kind, Made, Member, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE
-from workbench.simulation.compiler.reading import MISSING, Known
+from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.syntax import calls, learned_tactics
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -30,8 +30,8 @@ def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
         return None
     if isinstance(kind, Group) and not is_named_tuple(kind.cls):
         return None
-    cls = scope.ask(reading.own_class, scope.program.reading.book, kind.cls)
-    found = scope.ask(reading.attribute, cls, name)
+    cls = scope.ask(queries.own_class, scope.program.reading.book, kind.cls)
+    found = scope.ask(queries.attribute, cls, name)
     if isinstance(kind, Group) and cls.value is not kind.cls and found.value is not MISSING:
         raise Unsupported(f"uses .{name} of {kind}, a named tuple whose methods use globals")
     storage.rely_on(scope.flow, kind, "__getattribute__")
@@ -43,7 +43,7 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     flow, owner = scope.flow, scope.flow.present(owner)
     kind = owner.kind
     if kind == TABLE and name == "_decides_outcome":
-        return scope.outside(scope.ask(reading.decides_outcome, scope.program.reading.book), name)
+        return scope.outside(scope.ask(queries.decides_outcome, scope.program.reading.book), name)
     if kind == TABLE and name in learned_tactics.FIELDS and not scope.is_designers:
         return learned_tactics.table_field(scope, name)
     if kind == TACTIC and name != "name":
@@ -53,10 +53,10 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
         return storage.field(flow, owner, name)
     found = of_class(scope, kind, name)
     if found and type(found.value) is property:
-        return _run(scope, owner, name, scope.ask(reading.function_of, found), Arguments([owner], {}))
+        return _run(scope, owner, name, scope.ask(queries.function_of, found), Arguments([owner], {}))
     is_worked_out = found is not None and hasattr(type(found.value), "__get__")
     if isinstance(kind, Member) and not (found and is_worked_out and found.value is not vars(Enum).get(name)):
-        own = [scope.ask(reading.of_member, kind.cls, at, name) for at in range(len(kind.cls))]
+        own = [scope.ask(queries.of_member, kind.cls, at, name) for at in range(len(kind.cls))]
         if any(each.value is not MISSING for each in own):
             return storage.item_within(flow, grouped(scope.alike(own, name)), owner.cell)
     if is_worked_out:
@@ -71,7 +71,7 @@ def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
         raise Unsupported(f"calls .{name} of {owner.kind}")
     arguments = calls.arguments_of(scope, node)
     if type(found.value) is staticmethod:
-        return _run(scope, owner, name, scope.ask(reading.function_of, found), arguments)
+        return _run(scope, owner, name, scope.ask(queries.function_of, found), arguments)
     return _run(scope, owner, name, found, arguments.after(owner))
 
 
@@ -110,7 +110,7 @@ def made(scope: Scope, cls: Any, arguments: Arguments) -> Value:
         return wanted
     found: list[Path] = []
     for at in range(len(cls)):
-        value = scope.outside(scope.ask(reading.of_member, cls, at, "value"), "value")
+        value = scope.outside(scope.ask(queries.of_member, cls, at, "value"), "value")
         flow.leave_if(equal(flow, value, wanted), found, Value(Member(cls), (str(at),)))
     flow.follow(flow.hand_back, [])
     return flow.meet(found)
@@ -150,7 +150,7 @@ def _tactics_value(scope: Scope, tactic: Value, name: str) -> Value:
     def read(version: Known) -> Value:
         if version in values:
             return values[version]
-        return calls.call(scope, Value(scope.ask(reading.function_of, version)), Arguments([tactic], {}))
+        return calls.call(scope, Value(scope.ask(queries.function_of, version)), Arguments([tactic], {}))
 
     return _dispatched(scope, tactic, name, users, read)
 
@@ -161,7 +161,7 @@ def _versions(scope: Scope, name: str, child: Known | None = None) -> dict[Known
     storage.rely_on(scope.flow, TACTIC, "__getattribute__")
     users: dict[Known, list[int]] = {}
     for at, cls in enumerate(scope.program.tactics):
-        found = scope.ask(reading.inherited, cls, child, name) if child else scope.ask(reading.attribute, cls, name)
+        found = scope.ask(queries.inherited, cls, child, name) if child else scope.ask(queries.attribute, cls, name)
         if found.value is not MISSING:
             users.setdefault(found, []).append(at)
     return users

@@ -10,7 +10,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Protocol, Self
 
 from workbench.core.code import source
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import kind_of
 from workbench.simulation.compiler.kinds import (
     CLASH,
@@ -29,7 +29,7 @@ from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
-from workbench.simulation.compiler.reading import MISSING, Known, Reading
+from workbench.simulation.compiler.queries import MISSING, Known, RulebookReader
 
 LONGEST_TUPLE = 16  # a longer global one is data, like a list
 
@@ -57,7 +57,7 @@ class Program(Protocol):
     remembered: Known | None
 
     @property
-    def reading(self) -> Reading: ...
+    def reading(self) -> RulebookReader: ...
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value: ...
 
@@ -127,7 +127,7 @@ class Scope(ABC):
     def look_up(self, name: str) -> Value:
         if name in self.names:
             return self.flow.present(self.flow.variables[self.names[name]], UNSET)
-        return self.outside(self.ask(reading.outside, self.routine.function, name), name)
+        return self.outside(self.ask(queries.outside, self.routine.function, name), name)
 
     def literal(self, value: Any) -> Value:
         kind = SCALARS.get(type(value))
@@ -155,10 +155,10 @@ class Scope(ABC):
             kind = kind if CLASH in within(item) else Items(item, True)
         if isinstance(kind, Group):
             return grouped(
-                [self.outside(self.ask(reading.part, known, at), name) for at in range(len(value))], kind.cls
+                [self.outside(self.ask(queries.part, known, at), name) for at in range(len(value))], kind.cls
             )
         if type(value) is dict:
-            found = [self.ask(reading.part, known, at) for at in range(2 * len(value))]
+            found = [self.ask(queries.part, known, at) for at in range(2 * len(value))]
             pairs = zip(self.alike(found[::2], name), self.alike(found[1::2], name), strict=True)
             return storage.new_dict(self.flow, [each for pair in pairs for each in pair])
         if kind == CLASH:

@@ -64,7 +64,7 @@ class KitSession:
         if is_wiped:
             self._storage.forget_storage()
         self._storage.restore({each.name: (each.data.to_bytes(), each.time / 1000) for each in files})
-        self._announce_files()
+        self.announce_files()
 
     def changes(self) -> list[tuple[str, bytes | None]]:
         return list(self._storage.changes().items())
@@ -72,9 +72,9 @@ class KitSession:
     def stored(self) -> None:
         self._storage.stored()
 
-    def _announce_files(self) -> None:
+    def announce_files(self) -> None:
         if self._page:
-            self._page._announce_files()
+            self._page.announce_files()
 
     # Other kits' files
 
@@ -91,7 +91,7 @@ class KitSession:
 
     def claim(self, answers: str) -> None:
         self._claims.answer(*json.loads(answers))
-        self._announce_files()
+        self.announce_files()
 
     # The logs
 

@@ -51,7 +51,9 @@ class LogExport:
         return sorted(self._logs.glob("*.csv"), reverse=True)
 
     def _receipt(self, file: Path) -> Path:
-        from workbench.widgets.fight.feedback_draft import has_unsubmitted_draft  # ipywidgets needs the bridge first.
+        from workbench.widgets.fight.feedback.feedback_draft import (
+            has_unsubmitted_draft,  # ipywidgets needs the bridge first.
+        )
 
         # A debrief that was typed after the download makes its fight unsent again.
         draft = ".draft" if has_unsubmitted_draft(file) else ""

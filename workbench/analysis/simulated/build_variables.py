@@ -17,7 +17,7 @@ MOST_DIALS = 300
 
 
 @dataclass(frozen=True)
-class Dial:
+class BuildVariable:
     """One variable of a sheet. With a `key`, it is one entry of a mapping or list, and absent at its first value."""
 
     field: Declared
@@ -59,7 +59,7 @@ class Dial:
         return row(name=self.key, **{_picks(row).name: self.key}, **_followers(row, dict(sheet)))
 
 
-def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, hold: object) -> list[Dial]:
+def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, hold: object) -> list[BuildVariable]:
     """Choose the levels, the flags, the tactic and whatever the game prices, plus `also` and less `hold`."""
     fields = {name: field for name, field in fields_of(type(like)).items() if name != "name"}
     asked, held = (_named(what, given, list(fields)) for what, given in (("also", also), ("hold", hold)))
@@ -86,12 +86,12 @@ def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, ho
 class Chosen(NamedTuple):
     """The variables that a search will use, and how they relate to the budget."""
 
-    dials: list[Dial]
+    dials: list[BuildVariable]
     budget_setters: list[str]  # the names of the dials that are held because they change the points allowed
     may_change_budget: bool  # whether `also` named such a dial
 
 
-def within_budget(book: Rulebook, rules: Rules, like: Character, dials: list[Dial], also: object) -> Chosen:
+def within_budget(book: Rulebook, rules: Rules, like: Character, dials: list[BuildVariable], also: object) -> Chosen:
     """Drop the dials that change the points allowed, unless `also` names them, or a search would award itself more."""
     asked = _named("also", also, list(fields_of(type(like))))
     setters = [dial for dial in dials if _changes_allowance(book, rules, dial, like)]
@@ -106,7 +106,7 @@ def allowance(book: Rulebook, rules: Rules, sheet: Character) -> int:
     return budget.total if budget else 0
 
 
-def _changes_allowance(book: Rulebook, rules: Rules, dial: Dial, like: Character) -> bool:
+def _changes_allowance(book: Rulebook, rules: Rules, dial: BuildVariable, like: Character) -> bool:
     for value in (dial.values[0], dial.values[-1]) if dial.is_number else dial.values:
         with suppress(BadInput, RuleError):  # a sheet that makes no sense to the game
             if allowance(book, rules, dial.turned(like, value)) != allowance(book, rules, like):
@@ -121,35 +121,35 @@ def _named(what: str, given: object, names: list[str]) -> list[str]:
     return [match("field of the sheet called", each, names) for each in given]
 
 
-def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[Dial]:
+def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[BuildVariable]:
     def rows(table: str) -> list[str]:
         return [row.name for row in getattr(rules, table)] if table else []
 
     (low, high), about, inner = field.bounds, field.about, get_args(field.kind)
     if field.name == "tactic":
-        yield Dial(field, tuple(rules.tactics))
+        yield BuildVariable(field, tuple(rules.tactics))
     elif field.kind is bool or field.choices:
-        yield Dial(field, field.choices or (False, True))
+        yield BuildVariable(field, field.choices or (False, True))
     elif about.steps:
-        yield Dial(field, about.steps, True)
+        yield BuildVariable(field, about.steps, True)
     elif field.kind is int:
-        yield Dial(
+        yield BuildVariable(
             field, tuple(range(low if about.low is not None else min(0, getattr(like, field.name)), high + 1)), True
         )
     elif get_origin(field.kind) is dict:
         for key in rows(about.keys) or getattr(like, field.name):
             if inner[1] is int:
-                yield Dial(field, (0, *range(max(1, low), high + 1)), True, key)
+                yield BuildVariable(field, (0, *range(max(1, low), high + 1)), True, key)
             elif about.table:
-                yield Dial(field, (None, *rows(about.table)), False, key)
+                yield BuildVariable(field, (None, *rows(about.table)), False, key)
     elif get_origin(field.kind) is tuple:
         table = about.table or (_picks(field.row).about.table if field.row and _can_be_made(field.row) else "")
-        yield from (Dial(field, (False, True), False, key) for key in rows(table))
+        yield from (BuildVariable(field, (False, True), False, key) for key in rows(table))
     elif about.table:
-        yield Dial(field, (*([None] if type(None) in inner else []), *rows(about.table)))
+        yield BuildVariable(field, (*([None] if type(None) in inner else []), *rows(about.table)))
 
 
-def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[Dial], sheets: Sequence[Character]) -> bool:
+def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[BuildVariable], sheets: Sequence[Character]) -> bool:
     """Return whether changing any of these variables changes the budget of any of these sheets."""
 
     def cost(sheet: Character) -> object:

@@ -12,7 +12,7 @@ from workbench.core.code.syntax import chain_of
 from workbench.core.code.walk import reachable
 
 
-def gave_nothing(function: Any) -> str:
+def returned_none_message(function: Any) -> str:
     """Returns the message for a function that returned None, naming the helper at fault if there is one."""
     code = (_culprit(function) or function).__code__
     where = source.place(code.co_filename, code.co_firstlineno, code.co_qualname.split("<locals>.")[-1])
@@ -24,7 +24,7 @@ def blame_for_none(error: BaseException) -> str:
     frames = list(traceback.walk_tb(error.__traceback__)) if "None" in str(error) else []
     for frame, line in reversed(frames):
         if culprit := next(filter(None, map(_culprit, _feeding(frame, line))), None):
-            return gave_nothing(culprit)
+            return returned_none_message(culprit)
     return ""
 
 

@@ -12,7 +12,7 @@ import psutil
 from joblib.externals import loky
 from joblib.parallel import get_active_backend
 
-from workbench.simulation.cores import parcel
+from workbench.simulation.cores import worker_job
 
 IDLE = 300  # seconds before a worker with nothing to do gives its memory back
 MOST_WORKERS = 60  # Windows can wait on no more
@@ -30,8 +30,8 @@ class Pool:
     def is_ready(self) -> bool:
         return bool(self._started.done())
 
-    def play(self, sent: parcel.Parcel, first: int, count: int) -> "Future[Any]":
-        return self.submit(parcel.play, sent, first, count)
+    def play(self, sent: worker_job.WorkerJob, first: int, count: int) -> "Future[Any]":
+        return self.submit(worker_job.play, sent, first, count)
 
     def submit(self, job: Any, *given: Any) -> "Future[Any]":
         future: Future[Any] = self._executor.submit(job, *given)
@@ -52,7 +52,7 @@ def pool_for(threads: int | None) -> Pool | None:
     """Returns a pool of at most `threads` workers, or None if there is only one core to use."""
     if client := getattr(get_active_backend()[0], "client", None):
         if not (workers := sum(client.nthreads().values())):
-            raise parcel.OneCore("the Dask cluster has no workers")
+            raise worker_job.NeedsOneProcess("the Dask cluster has no workers")
         return Pool(client.get_executor(pure=False), min(threads or workers, workers), threads or 2 * workers)
     cores = loky.cpu_count()  # which heeds a container's quota, and LOKY_MAX_CPU_COUNT
     if (workers := min(threads or cores, cores, MOST_WORKERS)) == 1:

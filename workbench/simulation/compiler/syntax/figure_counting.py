@@ -24,7 +24,7 @@ from workbench.core.model import Row
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.table import Table
-from workbench.simulation.compiler import reading
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import (
     CLASH,
     FLAG,
@@ -259,7 +259,7 @@ class _Counter:
 
     @property
     def _hears_numbers(self) -> bool:
-        return bool(self.scope.ask(reading.attribute, self.book, "hears_numbers").value)
+        return bool(self.scope.ask(queries.attribute, self.book, "hears_numbers").value)
 
     def _can_tally(self, who: Value, *words: str) -> bool:
         return who.kind == getattr(self.flow.plan.table_fields["fighters"], "item", None) and all(

@@ -12,9 +12,9 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.fighters import Columns, Counted
-from workbench.analysis.players import played_by
-from workbench.analysis.wording import measure_words
+from workbench.analysis.fighter_statistics import Columns, FighterTotals
+from workbench.analysis.player_words import measure_words
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.code import source
 from workbench.core.errors import BadInput, folded, match, unknown
 from workbench.core.figures import keys
@@ -22,7 +22,7 @@ from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, TOLD, VALUE, 
 from workbench.core.figures.labels import is_called
 from workbench.core.model import plain
 from workbench.simulation.counts import Counts
-from workbench.simulation.figures.measures import Spread, split
+from workbench.simulation.figures.measures import Histogram, split
 from workbench.simulation.figures.rows import WHOLE_FIGHT
 from workbench.simulation.figures.sums import ASKED, FLAG
 
@@ -32,7 +32,7 @@ class Measured(Estimate):
 
     _name: str
     _players: str
-    _spread: Spread | None
+    _spread: Histogram | None
 
     @property
     def distribution(self) -> Result:
@@ -72,7 +72,7 @@ class Measured(Estimate):
         return Result(sentence, table, draw, note)
 
 
-class Reckoning:
+class FigureSummary:
     """Looks up the figures and measures of a simulation. Make it only when all the fights have been counted."""
 
     def __init__(self, counts: Counts) -> None:
@@ -86,16 +86,16 @@ class Reckoning:
         self.always = {key for key in starts if key[0] == VALUE and key[:2] not in counts.sums.too_varied}
         self.columns = Columns(list(self.fighters.values()), self.always)
 
-    def counted(self, row: Hashable, name: str | None, **about: Any) -> Counted:
+    def counted(self, row: Hashable, name: str | None, **about: Any) -> FighterTotals:
         sums = self.by_row[row]
         fights = int(sums.get((OWN, "", keys.PRESENT), [0])[0])
-        return Counted({**about, "fighter": name, "side": self._rows.side(row)}, fights, sums)
+        return FighterTotals({**about, "fighter": name, "side": self._rows.side(row)}, fights, sums)
 
     @cached_property
-    def copies(self) -> dict[str, list[Counted]]:
+    def copies(self) -> dict[str, list[FighterTotals]]:
         """Groups the fighters by name, with copies of one character under that character's name."""
         names = {row: name for name, rows in self._rows.copies.items() for row in rows}
-        found: dict[str, list[Counted]] = {}
+        found: dict[str, list[FighterTotals]] = {}
         for row, each in self.fighters.items():
             found.setdefault(names.get(row, each.about["fighter"]), []).append(each)
         return found
@@ -115,7 +115,7 @@ class Reckoning:
         who, figure = split(name, fighters, own)
         is_new = not any(folded(each).startswith(folded(who)) for each in fighters)
         if is_new and folded(who) in (folded(each.name) for each in self._lineup.book.game.summons):
-            fighters[who] = [Counted({}, 0, {})]  # never brought in
+            fighters[who] = [FighterTotals({}, 0, {})]  # never brought in
         copies, key = fighters[match("fighter", who, fighters)], self.columns.find(figure) or self._unseen(figure)
         found = estimates.pooled([each.figure(key) for each in copies])
         return self._with_spread(found, name, self.is_kept(name))

@@ -13,7 +13,7 @@ from workbench.simulation.figures.sums import REMARKS, Cell, FightFigures, Sums
 IS_PRESENT = OWN, "", PRESENT
 
 
-class Page(NamedTuple):
+class FigureLayout(NamedTuple):
     """The rows and columns known when a batch began. The array is stored column by column."""
 
     rows: list[Hashable]
@@ -55,13 +55,13 @@ class Page(NamedTuple):
         return self.rows[row], *(self.columns[column] or (NEWCOMER, "", ""))
 
 
-class Ledger:
+class FigureColumns:
     def __init__(self, packed: Packed, rows: int, watched: Sequence[PerFightFigure] = ()) -> None:
         self._words, self._counted, self._watched = packed.words, packed.plan.values_counted, watched
         self._rows: dict[Hashable, int] = {row: row for row in range(rows)}
         self._columns: dict[Key | None, int] = {None: 0}
         self._unchanging: FightFigures = {}
-        self._page: Page | None = None
+        self._page: FigureLayout | None = None
 
     def learn(self, heard: FightFigures) -> None:
         before = len(self._rows), len(self._columns), len(self._unchanging)
@@ -76,11 +76,11 @@ class Ledger:
             self._page = None
 
     @property
-    def page(self) -> Page:
+    def page(self) -> FigureLayout:
         self._page = self._page or self._made()
         return self._page
 
-    def _made(self) -> Page:
+    def _made(self) -> FigureLayout:
         words, height = self._words, len(self._rows)
         found = {key: at * height for key, at in self._columns.items() if key}
         found |= {
@@ -98,7 +98,7 @@ class Ledger:
         parts = [part for at, each in enumerate(self._watched) for part in self._parts(each, at)]
         pairs, weights = np.array([part[:2] for part in parts], np.int64), np.array([part[2] for part in parts], float)
         rows, columns = list(self._rows), list(self._columns)
-        return Page(rows, columns, dict(self._unchanging), lookup, pairs, weights, len(self._watched))
+        return FigureLayout(rows, columns, dict(self._unchanging), lookup, pairs, weights, len(self._watched))
 
     def _parts(self, watched: PerFightFigure, at: int) -> list[tuple[int, int, float]]:
         if watched.row not in self._rows:

@@ -5,12 +5,12 @@ from typing import Any
 from workbench.core.adventure import PARTS_APART, stays_behind
 from workbench.core.dice.stream import fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
-from workbench.core.figures.watching import Watching
+from workbench.core.figures.observing_table import ObservingTable
 from workbench.core.table import Table
 from workbench.simulation.figures.rows import WHOLE_FIGHT
 
 
-class Counting(Watching[Any]):
+class CountingTable(ObservingTable[Any]):
     """These methods are compiled. The abstract ones at the end are implemented once for each engine."""
 
     _side_names: tuple[str, ...]  # for each side, the label that starts a newcomer's row
@@ -81,7 +81,7 @@ class Counting(Watching[Any]):
     def _length(self) -> int:
         return self._rounds_before + (0 if self._rest else self.round)
 
-    def _hand_on(self, to: "Counting") -> None:
+    def _hand_on(self, to: "CountingTable") -> None:
         to._rounds_before = self._length()
         for seat in range(len(self._rows_after)):
             if stays_behind(self, self.fighters[seat]):

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from workbench.core.dice.terms import Comparison, Handful, Pick, Sum, Term, add_up
+from workbench.core.dice.terms import Comparison, DiceTerm, Pick, Sum, Term, add_up
 
 
 def idle_part(term: Term) -> str:
     """Return a sentence about a part that has no effect, or an empty string if there is none."""
     if isinstance(term, int):
         return ""
-    if isinstance(term, Handful):
+    if isinstance(term, DiceTerm):
         return "" if term.is_old else _in_handful(term)
     if isinstance(term, Pick):
         return next(filter(None, map(idle_part, term.among)), "") or _in_pick(term)
@@ -22,7 +22,7 @@ def about_the_total(dice: object, target: Comparison) -> str:
     return f"If you mean the total, roll {dice} and compare it with {target.number} in the rule{odds}"
 
 
-def _in_handful(group: Handful) -> str:
+def _in_handful(group: DiceTerm) -> str:
     if group.reroll and len({group.is_rerolled(face) for face in group.faces}) == 1:
         which = "every" if group.is_rerolled(group.faces[0]) else "no"
         return f"it rerolls {which} face. r1 rerolls 1s, and ro<3 rerolls 1s and 2s once."
@@ -43,7 +43,7 @@ def _in_pick(pick: Pick) -> str:
     first, *others = pick.among
     if not others:
         likely = f"{pick.end}(d8,d6)"
-        if isinstance(first, Handful) and first.count > 1:
+        if isinstance(first, DiceTerm) and first.count > 1:
             likely = str(replace(first, keep=1 if pick.end == "max" else -1))
         return f"{pick.end}() has only one thing to pick from. Did you mean {likely}?"
     for at, part in enumerate(pick.among):
@@ -59,7 +59,7 @@ def _in_pick(pick: Pick) -> str:
 def _bounds(term: Term, round_up: bool) -> tuple[int, int]:
     if isinstance(term, int):
         return term, term
-    if isinstance(term, Handful):
+    if isinstance(term, DiceTerm):
         worths = [worth for _, worth in term.die_ways()]
         return term.kept * min(worths), term.kept * max(worths)
     if isinstance(term, Pick):

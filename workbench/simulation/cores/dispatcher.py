@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from typing import Any
 
-from workbench.simulation.cores.parcel import OneCore, Parcel, in_brief, packed
-from workbench.simulation.cores.pools import Pool, pool_for
+from workbench.simulation.cores.worker_job import NeedsOneProcess, WorkerJob, in_brief, packed
+from workbench.simulation.cores.worker_pool import Pool, pool_for
 from workbench.simulation.plain import Batch, PlainFights
 
 SHARE = 0.1  # seconds of fights that a worker is given at a time
 
 
-class Crew:
+class Dispatcher:
     """Dispatches batches of fights. If workers cannot be used, `obstacle` says why."""
 
     def __init__(self, fights: PlainFights, proof: dict[int, str], threads: int | None) -> None:
         self.obstacle = ""
         self._fights, self._proof, self._threads = fights, proof, threads
-        self._job: Parcel | None = None
+        self._job: WorkerJob | None = None
         self._pool: Pool | None = None
         self._is_alone = self._has_failed = False
 
@@ -36,7 +36,7 @@ class Crew:
                 self._job = self._job or packed(self._fights, self._proof)
                 if self._pool.is_ready:
                     yield from self._played(self._pool, self._job, first, end, max(1, int(SHARE / seconds_each)))
-        except OneCore as why:
+        except NeedsOneProcess as why:
             self.obstacle = str(why)
         except Exception as error:
             # One failure is retried, because an interrupt kills workers that were still starting.
@@ -48,7 +48,7 @@ class Crew:
             self._pool = None
             raise
 
-    def _played(self, pool: Pool, job: Parcel, first: int, end: int, size: int) -> Iterator[Any]:
+    def _played(self, pool: Pool, job: WorkerJob, first: int, end: int, size: int) -> Iterator[Any]:
         size = min(size, -((first - end) // pool.workers))
         running: deque[Future[Any]] = deque()  # few and short, so any that are abandoned may as well finish
         while first < end or running:
@@ -58,5 +58,5 @@ class Crew:
             while not wait([running[0]], 0.1).done:  # on Windows, a wait with no timeout cannot be interrupted
                 pass
             if isinstance(played := running.popleft().result(), str):
-                raise OneCore(played)
+                raise NeedsOneProcess(played)
             yield played

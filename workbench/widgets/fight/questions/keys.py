@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from workbench.core.dice.terms import Handful, handfuls
+from workbench.core.dice.terms import DiceTerm, dice_terms
 from workbench.play import Question, RollQuestion
 
 MOST_FACES = 20
@@ -19,12 +19,12 @@ def card_keys(question: Question) -> dict[str, Any]:
 
 def dice_keys(question: RollQuestion) -> dict[str, Any]:
     """List the dice in the order that their faces are read. An empty list means that the roll is typed as digits."""
-    groups = list(handfuls(question.dice._term))
+    groups = list(dice_terms(question.dice.term))
     is_few = sum(group.count for group in groups) <= MOST_DICE and all(len(each.faces) <= MOST_FACES for each in groups)
     return {"dice": [_die(group) for group in groups for _ in range(group.count)] if is_few else []}
 
 
-def _die(group: Handful) -> dict[str, Any]:
+def _die(group: DiceTerm) -> dict[str, Any]:
     faces = list("-0+") if group.is_fudge else list(map(str, group.faces))
     rerolled = [word for word, face in zip(faces, group.faces, strict=True) if group.is_rerolled(face)]
     return {"faces": faces, "rerolled": rerolled, "once": group.rerolls_once, "explodes": group.depth}

@@ -11,14 +11,14 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import ANY, Throw
 from workbench.core.pieces.deck import Deck, T
 from workbench.core.table import NO_DICE, Table
-from workbench.learning.player import ANYONE, Diary, Player, best_fighters, best_named, place_of
+from workbench.learning.player import ANYONE, DecisionRecord, Player, best_fighters, best_named, place_of
 from workbench.learning.senses import Memory, concerns, forget, note_choice, note_faces, note_roll
 
 
-class WatchedTable(Table[Any]):
+class LearnerTable(Table[Any]):
     _players: tuple[Player, ...]
     _memory: Memory
-    _diary: Diary
+    _diary: DecisionRecord
 
     def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
         total = super().roll(who, topic, dice, times)
@@ -97,13 +97,13 @@ class WatchedTable(Table[Any]):
         super()._play_round()
 
 
-class Watch:
+class LearnerExtension:
     """Holds a rulebook's learned tactics, and attaches them to each table that is made for that rulebook."""
 
-    table_class: Any = WatchedTable
+    table_class: Any = LearnerTable
 
     def __init__(self, players: Sequence[Player], part: int = 0) -> None:
-        self.players, self.diary, self._part = tuple(players), Diary(), part
+        self.players, self.diary, self._part = tuple(players), DecisionRecord(), part
 
     def subclass_of(self, cls: Any) -> type:
         return _mixed(self.table_class, cls)

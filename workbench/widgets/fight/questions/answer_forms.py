@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.play import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
-from workbench.widgets.fight.keys import card_keys, dice_keys
+from workbench.widgets.fight.questions.keys import card_keys, dice_keys
 
 
 @dataclass(frozen=True)

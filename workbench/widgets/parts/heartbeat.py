@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from workbench.widgets.parts.pieces import html
+from workbench.widgets.parts.elements import html
 
 BEAT = 2.0  # seconds; style.css waits for four of them
 WARNING = Markup(

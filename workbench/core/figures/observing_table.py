@@ -7,7 +7,7 @@ from workbench.core.figures.keys import ROUNDS, TIMES_DOWN, TURNS
 from workbench.core.table import Table
 
 
-class Watching(Table[F]):
+class ObservingTable(Table[F]):
     """It checks the fighters before each turn, at each `goes_on`, and at each end of a round. It is compiled."""
 
     # Compiled code has no super() for a table.

@@ -24,11 +24,11 @@ from workbench.simulation.plain import Batch, PlainFights, trace
 SHOWING = ("print", "display", "breakpoint")
 
 
-class OneCore(Exception):
+class NeedsOneProcess(Exception):
     """These fights must be played in this process. The message is a clause that says why."""
 
 
-class Parcel(NamedTuple):
+class WorkerJob(NamedTuple):
     code: bytes  # apart from the rest, as many lineups share it and a worker need read it only once
     sides: bytes
     version: str
@@ -37,7 +37,7 @@ class Parcel(NamedTuple):
     python: tuple[int, int]
 
 
-def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
+def packed(fights: PlainFights, proof: dict[int, str]) -> WorkerJob:
     """Pickles the fights' lineup, or raises the reason that they must stay in this process."""
     lineup = fights.lineup
     rules, code = lineup.rules, lineup.book.snapshot.code
@@ -46,23 +46,23 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> Parcel:
         Pickler(file := io.BytesIO(), known).dump(
             (rules, [lineup.adventure] if lineup.adventure else lineup.sides, lineup.measures)
         )
-    except OneCore:
+    except NeedsOneProcess:
         raise
     except Exception as error:
-        raise OneCore(f"they cannot be sent to another process ({in_brief(error)})") from error
-    return Parcel(sent, file.getvalue(), rules.version, fights.seed, tuple(proof.items()), sys.version_info[:2])
+        raise NeedsOneProcess(f"they cannot be sent to another process ({in_brief(error)})") from error
+    return WorkerJob(sent, file.getvalue(), rules.version, fights.seed, tuple(proof.items()), sys.version_info[:2])
 
 
-def play(job: Parcel, first: int, count: int) -> Batch | str:
+def play(job: WorkerJob, first: int, count: int) -> Batch | str:
     """Runs in a worker, and returns the fights that were asked for, or else the reason that it cannot."""
     try:
-        fights = _opened(job, threading.get_ident())
+        fights = unpacked(job, threading.get_ident())
         batch = fights.batch(first, map(fights.play, range(first, first + count)))
         fights.lineup.book.snapshot.check()
     except Exception as error:
-        _opened.cache_clear()  # a rule may have changed what they hold
+        unpacked.cache_clear()  # a rule may have changed what they hold
         _opened_code.cache_clear()
-        if isinstance(error, OneCore):
+        if isinstance(error, NeedsOneProcess):
             return str(error)
         what = "went wrong in" if isinstance(error, BadInput | RuleError) else "cannot be sent to"
         return f"they {what} another process ({in_brief(error)})"
@@ -76,13 +76,15 @@ def in_brief(error: BaseException) -> str:
 @lru_cache(maxsize=8)
 def _packed_code(code: CodeState, game: Game, house: HouseRules) -> tuple[bytes, list[Any]]:
     if code_of(game_code_of(game.rules), house).mark != code.mark:
-        raise OneCore("something that they read has been changed since the job began")
+        raise NeedsOneProcess("something that they read has been changed since the job began")
     for unseen in code.unseen:
         if not unseen.startswith("The text of"):  # bytecode will do
-            raise OneCore(unseen.rstrip("."))
+            raise NeedsOneProcess(unseen.rstrip("."))
     for function in code.walk.functions:
         if name := _side_output(function, code):
-            raise OneCore(f"{function.__name__} uses {name}, and what another process wrote there would be lost")
+            raise NeedsOneProcess(
+                f"{function.__name__} uses {name}, and what another process wrote there would be lost"
+            )
     pickler = Pickler(file := io.BytesIO())
     pickler.dump((source.game_folders, game, house))
     pickler.dump(known := list(pickler.copied))
@@ -111,7 +113,7 @@ def _opened_code(code: bytes, thread: int) -> list[Any]:
 
 
 @lru_cache(maxsize=32)
-def _opened(job: Parcel, thread: int) -> PlainFights:
+def unpacked(job: WorkerJob, thread: int) -> PlainFights:
     """Unpacks and checks a job in a worker. `thread` gives each of a cluster's threads its own copy."""
 
     class Unpickler(pickle.Unpickler):
@@ -119,12 +121,12 @@ def _opened(job: Parcel, thread: int) -> PlainFights:
             return known[at]
 
     if job.python != sys.version_info[:2]:
-        raise OneCore("the cluster has another version of Python")
+        raise NeedsOneProcess("the cluster has another version of Python")
     known = _opened_code(job.code, thread)
     rules, sides, measures = Unpickler(io.BytesIO(job.sides)).load()
     fights = PlainFights(Lineup(rules, sides, measures=measures), job.seed)
     if fights.lineup.rules.version != job.version:
-        raise OneCore("they were not the same rules once sent to another process")
+        raise NeedsOneProcess("they were not the same rules once sent to another process")
     if any(trace(fights.play(number)) != end for number, end in job.proof):
-        raise OneCore("the same dice gave another fight in another process")
+        raise NeedsOneProcess("the same dice gave another fight in another process")
     return fights

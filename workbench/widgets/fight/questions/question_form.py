@@ -12,11 +12,11 @@ from markupsafe import Markup, escape
 from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice
 from workbench.play import Fight, Question, Slot, slots
-from workbench.widgets.fight.answer_forms import FORMS, OptionsForm, TypedForm
-from workbench.widgets.fight.scene import declared_so_far
-from workbench.widgets.parts.pacing import Typing
+from workbench.widgets.fight.cards import declared_so_far
+from workbench.widgets.fight.questions.answer_forms import FORMS, OptionsForm, TypedForm
+from workbench.widgets.parts.debounce import Typing
+from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import box_class, column, dispose, fill, html, row, text_box
 
 MOST_BUTTONS = 12
 LABEL = Markup('{} <small data-keys="{}">{}</small>')
@@ -71,16 +71,16 @@ class QuestionForm:
         if fight.question is None:
             prompt, buttons = fight.story[-1], []
         elif not asked:
-            prompt, buttons = f"Next: {fight.question.prompt}", [self._button("Play on", fight.advance, "wb-primary")]
+            prompt, buttons = f"Next: {fight.question.prompt}", [self.button("Play on", fight.advance, "wb-primary")]
         elif isinstance(form, TypedForm):
             topics = list(dict.fromkeys(each.topic for each in asked))
             prompt = asked[0].prompt if len(asked) == 1 else f"{form.verb} for {' and '.join(topics)}"
-            roll_for_me = self._button(form.automatic, lambda: self._enter(blanks_roll=True))
+            roll_for_me = self.button(form.automatic, lambda: self._enter(blanks_roll=True))
             roll_for_me.tooltip = "For every box left blank"
-            buttons = [self._button(form.enter, self._enter, "wb-primary"), roll_for_me]
+            buttons = [self.button(form.enter, self._enter, "wb-primary"), roll_for_me]
         elif self._is_form:
             given = list(zip(asked, picks.values(), strict=True))
-            prompt, buttons = asked[0].prompt, [self._button("Go", lambda: fight.submit(given), "wb-primary")]
+            prompt, buttons = asked[0].prompt, [self.button("Go", lambda: fight.submit(given), "wb-primary")]
         else:
             prompt, buttons = asked[0].prompt, [self._option(asked[0], option) for option in asked[0].options]
         self._prompt.value, self._so_far.value = escape(prompt), escape(declared_so_far(fight))
@@ -102,16 +102,16 @@ class QuestionForm:
     def _dice_slots(self) -> list[tuple[Slot, Dice | None]]:
         return [(slot, each.dice) for slot, each in zip(slots(self._asked), self._asked, strict=True)]
 
-    def _button(self, label: str, action: Callable[[], object], *classes: str) -> Any:
+    def button(self, label: str, action: Callable[[], object], *classes: str) -> Any:
         def play() -> None:
             action()
             self._played()
 
-        return self._panel._paced(label, play, *classes)
+        return self._panel.paced_button(label, play, *classes)
 
     def _option(self, question: Question, option: str) -> Any:
         classes = ["wb-primary"] if option == question.suggested else []
-        return self._button(_capital(option), lambda: self._fight.submit([(question, option)]), *classes)
+        return self.button(_capital(option), lambda: self._fight.submit([(question, option)]), *classes)
 
     def _choice(self, slot: Slot, question: Question, pick: str) -> list[Any]:
         kind = w.ToggleButtons if len(question.options) <= MOST_BUTTONS else w.Dropdown
@@ -121,7 +121,9 @@ class QuestionForm:
             self._chosen[slot] = picker.value
             self._draw()
 
-        line = row(html(_capital(question.topic), "wb-label"), self._panel._watch(picker, picked), classes="wb-field")
+        line = row(
+            html(_capital(question.topic), "wb-label"), self._panel.on_change(picker, picked), classes="wb-field"
+        )
         at = slots(self._asked).index(slot)
         is_anothers = at > 0 and self._asked[at - 1].seat != question.seat
         return [html(question.prompt, "wb-heading"), line] if is_anothers else [line]
@@ -163,7 +165,7 @@ class QuestionForm:
         if typed[at] and blank is not None:
             self._rolls.children[blank].children[1].focus()
         else:
-            self._typing.when_quiet(lambda: self._panel._attempt(enter))
+            self._typing.when_quiet(lambda: self._panel.attempt(enter))
 
 
 def _capital(text: str) -> str:

@@ -5,37 +5,37 @@ from functools import cached_property
 from typing import Any, Self
 
 from workbench.analysis.display.results import Result
-from workbench.analysis.players import played_by
-from workbench.analysis.sides import by_place, opening
+from workbench.analysis.side_names import by_place, opening
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.tactic_credits import played_by
 from workbench.core.errors import BadInput, quoted, unknown
-from workbench.logs.reading import Logs
+from workbench.logs.reader import Logs
 from workbench.play import Fight
 
 
-class Several(Result):
+class MultiResult(Result):
     _usual: int | None = None  # the one that is meant when `at` does not say
 
-    def _made_of(self, tallies: Sequence[Tally], places: Sequence[Sequence[Any]]) -> Self:
+    def with_tallies(self, tallies: Sequence[Tally], places: Sequence[Sequence[Any]]) -> Self:
         """Record the tallies. Each entry of `places` lists the values of `at` that select one, with its label first."""
-        self._tallies, self._places = tallies, places
+        self.tallies, self._places = tallies, places
         self.players = played_by(tally.lineup for tally in tallies)
         return self
 
     @cached_property
     def simulations(self) -> list[Simulation]:
-        return [Simulation(tally) for tally in self._tallies]
+        return [Simulation(tally) for tally in self.tallies]
 
     def fight(self, which: int | str, at: Any = None) -> Fight:
         """Open one fight, chosen as for a simulation. `at` selects the simulation, by its label or its values."""
         place = self._place(at)
-        return Simulation(self._tallies[place]).fight(self._meant(which, place))
+        return Simulation(self.tallies[place]).fight(self._meant(which, place))
 
     def logs(self, *which: int | str | Iterable[int | str], at: Any = None) -> Logs:
         """Return chosen fights as the tables that real logs give."""
         place = self._place(at)
-        logs: Logs = Simulation(self._tallies[place]).logs(*(self._meant(each, place) for each in which))
+        logs: Logs = Simulation(self.tallies[place]).logs(*(self._meant(each, place) for each in which))
         return logs
 
     def _meant(self, which: Any, place: int) -> Any:

@@ -14,7 +14,7 @@ from workbench.core.pieces.places import Line, Zones
 from workbench.core.story import named
 from workbench.core.values import pieces_of
 from workbench.play import Fight, Seat, View
-from workbench.widgets.parts.pieces import render
+from workbench.widgets.parts.elements import render
 
 
 def cards_html(view: View) -> Markup:

@@ -35,6 +35,6 @@ def outline(value: Any, depth: int = 0) -> Any:
     return getattr(value if callable(value) else None, "__name__", type(value).__name__)
 
 
-def standing_at(table: Any) -> Any:
+def fight_state(table: Any) -> Any:
     """Returns the whole state of a fight as plain data."""
     return table.round, table._draws, outline(table.order), [outline(each) for each in (*table.fighters, table._scene)]

@@ -26,7 +26,7 @@ class Known(Kind):
     value: Any = field(compare=False, repr=False)
 
 
-class Reading:
+class RulebookReader:
     def __init__(self, book: Rulebook) -> None:
         self.book = Known(0, book)
         self._answers: dict[tuple[Any, ...], Known] = {}

@@ -12,10 +12,10 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.code.isolation.checkpoint import Checkpoint
-from workbench.core.code.isolation.fences import DEPENDS, KEEP, ROLL
+from workbench.core.code.isolation.guards import DEPENDS, KEEP, ROLL
 from workbench.core.code.isolation.snapshot import Snapshot
 from workbench.core.code.isolation.tracing import Play, lines_that_change, steps_of
-from workbench.core.code.outline import outline, standing_at
+from workbench.core.code.plain_state import fight_state, outline
 from workbench.core.code.walk import DEFAULT
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import RuleError
@@ -27,7 +27,7 @@ MADE_ONCE = "A default such as `seen=[]` is made once, and keeps what every call
 _one_at_a_time = threading.RLock()
 
 
-class Trials:
+class RepeatabilityChecks:
     """Checks one lineup's play. Its "clean start" is the state of the globals when this object is made."""
 
     def __init__(self, snapshot: Snapshot, tactics: Hashable = None) -> None:
@@ -156,5 +156,5 @@ def _played(tables: Iterator[Any]) -> object:
     rounds: list[object] = []
     with designers_code(lambda: len(rounds)):
         for table in tables:
-            rounds.append((standing_at(table), repr(list(table._heard.values()))))
+            rounds.append((fight_state(table), repr(list(table._heard.values()))))
     return rounds

@@ -20,7 +20,7 @@ NO_KEY = OWN, "", ""
 MOST_CHARTED = 6
 
 
-class Counted(NamedTuple):
+class FighterTotals(NamedTuple):
     """One fighter's totals over the fights that they were in."""
 
     about: dict[str, Any]  # "fighter" and "side", and whatever else tells them apart
@@ -43,7 +43,7 @@ class Counted(NamedTuple):
 class Columns:
     """Maps the name of each figure that any of these fighters has to its key."""
 
-    def __init__(self, fighters: Sequence[Counted], always: Iterable[Key] = ()) -> None:
+    def __init__(self, fighters: Sequence[FighterTotals], always: Iterable[Key] = ()) -> None:
         found = {key for each in fighters for key, sums in each.sums.items() if sums[1] and label(key)} | {*always}
         found |= {(OWN, "", name) for name in IN_ORDER if name != keys.LEFT}
         self.units = sorted({key[2] for key in found if key[0] in (DEALT, TAKEN)})
@@ -85,7 +85,9 @@ class Columns:
         mixed = f"Damage comes in {listed(units)}, which are kept apart, {examples}."
         return " ".join(filter(None, [mixed if len(units) > 1 else "", loose if self.loose_units else ""]))
 
-    def wide(self, fighters: Sequence[Counted], sorts: Iterable[int] = (OWN, *DAMAGE, VALUE, STATE)) -> pd.DataFrame:
+    def wide(
+        self, fighters: Sequence[FighterTotals], sorts: Iterable[int] = (OWN, *DAMAGE, VALUE, STATE)
+    ) -> pd.DataFrame:
         """Return a table with a row for each fighter and a column for each figure of these sorts."""
         shown = {_column(name, key): key for name, key in self.keys.items() if (key or [DEALT])[0] in sorts}
         rows = [
@@ -106,7 +108,9 @@ def _column(name: str, key: Key | None) -> str:
 class Figures(Result):
     """Means per fight. `table` has each with its interval; `fighters`, `events` and `options` have a row a fighter."""
 
-    def __init__(self, counted: Sequence[Counted], sentence: str, note: str = "", always: Iterable[Key] = ()) -> None:
+    def __init__(
+        self, counted: Sequence[FighterTotals], sentence: str, note: str = "", always: Iterable[Key] = ()
+    ) -> None:
         self._counted, self._columns = counted, (columns := Columns(counted, always))
         self.fighters = columns.wide(counted)
         rows = [
@@ -155,7 +159,7 @@ class Figures(Result):
             panel.spines["bottom"].set_visible(False)
 
 
-def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
+def who_goes_down(fighters: Sequence[FighterTotals], of: str = "fights") -> str:
     """Return a clause that says which member of one side goes down most often."""
     down = {each.about["fighter"]: each.figure((OWN, "", keys.DOWN)) for each in fighters if each.fights}
     if not any(down.values()):
@@ -163,6 +167,6 @@ def who_goes_down(fighters: Sequence[Counted], of: str = "fights") -> str:
     most = max(down, key=down.__getitem__)
     if len(down) == 1:
         return f"{most} goes down in {down[most].text} of {of}"
-    level = estimates.level_with(most, down)[1:]
+    level = estimates.overlapping(most, down)[1:]
     rivals = f", though it is too close to tell from {listed(level, 3)}" if level else ""
     return f"{most} goes down more than any ally, in {down[most].text} of {of}{rivals}"

@@ -7,10 +7,10 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from workbench.play import RATINGS, Fight
-from workbench.widgets.fight.feedback_draft import FeedbackDraft
-from workbench.widgets.parts.pacing import Typing
+from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.parts.debounce import Typing
+from workbench.widgets.parts.elements import column, dispose, html, row, text_box
 from workbench.widgets.parts.panel import Panel, scroll_anchor
-from workbench.widgets.parts.pieces import column, dispose, html, row, text_box
 
 
 class DebriefForm:
@@ -25,16 +25,14 @@ class DebriefForm:
         for name, widget in self._inputs.items():
             panel.on_edit(widget, partial(self._edited, name))
         typing = Typing()
-        typing.listen(
-            text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_debrief else None)
-        )
+        typing.listen(text, lambda: typing.when_quiet(lambda: panel.attempt(self._save) if draft.has_debrief else None))
         ratings = [
             row(html(name.title()), scale, classes=f"wb-rating wb-rating-{name}") for name, scale in scales.items()
         ]
         self._heading = html(classes="wb-heading")
         self._fields = [
             row(*ratings, html("1 is poor, 5 is great", "wb-meaning")),
-            row(player, text, panel._paced("Save debrief", self._save, "wb-primary")),
+            row(player, text, panel.paced_button("Save debrief", self._save, "wb-primary")),
         ]
         self._body = column(classes="wb-debrief-body")
         self._top, self._bottom = scroll_anchor(), scroll_anchor()
@@ -68,5 +66,5 @@ class DebriefForm:
         self._draft.finish_debrief()
         for name, widget in self._inputs.items():
             widget.value = None if name in RATINGS else ""
-        self._panel._say(f"Thank you{', ' + player if player else ''}. The next player can go.")
+        self._panel.say(f"Thank you{', ' + player if player else ''}. The next player can go.")
         self._changed()

@@ -1,6 +1,6 @@
 """Describes dice in words, since tools disagree about what `!5` or `x8` means."""
 
-from workbench.core.dice.terms import D66, Comparison, Handful, Pick, Sum, Term
+from workbench.core.dice.terms import D66, Comparison, DiceTerm, Pick, Sum, Term
 
 NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
@@ -21,7 +21,7 @@ def in_words(term: Term, round_up: bool) -> str:
 
     if isinstance(term, int):
         return str(term)
-    if isinstance(term, Handful):
+    if isinstance(term, DiceTerm):
         return _handful(term)
     if isinstance(term, Pick):
         among = [part(each, isinstance(each, Sum | Pick)) for each in term.among]
@@ -39,7 +39,7 @@ def in_words(term: Term, round_up: bool) -> str:
     return f"{left}{comma} {SIGNS[term.sign]} {right}{rounding}"
 
 
-def _handful(group: Handful) -> str:
+def _handful(group: DiceTerm) -> str:
     kind = "Fudge" if group.is_fudge else "tens-and-units" if group.faces == D66 else f"{len(group.faces)}-sided"
     many = NUMBERS[group.count - 1] if group.count <= len(NUMBERS) else group.count
     things = ("pair of 6-sided dice", "pairs of 6-sided dice") if group.faces == D66 else ("die", "dice")

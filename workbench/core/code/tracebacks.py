@@ -12,7 +12,7 @@ from workbench.core.errors import BadInput, RuleError
 MOST_PLACES = 8
 
 
-def briefly(function: Callable[..., Any]) -> Any:
+def with_short_traceback(function: Callable[..., Any]) -> Any:
     """Wrap a function so that interrupts and users' mistakes have short tracebacks. Other errors keep theirs."""
 
     @wraps(function)
@@ -34,13 +34,13 @@ def briefly(function: Callable[..., Any]) -> Any:
     return call
 
 
-def with_brief_methods(cls: type) -> type:
+def with_short_tracebacks(cls: type) -> type:
     """Apply `briefly` to a class's constructor and public methods."""
     for name, method in list(vars(cls).items()):
         if (name[0] != "_" or name == "__init__") and isinstance(method, FunctionType):
-            setattr(cls, name, briefly(method))
+            setattr(cls, name, with_short_traceback(method))
         elif isinstance(method, classmethod):
-            setattr(cls, name, classmethod(briefly(method.__func__)))
+            setattr(cls, name, classmethod(with_short_traceback(method.__func__)))
     return cls
 
 

@@ -9,14 +9,14 @@ import pandas as pd
 
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
-from workbench.analysis.fighters import Counted, Figures, who_goes_down
+from workbench.analysis.fighter_statistics import FighterTotals, Figures, who_goes_down
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
 from workbench.core.figures import keys
 from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
 from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, VALUE, Key, as_amount, as_name
 from workbench.logs.columns import COLUMNS
-from workbench.logs.reading import Logs
-from workbench.logs.recording import Line, Recording
+from workbench.logs.reader import Logs
+from workbench.logs.recording import LogRow, Recording
 
 Heard = dict[str, Counter[Key]]  # by fighter
 MATCHUP = [*KEYS, "matchup"]
@@ -29,7 +29,7 @@ def figures(logs: Logs) -> Result:
     fights = fights.fillna({"matchup": "unknown"})
     order = ranked(fights.value_counts(MATCHUP, sort=False).rename("fights").reset_index(), "fights")
     groups, present = fights.groupby(MATCHUP), logs.fighters.groupby("fight").fighter.agg(set)
-    everyone: list[list[Counted]] = []
+    everyone: list[list[FighterTotals]] = []
     values: set[Key] = set()
     is_coarse = False
     for *key, _ in order.itertuples(index=False):
@@ -46,7 +46,7 @@ def figures(logs: Logs) -> Result:
         about = dict(zip(MATCHUP, key, strict=True))
         everyone.append(
             [
-                Counted(
+                FighterTotals(
                     {**about, "fighter": name, "side": side},
                     int(each[OWN, "", keys.PRESENT][0]),
                     dict(each),
@@ -71,7 +71,7 @@ class _LoggedFight:
     def __init__(self, recording: Recording) -> None:
         self._recording, self._get = recording, recording.get
         self.heard: Heard = defaultdict(Counter)
-        rounds: dict[str, list[Line]] = defaultdict(list)
+        rounds: dict[str, list[LogRow]] = defaultdict(list)
         began: dict[str, Any] = {}
         for line in recording.live:
             name = self._get(line, "fighter")
@@ -88,14 +88,14 @@ class _LoggedFight:
         for name in self.sides:
             self._rounds(self.heard[name], rounds[name])
 
-    def _event(self, line: Line, who: str) -> None:
+    def _event(self, line: LogRow, who: str) -> None:
         self.heard[who][EVENT, "", event := self._word(line, "topic")] += 1
         if event == DAMAGE_EVENT:
             # A target that is no fighter gets an entry too, but only fighters' entries are read.
             for name, key, amount in damage_figures(who, partial(self._get, line), lambda each: as_name(each) or None):
                 self.heard[name][key] += amount
 
-    def _rounds(self, heard: Counter[Key], lines: list[Line]) -> None:
+    def _rounds(self, heard: Counter[Key], lines: list[LogRow]) -> None:
         is_standing = not self.has_turns or keys.ROUNDS in self._data(lines[0])
         was_up = is_standing
         for line in lines:
@@ -115,7 +115,7 @@ class _LoggedFight:
             for name, part, *amount in data["ends"] if "ends" in data else self._cells(lines[-1]):
                 heard[VALUE if amount else STATE, str(name), str(part)] += amount[0] if amount else 1
 
-    def _cells(self, line: Line) -> list[list[Any]]:
+    def _cells(self, line: LogRow) -> list[list[Any]]:
         own = {name: self._get(line, name) for name in self._recording.places if name not in (*COLUMNS, "out")}
         return [
             [name, each] if isinstance(each, str) else [name, "", each]
@@ -123,10 +123,10 @@ class _LoggedFight:
             if each is not None
         ]
 
-    def _data(self, line: Line) -> dict[str, Any]:
+    def _data(self, line: LogRow) -> dict[str, Any]:
         with suppress(ValueError):
             return self._recording.data(line)
         return {}
 
-    def _word(self, line: Line, column: str) -> str:
+    def _word(self, line: LogRow, column: str) -> str:
         return "" if (value := self._get(line, column)) is None else str(value)

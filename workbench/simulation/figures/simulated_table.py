@@ -12,12 +12,12 @@ from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
 from workbench.core.figures.keys import EVENT, MEASURE, OPTION, OWN, TOLD, TOLD_OF, as_amount, as_name, end_values
 from workbench.core.story import Narrator, Total
 from workbench.core.table import UNFINISHED
-from workbench.simulation.figures.counting import Counting
+from workbench.simulation.figures.counting_table import CountingTable
 from workbench.simulation.figures.rows import WHOLE_FIGHT, Rows
 from workbench.simulation.figures.sums import ASKED, FLAG, FightFigures
 
 
-class Listening(Counting):
+class SimulatedTable(CountingTable):
     def __init__(self, *given: Any, rows: Rows, part: int, rest: int) -> None:
         super().__init__(*given)
         for fighter, row in zip(self.fighters, rows.seats[part], strict=True):
@@ -140,12 +140,12 @@ class Listening(Counting):
                 self._heard[WHOLE_FIGHT, FLAG, "", str(at)] = 0
 
 
-def figures_of(table: Listening) -> FightFigures:
+def figures_of(table: SimulatedTable) -> FightFigures:
     """Gives all that has been counted in the table's fight or adventure."""
     return table._heard
 
 
-def result_of(table: Listening) -> tuple[int, int]:
+def result_of(table: SimulatedTable) -> tuple[int, int]:
     """Gives the winner of a finished fight or adventure, and its number of rounds."""
     return table._winner, table._length()
 

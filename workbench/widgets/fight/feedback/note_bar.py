@@ -6,10 +6,10 @@ from functools import partial
 import ipywidgets as w
 
 from workbench.play import NOTE_TAGS, Fight
-from workbench.widgets.fight.feedback_draft import FeedbackDraft
-from workbench.widgets.parts.pacing import Typing
+from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.parts.debounce import Typing
+from workbench.widgets.parts.elements import row, text_box
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.parts.pieces import row, text_box
 
 
 class NoteBar:
@@ -26,9 +26,11 @@ class NoteBar:
         panel.on_edit(self._rule, lambda rule: draft.update(rule=rule))
         typing = Typing()  # after `on_edit`, so that a slow write of the draft is not taken for a pause in typing
         typing.listen(
-            self._text, lambda: typing.when_quiet(lambda: panel._attempt(self._save) if draft.has_note else None)
+            self._text, lambda: typing.when_quiet(lambda: panel.attempt(self._save) if draft.has_note else None)
         )
-        pins = [panel._paced(tag.title(), partial(self._save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"]
+        pins = [
+            panel.paced_button(tag.title(), partial(self._save, tag), "wb-chip") for tag in NOTE_TAGS if tag != "note"
+        ]
         self.box = row(self._text, self._rule, *pins, classes="wb-notes")
 
     def refresh(self) -> None:
@@ -39,5 +41,5 @@ class NoteBar:
         step = self._step()
         self._draft.submit_note(tag, step)
         self.refresh()
-        self._panel._say(f"Pinned {'the note' if tag == 'note' else f'“{tag}”'} to step {step}.")
+        self._panel.say(f"Pinned {'the note' if tag == 'note' else f'“{tag}”'} to step {step}.")
         self._changed()

@@ -18,7 +18,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 
-class Live(Generic[Job, Answer]):
+class BackgroundJob(Generic[Job, Answer]):
     """Runs the latest job. The background thread calls `show` with each answer or error, and whether it is final."""
 
     def __init__(self, fights: int, show: Callable[[Answer | Exception, bool], None]) -> None:

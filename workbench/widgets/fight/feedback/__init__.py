@@ -1,0 +1,1 @@
+"""The note bar and the debrief, and the drafts that keep what is typed in them."""

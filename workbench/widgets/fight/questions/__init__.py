@@ -1,0 +1,1 @@
+"""The form that asks the open questions, and an input for each kind of question."""

@@ -98,6 +98,7 @@ def test_nothing_is_lost_to_a_reload_or_to_a_newer_kit(home, chromium, hosting):
         press(page, "Characters")
         expect(page.get_by_text("Mira needs mending")).to_contain_text("agility")
         press(page, "Mend Mira")
+        press(page, "Discard them")  # The half-built character is still in the form.
         page.locator(".wb-leftover select").wait_for()
         photograph(page, "kit-mending")
         assert fits(page)

@@ -52,7 +52,7 @@ def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatc
 @pytest.mark.parametrize(
     ("code", "refusal"),
     [
-        ("import numpy", r"not in a browser.*line 3 of house\.py.*does not carry the library numpy"),
+        ("import numpy", r"not in a browser.*Line 3 of house\.py.*does not carry the library numpy"),
         ("import threading; threading.Thread().start()", "not in a browser.*can't start new thread"),
         ("open(HOME / 'house.py').close()", r"names .*house\.py by its whole path"),
         ("open(HOME.parent / 'outside.txt').close()", r"outside\.txt, which is outside this workspace"),

@@ -58,19 +58,19 @@ def test_a_debrief_that_is_typed_after_the_download_is_not_sent(home):
     export, fight = LogExport(home, "matrix"), a_fight()
     export.pack()
     export.confirm_download()
-    FeedbackDraft(fight).update(text="Too long")
+    FeedbackDraft(fight, fight.rules.game).update(text="Too long")
     assert export.counts() == {"all": 1, "unsent": 1}
 
 
 def test_a_claimed_fight_brings_its_draft_and_no_other(home):
     fights = [a_fight(), a_fight()]
     for fight in fights:
-        FeedbackDraft(fight).update(text="Too long")
+        FeedbackDraft(fight, fight.rules.game).update(text="Too long")
     files = [ForeignFile(name, data, 1, "similar") for name, data in BrowserStorage(home).changes().items()]
     for file in files:
         (home / file.name).unlink()
     Claims(home, "matrix", files).answer([file.key for file in files if fights[0].path.name in file.name], [])
-    assert [FeedbackDraft(fight).get("text") for fight in fights] == ["Too long", None]
+    assert [FeedbackDraft(fight, fight.rules.game).get("text") for fight in fights] == ["Too long", None]
 
 
 def test_what_storage_refused_is_offered_again_and_outlives_a_restore(home):

@@ -199,7 +199,7 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
     *_, learned = planted()
     again = wb.learn(learned.rules, *learned.sides, side=1, fights=20)
     assert again.tactic == learned.tactic and "its earlier tactic" in again.sentence
-    unchanged, sides = learned._experiment.seated(learned._experiment.script)
+    unchanged, sides = learned.experiment.seated(learned.experiment.script)
     assert "a learner" in again.players and "learner" not in wb.simulate(unchanged, *sides, fights=1).players
     (home / "notes.txt").write_text("mine", encoding="utf-8")
     with pytest.raises(wb.BadInput, match="not a saved tactic"):
@@ -210,7 +210,7 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
 def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_is_no_change():
     rules, hare, tortoise = race()
     first, second = (wb.learn(rules, tortoise, hare, side=1, fights=200) for _ in range(2))
-    assert (first._run.network.numbers()[0] == second._run.network.numbers()[0]).all()
+    assert (first.training_run.network.numbers()[0] == second.training_run.network.numbers()[0]).all()
 
     class Idle(next(iter(rules.tactics.values()))):
         pass

@@ -58,7 +58,7 @@ def test_it_plays_alike_compiled_interpreted_and_stepped(matchup):
     plain = wb.simulate(rules, *sides, fights=30, engine="interpreted")
     assert not plain.table.equals(wb.simulate(*given, fights=30, engine="interpreted").table)
     for number in range(3):
-        stepped, table = plain.fight(number), plain._tally.runner.play(number)
+        stepped, table = plain.fight(number), plain.tally.runner.play(number)
         ended = getattr(stepped, "fight", stepped)._table
         assert (ended.round, ended._draws) == (table.round, table._draws)
     compiled = wb.simulate(rules, *sides, fights=30, engine="compiled")
@@ -78,7 +78,7 @@ def test_other_weights_do_not_compile_again_and_unused_ones_cost_nothing(rules):
 
 
 def test_it_works_in_other_analyses_and_says_when_the_rules_have_changed(rules):
-    current = rules.with_tactic(wb.load_tactic(SAVED)._with(version=matrix.Rules().version))
+    current = rules.with_tactic(wb.load_tactic(SAVED).with_parts(version=matrix.Rules().version))
     assert wb.simulate(current, GOOD, FAIR, fights=20).note == ""
     changed = current.replace(boost_cost=0)
     for result in (
@@ -138,7 +138,7 @@ def test_it_is_saved_and_loaded_whole(rules):
     with pytest.raises(wb.BadInput, match="learned for 'matrix', not 'supers'"):
         supers.Rules().with_tactic(tactic)
     with pytest.raises(wb.BadInput, match="builds on the tactic 'sneaky'"):
-        rules.with_tactic(tactic._with(scripts={"": "sneaky"}))
+        rules.with_tactic(tactic.with_parts(scripts={"": "sneaky"}))
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ def test_the_editor_never_shows_a_stale_answer(monkeypatch):
     monkeypatch.setattr(
         rule_editor,
         "_chart",
-        lambda answer, is_final: seen.append(answer.simulations[1]._tally.lineup.rules.points) or "",
+        lambda answer, is_final: seen.append(answer.simulations[1].tally.lineup.rules.points) or "",
     )
     panel = wb.rule_editor(RULES, ANN, BEN, fights=100)
     for points in range(40, 60):

@@ -172,17 +172,17 @@ class Table(Generic[F]):
         groups = groups_of(as_dice(dice), times)
         for group in groups_of(as_dice(plus), plus_times):
             groups.append(group)
-        flat = as_dice(dice)._flat * max(0, times) + as_dice(plus)._flat * max(0, plus_times)
+        flat = as_dice(dice).flat * max(0, times) + as_dice(plus).flat * max(0, plus_times)
         return self._thrown(who, topic, groups, flat)
 
     def reroll(self, who: F, topic: str, throw: Throw, keep: Sequence[int] = (), most: int = ANY) -> Throw:
         """Rolls again the dice that show no face in `keep`. With `most`, only so many of the lowest are rolled."""
-        each, dice = list(throw._dice()), singly(throw._groups)
+        each, dice = list(throw._dice()), singly(throw.groups)
         places = rolled_again(each, keep, most)
         faces, modifier = self._cast(who, topic, [dice[at] for at in places], [each[at] for at in places])
         for at in range(len(places)):
             each[places[at]] = faces[at]
-        return Throw(throw._groups, each, throw._flat, throw.modifier + modifier)
+        return Throw(throw.groups, each, throw.flat, throw.modifier + modifier)
 
     def draw(self, who: F, topic: str, deck: Deck[T]) -> T:
         """Draws a card, which stays in hand until it is discarded."""

@@ -71,9 +71,9 @@ class LearnedTactic(BaseModel, DataTactic):
         """Returns the same tactic under another name, so that rules can hold it beside others."""
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 100:
             raise BadInput(f"A tactic's name is text of 1 to 100 characters, not {quoted(name)}.")
-        return self._with(name=name.strip())
+        return self.with_parts(name=name.strip())
 
-    def _with(self, **changes: Any) -> Self:
+    def with_parts(self, **changes: Any) -> Self:
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
 
     def note(self, rules: Rules) -> str:

@@ -32,17 +32,19 @@ class Logs:
         recordings, unplaced = without_rests(recordings)
         problems = [*problems, *unplaced]
         self._file_problems = list(problems)
-        self._hide: Callable[[str], str] = str  # for text that is taken from the recordings, and not from the tables
+        self.hide_players: Callable[[str], str] = (
+            str  # for text that is taken from the recordings, and not from the tables
+        )
         found = list(problems)
-        self._recordings, self.fights, self.fighters = fight_frames(recordings, found)
+        self.recordings, self.fights, self.fighters = fight_frames(recordings, found)
         self._file_problems += [each for each in found[len(problems) :] if each.row is None]
-        rounds = rows_frame(self._recordings, {"round"}, found)
+        rounds = rows_frame(self.recordings, {"round"}, found)
         rounds = _without_empty(rounds, ("fight", "round", "fighter", "side", "text", "value", "seconds"))
         rounds = rounds.drop(columns=["game", "seq", "step", "kind", "seat"], errors="ignore")
         theirs = {name: free_name(name, rounds.columns) for name in ("status", "harm")}
         rounds = rounds.rename(columns={**theirs, "text": "status", "value": "harm"})
         self.rounds = rounds[[*ROUND_COLUMNS, *(name for name in rounds if name not in ROUND_COLUMNS)]]
-        self.events = _without_empty(rows_frame(self._recordings, KINDS - SETUP - {"round"}, found), COLUMNS)
+        self.events = _without_empty(rows_frame(self.recordings, KINDS - SETUP - {"round"}, found), COLUMNS)
         self.events["player"] = first_spellings(self.events.player)
         self._players = list(self.events.player.dropna().unique())
         self.problems = pd.DataFrame(found, columns=["file", "row", "cause"]).astype(
@@ -55,21 +57,21 @@ class Logs:
         for name, value in wanted.items():
             values = value if isinstance(value, list | tuple | set) else [value]
             keep &= self.fights[match("column of fights", name, self.fights.columns)].isin(values)
-        logs = Logs([each for each, kept in zip(self._recordings, keep, strict=True) if kept], self._file_problems)
+        logs = Logs([each for each, kept in zip(self.recordings, keep, strict=True) if kept], self._file_problems)
         logs._players = self._players  # a note may name someone who spoke only in another fight
-        return logs if self._hide is str else logs._hiding(self._hide)
+        return logs if self.hide_players is str else logs._hiding(self.hide_players)
 
     def export(self, folder: PathLike, player_names: bool = True) -> list[Path]:
         """Write each table as CSV. Without `player_names`, players become Player 1, Player 2, in free text too."""
-        logs = self if player_names else self._anonymous()
+        logs = self if player_names else self.anonymous()
         return [write_frame(locate(folder) / f"{name}.csv", getattr(logs, name)) for name in TABLES]
 
-    def _anonymous(self) -> "Logs":
+    def anonymous(self) -> "Logs":
         return self._hiding(hider(self._players))
 
     def _hiding(self, hide: Callable[[str], str]) -> "Logs":
         logs = copy.copy(self)
-        vars(logs).update({name: hidden_in(getattr(self, name), hide) for name in TABLES}, _hide=hide)
+        vars(logs).update({name: hidden_in(getattr(self, name), hide) for name in TABLES}, hide_players=hide)
         return logs
 
     def __repr__(self) -> str:

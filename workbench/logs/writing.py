@@ -47,19 +47,22 @@ class LogFile:
     def reopen(cls, recording: Recording, path: Path) -> Self:
         """Continue an existing log. Its clock does not count the time since the last row."""
         log = cls(recording.game, path)
-        log.fight = recording.fight
-        log._columns |= dict.fromkeys(recording.places)
-        log.records = recording.records(recording.lines, is_joined=False)
-        log._began = time.monotonic() - (log.records[-1].get("seconds") or 0)
-        log._sent = bytearray(log.content())
+        log._continue(recording, path)
+        return log
+
+    def _continue(self, recording: Recording, path: Path) -> None:
+        self.fight = recording.fight
+        self._columns |= dict.fromkeys(recording.places)
+        self.records = recording.records(recording.lines, is_joined=False)
+        self._began = time.monotonic() - (self.records[-1].get("seconds") or 0)
+        self._sent = bytearray(self.content())
         with suppress(OSError):
             found = path.read_bytes()
-            torn = found[len(log._sent) :]
-            if found.startswith(log._sent) and torn and b"\n" not in torn:
-                log._sent += torn
+            torn = found[len(self._sent) :]
+            if found.startswith(self._sent) and torn and b"\n" not in torn:
+                self._sent += torn
                 remains = torn.decode(errors="replace")[:LONGEST_DATA]
-                log.put(log.stamped([{"kind": "mended", "text": f"A torn row was dropped: {remains}"}]))
-        return log
+                self.put(self.stamped([{"kind": "mended", "text": f"A torn row was dropped: {remains}"}]))
 
     def file_in(self, place: Path) -> Path:
         return place if place.suffix.lower() == ".csv" else place / f"{file_stem(self.game)}-{self.fight[1:]}.csv"

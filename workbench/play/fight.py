@@ -99,17 +99,20 @@ class Fight(GameMaster):
             if verdict.verdict != "same":
                 raise BadInput(f"today's code plays it differently, so it cannot go on. {verdict.text}")
         fight = cls.__new__(cls)
-        fight._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {}, saved.table_class)
-        fight._timeline.adopt(fight._timeline.try_out(0, saved.entries))
-        fight._undone = fight._timeline.playable(saved.undone)
-        fight._moves, journal = saved.moves, fight._journal
+        fight._restore(file, recording, saved, adventure)
+        if unwritten:
+            fight._record(unwritten)
+        return fight
+
+    def _restore(self, file: Path, recording: Recording, saved: SavedFight, adventure: Adventure | None) -> None:
+        self._begin(saved_lineup(saved, adventure), saved.seed, saved.number, None, {}, saved.table_class)
+        self._timeline.adopt(self._timeline.try_out(0, saved.entries))
+        self._undone = self._timeline.playable(saved.undone)
+        self._moves, journal = saved.moves, self._journal
         journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
         for record in saved.records:
             if record["kind"] == "control":
                 journal.controls[record["fighter"]] = Control(record["choice"], record["dice"])
-        if unwritten:
-            fight._record(unwritten)
-        return fight
 
     # Where things stand
 

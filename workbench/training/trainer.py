@@ -171,12 +171,12 @@ class Trainer(ABC):
 
     def tactic(self, numbers: tuple[Any, Any]) -> LearnedTactic:
         weights, heads = (each.tolist() for each in numbers)
-        return self.script._with(options=self.options, senses=self.senses, weights=weights, heads=heads)
+        return self.script.with_parts(options=self.options, senses=self.senses, weights=weights, heads=heads)
 
     def at_random(self) -> LearnedTactic:
         """Return a tactic that chooses uniformly among its options."""
         weights, heads = map(np.zeros_like, self.network().numbers())
-        return self.tactic((weights, heads))._with(whims=GUMBEL_NOISE.tolist())
+        return self.tactic((weights, heads)).with_parts(whims=GUMBEL_NOISE.tolist())
 
     @abstractmethod
     def warm_up(self, runner: Runner) -> None:

@@ -101,7 +101,7 @@ class Explorer(Panel):
         wanted = {name: picker.value for name, picker in self._filters.items() if picker.value}
         self._study = Playtests(self._all.only(**wanted) if wanted else self._all)
         self._overview.value = render("title.html", title="Logs", detail=overview(self.logs))
-        fights = [(str(each), each.fight) for each in reversed(self._study._fights.listed.values())]
+        fights = [(str(each), each.fight) for each in reversed(self._study.fight_index.listed.values())]
         self._offer(self._fight, fights)
         self._fight.rows = min(max(len(fights), 2), 8)
         versions = self.logs.fights.dropna(subset="version").drop_duplicates("version")

@@ -22,6 +22,7 @@ from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character, levels
+from workbench.core.table import scene_of
 from workbench.play import Fight, Question
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
@@ -158,7 +159,7 @@ def _check_simulation(rules: Rules, sides: list[Any], seed: int) -> str:
     lineup = Lineup(rules, sides)
     plain, fast = Runner(lineup, seed, "interpreted"), Runner(lineup, seed, "compiled")
     stepped, table = Fight(rules, *sides, seed=seed).finish(), plain.play(0)
-    ends = [_state(stepped.fighters, stepped.scene), _state(table.fighters, table._scene)]
+    ends = [_state(stepped.fighters, stepped.scene), _state(table.fighters, scene_of(table))]
     _expect(ends[0] == ends[1], "The same dice gave one fight in the stepper and another in simulation.")
     with warnings.catch_warnings(action="ignore", category=PlainPython):  # the summary says so
         agree = (play_out(plain, 20).counts == play_out(fast, 20).counts).all()

@@ -29,7 +29,7 @@ class Advice(Result):
     """
 
     def __init__(self, experiment: Experiment, run: TrainingRun | None, learned: LearnedTactic) -> None:
-        self._experiment, lines = experiment, []
+        self.experiment, lines = experiment, []
         if run:
             with progress(run.done) as advance:
                 lines = advice_for(learned, run, experiment.side, run.done, advance)
@@ -59,7 +59,7 @@ class Advice(Result):
 
     def fight(self, scripted: bool = False) -> Fight:
         """A short fight that goes better by the advice. With `scripted`, the same fight as the script plays it."""
-        return example_fight(self._experiment, *self._tallies, scripted)
+        return example_fight(self.experiment, *self._tallies, scripted)
 
     def __str__(self) -> str:
         return "\n".join([self.sentence, *self.lines])

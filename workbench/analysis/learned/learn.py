@@ -86,7 +86,7 @@ class Learned(Result):
     """
 
     def __init__(self, experiment: Experiment, run: TrainingRun | None) -> None:
-        self._experiment, self._run = experiment, run
+        self.experiment, self.training_run = experiment, run
         self.fights, self.seed = run.done if run else 0, experiment.seed
         was_stopped = bool(run and run.done < run.fights)
         best = run and (run.tests[-1] if experiment.is_all else run.best(experiment.side))
@@ -138,20 +138,20 @@ class Learned(Result):
     @with_short_traceback
     def advice(self) -> Advice:
         """A few if-then lines that keep much of the gain. It is worked out when first asked for."""
-        if self._experiment.is_all:
+        if self.experiment.is_all:
             raise BadInput("Advice is for one side. Learn for that side, with `.rules`, `.sides` and another name=.")
-        return Advice(self._experiment, self._run if self.is_better else None, self.tactic)
+        return Advice(self.experiment, self.training_run if self.is_better else None, self.tactic)
 
     def fight(self, scripted: bool = False) -> Fight:
         """Return a short fight that goes better as learned, or a typical one if the script was kept.
 
         With `scripted`, it is the same fight as the script plays it.
         """
-        return example_fight(self._experiment, *self._tallies, scripted)
+        return example_fight(self.experiment, *self._tallies, scripted)
 
     def _left_to_take(self) -> list[Estimate]:
         """Estimate how exploitable the result is: for each side, the most that training it further gains."""
-        experiment, run, found = self._experiment, self._run, list[Estimate]()
+        experiment, run, found = self.experiment, self.training_run, list[Estimate]()
         assert run
         sheets = [[each.sheet for each in side] for side in experiment.given.sides]
         for side in experiment.learning_sides:
@@ -178,9 +178,9 @@ class Learned(Result):
         return found
 
     def _sentence(self, tried: Estimate) -> str:
-        experiment, names = self._experiment, self._experiment.given.side_names
+        experiment, names = self.experiment, self.experiment.given.side_names
         who, fresh = names[experiment.side], counted(self.wins.n, "fresh fight")
-        if not self._run:
+        if not self.training_run:
             return (
                 f"{who} had no choice to make in {counted(experiment.survey.fights, 'fight')}, so nothing was learned."
             )
@@ -207,8 +207,8 @@ class Learned(Result):
         )
 
     def _curve(self) -> pd.DataFrame:
-        rows, experiment = [], self._experiment
-        for test in self._run.tests if self._run else ():
+        rows, experiment = [], self.experiment
+        for test in self.training_run.tests if self.training_run else ():
             results = experiment.aim.sign * test.results[:, experiment.side]
             if len(results := results[~np.isnan(results)]):
                 is_wins = experiment.aim.measure == "wins"
@@ -217,7 +217,7 @@ class Learned(Result):
         return pd.DataFrame(rows, columns=["trained", "value", "low", "high", "fights"])
 
     def _chart(self, figure: Any) -> None:
-        (panel,), curve, colour = charts.axes(figure, 2.8), self.curve, charts.colour(self._experiment.side)
+        (panel,), curve, colour = charts.axes(figure, 2.8), self.curve, charts.colour(self.experiment.side)
         panel.fill_between(curve.trained, curve.low, curve.high, color=colour, alpha=0.15, linewidth=0)
         lines = [*panel.plot(curve.trained, curve.value, color=colour, marker="o", markersize=3)]
         lines.append(panel.axhline(self.scripted, color=charts.GREY, linestyle="--", linewidth=1))
@@ -226,4 +226,4 @@ class Learned(Result):
         panel.xaxis.set_major_formatter("{x:,.0f}")
         if self.value.unit == "share":
             charts.in_percent(panel.yaxis)
-        charts.titled(panel, "Fights of training", self._experiment.goal)
+        charts.titled(panel, "Fights of training", self.experiment.goal)

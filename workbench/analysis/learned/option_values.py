@@ -57,7 +57,7 @@ def option_values(
     if isinstance(rules, Learned):
         if sides or fights is not None or (side, seed, [*aimed_at], aim, hidden) != (0, 1, ["wins"], "most", ()):
             raise BadInput("What learn gave holds its sides and settings, so it goes alone: option_values(learned).")
-        experiment, run = rules._experiment, rules._run
+        experiment, run = rules.experiment, rules.training_run
     else:
         side, seed = whole_number("side", side, 0, 1_000), checked_seed(seed)
         experiment = Experiment(rules, sides, side, aimed_at, aim, hidden, "good player", seed, engine, threads)
@@ -81,7 +81,7 @@ class OptionValues(Result):
     """
 
     def __init__(self, experiment: Experiment, run: TrainingRun) -> None:
-        self._experiment, sign = experiment, experiment.aim.sign
+        self.experiment, sign = experiment, experiment.aim.sign
         offered, taken = _uses(experiment, run)
         banned = [at for at in range(len(experiment.options)) if taken[at] > NEVER]
         again = [None] * CONTROLS + banned
@@ -152,7 +152,7 @@ class OptionValues(Result):
         )
 
     def _trained_again(self, run: TrainingRun, serial: int, banned: int | None, fights: int, advance: Any) -> Any:
-        experiment = self._experiment
+        experiment = self.experiment
         (network := run.network.copy()).soften(SOFTER)
         if banned is not None:
             network.forbid(banned, experiment.options[banned][1] == ANYONE)
@@ -164,7 +164,7 @@ class OptionValues(Result):
 
         The interval is the wider of the dice's noise and the controls' own.
         """
-        experiment, value = self._experiment, self._experiment.value(tally)
+        experiment, value = self.experiment, self.experiment.value(tally)
         cost = experiment.aim.sign * (float(np.mean(controls)) - value)
         dice = np.hypot((value.high - value.low) / 2, (controls[0].high - controls[0].low) / 2 / CONTROLS**0.5)
         reach = max(dice, estimates.t_quantile(CONTROLS) * self.noise * (1 + 1 / CONTROLS) ** 0.5)
@@ -180,7 +180,7 @@ class OptionValues(Result):
         unit = "points" if self._unit == "share" else "number"
         title = f"Cost of forbidding it{', in points' if unit == 'points' else ''}"
         charts.bars(left, list(self._labels[table.index]), table, "cost", title, unit, colours)
-        charts.bars(right, list(self.skill.play), self.skill, "value", self._experiment.goal, self._unit)
+        charts.bars(right, list(self.skill.play), self.skill, "value", self.experiment.goal, self._unit)
         right.set_ylim(max(3, min(len(table), charts.MOST_BARS)) - 0.4, -0.6)
 
 

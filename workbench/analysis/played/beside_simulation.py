@@ -27,7 +27,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
     matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
     played, left_out = settled(logs.fights[logs.fights.play.isin(["table", "automatic"])])
     for at, fight in zip(played.index, played.itertuples(), strict=True):
-        recording = logs._recordings[at]
+        recording = logs.recordings[at]
         sheets = tuple(str(recording.get(line, "data")) for line in recording.live if line.kind == "fighter")
         matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
@@ -42,7 +42,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
             saved = saved_fight(recording, stock_rules(recording.game))
             (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed, engine, threads)
         except Exception as cause:  # one log must not cost the rest
-            excuses.append(f"{first.matchup} was not simulated: {logs._hide(str(cause))}")
+            excuses.append(f"{first.matchup} was not simulated: {logs.hide_players(str(cause))}")
             continue
         lineups.append(tally.lineup)
         wins = estimates.share(sum(fight.winner is not pd.NA and fight.winner == 0 for _, fight in group), len(group))
@@ -57,7 +57,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
                 "agrees": estimates.could_happen(round(wins * len(group)), len(group), tally.share(0)),
             }
         )
-    excuses += filter(None, [logs._hide(sheets_note(*lineups))])
+    excuses += filter(None, [logs.hide_players(sheets_note(*lineups))])
     if not rows:
         return Result("There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(excuses))
     table = ranked(pd.DataFrame(rows), "fights")
@@ -78,5 +78,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         panel.set_xlim(0, 1.16)
 
     result = Result(sentence, table, draw, " ".join([caution(top.fights), *dict.fromkeys(excuses)]).strip())
-    result.players = logs._hide(played_by(lineups).replace("Played by", "The simulated fights were played by", 1))
+    result.players = logs.hide_players(
+        played_by(lineups).replace("Played by", "The simulated fights were played by", 1)
+    )
     return result

@@ -46,7 +46,7 @@ class Fights:
             winners.setdefault(str(each.fight), []).append(str(each.fighter))
         said = logs.events.fight[logs.events.kind.isin(["note", "debrief"])].value_counts().to_dict()
         self.listed: dict[str, FightSummary] = {}
-        for number, (recording, row) in enumerate(zip(logs._recordings, plain_rows(logs.fights), strict=True), 1):
+        for number, (recording, row) in enumerate(zip(logs.recordings, plain_rows(logs.fights), strict=True), 1):
             fight = row["fight"]
             won = f"{listed(winners[fight], 3)} won" if fight in winners else ""
             about = (row["game"], f"rules “{row['rules']}”", row["group"], row["tonight"], row["file"])

@@ -48,14 +48,14 @@ def spelt_out(logs: Logs, row: Any) -> str:
     """Return a row's matchup with every member named, if all the fights under that label had the same members."""
     keys, found = [*KEYS, "matchup"], set()
     for at in logs.fights.index[(logs.fights[keys] == [getattr(row, key) for key in keys]).all(axis="columns")]:
-        recording, sides = logs._recordings[at], defaultdict(list)
+        recording, sides = logs.recordings[at], defaultdict(list)
         try:
             for line in (each for each in recording.live if each.kind == "fighter"):
                 sides[recording.get(line, "side")].append(str(recording.data(line)["sheet"]["name"]))
         except (ValueError, KeyError, TypeError):
             return str(row.matchup)
         has_party = any(len({*names}) > 1 for names in sides.values())
-        found.add(logs._hide(" v ".join(map(roll_call, sides.values()))) if has_party else row.matchup)
+        found.add(logs.hide_players(" v ".join(map(roll_call, sides.values()))) if has_party else row.matchup)
     return str(found.pop() if len(found) == 1 else row.matchup)
 
 

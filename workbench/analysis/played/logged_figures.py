@@ -35,7 +35,7 @@ def figures(logs: Logs) -> Result:
     for *key, _ in order.itertuples(index=False):
         sums: dict[tuple[str, Any], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
         for at, fight in groups.get_group(tuple(key)).fight.items():
-            logged = _LoggedFight(logs._recordings[at])  # type: ignore[call-overload]
+            logged = _LoggedFight(logs.recordings[at])  # type: ignore[call-overload]
             is_coarse |= not logged.has_turns
             for name in (name for name in logged.sides if name in present.get(fight, ())):
                 for figure, amount in logged.heard[name].items():

@@ -37,14 +37,14 @@ class Playtests:
         self._keys = logs.fights[["fight", *KEYS]]
 
     @cached_property
-    def _fights(self) -> Fights:
+    def fight_index(self) -> Fights:
         return Fights(self.logs)
 
     def story(self, fight: str | None = None) -> Result:
         """One fight round by round, with its notes and debriefs: by default the latest."""
         if self._keys.empty:
             raise BadInput("There are no fights in these logs.")
-        return self._fights.story(match("fight", fight, self._keys.fight) if fight else self._keys.fight.iloc[-1])
+        return self.fight_index.story(match("fight", fight, self._keys.fight) if fight else self._keys.fight.iloc[-1])
 
     def timeline(self, fight: str | None = None) -> Result:
         """How close each fighter was to being out, round by round, in one fight: by default the latest."""
@@ -208,7 +208,7 @@ class Playtests:
 
     def comments(self) -> Result:
         """Every note and debrief comment in full, with its fight and round, gathered by rule."""
-        return feedback.comments(self.logs, self._fights)
+        return feedback.comments(self.logs, self.fight_index)
 
     def ratings(self) -> Result:
         """Debrief ratings by version. A fight counts once, however many players rated it."""
@@ -216,7 +216,7 @@ class Playtests:
 
     def versions(self, *rules: str) -> Result:
         """Each version of the rules, or those named, in the order first played, with what changed from the last."""
-        return versions(self.logs, self._fights, rules)
+        return versions(self.logs, self.fight_index, rules)
 
     def beside_simulation(
         self, fights: int = 5_000, seed: int = 1, engine: Engine = "auto", threads: int | None = None

@@ -81,7 +81,7 @@ class Report:
     """`content` is the page. A part that fails says so in its place and in `failures`, and the rest go on."""
 
     def __init__(self, logs: Logs, player_names: bool = True) -> None:
-        self._logs = logs = logs if player_names else logs._anonymous()
+        self._logs = logs = logs if player_names else logs.anonymous()
         self.failures: list[str] = []
         study, names = Playtests(logs), list(logs.fights.game.unique())
         games = [self._game(at, name, logs.only(game=name) if names[1:] else logs) for at, name in enumerate(names)]
@@ -93,9 +93,9 @@ class Report:
             "report.html",
             overview=f"{overview(logs)} {trouble}",
             games=games,
-            comments=self._part("What players said", lambda: comments(logs, study._fights, stories))[1],
+            comments=self._part("What players said", lambda: comments(logs, study.fight_index, stories))[1],
             versions=self._part("Versions of the rules", study.versions)[1],
-            fights=study._fights.html(stories),
+            fights=study.fight_index.html(stories),
             problems=Result(trouble or "Every file was read whole.", logs.problems).to_html(),
             failures=self.failures,
         )
@@ -107,7 +107,7 @@ class Report:
             return result, result.to_html()
         except Exception as cause:
             self.failures.append(
-                self._logs._hide(f"{title} could not be worked out ({type(cause).__name__}: {cause}).")
+                self._logs.hide_players(f"{title} could not be worked out ({type(cause).__name__}: {cause}).")
             )
             result = Result(self.failures[-1], pd.DataFrame())
             return result, result.to_html()
@@ -116,11 +116,11 @@ class Report:
         """Render as many stories as fit: those with comments first, then those played by hand, latest first."""
         stories, room = {}, ROOM_FOR_STORIES
         for each in sorted(
-            study._fights.listed.values(), key=lambda each: (not each.said, each.play == "automatic", -each.number)
+            study.fight_index.listed.values(), key=lambda each: (not each.said, each.play == "automatic", -each.number)
         ):
             if room <= 0:
                 break
-            stories[each.fight] = self._part(f"Fight {each.number}", partial(study._fights.story, each.fight))[1]
+            stories[each.fight] = self._part(f"Fight {each.number}", partial(study.fight_index.story, each.fight))[1]
             room -= len(stories[each.fight])
         return stories
 

@@ -67,15 +67,15 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> TextResu
         groups = [group for _, group in of_game.groupby("version", sort=False)]  # fights are in order of date
         for group in groups:
             first = group.iloc[0]
-            copies = (logs._recordings[at] for at in group.index)
+            copies = (logs.recordings[at] for at in group.index)
             rules = RecordedRules.of(min(copies, key=lambda each: (each.missing, "code" not in each.setup)))
             row = {"game": game, "rules": first.rules, "version": first.version, "fights": len(group)}
             row |= {"first_played": fights.listed[first.fight].date, "against": None, "is_newer": None}
             found = list(differences(earlier[1], rules)) if earlier else []
             if earlier:
                 row |= {"against": earlier[0]["rules"], "is_newer": bool(first.started > earlier[2])}
-            row["differences"] = [logs._hide(each) for each in found]
-            row["doubts"] = [logs._hide(each) for each in _doubts(rules)]
+            row["differences"] = [logs.hide_players(each) for each in found]
+            row["doubts"] = [logs.hide_players(each) for each in _doubts(rules)]
             rows.append(row)
             earlier = row, rules, first.started
         newest = f", and “{label_words(str(rows[-1]['rules']))}” is the newest" if rows[-1]["is_newer"] else ""

@@ -84,12 +84,14 @@ class Comparison(MultiResult):
         self.with_tallies(
             tallies, [[key, *names[1:], label] for key, names, label in zip(keys, places, labels, strict=True)]
         )
-        self._usual, self._outcomes = len(tallies) - 1, outcomes_of(tallies)
+        self._usual, self.outcome_names = len(tallies) - 1, outcomes_of(tallies)
         self._measures = [name for name in tallies[0].lineup.measures if folded(name) not in BUILT_IN]
-        tests = (len(self._outcomes) + 1 + len(self._measures)) * (len(tallies) - 1)
+        tests = (len(self.outcome_names) + 1 + len(self._measures)) * (len(tallies) - 1)
         rows, verdicts = [], []
         for key, label, tally in zip(keys, labels, tallies, strict=True):
-            measures = {name: (tally.share(each), tally.change(each, tests)) for each, name in self._outcomes.items()}
+            measures = {
+                name: (tally.share(each), tally.change(each, tests)) for each, name in self.outcome_names.items()
+            }
             measures["Mean rounds"] = (tally.mean_rounds(), tally.change_in_rounds(tests))
             for name in self._measures:
                 found = tally.measure(name)
@@ -100,7 +102,7 @@ class Comparison(MultiResult):
                 rows.append({"rules": key, "measure": measure, **value.cells("value"), **against})
             if tally is not tallies[0]:
                 changes = {name: change for name, (_, change) in measures.items()}
-                verdict = _verdict(changes, self._outcomes, self._measures, bool(tally.lineup.adventure))
+                verdict = _verdict(changes, self.outcome_names, self._measures, bool(tally.lineup.adventure))
                 verdicts.append(f"“{label}” {verdict}")
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
@@ -121,7 +123,7 @@ class Comparison(MultiResult):
         shown = ["Mean rounds", *self._measures[:MOST_CHARTED]]
         left, *others = charts.axes(figure, 1.3 + 0.45 * len(self._labels), (2.2, *[1] * len(shown)))
         places, before, stacks = range(len(self._labels)), np.zeros(len(self._labels)), []
-        for outcome, name in self._outcomes.items():
+        for outcome, name in self.outcome_names.items():
             shares = self.table[self.table.measure == name].value.to_numpy()
             stacks.append(left.barh(places, shares, 0.62, before, color=outcome_colour(outcome)))
             texts = [f"{share:.0%}" if share > 0.06 else "" for share in shares]
@@ -131,7 +133,7 @@ class Comparison(MultiResult):
         left.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6))
         charts.in_percent(left.xaxis)
         charts.titled(left, "Share of adventures" if self.tallies[0].lineup.adventure else "Share of fights")
-        names = [charts.words(name) for name in self._outcomes.values()]
+        names = [charts.words(name) for name in self.outcome_names.values()]
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         for panel, name in zip(others, shown, strict=True):
             unit = self.tallies[0].measure(name).unit if name in self._measures else "number"

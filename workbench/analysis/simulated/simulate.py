@@ -62,17 +62,17 @@ class _Measures(dict[str, Estimate]):
 
     def __init__(self, tally: Tally) -> None:
         super().__init__({name: tally.measure(name) for name in tally.lineup.measures})
-        self._tally = tally
+        self.tally = tally
 
     def __missing__(self, name: str) -> Estimate:
-        return self._tally.measure(str(name))
+        return self.tally.measure(str(name))
 
 
 class Simulation(Result):
     """Shares are of all fights, and so is the mean. Each figure is a float with `.low`, `.high`, `.n` and `.text`."""
 
     def __init__(self, tally: Tally) -> None:
-        self._tally, self.players = tally, played_by([tally.lineup])
+        self.tally, self.players = tally, played_by([tally.lineup])
         self.fights, self.seed, self.compiled = tally.fights, tally.runner.seed, tally.runner.is_compiled
         self.wins = [tally.share(side) for side in range(len(tally.lineup.sides))]
         self.draws, self.unfinished, self.mean_rounds = tally.share(DRAW), tally.share(UNFINISHED), tally.mean_rounds()
@@ -104,7 +104,7 @@ class Simulation(Result):
     @cached_property
     def figures(self) -> Figures:
         """Each fighter's figures, with their intervals and a chart."""
-        reckoning = self._tally.reckoning
+        reckoning = self.tally.reckoning
         fighters = list(reckoning.fighters.values())
         is_partial = any(each.fights < self.fights for each in fighters)
         partial = "Those who are not in every fight have means over the fights that they are in." if is_partial else ""
@@ -121,16 +121,16 @@ class Simulation(Result):
     @cached_property
     def scenes(self) -> Scenes:
         """For an adventure: where parties fall, and in `.left` what they have after each part."""
-        if not self._tally.lineup.adventure:
+        if not self.tally.lineup.adventure:
             raise BadInput("Only an adventure has scenes. Simulate a wb.Adventure(party, foes, rest, more_foes).")
-        return Scenes(self._tally)
+        return Scenes(self.tally)
 
     @property
     def _unit(self) -> str:
-        return "adventure" if self._tally.lineup.adventure else "fight"
+        return "adventure" if self.tally.lineup.adventure else "fight"
 
     def _who_goes_down(self) -> str:
-        party = list(self._tally.reckoning.fighters.values())[: len(self._tally.lineup.sides[0])]
+        party = list(self.tally.reckoning.fighters.values())[: len(self.tally.lineup.sides[0])]
         return who_goes_down(party, f"{self._unit}s")
 
     @property
@@ -143,15 +143,15 @@ class Simulation(Result):
                 "count": int(count),
                 **estimates.share(count, self.fights).cells("share"),
             }
-            for outcome, name in self._tally.outcomes.items()
-            for rounds, count in enumerate(self._tally.counts[outcome])
+            for outcome, name in self.tally.outcomes.items()
+            for rounds, count in enumerate(self.tally.counts[outcome])
             if count
         ]
         return pd.DataFrame(rows)
 
     def within(self, rounds: int) -> Estimate:
         """The share of fights that finish in this many rounds or fewer."""
-        counts = np.delete(self._tally.counts, UNFINISHED, axis=0)
+        counts = np.delete(self.tally.counts, UNFINISHED, axis=0)
         return estimates.share(int(counts[:, : whole_number("rounds", rounds, 1, 10**6) + 1].sum()), self.fights)
 
     def fight(self, which: int | str) -> Fight:
@@ -159,7 +159,7 @@ class Simulation(Result):
 
         It is a `Fight`, or for an adventure a `Journey`.
         """
-        lineup, number = self._tally.lineup, self._number(which)
+        lineup, number = self.tally.lineup, self._number(which)
         if not lineup.adventure:
             return simulated_fight(lineup, self.seed, number)
         if Rulebook(lineup.rules, None, *lineup.book.extras).snapshot.code.whole != lineup.book.snapshot.code.whole:
@@ -185,7 +185,7 @@ class Simulation(Result):
     def _number(self, which: int | str) -> int:
         if not isinstance(which, str):
             return whole_number("The fight's number", which, 0, self.fights - 1)
-        firsts, counts = self._tally.firsts, self._tally.counts
+        firsts, counts = self.tally.firsts, self.tally.counts
         which = match("kind of fight", which, ("longest", "shortest", "typical", "upset"))
         if which in ("longest", "shortest"):
             return int(firsts[:, np.flatnonzero(counts.sum(0))[-1 if which == "longest" else 0]].min())
@@ -198,7 +198,7 @@ class Simulation(Result):
         return int(firsts[outcome, median])
 
     def _chart(self, figure: Any) -> None:
-        outcomes, counts = self._tally.outcomes, self._tally.counts
+        outcomes, counts = self.tally.outcomes, self.tally.counts
         colours = [outcome_colour(outcome) for outcome in outcomes]
         left, right = charts.axes(figure, max(2.3, charts.bars_height(len(outcomes))), (1, 1.1))
         charts.bars(left, list(outcomes.values()), self.table[:-1], "value", "Share of fights", "share", colours)

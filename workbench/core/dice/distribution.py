@@ -52,8 +52,8 @@ class Dice:
     _totals: tuple[int, ...]
     _ends: tuple[int, ...]
     _guide: tuple[int, ...]
-    _groups: tuple[Group, ...]
-    _flat: int  # the numbers that are added to the groups
+    groups: tuple[Group, ...]
+    flat: int  # the numbers that are added to the groups
     _has_faces: bool  # whether the roll is only those groups and numbers, so that its faces can be read
 
     def __init__(self, text: str) -> None:
@@ -77,8 +77,8 @@ class Dice:
         ends = tuple(so_far * DRAWS // all_ways for so_far in accumulate(ways.values()))
         groups = _added_up(self.term, 1)
         vars(self).update(
-            _groups=tuple(each for each in groups if isinstance(each, Group)),
-            _flat=sum(each for each in groups if isinstance(each, int)),
+            groups=tuple(each for each in groups if isinstance(each, Group)),
+            flat=sum(each for each in groups if isinstance(each, int)),
             _has_faces=None not in groups,
             low=min(ways),
             high=max(ways),

@@ -12,9 +12,9 @@ ANY = 1_000_000
 class Throw:
     """`natural` is what the dice alone come to. `total` adds its own numbers and the game master's `modifier`."""
 
-    _groups: list[Group]
+    groups: list[Group]
     _each: list[int]  # in the order of the groups
-    _flat: int
+    flat: int
     modifier: int
 
     @property
@@ -25,7 +25,7 @@ class Throw:
     @property
     def natural(self) -> int:
         each, at, natural = self._dice(), 0, 0
-        for group in self._groups:
+        for group in self.groups:
             ranked = sorted(each[at : at + group.size], reverse=group.keep > 0)
             natural += group.sign * sum(ranked[: abs(group.keep) or group.size])
             at += group.size
@@ -33,7 +33,7 @@ class Throw:
 
     @property
     def total(self) -> int:
-        return self.natural + self._flat + self.modifier
+        return self.natural + self.flat + self.modifier
 
     @property
     def highest(self) -> int:
@@ -56,7 +56,7 @@ class Throw:
 
     def _between(self, low: int, high: int, sides: int) -> int:
         at = found = 0
-        for group in self._groups:
+        for group in self.groups:
             for _ in range(group.size):
                 found += low <= self._each[at] <= high and (not sides or group.sides == sides)
                 at += 1
@@ -74,7 +74,7 @@ def groups_of(dice: Dice, times: int) -> list[Group]:
             f"{dice} has no faces to read, because it does more than add dice and numbers. Use table.roll for its"
             " total, or throw the plain dice and count them with .at_least(...)"
         )
-    return [group for _ in range(times) for group in dice._groups]
+    return [group for _ in range(times) for group in dice.groups]
 
 
 def singly(groups: list[Group]) -> list[Dice]:

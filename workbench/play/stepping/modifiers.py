@@ -26,7 +26,7 @@ class TrackedThrow(Throw):
     """A throw that notices whether the rules read its modifier, which they do not if they only count faces."""
 
     def __init__(self, throw: Throw, lines: Sequence[Record]) -> None:
-        super().__init__(throw._groups, throw._each, throw._flat, throw.modifier)
+        super().__init__(throw.groups, throw._each, throw.flat, throw.modifier)
         self.untracked, self.lines = throw, lines  # the lines are those of the rolls that took the modifier
 
     @property
@@ -40,7 +40,7 @@ class TrackedThrow(Throw):
 
     def __deepcopy__(self, memo: Any) -> Throw:
         # It is being kept for a later round, which may yet read it.
-        return Throw(self._groups, list(self._each), self._flat, self.modifier)
+        return Throw(self.groups, list(self._each), self.flat, self.modifier)
 
     def _mark_read(self) -> None:
         for line in self.lines:

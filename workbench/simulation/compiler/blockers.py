@@ -84,11 +84,11 @@ class _Lenient(Statements):
         del self.loops[loops:]
         flow.variables = variables | {self.names[name]: UNKNOWN for name in assigned_in(node) if name in self.names}
         if self.is_designers:
-            self._look_inside(node)
+            self.look_inside(node)
         flow.plan.line = line
         return otherwise
 
-    def _look_inside(self, node: ast.AST) -> None:
+    def look_inside(self, node: ast.AST) -> None:
         """Translates each child of a failed node on its own, since the first failure hid the others."""
         flow, scope, before = self.flow, self, self.flow.variables
         own = [name for loop in getattr(node, "generators", ()) for name in assigned_in(loop.target)]
@@ -104,15 +104,15 @@ class _Lenient(Statements):
                 if isinstance(child, ast.stmt):
                     scope.run([child])
                 elif not isinstance(child, ast.expr) or is_callee or is_target or isinstance(child, ONLY_IN_PLACE):
-                    scope._look_inside(child)
+                    scope.look_inside(child)
                 elif isinstance(child, ast.Call) and not isinstance(node, ast.Expr | ast.Assign | ast.Return):
-                    scope._quietly(child)
+                    scope.translate_quietly(child)
                 else:
                     scope.value(child)
         self.loops.pop()
         flow.variables = before
 
-    def _quietly(self, node: ast.Call) -> None:
+    def translate_quietly(self, node: ast.Call) -> None:
         """Translates a call without reporting it for being out of context, as `range(3)` is outside a loop."""
         found = self.program.found[self.flow]
         count, name = len(found), ast.unparse(node.func).split(".")[-1]

@@ -138,7 +138,7 @@ class Kernel:
         play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)
         self._play = machine_code(play + SUMMING + text, name, 21)
         self._keys = np.array(list(self.plan.figure_keys)[::-1], np.int64).reshape(-1, 3)
-        self._exits = list(self.plan.exits)
+        self.exits = list(self.plan.exits)
         self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
 
     def pack(self, table: Table[Any], answers: list[Any]) -> Packed:
@@ -166,7 +166,7 @@ class Kernel:
         arguments += [page.watched, page.weights, len(page.weights), measured, page.measures, is_trial]
         clear = self._play(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
         exit = context[CONTEXT["exit"]]
-        why = "" if exit < 0 else "{} {}".format(*self._exits[exit])
+        why = "" if exit < 0 else "{} {}".format(*self.exits[exit])
         if not why and figures[: len(page.rows)].any():
             why = f"a rule {NEW_FIGURE}"
         table_at = (int(context[CONTEXT["table"]]) - block.ctypes.data) // 8

@@ -62,12 +62,12 @@ class LazyThrow(Throw):
             count = max(0, min(heap.size, most - again.total()))
             again[heap.group] += count
             kept.append(Heap(heap.group, heap.ways, heap.size - count))
-        fresh = [Heap(at, self._groups[at].die.ways, count) for at, count in again.items()]
-        return LazyThrow(self._groups, self._flat, self._fork, kept + fresh)
+        fresh = [Heap(at, self.groups[at].die.ways, count) for at, count in again.items()]
+        return LazyThrow(self.groups, self.flat, self._fork, kept + fresh)
 
     @property
     def natural(self) -> int:
-        if len(self._groups) == 1 and abs((group := self._groups[0]).keep) == 1:
+        if len(self.groups) == 1 and abs((group := self.groups[0]).keep) == 1:
             return group.sign * self._first_shown(group.keep > 0)
         return super().natural
 
@@ -99,7 +99,7 @@ class LazyThrow(Throw):
         return [heap for heap in self._leaves(sides) if is_wanted(min(heap.ways))]
 
     def _leaves(self, sides: int = 0) -> list[Heap]:
-        return [leaf for heap in self._heaps if sides in (0, self._groups[heap.group].sides) for leaf in heap.leaves()]
+        return [leaf for heap in self._heaps if sides in (0, self.groups[heap.group].sides) for leaf in heap.leaves()]
 
 
 def _merged(groups: list[Group]) -> list[Group]:

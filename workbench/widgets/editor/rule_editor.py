@@ -255,7 +255,7 @@ def _chart(comparison: Comparison, is_final: bool) -> str:
     last = max(int(np.searchsorted(np.cumsum(each), 0.995)) + 1 for each in lengths)
     width = -(-last // MOST_COLUMNS)
     spread = [[float(each[at : at + width].sum()) for each in lengths] for at in range(0, last, width)]
-    outcomes = [(name, [tally.share(each) for tally in tallies]) for each, name in comparison._outcomes.items()]
+    outcomes = [(name, [tally.share(each) for tally in tallies]) for each, name in comparison.outcome_names.items()]
     measures = [(measure_words(name), [tally.measure(name) for tally in tallies]) for name in comparison._measures]
     rows = [(name, _bars(found)) for name, found in (*outcomes, *measures)]
     facts = {

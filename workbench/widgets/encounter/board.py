@@ -34,7 +34,7 @@ class Board:
     """The figures for an HTML template. Redrawing a matplotlib chart would take longer than the simulation."""
 
     def __init__(self, simulation: Simulation, before: "Board | None") -> None:
-        tally = simulation._tally
+        tally = simulation.tally
         reckoning, columns = tally.reckoning, tally.reckoning.columns
         self._was = before._found if before else {}
         self._found: dict[Any, Estimate] = {}

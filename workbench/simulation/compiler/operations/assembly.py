@@ -37,7 +37,7 @@ class Assembly:
         self.block = self.new_block()
         self.called: dict[str, Function] = {}
         self._names = 0
-        self._exits: list[str] = []
+        self.exits: list[str] = []
 
     def new_block(self) -> str:
         self.blocks[label := f"b{len(self.blocks)}"] = []
@@ -67,7 +67,7 @@ class Assembly:
 
     def _note_exit(self, why: str) -> None:
         exits = self.plan.exits
-        self._exits.append(f"[{exits.setdefault((self.plan.line, why), len(exits))}, %{self.block}]")
+        self.exits.append(f"[{exits.setdefault((self.plan.line, why), len(exits))}, %{self.block}]")
 
     def _leave_if(self, condition: str, label: str) -> None:
         onward = self.new_block()
@@ -99,7 +99,7 @@ class Assembly:
         self.do(f"br label %{prefix}.b0")
         self.blocks |= {f"{prefix}.{label}": list(map(renamed, lines)) for label, lines in body.blocks.items()}
         self.called |= body.called
-        self._exits += map(renamed, body._exits)
+        self.exits += map(renamed, body.exits)
         self.block = f"{prefix}.{body.block}"
         if function.result is None:
             raise Dead
@@ -174,9 +174,9 @@ class Function(NamedTuple):
                 steps.append(f"%result{at} = insertvalue {shape} {made}, i64 {cell}, {at}")
                 made = f"%result{at}"
             blocks[self.body.block] = [*blocks[self.body.block], *steps, f"ret {shape} {made}"]
-        if self.body._exits:
+        if self.body.exits:
             blocks["exit"] = [
-                f"%exit.number = phi i64 {', '.join(self.body._exits)}",
+                f"%exit.number = phi i64 {', '.join(self.body.exits)}",
                 f"%exit.at = getelementptr inbounds i64, ptr %context, i64 {CONTEXT['exit']}",
                 f"store i64 %exit.number, ptr %exit.at, {self.body._tag('exit')}",
                 "br label %back",

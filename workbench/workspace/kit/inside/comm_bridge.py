@@ -14,29 +14,29 @@ class CommBridge:
     """Queues outgoing messages. Make it before any widget. `wake` is called when the queue stops being empty."""
 
     def __init__(self, wake: Callable[[], object]) -> None:
-        self._outgoing: list[dict[str, Any]] = []
-        self._cause: str | None = None
+        self.outgoing: list[dict[str, Any]] = []
+        self.cause: str | None = None
         bridge = self
 
         class Comm(BaseComm):
             def publish_msg(self, msg_type: str, data: Any = None, *more: Any, **named: Any) -> None:
-                if not bridge._outgoing:
+                if not bridge.outgoing:
                     wake()
-                bridge._outgoing.append({"type": msg_type, "comm": self.comm_id, "data": data, "cause": bridge._cause})
+                bridge.outgoing.append({"type": msg_type, "comm": self.comm_id, "data": data, "cause": bridge.cause})
 
         comm.create_comm = Comm
         _do_without_ipython()
 
     def receive(self, message: dict[str, Any]) -> None:
         if target := comm.get_comm_manager().comms.get(message["comm"]):  # it may have closed since
-            header, self._cause = {"date": datetime.fromtimestamp(message["time"] / 1000, UTC)}, message["id"]
+            header, self.cause = {"date": datetime.fromtimestamp(message["time"] / 1000, UTC)}, message["id"]
             try:
                 target.handle_msg({"header": header, "content": {"data": message["data"]}, "buffers": []})
             finally:
-                self._cause = None
+                self.cause = None
 
     def drain(self) -> list[dict[str, Any]]:
-        taken, self._outgoing = self._outgoing, []
+        taken, self.outgoing = self.outgoing, []
         return taken
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,14 @@ def test_nothing_outside_play_uses_a_fights_private_members():
 def test_no_folder_is_crowded():
     folders = {file.parent for file in PACKAGE.rglob("*.py")}
     assert [folder.name for folder in folders if len(list(folder.glob("[!_]*.py"))) > 17] == []
+
+
+def test_no_class_or_module_name_stands_more_than_twice():
+    files = [file for file in PACKAGE.rglob("*.py") if PACKAGE / "games" not in file.parents]
+    modules = Counter(file.parent.name if file.stem == "__init__" else file.stem for file in files)
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
+    classes = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in (modules + classes).items() if count > 2] == []
 
 
 def leaves_the_encoding_open(call):

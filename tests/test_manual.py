@@ -46,3 +46,10 @@ def test_every_public_name_is_listed():
 def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
     assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_files_that_the_architecture_names_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|\.toml|/))`", (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8"))
+    folders = [ROOT, ROOT / "workbench", ROOT / "workbench" / "simulation" / "compiler"]
+    assert len(named) > 50
+    assert [name for name in named if not any((folder / name).exists() for folder in folders)] == []

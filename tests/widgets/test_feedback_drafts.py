@@ -127,7 +127,7 @@ def test_a_draft_is_submitted_even_if_its_fight_can_no_longer_be_opened():
 def test_submitting_a_damaged_logs_draft_says_so_and_keeps_it():
     panel = half_debriefed()
     panel.close()
-    panel.log.write_text("not a log")
+    panel.log.write_text("not a log", encoding="utf-8")
     page = PlayPage(Rules())
     page.submit_drafts()
     assert "could not be added" in shown(page) and Draft("feedback", shown_path(panel.log)).read()

@@ -15,7 +15,7 @@ from workbench.cli import main
 from workbench.core.dice.faces import faces_for
 from workbench.games import matrix
 from workbench.play import DrawQuestion, RollQuestion
-from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.fight.questions.keys import card_keys, dice_keys
 from workbench.widgets.parts import debounce
 from workbench.widgets.play_page import PlayPage

@@ -12,9 +12,9 @@ from workbench.play import Fight, View
 from workbench.widgets.fight.adventure_bar import AdventureBar
 from workbench.widgets.fight.cards import cards_html
 from workbench.widgets.fight.drawers import Drawer, LogDrawer, WhoPlaysDrawer
-from workbench.widgets.fight.feedback.debrief_form import DebriefForm
-from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
-from workbench.widgets.fight.feedback.note_bar import NoteBar
+from workbench.widgets.fight.feedback_forms.debrief_form import DebriefForm
+from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback_forms.note_bar import NoteBar
 from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.look_back import LookBack
 from workbench.widgets.fight.next_fight import NextFight, rematch, with_survivors

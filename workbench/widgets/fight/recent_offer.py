@@ -6,7 +6,7 @@ from pathlib import Path
 import ipywidgets as w
 
 from workbench.play import Recent, recent_fights
-from workbench.widgets.fight.feedback.feedback_draft import has_unsubmitted_draft
+from workbench.widgets.fight.feedback_forms.feedback_draft import has_unsubmitted_draft
 from workbench.widgets.parts.elements import column, fill, html, row
 from workbench.widgets.parts.panel import Panel
 

@@ -15,7 +15,7 @@ from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
 from workbench.play import ClosedLog, Fight, Journey, Recent
 from workbench.widgets.fight.adventure_bar import AdventureBar
-from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft, has_unsubmitted_draft
+from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.next_fight import NextFight
 from workbench.widgets.fight.recent_offer import RecentOffer

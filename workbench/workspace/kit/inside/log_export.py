@@ -51,7 +51,7 @@ class LogExport:
         return sorted(self._logs.glob("*.csv"), reverse=True)
 
     def _receipt(self, file: Path) -> Path:
-        from workbench.widgets.fight.feedback.feedback_draft import (
+        from workbench.widgets.fight.feedback_forms.feedback_draft import (
             has_unsubmitted_draft,  # ipywidgets needs the bridge first.
         )
 

@@ -6,7 +6,7 @@ from functools import partial
 import ipywidgets as w
 
 from workbench.play import NOTE_TAGS, Fight
-from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import row, text_box
 from workbench.widgets.parts.panel import Panel

@@ -7,7 +7,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from workbench.play import RATINGS, Fight
-from workbench.widgets.fight.feedback.feedback_draft import FeedbackDraft
+from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import column, dispose, html, row, text_box
 from workbench.widgets.parts.panel import Panel, scroll_anchor

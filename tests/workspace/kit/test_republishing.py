@@ -99,9 +99,11 @@ def test_nothing_is_lost_to_a_reload_or_to_a_newer_kit(home, chromium, hosting):
         expect(page.get_by_text("Mira needs mending")).to_contain_text("agility")
         press(page, "Mend Mira")
         press(page, "Discard them")  # The half-built character is still in the form.
-        page.locator(".wb-leftover select").wait_for()
+        expect(page.locator(".wb-field-name input").first).to_have_value("Mira")
+        page.wait_for_timeout(500)  # No person picks from a list while the form is still being drawn.
         photograph(page, "kit-mending")
         assert fits(page)
         page.locator(".wb-leftover select").select_option(label="Grace")
+        expect(page.locator(".wb-leftover")).to_have_count(0)
         press(page, "Save character")
         expect(page.get_by_text("Mira can now be picked")).to_be_visible()

@@ -1,21 +1,37 @@
 """The immutable, validated base class of rules, character sheets and table rows."""
 
+import inspect
 import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
+from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar, Union, get_args, get_origin
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    NoReturn,
+    Self,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+)
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.errors import BadInput, folded, match, quoted, unknown
-from workbench.core.fields import Declared, Standing, declared
+from workbench.core.errors import BadInput, NoEffect, folded, match, quoted, unknown
+from workbench.core.fields import Declared, Standing, cell_text, declared
 
 MOST_ROWS = 5_000
+ROW_CLASS = "row_class"  # the cell in which a file names the class of a row
 COLLECTIONS = (tuple, list, set, frozenset, Sequence, Set)
 MAPPINGS = (dict, Mapping)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -35,6 +51,7 @@ class FrozenDict(dict[Any, Any]):
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False)
+    _keeps_row_classes: ClassVar[bool] = False  # whether its tables are saved with each row's class
 
     def __init__(self, /, **values: Any) -> None:
         try:
@@ -82,6 +99,8 @@ class Model(BaseModel):
             if len(names) < len(value):
                 twice = next(row.name for row in value if names[folded(row.name)] > 1)
                 raise BadInput(f"{field.name} has two rows named {twice!r}.")
+        if not (field.row and cls._keeps_row_classes):
+            _warn_of_subclasses(field, value)
         return FrozenDict(value) if isinstance(value, dict) else value
 
     def __hash__(self) -> int:
@@ -92,10 +111,20 @@ class Model(BaseModel):
 
 
 class Row(Model):
-    """One row of a data table: a weapon, a piece of armor, a power."""
+    """One row of a data table: a weapon, a piece of armor, a power.
+
+    A table in the rules may hold rows of subclasses, with their own fields and methods. `text` is the class's docstring
+    with each `{field}` filled in.
+    """
 
     name: Name
     standing: Standing = "filled"
+
+    if not TYPE_CHECKING:  # or every misspelt field would pass
+
+        def __getattr__(self, name: str) -> Any:
+            # It is not a property, so that a game may have a column called text.
+            return row_text(self) if name == "text" else super().__getattr__(name)
 
 
 R = TypeVar("R", bound=Row)
@@ -107,9 +136,70 @@ def find(rows: Iterable[R], name: str, what: str = "row") -> R:
     return by_name[match(what, name, by_name)]
 
 
+def row_text(row: Row) -> str:
+    """Return the docstring of a row's class, or of its nearest parent below the table's, with the fields filled in."""
+    kind, values = row.__class__, dict(row)
+    parents = [each for each in kind.__mro__[1:] if issubclass(each, Row) and Row not in (each, *each.__bases__)]
+    written = next((each.__doc__ for each in (kind, *parents) if each.__doc__ and each is not Row), "")
+    text = re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(written))
+    return re.sub(r"\{(\w+)\}", lambda found: str(_in_text(values.get(found[1], found[0]))), text)
+
+
+def _in_text(value: Any) -> Any:
+    return value.name if isinstance(value, Enum | Row) else cell_text(value)
+
+
+@cache
+def tables_of(model: type[BaseModel]) -> dict[str, type[Row]]:
+    """Return the declared class of the rows of each table."""
+    return {name: field.row for name, field in fields_of(model).items() if field.row and issubclass(field.row, Row)}
+
+
+def default_rows(model: type[BaseModel], table: str) -> list[Row]:
+    declaration = model.model_fields[table]
+    rows = () if declaration.is_required() else declaration.get_default(call_default_factory=True, validated_data={})
+    return [row for row in rows if isinstance(row, Row)]
+
+
+def _coded_tables(model: BaseModel) -> dict[str, list[dict[str, Any]]]:
+    """Return the plain rows of each table in which some row has to name its class."""
+    found = {}
+    for table, base in tables_of(type(model)).items():
+        rows = getattr(model, table)
+        # A row that names no class is read back with the class of the game's own row of that name.
+        coded = {folded(row.name) for row in (*rows, *default_rows(type(model), table)) if row.__class__ is not base}
+        if coded:
+            found[table] = [plain_row(row) if folded(row.name) in coded else plain(row) for row in rows]
+    return found
+
+
+def plain_row(row: Row) -> dict[str, Any]:
+    """Return a row's plain values, with the name of its class after its own."""
+    return {"name": row.name, ROW_CLASS: row.__class__.__name__, **plain(row)}
+
+
+def _warn_of_subclasses(field: Declared, value: Any) -> None:
+    """Warn of a row that would be saved as its declared class, and so lose its own fields and methods."""
+    held = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+    for row in held:
+        if isinstance(row, Row) and not _mentions(field.kind, row.__class__):
+            message = (
+                f"{field.name} holds {row.name!r}, whose class {row.__class__.__name__} is lost in logs and files."
+                " Keep such rows in a table of the rules, and name them here with entry(..., table=...)."
+            )
+            warnings.warn(NoEffect(message), stacklevel=2)
+
+
+def _mentions(kind: Any, cls: type) -> bool:
+    return kind is cls or any(_mentions(each, cls) for each in get_args(kind))
+
+
 def plain(model: BaseModel) -> dict[str, Any]:
     """Return every field as numbers, text, lists and dicts. A set is sorted, so that every run gives the same."""
-    values = model.model_dump(mode="json")
+    coded = _coded_tables(model) if getattr(model, "_keeps_row_classes", False) else {}
+    values = model.model_dump(mode="json", exclude=set(coded) or None)
+    if coded:
+        values = {name: (coded | values)[name] for name in type(model).model_fields}
     for name, value in vars(model).items():
         if type(value) in (set, frozenset):
             values[name].sort(key=repr)

@@ -10,16 +10,24 @@ from pydantic import PrivateAttr
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import DataTactic, GameCode, HouseRules, NeedsHouseRules
 from workbench.core.code.isolation.snapshot import CodeState, Snapshot, code_of, edits
-from workbench.core.errors import BadInput, match, quoted
+from workbench.core.code.row_classes import RowClasses, classes_in, with_rows_made
+from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
 from workbench.core.files.differences import in_brief, in_words
 from workbench.core.files.folders import locate
 from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
-from workbench.core.files.variants import find_variant, read_variant, to_content, write_variant
+from workbench.core.files.variants import (
+    find_variant,
+    house_rules_of,
+    read_variant,
+    to_content,
+    variant_doubts,
+    write_variant,
+)
 from workbench.core.legacy.marks import had_mark, released_code_mark
-from workbench.core.model import Model, Row, fields_of, plain
+from workbench.core.model import Model, Row, fields_of, plain, tables_of
 
 
 class Ruling(Row):
@@ -35,6 +43,7 @@ class Rules(Model):
     game: ClassVar[Any]
     _game_code: ClassVar[GameCode]
     _defaults: ClassVar[Callable[[], "Rules"]]
+    _keeps_row_classes: ClassVar[bool] = True
 
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
 
@@ -43,6 +52,11 @@ class Rules(Model):
     _house: HouseRules = PrivateAttr(HouseRules())
     _snapshot: Snapshot | None = PrivateAttr(None)  # of the fight that these rules came from, if any
     _is_in_play: bool = PrivateAttr(False)
+
+    def __init__(self, /, **values: Any) -> None:
+        code = getattr(type(self), "_game_code", None)  # there is none until the game has been made
+        super().__init__(**with_rows_made(type(self), values, code.row_classes if code else ()))
+        self._keep_house(self._house)
 
     # House rules
 
@@ -54,6 +68,34 @@ class Rules(Model):
         """Returns these rules with one more tactic for sheets to name: a class, or one from `learn` or a file."""
         return self._with_house(self._house.with_tactic(self._game_code, tactic))
 
+    def with_row(self, row: Row, table: str | None = None) -> Self:
+        """Returns these rules with one more row, or with it in place of the row of the same name.
+
+        Its class may be new, and is then a house rule. It replaces any class of the same name, in other rows too.
+        """
+        tables = tables_of(type(self))
+        fitting = [name for name, base in tables.items() if isinstance(row, base)]
+        fitting = [name for name in fitting if name == self._table(table)] if table else fitting
+        if not fitting:
+            bases = ", ".join(dict.fromkeys(base.__name__ for base in tables.values())) or "Row"
+            raise BadInput(
+                f"{quoted(row)} is not a row for {table or 'any table'} of {self._game_code.game}. Pass a row such as"
+                f" Brutal(name='brutal'), whose class is built on {bases} from the game as it was last loaded."
+            )
+        if fitting[1:]:
+            raise BadInput(f"{row.name!r} would fit {' or '.join(fitting)}.", remedy="Say which with table=.")
+        kind, key = row.__class__, folded(row.name)
+
+        def updated(old: Row) -> Row:
+            if old.__class__ is kind or old.__class__.__name__ != kind.__name__ or old.__class__ in tables.values():
+                return old
+            with about_file(f"{old.name!r} cannot become the new {kind.__name__}"):
+                return kind(**{name: value for name, value in old if name in old.model_fields_set})
+
+        rows = {folded(each.name): each for each in getattr(self, fitting[0])} | {key: row}
+        held = {name: getattr(self, name) for name in tables} | {fitting[0]: rows.values()}
+        return self.replace(**{name: tuple(map(updated, each)) for name, each in held.items()})
+
     @property
     def tactics(self) -> dict[str, type[Tactic]]:
         """The class of each tactic, by name. For a tactic that is data, it is the class that it builds on."""
@@ -62,7 +104,7 @@ class Rules(Model):
 
     @property
     def house_rules(self) -> dict[str, str]:
-        """The name and fingerprint of each replaced function and added tactic."""
+        """The name and fingerprint of each replaced function, added tactic and added class of row."""
         return self._house.marks(self._game_code)
 
     @property
@@ -72,8 +114,13 @@ class Rules(Model):
 
     def _with_house(self, house: HouseRules) -> Self:
         copy = self.replace()
-        copy._house = house
+        copy._keep_house(house)
         return copy
+
+    def _keep_house(self, house: HouseRules) -> None:
+        """Sets the house rules. Their classes of row always follow from the rows that the tables hold."""
+        code = getattr(type(self), "_game_code", None)
+        self._house = house.for_rows(code, classes_in(self)) if code else house
 
     # Variants
 
@@ -86,7 +133,8 @@ class Rules(Model):
         return copy
 
     def replace(self, **changes: Any) -> Self:
-        copy = super().replace(**changes)
+        copy = super().replace(**with_rows_made(type(self), changes, _row_classes(type(self), self._house)))
+        copy._keep_house(self._house)
         if changes and dict(copy) != dict(self):
             copy._name = ""
         copy._is_in_play = False
@@ -125,8 +173,10 @@ class Rules(Model):
         """Reads a saved variant. If it was saved with house rules, pass any rules that have them as `house_rules`."""
         file = find_variant(cls._game_code.game, name_or_path)
         with about_file(file.name):
-            name, needed, values = read_variant(cls._game_code.game, file, cls._defaults())
-            rules = with_house_rules(cls(**values).named(name), needed, house_rules, "house_rules=")
+            game, defaults = cls._game_code.game, cls._defaults()
+            house = _needed_house(house_rules_of(game, file), house_rules or (), "house_rules=")
+            name, values = read_variant(game, file, defaults, _row_classes(cls, house))
+            rules = _made(cls, values, house).named(name)
         rules._saved_with = rules._house
         return rules
 
@@ -176,9 +226,55 @@ R = TypeVar("R", bound=Rules)
 # What the rest of the package needs of a `Rules`. As methods, their names could clash with a designer's own rules.
 
 
+def row_classes(rules: Rules, table: str) -> RowClasses:
+    """Returns the classes that a table's rows may have: the game's own, and those of these house rules."""
+    return RowClasses(fields_of(type(rules))[table].row, _row_classes(type(rules), rules._house), getattr(rules, table))
+
+
+def doubts_about(file: Path, rules: Rules) -> list[str]:
+    """Returns the warnings that loading a variant with these house rules gives, for a panel to show."""
+    kind, game = type(rules), rules._game_code.game
+    if any(name.startswith("row ") and name not in rules._house.added for name in house_rules_of(game, file)):
+        return []  # loading it will ask for them
+    return variant_doubts(game, file, kind._defaults(), _row_classes(kind, rules._house))
+
+
+def _row_classes(kind: type[Rules], house: HouseRules) -> list[type[Row]]:
+    return [*(kind._game_code.row_classes if hasattr(kind, "_game_code") else ()), *house.rows.values()]
+
+
 def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequence[Rules] | None, argument: str) -> R:
     """Returns rules read from a file, with each house rule that it names taken from the first donor that has it."""
-    given: Sequence[object] = donors if isinstance(donors, list | tuple) else [donors or rules]
+    return rules._with_house(_needed_house(needed, donors or rules, argument))
+
+
+def recorded_rules(
+    kind: type[Rules],
+    values: Mapping[str, Any],
+    needed: Mapping[str, str],
+    donors: Rules | Sequence[Rules] | None,
+    argument: str,
+) -> Rules:
+    """Makes rules from a log's plain values, with each house rule that it names from the first donor that has it."""
+    house = _needed_house(needed, donors or (), argument)
+    # Each file of house rules loads the game for itself, and its classes of row fit only that load.
+    lenders = [each for each in donors if each._house.rows == house.rows] if isinstance(donors, list | tuple) else []
+    return _made(type(lenders[0]) if house.rows and lenders else kind, values, house)
+
+
+def _made(kind: type[R], values: Mapping[str, Any], house: HouseRules) -> R:
+    for name, row in house.rows.items():
+        if not issubclass(row, tuple(tables_of(kind).values())):
+            raise BadInput(f"the class {name} is built on an earlier load of the game, so run its cell again.")
+    if house.rows:  # one may replace a class of the game's, in a table that is otherwise unchanged
+        values = {name: rows for name, rows in plain(kind._defaults()).items() if name in tables_of(kind)} | dict(
+            values
+        )
+    return kind(**with_rows_made(kind, values, _row_classes(kind, house)))._with_house(house)
+
+
+def _needed_house(needed: Mapping[str, str], donors: Rules | Sequence[Rules], argument: str) -> HouseRules:
+    given: Sequence[object] = donors if isinstance(donors, list | tuple) else [donors]
     found, missing = HouseRules(), dict(needed)
     for donor in map(checked_rules, given):
         names = _recorded_among(donor, missing) if missing else []
@@ -186,7 +282,7 @@ def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequen
         missing = {name: mark for name, mark in missing.items() if name not in names}
     if missing:
         raise NeedsHouseRules.naming(missing, argument)
-    return rules._with_house(found)
+    return found
 
 
 def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:

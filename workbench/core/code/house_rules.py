@@ -1,4 +1,4 @@
-"""The Python that a set of rules adds to its game: replaced functions and extra tactics."""
+"""The Python that a set of rules adds to its game: replaced functions, extra tactics and new classes of row."""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -9,11 +9,14 @@ from types import FunctionType
 from typing import Any, ClassVar, Self, get_args
 
 from workbench.core.code import source
+from workbench.core.code.class_members import members
 from workbench.core.code.fingerprint import whole_mark
+from workbench.core.code.row_classes import subclasses_in_game, two_classes
 from workbench.core.code.version_walk import STANDARD_METHODS, version_walk
 from workbench.core.code.walk import CodeWalk, remember
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
+from workbench.core.model import Row
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,11 @@ class GameCode:
         )
 
     @cached_property
+    def row_classes(self) -> dict[type[Row], None]:
+        """The classes of its rows, as an ordered set."""
+        return dict.fromkeys(each for each in self.classes if issubclass(each, Row))
+
+    @cached_property
     def redefined(self) -> frozenset[str]:
         """The standard method names, such as `strip` or `tell`, that its own classes have too."""
         return STANDARD_METHODS & self._walk().defined
@@ -68,7 +76,12 @@ class GameCode:
 
 
 def with_rows(classes: list[Any]) -> list[type]:
-    """Returns these classes, and any of the designer's that their fields are declared to hold."""
+    """Returns these classes, of which the first is the rules', and any of the designer's that their fields may hold."""
+    return _with_declared([*_with_declared(classes), *subclasses_in_game(classes[0])])
+
+
+def _with_declared(classes: list[Any]) -> list[type]:
+    classes = list(dict.fromkeys(classes))
     kinds = list(classes)
     for kind in kinds:
         inner = [each.annotation for each in getattr(kind, "__pydantic_fields__", {}).values()] + list(get_args(kind))
@@ -84,7 +97,7 @@ class NeedsHouseRules(BadInput):
 
     @classmethod
     def naming(cls, missing: Mapping[str, str], argument: str) -> Self:
-        has_code = any(name.isidentifier() or name.startswith("tactic ") for name in missing)
+        has_code = any(name.isidentifier() or name.startswith(("tactic ", "row ")) for name in missing)
         listed = ", ".join(f"{name} ({mark})" for name, mark in missing.items())
         reason = f"it needs the Python house rules {listed}." if has_code else f"it needs the {listed}."
         error = cls(reason, remedy=f"Pass rules that have them as {argument}.")
@@ -124,11 +137,12 @@ class DataTactic(ABC):
 
 @dataclass(frozen=True, eq=False)
 class HouseRules:
-    """An immutable set of replaced functions and added tactics, each by name."""
+    """An immutable set of replaced functions, added tactics and added classes of row, each by name."""
 
     functions: Mapping[str, FunctionType] = field(default_factory=dict)
     tactics: Mapping[str, type[Tactic]] = field(default_factory=dict)
     data_tactics: Mapping[str, DataTactic] = field(default_factory=dict)
+    rows: Mapping[str, type[Row]] = field(default_factory=dict)
 
     def with_rule(self, game_code: GameCode, function: object, replaces: str | None) -> Self:
         if not isinstance(function, FunctionType):
@@ -166,15 +180,20 @@ class HouseRules:
             raise BadInput(f"The tactic {tactic.name!r} builds on the tactic {quoted(script)}, which these rules lack.")
         return replace(self, data_tactics={**self.data_tactics, tactic.name: tactic})
 
+    def for_rows(self, game_code: GameCode, classes: Sequence[type[Row]]) -> Self:
+        """Returns these house rules with just those classes of row that are in use and are not the game's."""
+        rows = {each.__name__: each for each in classes if each not in game_code.row_classes}
+        for each in classes:
+            if rows.get(each.__name__, each) is not each:
+                raise two_classes("The tables", each)
+        if rows == self.rows:
+            return self
+        remember(*rows.values())
+        return replace(self, rows=dict(sorted(rows.items())))
+
     def marks(self, game_code: GameCode) -> dict[str, str]:
-        """Returns the name and fingerprint of each replaced function and added tactic."""
-        added = self.added
-        return {
-            name: whole_mark(
-                version_walk({"": added[name]}, None, partial(game_code.has, asker=added[name]), game_code.redefined)
-            )
-            for name in sorted(added)
-        } | self.data_marks
+        """Returns the name and fingerprint of each replaced function, added tactic and added class of row."""
+        return {name: _mark(game_code, each) for name, each in sorted(self.added.items())} | self.data_marks
 
     @property
     def data_marks(self) -> dict[str, str]:
@@ -183,7 +202,8 @@ class HouseRules:
     @property
     def added(self) -> dict[str, Any]:
         """The functions and classes, under the names that files give them."""
-        return {**self.functions, **{f"tactic {name}": tactic for name, tactic in self.tactics.items()}}
+        tactics = {f"tactic {name}": tactic for name, tactic in self.tactics.items()}
+        return {**self.functions, **tactics, **{f"row {name}": row for name, row in self.rows.items()}}
 
     def replacements(self, game_code: GameCode) -> dict[FunctionType, FunctionType]:
         return {game_code.functions[name]: function for name, function in self.functions.items()}
@@ -193,4 +213,18 @@ class HouseRules:
         functions = {name: each for name, each in other.functions.items() if name in names}
         tactics = {name: each for name, each in other.tactics.items() if f"tactic {name}" in names}
         data = {name: each for name, each in other.data_tactics.items() if each.name_in_files in names}
-        return type(self)({**self.functions, **functions}, {**self.tactics, **tactics}, {**self.data_tactics, **data})
+        rows = {name: each for name, each in other.rows.items() if f"row {name}" in names}
+        return type(self)(
+            {**self.functions, **functions},
+            {**self.tactics, **tactics},
+            {**self.data_tactics, **data},
+            {**self.rows, **rows},
+        )
+
+
+def _mark(game_code: GameCode, added: Any) -> str:
+    is_games, roots = partial(game_code.has, asker=added), {"": added}
+    if isinstance(added, type) and issubclass(added, Row):  # the game calls its methods, so each of them counts
+        own = [each for each in added.__mro__ if source.is_designers_class(each) and not is_games(each)]
+        roots[""] = [added, *map(members, own)]
+    return whole_mark(version_walk(roots, None, is_games, game_code.redefined))

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from workbench.core.fields import cell_text
-from workbench.core.model import Model, fields_of, plain
+from workbench.core.model import ROW_CLASS, Model, fields_of, plain
+
+NOT_TOLD = ("name", ROW_CLASS, "standing")
 
 
 class Change(NamedTuple):
@@ -43,6 +45,12 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
             sentences.append(f"{label} is {cell_text(after)} instead of {cell_text(before)}.")
         elif before is None or after is None:
             sentences.append(f"{label}: {row} is {'added' if after else 'removed'}.")
+        elif is_recast(before, after):
+            kind = after.get(ROW_CLASS) or fields_of(type(rules))[name].row.__name__
+            cells = [
+                f"{key.replace('_', ' ')} {cell_text(value)}" for key, value in after.items() if key not in NOT_TOLD
+            ]
+            sentences.append(f"{label}: {row} is now a {kind}{', with ' if cells else ''}{', '.join(cells)}.")
         else:
             edits = [
                 f"{key.replace('_', ' ')} {cell_text(value)} instead of {cell_text(before[key])}"
@@ -54,6 +62,11 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
 
 def by_name(rows: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
     return {row["name"]: row for row in rows}
+
+
+def is_recast(before: dict[str, Any], after: dict[str, Any]) -> bool:
+    """Say whether a row has changed its class, so that its cells cannot be compared one by one."""
+    return before.keys() != after.keys() or before.get(ROW_CLASS) != after.get(ROW_CLASS)
 
 
 def edited_cells(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:

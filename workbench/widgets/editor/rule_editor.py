@@ -17,11 +17,10 @@ from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.figures.measures import Measures
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import variant_shelf
-from workbench.core.files.variants import variant_doubts
 from workbench.core.game import own_rules
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, doubts_about
 from workbench.widgets.editor.gear_picker import GearPicker
 from workbench.widgets.editor.live_comparison import LiveComparison
 from workbench.widgets.editor.measure_picker import MeasurePicker
@@ -194,7 +193,7 @@ class RuleEditor(Panel):
         if file := self._saved.value:
             self._saved.index = 0
             rules = type(self._rules).load(file, self._rules)
-            doubts = variant_doubts(rules.game.name, file, rules.game.defaults)
+            doubts = doubts_about(file, rules)
             self._offer_to_open(rules, f"Load {rules.label}", " ".join(doubts))
 
     def _offer_to_open(self, rules: Rules, doing: str, warning: str = "") -> None:

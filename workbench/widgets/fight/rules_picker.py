@@ -4,8 +4,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from workbench.core.files.variants import variant_doubts
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, doubts_about
 from workbench.play import Fight
 from workbench.widgets.parts.elements import html, notice
 from workbench.widgets.parts.panel import Panel
@@ -45,7 +44,7 @@ class RulesPicker:
     def _doubts(self) -> str:
         """Return the warnings about the picked variant, since the play page shows none of Python's."""
         file = self.dropdown.value
-        return " ".join(variant_doubts(self.game.name, file, self.game.defaults)) if isinstance(file, Path) else ""
+        return " ".join(doubts_about(file, self._base)) if isinstance(file, Path) else ""
 
     def refresh(self) -> None:
         """List the variants that are on disk now, keeping the choice if it is still there."""

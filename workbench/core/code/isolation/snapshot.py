@@ -1,6 +1,7 @@
 """Records a game's code and house rules as they stand at one moment: their marks, and copies to play with."""
 
 from collections.abc import Callable, Collection, Hashable
+from dataclasses import replace
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
@@ -16,6 +17,7 @@ from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.version_walk import version_walk
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Tactic
+from workbench.core.model import Row
 
 ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")  # the hooks that cannot change play
 MOVE = "It cannot be copied for a fight, as a plain function can: make it one."
@@ -35,6 +37,7 @@ class CodeState:
         tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
         roots |= {**game_code.settings, **({"the rest": rest} if rest else {})}
+        roots |= {f"row {name}": row for name, row in house.rows.items()}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
         self.walk = version_walk(roots, house.replacements(game_code), redefined=game_code.redefined)
         self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)
@@ -57,7 +60,7 @@ class Snapshot:
     """Holds private copies of a game's hooks and tactics, which no later edit can reach."""
 
     def __init__(self, code: CodeState, game_code: GameCode, house: HouseRules) -> None:
-        self.code, self.house_marks = code, HouseRules(house.functions, house.tactics).marks(game_code)
+        self.code, self.house_marks = code, replace(house, data_tactics={}).marks(game_code)
         self._linker = linker = Linker(game_code, house, code.walk.play)
         self.hooks = {name: linker.link(hook) for name, hook in game_code.hooks.items()}
         if code.rest:
@@ -65,6 +68,8 @@ class Snapshot:
         self.extras = {each: linker.link(each) for each in code.extras}
         self.tactics = {tactic: linker.link(tactic) for tactic in (*game_code.tactics, *house.tactics.values())}
         classes = [each for each in code.walk.play.reached.values() if isinstance(each, type)]
+        rows = [each for each in classes if issubclass(each, Row) and source.is_designers_class(each)]
+        self.row_classes = sorted(rows, key=lambda each: each.__qualname__)  # all that play can meet
         self._copied_classes = {
             each for each in classes if linker.link(each) is not each and not issubclass(each, Tactic)
         }
@@ -146,7 +151,7 @@ def _place(function: FunctionType) -> str:
 
 def code_of(game_code: GameCode, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> CodeState:
     """Returns the present state of the code. It is walked again only if something that it reads has changed."""
-    key = (*house.functions.items(), *house.tactics.items(), rest, extras)
+    key = (*house.functions.items(), *house.tactics.items(), *house.rows.items(), rest, extras)
     code: CodeState | None = game_code.known.pop(key, None)
     if code is None or code.walk.detector.changed():
         code = CodeState(game_code, house, rest, extras)

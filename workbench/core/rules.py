@@ -231,6 +231,16 @@ def row_classes(rules: Rules, table: str) -> RowClasses:
     return RowClasses(fields_of(type(rules))[table].row, _row_classes(type(rules), rules._house), getattr(rules, table))
 
 
+def with_house_rows(rules: R, donor: Rules) -> R:
+    """Returns the rules with the donor's rows of each class that is a house rule of the donor's and not of theirs."""
+    lacking = [each for name, each in donor._house.rows.items() if name not in rules._house.rows]
+    for table in tables_of(type(donor)):
+        for row in getattr(donor, table):
+            if row.__class__ in lacking:
+                rules = rules.with_row(row, table)
+    return rules
+
+
 def doubts_about(file: Path, rules: Rules) -> list[str]:
     """Returns the warnings that loading a variant with these house rules gives, for a panel to show."""
     kind, game = type(rules), rules._game_code.game

@@ -9,7 +9,10 @@ from typing import Any
 
 from workbench.core.code.class_members import original
 from workbench.core.errors import BadInput, folded, match, quoted
-from workbench.core.model import ROW_CLASS, Model, Row, default_rows, tables_of, with_field_names
+from workbench.core.fields import Declared, FieldMetadata
+from workbench.core.model import ROW_CLASS, Model, Row, default_rows, fields_of, tables_of, with_field_names
+
+MEANING = "The class whose code and fields this row has"
 
 
 class RowClasses:
@@ -30,9 +33,12 @@ class RowClasses:
         return bool(self._coded)
 
     @cached_property
-    def columns(self) -> list[str]:
-        """Lists every column that a file of this table may have."""
-        return columns_for(self.base, self.by_name.values())
+    def fields(self) -> dict[str, Declared]:
+        """Describes every column that a file of this table may have, as the first class that has it declares it."""
+        found = {**fields_of(self.base), ROW_CLASS: Declared(ROW_CLASS, str, "", FieldMetadata(MEANING))}
+        for each in self.by_name.values():
+            found |= {name: field for name, field in fields_of(each).items() if name not in found}
+        return found
 
     def class_of(self, name: object, class_name: object = None) -> type[Row]:
         """Returns the class for a row of this name, whose cells give this class name or none."""
@@ -50,7 +56,7 @@ class RowClasses:
             own = kind.model_fields.keys() - self.base.model_fields.keys()
             cells = {field: value for field, value in known if field in own} | cells
         for field in cells:
-            if field not in kind.model_fields and field in self.columns:
+            if field not in kind.model_fields and field in self.fields:
                 raise BadInput(
                     f"{quoted(name)} has the {ROW_CLASS} {kind.__name__}, which has no {field}."
                     f" Leave {field} empty, or name another {ROW_CLASS}."

@@ -21,13 +21,15 @@ def hurt(fighter, amount):
     fighter.hp -= amount
 class Field(core.Scene):
     danger: int = tracked(0)
+    fear: int = tracked(0, lasting=True)
+    omens: int = tracked(0, lasting=True)  # which no rule uses
     @staticmethod
     def meeting(fighters): return Field(danger=int(fighters[0].hp < 6))
 """
 # The body of `scene`, and whether an adventure compiles with it.
 SCENES = [
     ("", True),
-    ("return Field(danger=len(fighters) % 2)", True),
+    ("return Field(danger=len(fighters) % 2, fear=len(fighters), omens=len(fighters))", True),
     ("fighters[0].bonus += 1; fighters[0].marks += 1; return Field()", True),
     ("fighters[-1].bonus += 2; return Field(danger=fighters[0].bonus)", True),
     ("fighters[-1].marks += 2; return Field()", False),  # no round uses marks, and in a rest they go to the party
@@ -85,6 +87,7 @@ def attack(rules, table, me, foe):
     hurt(foe, dealt)
     {telling}
     {ending}
+    {fear}
 def play_round(rules, table):
     if rules.one_attack:
         attack(rules, table, table.fighters[0], table.fighters[1])
@@ -96,6 +99,7 @@ def play_round(rules, table):
         else: attack(rules, table, me, table.choose_fighter(me, "foe", table.enemies(me), table.enemies(me)))
 def camp(rules, table):
     {first_rest}
+    {rests_fear}
 def sleep(rules, table):
     {second_rest}
 def comes_along(rules, fighter): return {comes_along}
@@ -118,7 +122,9 @@ def write_game(seed: int) -> WrittenGame:
     text = GAME.format(
         opening=pick.choice(OPENINGS),
         damage=pick.choice(DAMAGE),
-        danger=" + table.scene.danger * me.side" if scene else "",
+        danger=" + (table.scene.danger + table.scene.fear % 2) * me.side" if scene else "",
+        fear="table.scene.fear += dealt" if scene else "pass",
+        rests_fear="table.scene.fear += 1" if scene else "pass",
         telling=pick.choice(TELLINGS),
         ending=pick.choice(ENDINGS),
         round_start=pick.choice(ROUND_STARTS),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -40,9 +41,18 @@ def check_fights(rules, sides):
     pd.testing.assert_frame_equal(by_side(wb.analyse("fights").figures()), by_side(result.figures))
 
 
+def fear(rules, table):
+    return table.scene.fear
+
+
 def check_journeys(rules, adventure):
-    result = wb.simulate(rules, adventure, fights=STEPPED, seed=1, engine="interpreted")
     journeys = [wb.Journey(rules, adventure, 1, "journeys", number).finish() for number in range(STEPPED)]
+    measures = [fear] if journeys[0].fight.scene else []
+    result = wb.simulate(rules, adventure, fights=STEPPED, seed=1, engine="interpreted", measures=measures)
+    if measures:
+        assert sum(each.fight.scene.fear for each in journeys) == round(result.measures["fear"] * STEPPED)
+        for before, after in pairwise(journeys[0].fights):
+            assert after.view.carried_in["fear"] == before.scene.fear
     assert sum(each.result == "won" for each in journeys) == round(result.wins[0] * STEPPED)
     assert wb.read_logs("journeys").fights.rounds.sum() == round(result.mean_rounds * STEPPED)
     assert wb.Journey.resume(journeys[0].fights[0].path).story == journeys[0].story

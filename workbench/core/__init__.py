@@ -1,11 +1,13 @@
 """What a game is made of. A game imports these names and nothing else of ours."""
 
+from workbench.core.adventure import Adventure
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
 from workbench.core.fields import REQUIRED, entry, filled, inferred, level, stated
 from workbench.core.fighter import Fighter, Scene, Tactic, tracked
 from workbench.core.files.tables import read_table
 from workbench.core.game import Game
+from workbench.core.lineup import placed
 from workbench.core.model import Row, find
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
@@ -19,6 +21,7 @@ from workbench.core.views import Budget, Card, Chances, Remark
 __all__ = [
     "NOBODY",
     "REQUIRED",
+    "Adventure",
     "Boxes",
     "Budget",
     "Card",
@@ -47,6 +50,7 @@ __all__ = [
     "find",
     "inferred",
     "level",
+    "placed",
     "playing_cards",
     "read_table",
     "stated",

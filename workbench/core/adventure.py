@@ -1,7 +1,7 @@
 """An adventure is a sequence of scenes and rests for one party, who carry some values from each into the next."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
@@ -10,7 +10,7 @@ from workbench.core.code.missing_return import returned_none_message
 from workbench.core.code.walk import remember
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
-from workbench.core.fighter import Fighter, condition
+from workbench.core.fighter import Fighter, Scene, condition
 from workbench.core.files.text import about_file
 from workbench.core.lineup import Entrant, InParts, Lineup, Part, Side, as_entrant, side_name
 from workbench.core.names import check_count, distinct
@@ -96,9 +96,11 @@ def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
     return party
 
 
-def part_lineup(rules: Rules, adventure: Adventure, part: int, party: Sequence[Entrant]) -> Lineup:
+def part_lineup(
+    rules: Rules, adventure: Adventure, part: int, party: Sequence[Entrant], scene_values: Mapping[str, Any] = {}
+) -> Lineup:
     """Makes the lineup of one part, counted from 0. The party, from `setting_out` or `carried`, sit first."""
-    return Lineup(rules, *_played_by(rules, adventure.parts[part], party))
+    return Lineup(rules, *_played_by(rules, adventure.parts[part], party), scene_values=scene_values)
 
 
 def _played_by(rules: Rules, part: Members | Rest, party: Sequence[Entrant]) -> Part:
@@ -132,8 +134,9 @@ def stays_behind(table: Table[Any], fighter: Fighter) -> bool:
     return not comes
 
 
-def lasting(fighter: Fighter) -> dict[str, Any]:
-    values = condition(fighter, "lasting")
+def lasting(holder: Fighter | Scene | None) -> dict[str, Any]:
+    """Gives the lasting values of a fighter or a scene, as they go into the next part."""
+    values = {} if holder is None else condition(holder, "lasting")
     return {name: value.carried() if isinstance(value, Piece) else value for name, value in values.items()}
 
 

@@ -1,5 +1,6 @@
 """Turns rules and sides into fighters that are ready to play, checking the sides and giving copies their own names."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -59,7 +60,10 @@ class Stage(NamedTuple):
 
 
 class Lineup:
-    """Rules and sides, checked and ready to play. For an adventure, the second side is every scene's foes."""
+    """Rules and sides, checked and ready to play. For an adventure, the second side is every scene's foes.
+
+    `scene_values` are the lasting values that an adventure's earlier scenes have left.
+    """
 
     def __init__(
         self,
@@ -67,8 +71,10 @@ class Lineup:
         sides: Sequence[Side | InParts],
         rest: Callable[[Any, Any], None] | None = None,
         measures: Measures = (),
+        scene_values: Mapping[str, Any] = {},
     ) -> None:
         checked_rules(rules)
+        self.scene_values = dict(scene_values)
         self.adventure: Any = next((side for side in sides if isinstance(side, InParts)), None)
         if self.adventure and len(sides) > 1:
             raise BadInput("An adventure holds its party and its foes, so it goes alone, with no other side.")
@@ -95,18 +101,23 @@ class Lineup:
     def _staged(self, entrants: list[Entrant], rest: int, is_first: bool) -> Stage:
         def set_out() -> tuple[list[Fighter], Scene | None]:
             fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(entrants)]
-            return fighters, self.scene_for(fighters) if is_first else None
+            return fighters, self.scene_for(fighters, self.scene_values) if is_first else None
 
         seating = RepeatabilityChecks(self.book.snapshot)
         stage = Stage(entrants, *set_out(), rest)
         seating.after_seating(set_out)
         return stage
 
-    def scene_for(self, fighters: list[Fighter]) -> Scene | None:
+    def scene_for(self, fighters: list[Fighter], carried: Mapping[str, Any] = {}) -> Scene | None:
+        """Makes the game's scene, and gives it any of the carried values that it declares as lasting."""
         with designers_code():
             scene = self.book.scene(self.rules, list(fighters))
         if scene is not None and not isinstance(scene, Scene):
             raise BadInput(f"The game's scene(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
+        if scene is not None and carried:
+            # The game may give the same object every time, and one adventure must not start where another ended.
+            scene, names = copy.copy(scene), condition(scene, "lasting")
+            vars(scene).update({name: self.book.snapshot.adopt(carried[name]) for name in names if name in carried})
         return scene
 
     @property

@@ -74,6 +74,10 @@ class Table(Generic[F]):
         """Lists the standing members of a fighter's side, the fighter included."""
         return [other for other in self.fighters if other.side == fighter.side and self.is_standing(other)]
 
+    def other_allies(self, fighter: F) -> list[F]:
+        """Lists the standing members of a fighter's side, without the fighter."""
+        return [other for other in self.allies(fighter) if other.seat != fighter.seat]
+
     def is_over(self) -> bool:
         return not self._rest and self._outcome() != UNFINISHED
 

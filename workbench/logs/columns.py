@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 from workbench.core.errors import folded
 from workbench.core.files.cells import as_cell, unguard
 
-FORMAT = 2
+FORMAT = 3  # the newest
+USUAL_FORMAT = 2  # for a log that needs nothing newer, so that earlier releases can still read it
 COLUMNS = (
     *("format", "game", "fight", "seq", "seconds", "step", "round", "kind", "topic", "fighter", "seat", "side"),
     *("target", "text", "value", "choice", "dice", "faces", "source", "rule", "reason", "player", "data"),

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from workbench.core.files.cells import as_csv
 from workbench.core.files.text import file_stem, write_whole
-from workbench.logs.columns import COLUMNS, END, FORMAT, LONGEST_DATA, WHOLE, Record, in_parts, to_cells
+from workbench.logs.columns import COLUMNS, END, LONGEST_DATA, USUAL_FORMAT, WHOLE, Record, in_parts, to_cells
 from workbench.logs.recording import Recording
 
 # Logs whose last write failed. They are kept here because nothing else may hold a fight once play has moved on.
@@ -67,12 +67,12 @@ class LogFile:
     def file_in(self, place: Path) -> Path:
         return place if place.suffix.lower() == ".csv" else place / f"{file_stem(self.game)}-{self.fight[1:]}.csv"
 
-    def stamped(self, records: Iterable[Record]) -> list[Record]:
+    def stamped(self, records: Iterable[Record], version: int = USUAL_FORMAT) -> list[Record]:
         """Return the records numbered and timed as the next rows, ready to `put`."""
         if self._began is None:
             self._began = time.monotonic()
         seconds = round(time.monotonic() - self._began, 1)
-        stamp = {"format": FORMAT, "game": self.game, "fight": self.fight}
+        stamp = {"format": version, "game": self.game, "fight": self.fight}
         stamp["seconds"] = int(seconds) if seconds.is_integer() else seconds
         rows = (row for record in records for row in in_parts(record))
         return [{**row, **stamp, "seq": seq} for seq, row in enumerate(rows, len(self.records) + 1)]

@@ -88,7 +88,7 @@ def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
     found = saved_link(saved, donor) if is_rest else None
     part = found[1].parts[found[0].part] if found else ()
-    return Lineup(saved.rules, saved.sides, None if isinstance(part, tuple) else part)
+    return Lineup(saved.rules, saved.sides, None if isinstance(part, tuple) else part, scene_values=saved.scene_values)
 
 
 def _side(game: Game, counted: list[Any]) -> list[Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from workbench.core.lineup import Lineup
-from workbench.logs.columns import Record
+from workbench.logs.columns import FORMAT, USUAL_FORMAT, Record
 from workbench.logs.writing import LogFile
 from workbench.play.controls import Controls, control_record
 from workbench.play.setup import setup_records
@@ -17,6 +17,7 @@ class Journal:
         self.controls = Controls()
         self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
+        self._format = FORMAT if lineup.scene_values else USUAL_FORMAT
 
     @property
     def has_begun(self) -> bool:
@@ -30,7 +31,7 @@ class Journal:
             controls = [control_record(name, control) for name, control in self.controls.items()]
             records = [*self.first_rows, *setup, *controls, *(line for line in story if line["step"] == 0), *records]
         logged = [{name: value for name, value in record.items() if name not in (ACTION, UNREAD)} for record in records]
-        rows = self.log.stamped(logged) if logged else []
+        rows = self.log.stamped(logged, self._format) if logged else []
 
         def whole() -> None:
             try:

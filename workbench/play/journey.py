@@ -1,17 +1,27 @@
 """Defines `Journey`, which plays an adventure as one `Fight` for each scene and rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from workbench.core.adventure import PARTS_APART, Adventure, carried, fight_number, part_lineup, part_names, setting_out
+from workbench.core.adventure import (
+    PARTS_APART,
+    Adventure,
+    carried,
+    fight_number,
+    lasting,
+    part_lineup,
+    part_names,
+    setting_out,
+)
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant
 from workbench.core.rules import Rules
+from workbench.core.table import scene_of
 from workbench.logs.recording import Recording
 from workbench.logs.writing import new_id
 from workbench.play.adventure_plan import PartLink, plan_of, saved_link
@@ -137,8 +147,9 @@ class Journey:
             raise BadInput("The adventure is over." if self.result else "This part is not over yet.")
         if not self._leads_on:
             link, last = self._played[self._at]
-            link = PartLink(link.id, link.plan, link.part + 1, last._journal.log.fight, _handover(last).digest)
-            link, fight = self._set_out(last.view.latest_rules, link, self.party, last.view.headings)
+            handed = _handover(last)
+            link = PartLink(link.id, link.plan, link.part + 1, last._journal.log.fight, handed.digest)
+            link, fight = self._set_out(handed.rules, link, handed.party, last.view.headings, handed.scene_values)
             self._hand_over(fight)
             self._played[self._at + 1 :] = [(link, fight)]
         self._at += 1
@@ -174,9 +185,14 @@ class Journey:
         return bool(later) and self.can_go_on and _starts_from(*later[0], _handover(self.fight))
 
     def _set_out(
-        self, rules: Rules, link: PartLink, party: Sequence[Entrant], headings: dict[str, str]
+        self,
+        rules: Rules,
+        link: PartLink,
+        party: Sequence[Entrant],
+        headings: dict[str, str],
+        scene_values: Mapping[str, Any] = {},
     ) -> tuple[PartLink, Fight]:
-        fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, link.part, party)
+        fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, link.part, party, scene_values)
         fight._begin(lineup, self.seed, fight_number(self.number, link.part), self._folder, headings)
         fight._journal.first_rows = list(link.records())
         return link, fight
@@ -205,7 +221,9 @@ def simulated_journey(rules: Rules, adventure: Adventure, seed: int, number: int
 
 def _handover(fight: Fight, table: SteppedTable | None = None) -> Handover:
     table = table or fight._table
-    return Handover(carried(table, fight.view.sides[0]), table.latest_rules)
+    # A part whose scene lacks one of the values passes it on as it came.
+    scene_values = fight.view.carried_in | lasting(scene_of(table))
+    return Handover(carried(table, fight.view.sides[0]), table.latest_rules, scene_values)
 
 
 def _endings(fight: Fight) -> list[Handover]:
@@ -215,7 +233,8 @@ def _endings(fight: Fight) -> list[Handover]:
 
 
 def _starts_from(link: PartLink, fight: Fight, ending: Handover) -> bool:
-    return link.handed == ending.digest or ending.matches(Handover(fight.view.sides[0], fight._journal.lineup.rules))
+    began = Handover(fight.view.sides[0], fight._journal.lineup.rules, fight.view.carried_in)
+    return ending.has_digest(link.handed) or ending.matches(began)
 
 
 def _next_log(fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | None) -> tuple[Path, Recording] | None:
@@ -225,11 +244,11 @@ def _next_log(fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | N
             after, handed = _link(recording)
             if after != fight._journal.log.fight:
                 continue
-            if handed == ending.digest:
+            if ending.has_digest(handed):
                 return file, recording
             with suppress(BadInput):
                 saved = saved_fight(recording, rules)
-                if ending.matches(Handover(saved.sides[0], saved.rules)):
+                if ending.matches(Handover(saved.sides[0], saved.rules, saved.scene_values)):
                     return file, recording
     return None
 

@@ -14,7 +14,7 @@ from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, with_house_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
-from workbench.play.stepping.entrant_json import entrant_data, entrant_from
+from workbench.play.stepping.entrant_json import entrant_data, entrant_from, from_json, scene_data
 from workbench.play.stepping.entries import Answer, Entry, Override
 from workbench.play.stepping.format_1 import Format1Table, schema_of
 from workbench.play.stepping.overrides import TOPICS
@@ -40,6 +40,8 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         yield {"kind": "setup", "topic": "house rules", "text": ", ".join(house), "data": house}
     seen = f"{len(code.marks)} parts" + (", and some that cannot be seen" if code.unseen else "")
     yield {"kind": "setup", "topic": "code", "text": seen, "data": {"marks": code.marks, "unseen": code.unseen}}
+    if carried := lineup.scene_values:
+        yield {"kind": "setup", "topic": "scene", "text": ", ".join(carried), "data": {"values": scene_data(carried)}}
     for name, value in plain(rules).items():
         rule = {"kind": "rule", "topic": name}
         if fields_of(type(rules))[name].row and value:
@@ -71,6 +73,7 @@ class SavedFight:
     undone: list[Entry]  # what redo would play, in order
     moves: list[int]  # how many entries came before each click or call that added some
     records: list[Record]
+    scene_values: dict[str, Any]  # carried from an adventure's earlier parts
 
     @property
     def table_class(self) -> type[SteppedTable]:
@@ -110,6 +113,8 @@ def saved_fight(
         if all(each["kind"] in SETUP for each in records):
             raise BadInput("it stops before the first step, so there is nothing to rebuild.")
         sides = [[each for each in entrants if each.side == side] for side in sorted({each.side for each in entrants})]
+        carried = setup["scene"]["data"]["values"] if "scene" in setup else {}
+        carried = {name: from_json(value, rules.game) for name, value in carried.items()}
         seed, number = map(int, setup["seed"]["text"][1:].split("/"))
         headings = {name: setup[name].get("text", "") if name in setup else "" for name in HEADINGS}
         steps = [each for each in records if each["kind"] in STEPS]
@@ -120,7 +125,7 @@ def saved_fight(
         raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
     undone = _undone_steps(recording, rules)
     moves = _moves(steps + undone)
-    return SavedFight(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records)
+    return SavedFight(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records, carried)
 
 
 def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:

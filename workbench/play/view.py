@@ -90,6 +90,11 @@ class View:
         return self._journal.lineup.sides
 
     @property
+    def carried_in(self) -> dict[str, Any]:
+        """The scene's lasting values, as an adventure's earlier parts left them."""
+        return self._journal.lineup.scene_values
+
+    @property
     def rest(self) -> str:
         """What the rest is called, if this is one."""
         rest = self._journal.lineup.book.rest

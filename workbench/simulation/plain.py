@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.adventure import fight_number
+from workbench.core.adventure import fight_number, lasting
 from workbench.core.code.watchdog import designers_code
 from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
+from workbench.core.table import scene_of
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.figures.measures import per_fight_figures
 from workbench.simulation.figures.rows import Rows
@@ -60,7 +61,10 @@ class PlainFights:
         for part, (table, later) in enumerate(pairwise(tables), 1):
             if name := carried_value_used(self.lineup, self._starts[part].restore()[0]):
                 raise NotCompilable(f"`scene` uses {name} of the party, which an adventure may have changed")
-            later._set_scene(self.lineup.scene_for(later.fighters))
+            # A lasting value that no rule uses is not carried by compiled code, so it is carried here.
+            later._set_scene(self.lineup.scene_for(later.fighters, carried := lasting(scene_of(table))))
+            if lasting(scene_of(later)).keys() != carried.keys():
+                raise NotCompilable("`scene` makes scenes that have different lasting values")
             table._next = [later]
         return tables[0]
 

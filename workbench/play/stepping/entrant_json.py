@@ -1,7 +1,8 @@
-"""Converts a fighter's sheet and lasting values to JSON and back, tagging the types that JSON lacks."""
+"""Converts sheets and lasting values to JSON and back, tagging the types that JSON lacks."""
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
@@ -35,6 +36,11 @@ def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
     condition = {name: from_json(value, game) for name, value in data["condition"].items()}
     sheet = game.character(**data["sheet"])
     return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
+
+
+def scene_data(values: Mapping[str, Any]) -> dict[str, Any]:
+    with about_file("The scene"):
+        return {name: to_json(value, name) for name, value in values.items()}
 
 
 def to_json(value: Any, name: str) -> Any:
@@ -99,4 +105,4 @@ def _class_named(name: str, game: Game) -> Any:
     for kind in (each for space in spaces for each in space.values() if isinstance(each, type)):
         if kind.__name__ == name and (issubclass(kind, Enum | Model | tuple) or is_dataclass(kind)):
             return kind
-    raise BadInput(f"a fighter carries a {name}, which the game {game.name} no longer has.")
+    raise BadInput(f"a lasting value holds a {name}, which the game {game.name} no longer has.")

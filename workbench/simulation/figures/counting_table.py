@@ -63,6 +63,7 @@ class CountingTable(ObservingTable[Any]):
         """Carries the party into the next part of an adventure, and gives that part's table."""
         if self._book.has_parts:
             self._hand_on(self._next[0])
+            self._carry_scene(self._next[0])
             return self._next[0]
         return self
 
@@ -117,6 +118,10 @@ class CountingTable(ObservingTable[Any]):
 
     def _hand_in(self, fighter: Any) -> None:
         """Does nothing in plain Python. Compiled code adds in the counts that it has kept on the fighter."""
+
+    def _carry_scene(self, to: Any) -> None:
+        """Only compiled code has this, since plain Python gives a scene its lasting values as it makes it."""
+        raise NotImplementedError
 
     def _take_rest(self) -> None:
         raise NotImplementedError

@@ -30,7 +30,9 @@ class SimulatedTable(CountingTable):
         self._heard: FightFigures = defaultdict(int)
         self._next = []
 
-    def _play_parts(self, table_for: Callable[[int], Self], scene_for: Callable[[Any], Any]) -> Iterator[Self]:
+    def _play_parts(
+        self, table_for: Callable[[int], Self], scene_for: Callable[[Any, Any], Any], carried: Mapping[str, Any] = {}
+    ) -> Iterator[Self]:
         """Plays this part and any later ones. It yields the table in play after each round, and at the end."""
         while self._has_next_round():
             self._play_round()
@@ -40,8 +42,9 @@ class SimulatedTable(CountingTable):
             later = table_for(self._part + 1)
             self._hand_on(later)
             later._heard = self._heard
-            later._set_scene(scene_for(later.fighters))
-            yield from later._play_parts(table_for, scene_for)
+            carried = {**carried, **lasting(self._scene)}
+            later._set_scene(scene_for(later.fighters, carried))
+            yield from later._play_parts(table_for, scene_for, carried)
         else:
             self._read_measures()
             yield self

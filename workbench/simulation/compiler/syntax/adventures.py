@@ -32,13 +32,21 @@ def take_rest(scope: Scope, table: Value) -> None:
 
 
 def carry(scope: Scope, table: Value, fighter: Value, to: Value) -> None:
-    """Moves a fighter's lasting values to the next part. The old table is finished with, so nothing is copied."""
-    flow, kind = scope.flow, fighter.kind
+    _carry_values(scope, fighter, to, scope.ask(queries.place_name, scope.program.reading.book).value)
+
+
+def carry_scene(scope: Scope, table: Value, to: Value) -> None:
+    if "scene" in scope.flow.plan.table_fields:
+        _carry_values(scope, storage.field(scope.flow, table, "scene"), storage.field(scope.flow, to, "scene"))
+
+
+def _carry_values(scope: Scope, holder: Value, to: Value, place: str = "") -> None:
+    """Moves lasting values to the next part. The old table is finished with, so nothing is copied."""
+    flow, kind = scope.flow, holder.kind
     assert isinstance(kind, Thing)
-    place = scope.ask(queries.place_name, scope.program.reading.book).value
     for name, field in fields_by_name(kind.cls).items():
         if field.metadata.get("lasting") and name != place and name in flow.plan.fields[kind]:
-            value = storage.field(flow, fighter, name)
+            value = storage.field(flow, holder, name)
             storage.hand_over(flow, to, name, value)
             if isinstance(value.kind, Maybe):
                 flow.when(flow.holds(value.cell, "ne", 0), lambda: _move_on(scope, flow.present(value)))  # noqa: B023

@@ -61,7 +61,7 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
     counter = _Counter(scope, table)
     if name in ("_notice", "_count", "_counted", "_count_values", "_hand_in", "_read_measures"):
         return getattr(counter, name[1:])(*arguments.placed) or NONE
-    if name in ("_take_rest", "_carry"):
+    if name in ("_take_rest", "_carry", "_carry_scene"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
     if name == "_may_have_changed" and scope.program.remembered:
         return is_out_cache.if_stale(scope.flow)

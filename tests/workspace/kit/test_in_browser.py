@@ -48,6 +48,7 @@ def check_contents(folder, said):
     assert [name for name in designer.CARRIED if name not in said] == []
     notices = (folder / "notices.txt").read_text(encoding="utf-8-sig")
     assert "It is not in" not in notices and "ahash" in notices
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in notices and "Mozilla Public License Version 2.0" in notices
     [script] = folder.glob("runtime-*/widgets.js")
     named = re.findall(r"see (\S+\.LICENSE\.txt)", script.read_text(encoding="utf-8"))
     assert named and all(script.with_name(name).exists() for name in named)

@@ -1,6 +1,7 @@
 """The licence texts that a kit carries."""
 
 import io
+import json
 import zipfile
 
 from workbench.workspace.kit import notices
@@ -16,15 +17,19 @@ def wheel(**files):
 
 def test_the_list_of_linked_software_is_for_the_pinned_runtime():
     assert notices.CONTENTS["checked"] == list(PINS["npm"])
-    assert {each["file"] for each in notices.CONTENTS["copies"].values()} == {
-        file.name for file in notices.COPIES.glob("*.txt")
-    }
 
 
 def test_each_text_is_carried_whole_and_a_missing_one_is_admitted():
     runtime = {"dice-1-py3-none-any.whl": wheel(LICENSE='© Zoë <"as is">'), "bare-2-py3-none-any.whl": wheel()}
+    used = [*(licence for _, licence in notices.CONTENTS["linked"].values()), *notices.CONTENTS["for_rust"]]
+    runtime[notices.STANDARD_TEXTS] = json.dumps({each: {"licenseText": f"The text of {each}"} for each in used})
     head, _, texts = notices.notices(runtime).decode("utf-8-sig").partition("=====")
     assert "bare 2. It is not in its wheel." in head and "hiwire" in head
     assert "dice 1 (text from its wheel)" in texts and '© Zoë <"as is">' in texts
-    for words in ("PYTHON SOFTWARE FOUNDATION LICENSE", "Mozilla Public License Version 2.0", "Jeremy Ashkenas"):
+    for words in (
+        "The text of Python-2.0.1",
+        "The text of MPL-2.0",
+        "Copyright 2005-2020 Rich Felker",
+        "Jeremy Ashkenas",
+    ):
         assert words in texts

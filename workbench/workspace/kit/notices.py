@@ -15,8 +15,8 @@ from workbench.analysis.display.pages import render
 from workbench.workspace.kit.runtime import pins
 
 NOTICES = "notices.txt"
-COPIES = Path(__file__).with_name("licences")
-CONTENTS = tomllib.loads((COPIES / "contents.toml").read_text(encoding="utf-8"))
+STANDARD_TEXTS = "spdx-full.json"
+CONTENTS = tomllib.loads(Path(__file__).with_name("linked_software.toml").read_text(encoding="utf-8"))
 LICENCE_FILE = re.compile(r"\.dist-info/(licenses/.*[^/]|(LICEN[CS]E|COPYING|NOTICE)[^/]*)$")
 
 
@@ -29,7 +29,11 @@ class Licence(NamedTuple):
 def notices(runtime: Mapping[str, bytes]) -> bytes:
     """Return the text of notices.txt. Its byte order mark tells browsers the encoding, which hosts often do not."""
     wheels = {name: data for name, data in runtime.items() if name.endswith(".whl")}
-    found = [*_copied(), *_of_widgets(), *(each for wheel in wheels.items() for each in _of_wheel(*wheel))]
+    found = [
+        *_standard(runtime[STANDARD_TEXTS]),
+        *_of_widgets(),
+        *(each for wheel in wheels.items() for each in _of_wheel(*wheel)),
+    ]
     by_text = defaultdict(list)
     for licence in (each for each in found if each.text):
         by_text[licence.text.strip()].append(licence)
@@ -37,7 +41,7 @@ def notices(runtime: Mapping[str, bytes]) -> bytes:
     return render(
         NOTICES,
         "workbench.workspace.kit",
-        used=dict.fromkeys(f"{pin.name} {pin.version}" for pin in pins()),
+        used=dict.fromkeys(f"{pin.name} {pin.version}" for pin in pins() if pin.file != STANDARD_TEXTS),
         lacking=CONTENTS["lacking"] | lacking,
         linked={name.split("-")[0]: parts for name, data in wheels.items() if (parts := list(_linked_into(data)))},
         by_text=by_text,
@@ -52,9 +56,12 @@ def files_named_by(script: bytes) -> dict[str, bytes]:
     }
 
 
-def _copied() -> Iterator[Licence]:
-    for covers, copy in CONTENTS["copies"].items():
-        yield Licence(covers, copy["copied_from"], (COPIES / copy["file"]).read_text(encoding="utf-8"))
+def _standard(spdx_list: bytes) -> Iterator[Licence]:
+    """Give the standard text of each licence for software that came without its own, with the copyright holder."""
+    texts = json.loads(spdx_list)
+    named = [(f"{name}. Copyright {holder}.", licence) for name, (holder, licence) in CONTENTS["linked"].items()]
+    for covers, licence in [*named, *(("Rust code, as listed above", each) for each in CONTENTS["for_rust"])]:
+        yield Licence(covers, f"the SPDX list's {licence}", texts[licence]["licenseText"])
 
 
 def _of_wheel(name: str, data: bytes) -> Iterator[Licence]:

@@ -14,7 +14,7 @@ from workbench.core.errors import BadInput
 from workbench.core.files.text import write_whole
 from workbench.workspace.kit.bundled_files import Bundle, libraries
 from workbench.workspace.kit.inside.recipe import Recipe
-from workbench.workspace.kit.notices import NOTICES, files_named_by, notices
+from workbench.workspace.kit.notices import NOTICES, STANDARD_TEXTS, files_named_by, notices
 from workbench.workspace.kit.runtime import PINS
 
 FORMAT = 1
@@ -30,6 +30,7 @@ def site_files(
 ) -> dict[str, bytes]:
     """Return the site's files. Folders are named by a hash of their content, so that no cache can mix two kits."""
     fetched = {RENAMED.get(name, name): data for name, data in runtime.items() if not name.endswith(".whl")}
+    del fetched[STANDARD_TEXTS]
     fetched |= files_named_by(fetched["widgets.js"])
     parts = {
         "runtime": {**fetched, "libraries.zip": zipped(libraries(runtime))},

@@ -11,7 +11,7 @@ from workbench.core.game import find_game
 from workbench.core.legacy import log_format_1
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.model import fields_of, plain
-from workbench.core.rules import Rules, checked_rules, with_house_rules
+from workbench.core.rules import Rules, checked_rules, recorded_rules
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.play.stepping.entrant_json import entrant_data, entrant_from, from_json, scene_data
@@ -175,7 +175,7 @@ def _recorded_rules(
             else:
                 values[name] = data["value"]
     needed = setup["house rules"]["data"] if "house rules" in setup else {}
-    rules = with_house_rules(kind(**values), {**needed, **swaps}, donors, "rules=")
+    rules = recorded_rules(kind, values, {**needed, **swaps}, donors, "rules=")
     label = setup["rules"]["text"]
     return rules if label == rules.label else rules.named(label[:100])
 

@@ -27,8 +27,15 @@ class FighterTotals(NamedTuple):
     fights: int
     sums: Mapping[Key, Sequence[float]]  # each figure's sum and sum of squares
     known: Collection[str] | None = None  # the tracked values that they have, if not everybody has the same
+    is_fighter: bool = True  # False for the game master, and for a side as a group
+
+    @property
+    def is_shown(self) -> bool:
+        return self.is_fighter or any(squares for _, squares in self.sums.values())
 
     def has(self, key: Key) -> bool:
+        if not self.is_fighter:
+            return key[0] not in (OWN, VALUE, STATE)
         return self.known is None or key[0] not in (VALUE, STATE) or key[1] in self.known
 
     def figure(self, key: Key) -> Estimate:
@@ -111,6 +118,7 @@ class Figures(Result):
     def __init__(
         self, counted: Sequence[FighterTotals], sentence: str, note: str = "", always: Iterable[Key] = ()
     ) -> None:
+        counted = [each for each in counted if each.is_shown]
         self._counted, self._columns = counted, (columns := Columns(counted, always))
         self.fighters = columns.wide(counted)
         rows = [
@@ -142,6 +150,7 @@ class Figures(Result):
             [value for name, value in each.about.items() if name not in ("fighter", "side")] for each in self._counted
         ]
         counted = [each for each, setting in zip(self._counted, settings, strict=True) if setting == settings[0]]
+        counted = [each for each in counted if each.is_fighter]
         columns = Columns(counted)
         damage = [name for name, key in columns.keys.items() if key and key[0] in DAMAGE]
         names = [keys.DOWN, keys.OUT, *damage, keys.TURNS][:MOST_CHARTED]

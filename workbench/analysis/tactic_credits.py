@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from workbench.analysis.display.results import listed
+from workbench.core.deciders import GAME_MASTERS_SCRIPT, GAME_MASTERS_SEAT
 from workbench.core.errors import folded
 from workbench.core.lineup import Lineup
 from workbench.core.rules import data_tactics
@@ -14,12 +15,25 @@ Seat = tuple[str, str, bool]  # a character, their tactic, and whether it was le
 
 def played_by(lineups: Iterable[Lineup]) -> str:
     """Return a line such as "Played by a learner (Adept) and the script “steady” (Agent)." for these lineups."""
-    return _line("Played by", (seat for lineup in lineups for seat in _seats(lineup)))
+    return _line(
+        "Played by", (seat for each in lineups for seat in (*_seats(each), *_deciders(each, [GAME_MASTERS_SEAT])))
+    )
 
 
 def chosen_by(lineup: Lineup, seats: Collection[int]) -> str:
     """Return a line like `played_by`'s for one attack, in which only the fighters at `seats` had a choice."""
-    return _line("Choices made by", (each for at, each in enumerate(_seats(lineup)) if at in seats))
+    fighters = (each for at, each in enumerate(_seats(lineup)) if at in seats)
+    return _line("Choices made by", [*fighters, *_deciders(lineup, seats)])
+
+
+def _deciders(lineup: Lineup, seats: Collection[int]) -> Iterator[Seat]:
+    learned = data_tactics(lineup.rules)
+    for decider in lineup.deciders:
+        name = decider.tactic.name
+        if name in learned and not getattr(learned[name], "options", True):
+            name = learned[name].script_for(GAME_MASTERS_SCRIPT)
+        if decider.seat in seats:
+            yield decider.name, name, name in learned
 
 
 def _seats(lineup: Lineup) -> Iterator[Seat]:

@@ -95,8 +95,11 @@ class Lineup:
         self.sides = [
             [each for each in self.entrants if each.side == side] for side in range(self.entrants[-1].side + 1)
         ]
-        tactics = frozenset(each.tactic.name for stage in self.stages for each in stage.fighters)
-        self.trials = RepeatabilityChecks(self.book.snapshot, tactics)
+        fighters = [each for stage in self.stages for each in stage.fighters]
+        with designers_code():
+            self.deciders = self.book.deciders(self.rules, fighters)  # to be inspected, since each table has its own
+        self._tactics = dict.fromkeys(each.tactic.name for each in (*fighters, *self.deciders))
+        self.trials = RepeatabilityChecks(self.book.snapshot, frozenset(self._tactics))
 
     def _staged(self, entrants: list[Entrant], rest: int, is_first: bool) -> Stage:
         def set_out() -> tuple[list[Fighter], Scene | None]:
@@ -124,8 +127,7 @@ class Lineup:
     def stale_note(self) -> str:
         """Warns of each tactic in use that is data, if the rules have changed since it was made."""
         learned = data_tactics(self.rules)
-        names = dict.fromkeys(each.tactic.name for stage in self.stages for each in stage.fighters)
-        return " ".join(filter(None, (learned[name].note(self.rules) for name in names if name in learned)))
+        return " ".join(filter(None, (learned[name].note(self.rules) for name in self._tactics if name in learned)))
 
     @property
     def side_names(self) -> list[str]:

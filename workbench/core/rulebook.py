@@ -9,9 +9,20 @@ from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.missing_return import never_answers, returned_none_message
 from workbench.core.code.walk import reachable
 from workbench.core.code.watchdog import designers_code
+from workbench.core.deciders import (
+    FIRST_SIDES_SEAT,
+    GAME_MASTER,
+    GAME_MASTERS_SCRIPT,
+    GAME_MASTERS_SEAT,
+    GAME_MASTERS_SIDE,
+    TACTIC_RULE,
+    Decider,
+    uses_tables_own,
+)
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
+from workbench.core.names import distinct
 from workbench.core.rules import Rules, adopted, data_tactics, game_code_of, house_of
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
@@ -63,7 +74,11 @@ class Rulebook:
         self._kinds = {name: self.snapshot.tactics[tactic] for name, tactic in rules.tactics.items()}
         self._data_tactics = data = data_tactics(rules)
         self.table_extension: Any = None  # until someone has a tactic that is data
-        if any(folded(each.tactic) in map(folded, data) for each in self.game.summons):
+        # Seats that a game never asks for would cost it time, and would show on its screens.
+        self.has_game_master = uses_tables_own("game_master", self.snapshot.code.walk.functions)
+        self.has_whole_sides = uses_tables_own("whole_side", self.snapshot.code.walk.functions)
+        self._game_masters_data = game_masters_data_tactic(rules) if self.has_game_master else ""
+        if self._game_masters_data or any(folded(each.tactic) in map(folded, data) for each in self.game.summons):
             self.extend_tables()
         # One instance of each scripted tactic, to be inspected and never played.
         self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in data}
@@ -81,14 +96,39 @@ class Rulebook:
             fighter = self.enter(adopted(rules, self.snapshot), adopt(sheet))
             fighter.name = sheet.name
             name = next(iter(kinds)) if is_unnamed else match("tactic", sheet.tactic, kinds)
-            data = self._data_tactics.get(name)
-            fighter.tactic = kinds[data.script_for(sheet.name) if data else name]()
-            if data:
-                vars(fighter.tactic)["name"] = name
-        if data and not self.table_extension:
+            fighter.tactic = self._tactic(name, sheet.name)
+        if name in self._data_tactics and not self.table_extension:
             self.extend_tables()
         refuse_what_cannot_be_copied(fighter)
         return fighter
+
+    def _tactic(self, name: str, character: str) -> Tactic:
+        data = self._data_tactics.get(name)
+        tactic = self._kinds[data.script_for(character) if data else name]()
+        if data:
+            vars(tactic)["name"] = name
+        return tactic
+
+    def deciders(self, rules: Rules, fighters: Sequence[Fighter]) -> list[Decider]:
+        """Makes the game master and then a group for each side of these fighters, so far as the game uses them."""
+        if not (self.has_game_master or self.has_whole_sides):
+            return []
+        found = []
+        if self.has_game_master:
+            tactic = self._tactic(self._game_masters_data or self._game_masters_script(rules), GAME_MASTERS_SCRIPT)
+            found.append(Decider(name=GAME_MASTER, side=GAME_MASTERS_SIDE, seat=GAME_MASTERS_SEAT, tactic=tactic))
+        leaders = {each.side: each for each in reversed(fighters)} if self.has_whole_sides else {}
+        for side, leader in sorted(leaders.items()):
+            vars(tactic := type(leader.tactic)())["name"] = leader.tactic.name
+            found.append(Decider(name=f"Side {side + 1}", side=side, seat=FIRST_SIDES_SEAT - side, tactic=tactic))
+        names = distinct([each.name for each in found], [each.name for each in fighters])
+        for decider, name in zip(found, names, strict=True):
+            decider.name = name
+        return found
+
+    def _game_masters_script(self, rules: Rules) -> str:
+        usual = USUAL_TACTIC if USUAL_TACTIC in self.tactics else next(iter(self.tactics))
+        return match("tactic for the game master called", getattr(rules, TACTIC_RULE, usual), self.tactics)
 
     def seat(self, rules: Rules, fighter: Fighter, name: str, side: int, seat: int, place: object = None) -> None:
         fighter.name, fighter.side, fighter.seat = name, side, seat
@@ -114,6 +154,14 @@ class Rulebook:
         elif budget and budget.spent < budget.total:
             remarks.append(Remark(f"Still to spend: {budget.total - budget.spent} {budget.unit}.", "hint"))
         return remarks
+
+
+def game_masters_data_tactic(rules: Rules) -> str:
+    """Returns the name of the added tactic that was made for the game master, or "" if there is none."""
+    names = [name for name, each in data_tactics(rules).items() if GAME_MASTERS_SCRIPT in each.scripts]
+    if names[1:]:
+        raise BadInput(f"These rules have the tactics {names[0]!r} and {names[1]!r} for the game master. Add only one.")
+    return "".join(names)
 
 
 def _answering(hook: Callable[..., Any]) -> Callable[..., Any]:

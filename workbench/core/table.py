@@ -7,6 +7,7 @@ use subclasses that override the hooks at the end. The compiler translates these
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from workbench.core.deciders import FIRST_SIDES_SEAT, Decider
 from workbench.core.dice.distribution import Dice, Group, as_dice, total_at
 from workbench.core.dice.stream import draw_at
 from workbench.core.dice.throw import ANY, Throw, groups_of, rolled_again, singly
@@ -44,6 +45,7 @@ class Table(Generic[F]):
         self._decides_outcome = book.game.decides_outcome
         self._rest = int(book.is_rest)  # 0 in a scene
         self._set_scene(scene)
+        self._seat_deciders()
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
         if book.table_extension:
@@ -54,7 +56,19 @@ class Table(Generic[F]):
         if scene is not None:  # otherwise the name is free for a game's own use
             self.scene = scene
 
+    def _seat_deciders(self) -> None:
+        self._deciders = self._book.deciders(self._rules, self.fighters)
+        if self._book.has_game_master:  # otherwise the name is free for a game's own use
+            self.game_master: Any = self._deciders[0]
+
     # Who is there
+
+    def whole_side(self, side: int) -> Any:
+        """Gives a side, counted from 0, as someone who can choose and roll. It has its first member's tactic."""
+        for decider in self._deciders:
+            if side >= 0 and decider.seat == FIRST_SIDES_SEAT - side:
+                return decider
+        raise ValueError(f"there is no side {side} here; sides are counted from 0")
 
     def is_standing(self, fighter: F) -> bool:
         return not fighter.left and not self._book.is_out(self._rules, fighter)
@@ -314,6 +328,11 @@ def rulebook_of(table: Table[Any]) -> Rulebook:
 
 def rules_of(table: Table[Any]) -> Any:
     return table._rules
+
+
+def deciders_of(table: Table[Any]) -> list[Decider]:
+    """Lists the game master and the sides as groups, so far as the game uses them."""
+    return table._deciders
 
 
 def scene_of(table: Table[Any]) -> Any:

@@ -97,7 +97,7 @@ def _situation(table: Any, player: Player, me: Any, offered: list[int]) -> list[
     _take_in(table, player, sums, _about(table, me, me, False, player.me), False)
     _take_in(table, player, sums, _about(table, me, other_than(table, me), False, player.other), False)
     if len(player.ally):
-        for fighter in [each for each in table.allies(me) if each is not me][:CROWD]:
+        for fighter in table.other_allies(me)[:CROWD]:
             _take_in(table, player, sums, _about(table, me, fighter, False, player.ally), False)
     if len(player.enemy):
         for fighter in table.enemies(me)[:CROWD]:

@@ -38,6 +38,7 @@ class Sense(NamedTuple):
 class Memory:
     """Holds what has happened in the present action, which is everything since the table last paused."""
 
+    is_blank: bool = True
     latest: int = NOBODY  # the seats of the last two fighters that it concerned
     earlier: int = NOBODY
     rolls: list[int] = field(default_factory=lambda: [ABSENT] * len(ROLLS))  # the last comes first
@@ -49,17 +50,18 @@ class Memory:
 
 
 def forget(memory: Memory) -> None:
-    if memory.latest != NOBODY:
+    if not memory.is_blank:
         memory.latest = memory.earlier = NOBODY
         memory.rolls[0] = memory.rolls[1] = memory.rolls[2] = memory.card = ABSENT
-        memory.has_faces = False
+        memory.has_faces, memory.is_blank = False, True
         while len(memory.choices):
             memory.choices.pop()
 
 
 def concerns(memory: Memory, who: Any) -> None:
-    """Record that the present action involves this fighter."""
-    if who.seat != memory.latest:
+    """Record that the present action involves this fighter. A decider has no values to be looked at."""
+    memory.is_blank = False
+    if who.seat != memory.latest and who.seat >= 0:
         memory.earlier, memory.latest = memory.latest, who.seat
 
 
@@ -90,7 +92,7 @@ def other_than(table: Any, me: Any) -> Any:
     for fighter in table.fighters:
         if fighter.side != me.side and table.is_standing(fighter):
             return fighter
-    return me
+    return table.fighters[max(0, me.seat)]
 
 
 def of_fighter(table: Any, me: Any, fighter: Any, is_favourite: bool, sense: Sense) -> int:
@@ -98,10 +100,12 @@ def of_fighter(table: Any, me: Any, fighter: Any, is_favourite: bool, sense: Sen
     if what == VALUE:
         return read(fighter, sense.name, sense.part)
     if what == AHEAD:
-        return int(next((each is not me for each in table.order if each is me or each is fighter), False))
+        return int(next((each.seat != me.seat for each in table.order if each.seat in (me.seat, fighter.seat)), False))
     if what == APART:
+        if me.seat < 0:
+            return ABSENT
         return abs(read(fighter, sense.name, "") - read(me, sense.name, ""))
-    return int(fighter is me) if what == MYSELF else int(is_favourite)
+    return int(fighter.seat == me.seat) if what == MYSELF else int(is_favourite)
 
 
 def of_table(table: Any, me: Any, sense: Sense) -> int:
@@ -119,7 +123,7 @@ def of_table(table: Any, me: Any, sense: Sense) -> int:
     if what == CARD:
         return int(memory.card)
     if what == ALLIES:
-        return len(table.allies(me)) - int(table.is_standing(me))
+        return len(table.other_allies(me))
     if what == ENEMIES:
         return len(table.enemies(me))
     if what == SCENE:

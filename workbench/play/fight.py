@@ -213,8 +213,11 @@ class Fight(GameMaster):
         return self
 
     def run(self, who: str | Fighter, by: str | None = None, dice: str | None = None) -> None:
-        """Say who decides for a fighter, "person" or "tactic", and how they roll, "hand" or "auto"."""
-        name = self.fighter(who).name
+        """Say who decides for a fighter, "person" or "tactic", and how they roll, "hand" or "auto".
+
+        `who` may also be "Game master" or a group such as "Side 1", in a game that has them choose.
+        """
+        name = self._anyone(who).name
         before = self._journal.controls[name]
         by = match("runner", by or before.by, ("person", "tactic"))
         self._hand_over(name, Control(by, match("way to roll", dice or before.dice, ("hand", "auto"))))
@@ -310,7 +313,7 @@ class Fight(GameMaster):
 
     def _hand_over(self, name: str, control: Control) -> None:
         controls = self._journal.controls
-        if control != controls[name]:
+        if control != controls[name] or controls.follows_side(name):
             records = [control_record(name, control)] if self._journal.has_begun else []
             self._journal.commit(records, [], lambda: controls.update({name: control}))
 

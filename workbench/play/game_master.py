@@ -15,7 +15,7 @@ from workbench.core.lineup import Entrant, as_entrant, seated
 from workbench.core.names import check_count, next_name
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
-from workbench.core.table import scene_of
+from workbench.core.table import deciders_of, scene_of
 from workbench.core.values import assign, pieces_of, set_checked, values_of
 from workbench.play.stepping.entrant_json import entrant_data
 from workbench.play.stepping.entries import Override
@@ -44,6 +44,11 @@ class GameMaster(ABC):
     def fighter(self, who: str | Fighter) -> Any:
         """Return the fighter of this name, in their present state."""
         by_name = {fighter.name: fighter for fighter in self._table.fighters}
+        return by_name[match("fighter", getattr(who, "name", who), by_name)]
+
+    def _anyone(self, who: str | Fighter) -> Any:
+        """Return the fighter of this name, or else the game master or the side as a group."""
+        by_name = {each.name: each for each in (*deciders_of(self._table), *self._table.fighters)}
         return by_name[match("fighter", getattr(who, "name", who), by_name)]
 
     def modify(self, who: str | Fighter, amount: int, reason: str = "", roll: str = "") -> None:
@@ -104,7 +109,7 @@ class GameMaster(ABC):
         names = table._names()
         check_count(len(names) + 1)
         entrant = as_entrant(self._table.latest_rules, who, self._side(side))
-        entrant = replace(entrant, name=next_name(entrant.name, names))
+        entrant = replace(entrant, name=next_name(entrant.name, [*names, *(each.name for each in deciders_of(table))]))
         seated(table.book, self._table.latest_rules, entrant, len(names))
         self._add_override(
             "add", f"{entrant.name} joins side {side + 1}", reason, len(names), **entrant_data(entrant), joins=True
@@ -151,13 +156,15 @@ class GameMaster(ABC):
             raise BadInput("Those are the rules already in play.")
         for seat, entrant in enumerate(self._table.state.entrants):
             seated(self._table.book, rules, entrant, seat)
+        with designers_code():
+            self._table.book.deciders(rules, self._table.fighters)
         differences = rules.differences(current)
         more = len(differences) - MOST_CHANGES_TOLD
         words = " ".join(differences[:MOST_CHANGES_TOLD])[:MOST_TEXT] + (f" And {more:,} more." if more > 0 else "")
         self._add_override("rules", f"From here on: {words}", reason, None, changes=content)
 
     def _modifier(self, topic: str, who: str | Fighter, amount: int, reason: str, roll: str) -> Override:
-        fighter, roll = self.fighter(who), checked_text("roll", roll).strip()
+        fighter, roll = self._anyone(who), checked_text("roll", roll).strip()
         topics, is_all = roll_topics(self._timeline)
         if roll and is_all and folded(roll) not in map(folded, topics):
             warnings.warn(NoEffect(str(unknown("roll for", roll, topics))), stacklevel=3)

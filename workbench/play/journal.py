@@ -14,10 +14,10 @@ from workbench.play.stepping.stepped_table import ACTION
 class Journal:
     def __init__(self, lineup: Lineup, seed: int, number: int, headings: dict[str, str], log: LogFile) -> None:
         self.lineup, self.headings, self.log = lineup, headings, log
-        self.controls = Controls()
+        self.controls = Controls(lineup)
         self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
-        self._format = FORMAT if lineup.scene_values else USUAL_FORMAT
+        self._format = FORMAT if lineup.scene_values or lineup.deciders else USUAL_FORMAT
 
     @property
     def has_begun(self) -> bool:

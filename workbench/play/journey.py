@@ -203,6 +203,13 @@ class Journey:
         foes = scenes and scenes[-1]._journal.controls.usual(each for each in scenes[-1].fighters if each.side)
         for fighter in fight.fighters:
             fight.run(fighter.name, *(foes if fighter.side else self.fight.view.control(fighter.name)))
+        for decider in fight.view.deciders:
+            # A rest has no foes to be run like, so it looks back to the last part that had some.
+            for earlier in reversed(self.fights):
+                is_set = decider.name in earlier._journal.controls
+                if is_set or (decider.side and len(fight.view.sides) == 1 and len(earlier.view.sides) > 1):
+                    fight.run(decider.name, *earlier.view.control(decider.name))
+                    break
 
     def _settle(self) -> None:
         """Log a part that asks no questions, since it is over as soon as it starts."""

@@ -7,11 +7,12 @@ from typing import Any
 
 from workbench.core.adventure import rest_name
 from workbench.core.code.watchdog import designers_code
+from workbench.core.deciders import Decider
 from workbench.core.errors import whole_number
 from workbench.core.lineup import Entrant
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, data_tactics
-from workbench.core.table import scene_of
+from workbench.core.table import deciders_of, scene_of
 from workbench.core.values import pieces_of, values_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record
@@ -130,6 +131,11 @@ class View:
                 for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)
             ]
 
+    @property
+    def deciders(self) -> list[Decider]:
+        """The game master and the sides as groups, so far as the game has them choose."""
+        return list(deciders_of(self._timeline.table))
+
     def settable(self, name: str) -> dict[str, Any]:
         """Return the values that the game master may set on a fighter, or on the "scene"."""
         table = self._timeline.table
@@ -165,7 +171,8 @@ class View:
     @property
     def stale(self) -> list[str]:
         """A sentence for each learned tactic in the fight that learned under other rules."""
-        learned, names = data_tactics(self.latest_rules), {each.tactic.name for each in self._timeline.table.fighters}
+        learned = data_tactics(self.latest_rules)
+        names = {each.tactic.name for each in (*self._timeline.table.fighters, *self.deciders)}
         return [learned[name].note(self.latest_rules) for name in learned if name in names]
 
     @property

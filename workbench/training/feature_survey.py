@@ -117,7 +117,7 @@ class FeatureSurvey(LearnerExtension):
         self.notice_fighter(table, me, OTHER, other := senses.other_than(table, me))
         if other.side == me.side:
             self.among_friends.add(topic)
-        for each in [each for each in table.allies(me) if each is not me][:CROWD]:
+        for each in table.other_allies(me)[:CROWD]:
             self.notice_fighter(table, me, ALLY, each)
         if (enemies := table.enemies(me)) != [other]:
             for each in enemies[:CROWD]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.adventure import fight_number
+from workbench.core.deciders import GAME_MASTERS_SIDE
 from workbench.core.dice.stream import fight_key
 from workbench.learning.learner_table import LearnerExtension
 from workbench.learning.player import BITS, LANES, ONE
@@ -21,14 +22,19 @@ GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * 
 
 
 class Objective(NamedTuple):
-    """What a learner maximises: its wins, or a measure multiplied by `sign`."""
+    """What a learner maximises: its wins, or a measure multiplied by `sign`.
+
+    Wins with a negative sign are the first side's, which the game master plays to keep down.
+    """
 
     measure: str = "wins"
     sign: int = 1
 
     def results(self, fights: PlainFights, batch: Batch) -> Any:
         """Return the reward for each fight and side. It is NaN where a measure does not apply."""
-        sides = np.arange(len(fights.lineup.sides))
+        sides = np.arange(max(len(fights.lineup.sides), GAME_MASTERS_SIDE + 1))
+        if self.measure == "wins" and self.sign < 0:
+            return np.repeat(-(batch.outcomes[:, None] == 0).astype(float), len(sides), axis=1)
         if self.measure == "wins":
             return (batch.outcomes[:, None] == sides).astype(float)
         names = [each.name for each in fights.watched]

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from workbench.core.adventure import Adventure
+from workbench.core.deciders import GAME_MASTER, GAME_MASTERS_SCRIPT
 from workbench.core.dice.stream import draw_at
 from workbench.core.errors import BadInput, folded, match, quoted, whole_number
 from workbench.core.figures.measures import Measure
 from workbench.core.lineup import Entrant, Lineup
-from workbench.core.rules import Rules, data_tactics
+from workbench.core.rulebook import game_masters_data_tactic
+from workbench.core.rules import Rules, data_tactics, house_of, with_house
 from workbench.learning.tactic import LearnedTactic, training_rules
 from workbench.simulation.plain import PlainFights
 from workbench.simulation.runner import Engine, Runner
@@ -54,12 +56,10 @@ class Trainer(ABC):
         self.given = given = Lineup(rules, sides, measures=self.measures)
         self.rules, self.sides, self.seed, self.engine, self.threads = rules, sides, seed, engine, threads
         Runner(given, seed, engine, threads)
-        self.is_all = side == "all"
-        if isinstance(side, str) and not self.is_all:
-            raise BadInput(f'side is {quoted(side)}, but must be a side\'s number, from 0, or "all".')
-        count = len(given.sides)
-        self.learning_sides = list(range(count)) if self.is_all else [whole_number("side", side, 0, count - 1)]
-        self.side, self.is_all = self.learning_sides[0], len(self.learning_sides) > 1
+        self.is_game_master, count = is_game_master(side), len(given.sides)
+        self.learning_sides = self._learning_sides(side)
+        # The game master is judged by how the first side does.
+        self.side, self.is_all = min(self.learning_sides, default=0), len(self.learning_sides) > 1
         self.aim = self._aim(match("aim", aim, ("most", "least")))
         hidden = [hidden] if isinstance(hidden, str) else hidden
         if not isinstance(hidden, list | tuple | set) or not all(isinstance(each, str) for each in hidden):
@@ -74,11 +74,18 @@ class Trainer(ABC):
         self.script = blank.named(name)  # With no weights, it plays exactly as the script does.
         if any(folded(each.sheet.tactic) == folded(self.script.name) for each in others):
             raise BadInput(f"The opposition's tactic is called {self.script.name!r}, so give this one another name=.")
-        rules.with_tactic(self.script)
+        game_masters = game_masters_data_tactic(rules)
+        if folded(game_masters) == folded(self.script.name) and not self.is_game_master:
+            raise BadInput(f"The game master's tactic is called {game_masters!r}, so give this one another name=.")
+        if self.is_game_master:  # The new tactic takes the place of any that they have.
+            kept = {name: each for name, each in data_tactics(rules).items() if name != game_masters}
+            self.rules = with_house(rules, replace(house_of(rules), data_tactics=kept))
+        self.rules.with_tactic(self.script)
         # An earlier learned tactic is the baseline to beat, but training always starts from the script.
         played = {
             each.tactic.name for stage in given.stages for each in stage.fighters if each.side in self.learning_sides
         }
+        played = {game_masters} if self.is_game_master else played
         earlier: list[Any] = [data_tactics(rules)[each] for each in played if each in data_tactics(rules)]
         if earlier and len(played) > 1:
             raise BadInput(
@@ -86,6 +93,21 @@ class Trainer(ABC):
             )
         self.before: LearnedTactic = earlier[0].named(name) if earlier else self.script
         self.before_in_words = "its earlier tactic" if earlier else "the script"
+
+    def _learning_sides(self, side: int | str) -> list[int]:
+        count = len(self.given.sides)
+        if self.is_game_master and not self.given.book.has_game_master:
+            raise BadInput("The game master has nothing to learn, since these rules never ask table.game_master.")
+        if self.is_game_master or side == "all":
+            return [] if self.is_game_master else list(range(count))
+        if isinstance(side, str):
+            raise BadInput(f'side is {quoted(side)}, but must be a side\'s number, from 0, or "all" or "game master".')
+        return [whole_number("side", side, 0, count - 1)]
+
+    @property
+    def who(self) -> str:
+        """The name of the side that learns, or of the first if all do."""
+        return GAME_MASTER if self.is_game_master else self.given.side_names[self.side]
 
     def _aim(self, way: str) -> Objective:
         name = next(iter(self.given.measures), "wins")
@@ -98,10 +120,14 @@ class Trainer(ABC):
             raise BadInput(
                 f"A learner can aim at wins, rounds, a function of yours or a starter's figure, not {name!r}."
             )
-        return Objective(name, 1 if way == "most" else -1)
+        return Objective(name, -1 if way == "least" or (name == "wins" and self.is_game_master) else 1)
 
     def _scripts(self) -> dict[str, str]:
         """Map each learning character to the scripted tactic that it starts from. The key "" holds the commonest."""
+        if self.is_game_master:
+            name = self.given.deciders[0].tactic.name
+            earlier = data_tactics(self.rules).get(name)
+            return dict.fromkeys(("", GAME_MASTERS_SCRIPT), earlier.script_for("") if earlier else name)
         found: dict[str, str] = {}
         for stage in self.given.stages:
             for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
@@ -181,6 +207,10 @@ class Trainer(ABC):
     @abstractmethod
     def warm_up(self, runner: Runner) -> None:
         """Play the first fights with this runner, so that it compiles and a bad measure is refused before training."""
+
+
+def is_game_master(side: object) -> bool:
+    return isinstance(side, str) and folded(side) == folded(GAME_MASTER)
 
 
 def _playing(side: Any, tactic: str | None) -> Any:

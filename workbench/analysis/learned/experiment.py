@@ -51,9 +51,13 @@ class Experiment(Trainer):
 
     @property
     def goal(self) -> str:
+        if self.is_game_master and self.aim.measure == "wins":
+            return "Share of fights that the party wins"
         return "Share of fights won" if self.aim.measure == "wins" else f"Mean of “{measure_words(self.aim.measure)}”"
 
     def does(self, value: Estimate) -> str:
         """Describe a value of the objective as a verb phrase, such as "wins 60%"."""
         name = measure_words(self.aim.measure)
+        if self.is_game_master and self.aim.measure == "wins":
+            return f"holds the party's wins to {value.text}"
         return f"wins {value.text}" if self.aim.measure == "wins" else f"brings “{name}” to {value.text}"

@@ -51,6 +51,7 @@ def learn(
 ) -> "Learned":
     """Train a player for one side, or with `side="all"` for every side, starting from the tactics on the sheets.
 
+    With `side="game master"` it trains `table.game_master`, who aims to keep the first side from winning.
     `fights` is the budget, by default a minute or two's worth. An interrupt keeps the best so far. With a `measure`,
     it aims at the "most" or the "least" of that, and not at winning; `measures` may name that one measure too.
     `hidden` names fields and topics that a player
@@ -179,7 +180,7 @@ class Learned(Result):
 
     def _sentence(self, tried: Estimate) -> str:
         experiment, names = self.experiment, self.experiment.given.side_names
-        who, fresh = names[experiment.side], counted(self.wins.n, "fresh fight")
+        who, fresh = experiment.who, counted(self.wins.n, "fresh fight")
         if not self.training_run:
             return (
                 f"{who} had no choice to make in {counted(experiment.survey.fights, 'fight')}, so nothing was learned."

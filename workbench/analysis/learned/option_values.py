@@ -24,6 +24,7 @@ from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.learning.player import ANYONE
 from workbench.simulation.runner import Engine
+from workbench.training.trainer import is_game_master
 from workbench.training.training_run import TESTS_FROM, TrainingRun, played
 
 CONTROLS = 4  # players who train again with nothing forbidden, to show the learner's own noise
@@ -39,7 +40,7 @@ UNDECIDED = "cannot tell"
 def option_values(
     rules: Rules | Learned,
     *sides: Side | Adventure,
-    side: int = 0,
+    side: int | str = 0,
     fights: int | None = None,
     seed: int | None = 1,
     measure: Measure | None = None,
@@ -59,13 +60,13 @@ def option_values(
             raise BadInput("What learn gave holds its sides and settings, so it goes alone: option_values(learned).")
         experiment, run = rules.experiment, rules.training_run
     else:
-        side, seed = whole_number("side", side, 0, 1_000), checked_seed(seed)
+        side, seed = side if is_game_master(side) else whole_number("side", side, 0, 1_000), checked_seed(seed)
         experiment = Experiment(rules, sides, side, aimed_at, aim, hidden, "good player", seed, engine, threads)
         run = trained(experiment, fights, FIRST_SHARE, more=4)
     if experiment.is_all:
         raise BadInput("Options are valued for one side. Learn for that side, with the others as they are in `.sides`.")
     if not run:
-        who = experiment.given.side_names[experiment.side]
+        who = experiment.who
         raise BadInput(
             f"{who} had no choice to make in {experiment.survey.fights:,} fights, so there are no options to value."
         )
@@ -134,7 +135,7 @@ class OptionValues(Result):
         figures = [f"{estimates.figure(each, unit)} {name}" for name, each in levels.items()]
         sentence = " ".join(
             [
-                f"{experiment.goal} for {experiment.given.side_names[experiment.side]}: {listed(figures)}.",
+                f"{experiment.goal} for {experiment.who}: {listed(figures)}.",
                 *(f"{name}: {listed([f'“{each}”' for each in found], 8)}." for name, found in groups.items() if found),
             ]
         )

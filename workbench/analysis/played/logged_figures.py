@@ -11,6 +11,7 @@ from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.fighter_statistics import FighterTotals, Figures, who_goes_down
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
+from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.figures import keys
 from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
 from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, VALUE, Key, as_amount, as_name
@@ -34,12 +35,15 @@ def figures(logs: Logs) -> Result:
     is_coarse = False
     for *key, _ in order.itertuples(index=False):
         sums: dict[tuple[str, Any], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
-        for at, fight in groups.get_group(tuple(key)).fight.items():
+        deciders: set[tuple[str, Any]] = set()
+        for at, fight in (group := groups.get_group(tuple(key))).fight.items():
             logged = _LoggedFight(logs.recordings[at])  # type: ignore[call-overload]
             is_coarse |= not logged.has_turns
-            for name in (name for name in logged.sides if name in present.get(fight, ())):
+            deciders.update(logged.deciders.items())
+            sides = {name: side for name, side in logged.sides.items() if name in present.get(fight, ())}
+            for name, side in (sides | logged.deciders).items():
                 for figure, amount in logged.heard[name].items():
-                    both = sums[name, logged.sides[name]][figure]
+                    both = sums[name, side][figure]
                     both[0], both[1] = both[0] + amount, both[1] + amount * amount
                     values |= {figure} if figure[0] == VALUE else set()
         tracked = {figure[1] for each in sums.values() for figure in each if figure[0] in (VALUE, STATE)}
@@ -48,15 +52,16 @@ def figures(logs: Logs) -> Result:
             [
                 FighterTotals(
                     {**about, "fighter": name, "side": side},
-                    int(each[OWN, "", keys.PRESENT][0]),
+                    len(group) if (name, side) in deciders else int(each[OWN, "", keys.PRESENT][0]),
                     dict(each),
                     tracked,
+                    is_fighter=(name, side) not in deciders,
                 )
-                for (name, side), each in sums.items()
+                for (name, side), each in sorted(sums.items(), key=lambda item: item[0] in deciders)
             ]
         )
     top, party = order.iloc[0], [each for each in everyone[0] if each.about["side"] == 0]
-    party = [each for each in party if (EVENT, "", "joins") not in each.sums]
+    party = [each for each in party if each.is_fighter and (EVENT, "", "joins") not in each.sums]
     if not party:
         return Result("No fight's rounds are whole enough to count.", pd.DataFrame(), note=left_out)
     sentence = f"{setting(top)}, over {counted(top.fights, 'fight')} of {top.matchup}, {who_goes_down(party)}."
@@ -71,10 +76,13 @@ class _LoggedFight:
     def __init__(self, recording: Recording) -> None:
         self._recording, self._get = recording, recording.get
         self.heard: Heard = defaultdict(Counter)
+        self.deciders: dict[str, Any] = {}  # the sides of the game master and any groups, by name
         rounds: dict[str, list[LogRow]] = defaultdict(list)
         began: dict[str, Any] = {}
         for line in recording.live:
             name = self._get(line, "fighter")
+            if line.kind in ("event", "choice") and (self._get(line, "seat") or 0) <= GAME_MASTERS_SEAT:
+                self.deciders[name] = self._get(line, "side")
             if line.kind == "event":
                 self._event(line, name)
             elif line.kind == "choice":

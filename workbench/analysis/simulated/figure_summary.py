@@ -87,9 +87,10 @@ class FigureSummary:
         self.columns = Columns(list(self.fighters.values()), self.always)
 
     def counted(self, row: Hashable, name: str | None, **about: Any) -> FighterTotals:
-        sums = self.by_row[row]
-        fights = int(sums.get((OWN, "", keys.PRESENT), [0])[0])
-        return FighterTotals({**about, "fighter": name, "side": self._rows.side(row)}, fights, sums)
+        sums, about = self.by_row[row], {**about, "fighter": name, "side": self._rows.side(row)}
+        if row in self._rows.deciders.values():
+            return FighterTotals(about, self._counts.sums.fights, sums, is_fighter=False)
+        return FighterTotals(about, int(sums.get((OWN, "", keys.PRESENT), [0])[0]), sums)
 
     @cached_property
     def copies(self) -> dict[str, list[FighterTotals]]:
@@ -97,7 +98,8 @@ class FigureSummary:
         names = {row: name for name, rows in self._rows.copies.items() for row in rows}
         found: dict[str, list[FighterTotals]] = {}
         for row, each in self.fighters.items():
-            found.setdefault(names.get(row, each.about["fighter"]), []).append(each)
+            if each.is_shown:
+                found.setdefault(names.get(row, each.about["fighter"]), []).append(each)
         return found
 
     def measure(self, name: str) -> Estimate:

@@ -1,6 +1,6 @@
 """Applies each kind of override to a fight."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,10 +33,10 @@ class OverrideState:
 def apply(override: Override, book: Rulebook, state: OverrideState, fighters: list[Any], scene: Any) -> OverrideState:
     """Apply an override to the fighters, and return the new state. The table handles "end" itself."""
     details = override.details
+    if override.topic in ("modifier", "dice"):
+        return replace(state, modifiers=(*state.modifiers, override))
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
     match override.topic:
-        case "modifier" | "dice":
-            return replace(state, modifiers=(*state.modifiers, override))
         case "set":
             assign(scene if fighter is None else fighter, details["name"], details["value"], book.game.places)
         case "action":
@@ -58,11 +58,11 @@ def apply(override: Override, book: Rulebook, state: OverrideState, fighters: li
     return state
 
 
-def subject(override: Override, fighters: Sequence[Fighter]) -> tuple[str | None, int | None]:
-    """Return the name and side of the fighter that an override is about."""
+def subject(override: Override, fighters: Mapping[int, Fighter]) -> tuple[str | None, int | None]:
+    """Return the name and side of the fighter that an override is about. `fighters` are by seat."""
     if override.topic == "add":
         return override.details["name"], override.details["side"]
-    if override.seat is None or override.seat >= len(fighters):
+    if override.seat is None or override.seat not in fighters:
         return None, None
     return fighters[override.seat].name, fighters[override.seat].side
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice, as_dice, together
 from workbench.core.dice.resizing import has_dice, resized
@@ -80,7 +81,8 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         self._more_dice = 0  # what the game master added to the throw in progress
         self._tracked_rolls: list[Record] = []
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
-        self._ours = {*vars(self), "_ours"}
+        # What a decider's tactic remembers goes from round to round with the game's own values.
+        self._ours = {*vars(self), "_ours"} - ({"_deciders", "game_master"} if self._deciders else set())
         vars(self).update(games_own)
 
     @property
@@ -98,6 +100,10 @@ class SteppedTable(Narrator, ObservingTable[Any]):
     @property
     def is_between_actions(self) -> bool:
         return self.last_pause == (self.step, self.told)
+
+    @property
+    def _by_seat(self) -> dict[int, Any]:
+        return {**dict(enumerate(self.fighters)), **{each.seat: each for each in self._deciders}}
 
     def _is_summoned(self, fighter: Fighter) -> bool:
         return any(self.state.entrants[fighter.seat].sheet is each for each in self._book.game.summons)
@@ -270,7 +276,7 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         if not isinstance(entry, Override) or (at_pause and entry.at > (self.round, self.told)):
             return False
         self.step += 1
-        name, side = overrides.subject(entry, self.fighters)
+        name, side = overrides.subject(entry, self._by_seat)
         words = {"topic": entry.topic, "text": entry.text, "reason": entry.reason}
         data = {**entry.details, "at": list(entry.at)}
         self._write("override", None, **words, fighter=name, seat=entry.seat, side=side, data=data)
@@ -285,10 +291,21 @@ class SteppedTable(Narrator, ObservingTable[Any]):
             self._end("called", override.details["winner"])
         self.state = overrides.apply(override, self._book, self.state, self.fighters, self._scene)
         self._rules.follow_(self.state.rules)
+        if override.topic in ("add", "side", "rules"):
+            self._update_deciders()
         if override.topic == "add":
             self.order.append(self.fighters[-1])
         if override.details.get("joins") and override.seat is not None:  # older logs lack "joins"
             self._book.join(self._rules, self, self.fighters[-1 if override.topic == "add" else override.seat])
+
+    def _update_deciders(self) -> None:
+        """Seat any new side, and give the game master the tactic that the rules now name."""
+        seated = self._by_seat
+        for fresh in self._book.deciders(self.state.rules, self.fighters):
+            if fresh.seat not in seated:
+                self._deciders.append(fresh)
+            elif fresh.seat == GAME_MASTERS_SEAT and fresh.tactic.name != self.game_master.tactic.name:
+                self.game_master.tactic = fresh.tactic
 
     def _prompt(self, who: Any, topic: str, usual: str) -> str:
         return self._book.game.prompts.get(topic, usual).replace("{who}", who.name)
@@ -369,7 +386,7 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         }
         self._write(
             answer.kind,
-            self.fighters[answer.seat],
+            self.fighters[answer.seat] if answer.seat >= 0 else self._by_seat[answer.seat],
             topic=answer.topic,
             text=text,
             source=answer.source,

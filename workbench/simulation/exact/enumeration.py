@@ -56,7 +56,9 @@ class EnumeratedTable(Narrator, Table[Any]):
     ) -> None:
         super().__init__(book, rules, [])
         self._most_runs = most_runs or MOST_RUNS
-        self._trials = RepeatabilityChecks(book.snapshot, frozenset(each.tactic.name for each in fighters))
+        self._trials = RepeatabilityChecks(
+            book.snapshot, frozenset(each.tactic.name for each in (*fighters, *self._deciders))
+        )
         self.asked: set[str] = set()
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
@@ -90,6 +92,7 @@ class EnumeratedTable(Narrator, Table[Any]):
             delattr(self, name)
         self.fighters, scene = self._start.restore()
         self._set_scene(scene)
+        self._seat_deciders()
         if self._book.table_extension:  # which starts its memory afresh
             self._book.table_extension(self)
         self.order, self.round, self.ordered_in = self.fighters[:], 1, 0

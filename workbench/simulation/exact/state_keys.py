@@ -12,7 +12,7 @@ from typing import Any
 
 from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
 from workbench.core.pieces.piece import Piece
-from workbench.core.table import Table, scene_of
+from workbench.core.table import Table, deciders_of, scene_of
 from workbench.simulation.exact.call_sites import HiddenState, variables_needed
 
 
@@ -31,7 +31,8 @@ def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
             callee = frame
         if frame is None:  # the rule is rolling on another thread
             return None
-        return tuple(frames), freeze((table.fighters, table.order, scene_of(table), table.round, table.ordered_in))
+        everyone = table.fighters, table.order, deciders_of(table)
+        return tuple(frames), freeze((*everyone, scene_of(table), table.round, table.ordered_in))
     except (HiddenState, RecursionError):
         return None
 

@@ -26,6 +26,7 @@ class Rows:
         self.seats = [party + tuple(next(numbers) for _ in stage.fighters[len(party) :]) for stage in lineup.stages]
         self.after = [tuple(next(numbers) for _ in party if lineup.adventure) for _ in lineup.stages]
         self.parts = [next(numbers) if lineup.adventure else WHOLE_FIGHT for _ in lineup.stages]
+        self.deciders = {each.seat: next(numbers) for each in lineup.deciders}  # by seat, for the whole of an adventure
         self.count = next(numbers)
         # Compiled code looks a newcomer's row up by two words, so each part and side needs a label that is a word.
         sides = range(len(lineup.sides) + 1)  # the last is for any side that a rule has made up
@@ -44,6 +45,9 @@ class Rows:
                 scene = self._scenes.get(at, "") if entrant.side > 0 else ""
                 self._names[row], self._sides[row] = entrant.name + scene, entrant.side
                 namesakes.setdefault(entrant.sheet.name + scene, {})[row] = entrant.side
+        for decider in lineup.deciders:
+            row = self.deciders[decider.seat]
+            self._names[row], self._sides[row] = decider.name, decider.side
         # Several of one character, all on one side, can be spoken of as one.
         self.copies = {
             name: list(sides)

@@ -22,6 +22,8 @@ class SimulatedTable(CountingTable):
         super().__init__(*given)
         for fighter, row in zip(self.fighters, rows.seats[part], strict=True):
             fighter._figures_row = row
+        for decider in self._deciders:
+            decider._figures_row = rows.deciders[decider.seat]
         self._rows_after, self._part_row = rows.after[part], rows.parts[part]
         self._side_names = rows.side_names[part]
         self._part, self._parts_left, self._rest = part, len(rows.parts) - part - 1, rest

@@ -20,8 +20,14 @@ from workbench.widgets.parts.elements import render
 def cards_html(view: View) -> Markup:
     seats, places = view.seats, view.rules.game.places
     kinds = {"is_a": isinstance, "Piece": Piece, "Clock": Clock, "Conditions": Conditions}
+    asked = next((each for each in view.deciders if view.question and view.question.seat == each.seat), None)
     return render(
-        "cards.html", **kinds, cards=seats, scene=_scene(view.scene), places=places and _places(places, seats)
+        "cards.html",
+        **kinds,
+        cards=seats,
+        asked=asked,
+        scene=_scene(view.scene),
+        places=places and _places(places, seats),
     )
 
 

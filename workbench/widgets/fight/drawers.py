@@ -33,7 +33,7 @@ class WhoPlaysDrawer(Drawer):
     _drawn: Sequence[str] = ()
 
     def refresh(self) -> None:
-        names = [fighter.name for fighter in self._fight.fighters]
+        names = [fighter.name for fighter in (*self._fight.fighters, *self._fight.view.deciders)]
         if names != self._drawn:
             self._drawn = names
             fill(self.box, [row(*map(self._line, names), classes="wb-grid")])

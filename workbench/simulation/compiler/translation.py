@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from workbench.core.deciders import Decider
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import (
     BOOK,
@@ -20,6 +21,7 @@ from workbench.simulation.compiler.kinds import (
     Items,
     Kind,
     NotCompilable,
+    Thing,
     Unsupported,
     Value,
 )
@@ -65,6 +67,8 @@ class Translator:
             "_side_names": Items(WORD, True),
             "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),
+            "game_master": Thing(Decider),
+            "_deciders": Items(Thing(Decider), False),
             "_rules": rules,
             "_book": BOOK,
         }

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from functools import partial
 
+from workbench.core.deciders import Decider
 from workbench.core.rulebook import Rulebook
 from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
@@ -44,6 +45,8 @@ def as_flags(flow: Flow, value: Value) -> Value:
 def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, part: Value) -> Value:
     """Emits `fields.read`, with a branch for each field that the class declares."""
     flow, kind = scope.flow, thing.kind
+    if kind == Thing(Decider):  # who has no values
+        return scope.literal(field_readers.ABSENT)
     found: list[Path] = []
 
     def reader(value: Value) -> Value:

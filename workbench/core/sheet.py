@@ -1,7 +1,8 @@
 """The base class of character sheets, and the functions that save and load them."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -11,6 +12,7 @@ from workbench.core.fields import entry
 from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.folders import locate
 from workbench.core.files.retyped import numbers_read_as_dice, warn_about
+from workbench.core.files.rosters import read_roster
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.toml import read_with_format, write_toml
@@ -85,6 +87,31 @@ def saved_characters(kind: type[Character]) -> tuple[dict[Path, Character], list
         except BadInput as problem:
             problems.append(str(problem))
     return sheets, problems
+
+
+def add_spreadsheet(roster: dict[str, Any], file: Path, sheets: Iterable[Character]) -> None:
+    """Add a spreadsheet's characters to a roster. One whose name is taken is labelled with the file's name too."""
+    for sheet in sheets:
+        numbered = (f"{sheet.name} ({file.name}, {number})" for number in count(2))
+        labels = chain([sheet.name, f"{sheet.name} ({file.name})"], numbered)
+        roster[next(label for label in labels if label not in roster)] = sheet
+
+
+def add_spreadsheets(roster: dict[str, Any], kind: type[Character]) -> list[str]:
+    """Add the characters in the workspace's spreadsheets to a roster, and return a line for each file with faults."""
+    problems = []
+    for file in character_shelf(kind._game_name).spreadsheets():
+        try:
+            loaded = read_roster(file, kind, kind._game_name)
+        except BadInput as problem:
+            problems.append(problem.problem)
+            continue
+        add_spreadsheet(roster, file, loaded.rows.values())
+        if bad := loaded.bad_rows:
+            more = f" Of {file.name}, {len(bad):,} rows are left out in all." if bad[1:] else ""
+            problems.append(f"{bad[0]}{more}")
+        problems += loaded.doubts[:1]
+    return problems
 
 
 def levels(kind: type[Character]) -> list[str]:

@@ -4,23 +4,21 @@ import csv
 import io
 import itertools
 import os
-import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from workbench.core.errors import BadInput
-from workbench.core.files.cells import MOST_COLUMNS, MOST_LINES_ABOVE_HEADER, split_csv
+from workbench.core.files.cells import MOST_LINES_ABOVE_HEADER, split_csv
 from workbench.core.files.encodings import STILL_GARBLED, as_saved, repaired
 from workbench.core.files.folders import LOGS
+from workbench.core.files.records import workbooks
 from workbench.core.files.text import read_bytes
 
 MOST_BYTES = 50_000_000
 MOST_UNPACKED = 500_000_000
-MOST_MEMBERS = 20_000
 MOST_ZIP_DEPTH = 3
-MOST_CELLS = 20_000_000
 TEXT, ARCHIVES = (".csv", ".tsv", ".txt"), (".zip", ".xlsx", ".xlsm")
 NOT_ASCII = bytes(range(0x80, 0x100))
 SKIPPED = "It was skipped: logs are .csv, .tsv, .txt, .xlsx or .zip files."
@@ -61,10 +59,9 @@ def sheets_at(path: Path) -> Iterator[Sheet | Problem]:
 def sheets_in(name: str, data: bytes, depth: int = 0, room: list[int] | None = None) -> Iterator[Sheet | Problem]:
     """`room` is what may still be unpacked, shared by an archive and all those inside it."""
     try:
+        workbooks.refuse_old_excel(data)
         if data.startswith(b"PK"):
             yield from _archive(name, data, depth, [MOST_UNPACKED] if room is None else room)
-        elif data.startswith(b"\xd0\xcf\x11\xe0"):
-            raise BadInput("it is an old or password-protected Excel file. Save it as .xlsx or .csv.")
         elif not data:
             raise BadInput("it is empty.")
         else:
@@ -116,21 +113,17 @@ def _file(path: Path, name: str) -> Iterator[Sheet | Problem]:
 
 def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sheet | Problem]:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    members, names = archive.infolist(), archive.namelist()
-    size = sum(member.file_size for member in members)
-    room[0] -= size
-    is_workbook = "xl/workbook.xml" in names
-    most = MOST_BYTES if is_workbook else MOST_UNPACKED
-    if room[0] < 0 or size > most or len(members) > MOST_MEMBERS:
-        raise BadInput(f"it unpacks to more than the limit of {most / 1e6:g} MB or {MOST_MEMBERS:,} files.")
+    is_workbook = workbooks.is_workbook(archive)
+    room[0] -= workbooks.check_size(archive, workbooks.MOST_UNPACKED if is_workbook else MOST_UNPACKED)
+    if room[0] < 0:
+        raise BadInput(f"with the zips around it, it unpacks to more than the limit of {MOST_UNPACKED / 1e6:g} MB.")
     if is_workbook:
         yield from _workbook(name, data)
         return
-    if "content.xml" in names and "mimetype" in names:
-        raise BadInput("it is an OpenDocument file. Save it as .xlsx or .csv.")
+    workbooks.refuse_open_document(archive)
     if depth >= MOST_ZIP_DEPTH:
         raise BadInput(f"it nests zips more than {MOST_ZIP_DEPTH} deep.")
-    for member in members:
+    for member in archive.infolist():
         parts = PurePosixPath(member.filename.replace("\\", "/")).parts
         inner = f"{name}/{member.filename}"
         if member.is_dir() or any(map(_is_clutter, parts)) or (LOGS, "examples") in itertools.pairwise(parts):
@@ -149,21 +142,7 @@ def _archive(name: str, data: bytes, depth: int, room: list[int]) -> Iterator[Sh
 
 
 def _workbook(name: str, data: bytes) -> Iterator[Sheet | Problem]:
-    import openpyxl
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()
-        rows: list[list[str]] = []
-        cells = 0
-        for values in sheet.iter_rows(values_only=True):
-            cells += len(values) + 20
-            if cells > MOST_CELLS:
-                raise BadInput(f"it has more than {MOST_CELLS:,} cells.")
-            rows.append(["" if value is None else str(value) for value in values[:MOST_COLUMNS]])
-        shown = name if len(book.worksheets) == 1 else f"{name} ({sheet.title})"
-        if any(map(any, rows)) or len(book.worksheets) == 1:
-            csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
-            yield from _sheet(shown, text.getvalue())
+    for sheet in workbooks.worksheets(data):
+        if any(map(any, sheet.rows)) or sheet.is_alone:
+            csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(sheet.rows)
+            yield from _sheet(name if sheet.is_alone else f"{name} ({sheet.title})", text.getvalue())

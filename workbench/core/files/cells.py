@@ -11,6 +11,7 @@ from workbench.core.errors import BadInput, folded
 DELIMITERS = ",;\t|"
 MOST_LINES_ABOVE_HEADER = 50
 MOST_COLUMNS = 1_000
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that a workbook holds without its result
 csv.field_size_limit(max(csv.field_size_limit(), 50_000_000))  # a format 1 log may hold a whole table in one cell
 
 # Words that a spreadsheet, in its commoner languages, or pandas would turn into something else.

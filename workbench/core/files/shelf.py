@@ -15,6 +15,8 @@ from workbench.core.files.toml import read_toml
 
 DELETED = "deleted"
 ORIGINALS = "originals"
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".xls", ".ods")  # the last two, to say why not
+COLUMNS = ".columns.toml"  # ends the name of the file that maps a spreadsheet's columns
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class Shelf:
         return (
             list(dict.fromkeys([*_toml_files(self.folder), *self.names()])) if self.shared else _toml_files(self.folder)
         )
+
+    def spreadsheets(self) -> list[Path]:
+        """List the files that hold many characters. They are only ever read, and no other method returns them."""
+        files = self.folder.glob("[!.~]*.*")
+        return sorted(file for file in files if file.suffix.lower() in SPREADSHEETS and file.is_file())
 
     def names(self) -> dict[Path, str]:
         """Map each readable file to the name in it. A file of the user's own hides a shared one of the same name."""
@@ -47,7 +54,7 @@ class Shelf:
 
     def owns(self, file: Path) -> bool:
         """Say whether a file may be replaced or deleted."""
-        return file.parent == self.folder
+        return file.parent == self.folder and file.suffix.lower() not in SPREADSHEETS
 
     def holding(self, name: str) -> Path | None:
         """Return the user's own file with exactly this name in it, if there is one."""
@@ -97,7 +104,7 @@ def variant_shelf(game: str) -> Shelf:
 
 
 def _toml_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+    return sorted(file for file in folder.glob("[!.]*.[tT][oO][mM][lL]") if not file.name.lower().endswith(COLUMNS))
 
 
 def _unused_file(folder: Path, stem: str) -> Path:

@@ -1,86 +1,156 @@
-"""Gear, effect and power tables, as CSV files that a designer edits in a spreadsheet."""
+"""Reads a table or a roster from CSV, a workbook or JSON, and writes a table as CSV."""
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from workbench.core.dice.ranges import as_subtraction
-from workbench.core.errors import BadInput, NoEffect, folded, quoted
-from workbench.core.fields import cell_text
-from workbench.core.files.cells import as_cell, as_csv, split_csv
+from workbench.core.errors import BadInput, NoEffect, folded, match, quoted
+from workbench.core.fields import Declared
+from workbench.core.files.cells import UNCALCULATED, as_cell, as_csv
 from workbench.core.files.dice_fields import map_dice_text
-from workbench.core.files.encodings import decode
+from workbench.core.files.records.columns import Column, ColumnNames, Renames
+from workbench.core.files.records.grids import MOST_BYTES, Grid, check_length, grids_in
+from workbench.core.files.records.json_records import NOT_A_RECORD, NULL
+from workbench.core.files.records.nested_cells import as_written, joined, marks_in
 from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
-from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, flag_words, is_blank, is_dashes
-from workbench.core.model import MOST_ROWS, R, Row, fields_of, plain
+from workbench.core.files.typed_cells import FAILED_FORMULA, is_blank, is_dashes
+from workbench.core.model import Model, Row, fields_of, is_optional, plain
 
-MOST_BYTES = 5_000_000
-NEAR_MISS = 0.8  # how alike two titles are, by difflib
+M = TypeVar("M", bound=Model)
 MOST_DOUBTS = 10  # in one warning
+MOST_BAD_ROWS = 100  # in one message
 
 
-def read_table(path: PathLike, row: type[R]) -> tuple[R, ...]:
-    """The rows of a CSV file whose header names the fields of `row`. A bad row names its line."""
-    path = Path(path)
+class BadRow(NamedTuple):
+    place: str  # such as "gear.csv, line 4"
+    name: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}" + (f" (The row is {quoted(self.name)}.)" if self.name else "")
+
+
+class BadRows(BadInput):
+    """Some rows of a file do not fit. `rows` has every one of them."""
+
+    rows: list[BadRow]
+
+
+class SkippedRows(UserWarning):
+    """Some rows of a file were left out, as was asked. `rows` has every one of them."""
+
+    rows: list[BadRow]
+
+
+@dataclass
+class Loaded(Generic[M]):
+    """Holds the rows that fit, by their places in the file, and what there is to say about the rest."""
+
+    rows: dict[str, M] = field(default_factory=dict)
+    bad_rows: list[BadRow] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def read_table(
+    path: PathLike,
+    row: type[M],
+    *,
+    columns: Renames | None = None,
+    sheet: str | None = None,
+    skip_bad_rows: bool = False,
+) -> tuple[M, ...]:
+    """Read a CSV file, a workbook or JSON records as rows of a table, or as characters.
+
+    `columns` maps the file's titles to fields, or to None. `sheet` picks one of several sheets or JSON lists.
+    Rows that do not fit are listed in an error, or with `skip_bad_rows` in a warning.
+    """
+    path, names = Path(path), ColumnNames(row, columns)
     with about_file(path.name):
-        found = split_csv(decode(read_bytes(path, MOST_BYTES), path.name), lambda header: "name" in header)
-        if not found:
-            raise BadInput(f"it has no header. The columns are: {', '.join(row.model_fields)}.")
-        first, (header, *lines) = found
-        if len(lines) > MOST_ROWS:
-            raise BadInput(f"it has more than {MOST_ROWS:,} rows.")
-    with about_file(f"{path.name}, line {first}"):
-        columns = _columns(header, row, path.name)
-    fields = fields_of(row)
+        data = read_bytes(path, MOST_BYTES)
+    grids = grids_in(path.name, data, names.is_header)
+    with about_file(path.name):
+        grid = _chosen(grids, sheet, row)
+    loaded = load_grid(grid, row, names)
+    if bad := loaded.bad_rows:
+        said = "\n".join(_first(list(map(str, bad)), MOST_BAD_ROWS))
+        if not skip_bad_rows:
+            remedy = "To load the rows that fit, pass skip_bad_rows=True." if loaded.rows else ""
+            error = BadRows(said, remedy=remedy)
+            error.rows = bad
+            raise error
+        warning = SkippedRows(f"{len(bad):,} of {len(bad) + len(loaded.rows):,} rows were left out.\n{said}")
+        warning.rows = bad
+        warnings.warn(warning, stacklevel=2)
+    for doubt in loaded.doubts:
+        warnings.warn(NoEffect(doubt), stacklevel=2)
+    return tuple(loaded.rows.values())
+
+
+def no_header(row: type[Model]) -> BadInput:
+    return BadInput(
+        f"it has no header. The columns are: {', '.join(row.model_fields)}."
+        " One must be called name, or be mapped to it."
+    )
+
+
+def load_grid(grid: Grid, row: type[M], names: ColumnNames) -> Loaded[M]:
+    """Make a row of each line that fits. Only a fault in the list as a whole is raised."""
+    with about_file(grid.source):
+        check_length(grid.lines)
+    with about_file(grid.place(grid.first)):
+        columns, absent, spare = names.layout(grid.header)
+    loaded: Loaded[M] = Loaded()
+    if spare and absent:
+        unread = ", ".join(map(quoted, spare[:10]))
+        loaded.doubts.append(
+            f"{grid.source} has no column for {', '.join(absent)}, and these columns are not read: {unread}."
+        )
     doubts: list[tuple[int, str]] = []
 
     def doubt(number: int, about: str) -> None:
         doubts.append((number, about))
 
-    written: dict[int, dict[str, str]] = {}
-    for number, cells in enumerate(lines, first + 1):
-        given = {name: cells[at].strip() if at < len(cells) else "" for name, at in columns.items()}
-        if is_dashes("".join(cells)) or cells == header or _is_remark(cells[0], given, partial(doubt, number)):
-            continue
-        if "".join(cells[len(header) :]).strip():
-            raise BadInput(f"{path.name}, line {number}: it has {len(cells)} cells, and the header has {len(header)}.")
-        written[number] = given
-    flags = {name: flag_words(fields[name], (given[name] for given in written.values())) for name in columns}
-    rows: dict[str, R] = {}
-    bare = [number for number, given in written.items() if sum(map(bool, given.values())) == 1]
-    for number in bare if 2 * len(bare) <= len(written) + 1 and len(bare) < len(written) and len(columns) > 2 else ():
-        if not written[number]["name"].startswith("#"):
-            doubt(
-                number, f"{written[number]['name']!r} has only a name, and is taken for a row. Start a heading with #"
-            )
+    fields, named = fields_of(row), next(column for column in columns if column.field == "name")
+    written = dict(_written(grid, columns, named, doubt))
+    marks = {
+        each: marks_in(fields[each.field], each.key, [given[each] for given in written.values()]) for each in columns
+    }
+    taken: set[str] = set()
     for number, given in written.items():
-        with about_file(f"{path.name}, line {number}"):
-            given = {name: flags[name].get(cell, cell) for name, cell in given.items()}
-            given = {name: cell for name, cell in given.items() if not is_blank(fields[name], cell)}
-            made = row(**{name: cell_value(fields[name], cell, partial(doubt, number)) for name, cell in given.items()})
-            if rows.setdefault(folded(made.name), made) is not made:
+        try:
+            _check_shape(grid.lines[number - grid.first - 1], grid.header)
+            cells = {column: marks[column].get(cell, cell) for column, cell in given.items()}
+            made: Any = row(**_values(fields, cells, partial(doubt, number)))
+            if folded(made.name) in taken:
                 raise BadInput(f"there is already a row named {made.name!r}.")
-            if re.fullmatch(r"(grand_|sub_?)?totals?:?|sum:?", folded(made.name)):
-                doubt(number, f"{made.name!r} is taken for a row. If it only adds up the others, start it with #")
-    if not rows:
-        doubt(first, "there are no rows below this header, so the table is empty")
+        except BadInput as cause:
+            name = "" if given[named].startswith(NULL) else given[named]
+            loaded.bad_rows.append(BadRow(grid.place(number), name, cause.problem))
+            continue
+        taken.add(folded(made.name))
+        loaded.rows[grid.place(number)] = made
+        if re.fullmatch(r"(grand_|sub_?)?totals?:?|sum:?", folded(made.name)):
+            doubt(number, f"{made.name!r} is taken for a row. If it only adds up the others, start it with #")
+    if not written:
+        doubt(grid.first, "there are no rows below this header, so the table is empty")
     if doubts:
-        said = [f"{path.name}, line {number}: {about}." for number, about in sorted(doubts)[:MOST_DOUBTS]]
-        if len(doubts) > MOST_DOUBTS:
-            said.append(f"There are {len(doubts) - MOST_DOUBTS:,} more like these.")
-        warnings.warn(NoEffect("\n".join(said)), stacklevel=2)
-    return tuple(rows.values())
+        said = [f"{grid.place(number)}: {about}." for number, about in sorted(doubts)]
+        loaded.doubts.append("\n".join(_first(said, MOST_DOUBTS)))
+    return loaded
 
 
 def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
     if path.exists():
         raise BadInput(f"{path} is already there; choose another name or delete it.")
-    header = columns_of(row)
+    header, fields = columns_of(row), fields_of(row)
     values = [map_dice_text(row, plain(each), as_subtraction) for each in rows]
-    lines = [[as_cell(cell_text(each[name])) for name in header] for each in values]
+    lines = [[as_cell(as_written(fields[name], each[name])) for name in header] for each in values]
     write_whole(path, as_csv([header, *lines]).encode("utf-8-sig"))
     return path
 
@@ -93,7 +163,7 @@ def _is_remark(start: str, given: dict[str, str], doubt: Callable[[str], None]) 
     """`#2 pencil` is a row and `#1 priority: fix the axe` is not. Where only its wording tells, `doubt` hears of it."""
     start = start.strip()
     if not re.match(r"#\d", start):
-        return start.startswith(("#", "```")) and not FAILED_FORMULA.fullmatch(start)
+        return start.startswith(("#", "```")) and not FAILED_FORMULA.fullmatch(start) and start != UNCALCULATED
     if given["name"] != start:
         return not given["name"]
     is_sentence = bool(re.search(r":\s|[.?!]$", start)) or len(start.split()) > 4
@@ -107,28 +177,60 @@ def _is_remark(start: str, given: dict[str, str], doubt: Callable[[str], None]) 
     return is_sentence and is_alone
 
 
-def _columns(header: list[str], row: type[Row], file: str) -> dict[str, int]:
-    """Where each field is. Spare columns are passed over, though never in silence while a field has no column."""
-    names = {folded(name): name for name in row.model_fields}
-    columns: dict[str, int] = {}
-    spare = []
-    for at, title in enumerate(header):
-        if name := names.get(folded(title)):
-            if columns.setdefault(name, at) != at:
-                raise BadInput(f"two columns have the same name, {name}.")
-        elif title.strip() and folded(title).removesuffix("s") not in ("note", "comment", "remark", "description"):
-            spare.append(title.strip())
-    absent = [name for name in row.model_fields if name not in columns]
-    for title, name in ((title, name) for title in spare for name in absent if _is_near(folded(title), folded(name))):
-        raise BadInput(
-            f"there is no field {quoted(title)}. Did you mean {name!r}? If it is a spare column, add one for {name}."
-        )
-    if spare and (absent := [name for name in absent if name != "standing"]):
-        unread = ", ".join(map(quoted, spare[:10]))
-        message = f"{file} has no column for {', '.join(absent)}, and these columns are not read: {unread}."
-        warnings.warn(NoEffect(message), stacklevel=3)
-    return columns
+def _first(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"There are {len(lines) - most:,} more like these."]
 
 
-def _is_near(title: str, name: str) -> bool:
-    return sorted(title) == sorted(name) or SequenceMatcher(None, title[:100], name).ratio() >= NEAR_MISS
+def _chosen(grids: list[Grid], sheet: str | None, row: type[Model]) -> Grid:
+    """Return the sheet that was asked for, or else the only visible one that has a header."""
+    if sheet is not None:
+        titles = {each.sheet: each for each in grids if each.sheet}
+        found = [titles[match("sheet", sheet, titles)]]
+    else:
+        found = [each for each in grids if each.header and not each.is_hidden]
+    if len(found) > 1:
+        several = ", ".join(quoted(each.sheet) for each in found)
+        raise BadInput(f"it holds several lists: {several}.", remedy=f"Pick one, as in sheet={found[0].sheet!r}.")
+    if not found or not found[0].header:
+        raise no_header(row)
+    return found[0]
+
+
+def _written(
+    grid: Grid, columns: list[Column], named: Column, doubt: Callable[[int, str], None]
+) -> Iterator[tuple[int, dict[Column, str]]]:
+    """Yield the number and the cells of each line that is meant as a row."""
+    count, bare = 0, []
+    for number, cells in enumerate(grid.lines, grid.first + 1):
+        given = {column: cells[column.at].strip() if column.at < len(cells) else "" for column in columns}
+        others = {str(column.at): cell for column, cell in given.items() if column != named}
+        if is_dashes("".join(cells)) or cells == grid.header:
+            continue
+        if not _is_remark(cells[0], {"name": given[named], **others}, partial(doubt, number)):
+            count += 1
+            if sum(map(bool, given.values())) == 1:
+                bare.append((number, given[named]))
+            yield number, given
+    if 2 * len(bare) <= count + 1 and len(bare) < count and len(columns) > 2 and grid.unit != "record":
+        for number, name in bare:
+            if not name.startswith("#"):
+                doubt(number, f"{name!r} has only a name, and is taken for a row. Start a heading with #")
+
+
+def _check_shape(cells: list[str], header: list[str]) -> None:
+    if cells == [NOT_A_RECORD]:
+        raise BadInput('it is not a record, such as {"name": "Axe"}.')
+    if "".join(cells[len(header) :]).strip():
+        raise BadInput(f"it has {len(cells)} cells, and the header has {len(header)}.")
+
+
+def _values(fields: dict[str, Declared], cells: dict[Column, str], doubt: Callable[[str], None]) -> dict[str, Any]:
+    filled: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for (_, name, key), cell in cells.items():
+        if cell == NULL:
+            cell = "none" if is_optional(fields[name].kind) and not key else ""
+        if not is_blank(fields[name], cell):
+            filled[name].append((key, cell))
+    if "name" not in filled:  # a character's has a default, which would hide the gap
+        raise BadInput("name is missing.")
+    return {name: joined(fields[name], parts, doubt) for name, parts in filled.items()}

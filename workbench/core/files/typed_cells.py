@@ -4,16 +4,18 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, get_args, get_origin
 
 from workbench.core.dice.notation import TYPOGRAPHY
 from workbench.core.errors import BadInput, quoted
 from workbench.core.fields import REQUIRED, Declared
-from workbench.core.files.cells import unguard
+from workbench.core.files.cells import UNCALCULATED, unguard
 from workbench.core.files.dice_cells import MOST_LETTERS, dice_in
 from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.text import about_file
+from workbench.core.model import bare_type
 
 TICKS = frozenset("✓✔☑✅√🗸")
 CROSSES = frozenset("xX×☒")  # which mark a box, unless ticks do
@@ -51,13 +53,25 @@ def flag_words(field: Declared, column: Iterable[str]) -> dict[str, str]:
     return words
 
 
-def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
+def check_cell(field: Declared, cell: str) -> None:
+    """Refuse what a spreadsheet has put in the place of the designer's value."""
+    if cell == UNCALCULATED:
+        raise BadInput(f"{field.name} is a formula with no saved result. Open the file in a spreadsheet and save it.")
     if FAILED_FORMULA.fullmatch(cell):
         raise BadInput(
             f"{field.name} is {quoted(cell)}, which a spreadsheet leaves where a formula failed. Type it again,"
             " with an apostrophe first if it starts with +, - or =."
         )
+
+
+def cell_value(field: Declared, cell: str, doubt: Callable[[str], None]) -> Any:
+    check_cell(field, cell)
     text = unguard(cell)
+    if re.fullmatch(r"\d{4}-\d\d-\d\d 00:00:00", cell) and bare_type(field.kind) not in (date, datetime):
+        why = f"{field.name} is the date {cell[:10]}, which a spreadsheet makes of 1/4 or 2-8"
+        if bare_type(field.kind) is not str:
+            raise BadInput(f"{why}. Type it again, with an apostrophe first.")
+        doubt(why)
     kinds = {field.kind} if get_origin(field.kind) is tuple else {field.kind, *get_args(field.kind)}
     if len(text) <= MOST_LETTERS and str not in kinds and kinds & {int, float}:
         if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text) and ("," in text or float not in kinds):

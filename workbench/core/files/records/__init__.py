@@ -1,0 +1,1 @@
+"""Reads a list that a designer keeps in CSV, a workbook or JSON, as far as a row of text for each record."""

@@ -137,12 +137,18 @@ def find(rows: Iterable[R], name: str, what: str = "row") -> R:
 
 
 def row_text(row: Row) -> str:
-    """Return the docstring of a row's class, or of its nearest parent below the table's, with the fields filled in."""
-    kind, values = row.__class__, dict(row)
+    """Return the text of a row's class with its fields filled in. Braces around anything else are left as they are."""
+    values = dict(row)
+    return re.sub(
+        r"\{(\w+)\}", lambda found: str(_in_text(values.get(found[1], found[0]))), written_text(row.__class__)
+    )
+
+
+def written_text(kind: type[Row]) -> str:
+    """Return the docstring of a class, or else of its nearest parent below the table's own class."""
     parents = [each for each in kind.__mro__[1:] if issubclass(each, Row) and Row not in (each, *each.__bases__)]
     written = next((each.__doc__ for each in (kind, *parents) if each.__doc__ and each is not Row), "")
-    text = re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(written))
-    return re.sub(r"\{(\w+)\}", lambda found: str(_in_text(values.get(found[1], found[0]))), text)
+    return re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(written))
 
 
 def _in_text(value: Any) -> Any:

@@ -250,6 +250,9 @@ def doubts_about(file: Path, rules: Rules) -> list[str]:
 
 
 def _row_classes(kind: type[Rules], house: HouseRules) -> list[type[Row]]:
+    for name, row in house.rows.items():
+        if not issubclass(row, tuple(tables_of(kind).values())):
+            raise BadInput(f"the class {name} is built on an earlier load of the game, so run its cell again.")
     return [*(kind._game_code.row_classes if hasattr(kind, "_game_code") else ()), *house.rows.values()]
 
 
@@ -273,9 +276,6 @@ def recorded_rules(
 
 
 def _made(kind: type[R], values: Mapping[str, Any], house: HouseRules) -> R:
-    for name, row in house.rows.items():
-        if not issubclass(row, tuple(tables_of(kind).values())):
-            raise BadInput(f"the class {name} is built on an earlier load of the game, so run its cell again.")
     if house.rows:  # one may replace a class of the game's, in a table that is otherwise unchanged
         values = {name: rows for name, rows in plain(kind._defaults()).items() if name in tables_of(kind)} | dict(
             values

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -14,13 +14,14 @@ from workbench.core.files.folders import locate
 from workbench.core.files.tables import columns_of
 from workbench.core.files.text import PathLike, write_whole
 from workbench.core.game import own_rules, standing_of
-from workbench.core.model import fields_of, plain
+from workbench.core.model import Row, fields_of, plain, row_text, written_text
 from workbench.core.rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLOURS = {"stated": "#2e8b57", "inferred": "#3b7dc8", "filled": "#c2701f", "changed": "#9b6ad0"}
+EFFECT = "what it does"
 
 
 def reference(rules: Rules, *names: str) -> "Reference":
@@ -32,12 +33,28 @@ def reference(rules: Rules, *names: str) -> "Reference":
     return Reference(rules, [match("rule", name, glossary) for name in names] or usual)
 
 
+def _shown(base: type[Row], rows: Sequence[Row]) -> tuple[list[str], list[dict[str, Any]]]:
+    """Return a table's columns and rows. What a subclass adds goes in one column, as its text and its other fields."""
+    header, values = columns_of(base), [plain(row) for row in rows]
+    if all(row.__class__ is base for row in rows):
+        return header, values
+    header.insert(-1, EFFECT)
+    for row, cells in zip(rows, values, strict=True):
+        written = written_text(row.__class__)
+        own = {name: cells.pop(name) for name in list(cells) if name not in base.model_fields}
+        unsaid = [
+            f"{label_for(name)}: {cell_text(value)}." for name, value in own.items() if f"{{{name}}}" not in written
+        ]
+        cells[EFFECT] = " ".join(["" if row.__class__ is base else row_text(row), *unsaid]).strip()
+    return header, [{name: cells[name] for name in header} for cells in values]
+
+
 class Reference:
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
         fields, values = fields_of(type(rules)), plain(rules)
         self._rules = rules
         self._tables = [
-            (fields[name].label, columns_of(fields[name].row), values[name])
+            (fields[name].label, *_shown(fields[name].row, getattr(rules, name)))
             for name in names
             if name in fields and fields[name].row
         ]

@@ -62,6 +62,11 @@ class _Lenient(Statements):
         found = super().receiver(node)
         return found and self._guessed(found, getattr(node.func, "attr", ""))
 
+    def decline(self, why: Unsupported) -> Value:
+        if str(BLOCKED) not in str(why):
+            self.program.found[self.flow].append(Blocker(self.flow.plan.line, str(why), not self.is_designers))
+        return UNKNOWN
+
     def _guessed(self, owner: Value, name: str) -> Value:
         """Assumes that an unknown value with a fighter's attribute is a fighter, so that later failures are found."""
         fighters = self.flow.plan.table_fields["fighters"]

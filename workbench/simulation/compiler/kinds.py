@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.model import Model
+from workbench.core.model import Model, Row
 
 EXACT = 2**53  # a float holds every whole number below this
 
@@ -83,6 +83,12 @@ class Thing(Kind):
     def is_frozen(self) -> bool:
         params = getattr(self.cls, "__dataclass_params__", None)
         return bool(params.frozen) if params else issubclass(self.cls, Model | Dice)
+
+    @property
+    def family(self) -> "Thing":
+        """Gives the kind whose layout it has. Rows share that of their topmost class, so one can stand for another."""
+        lineage = [each for each in self.cls.__mro__ if issubclass(each, Row) and each is not Row]
+        return Thing(lineage[-1]) if lineage else self
 
 
 @dataclass(frozen=True)
@@ -178,11 +184,18 @@ def join(left: Kind, right: Kind) -> Kind:
         return WHOLE if left in WHOLES and right in WHOLES else NUMBER
     if {left, right} == {WORD, TEXT}:
         return TEXT
+    if isinstance(left, Thing) and isinstance(right, Thing) and left.family == right.family:
+        shared = (Thing(each) for each in left.cls.__mro__ if issubclass(right.cls, each))
+        return next(each for each in shared if each.family == left.family)
     if isinstance(left, Items) and isinstance(right, Items) and len(items := {left.item, right.item} - {UNSET}) < 2:
         return Items(items.pop() if items else UNSET, left.is_fixed or right.is_fixed, left.origin or right.origin)
     if isinstance(left, Group) and isinstance(right, Group) and len(left.parts) == len(right.parts):
         return Group(tuple(map(join, left.parts, right.parts)), left.cls) if left.cls is right.cls else CLASH
     return CLASH
+
+
+def layout_of(kind: Kind) -> Kind:
+    return kind.family if isinstance(kind, Thing) else kind
 
 
 def within(kind: Kind) -> list[Kind]:

@@ -11,7 +11,7 @@ from workbench.core.model import Model
 from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
 from workbench.simulation.compiler import precomputed
-from workbench.simulation.compiler.classes import is_computed, is_only_itself, own_hook
+from workbench.simulation.compiler.classes import field_kind, is_computed, is_only_itself, own_hook
 from workbench.simulation.compiler.kinds import (
     BOOK,
     EXACT,
@@ -44,6 +44,8 @@ from workbench.simulation.compiler.plan import (
     SPARES,
     TABLE,
     Plan,
+    RowCases,
+    RowField,
 )
 from workbench.simulation.compiler.queries import MISSING, attribute
 
@@ -65,6 +67,7 @@ class Packed:
     def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
         self.plan, self._answers, self.words = plan, answers, dict(plan.words)
         self._tactics = [answers[number] for number in plan.tactics]
+        self._row_slots = {name: slot for slot, name in plan.row_slots.items()}
         self._zones: tuple[list[Any], list[Any]] = ([], [])
         self._places: dict[tuple[int, Kind], Address] = {}
         self._kinds: dict[int, Kind] = {}
@@ -159,6 +162,10 @@ class Packed:
         raise _misfit(name, value)
 
     def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
+        if isinstance(kind, Thing) and kind.family != kind:
+            if not isinstance(value, kind.cls):
+                raise _misfit(name, value)
+            kind = kind.family
         is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
         may_change = kind in self.plan.written or can_change(kind.item if isinstance(kind, Items) else kind)
         if may_change and (id(value), kind) in self._others:  # a newcomer is what `enter` gave, and not a copy
@@ -186,11 +193,21 @@ class Packed:
         self._vet(value, kind, name)
         zone += [self._head(value, kind, address), *[0] * (self.plan.size(kind) - 1)]
         for field, (at, inner) in self.fields(kind).items():
+            if slot := self._row_slots.get(field):
+                zone[address.at + at : address.at + at + inner.width] = self._row_cells(value, slot)
+                continue
             held = self.field(value, field)
             is_uncopied = field in self.plan.globals or (isinstance(value, Piece) and type(held) is not list)
             cells = self._pack(held, inner, field, is_shared or is_frozen or is_uncopied)
             zone[address.at + at : address.at + at + len(cells)] = cells
         return address
+
+    def _row_cells(self, row: Any, slot: RowField | RowCases) -> list[Any]:
+        if isinstance(slot, RowCases):
+            return [next((at for at, group in enumerate(slot.groups) if row.__class__ in group), -1)]
+        if field_kind(Thing(row.__class__), slot.name) != slot.kind:
+            return [0] * slot.kind.width
+        return self._pack(getattr(row, slot.name), slot.kind, slot.name, is_shared=True)
 
     def _vet(self, value: Any, kind: Kind, name: str) -> None:
         """Checks that an object, which may be of a subclass, behaves like the class that was translated."""
@@ -207,6 +224,10 @@ class Packed:
             is_alike = value.__class__ is kind.cls or not is_by_fields or all(map(is_only_itself, (cls, kind.cls)))
             if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
                 raise _misfit(name, value)
+        if kind in plan.row_classes:
+            answer = plan.row_classes[kind].get(value.__class__)
+            if answer is None or cls is not self._answers[answer]:
+                raise NotCompilable(f"{name} holds a {cls.__name__}, a class that neither a table nor a rule names")
         computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
         if special := own_hook(cls, *plan.hooks.get(kind, ())) or next(computed, ""):
             raise NotCompilable(f"{cls.__name__} has a {special} of its own")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workbench.core.code import source
 from workbench.core.table import Table
-from workbench.simulation.compiler.kinds import Kind, Thing
+from workbench.simulation.compiler.kinds import Kind, Thing, layout_of
 
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
@@ -30,6 +30,19 @@ class SourceLine(NamedTuple):
         return source.place(*self) if self.filename else "a rule"
 
 
+class RowField(NamedTuple):
+    """A field that only some classes of a family of rows have with this kind. In the others its cells are zero."""
+
+    name: str
+    kind: Kind
+
+
+class RowCases(NamedTuple):
+    """A cell that compiled code branches on. It holds the place of the group that has the row's class, or else -1."""
+
+    groups: tuple[frozenset[type], ...]
+
+
 class Plan:
     def __init__(self) -> None:
         self.line = SourceLine("", 0, "")  # the designer's line that is being translated
@@ -44,6 +57,8 @@ class Plan:
         self.remembered_from: set[tuple[Kind, str]] = set()
         self.compared: set[Kind] = set()
         self.tactics: list[int] = []  # the answers that are their classes
+        self.row_classes: dict[Kind, dict[type, int]] = {}  # by family, with the answer that is each class's copy
+        self.row_slots: dict[RowField | RowCases, str] = {}  # the names under which these are placed
         self.tactic_members: set[str] = set()
         self.needs_true_flags = False  # `is True` tells True from 1
         self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
@@ -60,4 +75,8 @@ class Plan:
         return THING_HEAD + sum(kind.width for _, kind in self.fields.get(owner, {}).values())
 
     def place(self, owner: Kind, name: str, kind: Kind) -> int:
+        owner = layout_of(owner)
         return self.fields[owner].setdefault(name, (self.size(owner), kind))[0]
+
+    def row_slot(self, slot: RowField | RowCases) -> str:
+        return self.row_slots.setdefault(slot, f"row slot {len(self.row_slots)}")

@@ -13,7 +13,7 @@ from typing import Any
 
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
-from workbench.simulation.compiler.kinds import SCALARS, Kind, Thing
+from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Thing
 
 MISSING = object()
 
@@ -74,7 +74,7 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
         return type(value), value._name_
     if type(value) in SCALARS:
         return type(value), value.hex() if type(value) is float else value
-    if value is MISSING or isinstance(value, BuiltinFunctionType | Thing):
+    if value is MISSING or isinstance(value, BuiltinFunctionType | Thing | Group):
         return value
     return value.__class__, kind_of(value), len(value) if type(value) is dict else 0
 
@@ -120,6 +120,15 @@ def inherited(cls: type, child: type, name: str) -> Any:
 def own_class(book: Rulebook, cls: type) -> Any:
     """Gives the rulebook's copy of a class, whose methods call its house rules."""
     return book.snapshot.copy_of(cls)
+
+
+def relatives(book: Rulebook, family: Thing) -> Group:
+    """Gives the kinds of all the classes of a family of rows that play can meet, whether or not anyone holds them."""
+    return Group(tuple(Thing(each) for each in book.snapshot.row_classes if issubclass(each, family.cls)))
+
+
+def is_subclass(cls: type, parent: type) -> bool:
+    return issubclass(cls, parent)
 
 
 def function_of(wrapper: Any) -> Any:

@@ -32,7 +32,7 @@ ADVICE = {
     "(changes|looks into) a (Counters|Clock|Boxes|Conditions|Deck)": "use its methods, such as spend, tick and add",
     "makes a new": "make it in `enter`, or use a NamedTuple. An effect with turns and a source fits core.Conditions",
     "calls (getattr|setattr|hasattr)": "name the field itself, as in fighter.strength, and pass its value",
-    "calls (isinstance|type)": "keep a word or an enum that says which sort it is, and compare that",
+    "calls (isinstance|type)": "unless it is a row, keep a word or an enum that says which sort it is",
     "calls (map|filter|tuple)": "use a comprehension",
     "from 0 to 15": "write the places out, or round to tens with sums, as in (n + 5) // 10 * 10",
     "hypot": "use math.sqrt(x * x + y * y)",

@@ -9,6 +9,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from workbench.core.game import standing_of
+from workbench.core.model import row_text, tables_of
 from workbench.logs.columns import Record
 from workbench.play import ACTION, View
 from workbench.widgets.parts.elements import box_class, column, fill, html, render
@@ -81,8 +82,13 @@ def _moment(line: Record) -> tuple[int, int]:
 
 
 def _glossary(view: View) -> dict[str, dict[str, Any]]:
-    rules = view.rules
-    return {name: {**dict(each), "standing": standing_of(rules, name)} for name, each in rules.game.glossary.items()}
+    """Describe each rule, and each row with a text that the story names as its rule."""
+    rules, named = view.rules, {line.get("rule") for line in view.lines}
+    found = {name: {**dict(each), "standing": standing_of(rules, name)} for name, each in rules.game.glossary.items()}
+    for row in (row for table in tables_of(type(rules)) for row in getattr(rules, table) if row.name in named):
+        if text := row_text(row).removesuffix("."):
+            found.setdefault(row.name, {"name": row.name, "meaning": text, "standing": row.standing})
+    return found
 
 
 def _is_told(line: Record) -> bool:

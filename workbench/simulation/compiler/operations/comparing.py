@@ -21,6 +21,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    layout_of,
 )
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import Flow, parts
@@ -82,8 +83,8 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
             storage.rely_on(flow, kind, "__eq__", "__ne__")
     if NOTHING in kinds and CLASH not in kinds and TRUTH not in kinds:
         return "true" if left.kind == right.kind else "false"
-    if isinstance(left.kind, Thing) and left.kind == right.kind:
-        return _same_thing(flow, left.kind, left, right, by_identity)
+    if isinstance(left.kind, Thing) and left.kind.family == layout_of(right.kind):
+        return _same_thing(flow, left.kind.family, left, right, by_identity)
     if isinstance(left.kind, Member) and left.kind == right.kind:
         return flow.holds(left.cell, "eq", right.cell)
     if by_identity:

@@ -53,6 +53,17 @@ class Flow(Assembly):
             self.follow(arm, paths)
         return self.meet(paths)
 
+    def switch(self, case: str, arms: Sequence[Arm], otherwise: Arm) -> Value:
+        """Jumps straight to the arm whose place is `case`, so that the other arms cost nothing."""
+        labels, before = [self.new_block() for _ in range(len(arms) + 1)], self.variables
+        cases = " ".join(f"i64 {at}, label %{label}" for at, label in enumerate(labels[:-1]))
+        self.do(f"switch i64 {case}, label %{labels[-1]} [{cases}]")
+        paths: list[Path] = []
+        for label, arm in zip(labels, (*arms, otherwise), strict=True):
+            self.block, self.variables = label, dict(before)
+            self.follow(arm, paths)
+        return self.meet(paths)
+
     def meet(self, paths: Sequence[Path]) -> Value:
         """Carry on from where these paths come together."""
         if not paths:

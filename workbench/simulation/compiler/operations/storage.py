@@ -20,12 +20,13 @@ from workbench.simulation.compiler.kinds import (
     Value,
     has_list,
     join,
+    layout_of,
 )
 from workbench.simulation.compiler.operations import is_out_cache
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
-from workbench.simulation.compiler.plan import LIST_HEAD, TABLE
+from workbench.simulation.compiler.plan import LIST_HEAD, TABLE, RowCases, RowField
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen
 TOO_LONG = "makes a list longer than compiled code has room for"
@@ -35,7 +36,7 @@ def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
     """Requires these special methods to be the usual ones. Packing checks again, for objects of subclasses."""
     if isinstance(kind, Thing | Member) and (hook := own_hook(kind.cls, *hooks)):
         raise Unsupported(f"uses {kind}, which has a {hook} of its own")
-    flow.plan.hooks[kind].update(hooks)
+    flow.plan.hooks[layout_of(kind)].update(hooks)
 
 
 def field(flow: Flow, owner: Value, name: str) -> Value:
@@ -44,10 +45,16 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
         return parts(owner)[names.index(name)]
     if isinstance(owner.kind, Made) and name in owner.kind.names:
         return parts(Value(owner.kind.fields, owner.cells))[owner.kind.names.index(name)]
-    at, kind = _place(flow, owner.kind, name)
+    at, kind = _place(flow, layout_of(owner.kind), name)
     is_frozen = not is_out_cache.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
     cells = (flow.load(owner.cell, at + n, f"{owner.kind}.{name}", is_frozen) for n in range(kind.width))
     return Value(kind, tuple(cells))
+
+
+def row_slot(flow: Flow, row: Value, slot: RowField | RowCases, kind: Kind) -> Value:
+    """Reads something that packing works out from a row's class."""
+    at = flow.plan.place(row.kind, name := flow.plan.row_slot(slot), kind)
+    return Value(kind, tuple(flow.load(row.cell, at + n, name, True) for n in range(kind.width)))
 
 
 def set_field(flow: Flow, owner: Value, name: str, value: Value) -> None:

@@ -12,7 +12,7 @@ from workbench.simulation.compiler.operations.arithmetic import calculate, numbe
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import ordered, truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
-from workbench.simulation.compiler.syntax import calls, helpers
+from workbench.simulation.compiler.syntax import calls, helpers, rows
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -70,6 +70,11 @@ def _float(scope: Scope, node: ast.Call) -> Value:
         case ast.Call(args=[ast.Constant("inf" | "-inf" as text)], keywords=[]):
             return scope.literal(float(text))
     return _of_numbers(lambda flow, value: flow.from_real(FLOAT, flow.real(value)))(scope, node)
+
+
+def _isinstance(scope: Scope, node: ast.Call) -> Value:
+    _expect(node, 2, 2)
+    return rows.is_instance(scope, scope.value(node.args[0]), node.args[1])
 
 
 def _list(scope: Scope, node: ast.Call) -> Value:
@@ -205,6 +210,7 @@ LIBRARY: dict[Any, Translation] = {
     divmod: _of_numbers(lambda flow, a, b: grouped([calculate(flow, a, sign, b) for sign in ("//", "%")]), 2, 2),
     float: _float,
     int: partial(_to_whole, "trunc"),
+    isinstance: _isinstance,
     len: _of_values(_len),
     list: _list,
     max: partial(_best, ">"),

@@ -252,7 +252,7 @@ class Expressions(Scope):
         elif receiver is None:
             child = self.ask(queries.outside, self.routine.function, "__class__")
             if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
-                raise Unsupported("uses super() outside a tactic")
+                raise Unsupported("uses super() outside a tactic or a row")
             return members.on_tactic(self, node, self.look_up(self.routine.parameters[0]), node.func.attr, child)
         elif receiver.kind == BOOK or isinstance(receiver.kind, Known):
             callee = self.attribute(receiver, node.func.attr)

@@ -14,12 +14,12 @@ from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import declared, hints_of, is_enum, is_field, is_named_tuple
 from workbench.simulation.compiler.kinds import TACTIC, Group, Kind, Made, Member, Thing, Unsupported, Value
-from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations import storage, story_text
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
-from workbench.simulation.compiler.syntax import calls, learned_tactics
+from workbench.simulation.compiler.syntax import calls, learned_tactics, rows
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -30,6 +30,8 @@ def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
         return None
     if isinstance(kind, Group) and not is_named_tuple(kind.cls):
         return None
+    if rows.is_mixed(scope, kind):
+        return rows.shared_member(scope, kind, name)
     cls = scope.ask(queries.own_class, scope.program.reading.book, kind.cls)
     found = scope.ask(queries.attribute, cls, name)
     if isinstance(kind, Group) and cls.value is not kind.cls and found.value is not MISSING:
@@ -48,6 +50,10 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
         return learned_tactics.table_field(scope, name)
     if kind == TACTIC and name != "name":
         return _tactics_value(scope, owner, name)
+    if rows.is_text(scope, kind, name):
+        return story_text.SOME_TEXT
+    if rows.is_mixed(scope, kind):
+        return rows.attribute(scope, owner, name)
     is_own = name in getattr(kind.cls, "_fields", ()) if isinstance(kind, Group) else False
     if is_own or (isinstance(kind, Thing | Made) and is_field(kind.cls, name)):
         return storage.field(flow, owner, name)
@@ -65,6 +71,8 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
 
 
 def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
+    if rows.is_mixed(scope, owner.kind):
+        return rows.method(scope, node, owner, name)
     found = of_class(scope, owner.kind, name)
     is_shadowed = isinstance(owner.kind, Member) and any(name in vars(each) for each in owner.kind.cls)
     if found is None or is_shadowed or type(found.value) not in (FunctionType, staticmethod):
@@ -77,6 +85,8 @@ def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
 
 def special(scope: Scope, owner: Value, name: str, *given: Value) -> Value | None:
     found = of_class(scope, owner.kind, name) if isinstance(owner.kind, Thing) else None
+    if not found and rows.is_mixed(scope, owner.kind) and rows.any_has(scope, owner.kind, name):
+        raise Unsupported(f"uses {owner.kind}, whose classes differ in their {name}")
     return _run(scope, owner, name, found, Arguments([owner, *given], {})) if found else None
 
 
@@ -127,8 +137,10 @@ def on_tactic(scope: Scope, node: ast.Call, tactic: Value, name: str, child: Kno
     """Calls the tactic's own version of a method, or with `child` the one that `super()` finds in that class."""
     if tactic.kind == TABLE and not scope.is_designers:  # a learned tactic's table, calling the usual one
         return calls.on_usual_table(scope, tactic, name, calls.arguments_of(scope, node))
+    if child and rows.is_mixed(scope, tactic.kind):
+        return rows.method(scope, node, tactic, name, child)
     if tactic.kind != TACTIC:
-        raise Unsupported("uses super() outside a tactic")
+        raise Unsupported("uses super() outside a tactic or a row")
     arguments, users = calls.arguments_of(scope, node).after(tactic), _versions(scope, name, child)
     if not users or not all(isinstance(each.value, FunctionType) for each in users):
         raise Unsupported(f"calls {name}, which is not an ordinary method of the tactics")

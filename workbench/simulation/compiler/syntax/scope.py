@@ -124,6 +124,10 @@ class Scope(ABC):
             return (yes if condition == "true" else no)() or NONE
         return self.flow.when(condition, lambda: marked(yes, True), lambda: marked(no, False))
 
+    def decline(self, why: Unsupported) -> Value:
+        """Hands back the fights that reach code which cannot be translated, so that the others are still compiled."""
+        self.flow.hand_back(str(why))
+
     def look_up(self, name: str) -> Value:
         if name in self.names:
             return self.flow.present(self.flow.variables[self.names[name]], UNSET)

@@ -27,8 +27,11 @@ def pytest_configure(config):
         os.environ["PYTHONIOENCODING"] = "utf-8"  # as tests read it from the programs that they start
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses by the marks
 def pytest_collection_modifyitems(items):
     for item in items:
+        if "chromium" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
         if not HAS_COMPILER and item.path.name in ("start.ipynb", "matrix.ipynb", "supers.ipynb"):
             item.add_marker(pytest.mark.skip(reason="too slow without llvmlite"))
 

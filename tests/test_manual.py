@@ -17,6 +17,7 @@ def blocks(page, language="python"):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
 def test_a_pages_code_runs(home, page):
     """A block that starts by naming a file is added to that file; the rest are one script."""

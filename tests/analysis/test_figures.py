@@ -72,6 +72,7 @@ def test_going_down_is_seen_even_if_an_ally_helps_them_up_in_the_same_round():
     assert party.times_down.Ann > party.down.Ann
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("adventure", [False, True])
 def test_the_engine_and_the_threads_make_no_difference(adventure):
     sides = [wb.Adventure([ANN, MEDIC], BOB, patch_up, [BOB, BOB])] if adventure else [[ANN, MEDIC], [BOB, BOB]]

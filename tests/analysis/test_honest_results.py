@@ -45,6 +45,7 @@ ALL_COVERED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALL_COVERED)
 def test_a_results_intervals_hold_together(coin_tosses, name):
     # Fifteen separate 95% intervals would all hold in about 14 of 30.

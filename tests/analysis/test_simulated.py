@@ -135,6 +135,7 @@ def test_round_robins():
     assert set(wb.round_robin(RULES, ANN, against=BEN, fights=100).standings) == set(RULES.tactics)
 
 
+@pytest.mark.slow
 def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
     found = drawn(wb.search_builds(RULES, ANN, starts=1, fights=1_500))
     best = found.best[0]

@@ -42,6 +42,7 @@ def tables(study):
     return {title: ask(study).table for title, ask in QUESTIONS.items() if title not in skipped}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", [7, 0.5, "seven"])
 def test_no_name_changes_a_figure(value):
     plain = evening()

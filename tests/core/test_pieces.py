@@ -154,6 +154,7 @@ def test_a_global_piece_that_play_changes_is_refused(piece, use):
         wb.simulate(*bare(use, ("def is_out", f"KEPT = {piece}\ndef is_out")), fights=5, engine="interpreted")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("like", ["d20", "pool"])
 def test_a_starter_passes_the_game_check(like):
     starter(like)

@@ -53,6 +53,7 @@ def best_race():
     return chance(0, 0)
 
 
+@pytest.mark.slow
 def test_it_finds_nearly_all_of_the_possible_gain_and_no_more():
     rules, hare, tortoise, learned = planted()
     wins = wb.simulate(learned.rules, *learned.sides, seed=5).wins[1]
@@ -74,6 +75,7 @@ def test_advice_names_the_planted_option_and_can_be_played():
         assert (result.fight().winner, result.fight(scripted=True).winner) == (1, 0)
 
 
+@pytest.mark.slow
 def test_options_are_told_apart():
     values = wb.option_values(planted()[-1])
     table = values.table.set_index("option")
@@ -84,6 +86,7 @@ def test_options_are_told_apart():
     assert charts.png(values._draw).startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_when_both_sides_learn_little_is_left_to_take():
     rules, hare, tortoise, alone = planted()
     both = wb.learn(rules, tortoise, hare, side="all", fights=6_000)
@@ -94,6 +97,7 @@ def test_when_both_sides_learn_little_is_left_to_take():
         _ = both.advice
 
 
+@pytest.mark.slow
 def test_it_aims_at_a_measure():
     rules, hare, tortoise, _ = planted()
     slow = wb.learn(rules, hare, tortoise, measure="Hare.score", aim="least", fights=3_000)
@@ -107,6 +111,7 @@ def test_it_aims_at_a_measure():
     assert quick.is_better and quick.simulation.measures["leaps"] == quick.value > quick.scripted + 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after", "coin", "hidden", "can_know"),
     [
@@ -129,6 +134,7 @@ def test_it_knows_what_a_player_would_and_otherwise_keeps_the_script(before, aft
         assert "found nothing better" in learned.sentence and learned.advice.lines == []
 
 
+@pytest.mark.slow
 def test_it_learns_the_same_compiled_and_on_other_cores(monkeypatch):
     rules, hare, tortoise, _ = planted()
     here, played_here = [], practice_runner.play_practice

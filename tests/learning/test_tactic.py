@@ -52,6 +52,7 @@ def heroes():
     return supers.Rules(), sheets[3:6], sheets[6:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("matchup", [party_day, heist, heroes])
 def test_it_plays_alike_compiled_interpreted_and_stepped(matchup):
     rules, sides = wayward(*(given := matchup()))
@@ -65,6 +66,7 @@ def test_it_plays_alike_compiled_interpreted_and_stepped(matchup):
     assert compiled.compiled and compiled.table.equals(plain.table) and compiled.fighters.equals(plain.fighters)
 
 
+@pytest.mark.slow
 def test_a_saved_tactic_plays_as_it_always_has(rules):
     result = wb.simulate(rules, GOOD, FAIR, engine="compiled")
     assert result.wins[0] == 0.68647 and result.compiled

@@ -156,6 +156,7 @@ def test_the_same_result_however_it_was_saved(home, original, way):
     assert_same(file, original)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "filter_options", ["44,34,76", "44,34,76,1,,1031,false,true"], ids=["English", "German, eager for dates"]
 )
@@ -189,6 +190,7 @@ def assert_restored(path, original):
     assert state(wb.Fight.resume(path)) == state(original)
 
 
+@pytest.mark.slow
 def test_a_log_converted_with_libreoffices_defaults(home, foreign):
     office = [need("soffice"), f"-env:UserInstallation={(home.parent / 'office').as_uri()}", "--headless"]
     subprocess.run([*office, "--convert-to", "xlsx", foreign.path], check=True)

@@ -41,6 +41,7 @@ def test_a_killed_process_loses_no_step_that_it_showed(home, pause):
     assert state(resumed.finish_round()) == state(unbroken.finish_round())
 
 
+@pytest.mark.slow
 def test_a_log_cut_at_every_byte_of_its_last_rows(home):
     fight = brawl(sides=(ANN.replace(name='Zoë "Z", jr'), BEN), log=home / "whole.csv", max_rounds=1).finish()
     whole = fight.path.read_bytes()

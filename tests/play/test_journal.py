@@ -77,6 +77,7 @@ def test_a_large_rule_change_fits_a_spreadsheets_cells():
     assert (wb.read_logs().problems.empty, "part" in wb.read_logs().events.kind.tolist()) == (True, False)
 
 
+@pytest.mark.slow
 def test_ctrl_c_at_any_line_of_committing_leaves_a_whole_log():
     """Every line that runs once a step has been worked out is interrupted in turn."""
     watched = ("fight.py", "journal.py", "timeline.py", "writing.py", "text.py")

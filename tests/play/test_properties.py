@@ -53,6 +53,7 @@ def test_a_hit_never_improves_anyone(game, seed):
     assert all(after >= before for pair in pairwise(harm) for before, after in zip(*pair, strict=True))
 
 
+@pytest.mark.slow
 @GAMES
 @given(SEEDS)
 def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(game, seed):
@@ -86,6 +87,7 @@ def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(g
     assert state(wb.Fight.resume(fight.path)) == states[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "sheet"), [(matrix.Rules(), FAIR), (supers.Rules(), BOB)], ids=["matrix", "supers"])
 def test_three_equal_fighters_win_equally(rules, sheet):
     result = wb.simulate(rules, sheet, sheet, sheet, fights=2_400, engine="interpreted")

@@ -221,6 +221,7 @@ def test_a_compiler_that_cannot_run_is_a_note_and_the_editor_finishes(small, mon
     assert not any(build.kernel for build in compiling._finished[rules.game])
 
 
+@pytest.mark.slow
 def test_a_finished_bar_leaves_no_widget_in_the_notebook_and_passes_nbval(home):
     code = (
         "from workbench.analysis.display import progress\nprogress.PATIENCE = -1\n"

@@ -256,6 +256,7 @@ def test_an_interrupt_stops_workers_in_the_middle_of_a_fight(here, small, monkey
     assert len(workers) == 2 and have_ended(workers)
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard(home):
     (home / "script.py").write_text(HOUSE_RULES + "print('once')", encoding="utf-8")
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, encoding="utf-8", timeout=120)
@@ -276,6 +277,7 @@ def have_ended(pids):
     return False
 
 
+@pytest.mark.slow
 def test_in_a_notebook_the_call_after_an_interrupt_works_and_no_worker_outlives_the_kernel():
     manager, client = start_new_kernel()
 
@@ -307,6 +309,7 @@ def test_in_a_notebook_the_call_after_an_interrupt_works_and_no_worker_outlives_
         manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.slow
 def test_on_a_dask_cluster(here, small):
     distributed = pytest.importorskip("distributed")
     import joblib

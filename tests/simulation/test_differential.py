@@ -56,6 +56,7 @@ def compare_engines(seed, folder):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_random_rules_give_the_same_values_and_errors(seed, home):
     seen = compare_engines(seed, home)

@@ -46,6 +46,7 @@ def test_reference_duels(duel):
         assert abs(found - exact) <= found.high - found.low  # about four standard errors
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_answers_95_times_in_100():
     runs = [(simulated(duel, fights=400, seed=seed, engine="compiled"), duel) for duel in DUELS for seed in range(40)]
     covered = [
@@ -192,6 +193,7 @@ def with_huge_numbers(rules, attacker, weapon):
     return attacker.physique * 4611686018427387905 % 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "says"),
     [

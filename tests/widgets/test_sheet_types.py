@@ -71,6 +71,7 @@ def with_field(kind, default):
     return tiny(top=TOP, sheet=f'thing: {kind} = entry({default}, "A thing")')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "default", "value"), CASES, ids=[f"{each[0]}={each[2]}" for each in CASES])
 def test_a_value_survives_the_form_the_draft_and_the_file(kind, default, value):
     game, hero, _ = with_field(kind, default)

@@ -29,6 +29,7 @@ def exported(home, *options):
     return status, (home / "a.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_broken_claim_is_saved_once_wherever_it_stands_and_still_fails_the_check(home, design, capfd):
     design(1, CLAIM, f"kept = {CLAIM}\nprint('same cell')", "print('the end')")
     # As in a clone without pytest-xdist, whose settings name options that pytest then does not know.

@@ -102,6 +102,7 @@ def test_lab_opens_on_the_start_notebook(chromium, home):
             page.close()
 
 
+@pytest.mark.slow
 def test_the_other_commands(home):
     lay_out(home)
     assert "9 fights" in run("report", "playtest-logs/examples")

@@ -84,6 +84,7 @@ def test_an_edit_takes_effect_with_no_stale_compiled_code(home):
     assert "Knight" in wb.builder(wb.load_game("mine").Rules(), knight)._repr_mimebundle_()["text/html"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
@@ -115,6 +116,7 @@ def test_a_syntax_error_names_its_line(home):
         wb.load_game("mine")
 
 
+@pytest.mark.slow
 def test_a_users_notebook_guards_their_rules(home, capfd):
     assert main(["new-game", "mine"]) == 0
     module, notebook = home / "games" / "mine.py", home / "notebooks" / "mine.ipynb"
@@ -139,6 +141,7 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
     assert "Broken: a duel is over within 10 rounds at least 80% of the time" in capfd.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "file", "old", "new", "shown"),
     [

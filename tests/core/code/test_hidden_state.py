@@ -21,6 +21,7 @@ USES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "body", "line"),
     [
@@ -67,6 +68,7 @@ def test_a_cache_that_is_not_pure_is_refused():
         USES[2](RULES.with_rule(damage_cell("C = {}", body).damage))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "body", "seen"),
     [

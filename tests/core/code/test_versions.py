@@ -60,6 +60,7 @@ WAYS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setup", "value"), WAYS)
 def test_every_way_to_hold_a_number_is_played_and_seen(setup, value):
     def rules(number):

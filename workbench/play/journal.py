@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from workbench.core.code.row_classes import classes_in
 from workbench.core.lineup import Lineup
 from workbench.logs.columns import FORMAT, USUAL_FORMAT, Record
 from workbench.logs.writing import LogFile
@@ -17,7 +18,8 @@ class Journal:
         self.controls = Controls(lineup)
         self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
-        self._format = FORMAT if lineup.scene_values or lineup.deciders else USUAL_FORMAT
+        is_new = lineup.scene_values or lineup.deciders or classes_in(lineup.rules)
+        self.format = FORMAT if is_new else USUAL_FORMAT
 
     @property
     def has_begun(self) -> bool:
@@ -31,7 +33,7 @@ class Journal:
             controls = [control_record(name, control) for name, control in self.controls.items()]
             records = [*self.first_rows, *setup, *controls, *(line for line in story if line["step"] == 0), *records]
         logged = [{name: value for name, value in record.items() if name not in (ACTION, UNREAD)} for record in records]
-        rows = self.log.stamped(logged, self._format) if logged else []
+        rows = self.log.stamped(logged, self.format) if logged else []
 
         def whole() -> None:
             try:

@@ -16,6 +16,7 @@ from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
 from workbench.core.files.differences import in_brief, in_words
 from workbench.core.files.folders import locate
+from workbench.core.files.records.columns import Renames
 from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
 from workbench.core.files.variants import (
@@ -187,10 +188,21 @@ class Rules(Model):
         table = self._table(table)
         return write_table(locate(path), fields_of(type(self))[table].row, getattr(self, table))
 
-    def with_table(self, table: str, path: PathLike) -> Self:
-        """Returns these rules with one table read from a CSV file."""
-        table = self._table(table)
-        return self.replace(**{table: read_table(locate(path), fields_of(type(self))[table].row)})
+    def with_table(
+        self,
+        table: str,
+        path: PathLike,
+        *,
+        columns: Renames | None = None,
+        sheet: str | None = None,
+        skip_bad_rows: bool = False,
+    ) -> Self:
+        """Returns these rules with one table read from CSV, a workbook or JSON. The options are `read_table`'s."""
+        classes = row_classes(self, table := self._table(table))
+        rows = read_table(
+            locate(path), classes.base, columns=columns, sheet=sheet, skip_bad_rows=skip_bad_rows, classes=classes
+        )
+        return self.replace(**{table: rows})
 
     def _table(self, name: str) -> str:
         return match("table", name, [field.name for field in fields_of(type(self)).values() if field.row])

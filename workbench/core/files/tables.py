@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from workbench.core.code.row_classes import RowClasses, columns_for, defined_subclasses
 from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput, NoEffect, folded, match, quoted
 from workbench.core.fields import Declared
-from workbench.core.files.cells import UNCALCULATED, as_cell, as_csv
+from workbench.core.files.cells import UNCALCULATED, as_cell, as_csv, unguard
 from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.records.columns import Column, ColumnNames, Renames
 from workbench.core.files.records.grids import MOST_BYTES, Grid, check_length, grids_in
@@ -20,7 +21,7 @@ from workbench.core.files.records.json_records import NOT_A_RECORD, NULL
 from workbench.core.files.records.nested_cells import as_written, joined, marks_in
 from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
 from workbench.core.files.typed_cells import FAILED_FORMULA, is_blank, is_dashes
-from workbench.core.model import Model, Row, fields_of, is_optional, plain
+from workbench.core.model import ROW_CLASS, Model, Row, fields_of, is_optional, plain_row
 
 M = TypeVar("M", bound=Model)
 MOST_DOUBTS = 10  # in one warning
@@ -64,19 +65,22 @@ def read_table(
     columns: Renames | None = None,
     sheet: str | None = None,
     skip_bad_rows: bool = False,
+    classes: RowClasses | None = None,
 ) -> tuple[M, ...]:
     """Read a CSV file, a workbook or JSON records as rows of a table, or as characters.
 
     `columns` maps the file's titles to fields, or to None. `sheet` picks one of several sheets or JSON lists.
-    Rows that do not fit are listed in an error, or with `skip_bad_rows` in a warning.
+    Rows that do not fit are listed in an error, or with `skip_bad_rows` in a warning. `classes` is for `Rules`.
     """
-    path, names = Path(path), ColumnNames(row, columns)
+    if classes is None and issubclass(row, Row):
+        classes = RowClasses(row, defined_subclasses(row))
+    path, names = Path(path), ColumnNames(row, columns, classes.fields if classes else None)
     with about_file(path.name):
         data = read_bytes(path, MOST_BYTES)
     grids = grids_in(path.name, data, names.is_header)
     with about_file(path.name):
         grid = _chosen(grids, sheet, row)
-    loaded = load_grid(grid, row, names)
+    loaded = load_grid(grid, row, names, classes)
     if bad := loaded.bad_rows:
         said = "\n".join(_first(list(map(str, bad)), MOST_BAD_ROWS))
         if not skip_bad_rows:
@@ -99,7 +103,7 @@ def no_header(row: type[Model]) -> BadInput:
     )
 
 
-def load_grid(grid: Grid, row: type[M], names: ColumnNames) -> Loaded[M]:
+def load_grid(grid: Grid, row: type[M], names: ColumnNames, classes: RowClasses | None = None) -> Loaded[M]:
     """Make a row of each line that fits. Only a fault in the list as a whole is raised."""
     with about_file(grid.source):
         check_length(grid.lines)
@@ -116,7 +120,8 @@ def load_grid(grid: Grid, row: type[M], names: ColumnNames) -> Loaded[M]:
     def doubt(number: int, about: str) -> None:
         doubts.append((number, about))
 
-    fields, named = fields_of(row), next(column for column in columns if column.field == "name")
+    fields = classes.fields if classes else fields_of(row)
+    named = next(column for column in columns if column.field == "name")
     written = dict(_written(grid, columns, named, doubt))
     marks = {
         each: marks_in(fields[each.field], each.key, [given[each] for given in written.values()]) for each in columns
@@ -126,7 +131,10 @@ def load_grid(grid: Grid, row: type[M], names: ColumnNames) -> Loaded[M]:
         try:
             _check_shape(grid.lines[number - grid.first - 1], grid.header)
             cells = {column: marks[column].get(cell, cell) for column, cell in given.items()}
-            made: Any = row(**_values(fields, cells, partial(doubt, number)))
+            if classes:
+                made: Any = _of_its_class(classes, given, cells, partial(doubt, number))
+            else:
+                made = row(**_values(fields, cells, partial(doubt, number)))
             if folded(made.name) in taken:
                 raise BadInput(f"there is already a row named {made.name!r}.")
         except BadInput as cause:
@@ -148,9 +156,11 @@ def load_grid(grid: Grid, row: type[M], names: ColumnNames) -> Loaded[M]:
 def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
     if path.exists():
         raise BadInput(f"{path} is already there; choose another name or delete it.")
-    header, fields = columns_of(row), fields_of(row)
-    values = [map_dice_text(row, plain(each), as_subtraction) for each in rows]
-    lines = [[as_cell(as_written(fields[name], each[name])) for name in header] for each in values]
+    header, lines = columns_for(row, (each.__class__ for each in rows)), []
+    for each in rows:
+        fields, values = fields_of(each.__class__), map_dice_text(each.__class__, plain_row(each), as_subtraction)
+        values |= {name: as_written(field, values[name]) for name, field in fields.items()}
+        lines.append([as_cell(values.get(name)) for name in header])
     write_whole(path, as_csv([header, *lines]).encode("utf-8-sig"))
     return path
 
@@ -222,6 +232,23 @@ def _check_shape(cells: list[str], header: list[str]) -> None:
         raise BadInput('it is not a record, such as {"name": "Axe"}.')
     if "".join(cells[len(header) :]).strip():
         raise BadInput(f"it has {len(cells)} cells, and the header has {len(header)}.")
+
+
+def _of_its_class(
+    classes: RowClasses, given: dict[Column, str], marked: dict[Column, str], doubt: Callable[[str], None]
+) -> Row:
+    """Make a row by its own class's fields, since a column may be dice in one class and a number in another."""
+    said = {column.field: "" if cell == NULL or is_dashes(cell) else unguard(cell) for column, cell in given.items()}
+    fields, own = classes.fields, fields_of(classes.class_of(said["name"], said.get(ROW_CLASS)))
+    # A blank among ticks means no, but only in a class that has that flag.
+    alike = {name for name, field in own.items() if name in fields and field.kind == fields[name].kind}
+    cells = {column: marked[column] if column.field in alike else cell for column, cell in given.items()}
+    lacking = {column for column in cells if column.field not in own and not said[column.field]}
+    made = classes.make(_values(fields | own, {each: cells[each] for each in cells if each not in lacking}, doubt))
+    if classes.has_coded_rows and made.__class__ is classes.base and ROW_CLASS not in said:
+        kind = classes.base.__name__
+        doubt(f"{made.name!r} is a plain {kind}, since there is no {ROW_CLASS} column to give it another class")
+    return made
 
 
 def _values(fields: dict[str, Declared], cells: dict[Column, str], doubt: Callable[[str], None]) -> dict[str, Any]:

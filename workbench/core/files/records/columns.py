@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeAlias
 from pydantic import BaseModel
 
 from workbench.core.errors import BadInput, folded, match, quoted
+from workbench.core.fields import Declared
 from workbench.core.files.records.nested_cells import has_keys, has_parts
-from workbench.core.model import fields_of
+from workbench.core.model import ROW_CLASS, fields_of
 
 Renames: TypeAlias = Mapping[str, str | None]
 NEAR_MISS = 0.8  # how alike two titles are, by difflib
@@ -33,8 +34,12 @@ class Layout(NamedTuple):
 class ColumnNames:
     """Matches a file's titles to the fields of a class. `renames` maps a title to a field, or to None to skip it."""
 
-    def __init__(self, row: type[BaseModel], renames: Renames | None = None) -> None:
-        self._fields = fields_of(row)
+    def __init__(
+        self, row: type[BaseModel], renames: Renames | None = None, fields: dict[str, Declared] | None = None
+    ) -> None:
+        """`fields` adds the columns that rows of subclasses may have."""
+        self._own = fields_of(row)
+        self._fields = fields or self._own
         self._names = {folded(name): name for name in self._fields}
         if not isinstance(renames, Mapping | None):
             raise BadInput(f'columns is {quoted(renames)}, but must be a dict such as {{"Hit Points": "hp"}}.')
@@ -79,7 +84,8 @@ class ColumnNames:
             and titles[at] not in self._renames
             and titles[at].removesuffix("s") not in ("", "note", "comment", "remark", "description")
         ]
-        absent = [name for name in self._fields if all(column.field != name for column in columns)]
+        present = {column.field for column in columns}
+        absent = [name for name in (self._fields if ROW_CLASS in present else self._own) if name not in present]
         for title, name in ((title, name) for title in spare for name in absent if _is_near(title, name)):
             raise BadInput(
                 f"there is no field {quoted(title)}. Did you mean {name!r}?"

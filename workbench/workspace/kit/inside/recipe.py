@@ -17,7 +17,7 @@ from workbench.core.lineup import Lineup
 from workbench.core.model import plain
 from workbench.core.names import check_count
 from workbench.core.rulebook import Rulebook
-from workbench.core.rules import Rules, house_of, with_house
+from workbench.core.rules import Rules, house_of, with_house, with_house_rows
 
 EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
 
@@ -66,12 +66,12 @@ class Recipe:
         return Prepared(rules, roster, encounters)
 
     def _with_variant(self, rules: Rules) -> Rules:
-        if plain(rules) != plain(rules.game.defaults):
+        if plain(rules) != plain(with_house_rows(rules.game.defaults, rules)):
             raise BadInput(f"Both {self.house_rules} and the variant change the rules' values. Keep them in one.")
         varied = type(rules).load(self.variant, rules)
         if varied.house_rules == rules.house_rules:
             return varied
-        return with_house(varied, house_of(rules)).named(varied.label)
+        return with_house(with_house_rows(varied, rules), house_of(rules)).named(varied.label)
 
 
 def is_python(given: str) -> bool:

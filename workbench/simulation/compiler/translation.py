@@ -67,6 +67,7 @@ class Translator:
             "_side_names": Items(WORD, True),
             "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),
+            **dict.fromkeys(("_is_challenge", "_verdict"), WHOLE),
             "game_master": Thing(Decider),
             "_deciders": Items(Thing(Decider), False),
             "_rules": rules,

@@ -126,6 +126,14 @@ class Row(Model):
             # It is not a property, so that a game may have a column called text.
             return row_text(self) if name == "text" else super().__getattr__(name)
 
+        def __setattr__(self, name: str, value: Any) -> None:
+            if not name.startswith("_"):
+                raise ValueError(
+                    f"A row never changes, so {name} cannot be set. Keep what changes in a fight on a fighter, or"
+                    " make a changed copy with .replace(...)."
+                )
+            super().__setattr__(name, value)
+
 
 R = TypeVar("R", bound=Row)
 

@@ -10,7 +10,7 @@ from pydantic import PrivateAttr
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import DataTactic, GameCode, HouseRules, NeedsHouseRules
 from workbench.core.code.isolation.snapshot import CodeState, Snapshot, code_of, edits
-from workbench.core.code.row_classes import RowClasses, classes_in, with_rows_made
+from workbench.core.code.row_classes import RowClasses, changeable_parts, classes_in, with_rows_made
 from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
@@ -361,4 +361,5 @@ def pinned(rules: R, snapshot: Snapshot) -> R:
     """Returns the same rules tied to a fight's copy of the code, so that later edits do not change their version."""
     copy: R = snapshot.adopt(rules).model_copy()
     copy._snapshot, copy._is_in_play = snapshot, True
+    snapshot.watch(changeable_parts(copy))
     return copy

@@ -3,7 +3,7 @@
 A file's text only selects among classes that it is given. Nothing is ever imported or looked up by that text.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -123,6 +123,17 @@ def classes_in(rules: Model) -> list[type[Row]]:
                 raise two_classes(table, row.__class__)
         found |= dict.fromkeys(list(by_name.values())[1:])
     return list(found)
+
+
+def changeable_parts(rules: Model) -> Iterator[tuple[str, Any]]:
+    """Yields, with a name, each list, set and private dict that a method could change in a table with subclasses."""
+    for table, base in tables_of(type(rules)).items():
+        rows = getattr(rules, table)
+        for row in rows if any(each.__class__ is not base for each in rows) else ():
+            private = row.__pydantic_private__ or {}
+            for part in (private or None, *private.values(), *vars(row).values()):
+                if type(part) in (list, set, dict):
+                    yield f"the row {row.name!r}", part
 
 
 def two_classes(place: str, kind: type) -> BadInput:

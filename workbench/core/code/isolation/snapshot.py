@@ -1,6 +1,6 @@
 """Records a game's code and house rules as they stand at one moment: their marks, and copies to play with."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
@@ -97,6 +97,15 @@ class Snapshot:
             else self._copied_classes
         )
         return self._linker.adopt(value) if copied else value
+
+    def watch(self, parts: Iterable[tuple[str, Any]]) -> None:
+        """Guards these named containers as it does the globals, so that a change to one is judged by its effect."""
+        watched = set(map(id, self.guard.held[1]))
+        if new := [(name, part) for name, part in parts if id(part) not in watched]:
+            for name, part in new:
+                self.guard.contents(part, name)
+            if not self.guard.changed():
+                self.clean = Checkpoint(*self.guard.held)
 
     def check(self) -> None:
         """Raises RuleError if code that could not be copied reads something that has since changed."""

@@ -1,6 +1,7 @@
 """Conditions, counters, scenes, places, comings and goings, and other endings."""
 
 from fractions import Fraction
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -103,11 +104,20 @@ def test_a_scene_with_one_side_is_won_or_lost_by_its_clocks():
     assert sorted(wb.read_logs().fighters.won) == [False, True]
     result = wb.simulate(rules, roster["Lookout"], fights=2_000, engine="interpreted")
     assert (result.lost.low < (5 / 6) ** 3 < result.lost.high, result.draws) == (True, 0)
-    assert wb.odds(rules, roster["Lookout"]).hit == 1 - Fraction(5, 6) ** 3
     fight = wb.Fight(rules, roster["Lookout"])
     assert asked(fight) == ("Lookout", "the order")
     fight.set("scene", "job", 1)
     assert fight.finish().winner == 0
+
+
+def test_a_game_with_one_side_has_odds_with_no_target():
+    starter("pool")
+    text = (
+        (file := Path("games/pool.py")).read_text(encoding="utf-8").replace("table, me):", "table, me, target=None):")
+    )
+    file.write_text(text.replace("    card=card,", "    card=card, attack=act,"), encoding="utf-8")
+    pool = wb.load_game("pool")
+    assert wb.odds(pool.Rules(pushing=False), pool.roster["Lookout"]).hit == 1 - Fraction(5, 6) ** 3
 
 
 @pytest.mark.parametrize(

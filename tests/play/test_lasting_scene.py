@@ -54,6 +54,16 @@ def test_a_part_with_no_scene_passes_the_values_on():
     assert wb.simulate(rules, adventure, fights=1, seed=1, measures=[fear]).measures["fear"] == last.scene.fear
 
 
+def test_a_scene_that_a_carried_value_has_already_lost_plays_no_round():
+    ending = "def outcome(rules, table): return NOBODY if table.scene.fear > 9 else table.last_side_standing()"
+    more = FIELD.format(scene="Field()", camp="table.scene.fear = 10", field="") + ending
+    game, hero, orc = tiny(fighter="hp: int = tracked(0)", more=more, game="scene=scene, outcome=outcome")
+    adventure = wb.Adventure(hero, game.camp, orc)
+    journey = wb.Journey(game.Rules(), adventure).finish()
+    assert (journey.result, journey.fight.round) == ("lost", 0)
+    assert wb.simulate(game.Rules(), adventure, fights=1).mean_rounds == 0
+
+
 def test_later_parts_are_played_afresh_if_only_the_scene_ends_differently():
     journey = wb.Journey(*day(), seed=1, log="logs").finish()
     first = journey.turn_to(0)

@@ -116,8 +116,14 @@ class Figures(Result):
     """Means per fight. `table` has each with its interval; `fighters`, `events` and `options` have a row a fighter."""
 
     def __init__(
-        self, counted: Sequence[FighterTotals], sentence: str, note: str = "", always: Iterable[Key] = ()
+        self,
+        counted: Sequence[FighterTotals],
+        sentence: str,
+        note: str = "",
+        always: Iterable[Key] = (),
+        has_fights: bool = True,
     ) -> None:
+        self._shows_falls = has_fights or anyone_goes_down(counted)
         counted = [each for each in counted if each.is_shown]
         self._counted, self._columns = counted, (columns := Columns(counted, always))
         self.fighters = columns.wide(counted)
@@ -127,7 +133,7 @@ class Figures(Result):
             for name, key in columns.keys.items()
             if key and each.has(key) and (key[0] not in (EVENT, OPTION) or (key in each.sums and each.sums[key][0]))
         ]
-        untold = "No damage was told." if not columns.units and not columns.loose_units else ""
+        untold = "No damage was told." if has_fights and not columns.units and not columns.loose_units else ""
         own_order = "Nobody was given a turn by table.turns(), so turns are the rounds begun standing."
         notes = [columns.damage_note, untold, "" if columns.has_turns else own_order, note]
         super().__init__(sentence, pd.DataFrame(rows), self._chart, " ".join(filter(None, notes)))
@@ -142,7 +148,8 @@ class Figures(Result):
         return self._columns.wide(self._counted, [OPTION]).rename(columns=names)
 
     def _shown(self) -> pd.DataFrame:
-        return self.fighters.dropna(axis="columns", how="all")
+        moot = [] if self._shows_falls else [keys.OUT, keys.DOWN, folded(keys.TIMES_DOWN)]
+        return self.fighters.drop(columns=moot).dropna(axis="columns", how="all")
 
     def _chart(self, figure: Any) -> None:
         """Draw the figures of the first matchup."""
@@ -153,7 +160,7 @@ class Figures(Result):
         counted = [each for each in counted if each.is_fighter]
         columns = Columns(counted)
         damage = [name for name, key in columns.keys.items() if key and key[0] in DAMAGE]
-        names = [keys.DOWN, keys.OUT, *damage, keys.TURNS][:MOST_CHARTED]
+        names = [*((keys.DOWN, keys.OUT) if self._shows_falls else ()), *damage, keys.TURNS][:MOST_CHARTED]
         titles = {keys.DOWN: "Goes down", keys.OUT: "Ends out"}
         panels = charts.axes(figure, charts.bars_height(len(counted)), [1] * len(names))
         labels = [each.about["fighter"] for each in counted]
@@ -166,6 +173,10 @@ class Figures(Result):
             panel.tick_params(labelleft=panel is panels[0], labelbottom=False)
             panel.grid(visible=False)
             panel.spines["bottom"].set_visible(False)
+
+
+def anyone_goes_down(fighters: Iterable[FighterTotals]) -> bool:
+    return any(each.sums.get((OWN, "", name), [0])[0] for each in fighters for name in (keys.DOWN, keys.OUT))
 
 
 def who_goes_down(fighters: Sequence[FighterTotals], of: str = "fights") -> str:

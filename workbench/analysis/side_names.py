@@ -57,8 +57,17 @@ def outcome_of_side(lineup: Lineup, side: int) -> str:
     return f"{opening(by_place(side))} wins" if has_twin else f"{roll_call(members)} win"
 
 
+def fight_word(lineup: Lineup) -> str:
+    """Return "fight", or "scene" for a game that has no attack."""
+    return "fight" if lineup.book.game.attack else "scene"
+
+
+def unit_of(lineup: Lineup) -> str:
+    return "adventure" if lineup.adventure else fight_word(lineup)
+
+
 def fights_of(lineup: Lineup, count: int) -> str:
-    return counted(count, "adventure" if lineup.adventure else "fight")
+    return counted(count, unit_of(lineup))
 
 
 def winners(lineup: Lineup, sides: Sequence[int]) -> str:

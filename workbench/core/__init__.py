@@ -7,7 +7,7 @@ from workbench.core.fields import REQUIRED, entry, filled, inferred, level, stat
 from workbench.core.fighter import Fighter, Scene, Tactic, tracked
 from workbench.core.files.tables import read_table
 from workbench.core.game import Game
-from workbench.core.lineup import placed
+from workbench.core.lineup import Challenge, placed
 from workbench.core.model import Row, find
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
@@ -25,6 +25,7 @@ __all__ = [
     "Boxes",
     "Budget",
     "Card",
+    "Challenge",
     "Chances",
     "Character",
     "Clock",

@@ -1,7 +1,7 @@
 """An adventure is a sequence of scenes and rests for one party, who carry some values from each into the next."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
@@ -12,7 +12,18 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.fighter import Fighter, Scene, condition
 from workbench.core.files.text import about_file
-from workbench.core.lineup import Entrant, InParts, Lineup, Part, Side, as_entrant, side_name
+from workbench.core.lineup import (
+    Challenge,
+    Entrant,
+    InParts,
+    Lineup,
+    Part,
+    Rest,
+    Side,
+    as_entrant,
+    function_of,
+    side_name,
+)
 from workbench.core.names import check_count, distinct
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, checked_rules
@@ -21,7 +32,6 @@ from workbench.core.table import Table, rulebook_of, rules_of
 
 MOST_PARTS = 100
 PARTS_APART = 10**9  # in a seed's fight numbers
-Rest: TypeAlias = Callable[[Any, Any], None]
 Members: TypeAlias = tuple[Character | Entrant, ...]
 
 
@@ -29,7 +39,7 @@ Members: TypeAlias = tuple[Character | Entrant, ...]
 class Adventure(InParts):
     """One party's scenes in a row. It goes on for as long as the party wins.
 
-    Each part is a side of foes (`[]` for a scene with none), or a rest: a function `rest(rules, table)`.
+    Each part is a side of foes (`[]` for a scene with none), a `Challenge`, or a rest: a function `rest(rules, table)`.
     """
 
     party: Members
@@ -42,9 +52,9 @@ class Adventure(InParts):
         if not self.party:
             raise BadInput("An adventure's party is empty; it needs a fighter.")
         object.__setattr__(self, "parts", tuple(_part(at, part) for at, part in enumerate(parts)))
-        if len(self.sides) < 2:
+        if len(self.sides) < 2 and not any(isinstance(part, Challenge) for part in self.parts):
             raise BadInput("An adventure needs a scene after its party, as in Adventure(party, foes, rest, more_foes).")
-        check_count(len(self.party) + max(map(len, self.sides[1:])))
+        check_count(len(self.party) + max(map(len, self.sides[1:]), default=0))
 
     @property
     def sides(self) -> tuple[Members, ...]:
@@ -75,7 +85,8 @@ def part_names(adventure: Adventure) -> list[str]:
 
 
 def rest_name(rest: Rest) -> str:
-    return "rest" if rest.__name__ == "<lambda>" else rest.__name__.replace("_", " ").strip() or "rest"
+    name, usual = function_of(rest).__name__, "challenge" if isinstance(rest, Challenge) else "rest"
+    return usual if name == "<lambda>" else name.replace("_", " ").strip() or usual
 
 
 def fight_number(number: int, part: int) -> int:
@@ -154,13 +165,20 @@ def _members(what: str, side: object, or_else: str = "") -> Members:
 
 
 def _part(at: int, part: object) -> Members | Rest:
-    if not isinstance(part, FunctionType):
+    if not isinstance(part, FunctionType | Challenge):
         return _members(f"Part {at + 1}", part, ", or else a rest: a function made with def, given by its name alone")
+    function = function_of(part)
+    if not isinstance(function, FunctionType):
+        raise BadInput(f"A challenge takes a function made with def, given by its name alone, not {quoted(function)}.")
+    what = f"The {'challenge' if isinstance(part, Challenge) else 'rest'} {function.__name__}"
     try:
-        inspect.signature(part).bind("rules", "table")
+        inspect.signature(function).bind("rules", "table")
     except TypeError:
-        raise BadInput(f"The rest {part.__name__} must take (rules, table).") from None
-    if inspect.isgeneratorfunction(part) or inspect.iscoroutinefunction(part) or inspect.isasyncgenfunction(part):
-        raise BadInput(f"The rest {part.__name__} would never run: it must have no `yield` and no `async`.")
-    remember(part)
+        raise BadInput(f"{what} must take (rules, table).") from None
+    if any(
+        test(function)
+        for test in (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    ):
+        raise BadInput(f"{what} would never run: it must have no `yield` and no `async`.")
+    remember(function)
     return part

@@ -95,7 +95,7 @@ class Game:
     enter: Callable[[Any, Any], Fighter]
     play_round: Callable[[Any, Any], None]
     is_out: Callable[[Any, Any], bool]
-    attack: Callable[[Any, Any, Any, Any], None]
+    attack: Callable[[Any, Any, Any, Any], None] | None = None
     card: Callable[[Any, Any], Card]
     characters: Sequence[Character] | Path = ()
     derived: Callable[[Any, Any, Any], Mapping[str, Any]] = _nothing_derived
@@ -127,6 +127,8 @@ class Game:
             match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
         self.rules.game = self.character.game = defined[self.name] = self
         hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
+        if self.attack is None:
+            del hooks["attack"]
         if self.comes_along is not _everyone_comes:  # listing the default would change every game's version
             hooks["comes_along"] = self.comes_along
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}

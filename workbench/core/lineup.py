@@ -35,11 +35,28 @@ class Entrant:
 Side: TypeAlias = Sequence[Character | Entrant] | Character
 
 
+@dataclass(frozen=True)
+class Challenge:
+    """A part of an adventure that is not a fight, such as a chase or a parley. Only the party is at the table.
+
+    `play_round(rules, table)` plays one round of it, and returns "won" or "lost" to end it, or nothing to go on.
+    """
+
+    play_round: Callable[[Any, Any], str | None]
+
+
+Rest: TypeAlias = Callable[[Any, Any], None] | Challenge  # The engine plays a challenge as a rest that repeats.
+
+
+def function_of(rest: Rest) -> Callable[[Any, Any], Any]:
+    return rest.play_round if isinstance(rest, Challenge) else rest
+
+
 class Part(NamedTuple):
-    """The sides of one scene. With a `rest`, there is one side, and that function is its only round."""
+    """The sides of one scene. With a `rest`, there is one side, and that takes the place of the game's round."""
 
     sides: Sequence[Side]
-    rest: Callable[[Any, Any], None] | None = None
+    rest: Rest | None = None
 
 
 class InParts(ABC):
@@ -69,7 +86,7 @@ class Lineup:
         self,
         rules: Rules,
         sides: Sequence[Side | InParts],
-        rest: Callable[[Any, Any], None] | None = None,
+        rest: Rest | None = None,
         measures: Measures = (),
         scene_values: Mapping[str, Any] = {},
     ) -> None:
@@ -83,7 +100,9 @@ class Lineup:
         self.measures = named_measures(measures)
         own = [each for each in self.measures.values() if callable(each)]
         rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
-        self.book = Rulebook(rules, rest, own, rests if self.adventure else None)
+        functions = [*map(function_of, rests)]
+        self.book = Rulebook(rules, rest and function_of(rest), own, functions if self.adventure else None)
+        self.book.challenges = [isinstance(each, Challenge) for each in rests]
         self.rules = pinned(rules, self.book.snapshot)
         self.stages = [
             self._staged(each, rests.index(part.rest) + 1 if part.rest else 0, is_first=at == 0)

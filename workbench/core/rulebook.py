@@ -36,7 +36,7 @@ class Rulebook:
     enter: Callable[[Any, Any], Fighter]
     play_round: Callable[[Any, Any], None]
     is_out: Callable[[Any, Any], bool]
-    attack: Callable[[Any, Any, Any, Any], None]
+    attack: Callable[[Any, Any, Any, Any], None]  # only if the game has one
     card: Callable[[Any, Any], Card]
     derived: Callable[[Any, Any, Any], Mapping[str, Any]]
     budget: Callable[[Any, Any], Budget | None]
@@ -48,6 +48,7 @@ class Rulebook:
     outcome: Callable[[Any, Any], int | None]
     comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
+    challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
 
     def __init__(
         self,

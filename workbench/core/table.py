@@ -43,13 +43,18 @@ class Table(Generic[F]):
         self.fighters = fighters
         self.order = list(fighters)
         self._decides_outcome = book.game.decides_outcome
-        self._rest = int(book.is_rest)  # 0 in a scene
+        self._set_rest(int(book.is_rest))
         self._set_scene(scene)
         self._seat_deciders()
         self.round = 0
         self.ordered_in = 0  # the round in which the order was last set
         if book.table_extension:
             book.table_extension(self)
+
+    def _set_rest(self, rest: int) -> None:
+        self._rest = rest  # 0 in a scene, and otherwise which of the rulebook's rests and challenges, from 1
+        self._is_challenge = int(rest > 0 and self._book.challenges[rest - 1])
+        self._verdict = UNFINISHED if self._is_challenge else 0
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene
@@ -253,7 +258,7 @@ class Table(Generic[F]):
     def _outcome(self) -> int:
         """Gives the side that has won, or DRAW, or UNFINISHED."""
         if self._rest:
-            return 0 if self.standing() else DRAW
+            return self._verdict if self.standing() else DRAW
         if not self._decides_outcome:
             return self._survivor()
         winner = self._book.outcome(self._rules, self)
@@ -273,6 +278,8 @@ class Table(Generic[F]):
         return side
 
     def _has_next_round(self) -> bool:
+        if self._is_challenge:
+            return bool(self.round < self._rules.max_rounds and self._outcome() == UNFINISHED)
         if self._rest:
             return self.round == 0
         return bool(self.round < self._rules.max_rounds and not self.is_over())
@@ -280,6 +287,16 @@ class Table(Generic[F]):
     def _play_round(self) -> None:
         self.round += 1
         self._book.play_round(self._rules, self)
+
+    def _is_resting(self) -> bool:
+        return self._rest > 0 and not self._is_challenge
+
+    def _settle(self, ending: str | None) -> None:
+        """Takes what a round of a challenge has returned."""
+        if ending is not None:
+            if ending not in ("won", "lost"):
+                raise ValueError(f'a challenge\'s round must return "won", "lost" or nothing, and it gave {ending!r}')
+            self._verdict = 0 if ending == "won" else DRAW
 
     def _draw(self) -> int:
         self._draws += 1

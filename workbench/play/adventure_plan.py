@@ -1,17 +1,17 @@
 """Stores an adventure's whole plan in each part's log, so that any one log is enough to resume from."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from types import FunctionType
 from typing import Any
 
-from workbench.core.adventure import MOST_PARTS, Adventure, Members, Rest, rest_name
+from workbench.core.adventure import MOST_PARTS, Adventure, Members, rest_name
 from workbench.core.code import source
 from workbench.core.errors import BadInput, whole_number
 from workbench.core.game import Game
-from workbench.core.lineup import Entrant, Lineup, as_entrant
+from workbench.core.lineup import Challenge, Entrant, Lineup, Rest, as_entrant, function_of
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules
 from workbench.logs.columns import Record
@@ -48,9 +48,10 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
         alike = groupby(entrant_data(as_entrant(rules, each, 0)) for each in members)
         return [[len(list(copies)), data] for data, copies in alike]
 
-    def rest(function: Rest) -> dict[str, Any]:
+    def rest(part: Rest) -> dict[str, Any]:
+        function, more = function_of(part), {"challenge": True} if isinstance(part, Challenge) else {}
         is_games = _games_rest(rules.game, function.__name__) is function
-        return {"rest": function.__name__, "words": rest_name(function), "in_game": is_games}
+        return {"rest": function.__name__, "words": rest_name(part), "in_game": is_games, **more}
 
     parts = [{"foes": side(part)} if isinstance(part, tuple) else rest(part) for part in adventure.parts]
     return {"party": side(adventure.party), "parts": parts}
@@ -101,11 +102,16 @@ def _side(game: Game, counted: list[Any]) -> list[Any]:
 
 
 def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) -> Rest:
+    function = _function(game, part, at, donor)
+    return Challenge(function) if part.get("challenge") else function
+
+
+def _function(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) -> Callable[[Any, Any], Any]:
     name, words = part["rest"], part["words"]
     named = {
-        place: each
+        place: function_of(each)
         for place, each in enumerate(donor.parts if donor else ())
-        if not isinstance(each, tuple) and each.__name__ == name
+        if not isinstance(each, tuple) and function_of(each).__name__ == name
     }
     if at in named or len(set(named.values())) == 1:
         return named.get(at, next(iter(named.values())))
@@ -122,7 +128,7 @@ def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) ->
     return absent
 
 
-def _games_rest(game: Game, name: str) -> Rest | None:
+def _games_rest(game: Game, name: str) -> Callable[[Any, Any], Any] | None:
     """Find a function of (rules, table) in the game's own files. Reading a log never imports anything else."""
     for function in game.functions.values():
         found = function.__globals__.get(name)

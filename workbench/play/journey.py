@@ -19,9 +19,10 @@ from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file
-from workbench.core.lineup import Entrant
+from workbench.core.lineup import Challenge, Entrant
 from workbench.core.rules import Rules
 from workbench.core.table import scene_of
+from workbench.logs.columns import FORMAT
 from workbench.logs.recording import Recording
 from workbench.logs.writing import new_id
 from workbench.play.adventure_plan import PartLink, plan_of, saved_link
@@ -195,6 +196,8 @@ class Journey:
         fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, link.part, party, scene_values)
         fight._begin(lineup, self.seed, fight_number(self.number, link.part), self._folder, headings)
         fight._journal.first_rows = list(link.records())
+        if any(isinstance(part, Challenge) for part in self.adventure.parts):
+            fight._journal.format = FORMAT
         return link, fight
 
     def _hand_over(self, fight: Fight) -> None:

@@ -9,7 +9,7 @@ from workbench.core.adventure import rest_name
 from workbench.core.code.watchdog import designers_code
 from workbench.core.deciders import Decider
 from workbench.core.errors import whole_number
-from workbench.core.lineup import Entrant
+from workbench.core.lineup import Challenge, Entrant
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, data_tactics
 from workbench.core.table import deciders_of, scene_of
@@ -98,8 +98,14 @@ class View:
     @property
     def rest(self) -> str:
         """What the rest is called, if this is one."""
-        rest = self._journal.lineup.book.rest
-        return rest_name(rest) if rest else ""
+        book = self._journal.lineup.book
+        return rest_name(book.rest) if book.rest and not any(book.challenges) else ""
+
+    @property
+    def challenge(self) -> str:
+        """What the challenge is called, if this is one."""
+        book = self._journal.lineup.book
+        return rest_name(Challenge(book.rest)) if book.rest and any(book.challenges) else ""
 
     @property
     def latest_rules(self) -> Rules:

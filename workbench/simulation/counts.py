@@ -14,7 +14,7 @@ class Counts:
 
     def __init__(self, runner: Runner) -> None:
         self.runner, self.lineup = runner, runner.lineup
-        scenes = sum(not stage.rest for stage in self.lineup.stages)
+        scenes = sum(not stage.rest or self.lineup.book.challenges[stage.rest - 1] for stage in self.lineup.stages)
         self.counts = np.zeros((len(self.lineup.sides) + 2, self.lineup.rules.max_rounds * scenes + 1), np.int64)
         self.firsts = np.full(self.counts.shape, NEVER)  # the number of the first fight of each kind
         self._gained, self._lost = np.zeros((2, len(self.counts)), np.int64)

@@ -202,4 +202,5 @@ def _check_sheets(rules: Rules, sides: list[Any]) -> None:
     with designers_code():
         book.derived(rules, sheet, lineup.fighters[0])
     with suppress(TooManyOutcomes):
-        attack_odds(rules, sheet, sides[1][0] if sides[1:] else None, {}, {}, MOST_FALLS)
+        if rules.game.attack:
+            attack_odds(rules, sheet, sides[1][0] if sides[1:] else None, {}, {}, MOST_FALLS)

@@ -47,8 +47,8 @@ class Advice(Result):
         if lines:
             sentence = (
                 "Follow the first line that fits, and otherwise the script. By itself that"
-                f" {experiment.does(self.value)} in {counted(tally.fights, 'fresh fight')}, which is {self.kept:.0%} of"
-                " the learner's gain."
+                f" {experiment.does(self.value)} in {counted(tally.fights, f'fresh {experiment.word}')}, which is"
+                f" {self.kept:.0%} of the learner's gain."
             )
         elif run:
             sentence = (

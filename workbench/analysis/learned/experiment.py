@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import fight_word
 from workbench.analysis.simulated.tallies import Tally, play_out, play_paired
 from workbench.core.lineup import Lineup
 from workbench.simulation.runner import Runner
@@ -50,10 +51,18 @@ class Experiment(Trainer):
         return self.change(tally).is_detectable and self.aim.sign * self.change(tally) > 0
 
     @property
+    def word(self) -> str:
+        return fight_word(self.given)
+
+    @property
     def goal(self) -> str:
         if self.is_game_master and self.aim.measure == "wins":
-            return "Share of fights that the party wins"
-        return "Share of fights won" if self.aim.measure == "wins" else f"Mean of “{measure_words(self.aim.measure)}”"
+            return f"Share of {self.word}s that the party wins"
+        return (
+            f"Share of {self.word}s won"
+            if self.aim.measure == "wins"
+            else f"Mean of “{measure_words(self.aim.measure)}”"
+        )
 
     def does(self, value: Estimate) -> str:
         """Describe a value of the objective as a verb phrase, such as "wins 60%"."""

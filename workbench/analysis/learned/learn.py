@@ -180,12 +180,11 @@ class Learned(Result):
 
     def _sentence(self, tried: Estimate) -> str:
         experiment, names = self.experiment, self.experiment.given.side_names
-        who, fresh = experiment.who, counted(self.wins.n, "fresh fight")
+        who, fresh = experiment.who, counted(self.wins.n, f"fresh {experiment.word}")
         if not self.training_run:
-            return (
-                f"{who} had no choice to make in {counted(experiment.survey.fights, 'fight')}, so nothing was learned."
-            )
-        training = f"{counted(self.fights, 'fight')} of training"
+            surveyed = counted(experiment.survey.fights, experiment.word)
+            return f"{who} had no choice to make in {surveyed}, so nothing was learned."
+        training = f"{counted(self.fights, experiment.word)} of training"
         if experiment.is_all:
             takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
             is_settled = all(each.low <= 0 for each in self.left_to_take)
@@ -227,4 +226,4 @@ class Learned(Result):
         panel.xaxis.set_major_formatter("{x:,.0f}")
         if self.value.unit == "share":
             charts.in_percent(panel.yaxis)
-        charts.titled(panel, "Fights of training", self.experiment.goal)
+        charts.titled(panel, f"{self.experiment.word.title()}s of training", self.experiment.goal)

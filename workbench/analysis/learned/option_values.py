@@ -66,10 +66,8 @@ def option_values(
     if experiment.is_all:
         raise BadInput("Options are valued for one side. Learn for that side, with the others as they are in `.sides`.")
     if not run:
-        who = experiment.who
-        raise BadInput(
-            f"{who} had no choice to make in {experiment.survey.fights:,} fights, so there are no options to value."
-        )
+        surveyed = f"{experiment.survey.fights:,} {experiment.word}s"
+        raise BadInput(f"{experiment.who} had no choice to make in {surveyed}, so there are no options to value.")
     return OptionValues(experiment, run)
 
 

@@ -10,7 +10,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.player_words import label_words, measure_words
-from workbench.analysis.side_names import fights_of
+from workbench.analysis.side_names import fights_of, unit_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
 from workbench.analysis.simulated.multi_result import MultiResult, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
@@ -102,7 +102,7 @@ class Comparison(MultiResult):
                 rows.append({"rules": key, "measure": measure, **value.cells("value"), **against})
             if tally is not tallies[0]:
                 changes = {name: change for name, (_, change) in measures.items()}
-                verdict = _verdict(changes, self.outcome_names, self._measures, bool(tally.lineup.adventure))
+                verdict = _verdict(changes, self.outcome_names, self._measures, unit_of(tally.lineup))
                 verdicts.append(f"“{label}” {verdict}")
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
@@ -132,7 +132,7 @@ class Comparison(MultiResult):
         left.set_yticks(places, [charts.words(label, 30) for label in self._labels])
         left.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6))
         charts.in_percent(left.xaxis)
-        charts.titled(left, "Share of adventures" if self.tallies[0].lineup.adventure else "Share of fights")
+        charts.titled(left, f"Share of {unit_of(self.tallies[0].lineup)}s")
         names = [charts.words(name) for name in self.outcome_names.values()]
         figure.legend(stacks, names, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
         for panel, name in zip(others, shown, strict=True):
@@ -179,11 +179,11 @@ def _outcome_clauses(changes: dict[str, Estimate], outcomes: dict[int, str]) -> 
     return clauses
 
 
-def _verdict(changes: dict[str, Estimate], outcomes: dict[int, str], measures: list[str], is_adventure: bool) -> str:
+def _verdict(changes: dict[str, Estimate], outcomes: dict[int, str], measures: list[str], unit: str) -> str:
     rounds, asked = changes["Mean rounds"], {name: changes[name] for name in measures}
     parts = _outcome_clauses(changes, outcomes)
     if rounds.is_detectable:
-        length = "an adventure's length" if is_adventure else "a fight's length"
+        length = "an adventure's length" if unit == "adventure" else f"a {unit}'s length"
         parts.append(f"changes {length} by {rounds:+.2f} rounds ({rounds.low:+.2f} to {rounds.high:+.2f})")
     for name, each in asked.items():
         if each.is_detectable:

@@ -14,6 +14,7 @@ from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.fighter_statistics import Columns, FighterTotals
 from workbench.analysis.player_words import measure_words
+from workbench.analysis.side_names import fight_word
 from workbench.analysis.tactic_credits import played_by
 from workbench.core.code import source
 from workbench.core.errors import BadInput, folded, match, unknown
@@ -32,6 +33,7 @@ class Measured(Estimate):
 
     _name: str
     _players: str
+    _word: str  # for one fight
     _spread: Histogram | None
 
     @property
@@ -51,12 +53,12 @@ class Measured(Estimate):
             for value, count in sorted(spread.values.items())
         ]
         if not rows:
-            return Result(f"“{name}” applied in no fight.", pd.DataFrame(columns=["value", "count", "share"]))
+            return Result(f"“{name}” applied in no {self._word}.", pd.DataFrame(columns=["value", "count", "share"]))
         table = pd.DataFrame(rows)
         low, middle, high = (table.value[table.share.cumsum() >= part - 1e-12].iloc[0] for part in (0.05, 0.5, 0.95))
         sentence = (
-            f"Over {counted(spread.count, 'fight')}, “{name}” has a mean of {self.text} and a median of {middle:g}."
-            f" At least nine fights in ten have from {low:g} to {high:g}."
+            f"Over {counted(spread.count, self._word)}, “{name}” has a mean of {self.text} and a median of {middle:g}."
+            f" At least nine {self._word}s in ten have from {low:g} to {high:g}."
         )
 
         def draw(figure: Any) -> None:
@@ -151,7 +153,7 @@ class FigureSummary:
     def _with_spread(self, found: Estimate, name: str, is_kept: bool = True) -> Measured:
         made = Measured(found, found.low, found.high, found.n, found.unit, found.floor)
         made._name, made._spread = name, self._counts.spreads[name] if is_kept else None
-        made._players = played_by([self._lineup])
+        made._players, made._word = played_by([self._lineup]), fight_word(self._lineup)
         return made
 
     def _unseen(self, figure: str) -> Key:

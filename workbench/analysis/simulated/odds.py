@@ -67,7 +67,12 @@ def attack_odds(
     choices: dict[str, str],
     most_runs: int | None = None,
 ) -> "AttackOdds":
-    is_alone = target is None and checked_rules(subject).game.fewest_sides == 1  # and so their own target
+    if checked_rules(subject).game.attack is None:
+        raise BadInput(
+            f"The game {subject.game.name} has no attack to give the odds of. Give Game an attack(rules, table,"
+            " attacker, target), or ask for the odds of dice, or simulate."
+        )
+    is_alone = target is None and subject.game.fewest_sides == 1  # and so their own target
     lineup = Lineup(subject, [attacker] if is_alone else [attacker, target])
     seats = (0, 0 if is_alone else len(lineup.sides[0]))
     _set_up(lineup, seats, situation)

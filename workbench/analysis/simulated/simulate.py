@@ -15,9 +15,9 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.progress import progress
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.fighter_statistics import Figures, who_goes_down
+from workbench.analysis.fighter_statistics import Figures, anyone_goes_down, who_goes_down
 from workbench.analysis.player_words import measure_words
-from workbench.analysis.side_names import winners
+from workbench.analysis.side_names import fight_word, unit_of, winners
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.scenes import Scenes
 from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
@@ -86,12 +86,11 @@ class Simulation(Result):
         best = [side for side, wins in enumerate(self.wins) if wins == most]
         lead = f"{winners(tally.lineup, best)} {most.text}" if most else "Nobody wins any"
         stalls = f", and {self.unfinished.text} never finish" if self.unfinished >= 0.005 else ""
-        sentence = (
-            f"{lead} of {counted(self.fights, 'fight')}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
-        )
+        played = counted(self.fights, self._unit)
+        sentence = f"{lead} of {played}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
         if tally.lineup.adventure:
             sentence = self.scenes.sentence
-        if len(tally.lineup.sides[0]) > 1 and tally.sums.fights == self.fights:
+        if len(tally.lineup.sides[0]) > 1 and tally.sums.fights == self.fights and self._has_falls:
             sentence += f" {self._who_goes_down()}."
         sentence += "".join(
             f" “{measure_words(name)}” averages {each.text}." for name, each in self.measures.items() if each.n
@@ -107,9 +106,12 @@ class Simulation(Result):
         reckoning = self.tally.reckoning
         fighters = list(reckoning.fighters.values())
         is_partial = any(each.fights < self.fights for each in fighters)
-        partial = "Those who are not in every fight have means over the fights that they are in." if is_partial else ""
-        sentence = f"{self._who_goes_down()}. These are means over {counted(self.fights, self._unit)}."
-        figures = Figures(fighters, sentence, joined(partial, reckoning.note), reckoning.always)
+        word = fight_word(self.tally.lineup)
+        partial = f"Those who are not in every {word} have means over the {word}s that they are in."
+        falls = f"{self._who_goes_down()}. " if self._has_falls else ""
+        sentence = f"{falls}These are means over {counted(self.fights, self._unit)}."
+        note = joined(partial if is_partial else "", reckoning.note)
+        figures = Figures(fighters, sentence, note, reckoning.always, has_fights=word == "fight")
         figures.players = self.players
         return figures
 
@@ -127,7 +129,12 @@ class Simulation(Result):
 
     @property
     def _unit(self) -> str:
-        return "adventure" if self.tally.lineup.adventure else "fight"
+        return unit_of(self.tally.lineup)
+
+    @property
+    def _has_falls(self) -> bool:
+        """Whether going down is worth a mention, which it always is in a game with an attack."""
+        return bool(self.tally.lineup.book.game.attack) or anyone_goes_down(self.tally.reckoning.fighters.values())
 
     def _who_goes_down(self) -> str:
         party = list(self.tally.reckoning.fighters.values())[: len(self.tally.lineup.sides[0])]
@@ -201,12 +208,14 @@ class Simulation(Result):
         outcomes, counts = self.tally.outcomes, self.tally.counts
         colours = [outcome_colour(outcome) for outcome in outcomes]
         left, right = charts.axes(figure, max(2.3, charts.bars_height(len(outcomes))), (1, 1.1))
-        charts.bars(left, list(outcomes.values()), self.table[:-1], "value", "Share of fights", "share", colours)
+        charts.bars(
+            left, list(outcomes.values()), self.table[:-1], "value", f"Share of {self._unit}s", "share", colours
+        )
         last = np.searchsorted(np.cumsum(counts.sum(0)), 0.998 * self.fights)
         below = np.zeros(last)
         for outcome, colour in zip(outcomes, colours, strict=True):
             shares = counts[outcome, 1 : last + 1] / self.fights
-            charts.columns(right, np.arange(1, last + 1), shares, "Rounds that a fight lasts", colour, below)
+            charts.columns(right, np.arange(1, last + 1), shares, f"Rounds that a {self._unit} lasts", colour, below)
             below = below + shares
         right.set_ylim(0, below.max() * 1.05)
 

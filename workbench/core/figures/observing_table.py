@@ -17,7 +17,7 @@ class ObservingTable(Table[F]):
     def turns(self) -> Iterator[F]:
         for fighter in self._turns_unwatched():
             self._look()
-            if not self._rest:
+            if not self._is_resting():
                 self._notice(fighter, TURNS, fighter._last_turn != self.round)
                 fighter._last_turn = self.round
             yield fighter
@@ -31,7 +31,7 @@ class ObservingTable(Table[F]):
     def _play_round(self) -> None:
         for fighter in self.fighters:
             fighter._was_up = not self._book.is_out(self._rules, fighter)
-            if fighter._was_up and not (fighter.left or self._rest):
+            if fighter._was_up and not (fighter.left or self._is_resting()):
                 self._notice(fighter, ROUNDS)
         self._play_round_unwatched()
         self._look()

@@ -5,7 +5,7 @@ from typing import Any
 from workbench.core.adventure import rest_name
 from workbench.core.errors import folded
 from workbench.core.fighter import Fighter, Scene, condition
-from workbench.core.lineup import Entrant
+from workbench.core.lineup import Challenge, Entrant
 from workbench.core.story import named
 from workbench.core.table import Table, rulebook_of
 from workbench.core.views import Card
@@ -24,7 +24,10 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
-    if rest := rulebook_of(table).rest:
+    if (rest := rulebook_of(table).rest) and any(rulebook_of(table).challenges):
+        how = {"unfinished": "still unfinished after", "called": "called off in" if winner is None else "won in"}
+        return f"The {rest_name(Challenge(rest))} is {how.get(result, f'{result} in')} round {table.round}"
+    if rest:
         return f"The {rest_name(rest)} is over" + (", and nobody is left standing" if result == "lost" else "")
     winners = [each.name for each in table.fighters if each.side == winner and (each.how_left or not each.left)]
     names = ", ".join(winners) if 0 < len(winners) <= 4 else f"Side {(winner or 0) + 1}"

@@ -49,6 +49,7 @@ class RoundSnapshot:
     entries: int = 0
     lines: int = 0
     ordered_in: int = 0
+    has_carried_scene: bool = False
 
 
 @dataclass
@@ -130,18 +131,25 @@ class SteppedTable(Narrator, ObservingTable[Any]):
             self.mismatch = "the fight is already over"
 
     def _is_over_already(self) -> bool:
-        """Return whether fighters carried over from an earlier fight have already lost, once overrides are applied."""
-        if not any(each.condition or each.left for each in self.state.entrants):
+        """Return whether what was carried over from an earlier fight has already ended this, after any overrides."""
+        if not (self.starts[0].has_carried_scene or any(each.condition or each.left for each in self.state.entrants)):
             return False
         self._pause()
         return not self._has_next_round()
 
     def _play_round(self) -> None:
-        if not self._book.is_rest:
+        if not self._is_resting():
             return super()._play_round()
         self.round += 1
         self._pause()  # a rest may never pause, yet earlier overrides should apply in it
         return self._book.play_round(self._rules, self)
+
+    def _play_round_unwatched(self) -> None:
+        if not self._is_challenge:
+            return super()._play_round_unwatched()
+        self.round += 1
+        self._pause()
+        return self._settle(self._book.play_round(self._rules, self))
 
     def _end(self, result: str, winner: int | None) -> None:
         text = ending_text(self, result, winner)

@@ -22,7 +22,10 @@ class Timeline:
         seats = range(len(lineup.fighters))
         self._starts = [
             RoundSnapshot(
-                OverrideState(lineup.rules, tuple(lineup.entrants)), Moment(lineup.fighters, lineup.scene), seats
+                OverrideState(lineup.rules, tuple(lineup.entrants)),
+                Moment(lineup.fighters, lineup.scene),
+                seats,
+                has_carried_scene=bool(lineup.scene_values),
             )
         ]
         self.entries: list[Entry] = []

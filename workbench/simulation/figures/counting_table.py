@@ -80,7 +80,7 @@ class CountingTable(ObservingTable[Any]):
             self._play_scenes_round()
 
     def _length(self) -> int:
-        return self._rounds_before + (0 if self._rest else self.round)
+        return self._rounds_before + (0 if self._is_resting() else self.round)
 
     def _hand_on(self, to: "CountingTable") -> None:
         to._rounds_before = self._length()

@@ -26,7 +26,8 @@ class SimulatedTable(CountingTable):
             decider._figures_row = rows.deciders[decider.seat]
         self._rows_after, self._part_row = rows.after[part], rows.parts[part]
         self._side_names = rows.side_names[part]
-        self._part, self._parts_left, self._rest = part, len(rows.parts) - part - 1, rest
+        self._part, self._parts_left = part, len(rows.parts) - part - 1
+        self._set_rest(rest)
         self._is_measured = self._rounds_before = 0
         self._winner = UNFINISHED
         self._heard: FightFigures = defaultdict(int)
@@ -123,7 +124,9 @@ class SimulatedTable(CountingTable):
             self._heard[row, sort, name, part] += amount
 
     def _take_rest(self) -> None:
-        self._book.rests[self._rest - 1](self._rules, self)
+        ending = self._book.rests[self._rest - 1](self._rules, self)
+        if self._is_challenge:
+            self._settle(ending)
 
     def _carry(self, fighter: Any, to: Any) -> None:
         places = self._book.game.places

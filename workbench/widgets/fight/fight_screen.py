@@ -156,6 +156,8 @@ class FightScreen:
         label, path = view.rules.label, self._fight.path
         details = [view.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
         title = view.rest[:1].upper() + view.rest[1:] or f"Round {view.round}"
+        if name := view.challenge:
+            title = f"{name[:1].upper()}{name[1:]}, round {view.round}"
         aside = shown(path) if path and view.has_log else ""
         return render("title.html", title=title, detail=" · ".join(filter(None, details)), aside=aside)
 

@@ -203,7 +203,7 @@ class Stepper(Panel):
         for prepared in (each for each in self._encounters.values() if isinstance(each, Adventure)):
             with suppress(BadInput):
                 journey = Journey.resume(file, rules, prepared)
-                if all(part in prepared.parts for part in journey.adventure.parts if callable(part)):
+                if all(part in prepared.parts for part in journey.adventure.parts if not isinstance(part, tuple)):
                     return journey
         return Journey.resume(file, rules, self._adventure)
 

@@ -1,5 +1,7 @@
 """Translates going from one part of an adventure to the next. Each part has a table of its own, packed beforehand."""
 
+from functools import partial
+
 from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import queries
@@ -12,7 +14,7 @@ from workbench.simulation.compiler.syntax.scope import Scope
 
 
 def extras(scope: Scope, name: str) -> list[Known]:
-    """Lists the rulebook's "rests" or "measures"."""
+    """Lists the rulebook's "rests", "challenges" or "measures"."""
     book = scope.program.reading.book
     return [scope.ask(queries.extra, book, name, at) for at in range(scope.ask(queries.extra_count, book, name).value)]
 
@@ -27,8 +29,14 @@ def run(scope: Scope, function: Known, table: Value) -> Value:
 def take_rest(scope: Scope, table: Value) -> None:
     flow = scope.flow
     which = storage.field(flow, table, "_rest").cell
-    for number, rest in enumerate(extras(scope, "rests"), 1):
-        flow.when(flow.holds(which, "eq", number), lambda: run(scope, rest, table) and None)  # noqa: B023 (at once)
+
+    def take(rest: Known, is_challenge: Known) -> None:
+        ending = run(scope, rest, table)
+        if is_challenge.value:
+            calls.on_table(scope, table, "_settle", calls.Arguments([ending], {}))
+
+    for number, both in enumerate(zip(extras(scope, "rests"), extras(scope, "challenges"), strict=False), 1):
+        flow.when(flow.holds(which, "eq", number), partial(take, *both))
 
 
 def carry(scope: Scope, table: Value, fighter: Value, to: Value) -> None:

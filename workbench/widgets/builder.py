@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as w
-
 from workbench.analysis.display.pages import page
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import shown
@@ -18,11 +16,12 @@ from workbench.core.lineup import as_entrant
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, saved_characters
+from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.elements import column, download, fill, html, notice, render, row
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.sheets.mending import describe, leftover_line, misfit_line, text_editor
-from workbench.widgets.sheets.misfits import find_misfits
+from workbench.widgets.sheets.misfits import find_misfits, spreadsheet_faults
 from workbench.widgets.sheets.salvage import Leftover, Salvage, moved, salvage, salvage_file
 from workbench.widgets.sheets.sheet_draft import FormState, SheetDraft
 from workbench.widgets.sheets.summary import form_fields, sheet_facts, sheet_lines
@@ -47,16 +46,16 @@ class Builder(Panel):
         self._misfits: dict[Path, str] = {}
         self.problem = ""  # why the form's values make no sheet, or the sheet no fighter
         self._form, self._summary, self._print = column(classes="wb-form"), html(classes="wb-summary"), html()
-        self._question, self._draft_offer = column(), column()
+        self._question, self._draft_offer, self._row_faults = column(), column(), html()
         self._misfit_list, self._text_editor, self._leftovers = column(), column(), column()
-        self._picker = self.on_change(w.Dropdown(), self._open_picked)
+        self._picker = CharacterPicker(self, [], "Start from…", self._open_picked)
         title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
         beside = column(self._summary, actions, self.message_box, classes="wb-beside")
         above = self._question, self._draft_offer, self._misfit_list, self._text_editor, self._leftovers
         form = row(self._form, beside, classes="wb-split")
-        self.children = [self._style, form_style(), row(title, self._picker), *above, form]
+        self.children = [self._style, form_style(), row(title, self._picker.box), self._row_faults, *above, form]
         self.add_class("wb-builder")
         self.files_changed()
         self._open_form(self._first)
@@ -123,10 +122,8 @@ class Builder(Panel):
         content = page(sheet.name, printed, compact=False).encode()
         self._print.value = download("Sheet to print", f"{file_stem(sheet.name)}.html", content, "text/html")
 
-    def _open_picked(self) -> None:
-        if label := self._picker.value:
-            self._picker.index = 0
-            self._ask_to_open(label, _whole(self._roster[label]))
+    def _open_picked(self, label: str) -> None:
+        self._ask_to_open(label, _whole(self._roster[label]))
 
     def _ask_to_open(self, name: str, state: FormState) -> None:
         def discard_and_open() -> None:
@@ -232,8 +229,10 @@ class Builder(Panel):
 
     def files_changed(self) -> None:
         self._roster, _ = everybody(self._rules.game)
-        self._picker.options = [("Start from…", ""), *((name, name) for name in self._roster)]
-        self._picker.index = 0
+        self._picker.show(self._roster)
+        faults = spreadsheet_faults(self._rules, self._book)
+        self._row_faults.value = render("spreadsheet_faults.html", faults=faults) if faults else ""
+        self._row_faults.layout.display = None if faults else "none"
         self._saved = self._shelf.names()
         before, self._misfits = self._misfits, find_misfits(self._rules, self._book)
         if self._state.mending and self._state.mending not in self._misfits:  # it was mended or deleted elsewhere

@@ -12,9 +12,11 @@ from workbench.core.game import everybody
 from workbench.core.model import fields_of
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.deck import Deck
+from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import Drawer
+from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.dice_box import as_entered, dice_meaning
 from workbench.widgets.parts.elements import as_number, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
@@ -61,8 +63,9 @@ class GameMasterDrawer(Drawer):
         fill(self._form, [*fields, reason, self._panel.paced_button("Apply", apply, "wb-primary")])
         self._drawn = self._fight.steps
 
-    def _fighters(self, only_present: bool = False) -> Any:
-        question, fighters = self._fight.question, self._fight.fighters
+    def _fighters(self, only_present: bool = False, with_deciders: bool = False) -> Any:
+        question = self._fight.question
+        fighters = [*self._fight.fighters, *(self._fight.view.deciders if with_deciders else ())]
         names = [each.name for each in fighters if not (only_present and each.left)] or [fighters[0].name]
         return w.Dropdown(options=names, value=question.fighter if question and question.fighter in names else names[0])
 
@@ -78,7 +81,7 @@ class GameMasterDrawer(Drawer):
         return self._change_roll("+2 or -1 dice", self._fight.add_dice)
 
     def _change_roll(self, example: str, change: Callable[[str, int, str, str], None]) -> Form:
-        who, amount = self._fighters(), text_box(example, classes="wb-short")
+        who, amount = self._fighters(with_deciders=True), text_box(example, classes="wb-short")
         topics, question = self._fight.view.rolls, self._fight.question
         likely = ["attack", *([question.topic] if question and question.dice else []), ""]
         roll = w.Dropdown(
@@ -109,7 +112,9 @@ class GameMasterDrawer(Drawer):
             part.layout.display = None if is_named else "none"
             is_card = isinstance(now(), Deck)
             part.placeholder = "Which card" if is_card else "Which condition"
-            value.placeholder = "New value" if not is_named else "In the pile?" if is_card else "Turns, yes, no"
+            value.placeholder = "In the pile?" if is_named and is_card else "New value"
+            if isinstance(now(), Conditions):
+                value.placeholder = "Turns, yes, no"
 
         def say(reason: str) -> None:
             wanted = FLAGS.get(value.value.strip().lower(), _number(value))
@@ -131,14 +136,16 @@ class GameMasterDrawer(Drawer):
 
     def _add(self) -> Form:
         roster, _ = everybody(self._fight.rules.game)
-        who, side = w.Dropdown(options=list(roster)), w.Dropdown(options=self._sides())
+        who, side = CharacterPicker(self._panel, roster), w.Dropdown(options=self._sides())
 
         def say(reason: str) -> None:
+            if who.value is None:
+                raise BadInput("Pick a character to add.")
             name = self._fight.add(roster[who.value], side.value, reason)
             if self._fight.question and self._fight.question.fighter == name:
                 self._fight.advance()  # whatever they roll on joining may need no person
 
-        return [who, side], say
+        return [who.box, side], say
 
     def _remove(self) -> Form:
         who = self._fighters(only_present=True)
@@ -189,7 +196,7 @@ def _value_options(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield a label and a key for each settable value. A key that ends in a full stop needs a name after it."""
     for name, value in values.items():
         parts = value.parts() if isinstance(value, Piece) else {"": 0}
-        if not isinstance(value, Conditions):
+        if isinstance(value, Effects) or not isinstance(value, Conditions):
             for part in parts:
                 yield (f"{label_for(name)}: {part}", f"{name}.{part}") if part else (label_for(name), name)
         if isinstance(value, Conditions | Deck):

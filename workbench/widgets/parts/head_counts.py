@@ -15,6 +15,7 @@ from workbench.core.lineup import Entrant, Side
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
+from workbench.widgets.parts.character_picker import Adders
 from workbench.widgets.parts.elements import as_number, box_class, column, fill, html, render, row, text_box
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.side_picker import character_warnings
@@ -47,7 +48,7 @@ class HeadCounts:
         self._sides = [[CountedCharacter(who, str(len(list(run)))) for who, run in side] for side in runs]
         self._sides += [[] for _ in range(min(2, game.most_sides) - len(members))]
         self._roster, _ = everybody(game)
-        self.box = column()
+        self.box, self._adders = column(), Adders(panel)
         self.refresh()
 
     @property
@@ -69,8 +70,7 @@ class HeadCounts:
         fill(self.box, [style, sides, *character_warnings(problems)])
 
     def _side(self, at: int) -> Any:
-        adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
-        self._panel.on_change(adder, lambda: self._add(self._sides[at], self._roster[adder.value]))
+        adder = self._adders.redrawn(at, self._roster, lambda name: self._add(self._sides[at], self._roster[name]))
         foes = f"Scene {at}" if self._adventure else "Foes" if len(self._sides) == 2 else f"Side {at + 1}"
         heading = html(foes if at else "Party", "wb-heading")
         lines = [self._line(self._sides[at], each) for each in self._sides[at]]

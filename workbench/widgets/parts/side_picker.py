@@ -4,19 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import ipywidgets as w
-
 from workbench.core.game import Game, everybody
 from workbench.core.lineup import Entrant
 from workbench.core.names import check_count
 from workbench.core.sheet import Character
+from workbench.widgets.parts.character_picker import Adders
 from workbench.widgets.parts.elements import column, fill, html, notice, row
 from workbench.widgets.parts.panel import Panel
 
 
 def character_warnings(problems: Sequence[str]) -> list[Any]:
     """Show what is wrong with saved characters, and say where they can be mended."""
-    where = "The character builder lists these files, and can mend them. One that will not load is left out here."
+    where = "The character builder lists these faults, and can mend saved characters. One that will not load is left out here."
     return [*(html(notice(each, "warning")) for each in problems), html(where, "wb-meaning")] if problems else []
 
 
@@ -33,7 +32,7 @@ class SidePicker:
     ) -> None:
         self._panel, self._game, self._changed, self._extra = panel, game, changed, extra
         self._roster, _ = everybody(game)
-        self.box = column()
+        self.box, self._adders = column(), Adders(panel)
         self.show(sides)
 
     def show(self, sides: Sequence[Sequence[Character | Entrant]]) -> None:
@@ -74,8 +73,7 @@ class SidePicker:
             )
             for place, each in enumerate(members)
         ]
-        adder = w.Dropdown(options=[("Add a fighter…", None), *((name, name) for name in self._roster)], index=0)
-        self._panel.on_change(adder, lambda: self._edit(members.append, self._roster[adder.value]))
+        adder = self._adders.redrawn(at, self._roster, lambda name: self._edit(members.append, self._roster[name]))
         extra = [self._extra(at)] if self._extra else []
         return column(
             html(f"Side {at + 1}", "wb-heading"), row(*chips), adder, *extra, classes=f"wb-side wb-side-{at % 6}"

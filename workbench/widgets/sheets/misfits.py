@@ -8,7 +8,9 @@ from pydantic import BaseModel
 
 from workbench.core.errors import BadInput, RuleError, folded, quoted
 from workbench.core.fields import label_for
+from workbench.core.files.rosters import read_roster
 from workbench.core.files.shelf import character_shelf
+from workbench.core.files.tables import BadRow
 from workbench.core.model import fields_of
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -22,11 +24,30 @@ def find_misfits(rules: Rules, book: Rulebook) -> dict[Path, str]:
     return {file: reason for file, reason in reasons.items() if reason}
 
 
+def spreadsheet_faults(rules: Rules, book: Rulebook) -> dict[str, list[str]]:
+    """Map the name of each spreadsheet of characters to all that is wrong in it under these rules, if anything is."""
+    faults = {}
+    for file in character_shelf(rules.game.name).spreadsheets():
+        try:
+            loaded = read_roster(file, rules.game.character, rules.game.name)
+        except BadInput as problem:
+            faults[file.name] = [problem.problem]
+            continue
+        unfit = [BadRow(place, sheet.name, _cannot_fight(rules, book, sheet)) for place, sheet in loaded.rows.items()]
+        doubts = [line for doubt in loaded.doubts for line in doubt.splitlines()]
+        faults[file.name] = [*(str(each) for each in (*loaded.bad_rows, *unfit) if each.reason), *doubts]
+    return {name: lines for name, lines in faults.items() if lines}
+
+
 def _reason(rules: Rules, book: Rulebook, file: Path) -> str:
     try:
         sheet, doubts = read_character(rules.game.character, file)
     except BadInput as problem:
         return _unknown_fields(rules.game.character, file) or problem.problem
+    return _cannot_fight(rules, book, sheet, *doubts)
+
+
+def _cannot_fight(rules: Rules, book: Rulebook, sheet: Character, *doubts: str) -> str:
     if found := [*doubts, *_missing_rows(rules, sheet)]:
         return " ".join(found)
     try:

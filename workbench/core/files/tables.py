@@ -223,7 +223,7 @@ def _written(
             yield number, given
     if 2 * len(bare) <= count + 1 and len(bare) < count and len(columns) > 2 and grid.unit != "record":
         for number, name in bare:
-            if not name.startswith("#"):
+            if name and not name.startswith("#"):
                 doubt(number, f"{name!r} has only a name, and is taken for a row. Start a heading with #")
 
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from workbench.core.errors import BadInput, match
+from workbench.core.errors import BadInput, folded, match
 from workbench.core.files.folders import home, locate, shown
 from workbench.core.files.games import game_names
-from workbench.core.files.shelf import character_shelf
+from workbench.core.files.shelf import Shelf, character_shelf
 from workbench.core.files.variants import find_variant
 from workbench.workspace.kit.bundled_files import Bundle, bundle_files, from_home
 from workbench.workspace.kit.identity import ID_FILE, kit_id, save_kit_id
@@ -16,6 +16,7 @@ from workbench.workspace.kit.runtime import runtime_files
 from workbench.workspace.kit.website import MANIFEST, earlier_files, site_files, write_site, zip_beside
 
 MOST_CHARACTERS = 1_000  # in a question, a name or an address
+MOST_NAMED = 40  # of the roster, in the report
 
 
 def recipe_for(
@@ -30,7 +31,11 @@ def recipe_for(
     """Check the options and make a recipe. `characters` names the saved ones to include, and None means all."""
     game = match("game", game, game_names())
     shelf = character_shelf(game)
-    sheets = shelf.files() if characters is None else [shelf.find("character", name) for name in characters]
+    sheets = (
+        [*shelf.files(), *shelf.spreadsheets()]
+        if characters is None
+        else [_file_of(shelf, each) for each in characters]
+    )
     if house_rules and not is_python(house_rules):
         raise BadInput(f"House rules come in a .py file, not {house_rules}. In a notebook, %%writefile makes one.")
     return Recipe(
@@ -65,17 +70,30 @@ def build(
         say(f"Keep the new {ID_FILE} with your game, in git too. By it, your later kits find this one's fights.")
 
 
+def _file_of(shelf: Shelf, name: str) -> Path:
+    """Return the saved character's file that a name means, or else the spreadsheet of that name."""
+    try:
+        return shelf.find("character", name)
+    except BadInput as cause:
+        for file in (files := shelf.spreadsheets()):
+            if folded(name) in (folded(file.name), folded(file.stem)):
+                return file
+        whole = f" A spreadsheet goes in whole, by its file's name: {', '.join(file.name for file in files)}."
+        raise BadInput(f"{cause}{whole if files else ''}") from None
+
+
 def _what_went_in(recipe: Recipe, bundle: Bundle, send_to: str) -> Iterator[str]:
     report = bundle.report
     own = [name.removeprefix("home/") for name in bundle.game_files if name.startswith("home/")]
     installed = [name.removeprefix("packages/") for name in bundle.game_files if name.startswith("packages/")]
     if installed and all(name.startswith("workbench/") for name in installed):
         installed = [f"{len(installed)} that came with the workbench"]
+    more = len(report.characters) - MOST_NAMED
     lines = {
         "Game": ". ".join(filter(None, [report.title, report.credit])),
         "Rules": f"{report.label}, version {report.version}",
         "House rules": ", ".join(report.house_rules),
-        "Characters": ", ".join(report.characters),
+        "Characters": ", ".join(report.characters[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else ""),
         "Encounters": "; ".join(report.encounters),
         "Playtest": recipe.headings["playtest"],
         "Tonight": recipe.headings["tonight"],
@@ -85,6 +103,7 @@ def _what_went_in(recipe: Recipe, bundle: Bundle, send_to: str) -> Iterator[str]
     }
     yield "Anyone with the link can read all this, the files whole, with their comments:"
     yield from (f"  {label:<14}{text}" for label, text in lines.items() if text)
+    yield from (f"Note: {fault}" for fault in report.faults)
     for doubt in report.unseen:
         yield f"Note: {doubt} If play needs a file that is not listed, add it with --also."
 

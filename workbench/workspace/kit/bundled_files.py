@@ -11,6 +11,8 @@ from typing import NamedTuple
 from workbench.core.code.source import PACKAGE
 from workbench.core.errors import BadInput
 from workbench.core.files.games import GROUP
+from workbench.core.files.records.workbooks import WORKBOOKS, converted
+from workbench.core.files.text import about_file
 from workbench.workspace.kit.dry_run import DryRunReport, dry_run, packages_of
 from workbench.workspace.kit.inside.recipe import Recipe
 from workbench.workspace.kit.runtime import pins
@@ -31,7 +33,7 @@ def bundle_files(recipe: Recipe, home: Path, also: Sequence[Path]) -> Bundle:
     game_files = {_bundled_name(file, packages, home): file for file in (*map(Path, report.files), *also)}
     if sum(file.stat().st_size for file in game_files.values()) > MOST_BYTES:
         raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
-    files = {**dict(_engine_files(recipe.game)), **{name: file.read_bytes() for name, file in game_files.items()}}
+    files = {**dict(_engine_files(recipe.game)), **{name: _as_carried(file) for name, file in game_files.items()}}
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()
         (copy / "home").mkdir()
@@ -63,6 +65,12 @@ def libraries(runtime: Mapping[str, bytes]) -> dict[str, bytes]:
                 if not member.endswith(useless) and "/tests/" not in member:
                     files[f"packages/{member}"] = wheel.read(member)
     return files
+
+
+def _as_carried(file: Path) -> bytes:
+    """Return a file's contents. A workbook keeps its name but is converted, since a kit cannot open a real one."""
+    with about_file(file.name):
+        return converted(file.read_bytes()) if file.suffix.lower() in WORKBOOKS else file.read_bytes()
 
 
 def _engine_files(game: str) -> Iterator[tuple[str, bytes]]:

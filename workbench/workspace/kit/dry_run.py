@@ -44,6 +44,7 @@ class DryRunReport(NamedTuple):
     stories: str  # a hash of some seeded fights
     files: list[str]  # every file that was read, except the libraries' and the engine's
     refused: list[str]  # the libraries whose import was blocked
+    faults: list[str]  # in the spreadsheets of characters
 
 
 def dry_run(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> DryRunReport:
@@ -142,7 +143,9 @@ def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
     about = (game.title, game.credit, rules.label, rules.version, unseen_code(rules), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
     files = sorted(filter(partial(_is_game_file, packages_of(recipe.game)), list(read)))
-    return DryRunReport(*about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused))
+    return DryRunReport(
+        *about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused), prepared.faults
+    )
 
 
 def _file_of(module: object) -> str | None:

@@ -12,7 +12,7 @@ from workbench.core.files.text import about_file
 from workbench.core.model import MOST_ROWS
 
 MOST_BYTES = 5_000_000
-JSON, WORKBOOKS = (".json", ".jsonl"), (".xlsx", ".xlsm")
+JSON = (".json", ".jsonl")
 
 
 class Grid(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from workbench.core.errors import BadInput
 from workbench.core.files.cells import MOST_COLUMNS, UNCALCULATED
 
+WORKBOOKS = (".xlsx", ".xlsm")
 MOST_UNPACKED = 50_000_000
 MOST_MEMBERS = 20_000
 MOST_CELLS = 20_000_000

@@ -8,9 +8,12 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from workbench.core.adventure import Adventure, setting_out
-from workbench.core.errors import BadInput, folded, quoted
+from workbench.core.errors import BadInput, RuleError, folded, quoted
 from workbench.core.files.folders import locate
 from workbench.core.files.games import run_file
+from workbench.core.files.rosters import read_roster
+from workbench.core.files.shelf import SPREADSHEETS
+from workbench.core.files.tables import BadRow
 from workbench.core.files.text import about_file
 from workbench.core.game import Roster, load_game
 from workbench.core.lineup import Lineup
@@ -18,6 +21,7 @@ from workbench.core.model import plain
 from workbench.core.names import check_count
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, house_of, with_house, with_house_rows
+from workbench.core.sheet import add_spreadsheet
 
 EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
 
@@ -26,6 +30,7 @@ class Prepared(NamedTuple):
     rules: Rules
     roster: Roster  # the ready characters, and then the designer's
     encounters: dict[str, Any]
+    faults: list[str]  # in the spreadsheets of characters
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,11 @@ class Recipe:
         if self.variant:
             rules = self._with_variant(rules)
         roster = Roster(rules.game.roster)
+        faults: list[str] = []
         for file in self.characters:
+            if file.lower().endswith(SPREADSHEETS):
+                faults += _add_those_who_fit(roster, rules, locate(file))
+                continue
             sheet = rules.game.character.load(file)
             with about_file(f"{file} could not fight, so mend it or leave it out with --character"):
                 Rulebook(rules).fighter(rules, sheet)
@@ -63,7 +72,7 @@ class Recipe:
                         raise BadInput("another has the same name.")
                     setting_out(rules, sides) if isinstance(sides, Adventure) else Lineup(rules, sides)
                 encounters[name] = sides
-        return Prepared(rules, roster, encounters)
+        return Prepared(rules, roster, encounters, faults)
 
     def _with_variant(self, rules: Rules) -> Rules:
         if plain(rules) != plain(with_house_rows(rules.game.defaults, rules)):
@@ -84,6 +93,23 @@ def for_replay(house_rules: str | None, encounters: list[str]) -> tuple[Rules | 
     prepared = [each for file in encounters for each in _encounters_in(modules[file]).values()]
     rules = _rules_in(modules[house_rules], None) if house_rules else None
     return rules, [each for each in prepared if isinstance(each, Adventure)]
+
+
+def _add_those_who_fit(roster: Roster, rules: Rules, file: Path) -> list[str]:
+    """Add a spreadsheet's characters to the roster, and describe each row that is left out or in doubt."""
+    try:
+        loaded, book = read_roster(file, rules.game.character, rules.game.name), Rulebook(rules)
+    except BadInput as cause:
+        raise BadInput(f"{cause.problem} Mend it, or leave it out with --character.") from None
+    bad_rows = list(loaded.bad_rows)
+    for place, sheet in loaded.rows.items():
+        try:
+            book.fighter(rules, sheet)
+        except (BadInput, RuleError) as cause:
+            bad_rows.append(BadRow(place, sheet.name, str(cause)))
+        else:
+            add_spreadsheet(roster, file, [sheet])
+    return [*(f"Left out of the roster: {each}" for each in bad_rows), *loaded.doubts]
 
 
 def _rules_in(module: ModuleType, game: str | None) -> Rules:

@@ -13,6 +13,7 @@ from workbench.core.fighter import Fighter, Scene, condition, fields_by_name
 from workbench.core.game import Game
 from workbench.core.model import fields_of
 from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
 from workbench.core.pieces.places import Line, Zones
 
@@ -57,8 +58,10 @@ def set_checked(holder: Fighter | Scene, name: str, value: Any, game: Game) -> t
     values = values_of(holder, game.places)
     whole = match("value", whole, values)
     before = values[whole]
+    if isinstance(before, Effects):
+        before.check_part(part)
     if isinstance(before, Conditions):
-        part = _as_the_game_spells_it(part.strip(), before.names, game)
+        part = _as_the_game_spells_it(part.strip(), [*before.names, *before.parts()], game)
     if game.places and whole == game.places.value and isinstance(holder, Fighter):
         value = game.places.checked(value)
     elif isinstance(before, bool):

@@ -79,7 +79,7 @@ class CharacterPicker:
 
 
 class Adders:
-    """Makes each side's picker afresh when the sides are redrawn. A search stays, so that a second goblin is one tap."""
+    """Makes each side's picker afresh when the sides are redrawn. Its search stays, for adding more alike."""
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel

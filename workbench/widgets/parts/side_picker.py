@@ -15,7 +15,7 @@ from workbench.widgets.parts.panel import Panel
 
 def character_warnings(problems: Sequence[str]) -> list[Any]:
     """Show what is wrong with saved characters, and say where they can be mended."""
-    where = "The character builder lists these faults, and can mend saved characters. One that will not load is left out here."
+    where = "The character builder lists all such faults, and can mend saved files. What will not load is left out."
     return [*(html(notice(each, "warning")) for each in problems), html(where, "wb-meaning")] if problems else []
 
 

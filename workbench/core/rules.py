@@ -134,7 +134,7 @@ class Rules(Model):
         return copy
 
     def replace(self, **changes: Any) -> Self:
-        copy = super().replace(**with_rows_made(type(self), changes, _row_classes(type(self), self._house)))
+        copy = super().replace(**with_rows_made(type(self), changes, every_row_class(self)))
         copy._keep_house(self._house)
         if changes and dict(copy) != dict(self):
             copy._name = ""
@@ -240,7 +240,12 @@ R = TypeVar("R", bound=Rules)
 
 def row_classes(rules: Rules, table: str) -> RowClasses:
     """Returns the classes that a table's rows may have: the game's own, and those of these house rules."""
-    return RowClasses(fields_of(type(rules))[table].row, _row_classes(type(rules), rules._house), getattr(rules, table))
+    return RowClasses(fields_of(type(rules))[table].row, every_row_class(rules), getattr(rules, table))
+
+
+def every_row_class(rules: Rules) -> list[type[Row]]:
+    """Returns the game's classes of row, and then those of these house rules, which hide any of the same names."""
+    return _row_classes(type(rules), rules._house)
 
 
 def with_house_rows(rules: R, donor: Rules) -> R:
@@ -258,7 +263,7 @@ def doubts_about(file: Path, rules: Rules) -> list[str]:
     kind, game = type(rules), rules._game_code.game
     if any(name.startswith("row ") and name not in rules._house.added for name in house_rules_of(game, file)):
         return []  # loading it will ask for them
-    return variant_doubts(game, file, kind._defaults(), _row_classes(kind, rules._house))
+    return variant_doubts(game, file, kind._defaults(), every_row_class(rules))
 
 
 def _row_classes(kind: type[Rules], house: HouseRules) -> list[type[Row]]:

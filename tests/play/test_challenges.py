@@ -8,6 +8,8 @@ from tests.pieces import starter
 from tests.tiny import tiny
 from tests.widgets.driving import button, roll, shown
 from workbench.core import Challenge
+from workbench.workspace.kit.building import recipe_for
+from workbench.workspace.kit.bundled_files import bundle_files
 
 CHASE = """
 def chase(rules, table):
@@ -118,6 +120,14 @@ def test_the_starters_heat_goes_from_the_job_into_the_getaway():
     assert getaway.question.fighter == "Game master"
     getaway.answer("roadblock")
     assert (getaway.scene.heat, getaway.question.prompt) == (heat - 2, "Burglar rolls 3d6 for running")
+
+
+@pytest.mark.slow
+def test_a_kit_can_play_the_starters_night(home):
+    starter("pool")
+    text = 'import workbench as wb\nencounters = {"Night": wb.load_game("pool").night}'
+    (home / "night.py").write_text(text, encoding="utf-8")
+    assert "night.py" in "".join(bundle_files(recipe_for("pool", encounters=["night.py"]), home, []).game_files)
 
 
 @pytest.mark.slow

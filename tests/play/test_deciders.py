@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.tiny import tiny
+from tests.widgets.driving import button, shown
 
 GAME = """
 class Field(core.Scene):
@@ -73,6 +74,14 @@ def test_the_game_master_is_asked_modified_logged_and_resumed():
     assert [each.name for each in fight.fighters] == ["Hero", "Orc"]
     assert wb.Fight.resume(fight.path).finish().story == fight.finish().story
     assert wb.read_logs("logs").problems.empty
+
+
+def test_the_stepper_shows_that_it_is_their_go():
+    game, hero, orc = seated()
+    panel = wb.stepper(play_until(wb.Fight(game.Rules(), hero, orc, seed=1), "fear"))
+    assert "Game master</b> to play" in shown(panel)
+    button(panel, "Spend").click()
+    assert panel.fight.question.prompt == "Game master rolls d2 for rocks"
 
 
 def test_their_tactic_is_a_rule_and_can_change_in_mid_fight():

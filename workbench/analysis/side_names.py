@@ -58,8 +58,8 @@ def outcome_of_side(lineup: Lineup, side: int) -> str:
 
 
 def fight_word(lineup: Lineup) -> str:
-    """Return "fight", or "scene" for a game that has no attack."""
-    return "fight" if lineup.book.game.attack else "scene"
+    """Return "fight", or for a game that has no attack "scene" or "adventure"."""
+    return "fight" if lineup.book.game.attack else "adventure" if lineup.adventure else "scene"
 
 
 def unit_of(lineup: Lineup) -> str:

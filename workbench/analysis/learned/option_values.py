@@ -131,9 +131,10 @@ class OptionValues(Result):
         groups["Taken, but not measurably missed"] = spare
         groups["It cannot tell about"] = self.undecided
         figures = [f"{estimates.figure(each, unit)} {name}" for name, each in levels.items()]
+        whose = ", by how the game master plays" if experiment.is_game_master else f" for {experiment.who}"
         sentence = " ".join(
             [
-                f"{experiment.goal} for {experiment.who}: {listed(figures)}.",
+                f"{experiment.goal}{whose}: {listed(figures)}.",
                 *(f"{name}: {listed([f'“{each}”' for each in found], 8)}." for name, found in groups.items() if found),
             ]
         )

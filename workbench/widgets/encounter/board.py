@@ -66,7 +66,12 @@ class Board:
                 asides.append(f"in {fights_of(tally.lineup, fights)}")
             return BoardRow(name, side, cells, ", ".join(asides))
 
-        self.fighters = [line(name, copies) for name, copies in reckoning.copies.items()]
+        # All that the board could show of the game master or a whole side is their damage.
+        self.fighters = [
+            line(name, copies)
+            for name, copies in reckoning.copies.items()
+            if copies[0].is_fighter or any(key[0] in DAMAGE and sums[1] for key, sums in copies[0].sums.items())
+        ]
 
     def _cell(self, place: Any, found: Estimate) -> BoardCell:
         self._found[place], was, move = found, self._was.get(place), ""

@@ -62,3 +62,32 @@ def test_logs_may_need_different_versions_of_a_house_rule():
     assert checked(five, nine) == {"five.csv": ("same", ()), "nine.csv": ("same", ())}
     assert checked(six, nine)["five.csv"] == ("same", ("The house rule is_out has been edited.",))
     assert checked(five)["nine.csv"][0] == checked()["five.csv"][0] == "needs house rules"
+
+
+def test_a_variant_is_still_the_one_compared_once_its_house_rule_is_edited():
+    game, hero, orc = game_with(armor=1, hp=90)
+    heavy = game.Rules(armor=3).with_rule(out_at_five, "is_out").named("Heavy")
+    file = heavy.save()
+    wb.Fight(heavy, hero, orc, log="logs").finish()
+    today, edited = game.Rules().with_rule(out_below_six, "is_out"), "The house rule is_out has been edited."
+    assert next(check_logs("logs", today)).changes == (edited,)
+    file.write_text(file.read_text(encoding="utf-8").replace("armor = 3", "armor = 4"), encoding="utf-8")
+    assert next(check_logs("logs", today)).changes == ("In Heavy: Armor is 4 instead of 3.", edited)
+
+
+def with_wolf(hp):
+    call = 'if len(table.fighters) == 2: table.bring_in("Wolf", 0)'
+    return tiny(after=call, game=f'summons=[Character(name="Wolf", hp={hp})]')
+
+
+def test_a_summons_keeps_the_sheet_that_the_log_recorded():
+    game, hero, orc = with_wolf(hp=3)
+    fight = wb.Fight(game.Rules(), hero, orc, seed=1, log="logs")
+    fight.answer(1)
+    assert changes_since(check_logs("logs")) == []
+    with_wolf(hp=4)
+    assert changes_since(check_logs("logs"))[1:] == ["  Wolf, when summoned: HP is 4 instead of 3. (1 log)"]
+    again = wb.Fight.resume(fight.path)
+    assert again.fighter("Wolf").hp == 3
+    assert [each.name for each in again.finish().survivors(fallen=False)] == ["Hero"]
+    assert {line[0] for line in again.path.read_text(encoding="utf-8").splitlines()[1:]} == {"3"}

@@ -77,6 +77,7 @@ def test_each_adventure_is_the_one_that_a_plain_table_plays():
     assert ends == {("won", True), ("lost", True)}
 
 
+@pytest.mark.filterwarnings("ignore:Parts 1 and 2 .* its log is missing")
 def test_it_resumes_from_any_log_in_or_between_parts():
     journey = after_the_rat()
     first = journey.fight.path
@@ -110,6 +111,7 @@ def test_it_resumes_from_any_log_in_or_between_parts():
     assert (alone.part, alone.reached, alone.result) == (2, range(2, 3), journey.result)
 
 
+@pytest.mark.filterwarnings("ignore:Parts 1 and 2 .* its log is missing")
 def test_an_adventure_in_format_2_goes_on(home):
     journey = Journey.resume(shutil.copy(Path(__file__).parents[1] / "frozen" / "adventure-2.csv", home))
     assert (journey.part, journey.fight.view.seats[0].status) == (2, "Dead, left behind")

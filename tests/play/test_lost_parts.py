@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.tiny import tiny
+from tests.widgets.driving import shown
 from workbench.logs.writing import LogFile
 
 FROZEN = Path(__file__).parent.parent / "frozen"
@@ -110,3 +111,48 @@ def test_a_seed_given_as_a_side_is_explained():
     game, hero, orc = tiny()
     with pytest.raises(wb.BadInput, match="seed=4"):
         wb.Fight(game.Rules(), hero, orc, 3)
+
+
+REST = "def {}(rules, table): table.fighters[0].hp += table.roll(table.fighters[0], 'sleep', 'd4') + {}"
+
+
+def with_a_rest():
+    game, hero, orc = tiny(more=REST.format("camp", 1))
+    return wb.Journey(game.Rules(), wb.Adventure(hero, orc, game.camp, orc, game.camp), seed=3, log="logs")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_renamed_rest_is_found_for_the_parts_behind_and_ahead():
+    journey = with_a_rest()
+    journey.fight.finish()
+    journey.go_on().finish()
+    journey.go_on().auto()
+    tiny(more=REST.format("nap", 2) + "\n" + REST.format("make_camp", 1))
+    again = wb.Journey.resume(journey.fight.path)
+    assert (again.reached, again.warning) == (range(3), "")
+    assert again.finish().party[0].condition == journey.finish().party[0].condition
+    assert again.reached == range(4)
+
+
+def test_parts_that_cannot_be_reopened_are_named_with_the_cause():
+    journey = with_a_rest().finish()
+    last = journey.fights[2].path
+    journey.fight.path.unlink()
+    tiny(more=REST.format("camp", 2))
+    with pytest.warns(UserWarning, match=r"Parts 1 and 2 \(.*amp\) are left out, because part 2 .* plays it differ"):
+        again = wb.Journey.resume(last)
+    assert again.reached == range(2, 3)
+    assert "Parts 1 and 2" in shown(wb.stepper(again))
+    tiny(more=REST.format("camp", 1))
+    journey.fights[0].path.unlink()
+    with pytest.warns(UserWarning, match="Part 1 .* is left out, .* its log is missing"):
+        assert wb.Journey.resume(last).reached == range(1, 3)
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_a_folder_that_vanishes_gets_every_part_back(is_resumed):
+    journey = three_parts()
+    journey = wb.Journey.resume(journey.fight.path) if is_resumed else journey
+    shutil.rmtree("logs")
+    journey.fight.auto()
+    assert wb.Journey.resume(journey.fight.path).story == journey.story

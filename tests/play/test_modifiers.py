@@ -170,3 +170,26 @@ def test_players_see_the_brief_notation_and_the_log_keeps_the_full_one():
     assert fight.question.prompt == "Hero rolls 3d6! for action"
     fight.auto()
     assert "d6!3+d6!3+d6!3" in set(wb.read_logs("logs").events.dice)
+
+
+PUSHED = 'table.reroll(me, "push", table.throw(me, "action", "d6", 3), keep=(6,)).count(6)'
+
+
+def test_dice_are_refused_at_a_reroll_and_nobody_is_advised_to_add_them():
+    fight = fight_with(PUSHED + ' + table.roll(me, "damage", "d4")')
+    fight.answer("6 2 1")
+    for roll in ("", "push"):
+        with pytest.raises(wb.BadInput, match="The push roll rolls again dice that are already thrown"):
+            fight.add_dice("Hero", 2, roll=roll)
+    assert fight.steps == 1
+    with pytest.warns(NoEffect, match=r"not its total\.$"):
+        fight.modify("Hero", 1)
+    with warnings.catch_warnings(action="error"):
+        fight.add_dice("Hero", 1, roll="damage")
+        fight.add_dice("Orc", 1)
+
+
+@pytest.mark.parametrize("damage", [PUSHED, f"{PUSHED} if table.round > 9 else 1 + table.roll(me, 'x', 'd2')"])
+def test_dice_for_a_later_reroll_get_a_warning(damage):
+    with pytest.warns(NoEffect, match="The push roll .* cannot gain or lose any"):
+        fight_with(damage).add_dice("Hero", 2, roll="push")

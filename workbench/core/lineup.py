@@ -79,7 +79,8 @@ class Stage(NamedTuple):
 class Lineup:
     """Rules and sides, checked and ready to play. For an adventure, the second side is every scene's foes.
 
-    `scene_values` are the lasting values that an adventure's earlier scenes have left.
+    `scene_values` are the lasting values that an adventure's earlier scenes have left. `summons` are the sheets that a
+    log recorded for the game's summons.
     """
 
     def __init__(
@@ -89,6 +90,7 @@ class Lineup:
         rest: Rest | None = None,
         measures: Measures = (),
         scene_values: Mapping[str, Any] = {},
+        summons: Sequence[Character] = (),
     ) -> None:
         checked_rules(rules)
         self.scene_values = dict(scene_values)
@@ -101,7 +103,7 @@ class Lineup:
         own = [each for each in self.measures.values() if callable(each)]
         rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
         functions = [*map(function_of, rests)]
-        self.book = Rulebook(rules, rest and function_of(rest), own, functions if self.adventure else None)
+        self.book = Rulebook(rules, rest and function_of(rest), own, functions if self.adventure else None, summons)
         self.book.challenges = [isinstance(each, Challenge) for each in rests]
         self.rules = pinned(rules, self.book.snapshot)
         self.stages = [

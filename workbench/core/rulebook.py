@@ -56,9 +56,14 @@ class Rulebook:
         rest: Function | None = None,
         measures: Sequence[Function] = (),
         rests: Sequence[Function] | None = None,
+        summons: Sequence[Character] = (),
     ) -> None:
-        """A `rest` replaces the game's round. `rests` lists them all when a whole adventure is simulated."""
+        """A `rest` replaces the game's round. `rests` lists them all when a whole adventure is simulated.
+
+        `summons` are sheets from a log, which replace the game's own of the same names.
+        """
         self.game: Game = rules.game
+        self.summonable = {sheet.name: sheet for sheet in (*self.game.summons, *summons)}
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
         self.snapshot = code_of(game_code_of(rules), house_of(rules), rest, (*measures, *(rests or ()))).snapshot()
         self.house_marks = self.snapshot.house_marks | house_of(rules).data_marks
@@ -79,7 +84,8 @@ class Rulebook:
         self.has_game_master = uses_tables_own("game_master", self.snapshot.code.walk.functions)
         self.has_whole_sides = uses_tables_own("whole_side", self.snapshot.code.walk.functions)
         self._game_masters_data = game_masters_data_tactic(rules) if self.has_game_master else ""
-        if self._game_masters_data or any(folded(each.tactic) in map(folded, data) for each in self.game.summons):
+        summons_tactics = {folded(each.tactic) for each in self.summonable.values()}
+        if self._game_masters_data or summons_tactics & set(map(folded, data)):
             self.extend_tables()
         # One instance of each scripted tactic, to be inspected and never played.
         self.tactics = {name: Tactic.__new__(kind) for name, kind in self._kinds.items() if name not in data}
@@ -139,10 +145,9 @@ class Rulebook:
             raise BadInput(f"The game {self.game.name} has no places to start at.")
 
     def summons(self, name: str) -> Character:
-        sheets = {sheet.name: sheet for sheet in self.game.summons}
-        if name not in sheets:
-            raise ValueError(str(unknown("character among the game's summons called", name, sheets)))
-        return sheets[name]
+        if name not in self.summonable:
+            raise ValueError(str(unknown("character among the game's summons called", name, self.summonable)))
+        return self.summonable[name]
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
         """Returns what is illegal or doubtful about a character sheet."""

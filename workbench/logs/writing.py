@@ -33,6 +33,7 @@ class LogFile:
         self.game = game
         self.fight = new_id("f")
         self.path = place and self.file_in(place)
+        self.companions: list[LogFile] = []  # the logs of the same adventure
         self._failure = ""
         self.records: list[Record] = []
         self._rows: list[dict[str, str]] = []  # the records as text, made when first needed
@@ -91,6 +92,10 @@ class LogFile:
 
     def save(self) -> None:
         """Bring the file up to date, and any others in its folder that are behind. A failure only sets `warning`."""
+        for log in self.companions:
+            with suppress(OSError):
+                if log.path and log.records and _stamp(log.path) is None:
+                    log._on_disk, _behind[log] = 0, None
         for log in (*self._others_behind(), self):
             log._try_to_write()
 

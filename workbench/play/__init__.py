@@ -3,7 +3,7 @@
 from workbench.play.checking import changes_since, check_logs
 from workbench.play.closed_log import ClosedLog
 from workbench.play.controls import Control
-from workbench.play.fight import Fight, simulated_fight
+from workbench.play.fight import Fight, LeftOut, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
 from workbench.play.recent import Recent, log_in_words, recent_fights
 from workbench.play.setup import saved_fight, stock_rules_finder
@@ -23,6 +23,7 @@ __all__ = [
     "DrawQuestion",
     "Fight",
     "Journey",
+    "LeftOut",
     "Question",
     "Recent",
     "RollQuestion",

@@ -9,6 +9,9 @@ from typing import Any
 
 from workbench.core.adventure import MOST_PARTS, Adventure, Members, rest_name
 from workbench.core.code import source
+from workbench.core.code.fingerprint import fingerprint
+from workbench.core.code.per_function.name_lookup import outside
+from workbench.core.code.per_function.tree_text import TreeText
 from workbench.core.errors import BadInput, whole_number
 from workbench.core.game import Game
 from workbench.core.lineup import Challenge, Entrant, Lineup, Rest, as_entrant, function_of
@@ -50,8 +53,9 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
 
     def rest(part: Rest) -> dict[str, Any]:
         function, more = function_of(part), {"challenge": True} if isinstance(part, Challenge) else {}
-        is_games = _games_rest(rules.game, function.__name__) is function
-        return {"rest": function.__name__, "words": rest_name(part), "in_game": is_games, **more}
+        is_games = _games_rests(rules.game).get(function.__name__) is function
+        named = {"rest": function.__name__, "words": rest_name(part), "mark": _mark(function)}
+        return {**named, "in_game": is_games, **more}
 
     parts = [{"foes": side(part)} if isinstance(part, tuple) else rest(part) for part in adventure.parts]
     return {"party": side(adventure.party), "parts": parts}
@@ -89,7 +93,8 @@ def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
     found = saved_link(saved, donor) if is_rest else None
     part = found[1].parts[found[0].part] if found else ()
-    return Lineup(saved.rules, saved.sides, None if isinstance(part, tuple) else part, scene_values=saved.scene_values)
+    rest = None if isinstance(part, tuple) else part
+    return Lineup(saved.rules, saved.sides, rest, scene_values=saved.scene_values, summons=saved.summons)
 
 
 def _side(game: Game, counted: list[Any]) -> list[Any]:
@@ -115,12 +120,19 @@ def _function(game: Game, part: dict[str, Any], at: int, donor: Adventure | None
     }
     if at in named or len(set(named.values())) == 1:
         return named.get(at, next(iter(named.values())))
-    if part["in_game"] and (own := _games_rest(game, name)):
+    if part["in_game"] and (own := _games_rests(game).get(name)):
         return own
+    known = [function_of(each) for each in (donor.parts if donor else ()) if not isinstance(each, tuple)]
+    known = known or [*(_games_rests(game).values() if part["in_game"] else ())]
+    renamed = {each for each in known if part.get("mark") and _mark(each) == part["mark"]}
+    if len(renamed) == 1:
+        return renamed.pop()
+
+    gone = f" The game no longer has one called {name}." if part["in_game"] else ""
 
     def absent(rules: Any, table: Any) -> None:
         raise NeedsRest(
-            f"The {words} is a Python function, which a log cannot hold.",
+            f"The {words} is a Python function, which a log cannot hold.{gone}",
             remedy="Resume under wb.stepper(rules, adventure), or pass the adventure as adventure=.",
         )
 
@@ -128,11 +140,21 @@ def _function(game: Game, part: dict[str, Any], at: int, donor: Adventure | None
     return absent
 
 
-def _games_rest(game: Game, name: str) -> Callable[[Any, Any], Any] | None:
-    """Find a function of (rules, table) in the game's own files. Reading a log never imports anything else."""
-    for function in game.functions.values():
-        found = function.__globals__.get(name)
-        is_theirs = isinstance(found, FunctionType) and source.is_designers(found)
-        if is_theirs and found is not None and list(inspect.signature(found).parameters)[1:] == ["table"]:
-            return found  # type: ignore[no-any-return]
-    return None
+def _games_rests(game: Game) -> dict[str, Callable[[Any, Any], Any]]:
+    """Find the functions of (rules, table) in the game's own files. Reading a log never imports anything else."""
+    spaces = {id(each.__globals__): each.__globals__ for each in game.functions.values()}
+    return {
+        name: found
+        for space in reversed(spaces.values())
+        for name, found in space.items()
+        if isinstance(found, FunctionType)
+        and source.is_designers(found)
+        and list(inspect.signature(found).parameters)[1:] == ["table"]
+    }
+
+
+def _mark(rest: Callable[[Any, Any], Any]) -> str:
+    """Return a fingerprint of a rest's own lines without its name, by which it is found after being renamed."""
+    if isinstance(rest, FunctionType) and (tree := source.definition(rest)):
+        return fingerprint(TreeText(tree, outside(rest), True).text, "t")
+    return ""

@@ -8,12 +8,14 @@ from functools import cache
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
+from workbench.core.code.row_classes import classes_in
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.differences import in_words
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike
+from workbench.core.files.variants import find_variant, read_variant
 from workbench.core.game import everybody
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, recorded_rules
 from workbench.core.sheet import Character
 from workbench.logs.parsing import FORKED, gather
 from workbench.logs.recording import Recording
@@ -99,14 +101,24 @@ def _changed_rules(saved: SavedFight, donors: Sequence[Rules]) -> list[str]:
     for donor in donors:
         with suppress(BadInput, OSError):  # most labels name no file
             return [f"In {recorded.label}: {each}" for each in in_words(kind.load(recorded.label, donor), recorded)]
+    with suppress(BadInput, OSError):  # the variant's house rules have been edited, so only its values can be read
+        game = recorded.game
+        file = find_variant(game.name, recorded.label)
+        _, values = read_variant(game.name, file, game.defaults, classes_in(recorded))
+        today = recorded_rules(kind, values, recorded.house_rules, recorded, "")
+        return [f"In {recorded.label}: {each}" for each in in_words(today, recorded)]
     return min((in_words(today, recorded) for today in (*donors, recorded.game.defaults)), key=len)
 
 
 def _changed_sheets(saved: SavedFight, characters: Sequence[Character]) -> Iterator[str]:
-    """Compare each sheet with the nearest ready or saved character of its name, if there is one."""
+    """Compare each sheet with the nearest ready or saved character of its name, and each summons with the game's."""
     added = (each for each in saved.entries if isinstance(each, Override) and each.topic == "add")
     entrants = [each for side in saved.sides for each in side]
     entrants += [entrant_from(saved.rules.game, each.details) for each in added]
     for sheet in (each.sheet for each in entrants):
         namesakes = (in_words(today, sheet) for today in characters if today.name == sheet.name)
         yield from (f"{sheet.name}: {change}" for change in min(namesakes, key=len, default=[]))
+    summons = {each.name: each for each in saved.rules.game.summons}
+    for sheet in saved.summons:
+        changes = in_words(summons[sheet.name], sheet) if sheet.name in summons else ["The game no longer has it."]
+        yield from (f"{sheet.name}, when summoned: {change}" for change in changes)

@@ -34,7 +34,7 @@ from workbench.play.view import View
 
 
 class LeftOut(UserWarning):
-    """Warns that a fallen fighter who could have gone on with their side was left out of its survivors."""
+    """Warns that a fallen fighter was left out of a side's survivors, or an earlier part out of an adventure."""
 
 
 class Fight(GameMaster):

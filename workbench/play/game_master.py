@@ -20,8 +20,9 @@ from workbench.core.values import assign, pieces_of, set_checked, values_of
 from workbench.play.stepping.entrant_json import entrant_data
 from workbench.play.stepping.entries import Override
 from workbench.play.stepping.feedback import MOST_TEXT, checked_text
-from workbench.play.stepping.lookahead import is_never_read, is_overwritten, roll_topics
-from workbench.play.stepping.modifiers import amount_in_words
+from workbench.play.stepping.lookahead import is_never_read, is_overwritten, reroll_ahead, roll_topics
+from workbench.play.stepping.modifiers import amount_in_words, fits
+from workbench.play.stepping.questions import RollQuestion
 from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
@@ -55,18 +56,27 @@ class GameMaster(ABC):
         """Add to a fighter's next roll, or to their next one for `roll`, such as "attack"."""
         override = self._modifier("modifier", who, whole_number("amount", amount, -1000, 1000), reason, roll)
         if amount and is_never_read(self._timeline, override):
-            why = "The rules read that roll's faces and not its total: add or remove dice instead."
+            advice = "." if reroll_ahead(self._timeline, override) else ": add or remove dice instead."
+            why = f"The rules read that roll's faces and not its total{advice}"
             warnings.warn(NoEffect(f"{override.text} does nothing. {why}"), stacklevel=2)
         self._enter(override)
 
     def add_dice(self, who: str | Fighter, count: int, reason: str = "", roll: str = "") -> None:
         """Add dice to a fighter's next roll, or to their next one for `roll`. A negative count removes dice.
 
-        They are of the first kind in that roll, so one more on `2d20kh1+5` makes `3d20kh1+5`.
+        They are of the first kind in that roll, so one more on `2d20kh1+5` makes `3d20kh1+5`. A reroll takes none.
         """
         if not (count := whole_number("count", count, -MOST_DICE_ADDED, MOST_DICE_ADDED)):
             raise BadInput("Say how many dice to add, or to remove with a minus.")
-        self._enter(self._modifier("dice", who, count, reason, roll))
+        override, now = self._modifier("dice", who, count, reason, roll), self._table.question
+        why = "rolls again dice that are already thrown, so it cannot gain or lose any"
+        if isinstance(now, RollQuestion) and now.is_reroll and fits(override, now.seat, now.topic):
+            raise BadInput(f"The {now.topic} roll {why}. Undo to the first throw, or name a later roll.")
+        if topic := reroll_ahead(self._timeline, override):
+            later = "of that name that is not a reroll, if there is one" if override.details["roll"] else "after it"
+            text = f"The {topic} roll {why}. “{override.text}” will wait for a roll {later}."
+            warnings.warn(NoEffect(text), stacklevel=2)
+        self._enter(override)
 
     def set(self, who: str | Fighter, name: str, value: int | str, reason: str = "") -> None:
         """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone"."""

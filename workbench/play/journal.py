@@ -18,8 +18,13 @@ class Journal:
         self.controls = Controls(lineup)
         self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
-        is_new = lineup.scene_values or lineup.deciders or classes_in(lineup.rules)
-        self.format = FORMAT if is_new else USUAL_FORMAT
+        self._is_new = bool(lineup.scene_values or lineup.deciders or classes_in(lineup.rules))
+
+    @property
+    def format(self) -> int:
+        # An older log did not record the summons, and goes on without them.
+        has_summons = self.log.records[0]["format"] == FORMAT if self.has_begun else self.lineup.book.summonable
+        return FORMAT if self._is_new or has_summons else USUAL_FORMAT
 
     @property
     def has_begun(self) -> bool:

@@ -1,5 +1,6 @@
 """Defines `Journey`, which plays an adventure as one `Fight` for each scene and rest."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,7 @@ from workbench.logs.columns import FORMAT
 from workbench.logs.recording import Recording
 from workbench.logs.writing import new_id
 from workbench.play.adventure_plan import PartLink, plan_of, saved_link
-from workbench.play.fight import Fight, played_out
+from workbench.play.fight import Fight, LeftOut, played_out
 from workbench.play.handover import Handover
 from workbench.play.recent import logs_of_adventure
 from workbench.play.replay import one_recording
@@ -38,6 +39,7 @@ class Journey:
     """An adventure, played a part at a time. `fight` is the scene or rest in play, and `go_on()` starts the next.
 
     `log` is a folder for the CSVs, one for each part. `number` picks which of a seed's simulated adventures this is.
+    `warning` says which earlier parts `resume` had to leave out, and why. It is usually empty.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class Journey:
             raise BadInput(f"An adventure has a log for each part, so log= is a folder and not {self._folder.name}.")
         self.adventure, self.seed, self.number = adventure, checked_seed(seed), fight_number(number, 0)
         party, headings = setting_out(rules, adventure), {"playtest": playtest, "group": group, "tonight": tonight}
+        self.warning = ""
         self._at = 0  # an index into `_played`, which lacks any early parts whose logs were not found
         self._played = [self._set_out(rules, PartLink(new_id("a"), plan_of(rules, adventure), 0), party, headings)]
         self._settle()
@@ -71,14 +74,12 @@ class Journey:
         journey.seed, journey.number, journey._folder = fight.seed, fight.number % PARTS_APART, file.parent
         journey._played = played = [(link, fight)]
         others = logs_of_adventure(file.parent, link.id)
-        with suppress(BadInput, RuleError):  # earlier parts are not needed in order to play on
-            while before := next((each for each in others if each[1].fight == played[0][0].after), None):
-                others.remove(before)
-                link, _, fight = _reopened(*before, rules, adventure)
-                is_linked = any(_starts_from(*played[0], ending) for ending in _endings(fight))
-                if link.part != played[0][0].part - 1 or not is_linked:
-                    break
-                played.insert(0, (link, fight))
+        journey.warning = ""
+        try:
+            while played[0][0].part:
+                played.insert(0, _part_before(*played[0], others, rules, adventure))
+        except (BadInput, RuleError) as cause:  # earlier parts are not needed in order to play on
+            journey.warning = _left_out(part_names(journey.adventure)[: played[0][0].part], cause)
         journey._at = len(played) - 1
         while after := _next_log(played[-1][1], others, rules):
             others.remove(after)
@@ -86,6 +87,9 @@ class Journey:
             played.append((link, fight))
         while journey._leads_on:
             journey._at += 1
+        journey._keep_logs_together()
+        if journey.warning:
+            warnings.warn(LeftOut(journey.warning), stacklevel=2)
         return journey
 
     # Where things stand
@@ -153,6 +157,7 @@ class Journey:
             link, fight = self._set_out(handed.rules, link, handed.party, last.view.headings, handed.scene_values)
             self._hand_over(fight)
             self._played[self._at + 1 :] = [(link, fight)]
+            self._keep_logs_together()
         self._at += 1
         self._settle()
         return self.fight
@@ -214,6 +219,12 @@ class Journey:
                     fight.run(decider.name, *earlier.view.control(decider.name))
                     break
 
+    def _keep_logs_together(self) -> None:
+        """Let a step in any part write the others' logs again, should their files vanish."""
+        logs = [fight._journal.log for _, fight in self._played]
+        for log in logs:
+            log.companions = logs
+
     def _settle(self) -> None:
         """Log a part that asks no questions, since it is over as soon as it starts."""
         if self.fight.question is None:
@@ -245,6 +256,28 @@ def _endings(fight: Fight) -> list[Handover]:
 def _starts_from(link: PartLink, fight: Fight, ending: Handover) -> bool:
     began = Handover(fight.view.sides[0], fight._journal.lineup.rules, fight.view.carried_in)
     return ending.has_digest(link.handed) or ending.matches(began)
+
+
+def _part_before(
+    link: PartLink, fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | None, donor: Adventure | None
+) -> tuple[PartLink, Fight]:
+    """Reopen the part that led to this one, and remove it from `logs`. If that cannot be done, the error says why."""
+    if not (found := next((each for each in logs if each[1].fight == link.after), None)):
+        raise BadInput("its log is missing from the folder, or cannot be read.")
+    logs.remove(found)
+    earlier_link, _, earlier = _reopened(*found, rules, donor)
+    if earlier_link.part != link.part - 1 or not any(_starts_from(link, fight, each) for each in _endings(earlier)):
+        raise BadInput(f"{found[0].name} no longer ends as the next part began.")
+    return earlier_link, earlier
+
+
+def _left_out(names: Sequence[str], cause: BadInput | RuleError) -> str:
+    count, why = len(names), cause.problem if isinstance(cause, BadInput) else cause
+    parts = "Part 1" if count == 1 else f"Parts 1 {'and' if count == 2 else 'to'} {count}"
+    return (
+        f"{parts} ({', '.join(names)}) {'is' if count == 1 else 'are'} left out, because part {count} cannot be"
+        f" reopened: {why} You can still play on, and no log has been changed."
+    )
 
 
 def _next_log(fight: Fight, logs: list[tuple[Path, Recording]], rules: Rules | None) -> tuple[Path, Recording] | None:

@@ -12,6 +12,7 @@ from workbench.core.legacy import log_format_1
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, recorded_rules
+from workbench.core.sheet import Character
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.play.stepping.entrant_json import entrant_data, entrant_from, from_json, scene_data
@@ -42,6 +43,9 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
     yield {"kind": "setup", "topic": "code", "text": seen, "data": {"marks": code.marks, "unseen": code.unseen}}
     if carried := lineup.scene_values:
         yield {"kind": "setup", "topic": "scene", "text": ", ".join(carried), "data": {"values": scene_data(carried)}}
+    if summons := lineup.book.summonable:
+        sheets = [plain(each) for each in summons.values()]
+        yield {"kind": "setup", "topic": "summons", "text": ", ".join(summons), "data": {"sheets": sheets}}
     for name, value in plain(rules).items():
         rule = {"kind": "rule", "topic": name}
         if fields_of(type(rules))[name].row and value:
@@ -74,6 +78,7 @@ class SavedFight:
     moves: list[int]  # how many entries came before each click or call that added some
     records: list[Record]
     scene_values: dict[str, Any]  # carried from an adventure's earlier parts
+    summons: list[Character]  # empty in a log from before they were recorded
 
     @property
     def table_class(self) -> type[SteppedTable]:
@@ -115,6 +120,8 @@ def saved_fight(
         sides = [[each for each in entrants if each.side == side] for side in sorted({each.side for each in entrants})]
         carried = setup["scene"]["data"]["values"] if "scene" in setup else {}
         carried = {name: from_json(value, rules.game) for name, value in carried.items()}
+        sheets = setup["summons"]["data"]["sheets"] if "summons" in setup else []
+        summons = [rules.game.character(**each) for each in sheets]
         seed, number = map(int, setup["seed"]["text"][1:].split("/"))
         headings = {name: setup[name].get("text", "") if name in setup else "" for name in HEADINGS}
         steps = [each for each in records if each["kind"] in STEPS]
@@ -125,7 +132,8 @@ def saved_fight(
         raise BadInput(f"its setup or one of its steps is damaged ({type(cause).__name__}: {cause}).") from None
     undone = _undone_steps(recording, rules)
     moves = _moves(steps + undone)
-    return SavedFight(rules, sides, seed, number, headings, entries, list(map(_entry, undone)), moves, records, carried)
+    to_redo = list(map(_entry, undone))
+    return SavedFight(rules, sides, seed, number, headings, entries, to_redo, moves, records, carried, summons)
 
 
 def _undone_steps(recording: Recording, rules: Rules) -> list[Record]:

@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 
 from workbench.core.code import source
 from workbench.core.code.walk import reachable
-from workbench.core.errors import RuleError
+from workbench.core.errors import RuleError, folded
 from workbench.core.table import scene_of
 from workbench.core.values import values_of
 from workbench.logs.columns import Record
@@ -24,15 +25,49 @@ def roll_topics(timeline: Timeline) -> tuple[list[str], bool]:
     table = timeline.table
     topics = [line["topic"] for line in timeline.story if line["kind"] == "roll"]
     topics += [table.question.topic] if table.question and table.question.dice else []
-    trees = [source.definition(function) for function in reachable(table.book.play_round, table.book.join)]
+    written, is_all = _written_rolls(timeline)
+    return sorted({*topics, *(topic for _, topic in written)} - {"roll-off"}, key=str.casefold), is_all
+
+
+def _written_rolls(timeline: Timeline) -> tuple[list[tuple[str, str]], bool]:
+    """Return the method and topic of each roll in the game's source, and whether every topic could be read."""
+    book = timeline.table.book
+    trees = [source.definition(function) for function in reachable(book.play_round, book.join)]
     given = [
-        node.args[1] if len(node.args) > 1 else None
+        (node.func.attr, node.args[1] if len(node.args) > 1 else None)
         for tree in filter(None, trees)
         for node in ast.walk(tree)
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in ROLLING
     ]
-    written = [str(node.value) for node in given if isinstance(node, ast.Constant)]
-    return sorted({*topics, *written} - {"roll-off"}, key=str.casefold), all(trees) and len(written) == len(given)
+    written = [(method, str(node.value)) for method, node in given if isinstance(node, ast.Constant)]
+    return written, all(trees) and len(written) == len(given)
+
+
+def reroll_ahead(timeline: Timeline, modifier: Override) -> str:
+    """Return the topic of a reroll that may be the next roll to fit a modifier, or "" if none is in sight."""
+    for pick in (min, max, None):
+        if (question := _next_roll(timeline, modifier, pick)) and question.is_reroll:
+            return question.topic
+    written, is_all = _written_rolls(timeline)
+    methods = {method for method, topic in written if folded(topic) == folded(modifier.details["roll"])}
+    return modifier.details["roll"] if is_all and methods == {"reroll"} else ""
+
+
+def _next_roll(timeline: Timeline, modifier: Override, pick: Callable[..., int] | None) -> RollQuestion | None:
+    last_step, last_round = len(timeline.entries) + STEPS_AHEAD, timeline.table.round + ROUNDS_AHEAD
+    found: list[RollQuestion] = []
+
+    def autopilot(question: Question, table: SteppedTable) -> Answer | None:
+        is_theirs = question.topic != "roll-off" and fits(modifier, question.seat, question.topic)
+        if is_theirs and isinstance(question, RollQuestion):
+            found.append(question)
+        if found or table.round > last_round or table.step > last_step:
+            return None
+        return question.extreme(pick) if pick and isinstance(question, RollQuestion) else question.automatic()
+
+    with suppress(RuleError):  # the trial's dice may never be rolled in the real fight
+        timeline.try_out(autopilot=autopilot)
+    return found[0] if found else None
 
 
 def is_never_read(timeline: Timeline, modifier: Override) -> bool:

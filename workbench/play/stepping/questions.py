@@ -85,7 +85,7 @@ class RollQuestion(Question):
     dice: Dice = field(default=Dice("0"))
     _rolled: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)  # the stream's total and position
     _cast: tuple[tuple[Dice, int], ...] = field(default=(), repr=False, compare=False)  # the stream's, die by die
-    _is_reroll: bool = field(default=False, repr=False, compare=False)
+    is_reroll: bool = field(default=False, repr=False, compare=False)
 
     @property
     def hint(self) -> str:
@@ -121,7 +121,7 @@ class RollQuestion(Question):
         return answer if is_possible else None
 
     def shares_screen(self, gap: Gap) -> bool:
-        return not self._is_reroll and super().shares_screen(gap)
+        return not self.is_reroll and super().shares_screen(gap)
 
     def _roll(self, total: int, source: str, faces: str, each: tuple[int, ...]) -> Answer:
         return replace(self._answer(total, source), dice=str(self.dice), faces=faces, each=each)

@@ -107,7 +107,7 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         return {**dict(enumerate(self.fighters)), **{each.seat: each for each in self._deciders}}
 
     def _is_summoned(self, fighter: Fighter) -> bool:
-        return any(self.state.entrants[fighter.seat].sheet is each for each in self._book.game.summons)
+        return any(self.state.entrants[fighter.seat].sheet is each for each in self._book.summonable.values())
 
     def play(self) -> None:
         try:
@@ -245,7 +245,7 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         prompt = f"{who.name} rolls {short_notation(pool)} for {topic}"
         if showing:
             prompt += f", in place of the {' '.join(map(str, showing))}"
-        answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, _is_reroll=bool(showing))
+        answer = self._ask_roll(who, topic, prompt, pool, sum(each), _cast=cast, is_reroll=bool(showing))
         return list(answer.each), self._modified(who, answer, " ".join(map(str, answer.each)), self._more_dice)
 
     def _deal(self, who: Any, topic: str, deck: Deck[Any], pile: list[int]) -> int:

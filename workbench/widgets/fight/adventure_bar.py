@@ -40,7 +40,9 @@ class AdventureBar:
         if self._drawn != (now := (journey.reached, journey.can_go_on, journey.result)):
             self._drawn = now
             where = html(f"Part {journey.part + 1} of {len(self._names)}", "wb-meaning")
-            fill(self.box, [where, *(self._part_button(part, now[0]) for part in range(len(self._names)))])
+            parts = [self._part_button(part, now[0]) for part in range(len(self._names))]
+            warning = [html(notice(journey.warning, "warning"), "wb-whole")] if journey.warning else []
+            fill(self.box, [where, *parts, *warning])
 
     def afterwards(self) -> list[Any]:
         """Return what to show once this part is over: a button to the next part, or how the adventure ended."""

@@ -1,6 +1,7 @@
 """The `stepper` panel, in which people play a fight, from picking the sides to the debrief."""
 
 import atexit
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
-from workbench.play import ClosedLog, Fight, Journey, Recent
+from workbench.play import ClosedLog, Fight, Journey, LeftOut, Recent
 from workbench.widgets.fight.adventure_bar import AdventureBar
 from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
@@ -189,7 +190,8 @@ class Stepper(Panel):
 
         def resume() -> None:
             try:
-                self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
+                with warnings.catch_warnings(action="ignore", category=LeftOut):  # the adventure's bar shows it
+                    self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
             except NeedsHouseRules as need:
                 raise BadInput(
                     f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({need.reason})"

@@ -12,6 +12,7 @@ from workbench.core.model import Row, find
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard, playing_cards
+from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character
@@ -33,6 +34,7 @@ __all__ = [
     "Counters",
     "Deck",
     "Dice",
+    "Effects",
     "Fighter",
     "Game",
     "Line",

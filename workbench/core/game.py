@@ -14,11 +14,12 @@ from workbench.core.code.house_rules import GameCode, with_rows
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
+from workbench.core.files.tables import read_table
 from workbench.core.model import fields_of, plain
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling, attach_game, game_code_of
-from workbench.core.sheet import Character, default_to_first, saved_characters
+from workbench.core.sheet import Character, add_spreadsheets, default_to_first, saved_characters
 from workbench.core.views import Budget, Card, Remark
 
 HOOKS = (
@@ -159,7 +160,9 @@ class Game:
     @cached_property
     def roster(self) -> Roster:
         """Return the characters that come with the game."""
-        if isinstance(self.characters, Path):
+        if isinstance(self.characters, Path) and self.characters.is_file():
+            sheets = list(read_table(self.characters, self.character))
+        elif isinstance(self.characters, Path):
             sheets = [self.character.load(file) for file in sorted(self.characters.glob("*.toml"))]
         else:  # made before the game was, and so before their default tactic was known
             usual = fields_of(self.character)["tactic"].default
@@ -200,7 +203,7 @@ def everybody(game: Game) -> tuple[Roster, list[str]]:
     for file, sheet in sheets.items():
         labels = (sheet.name, f"{sheet.name} (saved)", f"{sheet.name} ({file.name})")
         everyone[next((label for label in labels if label not in everyone), labels[-1])] = sheet
-    return everyone, problems
+    return everyone, problems + add_spreadsheets(everyone, game.character)
 
 
 def load_game(name: str) -> ModuleType:

@@ -14,6 +14,7 @@ from workbench.core.dice.throw import ANY, Throw, groups_of, rolled_again, singl
 from workbench.core.fighter import F, Fighter
 from workbench.core.names import MOST_FIGHTERS, next_name
 from workbench.core.pieces.deck import Deck, T
+from workbench.core.pieces.effects import effects_on
 from workbench.core.rulebook import Rulebook
 from workbench.core.story import Total
 
@@ -58,6 +59,7 @@ class Table(Generic[F]):
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene
+        self._has_effects = any(map(effects_on, (scene, *self.fighters)))
         if scene is not None:  # otherwise the name is free for a game's own use
             self.scene = scene
 
@@ -132,11 +134,45 @@ class Table(Generic[F]):
     def turns(self) -> Iterator[F]:
         """Yields, in turn order, each fighter who may act when their turn comes. The dying are out, but get a turn."""
         for fighter in self.order:
-            if self.may_act(fighter) or (
+            has_turn = self.may_act(fighter) or (
                 self._book.is_dying(self._rules, fighter)
                 and not (fighter.left or self.is_standing(fighter) or self.is_over())
-            ):
+            )
+            # Effects count the turn of someone who is down or has left all the same, or they would never end.
+            is_counted = self._keeps_effects() and not self._is_resting() and (has_turn or not self.is_over())
+            if is_counted:
+                self._pass_turn(fighter, True)
+            if has_turn:
                 yield fighter
+            if is_counted:
+                self._pass_turn(fighter, False)
+
+    def start_turn(self, fighter: F) -> None:
+        """Counts the start of a fighter's turn off everyone's Effects. It is for a round that does not use `turns`."""
+        self._pass_turn(fighter, True)
+
+    def end_turn(self, fighter: F) -> None:
+        """Counts the end of a fighter's turn off everyone's Effects. It is for a round that does not use `turns`."""
+        self._pass_turn(fighter, False)
+
+    def _pass_turn(self, fighter: F, is_start: bool) -> None:
+        for bearer in self.fighters:
+            self._pass_for(bearer, fighter.seat, bearer is fighter, is_start)
+        self._pass_for_scene(fighter.seat, fighter is self.order[0], is_start)
+
+    # The compiler has its own forms of these three, since it finds Effects by their declared types.
+
+    def _keeps_effects(self) -> bool:
+        return self._has_effects
+
+    def _pass_for(self, holder: object, seat: int, is_bearers: bool, is_start: bool) -> None:
+        for effects in effects_on(holder):
+            effects.pass_turn(seat, is_bearers, is_start)
+
+    def _pass_for_scene(self, seat: int, is_first: bool, is_start: bool) -> None:
+        self._pass_for(self._scene, seat, is_first, is_start)
+
+    # Pauses and the order
 
     def goes_on(self) -> bool:
         """Pause between actions, where the game master's word applies; then say whether the fight goes on."""

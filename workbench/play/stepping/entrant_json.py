@@ -17,11 +17,12 @@ from workbench.core.model import Model, plain
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard
+from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 MAPPINGS: dict[str, Any] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
-PIECES = {kind.__name__: kind for kind in (Boxes, Clock, Conditions, Counters, Deck)}
+PIECES = {kind.__name__: kind for kind in (Boxes, Clock, Conditions, Counters, Deck, Effects)}
 FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict)}
 
 

@@ -47,7 +47,7 @@ from workbench.simulation.compiler.operations import arithmetic, figure_cells, i
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, parts
-from workbench.simulation.compiler.syntax import adventures, calls, helpers
+from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.figures.rows import WHOLE_FIGHT
@@ -63,6 +63,8 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
         return getattr(counter, name[1:])(*arguments.placed) or NONE
     if name in ("_take_rest", "_carry", "_carry_scene"):
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
+    if name in ("_keeps_effects", "_pass_for", "_pass_for_scene"):
+        return getattr(passing_turns, name[1:])(scope, table, *arguments.placed) or NONE
     if name == "_may_have_changed" and scope.program.remembered:
         return is_out_cache.if_stale(scope.flow)
     result = calls.on_table(scope, table, name, arguments)

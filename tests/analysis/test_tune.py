@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.analysis.one_roll import one_roll
 from workbench.analysis.display import charts
+from workbench.analysis.estimates import share
 from workbench.analysis.simulated.tuning import search
 
 GOBLINS = {"Goblin.count": range(1, 10)}
@@ -114,3 +115,27 @@ def test_too_many_points_to_try_are_searched(tune, monkeypatch):
 def test_bad_targets_are_refused(tune, vary, target, message):
     with pytest.raises(wb.BadInput, match=message):
         tune(vary, target)
+
+
+def test_with_few_fights_the_sentence_the_choice_and_the_table_agree(tune):
+    verdicts = set()
+    for seed in range(1, 16):
+        tuned = tune({"Goblin.count": range(2, 6)}, (0.65, None), fights=60, seed=seed, engine="interpreted")
+        table, best = tuned.table, tuned.table[tuned.table.best].iloc[0]
+        assert tuned.met == (best.wins_low >= 0.65) == (table.wins_low >= 0.65).any()
+        assert tuned.met or (best.wins_high >= 0.65 and "too close to call" in tuned.sentence)
+        verdicts.add(tuned.met)
+    assert verdicts == {True, False}
+
+
+def test_a_sure_point_is_found_behind_lucky_ones_that_fail(tune, monkeypatch):
+    found = search.Search.found
+    monkeypatch.setattr(search, "MOST_CONFIRMED", 1)
+
+    def lucky(self, point, target, tests=1):
+        return share(140, 200, 1) if self.varying.values(point)["Goblin.count"] == 6 else found(self, point, target)
+
+    monkeypatch.setattr(search.Search, "found", lucky)
+    tuned = tune({"Goblin.count": [1, 6]}, (0.6, None), fights=200)
+    assert (tuned.best, tuned.met) == ({"Goblin.count": 1}, True)
+    assert tuned.table.wins_high.min() < 0.6

@@ -56,7 +56,8 @@ def search_builds(
     It varies the levels, the flags, the tactic and whatever the game's budget prices. All else stays as on `like`:
     name such fields in `also` to vary them, and any in `hold` to keep them. `points` caps the sum of the levels: by
     default the budget decides, or if levels cost nothing there, the sum on `like`. A field that sets the budget, such
-    as a rank, is held unless `also` names it. The search is local, so it can miss a better build.
+    as a rank, is held unless `also` names it. A level with `steps` counts 1 for each step above its first.
+    The search is local, so it can miss a better build.
     """
     sheet, book = as_entrant(checked_rules(rules), like, 0).sheet, Rulebook(rules)
     chosen = within_budget(book, rules, sheet, chosen_dials(book, rules, sheet, also, hold), also)
@@ -110,7 +111,10 @@ class _Search:
         return names and f"The budget depends on {names}, which the search varies only if also=[...] names it."
 
     def total(self, sheet: Character) -> int:
-        return sum(dial.of(sheet) for dial in self.levels)
+        """Return the sum of the levels. One that has steps counts as the number of steps above its first."""
+        return sum(
+            dial.values.index(dial.of(sheet)) if dial.field.about.steps else dial.of(sheet) for dial in self.levels
+        )
 
     def _spent(self, sheet: Character) -> float:
         """Return the points spent beyond the budget, which is negative if some are left."""
@@ -301,7 +305,7 @@ class Builds(Result):
         for sheet in winners:
             duels = [duel(sheet, other) for other in field if other not in winners]
             rivals = [duel(sheet, other) for other in winners if other != sheet]
-            pooled = duels or [duel(sheet, sheet)]
+            pooled = duels or rivals or [duel(sheet, sheet)]
             wins = estimates.share(sum(tally.share(0) for tally in pooled) / len(pooled) * fights, fights, len(winners))
             if duels[1:]:  # other random builds would have given another figure
                 wide = estimates.mean_of([tally.share(0) for tally in duels], 0, 1)
@@ -311,6 +315,8 @@ class Builds(Result):
             is_dominant = bool(duels) and all(beats(each, 0, tests) for each in duels) and not is_beaten
             cells = {name: _cell(getattr(sheet, name)) for name in varied}
             rows.append({**cells, **wins.cells("wins"), "dominant": is_dominant})
+        if is_lone := {*winners, *field} == {winners[0]}:
+            rows[0] |= estimates.Estimate(math.nan, math.nan, math.nan, 0).cells("wins")
         order = sorted(range(len(rows)), key=lambda at: (not rows[at]["dominant"], -rows[at]["wins"]))
         answer = ""
         if rows[order[0]]["dominant"]:
@@ -356,6 +362,8 @@ class Builds(Result):
             f" seeds it wins {wins.text} against random legal builds, over {counted(fights, 'fight')} against each of"
             f" {len(pooled)}{dead}."
         )
+        if is_lone:
+            sentence = f"The search found only one build, {build}, so it has nothing to compare it with{dead}."
         peers = table[1:][(table.high >= top["low"])[1:] & (table.dominant == top["dominant"])[1:]]
         if len(peers := peers[(peers[live] != table[live].iloc[0]).any(axis="columns")]):
             sentence += f" It is too close to tell from {listed(peers.build)}."

@@ -55,7 +55,29 @@ class Search:
         for point in islice(self._meeting(points), MOST_CONFIRMED):
             if self.fresh_verdict(point) == "held":
                 return point
-        return self.nearest(points, self.ranges)[0]
+        return self._likeliest(points)
+
+    def _likeliest(self, points: Sequence[Point]) -> Point:
+        """Choose by the fresh seeds, once the first choices have failed there. The surest points get a turn too."""
+        self.fresh(self.nearest(points, self.ranges)[0])
+        hopes = [each for each in points if self.is_open(each) and each not in self.confirmed]
+        for point in sorted(hopes, key=self._room, reverse=True)[:MOST_CONFIRMED]:
+            said = set(map(self.fresh_verdict, self.confirmed))
+            if said == {"broken"} or ("held" not in said and self.settle(point, self.ranges) == "held"):
+                self.fresh(point)
+
+        def badness(point: Point) -> tuple[bool, float]:
+            gaps = (each.most_gap(self.fresh(point)[each]) for each in self.ranges)
+            return self.fresh_verdict(point) == "broken", math.hypot(*gaps)
+
+        return min(self.confirmed, key=badness)
+
+    def is_open(self, point: Point) -> bool:
+        """Return whether a point may meet every range, going by the fresh seeds if it has been played on them."""
+        return (self.fresh_verdict(point) if point in self.confirmed else self.settle(point, self.ranges)) != "broken"
+
+    def _room(self, point: Point) -> float:
+        return min((each.room(self.found(point, each)) for each in self.ranges), default=0)
 
     def found(self, point: Point, target: Target, tests: int = 1) -> Estimate:
         """Return a point's estimate from the largest sample that it has had so far."""
@@ -102,7 +124,7 @@ class Search:
             return
         for _, alike in groupby(sorted(points, key=self.changes.size), self.changes.size):
             held = [point for point in alike if self.settle(point, self.ranges) == "held"]
-            yield from sorted(held, key=lambda at: -min(each.room(self.found(at, each)) for each in self.ranges))
+            yield from sorted(held, key=self._room, reverse=True)
 
     def _explored(self, smallest: list[Point]) -> list[Point]:
         """Search a grid too large to try in full: find a good point by evolution, then improve it step by step."""

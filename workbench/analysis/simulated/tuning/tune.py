@@ -58,7 +58,8 @@ class Tuned(MultiResult):
     """`best` has the values found, and `rules` and `sides` are the matchup with them.
 
     `measures` are its figures on fresh seeds, whose fights `fight` and `logs` open, and `met` is whether they meet
-    every target. `conflicts` lists the targets that pull against each other. The table has every point tried.
+    every target. `conflicts` lists the targets that pull against each other. The table has every point tried, with
+    its figures on fresh seeds if it was played on them.
     """
 
     def __init__(self, search: Search) -> None:
@@ -82,10 +83,11 @@ class Tuned(MultiResult):
         super().__init__(joined(*said), pd.DataFrame(map(self._row, points)), self._chart, note)
 
     def _tally(self, point: Point) -> Tally:
-        return (self._search.confirmed if point == self._best else self._search.tried)[point]
+        return self._search.confirmed.get(point) or self._search.tried[point]
 
     def _figure(self, point: Point, target: Target) -> Estimate:
-        return self._fresh[target] if point == self._best else self._search.found(point, target)
+        search = self._search
+        return search.fresh(point)[target] if point in search.confirmed else search.found(point, target)
 
     def _row(self, point: Point) -> dict[str, Any]:
         row = self._search.varying.values(point) | {"change": self._search.changes.size(point)}
@@ -108,8 +110,8 @@ class Tuned(MultiResult):
         return nearest if is_within else []
 
     def _may(self, point: Point, target: Target) -> bool:
-        if point == self._best:
-            return not target.least_gap(self._fresh[target])
+        if point in self._search.confirmed:
+            return not target.least_gap(self._figure(point, target))
         return self._search.settle(point, [target]) != "broken"
 
     def _pulling(self) -> list[tuple[Target, ...]]:
@@ -133,6 +135,8 @@ class Tuned(MultiResult):
         figures = listed([f"“{measure_words(name)}” is {found.text}" for name, found in self.measures.items()], 8)
         fresh = f"on fresh seeds {figures}, over {fights_of(search.varying.base, search.confirmed[self._best].fights)}."
         ranges, aims = (listed(map(self._wish, each), 8) for each in (search.ranges, search.aims))
+        if self._verdict == "broken" and any(map(search.is_open, search.tried)):
+            return f"These fights cannot tell if anything tried gives {ranges}. One that misses is {place}: {fresh}"
         if self._verdict == "broken":
             return f"Nothing tried gives {ranges}. The nearest miss is {place}: {fresh}"
         if self._verdict == "too close to call":
@@ -171,19 +175,16 @@ class Tuned(MultiResult):
             lead = "It is too close to tell from"
         else:
             smaller = [each for each in search.tried if search.changes.size(each) < search.changes.size(best)]
-            rivals = [each for each in smaller if self._verdict == "held" and self._is_open(each)]
+            rivals = [each for each in smaller if self._verdict == "held" and search.is_open(each)]
             lead = "A smaller change is too close to call:"
         if rivals:
             others = f" (and {counted(len(rivals) - 1, 'other point')})" if len(rivals) > 1 else ""
             doubts.append(f"{lead} {search.varying.words(rivals[0])}{others}. More fights may settle it.")
+        if self._verdict != "held" and any(map(search.is_open, search.tried)):
+            doubts.append("More fights may settle it.")
         if not search.is_thorough:
             doubts.append(f"{len(search.tried):,} of {search.varying.size:,} points were tried; another may be better.")
         return doubts
-
-    def _is_open(self, point: Point) -> bool:
-        search = self._search
-        said = search.fresh_verdict(point) if point in search.confirmed else search.settle(point, search.ranges)
-        return said != "broken"
 
     def _is_alike(self, point: Point, other: Point) -> bool:
         return all(self._search.found(point, each) == self._search.found(other, each) for each in self._search.targets)

@@ -206,7 +206,7 @@ def _parser() -> argparse.ArgumentParser:
     each = command(export)
     each.add_argument("notebook")
     each.add_argument("--to", metavar="FILE", help="by default beside the notebook")
-    each.add_argument("--saved", action="store_true", help="do not run it again to check its claims")
+    each.add_argument("--saved", action="store_true", help="export what was last saved, without running it again")
     return parser
 
 

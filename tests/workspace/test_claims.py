@@ -61,6 +61,15 @@ def test_an_export_has_todays_verdict_and_leaves_the_notebook_alone(home, design
     assert (home / "a.ipynb").read_bytes() == saved
 
 
+def test_a_claim_that_left_no_output_is_checked_by_an_export(home, design):
+    shown = new_output("stream", text="the old figure")
+    source = f"import workbench as wb\nfor each in range(2):\n    {CLAIM}\nprint('the new figure')"
+    nbformat.write(new_notebook(cells=[new_code_cell(source, execution_count=1, outputs=[shown])]), home / "a.ipynb")
+    design(1)
+    status, page = exported(home)
+    assert (status, page.count("Broken:</b> armor matters"), "the old figure" in page) == (2, 2, False)
+
+
 def test_an_error_that_has_been_mended_is_forgotten(home, design):
     design("a typo", "float(open('armor.txt').read())")
     assert main(["refresh", "a.ipynb"]) == 2

@@ -56,7 +56,7 @@ def test_refresh_names_the_cell_that_failed(home, capsys):
 def test_an_export_shows_what_failed_and_is_no_success(home, capsys, name, text):
     error = new_output("error", ename=name, evalue=text, traceback=[])
     saved(home / "a.ipynb", new_code_cell("check()", execution_count=1, outputs=[error]))
-    assert main(["export", "a.ipynb"]) == 2
+    assert main(["export", "a.ipynb", "--saved"]) == 2
     assert text in capsys.readouterr().err
     assert text.replace("<Ann>", "&lt;Ann&gt;") in (home / "a.html").read_text(encoding="utf-8")
 
@@ -78,7 +78,7 @@ def test_an_exported_page_fits_a_phone_with_its_formulas_and_links(home):
     )
     with browser.chromium() as chromium:
         page = chromium.new_page(viewport={"width": 390, "height": 800})
-        page.goto(exporting.export(path).as_uri())
+        page.goto(exporting.export(path, as_saved=True).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert (page.locator("math").count(), page.locator("mfrac").count()) == (2, 1)
         assert page.locator("code").all_inner_texts() == ["x^"]

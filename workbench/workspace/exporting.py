@@ -30,16 +30,14 @@ VERDICT_IN_TEXT = re.compile(r"(?s)\b(?:Held|Too close to call|Broken): (?=.*?\.
 def export(path: Path, target: Path | None = None, as_saved: bool = False) -> Path:
     """Write the page. Cells tagged "remove-cell" are left out, and the notebook's own file is not changed.
 
-    A verdict can depend on any file, so a notebook that shows claims is run again first, unless `as_saved`. So is one
-    whose last refresh failed. Broken claims and failed cells are shown, and raise BadInput once the page is written.
+    A claim that holds may leave no output, and its verdict can depend on any file. So the notebook is always run again
+    first, unless `as_saved`. Broken claims and failed cells are shown, and raise BadInput once the page is written.
     """
     notebook, target = notebooks.read(path), target or path.with_suffix(".html")
     if target.exists() and EXPORTED.encode() not in target.read_bytes():
         raise BadInput(f"{target} is already there and is not an export; choose another name with --to.")
-    has_claims = any(_shows_claim(output) for cell in notebooks.code_cells(notebook) for output in cell.outputs)
-    needs_running = has_claims or notebooks.failure_marker(path).exists()
     out_of_date = ""
-    if as_saved or not needs_running:
+    if as_saved:
         notebook = notebooks.executed(path)
     else:
         try:
@@ -54,7 +52,7 @@ def export(path: Path, target: Path | None = None, as_saved: bool = False) -> Pa
     if out_of_date:
         failures.append(f"its figures may be out of date, because {out_of_date}")
         parts.append(FAILED.format(f"These figures may be out of date, because {out_of_date}"))
-    elif as_saved and needs_running:
+    elif as_saved:
         parts.append(AS_SAVED)
     for cell in notebook.cells:
         parts += _cell_html(cell, path.parent, bool(out_of_date))

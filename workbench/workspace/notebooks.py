@@ -39,9 +39,7 @@ def refresh(path: Path) -> Refreshed:
     try:
         run(ran, path.parent)
     except RunFailed as failure:
-        write_whole(failure_marker(path), b"")
         raise BadInput(f"{path.name}: nothing was saved, because {failure}") from None
-    failure_marker(path).unlink(missing_ok=True)
     notebook = read(path)
     if [cell.source for cell in code_cells(notebook)] != [cell.source for cell in code_cells(ran)]:
         raise BadInput(f"{path.name}: its code was changed and saved while it ran, so it is left as it is. Run again.")
@@ -102,11 +100,6 @@ def run(notebook: Any, folder: Path) -> None:
     except DeadKernelError:
         where = f" in {_cell_name(notebook, started[-1])}" if started else ""
         raise RunFailed(f"its kernel died{where}.") from None
-
-
-def failure_marker(path: Path) -> Path:
-    """Return the file whose presence means that the last refresh failed, so the saved outputs may be out of date."""
-    return path.with_name(f".{path.name}.failed")
 
 
 def failures(notebook: Any) -> list[str]:

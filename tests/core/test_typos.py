@@ -15,6 +15,10 @@ AT_LOADING = [
     ({"more": "def oops(rules)"}, r"Line \d+ of tiny.py is not valid Python: expected ':'. It reads: def oops"),
     ({"rules": "x: int = statde(1, 'X')"}, r"Line 7 of tiny.py \(`x: int = .* NameError: .* Did you mean 'stated'\?"),
     ({"sheet": "x: int = level('X', hihg=3)"}, r"Line 10 of tiny.py .* unexpected keyword argument 'hihg'"),
+    ({"rules": "x = filled(2, 'X')"}, r"Line 7 of tiny.py \(`x = filled.* needs its type"),
+    ({"rules": "max_rounds = 9"}, r"Line 7 of tiny.py \(`max_rounds = 9.* needs its type"),
+    ({"sheet": "x = 2"}, r"Line 10 of tiny.py \(`x = 2.* needs its type"),
+    ({"fighter": "x = tracked(2)"}, r"Line 14 of tiny.py \(`x = tracked.* no type annotation"),
     ({"more": "Character(hpp=3)"}, r"Line \d+ of tiny.py \(`Character\(hpp=3\)`\): There is no field 'hpp'"),
 ]
 IN_PLAY = [

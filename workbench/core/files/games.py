@@ -1,9 +1,10 @@
 """Finds and loads a game by name, from the workspace's games/ folder or from an installed entry point."""
 
+import ast
 import linecache
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -62,11 +63,26 @@ def _naming_the_line(what: str) -> Iterator[None]:
         stop = "" if error.msg.endswith((".", "?")) else "."
         raise RuleError(f"{where} is not valid Python: {error.msg}{stop}{line}") from None
     except Exception as error:
-        raise RuleError(f"{_place(error, what)} went wrong. {described(error)}") from error
+        is_untyped = getattr(error, "code", "") in ("model-field-missing-annotation", "model-field-overridden")
+        why = "A field needs its type after its name, as in `heal: int = ...`." if is_untyped else described(error)
+        raise RuleError(f"{_place(error, what)} went wrong. {why}") from error
 
 
 def _place(error: Exception, otherwise: str) -> str:
     for frame, line in users_frames(error)[-1:]:
         file = frame.f_code.co_filename
+        line = _line_in_class(file, line, error)
         return f"Line {line} of {Path(file).name} (`{linecache.getline(file, line).strip()}`)"
     return otherwise
+
+
+def _line_in_class(file: str, line: int, error: Exception) -> int:
+    """Return the line of the field that an error names, since Python blames the first line of its class."""
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):
+            for statement in node.body if isinstance(node, ast.ClassDef) and node.lineno == line else ():
+                match statement:
+                    case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+                        if f"'{name}'" in str(error) or f"`{name} = " in str(error):
+                            return statement.lineno
+    return line

@@ -1,5 +1,6 @@
 """Rows of subclasses: their text, their place in the version, and how logs and files keep their class."""
 
+import shutil
 import warnings
 from functools import partial
 from pathlib import Path
@@ -66,10 +67,13 @@ def test_a_fight_resumes_with_changed_rows_and_after_the_game_master_changes_one
     assert {"d12", "d20"} <= {str(line.get("dice")) for line in fight.view.lines}
 
 
-def test_a_row_that_an_earlier_release_wrote_without_its_class_is_the_games_own():
-    game, rules, *_ = brawl()
-    written = [{"name": row.name, "uses": row.uses, "standing": row.standing} for row in rules.feats]
-    assert game.Rules(feats=written) == rules
+def test_a_row_that_an_earlier_release_wrote_without_its_class_is_the_games_own(home):
+    shutil.copytree(Path(__file__).parents[1] / "frozen" / "rows-with-code-2", home / "games")
+    Path("games/game.py.txt").rename("games/tiny.py")
+    rules = wb.load_game("tiny").Rules()
+    assert rules.with_table("feats", "games/feats.csv") == rules
+    assert rules.load("games/dear.toml") == rules.with_row(rules.feats[0].replace(cost=4))
+    assert wb.Fight.resume("games/fight.csv", rules).rules == rules
 
 
 def test_a_variant_keeps_numbers_classes_and_order():
@@ -144,6 +148,24 @@ def test_a_new_class_replaces_its_namesake_in_every_row():
     assert wb.odds(game.Rules.load("twice", house), bruiser, bruiser).mean_damage == 12
 
 
+def test_a_new_classs_method_that_no_rule_calls_is_warned_of():
+    game, rules, *_ = brawl()
+
+    class Slip(game.Feat):
+        def damge(self, table, me, dealt):
+            return dealt
+
+        def react(self, table, me, dealt):
+            return self.halved(dealt)
+
+        def halved(self, dealt):
+            return dealt // 2
+
+    with pytest.warns(NoEffect, match="Slip.damge does nothing. Did you mean 'damage'") as said:
+        rules.with_row(Slip(name="slip"))
+    assert len(said) == 1
+
+
 def test_with_row_says_what_it_takes():
     game, rules, *_ = brawl()
     for given in (game.Brutal, Row(name="bare"), brawl()[0].Brutal(name="from another load")):
@@ -206,6 +228,7 @@ def test_a_game_loads_its_rows_from_a_spreadsheet_in_which_a_column_has_two_type
     assert game.Rules().feats == (game.Keen(name="keen", extra=3), game.Brutal(name="brutal", extra="2d4"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["self.uses -= 1", "self._spent += 1", "self.spent.append(1)"])
 def test_a_row_cannot_keep_a_count_for_itself(change):
     old = "    def is_ready(self, me):\n"
@@ -216,6 +239,7 @@ def test_a_row_cannot_keep_a_count_for_itself(change):
             play(rules, *sides)
 
 
+@pytest.mark.slow
 def test_logs_are_checked_with_each_version_of_a_class(capsys):
     _, rules, bruiser, fencer = brawl()
     for folder, bonus in (("old", 0), ("new", 5)):

@@ -10,7 +10,13 @@ from pydantic import PrivateAttr
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import DataTactic, GameCode, HouseRules, NeedsHouseRules
 from workbench.core.code.isolation.snapshot import CodeState, Snapshot, code_of, edits
-from workbench.core.code.row_classes import RowClasses, changeable_parts, classes_in, with_rows_made
+from workbench.core.code.row_classes import (
+    RowClasses,
+    changeable_parts,
+    classes_in,
+    warn_of_unused_methods,
+    with_rows_made,
+)
 from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.fields import filled
 from workbench.core.fighter import Tactic, tactic_name
@@ -95,7 +101,10 @@ class Rules(Model):
 
         rows = {folded(each.name): each for each in getattr(self, fitting[0])} | {key: row}
         held = {name: getattr(self, name) for name in tables} | {fitting[0]: rows.values()}
-        return self.replace(**{name: tuple(map(updated, each)) for name, each in held.items()})
+        rules = self.replace(**{name: tuple(map(updated, each)) for name, each in held.items()})
+        if kind not in self._game_code.row_classes:
+            warn_of_unused_methods(kind, self._game_code.row_classes, rules._code.walk.is_read)
+        return rules
 
     @property
     def tactics(self) -> dict[str, type[Tactic]]:

@@ -3,12 +3,15 @@
 A file's text only selects among classes that it is given. Nothing is ever imported or looked up by that text.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
-from workbench.core.code.class_members import original
-from workbench.core.errors import BadInput, folded, match, quoted
+from workbench.core.code.class_members import members, original, validators
+from workbench.core.errors import BadInput, NoEffect, folded, match, quoted
 from workbench.core.fields import Declared, FieldMetadata
 from workbench.core.model import ROW_CLASS, Model, Row, default_rows, fields_of, tables_of, with_field_names
 
@@ -134,6 +137,18 @@ def changeable_parts(rules: Model) -> Iterator[tuple[str, Any]]:
             for part in (private or None, *private.values(), *vars(row).values()):
                 if type(part) in (list, set, dict):
                     yield f"the row {row.name!r}", part
+
+
+def warn_of_unused_methods(kind: type[Row], others: Iterable[type[Row]], is_read: Callable[[str], bool]) -> None:
+    """Warns of each method of a new class that no other class has and no rule reads, such as a misspelt one."""
+    known = {name for each in (*others, *kind.__mro__[1:]) for name in vars(each)} | validators(kind)
+    for name, value in members(kind).items():
+        if isinstance(value, FunctionType) and name[0] != "_" and name not in known and not is_read(name):
+            near = get_close_matches(name, [each for each in sorted(known) if is_read(each)], n=1)
+            hint = f" Did you mean {near[0]!r}?" if near else ""
+            warnings.warn(
+                NoEffect(f"No rule calls {name}, so {kind.__name__}.{name} does nothing.{hint}"), stacklevel=3
+            )
 
 
 def two_classes(place: str, kind: type) -> BadInput:

@@ -225,8 +225,8 @@ class Packed:
             if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
                 raise _misfit(name, value)
         if kind in plan.row_classes:
-            answer = plan.row_classes[kind].get(value.__class__)
-            if answer is None or cls is not self._answers[answer]:
+            own = plan.row_classes[kind].get(value.__class__)
+            if own is None or cls is not self._answers[own]:
                 raise NotCompilable(f"{name} holds a {cls.__name__}, a class that neither a table nor a rule names")
         computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
         if special := own_hook(cls, *plan.hooks.get(kind, ())) or next(computed, ""):

@@ -30,7 +30,7 @@ def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
         return None
     if isinstance(kind, Group) and not is_named_tuple(kind.cls):
         return None
-    if rows.is_mixed(scope, kind):
+    if isinstance(kind, Thing) and rows.is_mixed(scope, kind):
         return rows.shared_member(scope, kind, name)
     cls = scope.ask(queries.own_class, scope.program.reading.book, kind.cls)
     found = scope.ask(queries.attribute, cls, name)
@@ -84,7 +84,9 @@ def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
 
 
 def special(scope: Scope, owner: Value, name: str, *given: Value) -> Value | None:
-    found = of_class(scope, owner.kind, name) if isinstance(owner.kind, Thing) else None
+    if not isinstance(owner.kind, Thing):
+        return None
+    found = of_class(scope, owner.kind, name)
     if not found and rows.is_mixed(scope, owner.kind) and rows.any_has(scope, owner.kind, name):
         raise Unsupported(f"uses {owner.kind}, whose classes differ in their {name}")
     return _run(scope, owner, name, found, Arguments([owner, *given], {})) if found else None

@@ -5,7 +5,7 @@ hands back only the fights that reach it.
 """
 
 import ast
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial, reduce
 from types import FunctionType
 from typing import Any, TypeGuard
@@ -27,7 +27,7 @@ def is_row(kind: Kind) -> TypeGuard[Thing]:
     return isinstance(kind, Thing) and issubclass(kind.cls, Row)
 
 
-def is_mixed(scope: Scope, kind: Kind) -> TypeGuard[Thing]:
+def is_mixed(scope: Scope, kind: Kind) -> bool:
     """Says whether this is a row of a family that has more than one class."""
     return is_row(kind) and any(each != kind.family for each in (kind, *_relatives(scope, kind)))
 
@@ -171,20 +171,20 @@ def _run(scope: Scope, name: str, function: Known, arguments: Arguments, takes_r
     return calls.call(scope, Value(function), arguments.after(row) if takes_row else arguments)
 
 
-def _case(scope: Scope, row: Value, groups: list[list[Thing]]) -> str:
-    cases = RowCases(tuple(frozenset(each.cls for each in group) for group in groups))
+def _case(scope: Scope, row: Value, groups: Sequence[Sequence[Kind]]) -> str:
+    cases = RowCases(tuple(frozenset(each.cls for each in group if is_row(each)) for group in groups))
     return storage.row_slot(scope.flow, row, cases, WHOLE).cell
 
 
 def _dispatched(
-    scope: Scope, row: Value, name: str, users: Mapping[Any, list[Thing]], use: Callable[[Any, Value], Value]
+    scope: Scope, row: Value, name: str, users: Mapping[Any, Sequence[Kind]], use: Callable[[Any, Value], Value]
 ) -> Value:
     """Branches to each version, in which the row has the narrowest kind that all of that version's users have."""
     flow, line = scope.flow, scope.flow.plan.line
     assert isinstance(row.kind, Thing)
 
     def narrowed(version: Any) -> Value:
-        kind = reduce(join, users[version], users[version][0])
+        kind = reduce(join, users[version])
         return use(version, Value(kind if join(kind, row.kind) == row.kind else row.kind, row.cells))
 
     if [*users.values()] == [[*_classes(scope, row.kind)]]:

@@ -25,7 +25,8 @@ class _TableEditor:
         self._controls, self._classes = controls, row_classes(controls.rules, field.name)
         self._has_classes = len(self._classes.by_name) > 1
         self.rows = [plain_row(each) if self._has_classes else plain(each) for each in value]
-        self._picker, self._form, self._text = w.Dropdown(), column(classes="wb-table-row"), html(classes="wb-meaning")
+        self._picker, self._form = w.Dropdown(), column(classes="wb-table-row")
+        self._text: Any = None  # made with each form, which closes it when it is replaced
         self._is_renaming = False
         self._list_rows(-1)
         panel = controls.panel
@@ -58,6 +59,7 @@ class _TableEditor:
             classes = w.Dropdown(options=list(self._classes.by_name), value=kind.__name__)
             panel.on_change(classes, lambda: self._recast(at, classes.value))
             lines[1:1] = [own.labelled(self._classes.fields[ROW_CLASS], Input(classes, lambda: classes.value))]
+            self._text = html(classes="wb-meaning")
             lines.insert(0, self._text)
             self._describe(at)
         fill(self._form, [*lines, panel.button("Remove this row", lambda: self._remove(at), "wb-quiet")])

@@ -16,7 +16,7 @@ from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
 from workbench.core.table import scene_of
-from workbench.logs.columns import STEPS, Record
+from workbench.logs.columns import FORMAT, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.logs.writing import LogFile
 from workbench.play.adventure_plan import saved_lineup
@@ -110,6 +110,8 @@ class Fight(GameMaster):
         self._undone = self._timeline.playable(saved.undone)
         self._moves, journal = saved.moves, self._journal
         journal.headings, journal.log = saved.headings, LogFile.reopen(recording, file)
+        if saved.summons:
+            journal.format = FORMAT
         for record in saved.records:
             if record["kind"] == "control":
                 journal.controls[record["fighter"]] = Control(record["choice"], record["dice"])

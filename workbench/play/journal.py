@@ -18,13 +18,8 @@ class Journal:
         self.controls = Controls(lineup)
         self.first_rows: list[Record] = []  # for a part of an adventure
         self._seed, self._number = seed, number
-        self._is_new = bool(lineup.scene_values or lineup.deciders or classes_in(lineup.rules))
-
-    @property
-    def format(self) -> int:
-        # An older log did not record the summons, and goes on without them.
-        has_summons = self.log.records[0]["format"] == FORMAT if self.has_begun else self.lineup.book.summonable
-        return FORMAT if self._is_new or has_summons else USUAL_FORMAT
+        is_new = lineup.scene_values or lineup.deciders or classes_in(lineup.rules)
+        self.format = FORMAT if is_new else USUAL_FORMAT
 
     @property
     def has_begun(self) -> bool:
@@ -34,6 +29,8 @@ class Journal:
         """Apply a change and log it. Ctrl-C between the two repeats both, so `change` must be idempotent."""
         is_over = bool(story) and story[-1]["kind"] == "end"
         if not self.has_begun and (records or is_over):
+            if self.lineup.book.summonable:  # only now, since an older log that is resumed does not record them
+                self.format = FORMAT
             setup = setup_records(self.lineup, self._seed, self._number, self.headings)
             controls = [control_record(name, control) for name, control in self.controls.items()]
             records = [*self.first_rows, *setup, *controls, *(line for line in story if line["step"] == 0), *records]

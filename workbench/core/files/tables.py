@@ -12,15 +12,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from workbench.core.code.row_classes import RowClasses, columns_for, defined_subclasses
 from workbench.core.dice.ranges import as_subtraction
 from workbench.core.errors import BadInput, NoEffect, folded, match, quoted
-from workbench.core.fields import Declared
+from workbench.core.fields import Declared, cell_text
 from workbench.core.files.cells import UNCALCULATED, as_cell, as_csv, unguard
 from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.records.columns import Column, ColumnNames, Renames
 from workbench.core.files.records.grids import MOST_BYTES, Grid, check_length, grids_in
 from workbench.core.files.records.json_records import NOT_A_RECORD, NULL
-from workbench.core.files.records.nested_cells import as_written, joined, marks_in
+from workbench.core.files.records.nested_cells import as_written, has_own_reader, joined, marks_in
 from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
-from workbench.core.files.typed_cells import FAILED_FORMULA, is_blank, is_dashes
+from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, is_blank, is_dashes
 from workbench.core.model import ROW_CLASS, Model, Row, fields_of, is_optional, plain_row
 
 M = TypeVar("M", bound=Model)
@@ -134,7 +134,7 @@ def load_grid(grid: Grid, row: type[M], names: ColumnNames, classes: RowClasses 
             if classes:
                 made: Any = _of_its_class(classes, given, cells, partial(doubt, number))
             else:
-                made = row(**_values(fields, cells, partial(doubt, number)))
+                made = row(**_values(row, fields, cells, partial(doubt, number)))
             if folded(made.name) in taken:
                 raise BadInput(f"there is already a row named {made.name!r}.")
         except BadInput as cause:
@@ -159,7 +159,9 @@ def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
     header, lines = columns_for(row, (each.__class__ for each in rows)), []
     for each in rows:
         fields, values = fields_of(each.__class__), map_dice_text(each.__class__, plain_row(each), as_subtraction)
-        values |= {name: as_written(field, values[name]) for name, field in fields.items()}
+        for name, declared in fields.items():
+            is_own = has_own_reader(each.__class__, name)
+            values[name] = cell_text(values[name]) if is_own else as_written(declared, values[name])
         lines.append([as_cell(values.get(name)) for name in header])
     write_whole(path, as_csv([header, *lines]).encode("utf-8-sig"))
     return path
@@ -239,19 +241,25 @@ def _of_its_class(
 ) -> Row:
     """Make a row by its own class's fields, since a column may be dice in one class and a number in another."""
     said = {column.field: "" if cell == NULL or is_dashes(cell) else unguard(cell) for column, cell in given.items()}
-    fields, own = classes.fields, fields_of(classes.class_of(said["name"], said.get(ROW_CLASS)))
+    kind = classes.class_of(said["name"], said.get(ROW_CLASS))
+    fields, own = classes.fields, fields_of(kind)
     # A blank among ticks means no, but only in a class that has that flag.
     alike = {name for name, field in own.items() if name in fields and field.kind == fields[name].kind}
     cells = {column: marked[column] if column.field in alike else cell for column, cell in given.items()}
     lacking = {column for column in cells if column.field not in own and not said[column.field]}
-    made = classes.make(_values(fields | own, {each: cells[each] for each in cells if each not in lacking}, doubt))
+    made = classes.make(
+        _values(kind, fields | own, {each: cells[each] for each in cells if each not in lacking}, doubt)
+    )
     if classes.has_coded_rows and made.__class__ is classes.base and ROW_CLASS not in said:
-        kind = classes.base.__name__
-        doubt(f"{made.name!r} is a plain {kind}, since there is no {ROW_CLASS} column to give it another class")
+        doubt(
+            f"{made.name!r} is a plain {kind.__name__}, since there is no {ROW_CLASS} column to give it another class"
+        )
     return made
 
 
-def _values(fields: dict[str, Declared], cells: dict[Column, str], doubt: Callable[[str], None]) -> dict[str, Any]:
+def _values(
+    row: type[Model], fields: dict[str, Declared], cells: dict[Column, str], doubt: Callable[[str], None]
+) -> dict[str, Any]:
     filled: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for (_, name, key), cell in cells.items():
         if cell == NULL:
@@ -260,4 +268,10 @@ def _values(fields: dict[str, Declared], cells: dict[Column, str], doubt: Callab
             filled[name].append((key, cell))
     if "name" not in filled:  # a character's has a default, which would hide the gap
         raise BadInput("name is missing.")
-    return {name: joined(fields[name], parts, doubt) for name, parts in filled.items()}
+    values = {}
+    for name, parts in filled.items():
+        is_as_typed = has_own_reader(row, name) and [key for key, _ in parts] == [""]
+        values[name] = (
+            cell_value(fields[name], parts[0][1], doubt) if is_as_typed else joined(fields[name], parts, doubt)
+        )
+    return values

@@ -10,7 +10,7 @@ from workbench.widgets.parts.elements import column, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
 
 LONG_LIST = 20
-MOST_MATCHES = 8  # shown as buttons
+MOST_MATCHES = 6  # shown as buttons
 
 
 def matching(names: Iterable[str], search: str) -> list[str]:
@@ -49,6 +49,7 @@ class CharacterPicker:
     def show(self, names: Iterable[str]) -> None:
         self._names = list(names)
         is_long = len(self._names) > LONG_LIST
+        (self.box.add_class if is_long else self.box.remove_class)("wb-long-roster")
         self._search.placeholder = f"Search {len(self._names):,} characters"
         for each in (self._search, self._matches):
             each.layout.display = None if is_long else "none"

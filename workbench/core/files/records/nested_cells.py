@@ -7,20 +7,21 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, PlainValidator, TypeAdapter, WrapValidator
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput, folded, match, quoted
 from workbench.core.fields import Declared, FieldMetadata, cell_text
 from workbench.core.files.cells import unguard
-from workbench.core.files.dice_cells import dice_in
+from workbench.core.files.dice_cells import MOST_LETTERS, dice_in
 from workbench.core.files.dice_fields import map_dice_text
 from workbench.core.files.records.json_records import NULL, parsed
 from workbench.core.files.text import about_file, check_nesting
 from workbench.core.files.typed_cells import cell_value, check_cell, flag_words, is_blank
-from workbench.core.model import MAPPINGS, bare_type, fields_of, is_collection, listed
+from workbench.core.model import MAPPINGS, Model, bare_type, fields_of, is_collection, listed
 
 Doubt = Callable[[str], None]
 PAIR = re.compile(r"([^:=]+?)\s*[:=]\s*(.+)|(.+?)\s+\(?([-+−]?\d+)\)?")
@@ -46,10 +47,27 @@ def joined(field: Declared, cells: list[tuple[str, str]], doubt: Doubt) -> Any:
     parts = [part for part in parts if not isinstance(part, str)]  # which says "none"
     if not has_keys(field.kind):
         return [item for part in parts for item in part]
-    merged: dict[Any, Any] = {}
-    for part in parts:
-        _merge(field.name, merged, part)
-    return merged
+    return _merged(field.name, parts)
+
+
+@lru_cache(maxsize=4096)
+def has_own_reader(row: type[BaseModel], name: str) -> bool:
+    """Say whether a validator of the designer's sees this field's text first, and so may read it in its own way."""
+    info = row.model_fields.get(name)
+    if info is None or not has_parts(info.annotation):
+        return False
+    kind = bare_type(info.annotation)
+    classes = [each for each in (row, kind, *get_args(kind)) if _is_model(each)]
+    validators = [
+        *(each for model in classes for each in model.__pydantic_decorators__.model_validators.values()),
+        *(
+            each
+            for key, each in row.__pydantic_decorators__.field_validators.items()
+            if {name, "*"} & set(each.info.fields) and not hasattr(Model, key)
+        ),
+    ]
+    is_annotated = any(isinstance(each, BeforeValidator | PlainValidator | WrapValidator) for each in info.metadata)
+    return is_annotated or any(each.info.mode != "after" for each in validators)
 
 
 def marks_in(field: Declared, key: str, column: list[str]) -> dict[str, str]:
@@ -82,7 +100,7 @@ def _is_model(kind: Any) -> bool:
 
 def _whole(field: Declared, cell: str, doubt: Doubt) -> Any:
     check_cell(field, cell)
-    kind, text = bare_type(field.kind), unguard(re.sub(r"\s*\n\s*", "; ", cell))
+    kind, text = bare_type(field.kind), unguard(cell.replace("\n", ";"))
     if folded(text) == "none" and (kind is not field.kind or has_keys(kind)):
         return "none" if kind is not field.kind else {}
     with about_file(field.name):
@@ -94,12 +112,12 @@ def _whole(field: Declared, cell: str, doubt: Doubt) -> Any:
             if isinstance(literal, dict) != has_keys(kind):
                 raise BadInput(f"{quoted(text)} should be {'a mapping' if has_keys(kind) else 'a list'}.")
             return map_dice_text(_as_listed(kind), literal, lambda each: dice_in(each, doubt))
-    merged: dict[Any, Any] = {}
+    parts = []
     for pair in listed(text, Dice):  # which keeps whatever is in brackets together
-        if not (found := PAIR.fullmatch(pair[:1_000])):
+        if len(pair) > MOST_LETTERS or not (found := PAIR.fullmatch(pair)):
             raise BadInput(f"{field.name} has {quoted(pair)}, but must read like 'first: 4, second: 2'.")
-        _merge(field.name, merged, _keyed(field, found[1] or found[3], found[2] or found[4], doubt))
-    return merged
+        parts.append(_keyed(field, found[1] or found[3], found[2] or found[4], doubt))
+    return _merged(field.name, parts)
 
 
 def _as_listed(kind: Any) -> Any:
@@ -142,18 +160,23 @@ def _keyed(field: Declared, key: str, cell: str, doubt: Doubt) -> Any:
         inner = Declared(key, (*get_args(kind), Any, Any)[1], None, FieldMetadata())
         if has_keys(inner.kind):
             key, _, below = key.partition(".")
+        usual = field.default if isinstance(field.default, dict) else {}
+        key = next((each for each in usual if folded(str(each)) == folded(key)), key)
     inner = replace(inner, name=f"{field.name} ({key})")
     if below and not has_parts(inner.kind):
         raise BadInput(f"{inner.name} has no part {quoted(below)}.")
     return {key: joined(inner, [(below, cell)], doubt)}
 
 
-def _merge(name: str, into: dict[Any, Any], more: dict[Any, Any]) -> None:
-    for key, value in more.items():
-        known = next((each for each in into if folded(str(each)) == folded(str(key))), None)
-        if known is None:
-            into[key] = value
-        elif isinstance(value, dict) and isinstance(into[known], dict):
-            _merge(name, into[known], value)
+def _merged(name: str, parts: list[dict[Any, Any]]) -> dict[Any, Any]:
+    merged: dict[Any, Any] = {}
+    spellings: dict[str, Any] = {}
+    for key, value in (item for part in parts for item in part.items()):
+        key = spellings.setdefault(folded(str(key)), key)
+        if key not in merged:
+            merged[key] = value
+        elif isinstance(value, dict) and isinstance(merged[key], dict):
+            merged[key] = _merged(name, [merged[key], value])
         else:
             raise BadInput(f"{name} gives {quoted(key)} twice.")
+    return merged

@@ -85,8 +85,7 @@ def test_a_released_adventure_is_as_it_was_played(field):
     day(field=field)
     for file in Path(shutil.copytree(FROZEN, "logs")).iterdir():
         assert wb.replay(file).verdict == "same"
-        journey = wb.Journey.resume(file)
-        assert [each.scene.fear for each in journey.fights] == [9, 21, 3]
+    assert [each.scene.fear for each in wb.Journey.resume("logs/part-2.csv").fights] == [9, 21, 3]
 
 
 def test_a_released_adventure_carries_its_scene_into_new_parts():

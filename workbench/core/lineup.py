@@ -103,7 +103,9 @@ class Lineup:
         own = [each for each in self.measures.values() if callable(each)]
         rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
         functions = [*map(function_of, rests)]
-        self.book = Rulebook(rules, rest and function_of(rest), own, functions if self.adventure else None, summons)
+        self.book = Rulebook(
+            rules, function_of(rest) if rest else None, own, functions if self.adventure else None, summons
+        )
         self.book.challenges = [isinstance(each, Challenge) for each in rests]
         self.rules = pinned(rules, self.book.snapshot)
         self.stages = [

@@ -34,7 +34,7 @@ class Rulebook:
     """Has each of the game's hooks as an attribute, and makes fighters from sheets."""
 
     enter: Callable[[Any, Any], Fighter]
-    play_round: Callable[[Any, Any], None]
+    play_round: Callable[[Any, Any], Any]  # which gives a challenge's ending
     is_out: Callable[[Any, Any], bool]
     attack: Callable[[Any, Any, Any, Any], None]  # only if the game has one
     card: Callable[[Any, Any], Card]
@@ -111,7 +111,7 @@ class Rulebook:
 
     def _tactic(self, name: str, character: str) -> Tactic:
         data = self._data_tactics.get(name)
-        tactic = self._kinds[data.script_for(character) if data else name]()
+        tactic: Tactic = self._kinds[data.script_for(character) if data else name]()
         if data:
             vars(tactic)["name"] = name
         return tactic

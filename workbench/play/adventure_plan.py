@@ -76,12 +76,12 @@ def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Ad
         data = setup["plan"]["data"]
         plan = data["plan"]
         parts = [
-            _side(game, each["foes"]) if "foes" in each else _rest(game, each, at, donor)
+            _side(saved.rules, each["foes"]) if "foes" in each else _rest(game, each, at, donor)
             for at, each in enumerate(plan["parts"][: MOST_PARTS + 1])
         ]
         part = whole_number("its part", data["part"], 0, len(parts) - 1)
         link = PartLink(setup["adventure"]["text"], plan, part, data["after"], data["handed"])
-        return link, Adventure(_side(game, plan["party"]), *parts)
+        return link, Adventure(_side(saved.rules, plan["party"]), *parts)
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as cause:
@@ -97,10 +97,10 @@ def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     return Lineup(saved.rules, saved.sides, rest, scene_values=saved.scene_values, summons=saved.summons)
 
 
-def _side(game: Game, counted: list[Any]) -> list[Any]:
+def _side(rules: Rules, counted: list[Any]) -> list[Any]:
     side: list[Any] = []
     for count, data in counted[: MOST_FIGHTERS + 1]:
-        entrant = entrant_from(game, data)
+        entrant = entrant_from(rules, data)
         is_plain = entrant == Entrant(entrant.sheet, entrant.sheet.name)
         side += [entrant.sheet if is_plain else entrant] * whole_number("a head count", count, 1, MOST_FIGHTERS)
     return side

@@ -114,7 +114,7 @@ def _changed_sheets(saved: SavedFight, characters: Sequence[Character]) -> Itera
     """Compare each sheet with the nearest ready or saved character of its name, and each summons with the game's."""
     added = (each for each in saved.entries if isinstance(each, Override) and each.topic == "add")
     entrants = [each for side in saved.sides for each in side]
-    entrants += [entrant_from(saved.rules.game, each.details) for each in added]
+    entrants += [entrant_from(saved.rules, each.details) for each in added]
     for sheet in (each.sheet for each in entrants):
         namesakes = (in_words(today, sheet) for today in characters if today.name == sheet.name)
         yield from (f"{sheet.name}: {change}" for change in min(namesakes, key=len, default=[]))

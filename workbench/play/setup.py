@@ -114,12 +114,12 @@ def saved_fight(
         records = _converted(records, kind, recording.file)
         if rules is None or as_recorded:
             rules = _recorded_rules(kind, records, setup, donors or rules, swaps)
-        entrants = [entrant_from(rules.game, each["data"]) for each in records if each["kind"] == "fighter"]
+        entrants = [entrant_from(rules, each["data"]) for each in records if each["kind"] == "fighter"]
         if all(each["kind"] in SETUP for each in records):
             raise BadInput("it stops before the first step, so there is nothing to rebuild.")
         sides = [[each for each in entrants if each.side == side] for side in sorted({each.side for each in entrants})]
         carried = setup["scene"]["data"]["values"] if "scene" in setup else {}
-        carried = {name: from_json(value, rules.game) for name, value in carried.items()}
+        carried = {name: from_json(value, rules) for name, value in carried.items()}
         sheets = setup["summons"]["data"]["sheets"] if "summons" in setup else []
         summons = [rules.game.character(**each) for each in sheets]
         seed, number = map(int, setup["seed"]["text"][1:].split("/"))

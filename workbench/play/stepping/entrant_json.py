@@ -11,7 +11,6 @@ from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadInput
 from workbench.core.fighter import Fighter
 from workbench.core.files.text import about_file
-from workbench.core.game import Game
 from workbench.core.lineup import Entrant
 from workbench.core.model import Model, plain
 from workbench.core.pieces.conditions import Conditions
@@ -19,6 +18,7 @@ from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard
 from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
+from workbench.core.rules import Rules, every_row_class
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 MAPPINGS: dict[str, Any] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
@@ -33,9 +33,9 @@ def entrant_data(entrant: Entrant) -> dict[str, Any]:
     return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **more}
 
 
-def entrant_from(game: Game, data: dict[str, Any]) -> Entrant:
-    condition = {name: from_json(value, game) for name, value in data["condition"].items()}
-    sheet = game.character(**data["sheet"])
+def entrant_from(rules: Rules, data: dict[str, Any]) -> Entrant:
+    condition = {name: from_json(value, rules) for name, value in data["condition"].items()}
+    sheet = rules.game.character(**data["sheet"])
     return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
 
 
@@ -75,34 +75,37 @@ def to_json(value: Any, name: str) -> Any:
     )
 
 
-def from_json(value: Any, game: Game) -> Any:
+def from_json(value: Any, rules: Rules) -> Any:
     if isinstance(value, list):
-        return [from_json(each, game) for each in value]
+        return [from_json(each, rules) for each in value]
     if not isinstance(value, dict):
         return value
     if "text" in value:
         return Dice(value["text"]).rounded_up if value["up"] else Dice(value["text"])
     if "state" in value:
         piece = object.__new__(PIECES[value["is"]])
-        vars(piece).update({key: from_json(each, game) for key, each in value["state"].items()})
+        vars(piece).update({key: from_json(each, rules) for key, each in value["state"].items()})
         return piece
     if "items" in value:
-        items = from_json(value["items"], game)
+        items = from_json(value["items"], rules)
         if "default" in value:
             return defaultdict(FACTORIES[value["default"]], items)
         if value["is"] in MAPPINGS:
             return MAPPINGS[value["is"]](dict(items))
         return deque(items, value["most"]) if "most" in value else CONTAINERS[value["is"]](items)
-    kind = _class_named(value["is"], game)
+    kind = _class_named(value["is"], rules)
     if "member" in value:
         return kind[value["member"]]
-    return kind(**{key: from_json(each, game) for key, each in value["fields"].items()})
+    return kind(**{key: from_json(each, rules) for key, each in value["fields"].items()})
 
 
-def _class_named(name: str, game: Game) -> Any:
-    """Find a data class among those that the game's files name. Reading a log never imports anything else."""
+def _class_named(name: str, rules: Rules) -> Any:
+    """Find a data class among those of the rules' rows and the game's files. Reading a log imports nothing."""
+    game, rows = rules.game, {each.__name__: each for each in every_row_class(rules)}
+    if name in rows:
+        return rows[name]
     spaces = [*(function.__globals__ for function in game.functions.values()), {"": PlayingCard}]
-    spaces += [vars(game.fighter), vars(sys.modules.get(game.fighter.__module__, game.fighter))]  # type: ignore[list-item]
+    spaces += [vars(game.fighter), vars(sys.modules.get(game.fighter.__module__, game.fighter))]
     for kind in (each for space in spaces for each in space.values() if isinstance(each, type)):
         if kind.__name__ == name and (issubclass(kind, Enum | Model | tuple) or is_dataclass(kind)):
             return kind

@@ -44,7 +44,7 @@ def apply(override: Override, book: Rulebook, state: OverrideState, fighters: li
                 setattr(fighter, spends, max(0, getattr(fighter, spends) - details["cost"]))
             return replace(state, turns_owed=state.turns_owed + (fighter.seat,) * details["turns"])
         case "add":
-            entrant = entrant_from(book.game, details)
+            entrant = entrant_from(state.rules, details)
             fighters.append(seated(book, state.rules, entrant, len(fighters)))
             return replace(state, entrants=(*state.entrants, entrant))
         case "remove":

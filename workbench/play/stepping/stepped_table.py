@@ -138,18 +138,20 @@ class SteppedTable(Narrator, ObservingTable[Any]):
         return not self._has_next_round()
 
     def _play_round(self) -> None:
-        if not self._is_resting():
-            return super()._play_round()
-        self.round += 1
-        self._pause()  # a rest may never pause, yet earlier overrides should apply in it
-        return self._book.play_round(self._rules, self)
+        if self._is_resting():
+            self._play_round_unwatched()
+        else:
+            super()._play_round()
 
     def _play_round_unwatched(self) -> None:
-        if not self._is_challenge:
-            return super()._play_round_unwatched()
+        if not self._rest:
+            super()._play_round_unwatched()
+            return
         self.round += 1
-        self._pause()
-        return self._settle(self._book.play_round(self._rules, self))
+        self._pause()  # a rest or a challenge may never pause, yet earlier overrides should apply in it
+        ending = self._book.play_round(self._rules, self)
+        if self._is_challenge:
+            self._settle(ending)
 
     def _end(self, result: str, winner: int | None) -> None:
         text = ending_text(self, result, winner)

@@ -12,7 +12,8 @@ from workbench.simulation.compiler.syntax.scope import Scope
 def keeps_effects(scope: Scope, table: Value) -> Value:
     """Gives a constant, so that a game with no Effects has none of this code."""
     fields = scope.flow.plan.table_fields
-    assert isinstance(fighters := fields["fighters"], Items)
+    fighters = fields["fighters"]
+    assert isinstance(fighters, Items)
     return scope.literal(bool(_effect_fields(fighters.item) or _effect_fields(fields.get("scene"))))
 
 

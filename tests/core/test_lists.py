@@ -219,7 +219,7 @@ def test_a_key_takes_the_spelling_of_the_default():
 
 def test_a_designers_own_validator_is_still_given_the_text():
     class Bow(Row):
-        reach: Annotated[tuple[int, int], BeforeValidator(lambda text: text.split("/"))]
+        reach: Annotated[dict[str, int], BeforeValidator(lambda text: {"far": text.split("/")[1]})]
         cost: dict[str, int]
 
         @field_validator("cost", mode="before")
@@ -228,4 +228,4 @@ def test_a_designers_own_validator_is_still_given_the_text():
             return {text.split()[1]: text.split()[0]}
 
     (bow,) = read_table(written("name,reach,cost\nBow,80/320,25 gp\n"), Bow)
-    assert (bow.reach, bow.cost) == ((80, 320), {"gp": 25})
+    assert (bow.reach, bow.cost) == ({"far": 320}, {"gp": 25})

@@ -37,7 +37,9 @@ def grids_in(file: str, data: bytes, is_header: Callable[[list[str]], bool]) -> 
             return [_of_sheet(_source(file, sheet.title, len(sheets)), sheet, is_header) for sheet in sheets]
         text = decode(data, file)
         if not file.lower().endswith(JSON):
-            first, (header, *lines) = split_csv(text, is_header) or (0, [[]])
+            if not (found := split_csv(text, is_header)):
+                return [Grid(file, "", "line")]
+            first, (header, *lines) = found
             return [Grid(file, "", "line", first, header, lines)]
         lists = record_lists(text)
         grids = []

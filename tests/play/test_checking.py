@@ -1,5 +1,8 @@
 """What `workbench check` says when values or house rules have changed since the logs were played."""
 
+import shutil
+from pathlib import Path
+
 import workbench as wb
 from tests.tiny import tiny
 from workbench.play import changes_since, check_logs
@@ -91,3 +94,11 @@ def test_a_summons_keeps_the_sheet_that_the_log_recorded():
     assert again.fighter("Wolf").hp == 3
     assert [each.name for each in again.finish().survivors(fallen=False)] == ["Hero"]
     assert {line[0] for line in again.path.read_text(encoding="utf-8").splitlines()[1:]} == {"3"}
+
+
+def test_a_released_log_takes_todays_summons_and_goes_on_in_its_own_format(home):
+    with_wolf(hp=4)
+    fight = wb.Fight.resume(shutil.copy(Path(__file__).parents[1] / "frozen" / "summons-2.csv", home))
+    assert fight.fighter("Wolf").hp == 4
+    assert wb.replay(fight.finish().path).verdict == "same"
+    assert {line[0] for line in fight.path.read_text(encoding="utf-8").splitlines()[1:]} == {"2"}

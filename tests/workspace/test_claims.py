@@ -61,6 +61,7 @@ def test_an_export_has_todays_verdict_and_leaves_the_notebook_alone(home, design
     assert (home / "a.ipynb").read_bytes() == saved
 
 
+@pytest.mark.slow
 def test_a_claim_that_left_no_output_is_checked_by_an_export(home, design):
     shown = new_output("stream", text="the old figure")
     source = f"import workbench as wb\nfor each in range(2):\n    {CLAIM}\nprint('the new figure')"

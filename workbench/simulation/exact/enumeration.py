@@ -1,7 +1,7 @@
 """The table that runs a rule once for every way that its dice can fall, and adds up the chances."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -66,7 +66,8 @@ class EnumeratedTable(Narrator, Table[Any]):
         self._runs = 0
         self._is_checking = False  # whether a path is being run a second time
         self._stopped_at: Fork | None = None
-        self._ours = {*vars(self), "_ours", "_seats", "_events", "_rolled"} | ({"scene"} if scene else set())
+        self._rolled: Iterator[int] = iter(())  # which the watchdog may read before the first run
+        self._ours = {*vars(self), "_ours", "_seats", "_events"} | ({"scene"} if scene else set())
 
     def chances(self, play: Callable[..., None], seats: Sequence[int] = (0,)) -> Chances:
         """Gives the chance of each summary after `play(rules, table, *fighters)`, for the fighters in these seats."""

@@ -22,6 +22,13 @@ AT_LOADING = [
     ({"more": "Character(hpp=3)"}, r"Line \d+ of tiny.py \(`Character\(hpp=3\)`\): There is no field 'hpp'"),
 ]
 IN_PLAY = [
+    ({"fighter": "x: int = tracked(2),"}, r"^Line 14 of tiny.py \(`x: int = .* Remove the comma after"),
+    ({"sheet": "x: int = level('X', low=1)", "more": "Character(name='A')"}, r"^Line 10 of tiny.py .* x is 0, but"),
+    ({"before": "table.scene.fog"}, r"use table.scene, but the game has none"),
+    (
+        {"before": "table.scene.fog", "more": "def scene(rules, fighters): core.Scene()", "game": "scene=scene"},
+        r"The rule scene, line \d+ of tiny.py .* gave None",
+    ),
     ({"before": "foe.hpp"}, r"attack, line \d+ of tiny.py .* no attribute 'hpp'"),
     ({"before": "table.roll(me)"}, r"attack, line \d+ of tiny.py .* missing 2 required"),
     ({"more": "def is_out(fighter): return True"}, r"is_out\(\) takes 1 positional argument"),
@@ -54,3 +61,14 @@ def test_a_typo_in_an_installed_game_is_worded_alike(home, monkeypatch):
     monkeypatch.setattr(games, "entry_points", lambda group: EntryPoints([EntryPoint("packaged", "packaged", group)]))
     with pytest.raises(wb.RuleError, match=r"Line 2 of packaged.py .* Did you mean 'loads'\?"):
         wb.load_game("packaged")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [("x: int = filled(2, 'X'),", "Remove the comma after"), ("x: Dice = filled('4d', 'X')", "cannot be rolled")],
+)
+def test_a_default_that_cannot_be_used_names_its_line_only_when_it_is_needed(line, says):
+    game, _, _ = tiny(rules=line)
+    with pytest.raises(wb.BadInput, match=f"^Line 7 of tiny.py .*{says}"):
+        game.Rules()
+    assert game.Rules(x=3).replace(die="d8").die == wb.Dice("d8")

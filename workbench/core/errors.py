@@ -29,6 +29,10 @@ class BadInput(ValueError):
         return copy
 
 
+class BadDefault(BadInput):
+    """A field's own default cannot be used. The message names the line that declares it, if that is known."""
+
+
 class TooManyOutcomes(BadInput):
     """Exact odds were refused, because the dice can fall in too many ways to enumerate."""
 

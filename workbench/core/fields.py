@@ -1,10 +1,14 @@
 """Functions that declare a rule or a field of a sheet. Validation, editors, files and references read the result."""
 
+import ast
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, wraps
-from inspect import signature
+from inspect import get_annotations, getfile, getsourcelines, signature
 from itertools import islice, pairwise
+from pathlib import Path
+from textwrap import dedent
 from typing import Any, Literal, ParamSpec, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo
@@ -88,6 +92,18 @@ def declared(model: type[BaseModel]) -> dict[str, Declared]:
         )
         for name, info in model.model_fields.items()
     }
+
+
+def line_of(model: type, name: str) -> str:
+    """Describe the line that declares a field, or return "" if its class has no source file."""
+    with suppress(OSError, TypeError, SyntaxError, StopIteration):
+        owner = next(each for each in model.__mro__ if name in get_annotations(each))
+        lines, first = getsourcelines(owner)
+        for node in ast.walk(ast.parse(dedent("".join(lines)))):
+            match node:
+                case ast.AnnAssign(ast.Name(found), lineno=at) if found == name:
+                    return f"Line {first + at - 1} of {Path(getfile(owner)).name} (`{lines[at - 1].strip()}`)"
+    return ""
 
 
 def _declare(default: Any, about: FieldMetadata) -> Any:

@@ -24,11 +24,12 @@ from typing import (
 )
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, field_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.errors import BadInput, NoEffect, folded, match, quoted, unknown
-from workbench.core.fields import Declared, Standing, cell_text, declared
+from workbench.core.errors import BadDefault, BadInput, NoEffect, folded, match, quoted, unknown
+from workbench.core.fields import Declared, Standing, cell_text, declared, line_of
 
 MOST_ROWS = 5_000
 ROW_CLASS = "row_class"  # the cell in which a file names the class of a row
@@ -57,7 +58,11 @@ class Model(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise BadInput(" ".join(_explain(type(self), each) for each in error.errors()[:5])) from None
+            problems = error.errors()[:5]
+            for each in problems:
+                if each["loc"] and each["loc"][0] not in values and each["type"] != "missing":
+                    raise BadDefault(_explain_default(type(self), each)) from None
+            raise BadInput(" ".join(_explain(type(self), each) for each in problems)) from None
 
     def replace(self, **changes: Any) -> Self:
         """Return a validated copy with some fields changed."""
@@ -329,3 +334,12 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> str:
     if len(where) == 1 and allowed(fields[name]):
         return f"{name} is {quoted(error['input'])}, but must be {allowed(fields[name])}."
     return f"{place} is {quoted(error['input'])}: {error['msg'][0].lower()}{error['msg'][1:]}."
+
+
+def _explain_default(model: type[BaseModel], error: ErrorDetails) -> str:
+    """Explain a fault in a field's default, starting with the line that declares it."""
+    name = str(error["loc"][0])
+    default, place = fields_of(model)[name].default, line_of(model, name)
+    has_comma = isinstance(default, tuple) and any(isinstance(each, FieldInfo) for each in default)
+    why = f"Remove the comma after the declaration of {name}." if has_comma else _explain(model, error)
+    return f"{place}: {why}" if place else why

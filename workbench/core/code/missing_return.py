@@ -21,6 +21,11 @@ def returned_none_message(function: Any) -> str:
 
 def blame_for_none(error: BaseException) -> str:
     """Returns that message if the error is about a None that one of the designer's functions may have returned."""
+    if isinstance(error, AttributeError) and error.name == "scene" and hasattr(error.obj, "_book"):
+        # A table has a scene only once the game's `scene` has given one.
+        if source.is_designers(scene := error.obj._book.scene):
+            return returned_none_message(scene)
+        return "The rules use table.scene, but the game has none. Give it one with Game(..., scene=...)."
     frames = list(traceback.walk_tb(error.__traceback__)) if "None" in str(error) else []
     for frame, line in reversed(frames):
         if culprit := next(filter(None, map(_culprit, _feeding(frame, line))), None):

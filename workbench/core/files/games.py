@@ -11,7 +11,7 @@ from types import ModuleType
 
 from workbench.core.code.tracebacks import users_frames
 from workbench.core.code.watchdog import designers_code
-from workbench.core.errors import BadInput, RuleError, described
+from workbench.core.errors import BadDefault, BadInput, RuleError, described
 from workbench.core.files.encodings import decode
 from workbench.core.files.folders import locate
 
@@ -53,7 +53,7 @@ def _naming_the_line(what: str) -> Iterator[None]:
     """Turn any error in loading a designer's code into a short message that starts with the line at fault."""
     try:
         yield
-    except RuleError:
+    except (RuleError, BadDefault):
         raise
     except BadInput as error:
         raise error.at(_place(error, what)) from None

@@ -4,6 +4,7 @@ import copy
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import Field
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ from workbench.core.code.per_function.usage import Usage
 from workbench.core.code.syntax import Chain
 from workbench.core.code.walk import SCALARS
 from workbench.core.errors import RuleError
+from workbench.core.fields import line_of
 from workbench.core.fighter import Fighter, is_unchanging
 
 DEPENDS = (
@@ -73,6 +75,9 @@ def refuse_what_cannot_be_copied(fighter: Fighter) -> None:
                 if not is_unchanging(value) and value is not fighter.tactic:
                     copy.deepcopy(value, {id(fighter): fighter})
             except TypeError:
+                if isinstance(value, tuple) and any(isinstance(each, Field) for each in value):
+                    place = line_of(type(holder), name) or type(holder).__name__
+                    raise RuleError(f"{place}: Remove the comma after the declaration of {name}.") from None
                 code = getattr(value, "gi_code", None)
                 line = code and source.place(code.co_filename, code.co_firstlineno, code.co_name)
                 what = f"{type(value).__name__} from {line}" if line else type(value).__name__

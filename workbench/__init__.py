@@ -11,6 +11,7 @@ _MODULES = {
     "load_game": "core.game",
     "placed": "core.lineup",
     "Adventure": "core.adventure",
+    "Challenge": "core.lineup",
     "Fight": "play.fight",
     "Journey": "play.journey",
     "replay": "play.replay",

@@ -102,7 +102,7 @@ def test_two_tabs_on_one_fight_lose_neither_ones_steps(home):
 def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys):
     monkeypatch.setattr(debounce, "DOUBLE_CLICK", 0)
     designer.lay_out()
-    rules, _, encounters = recipe_for("mine", house_rules="house.py", encounters=["house.py"]).follow()
+    rules, _, encounters, _ = recipe_for("mine", house_rules="house.py", encounters=["house.py"]).follow()
     [(stepper, _)] = PlayPage(rules, {"tonight": "Too long?"}, encounters)._games.values()
     pick(stepper, "Their tactic, real dice")
     button(stepper, "Set out: Day").click()

@@ -231,7 +231,7 @@ class Rules(Model):
 
 
 def _version(rules: Rules, code_mark: str, has_unseen: bool) -> str:
-    version = fingerprint(json.dumps([plain(rules), code_mark, *rules._house.data_marks.values()], sort_keys=True))
+    version = fingerprint(json.dumps([plain(rules), code_mark, *house_of(rules).data_marks.values()], sort_keys=True))
     return f"{version}?" if has_unseen else version
 
 
@@ -254,12 +254,12 @@ def row_classes(rules: Rules, table: str) -> RowClasses:
 
 def every_row_class(rules: Rules) -> list[type[Row]]:
     """Returns the game's classes of row, and then those of these house rules, which hide any of the same names."""
-    return _row_classes(type(rules), rules._house)
+    return _row_classes(type(rules), house_of(rules))
 
 
 def with_house_rows(rules: R, donor: Rules) -> R:
     """Returns the rules with the donor's rows of each class that is a house rule of the donor's and not of theirs."""
-    lacking = [each for name, each in donor._house.rows.items() if name not in rules._house.rows]
+    lacking = [each for name, each in house_of(donor).rows.items() if name not in house_of(rules).rows]
     for table in tables_of(type(donor)):
         for row in getattr(donor, table):
             if row.__class__ in lacking:
@@ -269,8 +269,8 @@ def with_house_rows(rules: R, donor: Rules) -> R:
 
 def doubts_about(file: Path, rules: Rules) -> list[str]:
     """Returns the warnings that loading a variant with these house rules gives, for a panel to show."""
-    kind, game = type(rules), rules._game_code.game
-    if any(name.startswith("row ") and name not in rules._house.added for name in house_rules_of(game, file)):
+    kind, game = type(rules), game_code_of(rules).game
+    if any(name.startswith("row ") and name not in house_of(rules).added for name in house_rules_of(game, file)):
         return []  # loading it will ask for them
     return variant_doubts(game, file, kind._defaults(), every_row_class(rules))
 
@@ -284,7 +284,7 @@ def _row_classes(kind: type[Rules], house: HouseRules) -> list[type[Row]]:
 
 def with_house_rules(rules: R, needed: Mapping[str, str], donors: Rules | Sequence[Rules] | None, argument: str) -> R:
     """Returns rules read from a file, with each house rule that it names taken from the first donor that has it."""
-    return rules._with_house(_needed_house(needed, donors or rules, argument))
+    return with_house(rules, _needed_house(needed, donors or rules, argument))
 
 
 def recorded_rules(
@@ -297,7 +297,7 @@ def recorded_rules(
     """Makes rules from a log's plain values, with each house rule that it names from the first donor that has it."""
     house = _needed_house(needed, donors or (), argument)
     # Each file of house rules loads the game for itself, and its classes of row fit only that load.
-    lenders = [each for each in donors if each._house.rows == house.rows] if isinstance(donors, list | tuple) else []
+    lenders = [each for each in donors if house_of(each).rows == house.rows] if isinstance(donors, list | tuple) else []
     return _made(type(lenders[0]) if house.rows and lenders else kind, values, house)
 
 
@@ -314,7 +314,7 @@ def _needed_house(needed: Mapping[str, str], donors: Rules | Sequence[Rules], ar
     found, missing = HouseRules(), dict(needed)
     for donor in map(checked_rules, given):
         names = _recorded_among(donor, missing) if missing else []
-        found = found.joined(donor._house, names)
+        found = found.joined(house_of(donor), names)
         missing = {name: mark for name, mark in missing.items() if name not in names}
     if missing:
         raise NeedsHouseRules.naming(missing, argument)
@@ -323,11 +323,11 @@ def _needed_house(needed: Mapping[str, str], donors: Rules | Sequence[Rules], ar
 
 def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:
     """Returns the names of the donor's house rules that have the recorded marks, whichever release made those."""
-    marks, added = donor.house_rules, donor._house.added
+    marks, added = donor.house_rules, house_of(donor).added
     return [
         name
         for name, mark in recorded.items()
-        if marks.get(name) == mark or (name in added and had_mark(added[name], donor._game_code, str(mark)))
+        if marks.get(name) == mark or (name in added and had_mark(added[name], game_code_of(donor), str(mark)))
     ]
 
 

@@ -37,7 +37,8 @@ def dice_meaning(field: Declared, text: str) -> str:
 
     def say(each: str) -> str:
         try:
-            said.append(Dice(not_a_range(each)).description + " The game may round up instead." * ("/" in each))
+            rounding = " The game may round up instead." if "/" in each else ""
+            said.append(Dice(not_a_range(each)).description + rounding)
         except BadInput as problem:
             said.append(str(problem))
         return each

@@ -8,6 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Rules, short_rest
+from tests.tiny import tiny
 from tests.widgets.driving import box, button, inside, shown
 from workbench.core.files.drafts import Draft
 from workbench.core.files.folders import shown as shown_path
@@ -122,6 +123,33 @@ def test_a_draft_is_submitted_even_if_its_fight_can_no_longer_be_opened():
     assert "cannot go on here. Its log is kept. (it needs the Python house rules attack" in shown(page)
     page.submit_drafts()
     assert debriefs() == [("", 3)] and wb.read_logs().problems.empty
+
+
+def test_a_fight_that_a_renamed_field_has_closed_says_what_to_do_and_takes_its_draft():
+    game, hero, orc = tiny(sheet='grit: int = level("Grit")')
+    panel = wb.stepper(game.Rules(), hero.replace(grit=3), orc, seed=1)
+    button(panel, "To the end").click()
+    button(panel, "Debrief").click()
+    scale(panel, "fun").value = 3
+    panel.close()
+    (offer,) = inside(wb.stepper(tiny(sheet='vigour: int = level("Vigour")')[0].Rules()), css="wb-offer")
+    assert "1 with an unsaved note or debrief" in shown(offer) and inside(offer, w.Dropdown)[0].label.startswith("Hero")
+    panel = wb.stepper(wb.load_game("tiny").Rules())
+    button(panel, "Open").click()
+    assert shown(panel).index("change the game back") < shown(panel).index("grit") < shown(panel).index("Side 1")
+    button(panel, "Add it to the log").click()
+    assert debriefs() == [("", 3)] and "unsaved" not in shown(panel)
+    assert wb.read_logs().fights.result.tolist() == ["won"]
+    game = tiny(sheet='grit: int = level("Grit")')[0]
+    button(panel := wb.stepper(game.Rules()), "Open").click()
+    assert [each["fun"] for each in panel.fight.view.feedback] == [3]
+
+
+def test_a_note_can_name_the_round_limit_only_if_the_game_declares_it():
+    for declared, names in (("", ["die"]), ('max_rounds: int = stated(9, "Limit")', ["die", "max rounds"])):
+        game, hero, orc = tiny(rules=declared)
+        (bar,) = inside(wb.stepper(game.Rules(), hero, orc), css="wb-notes")
+        assert [label for label, _ in inside(bar, w.Dropdown)[0].options[1:]] == names
 
 
 def test_submitting_a_damaged_logs_draft_says_so_and_keeps_it():

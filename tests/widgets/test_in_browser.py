@@ -178,7 +178,7 @@ def test_an_evening_with_a_killed_kernel(lab, home):
     photograph(stepper, "evening-debrief")
     press(stepper, "Save debrief")
     expect(stepper).to_contain_text("Thank you, Player A")
-    press(stepper, "Next fight, with the survivors")
+    press(stepper, re.compile("^Next fight"))
     expect(stepper).to_contain_text("as they were")
 
     logs = wb.read_logs()

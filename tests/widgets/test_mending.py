@@ -41,6 +41,20 @@ def test_a_renamed_field_is_explained_and_its_value_moved():
     assert "mending" not in shown(panel).lower() and "might" not in shown(setup)
 
 
+@pytest.mark.parametrize(("typed", "is_kept"), [("", False), ("0", True)])
+def test_a_drafts_notices_name_it_and_leave_out_blanks(typed, is_kept):
+    game, hero, _ = tiny(sheet='might: int = level("Might", default=2)')
+    hero.replace(might=7).save()
+    panel = wb.builder(game.Rules())
+    field(panel, "name").value, field(panel, "might").value = "Half", typed
+    panel.close()
+    panel = wb.builder(tiny(sheet='brawn: int = level("Brawn")')[0].Rules())
+    assert shown(panel).index("Hero needs mending") < shown(panel).index("your draft of Half")
+    assert ("Half had these values" in shown(panel)) == is_kept
+    button(panel, "Mend Hero").click()
+    assert "The changes to Half are not saved. Open Hero anyway?" in shown(panel)
+
+
 def test_a_removed_field_is_dropped_only_when_asked():
     game, panel = saved_then_changed('luck: int = level("Luck")', "", luck=3)
     button(panel, "Mend Hero").click()

@@ -31,7 +31,7 @@ def test_players_who_lost_start_the_next_fight_unhurt_on_their_own_side(players)
     if players:
         fight.run("Bear", "tactic")
     panel = wb.stepper(fight.finish())
-    button(panel, NEXT).click()
+    button(panel, "Next fight").click()
     assert f"Side {players + 1} was beaten" in shown(panel)
     button(panel, "Start the fight").click()
     assert names(panel.fight) == names(fight) and panel.fight.fighter("Scout").health == 1

@@ -46,14 +46,14 @@ class Builder(Panel):
         self._misfits: dict[Path, str] = {}
         self.problem = ""  # why the form's values make no sheet, or the sheet no fighter
         self._form, self._summary, self._print = column(classes="wb-form"), html(classes="wb-summary"), html()
-        self._question, self._draft_offer, self._row_faults = column(), column(), html()
-        self._misfit_list, self._text_editor, self._leftovers = column(), column(), column()
+        self._question, self._text_editor, self._row_faults = column(classes="wb-builder-question"), column(), html()
+        self._misfit_list, self._draft_offer, self._leftovers = (column(classes="wb-can-wait") for _ in range(3))
         self._picker = CharacterPicker(self, [], "Start from…", self._open_picked)
         title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
         beside = column(self._summary, actions, self.message_box, classes="wb-beside")
-        above = self._question, self._draft_offer, self._misfit_list, self._text_editor, self._leftovers
+        above = self._question, self._misfit_list, self._text_editor, self._draft_offer, self._leftovers
         form = row(self._form, beside, classes="wb-split")
         self.children = [self._style, form_style(), row(title, self._picker.box), self._row_faults, *above, form]
         self.add_class("wb-builder")
@@ -73,6 +73,11 @@ class Builder(Panel):
     def _entered(self) -> dict[str, Any]:
         return {name: control.read() for name, control in self._controls.items()}
 
+    @property
+    def _name(self) -> str:
+        """The name in the form, for telling its notices from those about other characters."""
+        return (str(self._controls["name"].read()).strip() if self._controls else "") or UNNAMED
+
     def _current(self) -> FormState:
         return self._state._replace(contents=Salvage(self._entered(), self._state.contents.leftovers))
 
@@ -89,9 +94,10 @@ class Builder(Panel):
             self._open_form(state._replace(contents=contents), is_saved)
 
     def _open_form(self, state: FormState, is_saved: bool = True) -> None:
-        kind, contents = self._rules.game.character, state.contents
+        kind = self._rules.game.character
+        contents = Salvage(state.contents.values, [each for each in state.contents.leftovers if not each.is_blank])
         inputs = Inputs(self, self._rules, self._edited, lambda name: self._entered().get(name))
-        fields, self._state = form_fields(kind), state
+        fields, self._state = form_fields(kind), state._replace(contents=contents)
         values = {each.name: inputs.value_or_default(kind, each.name, contents.values) for each in fields}
         self._controls = {each.name: inputs.make(each, values[each.name]) for each in fields}
         fill(self._form, [inputs.labelled(each, self._controls[each.name]) for each in fields])
@@ -117,7 +123,7 @@ class Builder(Panel):
             self._summary.value, self._print.value = notice(self.problem, "error"), ""
             return
         self.problem = ""
-        self._summary.value = render("summary.html", **facts)
+        self._summary.value = render("summary.html", **facts) if any(facts.values()) else ""
         printed = render("sheet.html", name=sheet.name, game=self._rules.game.title, lines=sheet_lines(sheet), **facts)
         content = page(sheet.name, printed, compact=False).encode()
         self._print.value = download("Sheet to print", f"{file_stem(sheet.name)}.html", content, "text/html")
@@ -133,9 +139,8 @@ class Builder(Panel):
         if self._entered() == self._unchanged:
             self._open_form(state)
         else:
-            self._ask_above(
-                f"The sheet has changes that are not saved. Open {name} anyway?", "Discard them", discard_and_open
-            )
+            question = f"The changes to {self._name} are not saved. Open {name} anyway?"
+            self._ask_above(question, "Discard them", discard_and_open)
 
     def _ask_above(self, question: str, label: str, action: Callable[[], object]) -> None:
         """Ask at the top of the panel, because on a phone the usual place for questions is below the whole form."""
@@ -165,9 +170,8 @@ class Builder(Panel):
     def _restore(self, draft: FormState) -> None:
         self._open_form(draft, is_saved=False)
         self._draft.write(self._current())
-        said = html(
-            notice("This is your draft from earlier. It is not saved as a character yet.", "hint"), "wb-grow wb-said"
-        )
+        words = f"The sheet below is your draft of {self._name} from earlier. It is not saved as a character yet."
+        said = html(notice(words, "hint"), "wb-grow wb-said")
         again = self.paced_button("Start again", partial(self._ask_to_open, "a fresh one", self._first), "wb-quiet")
         fill(self._draft_offer, [row(said, again)])
 
@@ -195,7 +199,7 @@ class Builder(Panel):
                 html(f"What is wrong with {mending.name}: {self._misfits.get(mending)} Put it right, then save.")
             )
         if contents.leftovers:
-            parts.append(html("These values have no place on the sheet now:"))
+            parts.append(html(f"{self._name} had these values, which have no place on the sheet now:"))
             parts += [leftover_line(self, kind, each, self._move) for each in contents.leftovers]
         fill(self._leftovers, [column(*parts, classes="wb-mending")] if parts else [])
 

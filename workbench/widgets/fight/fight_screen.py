@@ -17,12 +17,12 @@ from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.fight.feedback_forms.note_bar import NoteBar
 from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.look_back import LookBack
-from workbench.widgets.fight.next_fight import NextFight, rematch, with_survivors
+from workbench.widgets.fight.next_fight import NextFight, have_players_lost, rematch, with_survivors
 from workbench.widgets.fight.questions.question_form import QuestionForm
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
 from workbench.widgets.parts.elements import column, dispose, fill, html, notice, render, row
-from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.panel import Panel, scroll_anchor
 
 DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Log": LogDrawer}
 TABS = ("Game master", "Who plays", "Debrief", "Log")
@@ -55,20 +55,23 @@ class FightScreen:
         self._debrief = DebriefForm(panel, fight, self._draft, self._amended)
         self._drawers: dict[str, Drawer] = {}
         self._drawer, self._was_over = column(classes="wb-drawer"), False
+        self._drawer_top, self._drawer_end = scroll_anchor(), scroll_anchor()
+        self._drawer_place = column(self._drawer_top, self._drawer, self._drawer_end, classes="wb-drawer-place")
         self._open = "Debrief" if self._draft.has_debrief else ""
         self._undo, self._redo = panel.paced_button("↶ Undo", self._back), self._playing("↷ Redo", fight.forward)
         automatic = {"One step": fight.auto, "This round": fight.finish_round, "To the end": fight.finish}
         self._automatic = [self._playing(label, play) for label, play in automatic.items()]
         self._tabs = {name: panel.button(name, partial(self._toggle, name), "wb-quiet") for name in TABS}
+        automatically = row(html("Automatically:", "wb-meaning wb-gap"), *self._automatic, classes="wb-auto")
         toolbar = row(
-            row(self._undo, self._redo, html("Automatically:", "wb-meaning wb-gap"), *self._automatic),
+            row(self._undo, self._redo, automatically),
             row(*self._tabs.values(), panel.paced_button("New fight", lambda: set_up(rematch(fight)), "wb-quiet")),
             classes="wb-toolbar",
         )
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
         middle = row(asking, self._story.box, classes="wb-split")
         above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning, self._cards]
-        self.children = [*above, middle, panel.message_box, toolbar, self._drawer, self._notes.box]
+        self.children = [*above, middle, panel.message_box, toolbar, self._drawer_place, self._notes.box]
         self._redraw(scrolls=False)
 
     def submit_drafts(self) -> None:
@@ -173,7 +176,7 @@ class FightScreen:
         fight, paced = self._fight, self._panel.paced_button
         buttons = self._adventure_bar.afterwards() if self._adventure_bar else []
         if not (self._adventure_bar and self._adventure_bar.can_go_on):
-            label = "Next fight, with the survivors"
+            label = "Next fight" if have_players_lost(fight) else "Next fight, with the survivors"
             buttons.append(paced(label, lambda: self._set_up(with_survivors(fight)), "wb-primary"))
         return [*buttons, paced("Look back", self._start_looking_back)] if fight.steps else buttons
 
@@ -188,6 +191,9 @@ class FightScreen:
         self._show_drawer()
         if self._open == "Debrief":
             self._debrief.scroll_into_view()
+        elif self._open:
+            self._drawer_end.focus()
+            self._drawer_top.focus()
 
     def _show_drawer(self) -> None:
         self._debrief.show(self._open == "Debrief")
@@ -196,6 +202,8 @@ class FightScreen:
                 self._drawers[self._open] = DRAWERS[self._open](self._panel, self._fight, self._amended)
             self._drawers[self._open].refresh()
         self._drawer.children = [self._drawers[self._open].box] if self._open in DRAWERS else []
+        self._drawer_place.layout.display = None if self._open in DRAWERS else "none"
+        (self._drawer_place.add_class if self._open == "Game master" else self._drawer_place.remove_class)("wb-tall")
         for each, tab in self._tabs.items():
             (tab.add_class if each == self._open else tab.remove_class)("wb-open")
         self._warning.value = self._warnings()  # last, since opening the log may have brought its file up to date

@@ -25,8 +25,7 @@ def with_survivors(fight: Fight) -> NextFight:
     """Suggest each side that has anyone left, with their wounds. The players' side, if beaten, starts afresh."""
     up = fight.survivors(fallen=False)
     standing, names = {each.side for each in up}, {each.name for each in up}
-    players = _players_sides(fight)
-    beaten = set() if players & standing else players
+    beaten = _players_sides(fight) if have_players_lost(fight) else set()
     order = sorted(standing | beaten)
     sides = [
         fight.survivors(side, fallen=True)
@@ -41,6 +40,16 @@ def with_survivors(fight: Fight) -> NextFight:
     ]
     remarks = [f"Side {order.index(side) + 1} was beaten, so it starts again unhurt." for side in sorted(beaten)]
     return NextFight(sides, fallen, " ".join(remarks), has_survivors=True)
+
+
+def have_players_lost(fight: Fight) -> bool:
+    """Return whether the players have nobody left who is standing or has fled."""
+    left = {seat.fighter.side for seat in fight.view.seats if _has_survived(seat)}
+    return not left & _players_sides(fight)
+
+
+def _has_survived(seat: Seat) -> bool:
+    return not seat.is_summoned and (not seat.is_down or bool(seat.fighter.how_left))
 
 
 def _players_sides(fight: Fight) -> set[int]:

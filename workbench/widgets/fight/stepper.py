@@ -9,9 +9,10 @@ from typing import Any
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
-from workbench.core.errors import BadInput
+from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
+from workbench.core.game import load_game
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
 from workbench.play import ClosedLog, Fight, Journey, LeftOut, Recent
@@ -22,7 +23,7 @@ from workbench.widgets.fight.next_fight import NextFight
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.fight.setup_screen import SetupScreen
-from workbench.widgets.parts.elements import column, fill
+from workbench.widgets.parts.elements import fill
 from workbench.widgets.parts.panel import Panel
 
 
@@ -135,7 +136,7 @@ class Stepper(Panel):
         headings = last.view.headings if last else self._headings
         if self._is_reopened:
             headings |= self._own_headings
-        rules, offer = RulesPicker(self, self._rules, last, is_outdated), self._offer()
+        rules, offer = RulesPicker(self, self._rules, last, is_outdated), self._offer(self._log)
         screen = SetupScreen(self, rules, last, coming, headings, self._encounters, offer, self._start, self._set_out)
         if is_outdated and self._encounters and not coming.has_survivors:
             screen.prepare(self._first_encounter().sides)  # the old sides would bring back the old sheets
@@ -167,7 +168,7 @@ class Stepper(Panel):
         self.close_screen()
         journey, fight = (played, played.fight) if isinstance(played, Journey) else (None, played)
         self.journey, self.fight = journey, fight
-        offer = column() if fight.steps or (journey and journey.part) else self._offer().box
+        offer = self._offer(None if fight.steps or (journey and journey.part) else self._log).box
         bar = AdventureBar(self, journey, self._move) if journey else None
         self._show(FightScreen(self, fight, self._log, self._show_setup, offer, bar))
 
@@ -181,8 +182,10 @@ class Stepper(Panel):
             if self.journey.fight is not self.fight:
                 self._show_fight(self.journey)
 
-    def _offer(self) -> RecentOffer:
-        return RecentOffer(self, self._log, self._rules.game.name, lambda recent: self._route(recent).reopen(recent))
+    def _offer(self, folder: Path | None) -> RecentOffer:
+        """Make the next screen's list of recent fights. With no folder it is empty, and can still show a refusal."""
+        self._recent = RecentOffer(self, folder, self._rules.game.name, lambda each: self._route(each).reopen(each))
+        return self._recent
 
     def reopen(self, recent: Recent) -> None:
         """Show a fight from the list of recent ones."""
@@ -191,14 +194,21 @@ class Stepper(Panel):
         def resume() -> None:
             try:
                 with warnings.catch_warnings(action="ignore", category=LeftOut):  # the adventure's bar shows it
-                    self._show_fight((self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules))
-            except NeedsHouseRules as need:
-                raise BadInput(
-                    f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({need.reason})"
-                ) from None
-            self._is_reopened = True
+                    played = (self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules)
+            except (BadInput, RuleError) as cause:
+                self._recent.refuse(recent, _refusal(cause), lambda: self._submit_closed(recent))
+            else:
+                self._show_fight(played)
+                self._is_reopened = True
 
         self.attempt(resume)
+
+    def _submit_closed(self, recent: Recent) -> None:
+        game = self._rules.game
+        if recent.game != game.name.lower():
+            with suppress(BadInput, RuleError):  # the game only vouches for the rule that a note names
+                game = load_game(recent.game).game
+        FeedbackDraft(ClosedLog(recent.file), game).submit()
 
     def _resumed(self, file: Path, rules: Rules | None) -> Journey:
         """Resume an adventure. A log names its rests without their code, so a prepared adventure supplies that."""
@@ -228,6 +238,17 @@ class Stepper(Panel):
         part = f"part {self.journey.part + 1} of {len(self.journey.adventure.parts)}, " if self.journey else ""
         when = self.fight.view.rest or f"round {self.fight.round}"
         return f"Combat stepper, {part}{when}: {now}", ["Fighter", "Side", "State", ""], rows
+
+
+def _refusal(cause: BadInput | RuleError) -> str:
+    """Say that a recent fight does not open, what can be done about it, and why."""
+    if isinstance(cause, NeedsHouseRules):
+        return f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({cause.reason})"
+    return (
+        "That fight cannot be opened. Its log is kept. If the game has changed since, as when a field is renamed,"
+        " start a new fight, or change the game back and reload to go on with this one."
+        f" ({cause.problem if isinstance(cause, BadInput) else cause})"
+    )
 
 
 def _listed(facts: Mapping[str, object]) -> str:

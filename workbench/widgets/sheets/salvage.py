@@ -24,6 +24,12 @@ class Leftover(NamedTuple):
     value: Any
     within: str = ""
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is nothing in it to keep. A zero or a "no" is something."""
+        cells = self.value.values() if self.within else [self.value]
+        return all((cell.strip() if isinstance(cell, str) else cell) in ("", None, [], (), {}) for cell in cells)
+
 
 @dataclass
 class Salvage:

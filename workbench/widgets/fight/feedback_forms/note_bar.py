@@ -5,6 +5,7 @@ from functools import partial
 
 import ipywidgets as w
 
+from workbench.core.game import own_rules
 from workbench.play import NOTE_TAGS, Fight
 from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.parts.debounce import Typing
@@ -20,7 +21,9 @@ class NoteBar:
     ) -> None:
         self._panel, self._draft, self._step, self._changed = panel, draft, step, changed
         self._text = text_box("A note on this moment (optional)", draft.get("note", ""), "wb-grow")
-        rules = [(name.replace("_", " "), name) for name in sorted(fight.rules.game.glossary)]
+        game = fight.rules.game
+        names = {*own_rules(game.rules), *(each.name for each in game.rulings), draft.rule} - {""}
+        rules = [(name.replace("_", " "), name) for name in sorted(names)]
         self._rule = w.Dropdown(options=[("No particular rule", ""), *rules], value=draft.rule)
         panel.on_edit(self._text, lambda text: draft.update(note=text))
         panel.on_edit(self._rule, lambda rule: draft.update(rule=rule))

@@ -36,7 +36,10 @@ def without_rests(recordings: Sequence[Recording]) -> tuple[list[Recording], lis
             _, at = min(beside, key=lambda scene: (scene[0] > part, abs(scene[0] - part), -scene[1]))
             fights[at] = _with_feedback(fights[at], rest, said)
         elif said:
-            cause = "It is a rest, and its notes and debriefs are left out: no scene of its adventure is here."
+            cause = (
+                "It is a rest or a challenge, and no scene of its adventure is here, so its notes and debriefs are"
+                " left out of the tables. They are still in the file."
+            )
             problems.append(Problem(rest.file, None, cause))
     return fights, problems
 

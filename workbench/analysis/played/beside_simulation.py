@@ -17,6 +17,7 @@ from workbench.analysis.tactic_credits import played_by
 from workbench.core.dice.stream import checked_seed
 from workbench.core.lineup import Lineup
 from workbench.logs.reader import Logs
+from workbench.logs.recording import Recording
 from workbench.play import saved_fight, stock_rules_finder
 from workbench.simulation.runner import Engine
 
@@ -28,8 +29,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
     played, left_out = settled(logs.fights[logs.fights.play.isin(["table", "automatic"])])
     for at, fight in zip(played.index, played.itertuples(), strict=True):
         recording = logs.recordings[at]
-        sheets = tuple(str(recording.get(line, "data")) for line in recording.live if line.kind == "fighter")
-        matchups[fight.game, fight.play, fight.version, sheets].append((recording, fight))
+        matchups[fight.game, fight.play, fight.version, _starting_state(recording)].append((recording, fight))
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] if len(chosen) > MOST_MATCHUPS else []
     excuses += [left_out] if left_out else []
@@ -40,7 +40,8 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         recording, first = group[0]
         try:
             saved = saved_fight(recording, stock_rules(recording.game))
-            (tally,) = play_each([Lineup(saved.rules, saved.sides)], fights, seed, engine, threads)
+            lineup = Lineup(saved.rules, saved.sides, scene_values=saved.scene_values, summons=saved.summons)
+            (tally,) = play_each([lineup], fights, seed, engine, threads)
         except Exception as cause:  # one log must not cost the rest
             excuses.append(f"{first.matchup} was not simulated: {logs.hide_players(str(cause))}")
             continue
@@ -59,7 +60,9 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         )
     excuses += filter(None, [logs.hide_players(sheets_note(*lineups))])
     if not rows:
-        return Result("There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(excuses))
+        return Result(
+            "There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(dict.fromkeys(excuses))
+        )
     table = ranked(pd.DataFrame(rows), "fights")
     top = table.iloc[0]
     sentence = (
@@ -82,3 +85,12 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         played_by(lineups).replace("Played by", "The simulated fights were played by", 1)
     )
     return result
+
+
+def _starting_state(recording: Recording) -> tuple[str, ...]:
+    """Return what a fight began with besides its rules: its fighters, its summons and the scene's carried values."""
+    return tuple(
+        str(recording.get(line, "data"))
+        for line in recording.live
+        if line.kind == "fighter" or (line.kind == "setup" and recording.get(line, "topic") in ("scene", "summons"))
+    )

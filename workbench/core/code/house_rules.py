@@ -100,7 +100,9 @@ class NeedsHouseRules(BadInput):
         has_code = any(name.isidentifier() or name.startswith(("tactic ", "row ")) for name in missing)
         listed = ", ".join(f"{name} ({mark})" for name, mark in missing.items())
         reason = f"it needs the Python house rules {listed}." if has_code else f"it needs the {listed}."
-        error = cls(reason, remedy=f"Pass rules that have them as {argument}.")
+        error = cls(
+            reason, remedy=f"Pass rules that have them as {argument}. One that was edited since counts as another."
+        )
         error.missing, error.reason = missing, reason
         return error
 

@@ -36,7 +36,12 @@ class Rows:
         scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest]
         rests = [at for at, stage in enumerate(lineup.stages) if stage.rest]
         self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
-        self._rests = {at: f" (rest {number})" for number, at in enumerate(rests, 1)}
+        challenges = [at for at in rests if lineup.book.challenges[lineup.stages[at].rest - 1]]
+        self._rests = {
+            at: f" ({word} {number})"
+            for word, parts in (("rest", [at for at in rests if at not in challenges]), ("challenge", challenges))
+            for number, at in enumerate(parts, 1)
+        }
         self._names: dict[Hashable, str] = {}
         self._sides: dict[Hashable, int] = {}
         namesakes: dict[str, dict[Hashable, int]] = {}

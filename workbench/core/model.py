@@ -331,9 +331,10 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         cause = str(error["ctx"]["error"])
         return cause if cause.startswith(place) else f"{place}: {cause}"
+    given = "blank" if isinstance(error["input"], str) and not error["input"].strip() else quoted(error["input"])
     if len(where) == 1 and allowed(fields[name]):
-        return f"{name} is {quoted(error['input'])}, but must be {allowed(fields[name])}."
-    return f"{place} is {quoted(error['input'])}: {error['msg'][0].lower()}{error['msg'][1:]}."
+        return f"{name} is {given}, but must be {allowed(fields[name])}."
+    return f"{place} is {given}: {error['msg'][0].lower()}{error['msg'][1:]}."
 
 
 def _explain_default(model: type[BaseModel], error: ErrorDetails) -> str:

@@ -43,9 +43,9 @@ def packed(fights: PlainFights, proof: dict[int, str]) -> WorkerJob:
     rules, code = lineup.rules, lineup.book.snapshot.code
     try:
         sent, known = _packed_code(code, rules.game, house_of(rules))
-        Pickler(file := io.BytesIO(), known).dump(
-            (rules, [lineup.adventure] if lineup.adventure else lineup.sides, lineup.measures)
-        )
+        sides = [lineup.adventure] if lineup.adventure else lineup.sides
+        summons = list(lineup.book.summonable.values())
+        Pickler(file := io.BytesIO(), known).dump((rules, sides, lineup.measures, lineup.scene_values, summons))
     except NeedsOneProcess:
         raise
     except Exception as error:
@@ -123,8 +123,8 @@ def unpacked(job: WorkerJob, thread: int) -> PlainFights:
     if job.python != sys.version_info[:2]:
         raise NeedsOneProcess("the cluster has another version of Python")
     known = _opened_code(job.code, thread)
-    rules, sides, measures = Unpickler(io.BytesIO(job.sides)).load()
-    fights = PlainFights(Lineup(rules, sides, measures=measures), job.seed)
+    rules, sides, measures, scene_values, summons = Unpickler(io.BytesIO(job.sides)).load()
+    fights = PlainFights(Lineup(rules, sides, measures=measures, scene_values=scene_values, summons=summons), job.seed)
     if fights.lineup.rules.version != job.version:
         raise NeedsOneProcess("they were not the same rules once sent to another process")
     if any(trace(fights.play(number)) != end for number, end in job.proof):

@@ -86,3 +86,16 @@ def test_a_players_own_character_sets_out_with_the_party(others):
     assert "other rules" not in shown(panel)
     button(panel, "Set out: Day").click()
     assert names(panel.fight)[0] == ["Scout", "Knight", "Mine"]
+
+
+def test_a_character_who_was_edited_after_a_fight_still_sets_out():
+    Character(name="Mine", most=30).save()
+    panel = opened(Rules(), Day=DAY, Cellar=[[KNIGHT], [RAT]])
+    pick(side(panel, 0), "Mine")
+    for label in ("Start the fight", "To the end", NEXT):
+        button(panel, label).click()
+    Character(name="Mine", most=25).save()
+    panel.announce_files()
+    button(panel, "Set out: Day").click()
+    assert names(panel.fight)[0] == ["Scout", "Knight", "Mine"]
+    assert panel.fight.view.sides[0][2].sheet.most == 25

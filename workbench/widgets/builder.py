@@ -195,9 +195,7 @@ class Builder(Panel):
         parts = []
         if mending:
             parts.append(html(f"Mending {self._name_in(mending)}", "wb-heading"))
-            parts.append(
-                html(f"What is wrong with {mending.name}: {self._misfits.get(mending)} Put it right, then save.")
-            )
+            parts.append(html(f"What is wrong: {self._misfits.get(mending)} Put it right, then save."))
         if contents.leftovers:
             parts.append(html(f"{self._name} had these values, which have no place on the sheet now:"))
             parts += [leftover_line(self, kind, each, self._move) for each in contents.leftovers]

@@ -139,7 +139,7 @@ def test_a_frame_offers_its_own_tab_which_gets_the_fights_that_the_frame_could_n
     assert len(logs) == 3 and RELEASED_LOGS.items() < logs.items() and "in the frame" in "".join(logs.values())
     expect(tab.locator("#offline")).to_have_text("Ready to play offline.", timeout=90_000)
     page.reload()
-    expect(page.frame_locator("iframe").get_by_text("3 fights stored here will come with you.")).to_be_visible()
+    expect(page.frame_locator("iframe").get_by_text("fights that are stored here will come with you.")).to_be_visible()
     page.frames[1].evaluate(RESTORE_RELEASED, RELEASED)
     page.reload()
     until(lambda: page.frames[1].evaluate(CACHED_UPLOADS) == ["ada"], "the frame's old copy to go")

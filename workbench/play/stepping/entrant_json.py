@@ -35,7 +35,8 @@ def entrant_data(entrant: Entrant) -> dict[str, Any]:
 
 def entrant_from(rules: Rules, data: dict[str, Any]) -> Entrant:
     condition = {name: from_json(value, rules) for name, value in data["condition"].items()}
-    sheet = rules.game.character(**data["sheet"])
+    with about_file(f"the sheet of {data['name']} no longer fits the game"):
+        sheet = rules.game.character(**data["sheet"])
     return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
 
 

@@ -240,6 +240,7 @@ class RuleEditor(Panel):
 
     def _play(self) -> None:
         fill(self._playing, [stepper(self.rules, *self._gear.equipped(self.rules, self._picker.sides))])
+        self.say("The fight is ready below the editor.")
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         table = reference(self._rules).table

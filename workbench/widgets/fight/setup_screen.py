@@ -55,6 +55,8 @@ class SetupScreen:
         self._panel, self._rules, self._last, self._offer = panel, rules, last, offer
         self._fallen, self._bringing, self._parties = coming.fallen, row(classes="wb-bringing"), html("", "wb-meaning")
         self._adventures = {name: each for name, each in encounters.items() if isinstance(each, Adventure)}
+        prepared_sides = (side for each in encounters.values() for side in getattr(each, "sides", each))
+        self._supplied = {*rules.game.roster, *(_sheet(member).name for side in prepared_sides for member in side)}
         self._runners: dict[int, tuple[str, ...]] = {}
         self._places: dict[int, Any] = {}
         self._picker = SidePicker(panel, rules.game, coming.sides, self._sides_changed, self._extras)
@@ -119,10 +121,11 @@ class SetupScreen:
         return [_sheet(each) for side in self._picker.sides[:1] for each in side]
 
     def _own_characters(self) -> list[Character]:
-        """Return those on the first side who were made in the builder."""
+        """Return those on the first side whom the designer did not supply, as each was last saved."""
         game = self._rules.game
-        saved = [sheet for label, sheet in everybody(game)[0].items() if label not in game.roster]
-        return [each for each in self._first_side() if each in saved]
+        saved = {sheet.name: sheet for label, sheet in everybody(game)[0].items() if label not in game.roster}
+        own = [each for each in self._first_side() if each in saved.values() or each.name not in self._supplied]
+        return [each if each in saved.values() else saved.get(each.name, each) for each in own]
 
     def _party(self, adventure: Adventure) -> list[Any]:
         """Return the adventure's party, with the changes that the player has made to the first side."""

@@ -2,7 +2,7 @@
 //
 // A frame does not open offline, may not be allowed downloads, and in Safari loses its storage when the browser quits.
 // Its storage is also separate from that of a tab at the same address, so a tab that it opens is handed its files.
-import { $, fights } from "./dom.js";
+import { $ } from "./dom.js";
 import { Store } from "./store.js";
 
 export const isFramed = window.top !== window;
@@ -18,8 +18,9 @@ export function offerOwnTab(kit) {
   });
   document.body.classList.add("framed", "choosing");
   stored().then((files) => {
-    const count = new Set(files.filter(({ name, source }) => name.endsWith(".csv") && source !== "other").map(({ name }) => name)).size;
-    $("#stored-here").textContent = count ? `${fights(count)} stored here will come with you.` : "";
+    // No count is given, since some of these may turn out to be another designer's.
+    const mayHaveFights = files.some(({ name, source }) => name.endsWith(".csv") && source !== "other");
+    $("#stored-here").textContent = mayHaveFights ? "Any of this playtest's fights that are stored here will come with you." : "";
   });
   return new Promise((resolve) => ($("#stay").onclick = resolve)).then(() => document.body.classList.remove("choosing"));
 }

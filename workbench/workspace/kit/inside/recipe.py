@@ -71,7 +71,7 @@ class Recipe:
                     if name in encounters:
                         raise BadInput("another has the same name.")
                     setting_out(rules, sides) if isinstance(sides, Adventure) else Lineup(rules, sides)
-                encounters[name] = sides
+                encounters[name] = sides if isinstance(sides, Adventure) else list(map(_as_list, sides))
         return Prepared(rules, roster, encounters, faults)
 
     def _with_variant(self, rules: Rules) -> Rules:
@@ -138,6 +138,10 @@ def _encounters_in(module: ModuleType) -> dict[str, Any]:
         file = Path(str(module.__file__)).name
         raise BadInput(f'{file} must set `encounters`, as in: encounters = {{"Lobby": [[rebel], [guard, guard]]}}')
     return found
+
+
+def _as_list(side: Any) -> list[Any]:
+    return list(side) if isinstance(side, list | tuple) else [side]
 
 
 def _parse_encounter(words: str, roster: Roster) -> dict[str, Any]:

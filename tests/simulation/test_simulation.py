@@ -39,6 +39,7 @@ def figures(result, duel):
 
 
 @pytest.mark.parametrize("duel", DUELS, ids=range(1, len(DUELS) + 1))
+@pytest.mark.slow
 def test_reference_duels(duel):
     result = simulated(duel, fights=200_000, engine="compiled")
     assert result.compiled
@@ -82,6 +83,7 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
 
 
 @GAMES
+@pytest.mark.slow
 def test_the_shipped_games_pass_the_game_check(game):
     assert wb.check_game(game, fights=12).endswith("the same compiled and interpreted.")
 

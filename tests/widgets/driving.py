@@ -13,7 +13,9 @@ def inside(widget, kind=w.Widget, css=None):
 
 
 def button(panel, label):
-    return next(each for each in inside(panel, w.Button) if each.description == label)
+    """What "Next fight" goes on to say depends on who won, so it is found by those words alone."""
+    labels = (label, "Next fight, with the survivors") if label == "Next fight" else (label,)
+    return next(each for each in inside(panel, w.Button) if each.description in labels)
 
 
 def field(panel, name, kind=w.Text):

@@ -75,7 +75,7 @@ def test_the_next_fight_takes_the_fallen_and_offers_the_dead():
     for bite, words in (("1", "Down, and coming along: Scout (Down)."), ("4", "Left behind:")):
         panel = wb.stepper(Rules(), [SCOUT, KNIGHT], RAT, seed=1, log=None)
         beat_the_rat(panel, bite)
-        button(panel, "Next fight, with the survivors").click()
+        button(panel, "Next fight").click()
         assert words in shown(panel)
         if bite == "4":
             button(panel, "+ Scout (Dead)").click()

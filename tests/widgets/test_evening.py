@@ -35,7 +35,7 @@ def test_a_finished_fight_of_any_game_reopens_with_its_debrief_and_survivors():
     page = wb.play_page()
     button(page, "Open").click()
     assert (page._game.value, "How was it?" in shown(page)) == ("supers", True)
-    button(page, "Next fight, with the survivors").click()
+    button(page, "Next fight").click()
     assert any("(as they were)" in each.description for each in inside(page, w.Button))
     page.close()
 
@@ -50,7 +50,7 @@ def test_the_next_fight_and_the_rules_tab_keep_the_rules_in_play():
     button(page, "Start the fight").click()
     say(stepper, "Change a rule", "Defence cost (1)", value="2")
     button(page, "To the end").click()
-    button(page, "Next fight, with the survivors").click()
+    button(page, "Next fight").click()
     pick(inside(page, css="wb-side-1")[0], "Guard")
     button(page, "Start the fight").click()
     assert stepper.fight.rules == RULES.replace(attack_cost=3, defence_cost=2)

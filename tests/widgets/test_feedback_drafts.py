@@ -54,7 +54,7 @@ def test_a_reload_keeps_drafts_out_of_the_log_and_puts_them_back_in_their_forms(
     assert "unsaved" not in inside(wb.stepper(Rules()), w.Dropdown)[0].label
 
 
-@pytest.mark.parametrize("way_out", ["Log", "New fight", "Next fight, with the survivors"])
+@pytest.mark.parametrize("way_out", ["Log", "New fight", "Next fight"])
 def test_a_debrief_that_was_logged_half_done_is_replaced_when_it_is_finished(way_out):
     panel = half_debriefed()
     button(panel, way_out).click()

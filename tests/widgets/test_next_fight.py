@@ -8,7 +8,7 @@ from tests.widgets.driving import button, inside, pick, shown
 from workbench.widgets.play_page import PlayPage
 
 DAY = wb.Adventure([SCOUT, KNIGHT], RAT, short_rest, BEAR)
-NEXT = "Next fight, with the survivors"
+NEXT = "Next fight"
 
 
 def opened(rules, headings=None, **encounters):
@@ -31,7 +31,8 @@ def test_players_who_lost_start_the_next_fight_unhurt_on_their_own_side(players)
     if players:
         fight.run("Bear", "tactic")
     panel = wb.stepper(fight.finish())
-    button(panel, "Next fight").click()
+    assert button(panel, NEXT).description == "Next fight"
+    button(panel, NEXT).click()
     assert f"Side {players + 1} was beaten" in shown(panel)
     button(panel, "Start the fight").click()
     assert names(panel.fight) == names(fight) and panel.fight.fighter("Scout").health == 1
@@ -99,3 +100,9 @@ def test_a_character_who_was_edited_after_a_fight_still_sets_out():
     button(panel, "Set out: Day").click()
     assert names(panel.fight)[0] == ["Scout", "Knight", "Mine"]
     assert panel.fight.view.sides[0][2].sheet.most == 25
+
+
+def test_players_who_won_are_offered_the_survivors():
+    fight = wb.Fight(Rules(), SCOUT, RAT, seed=1)
+    fight.remove("Rat")
+    assert button(wb.stepper(fight.finish()), NEXT).description == "Next fight, with the survivors"

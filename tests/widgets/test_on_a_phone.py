@@ -1,5 +1,6 @@
 """The end of a fight on the play page, at a phone's size."""
 
+import re
 import time
 
 import pytest
@@ -49,7 +50,7 @@ def test_the_debrief_the_undo_question_and_the_way_back_are_in_sight(chromium, h
         stepper.get_by_placeholder("Player").fill("Player A")
         press(stepper, "Save debrief")
         expect(stepper).to_contain_text("So far: Player A")
-        press(stepper, "Next fight")
+        press(stepper, re.compile("^Next fight"))
         expect(stepper).to_contain_text("Side 1 was beaten")
         photograph(page, "phone-next-fight")
         page.close()

@@ -199,7 +199,7 @@ def test_a_panel_has_a_still_and_closes_without_a_trace(make):
 def test_a_long_fight_leaves_no_widgets_behind():
     before = set(_instances)
     panel = wb.stepper(RULES, [ANN] * 3, [BEN] * 3, seed=1)
-    for label in ["Who plays", "Debrief", "Log", *["One step"] * 40, "To the end", "Next fight, with the survivors"]:
+    for label in ["Who plays", "Debrief", "Log", *["One step"] * 40, "To the end", "Next fight"]:
         button(panel, label).click()
     assert "wb-error" not in shown(panel)
     panel.close()

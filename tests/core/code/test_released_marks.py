@@ -60,7 +60,9 @@ def test_a_released_tactic_is_stale_only_once_the_rules_change(axes):
 
 
 def test_the_error_for_an_edited_house_rule_carries_its_parts(axes):
-    with pytest.raises(NeedsHouseRules, match=r"^variant-2.toml: it needs .* as house_rules=\.$") as caught:
+    with pytest.raises(
+        NeedsHouseRules, match=r"^variant-2.toml: it needs .* as house_rules=\. One that was edited"
+    ) as caught:
         axes.Rules.load("variant-2.toml", house_rules(axes, luck=2))
     ((name, mark),) = caught.value.missing.items()
     assert (name, caught.value.reason) == ("fortune", f"it needs the Python house rules fortune ({mark}).")

@@ -146,6 +146,9 @@ class Uncounted(Table):
     def _read_measures(self):
         pass
 
+    def _keeps_effects(self):
+        return False  # as neither game has any
+
 
 def figures():
     new_game(Path.cwd(), "skirmish", like="d20")
@@ -156,7 +159,7 @@ def figures():
         list(runner.batches(0, 200_000))  # by when it has met every branch and figure
         kernel, packed, ledger = runner._compiled
         with (
-            mock.patch.object(calls, "Counting", Uncounted),
+            mock.patch.object(calls, "CountingTable", Uncounted),
             mock.patch.object(figure_counting, "on_table", calls.on_table),
         ):
             bare = Kernel(reading := RulebookReader(runner.lineup.book))

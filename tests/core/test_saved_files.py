@@ -6,6 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.scripting import ANN
+from workbench.core.files.differences import in_words
 from workbench.games import matrix, supers
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -135,3 +136,8 @@ def test_files_of_every_released_format_still_open():
     )
     rules = matrix.Rules.load(FROZEN / "variant-1.toml")
     assert (rules.label, rules.ties, rules.weapons[2].damage, len(rules.armors)) == ("Sharp knives", "attacker", 2, 1)
+
+
+def test_an_empty_list_is_named_among_the_differences():
+    bare = supers.roster["George"].replace(armor=[])
+    assert in_words(bare, bare.replace(armor=["helmet"])) == ["Armor is empty instead of helmet."]

@@ -154,11 +154,6 @@ class View:
         return self._timeline.story
 
     @property
-    def round_begins(self) -> int:
-        """Where in `lines` the round in play starts."""
-        return self._timeline.table.starts[-1].lines
-
-    @property
     def feedback(self) -> list[Record]:
         return [record for record in self._journal.log.records if record["kind"] in ("note", "debrief")]
 

@@ -42,7 +42,7 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
     for name, row, before, after in changes(rules, baseline):
         label = fields_of(type(rules))[name].label
         if not row:
-            sentences.append(f"{label} is {cell_text(after)} instead of {cell_text(before)}.")
+            sentences.append(f"{label} is {_shown(after)} instead of {_shown(before)}.")
         elif before is None or after is None:
             sentences.append(f"{label}: {row} is {'added' if after else 'removed'}.")
         elif is_recast(before, after):
@@ -53,11 +53,15 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
             sentences.append(f"{label}: {row} is now a {kind}{', with ' if cells else ''}{', '.join(cells)}.")
         else:
             edits = [
-                f"{key.replace('_', ' ')} {cell_text(value)} instead of {cell_text(before[key])}"
+                f"{key.replace('_', ' ')} {_shown(value)} instead of {_shown(before[key])}"
                 for key, value in edited_cells(before, after).items()
             ]
             sentences.append(f"{label}: {row} has {', '.join(edits)}.")
     return sentences
+
+
+def _shown(value: Any) -> str:
+    return str(cell_text(value)) or "empty"
 
 
 def by_name(rows: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:

@@ -3,7 +3,6 @@
 import argparse
 import os
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from unittest import mock
 import psutil
 
 import workbench as wb
-from tests import browser
+from tests import browser, drafting
 from tests.benchmark_kit import kit
 from tests.learning.benchmark import learning
 from tests.widgets.driving import button, field
@@ -33,10 +32,7 @@ from workbench.workspace.new_game import new_game
 RULES = matrix.Rules()
 QUICK = matrix.Character(name="Quick", physique=4, unarmed=5, quickness=5)
 TOUGH = matrix.Character(name="Tough", physique=5, unarmed=4, quickness=4, armor=1)
-PARTIES = {
-    "scars": ("Knight Thief Woodcutter", "Goblin Goblin Goblin Troll"),
-    "party": ("Fighter Rogue Cleric Wizard", "Goblin Goblin Archer Archer Ogre"),
-}
+PARTY = "Fighter Rogue Cleric Wizard", "Goblin Goblin Archer Archer Ogre"
 NEW_KERNEL = f"""
 import workbench as wb
 from workbench.games.matrix import Character, Rules
@@ -153,7 +149,7 @@ class Uncounted(Table):
 def figures():
     new_game(Path.cwd(), "skirmish", like="d20")
     skirmish = wb.load_game("skirmish")
-    party = [[skirmish.roster[who] for who in side.split()] for side in PARTIES["party"]]
+    party = [[skirmish.roster[who] for who in side.split()] for side in PARTY]
     for name, rules, sides in [("The duel", RULES, [QUICK, TOUGH]), ("Four against five", skirmish.Rules(), party)]:
         runner = Runner(Lineup(rules, sides), 1, "compiled", 1)
         list(runner.batches(0, 200_000))  # by when it has met every branch and figure
@@ -197,29 +193,42 @@ def second_kernel():
 
 
 def first_drafts():
-    for name, parties in PARTIES.items():
-        if not Path("games", f"{name}.py").exists():
-            print(f"{name}.py was skipped: give its folder as --drafts")
-            continue
-        game = wb.load_game(name)
-        sides = [[game.roster[who] for who in party.split()] for party in parties]
+    for name in drafting.DRAFTS:
+        matchup = drafting.matchup(name)
 
-        def rates(fights, threads, game=game, sides=sides):
-            def job():
-                if note := wb.simulate(game.Rules(), *sides, fights=fights, engine="interpreted", threads=threads).note:
-                    print(note)
+        def seconds(fights, engine, matchup=matchup):
+            began = time.process_time()
+            if note := wb.simulate(*matchup, fights=fights, engine=engine, threads=1).note:
+                print(note)
+            return time.process_time() - began
 
-            return [fights / seconds for seconds in on_both_clocks(job)]
-
-        fights = int(3 * rates(500, 1)[0])
-        rates(fights, None)  # the workers start
-        laps = [(*rates(fights, 1), *rates(fights, None)) for _ in range(3)]
-        one, one_work, every, every_work = map(max, zip(*laps, strict=True))
+        seconds(20, "interpreted")  # so that the compile's time includes no import or dice
+        compiling = seconds(1, "compiled")
+        laps = [(500 / seconds(500, "interpreted"), 50_000 / seconds(50_000, "compiled")) for _ in range(3)]
+        plain, fast = map(max, zip(*laps, strict=True))
         print(
-            f"{name}.py, fights a second as plain Python: one core {one:,.0f}; all {every:,.0f},"
-            f" which is {every / one:.2f} times one. For each second of processor time: {one_work:,.0f} and"
-            f" {every_work:,.0f}{'. The machine was busy, so trust only those' * (one < 0.9 * one_work)}"
+            f"{name}.py, fights a second on one core: plain Python {plain:,.0f}; compiled {fast:,.0f}, which is"
+            f" {fast / plain:.0f} times as many. Its first compile took {compiling:.1f} s of processor time"
         )
+
+
+def plain_python_on_all_cores():
+    matchup = drafting.matchup("party")
+
+    def rates(fights, threads):
+        both = on_both_clocks(lambda: wb.simulate(*matchup, fights=fights, engine="interpreted", threads=threads))
+        return [fights / seconds for seconds in both]
+
+    fights = int(3 * rates(500, 1)[0])
+    rates(fights, None)  # the workers start
+    laps = [(*rates(fights, 1), *rates(fights, None)) for _ in range(3)]
+    one, one_work, every, every_work = map(max, zip(*laps, strict=True))
+    warning = ". The machine was busy, so trust only those" if one < 0.9 * one_work else ""
+    print(
+        f"party.py, fights a second as plain Python: one core {one:,.0f}; all {every:,.0f}, which is"
+        f" {every / one:.2f} times one. For each second of processor time: {one_work:,.0f} and"
+        f" {every_work:,.0f}{warning}"
+    )
 
 
 def exact_odds():
@@ -294,18 +303,16 @@ def logs():
 if __name__ == "__main__":
     import pytest
 
-    parts = rule_editor, simulation, figures, second_kernel, first_drafts, exact_odds, stepper, stepper_in_browser, logs
+    parts = rule_editor, simulation, figures, second_kernel, first_drafts, plain_python_on_all_cores
+    parts += exact_odds, stepper, stepper_in_browser, logs
     parts = {part.__name__: part for part in (*parts, kit, learning)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--drafts", type=Path, help="a folder that holds scars.py and party.py")
     asked = parser.parse_args()
-    if set(asked.parts) - set(parts) or (asked.drafts and not asked.drafts.is_dir()):
-        parser.error(f"the parts are {', '.join(parts)}, and --drafts is a folder")
+    if set(asked.parts) - set(parts):
+        parser.error(f"the parts are {', '.join(parts)}")
     wb.rule_editor, wb.read_logs  # noqa: B018 (imported now, so that no figure includes an import)
     with tempfile.TemporaryDirectory() as scratch:
-        if asked.drafts:
-            shutil.copytree(asked.drafts, Path(scratch, "games"))
         os.environ["WORKBENCH_CACHE"] = str(Path(scratch, "cache"))  # so that the first compile is a real one
         os.chdir(scratch)
         for name in asked.parts or parts:

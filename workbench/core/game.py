@@ -19,7 +19,7 @@ from workbench.core.model import fields_of, plain
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling, attach_game, game_code_of
-from workbench.core.sheet import Character, add_spreadsheets, default_to_first, saved_characters
+from workbench.core.sheet import Character, add_spreadsheets, attach_sheets, checked_sheet_classes, saved_characters
 from workbench.core.views import Budget, Card, Remark
 
 HOOKS = (
@@ -45,6 +45,10 @@ class Roster(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         return self[match("character", name, self)]
+
+
+def _usual_tactic(sheet: Character) -> Any:
+    return fields_of(type(sheet))["tactic"].default
 
 
 def _nothing_derived(rules: Any, sheet: Any, fighter: Any) -> Mapping[str, Any]:
@@ -90,7 +94,7 @@ class Game:
 
     name: str
     rules: type[Rules]
-    character: type[Character]
+    character: type[Character]  # A game may pass several, which `sheet_classes` then holds. This is the first.
     fighter: type[Fighter]
     tactics: Sequence[type[Tactic]] = ()
     enter: Callable[[Any, Any], Fighter]
@@ -108,6 +112,8 @@ class Game:
     is_dying: Callable[[Any, Any], bool] = _never_dying
     outcome: Callable[[Any, Any], int | None] = _last_side_standing
     comes_along: Callable[[Any, Any], bool] = _everyone_comes
+    advance: Callable[[Any, Any, int], Character] | None = None
+    encounters: Mapping[str, Any] | Callable[[Roster], Mapping[str, Any]] = field(default_factory=dict)
     fewest_sides: int = 2
     most_sides: int = MOST_FIGHTERS
     places: Zones | Line | None = None
@@ -126,19 +132,23 @@ class Game:
         whole_number("most_sides", self.most_sides, self.fewest_sides, MOST_FIGHTERS)
         if self.places:
             match("value of a fighter for their place called", self.places.value, fields_by_name(self.fighter))
-        self.rules.game = self.character.game = defined[self.name] = self
-        hooks, classes = {hook: getattr(self, hook) for hook in HOOKS}, [self.rules, self.character, self.fighter]
+        self.sheet_classes = checked_sheet_classes(self.character)
+        self.character = self.sheet_classes[0]
+        self.rules.game = defined[self.name] = self
+        hooks = {hook: getattr(self, hook) for hook in HOOKS}
+        classes = [self.rules, self.character, self.fighter, *self.sheet_classes[1:]]
         if self.attack is None:
             del hooks["attack"]
         if self.comes_along is not _everyone_comes:  # listing the default would change every game's version
             hooks["comes_along"] = self.comes_along
+        if self.advance is not None:
+            hooks["advance"] = self.advance
         given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
         settings = {name: value for name, value in given.items() if value}
         code = GameCode(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
         attach_game(self.rules, code, lambda: self.defaults)
-        self.character._game_name = self.name
         self.title = self.title or self.name
-        default_to_first(self.character, [tactic_name(tactic) for tactic in self.tactics])
+        attach_sheets(self.sheet_classes, self, [tactic_name(tactic) for tactic in self.tactics])
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
@@ -165,9 +175,9 @@ class Game:
         elif isinstance(self.characters, Path):
             sheets = [self.character.load(file) for file in sorted(self.characters.glob("*.toml"))]
         else:  # made before the game was, and so before their default tactic was known
-            usual = fields_of(self.character)["tactic"].default
             sheets = [
-                each if "tactic" in each.model_fields_set else each.replace(tactic=usual) for each in self.characters
+                each if "tactic" in each.model_fields_set else each.replace(tactic=_usual_tactic(each))
+                for each in self.characters
             ]
         return Roster({sheet.name: sheet for sheet in sheets})
 

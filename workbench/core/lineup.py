@@ -170,7 +170,7 @@ def as_entrant(rules: Rules, who: object, side: int) -> Entrant:
     sheet = who.sheet if isinstance(who, Entrant) else who
     if not isinstance(sheet, Character) or sheet.game.name != rules.game.name:
         raise BadInput(f"Side {side + 1} has {quoted(sheet)}, which is not a {rules.game.name} character.")
-    if not isinstance(sheet, rules.game.character):  # made before the game's file was edited and loaded again
+    if not isinstance(sheet, rules.game.sheet_classes):  # made before the game's file was edited and loaded again
         sheet = rules.game.character(**plain(sheet))
     return replace(who, sheet=sheet, side=side) if isinstance(who, Entrant) else Entrant(sheet, sheet.name, side)
 

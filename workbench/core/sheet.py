@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from workbench.core.dice.ranges import as_subtraction
-from workbench.core.errors import BadInput
+from workbench.core.errors import BadInput, quoted
 from workbench.core.fields import entry
 from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.folders import locate
@@ -67,7 +67,24 @@ def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:
     return sheet, list(numbers_read_as_dice(values, sheet))
 
 
-def default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
+def checked_sheet_classes(given: object) -> tuple[type[Character], ...]:
+    """Return the classes that a game passed as its `character`: one, or a list of them."""
+    kinds: Any = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not kinds or not all(isinstance(each, type) and issubclass(each, Character) for each in kinds):
+        raise BadInput(f"character is {quoted(given)}, but must be a subclass of Character, or a list of them.")
+    if len({each.__name__ for each in kinds}) < len(kinds):
+        raise BadInput("Two of the game's character classes have the same name, which a log could not tell apart.")
+    return tuple(kinds)
+
+
+def attach_sheets(kinds: Sequence[type[Character]], game: Any, tactics: Sequence[str]) -> None:
+    """Tell a game's classes of sheet which game they are for."""
+    for kind in kinds:
+        kind.game, kind._game_name = game, game.name
+        _default_to_first(kind, tactics)
+
+
+def _default_to_first(kind: type[Character], tactics: Sequence[str]) -> None:
     """Make the game's first tactic the default, if the game has none with the usual name."""
     field = kind.model_fields["tactic"]
     if kind is not Character and field.default == USUAL_TACTIC and USUAL_TACTIC not in tactics:

@@ -1,0 +1,1 @@
+"""The fights and adventures that a designer has prepared, by name."""

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from inspect import get_annotations, getfile, getsourcelines, signature
 from itertools import islice, pairwise
@@ -18,6 +18,7 @@ from workbench.core.errors import BadInput, quoted
 
 P = ParamSpec("P")
 Standing = Literal["stated", "inferred", "filled"]
+Limit = int | Callable[[Any, Any], int]  # a number, or a function of the rules and the sheet
 REQUIRED: Any = PydanticUndefined
 LARGEST = 1_000  # the range of a number whose declaration gives none
 MOST_STEPS = 1_000
@@ -38,6 +39,8 @@ class FieldMetadata:
     starts_as: str = ""  # the number on the sheet that a new entry copies
     changes: tuple[Any, ...] = ()  # choices that go against the author's text, and so are no reading of it
     steps: tuple[int, ...] = ()  # the only values that a level may take, in rising order; empty if it may take any
+    most: Limit | None = None  # how many picks it may hold
+    points: Limit | None = None  # how much its picks may cost together
 
 
 @dataclass(frozen=True)
@@ -210,12 +213,22 @@ def entry(
     keys: str = "",
     ladder: Sequence[str] = (),
     starts_as: str = "",
+    most: Limit | None = None,
+    points: Limit | None = None,
 ) -> Any:
-    """Any other line on a sheet, or a column of a table. `table` and `keys` name the table in Rules it picks from."""
-    about = FieldMetadata(
-        meaning, low=low, high=high, ladder=tuple(ladder), table=table, keys=keys, starts_as=starts_as
-    )
-    return _declare(default, about)
+    """Any other line on a sheet, or a column of a table. `table` and `keys` name the table in Rules it picks from.
+
+    `most` limits how many picks it holds, and `points` what they cost together. Each is a number, or a function of
+    (rules, sheet).
+    """
+    for name, limit in (("most", most), ("points", points)):
+        if not (limit is None or callable(limit) or (type(limit) is int and limit >= 0)):
+            raise BadInput(
+                f"{name}= of {quoted(meaning)} is {quoted(limit)}, but must be a whole number from 0 up, or a function"
+                " such as lambda rules, sheet: sheet.level // 2."
+            )
+    about = FieldMetadata(meaning, low=low, high=high, ladder=tuple(ladder), table=table, keys=keys)
+    return _declare(default, replace(about, starts_as=starts_as, most=most, points=points))
 
 
 def cell_text(value: Any) -> Any:

@@ -159,9 +159,14 @@ def row_text(row: Row) -> str:
 
 def written_text(kind: type[Row]) -> str:
     """Return the docstring of a class, or else of its nearest parent below the table's own class."""
-    parents = [each for each in kind.__mro__[1:] if issubclass(each, Row) and Row not in (each, *each.__bases__)]
-    written = next((each.__doc__ for each in (kind, *parents) if each.__doc__ and each is not Row), "")
+    parents = [each for each in kind.__mro__[1:] if issubclass(each, Row) and not any(map(_is_ours, each.__bases__))]
+    written = next((each.__doc__ for each in (kind, *parents) if each.__doc__ and not _is_ours(each)), "")
     return re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(written))
+
+
+def _is_ours(kind: type) -> bool:
+    """Say whether a class is one of the bases that the workbench provides, such as `Row` and `Pick`."""
+    return issubclass(kind, Model) and kind.__module__.startswith("workbench.core.")
 
 
 def _in_text(value: Any) -> Any:

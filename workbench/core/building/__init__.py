@@ -1,0 +1,1 @@
+"""Changes sheets for the builder and the analyses: adds and removes picks, and raises levels."""

@@ -83,6 +83,7 @@ def _brief(reason: str) -> str:
 
 
 _current: ContextVar[_Job | None] = ContextVar("job", default=None)
+_listener: ContextVar[Callable[[int], None] | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
@@ -92,10 +93,20 @@ def progress(total: int, unit: str = "fights") -> Iterator[Callable[[int], None]
     job.notes = outer.notes if outer else {}
     token = _current.set(job)
     try:
-        yield job.advance
+        yield _listener.get() or job.advance
     finally:
         _current.reset(token)
         job.close()
+
+
+@contextmanager
+def reported_to(advance: Callable[[int], None]) -> Iterator[None]:
+    """Have the jobs that run inside this block report their work to `advance`, and show no bars of their own."""
+    token = _listener.set(advance)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def say_why_slow(note: str, reason: str = "") -> None:

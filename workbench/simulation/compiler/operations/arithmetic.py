@@ -6,7 +6,17 @@ The sign of a zero is not kept, and nothing that compiles can see it.
 import math
 
 from workbench.core.dice import stream
-from workbench.simulation.compiler.kinds import EXACT, FLAG, FLOAT, NUMBER, NUMBERS, WHOLES, Unsupported, Value
+from workbench.simulation.compiler.kinds import (
+    EXACT,
+    FLOAT,
+    NUMBER,
+    NUMBERS,
+    WHOLE,
+    WHOLES,
+    Unsupported,
+    Value,
+    join,
+)
 from workbench.simulation.compiler.operations.assembly import TOO_LARGE, double, whole
 from workbench.simulation.compiler.operations.flow import Flow, Path
 
@@ -45,7 +55,7 @@ def calculate(flow: Flow, left: Value, sign: str, right: Value) -> Value:
     left, right = number(flow, left), number(flow, right)
     if sign in BITWISE:
         cell = flow.get(f"{BITWISE[sign]} i64 {counted(flow, left)}, {counted(flow, right)}")
-        return Value(FLAG, (cell,)) if left.kind == right.kind == FLAG else whole(cell)
+        return whole(cell) if WHOLE in (left.kind, right.kind) else Value(join(left.kind, right.kind), (cell,))
     if sign in ("<<", ">>"):
         return whole(_shifted(flow, counted(flow, left), sign, counted(flow, right)))
     is_fraction = sign == "/" or (sign == "**" and right.kind in WHOLES and right.cell.startswith("-"))

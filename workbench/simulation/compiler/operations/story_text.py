@@ -1,4 +1,4 @@
-"""Checks the string formatting in a story. Compiled code never builds the text, so only what cannot raise passes.
+"""Checks that making some text cannot raise an error, so that compiled code can leave it unmade if it is only told.
 
 The values that go into the text are still evaluated, with their rolls, changes and errors.
 """
@@ -8,13 +8,11 @@ from string import Formatter
 from typing import Any
 
 from workbench.simulation.compiler.kinds import (
-    FLAG,
     FLOAT,
     NOTHING,
     NUMBER,
     TEXT,
     UNSET,
-    WHOLE,
     WHOLES,
     WORD,
     Group,
@@ -32,10 +30,10 @@ from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import Flow, parts
 
 SOME_TEXT, TEXTS = Value(TEXT), (WORD, TEXT)
-RESTYLING = ("upper", "lower", "title", "capitalize", "casefold", "strip", "lstrip", "rstrip")
+RESTYLING = ("upper", "lower", "title", "capitalize", "casefold", "swapcase", "strip", "lstrip", "rstrip")
 # The values of each kind that a format is likeliest to refuse.
 _WHOLES, _FLOATS = [True, -(2**63)], [0.5, float("inf")]
-SAMPLES: dict[Kind, list[Any]] = {FLAG: _WHOLES, WHOLE: _WHOLES, FLOAT: _FLOATS, NUMBER: _WHOLES + _FLOATS}
+SAMPLES: dict[Kind, list[Any]] = {**dict.fromkeys(WHOLES, _WHOLES), FLOAT: _FLOATS, NUMBER: _WHOLES + _FLOATS}
 SAMPLES |= {WORD: [""], TEXT: [""], NOTHING: [None], UNSET: []}
 
 
@@ -52,7 +50,7 @@ def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
         flow.hand_back_if(flow.holds(times.cell, "sgt", 10_000), "repeats text very many times")
         return SOME_TEXT
     if sign == "%" and not isinstance(right.kind, Items | Maybe) and getattr(right.kind, "cls", None) is not dict:
-        template, values = _constant(flow, left), parts(right) if isinstance(right.kind, Group) else [right]
+        template, values = literal(flow, left), parts(right) if isinstance(right.kind, Group) else [right]
         for at, value in enumerate(values):
             before, after = (0,) * at, (0,) * (len(values) - at - 1)
             _tried(flow, value, lambda sample: template % (*before, sample, *after))  # noqa: B023 (called at once)
@@ -63,7 +61,7 @@ def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
 
 def method(flow: Flow, text: Value, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     if name == "format":
-        return _formatted(flow, _constant(flow, text), arguments, keywords)
+        return _formatted(flow, literal(flow, text), arguments, keywords)
     are_texts = all(each.kind in TEXTS for each in arguments)
     if keywords or not are_texts or (name, len(arguments)) not in [("replace", 2), *((each, 0) for each in RESTYLING)]:
         raise Unsupported(f"uses .{name} of {text.kind}")
@@ -88,7 +86,7 @@ class _Anything:
         return ""
 
 
-def _constant(flow: Flow, text: Value) -> str:
+def literal(flow: Flow, text: Value) -> str:
     if text.kind != WORD or text.cell.startswith("%"):
         raise Unsupported("formats text from a pattern that varies")
     return list(flow.plan.words)[int(text.cell)]

@@ -1,0 +1,161 @@
+"""Translates making words and taking them apart. Python does the work, once for each set of values; see memo.py.
+
+Text that is made from an object or a list is never worked out, so it can only be told.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from workbench.simulation.compiler.kinds import FLAG, WHOLE, WHOLES, WORD, Kind, Member, Unsupported, Value, within
+from workbench.simulation.compiler.operations import story_text
+from workbench.simulation.compiler.operations.arithmetic import counted
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
+from workbench.simulation.compiler.operations.memo_calls import check_readable, is_readable, memoised
+from workbench.simulation.compiler.operations.story_text import SOME_TEXT
+from workbench.simulation.compiler.syntax import calls, iteration
+from workbench.simulation.compiler.syntax.scope import Scope
+
+OPERATORS = {"+": operator.add, "*": operator.mul, "%": operator.mod}
+RESTYLING = "replace", "removeprefix", "removesuffix", "zfill", "ljust", "rjust", "center", *story_text.RESTYLING
+ANSWERS: dict[str, Kind] = {
+    **dict.fromkeys(("startswith", "endswith", *(name for name in vars(str) if name.startswith("is"))), FLAG),
+    **dict.fromkeys(("count", "find", "rfind", "index", "rindex"), WHOLE),
+}
+
+
+def _made(flow: Flow, function: Callable[..., str], values: Sequence[Value], check: Callable[[], object]) -> Value:
+    """Emits a call that gives text. `check` declines one that might raise, which is then made even if it is unread."""
+    if not all(is_readable(each.kind) for each in values):
+        check()
+        return SOME_TEXT
+    try:
+        check()
+    except Unsupported:
+        return memoised(flow, function, values, WORD)
+    return memoised(flow, function, values, WORD, can_raise=False)
+
+
+def shown(function: Callable[[Any], str], flow: Flow, value: Value) -> Value:
+    """Emits `str` or `repr`."""
+    if function is str and value.kind == WORD:
+        return value
+    return _made(flow, function, [value], lambda: story_text.shown(flow, value))
+
+
+def styled(flow: Flow, value: Value, style: Value = Value(WORD, ("0",))) -> Value:  # noqa: B008 (the empty word)
+    """Emits `format`."""
+    return _made(flow, format, [value, style], lambda: story_text.shown(flow, value, story_text.literal(flow, style)))
+
+
+def f_string(scope: Scope, node: ast.JoinedStr) -> Value:
+    values: list[Value] = []
+
+    def pattern(piece: ast.expr | None) -> str:
+        match piece:
+            case ast.JoinedStr(pieces):
+                return "".join(map(pattern, pieces))
+            case ast.FormattedValue(value, conversion, style):
+                place, mark = len(values), f"!{chr(conversion)}" if conversion >= 0 else ""
+                values.append(scope.value(value))
+                return f"{{{place}{mark}:{pattern(style)}}}"
+            case ast.Constant(str(text)):
+                return text.replace("{", "{{").replace("}", "}}")
+        return ""
+
+    flow, text = scope.flow, scope.literal(pattern(node))
+    return _made(flow, str.format, [text, *values], lambda: story_text.method(flow, text, "format", values, {}))
+
+
+def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
+    if sign not in OPERATORS or (sign == "%" and left.kind not in story_text.TEXTS):
+        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+    return _made(flow, OPERATORS[sign], [left, right], lambda: story_text.combined(flow, left, sign, right))
+
+
+def subscript(scope: Scope, text: Value, node: ast.expr) -> Value:
+    flow = scope.flow
+    if not isinstance(node, ast.Slice):
+        return memoised(flow, operator.getitem, [text, whole(counted(flow, scope.value(node)))], WORD)
+    bounds = [scope.value(each) if each else NONE for each in (node.lower, node.upper, node.step)]
+
+    def check() -> None:
+        if node.step:
+            check_readable(SOME_TEXT)  # since a step of 0 raises
+        for each in bounds:
+            if each != NONE and each.kind not in WHOLES:
+                raise Unsupported(f"has {each.kind} where a whole number is needed")
+
+    return _made(flow, _sliced, [text, *bounds], check)
+
+
+def method(scope: Scope, node: ast.Call, text: Value, name: str) -> Value:
+    flow = scope.flow
+    if name == "join" and len(node.args) == 1 and not node.keywords:
+        return _joined(scope, node, text)
+    placed, named = calls.arguments_of(scope, node)
+    if not hasattr(str, name):
+        raise Unsupported(f"uses .{name} of {text.kind}")
+    function, values = _with_keywords(getattr(str, name), *named), [text, *placed, *named.values()]
+    if name == "format" and any(isinstance(kind, Member) for each in values for kind in within(each.kind)):
+        story_text.method(flow, text, name, placed, named)  # which declines "{0.code}", since that could run anything
+    if name in (*RESTYLING, "format"):
+        return _made(flow, function, values, lambda: story_text.method(flow, text, name, placed, named))
+    if name in ANSWERS:
+        return memoised(flow, function, values, ANSWERS[name])
+
+    def piece(at: str) -> Value:
+        return memoised(flow, _piece_of(function), [whole(at), *values], WORD)
+
+    if name in ("partition", "rpartition"):
+        return grouped([piece(str(at)) for at in range(3)])
+    if name in ("split", "rsplit", "splitlines"):
+        count = memoised(flow, _length_of(function), values, WHOLE).cell
+        return iteration.listed(scope, node, iteration.indexed(scope, node, lambda: count, piece))
+    raise Unsupported(f"uses .{name} of {text.kind}")
+
+
+def _joined(scope: Scope, node: ast.Call, separator: Value) -> Value:
+    flow, key, walk = scope.flow, (scope.key, node, "joined"), iteration.walk_of(scope, node.args[0])
+
+    def add(item: Value) -> None:
+        (text, gap), item = parts(flow.variables[key]), flow.present(item)
+        longer = _made(flow, _in_a_row, [text, gap, item], lambda: story_text.combined(flow, text, "+", item))
+        flow.variables[key] = grouped([longer, separator])
+
+    flow.variables[key] = grouped([scope.literal("")] * 2)
+    walk.run(add)
+    return parts(flow.variables[key])[0]
+
+
+# What Python runs. The same function must come back on every pass, since it identifies the operation.
+
+
+def _in_a_row(*texts: str) -> str:
+    return "".join(texts)
+
+
+def _sliced(text: str, *bounds: int | None) -> str:
+    return text[slice(*bounds)]
+
+
+@cache
+def _with_keywords(function: Callable[..., Any], *names: str) -> Callable[..., Any]:
+    def call(*values: Any) -> Any:
+        placed = len(values) - len(names)
+        return function(*values[:placed], **dict(zip(names, values[placed:], strict=True)))
+
+    return call
+
+
+@cache
+def _piece_of(function: Callable[..., Sequence[str]]) -> Callable[..., str]:
+    return lambda at, *values: function(*values)[at]
+
+
+@cache
+def _length_of(function: Callable[..., Sequence[str]]) -> Callable[..., int]:
+    return lambda *values: len(function(*values))

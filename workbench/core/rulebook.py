@@ -48,6 +48,7 @@ class Rulebook:
     outcome: Callable[[Any, Any], int | None]
     comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
+    starting: tuple[Any, ...] = ()  # set by the lineup: its rules, scene and fighters, for the compiler to study
     challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
 
     def __init__(

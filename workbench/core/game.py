@@ -15,11 +15,19 @@ from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
 from workbench.core.files.tables import read_table
-from workbench.core.model import fields_of, plain
+from workbench.core.model import fields_of
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling, attach_game, game_code_of
-from workbench.core.sheet import Character, add_spreadsheets, attach_sheets, checked_sheet_classes, saved_characters
+from workbench.core.sheet import (
+    Character,
+    add_spreadsheets,
+    attach_sheets,
+    check_declared,
+    checked_sheet_classes,
+    plain_sheet,
+    saved_characters,
+)
 from workbench.core.views import Budget, Card, Remark
 
 HOOKS = (
@@ -45,10 +53,6 @@ class Roster(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         return self[match("character", name, self)]
-
-
-def _usual_tactic(sheet: Character) -> Any:
-    return fields_of(type(sheet))["tactic"].default
 
 
 def _nothing_derived(rules: Any, sheet: Any, fighter: Any) -> Mapping[str, Any]:
@@ -102,7 +106,7 @@ class Game:
     is_out: Callable[[Any, Any], bool]
     attack: Callable[[Any, Any, Any, Any], None] | None = None
     card: Callable[[Any, Any], Card]
-    characters: Sequence[Character] | Path = ()
+    characters: Sequence[Character | Path] | Path = ()
     derived: Callable[[Any, Any, Any], Mapping[str, Any]] = _nothing_derived
     budget: Callable[[Any, Any], Budget | None] = _no_budget
     review: Callable[[Any, Any], Sequence[Remark]] = _no_remarks
@@ -123,6 +127,7 @@ class Game:
     rulings: Sequence[Ruling] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
     spends: str = ""
+    sheet_classes: tuple[type[Character], ...] = field(init=False)
 
     def __post_init__(self) -> None:
         if not self.tactics:  # the game's round suggests every choice itself
@@ -135,6 +140,7 @@ class Game:
         self.sheet_classes = checked_sheet_classes(self.character)
         self.character = self.sheet_classes[0]
         self.rules.game = defined[self.name] = self
+        attach_sheets(self.sheet_classes, self, [tactic_name(tactic) for tactic in self.tactics])
         hooks = {hook: getattr(self, hook) for hook in HOOKS}
         classes = [self.rules, self.character, self.fighter, *self.sheet_classes[1:]]
         if self.attack is None:
@@ -143,12 +149,16 @@ class Game:
             hooks["comes_along"] = self.comes_along
         if self.advance is not None:
             hooks["advance"] = self.advance
-        given = {"places": self.places and astuple(self.places), "summons": [plain(each) for each in self.summons]}
+        for sheet in self.summons:
+            check_declared(sheet)
+        given = {
+            "places": self.places and astuple(self.places),
+            "summons": [plain_sheet(each) for each in self.summons],
+        }
         settings = {name: value for name, value in given.items() if value}
         code = GameCode(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
         attach_game(self.rules, code, lambda: self.defaults)
         self.title = self.title or self.name
-        attach_sheets(self.sheet_classes, self, [tactic_name(tactic) for tactic in self.tactics])
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
@@ -170,16 +180,19 @@ class Game:
     @cached_property
     def roster(self) -> Roster:
         """Return the characters that come with the game."""
-        if isinstance(self.characters, Path) and self.characters.is_file():
-            sheets = list(read_table(self.characters, self.character))
-        elif isinstance(self.characters, Path):
-            sheets = [self.character.load(file) for file in sorted(self.characters.glob("*.toml"))]
-        else:  # made before the game was, and so before their default tactic was known
-            sheets = [
-                each if "tactic" in each.model_fields_set else each.replace(tactic=_usual_tactic(each))
-                for each in self.characters
-            ]
-        return Roster({sheet.name: sheet for sheet in sheets})
+        sources = [self.characters] if isinstance(self.characters, Path) else self.characters
+        return Roster({sheet.name: sheet for each in sources for sheet in self._sheets_in(each)})
+
+    def _sheets_in(self, given: Character | Path) -> Sequence[Character]:
+        if isinstance(given, Path) and given.is_file():
+            return read_table(given, self.sheet_classes)
+        if isinstance(given, Path):
+            if given.suffix and not given.exists():
+                raise BadInput(f"The game's characters are to come from {given}, and there is no such file.")
+            return [self.character.load(file) for file in sorted(given.glob("*.toml"))]
+        # It was made before the game was, and so before its default tactic was known.
+        usual = fields_of(type(given))["tactic"].default
+        return [given if "tactic" in given.model_fields_set else given.replace(tactic=usual)]
 
     @cached_property
     def glossary(self) -> dict[str, Ruling]:

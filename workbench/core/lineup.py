@@ -13,11 +13,10 @@ from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition
 from workbench.core.figures.measures import Measures, named_measures
 from workbench.core.files.text import about_file
-from workbench.core.model import plain
 from workbench.core.names import check_count, distinct
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules, data_tactics, pinned
-from workbench.core.sheet import Character
+from workbench.core.sheet import Character, check_declared, plain_sheet, sheet_from
 
 
 @dataclass(frozen=True)
@@ -167,12 +166,18 @@ def placed(side: Side, place: str | int) -> list[Entrant]:
     return [replace(each if isinstance(each, Entrant) else Entrant(each, each.name), place=place) for each in members]
 
 
+def sheet_of(member: Character | Entrant) -> Character:
+    return member.sheet if isinstance(member, Entrant) else member
+
+
 def as_entrant(rules: Rules, who: object, side: int) -> Entrant:
     sheet = who.sheet if isinstance(who, Entrant) else who
+    if isinstance(sheet, Character):
+        check_declared(sheet)
     if not isinstance(sheet, Character) or sheet.game.name != rules.game.name:
         raise BadInput(f"Side {side + 1} has {quoted(sheet)}, which is not a {rules.game.name} character.")
     if not isinstance(sheet, rules.game.sheet_classes):  # made before the game's file was edited and loaded again
-        sheet = rules.game.character(**plain(sheet))
+        sheet = sheet_from(rules.game.character, plain_sheet(sheet))
     return replace(who, sheet=sheet, side=side) if isinstance(who, Entrant) else Entrant(sheet, sheet.name, side)
 
 

@@ -1,16 +1,17 @@
 """The base class of character sheets, and the functions that save and load them."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from workbench.core.dice.ranges import as_subtraction
-from workbench.core.errors import BadInput, quoted
+from workbench.core.errors import BadInput, folded, quoted
 from workbench.core.fields import entry
 from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.folders import locate
+from workbench.core.files.records.sheet_classes import SHEET_CLASS, SheetClasses
 from workbench.core.files.retyped import numbers_read_as_dice, warn_about
 from workbench.core.files.rosters import read_roster
 from workbench.core.files.shelf import character_shelf
@@ -24,7 +25,7 @@ USUAL_TACTIC = "steady"  # in a game with no tactic of this name, it means the g
 class Character(Model):
     """Subclass this and declare each line of the sheet with `level` or `entry`."""
 
-    # `Game` sets these. This module uses only the name; `game` is for callers that have nothing but a sheet.
+    # `Game` sets these.
     game: ClassVar[Any]
     _game_name: ClassVar[str]
 
@@ -40,12 +41,12 @@ class Character(Model):
             for name, value in map_dice_text(type(self), plain(self), as_subtraction).items()
             if value not in (None, [], {}) or getattr(self, name) != fields[name].default
         }
-        write_toml(file, self._game_name, none_as_text(values))
+        write_toml(file, self._game_name, _class_cell(self) | none_as_text(values))
         return file
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read a saved sheet, with a warning for any value that may have changed its meaning."""
+        """Read a saved sheet, as the class that it was saved from. It warns if a value may have changed its meaning."""
         file = locate(path)
         sheet, doubts = read_character(cls, file)
         warn_about(file.name, doubts)
@@ -58,10 +59,42 @@ class Character(Model):
 Sheet = TypeVar("Sheet", bound=Character)
 
 
+def plain_sheet(sheet: Character) -> dict[str, Any]:
+    """Return a sheet's values for a file or a log, with the name of its class if the game has several."""
+    return _class_cell(sheet) | plain(sheet)
+
+
+def sheet_from(kind: type[Sheet], content: Mapping[str, Any]) -> Sheet:
+    """Make a sheet from what `plain_sheet` gave. `kind` is any of its game's classes."""
+    kind, values = class_and_values(kind, content)
+    return kind(**values)
+
+
+def class_and_values(kind: type[Sheet], content: Mapping[str, Any]) -> tuple[type[Sheet], dict[str, Any]]:
+    """Return the class of sheet that a file's content is for, and the content without the name of that class.
+
+    Content that names no class is for `kind`, unless another of the game's classes has more of its fields.
+    """
+    values = dict(content)
+    if SHEET_CLASS in kind.model_fields:  # a game with a single sheet may use the name for itself
+        return kind, values
+    classes = SheetClasses([kind, *(each for each in kind.game.sheet_classes if each.__name__ != kind.__name__)])
+    named = [values.pop(key) for key in content if folded(key) == SHEET_CLASS]
+    found: Any = classes.class_of("", named[0]) if named else classes.fitting(values)[0]
+    return found, values
+
+
+def _class_cell(sheet: Character) -> dict[str, str]:
+    declared = [each.__name__ for each in sheet.game.sheet_classes]
+    name = next((each.__name__ for each in type(sheet).__mro__ if each.__name__ in declared), "")
+    return {SHEET_CLASS: name} if name and declared[1:] else {}
+
+
 def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:
     """Return a saved sheet, and a sentence for each value that may have changed its meaning."""
     with about_file(file.name):
         version, content = read_with_format(file, kind._game_name)
+        kind, content = class_and_values(kind, content)
         values = with_field_names(kind, map_dice_text(kind, content, reading_for(version, file.name)))
         sheet = kind(**values)
     return sheet, list(numbers_read_as_dice(values, sheet))
@@ -74,7 +107,19 @@ def checked_sheet_classes(given: object) -> tuple[type[Character], ...]:
         raise BadInput(f"character is {quoted(given)}, but must be a subclass of Character, or a list of them.")
     if len({each.__name__ for each in kinds}) < len(kinds):
         raise BadInput("Two of the game's character classes have the same name, which a log could not tell apart.")
+    if kinds[1:] and any(SHEET_CLASS in each.model_fields for each in kinds):
+        raise BadInput(f"Files name a sheet's class in {SHEET_CLASS}, so give that field another name.")
     return tuple(kinds)
+
+
+def check_declared(sheet: Character) -> None:
+    """Refuse a sheet whose class no game has been told of."""
+    if not hasattr(sheet, "game"):
+        kind = type(sheet).__name__
+        raise BadInput(
+            f"{sheet.name} is a {kind}, which is not among the sheets of any game.",
+            remedy=f"List every class of sheet, as in Game(character=[Hero, {kind}]).",
+        )
 
 
 def attach_sheets(kinds: Sequence[type[Character]], game: Any, tactics: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.errors import BadInput, NoEffect, folded, match, quoted, whole_number
-from workbench.core.fields import cell_text
+from workbench.core.fields import Declared, cell_text
 from workbench.core.fighter import Fighter, Scene, condition, fields_by_name
 from workbench.core.game import Game
 from workbench.core.model import fields_of
@@ -81,18 +81,23 @@ def _bounds(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, int]:
     if field and field.metadata.get("tracked"):
         return field.metadata["low"], LARGEST_SET
     # A value copied from the sheet has the sheet's range, unless the game itself goes beyond that.
-    on_sheet = fields_of(game.character).get(name) if isinstance(holder, Fighter) else None
-    if on_sheet and on_sheet.kind is int:
-        low, high = on_sheet.bounds
-        return min(low, getattr(holder, name)), max(high, getattr(holder, name))
+    if ends := [end for each in _on_sheets(holder, name, game) if each.kind is int for end in each.bounds]:
+        return min(*ends, getattr(holder, name)), max(*ends, getattr(holder, name))
     return -LARGEST_SET, LARGEST_SET
 
 
 def _steps(holder: Fighter | Scene, name: str, game: Game) -> tuple[int, ...]:
     """Return the sheet's steps for a value that is copied from the sheet. A tracked value may take any number."""
     field = fields_by_name(type(holder)).get(name)
-    on_sheet = fields_of(game.character).get(name) if isinstance(holder, Fighter) else None
-    return on_sheet.about.steps if on_sheet and not (field and field.metadata.get("tracked")) else ()
+    steps = [each.about.steps for each in _on_sheets(holder, name, game)]
+    is_free = not all(steps) or (field and field.metadata.get("tracked"))
+    return () if is_free else tuple(dict.fromkeys(step for each in steps for step in each))
+
+
+def _on_sheets(holder: Fighter | Scene, name: str, game: Game) -> list[Declared]:
+    """Return how each of the game's classes of sheet declares a fighter's value, for those that have it."""
+    kinds = game.sheet_classes if isinstance(holder, Fighter) else ()
+    return [fields[name] for fields in map(fields_of, kinds) if name in fields]
 
 
 def _as_the_game_spells_it(name: str, held: Sequence[str], game: Game) -> str:

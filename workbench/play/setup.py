@@ -12,7 +12,7 @@ from workbench.core.legacy import log_format_1
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.model import fields_of, plain
 from workbench.core.rules import Rules, checked_rules, recorded_rules
-from workbench.core.sheet import Character
+from workbench.core.sheet import Character, plain_sheet, sheet_from
 from workbench.logs.columns import SETUP, STEPS, Record
 from workbench.logs.recording import Recording
 from workbench.play.stepping.entrant_json import entrant_data, entrant_from, from_json, scene_data
@@ -44,7 +44,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
     if carried := lineup.scene_values:
         yield {"kind": "setup", "topic": "scene", "text": ", ".join(carried), "data": {"values": scene_data(carried)}}
     if summons := lineup.book.summonable:
-        sheets = [plain(each) for each in summons.values()]
+        sheets = [plain_sheet(each) for each in summons.values()]
         yield {"kind": "setup", "topic": "summons", "text": ", ".join(summons), "data": {"sheets": sheets}}
     for name, value in plain(rules).items():
         rule = {"kind": "rule", "topic": name}
@@ -121,7 +121,7 @@ def saved_fight(
         carried = setup["scene"]["data"]["values"] if "scene" in setup else {}
         carried = {name: from_json(value, rules) for name, value in carried.items()}
         sheets = setup["summons"]["data"]["sheets"] if "summons" in setup else []
-        summons = [rules.game.character(**each) for each in sheets]
+        summons = [sheet_from(rules.game.character, each) for each in sheets]
         seed, number = map(int, setup["seed"]["text"][1:].split("/"))
         headings = {name: setup[name].get("text", "") if name in setup else "" for name in HEADINGS}
         steps = [each for each in records if each["kind"] in STEPS]

@@ -56,7 +56,7 @@ def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = Tr
         rows = {f"{each.row} ({each.field})": each for each in edits if each.row}
         if not rows:
             continue
-        picked = set(_picked_from(baseline.rules.game.character))
+        picked = {table for kind in baseline.rules.game.sheet_classes for table in _picked_from(kind)}
         held = {
             folded(word)
             for lineup in (baseline, tally.lineup)

@@ -24,6 +24,8 @@ class RowClasses:
     Cells that name no class take the class of the row in `rows` that has their name, so that it keeps its effect.
     """
 
+    column = ROW_CLASS
+
     def __init__(self, base: type[Row], classes: Iterable[type[Row]] = (), rows: Iterable[Row] = ()) -> None:
         self.base = base
         self._coded = {folded(row.name): row for row in rows if row.__class__ is not base}

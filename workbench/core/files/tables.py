@@ -19,6 +19,7 @@ from workbench.core.files.records.columns import Column, ColumnNames, Renames
 from workbench.core.files.records.grids import MOST_BYTES, Grid, check_length, grids_in
 from workbench.core.files.records.json_records import NOT_A_RECORD, NULL
 from workbench.core.files.records.nested_cells import as_written, has_own_reader, joined, marks_in
+from workbench.core.files.records.sheet_classes import SHEET_CLASS, SheetClasses
 from workbench.core.files.text import PathLike, about_file, read_bytes, write_whole
 from workbench.core.files.typed_cells import FAILED_FORMULA, cell_value, is_blank, is_dashes
 from workbench.core.model import ROW_CLASS, Model, Row, fields_of, is_optional, plain_row
@@ -60,7 +61,7 @@ class Loaded(Generic[M]):
 
 def read_table(
     path: PathLike,
-    row: type[M],
+    row: type[M] | Sequence[type[M]],
     *,
     columns: Renames | None = None,
     sheet: str | None = None,
@@ -71,16 +72,21 @@ def read_table(
 
     `columns` maps the file's titles to fields, or to None. `sheet` picks one of several sheets or JSON lists.
     Rows that do not fit are listed in an error, or with `skip_bad_rows` in a warning. `classes` is for `Rules`.
+    For characters with different sheets, `row` is the list of their classes.
     """
-    if classes is None and issubclass(row, Row):
-        classes = RowClasses(row, defined_subclasses(row))
-    path, names = Path(path), ColumnNames(row, columns, classes.fields if classes else None)
+    kinds = list(row) if isinstance(row, Sequence) else [row]
+    if classes is None and issubclass(first := kinds[0], Row):
+        classes = RowClasses(first, defined_subclasses(first))
+    path, names = (
+        Path(path),
+        ColumnNames(kinds[0], columns, classes.fields) if classes else sheet_columns(kinds, columns),
+    )
     with about_file(path.name):
         data = read_bytes(path, MOST_BYTES)
     grids = grids_in(path.name, data, names.is_header)
     with about_file(path.name):
-        grid = _chosen(grids, sheet, row)
-    loaded = load_grid(grid, row, names, classes)
+        grid = _chosen(grids, sheet, kinds[0])
+    loaded = load_grid(grid, kinds[0], names, classes) if classes else load_sheets(grid, kinds, columns)
     if bad := loaded.bad_rows:
         said = "\n".join(_first(list(map(str, bad)), MOST_BAD_ROWS))
         if not skip_bad_rows:
@@ -103,7 +109,33 @@ def no_header(row: type[Model]) -> BadInput:
     )
 
 
-def load_grid(grid: Grid, row: type[M], names: ColumnNames, classes: RowClasses | None = None) -> Loaded[M]:
+def sheet_columns(kinds: Sequence[type[Model]], renames: Renames | None) -> ColumnNames:
+    """Make the names for the columns of a list whose rows may be of any of these classes."""
+    return ColumnNames(kinds[0], renames, SheetClasses(kinds).fields if kinds[1:] else None)
+
+
+def load_sheets(grid: Grid, kinds: Sequence[type[M]], renames: Renames | None) -> Loaded[M]:
+    """Load a list of characters. A row that names no class gets the one that the columns fit best."""
+    if not kinds[1:]:
+        return load_grid(grid, kinds[0], sheet_columns(kinds, renames))
+    present = sheet_columns(kinds, renames).fields_in(grid.header)
+    absent = {
+        kind: len(kind.model_fields.keys() - present - {"tactic"}) for kind in SheetClasses(kinds).fitting(present)
+    }
+    best, *rivals = sorted(absent, key=absent.__getitem__)
+    ordered: list[Any] = [best, *(each for each in kinds if each is not best)]
+    loaded: Loaded[M] = load_grid(grid, ordered[0], sheet_columns(ordered, renames), SheetClasses(ordered))
+    if rivals and SHEET_CLASS not in present and (absent[best] or not absent[rivals[0]]):
+        loaded.doubts.append(
+            f"{grid.source}: each row is taken for a {best.__name__}, but the columns would fit a"
+            f" {rivals[0].__name__} too. Say which in a column called {SHEET_CLASS}."
+        )
+    return loaded
+
+
+def load_grid(
+    grid: Grid, row: type[M], names: ColumnNames, classes: RowClasses | SheetClasses | None = None
+) -> Loaded[M]:
     """Make a row of each line that fits. Only a fault in the list as a whole is raised."""
     with about_file(grid.source):
         check_length(grid.lines)
@@ -237,11 +269,14 @@ def _check_shape(cells: list[str], header: list[str]) -> None:
 
 
 def _of_its_class(
-    classes: RowClasses, given: dict[Column, str], marked: dict[Column, str], doubt: Callable[[str], None]
-) -> Row:
+    classes: RowClasses | SheetClasses,
+    given: dict[Column, str],
+    marked: dict[Column, str],
+    doubt: Callable[[str], None],
+) -> Model:
     """Make a row by its own class's fields, since a column may be dice in one class and a number in another."""
     said = {column.field: "" if cell == NULL or is_dashes(cell) else unguard(cell) for column, cell in given.items()}
-    kind = classes.class_of(said["name"], said.get(ROW_CLASS))
+    kind = classes.class_of(said["name"], said.get(classes.column))
     fields, own = classes.fields, fields_of(kind)
     # A blank among ticks means no, but only in a class that has that flag.
     alike = {name for name, field in own.items() if name in fields and field.kind == fields[name].kind}

@@ -12,13 +12,14 @@ from workbench.core.errors import BadInput
 from workbench.core.fighter import Fighter
 from workbench.core.files.text import about_file
 from workbench.core.lineup import Entrant
-from workbench.core.model import Model, plain
+from workbench.core.model import Model
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard
 from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, every_row_class
+from workbench.core.sheet import plain_sheet, sheet_from
 
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 MAPPINGS: dict[str, Any] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
@@ -30,13 +31,14 @@ def entrant_data(entrant: Entrant) -> dict[str, Any]:
     with about_file(entrant.name):
         condition = {name: to_json(value, name) for name, value in entrant.condition.items()}
     more = ({} if entrant.place is None else {"place": entrant.place}) | ({"left": True} if entrant.left else {})
-    return {"name": entrant.name, "side": entrant.side, "sheet": plain(entrant.sheet), "condition": condition, **more}
+    sheet = plain_sheet(entrant.sheet)
+    return {"name": entrant.name, "side": entrant.side, "sheet": sheet, "condition": condition, **more}
 
 
 def entrant_from(rules: Rules, data: dict[str, Any]) -> Entrant:
     condition = {name: from_json(value, rules) for name, value in data["condition"].items()}
     with about_file(f"the sheet of {data['name']} no longer fits the game"):
-        sheet = rules.game.character(**data["sheet"])
+        sheet = sheet_from(rules.game.character, data["sheet"])
     return Entrant(sheet, data["name"], data["side"], condition, data.get("place"), data.get("left") is True)
 
 

@@ -97,7 +97,7 @@ game = Game(
     attack=attack,
     scene=day,
     is_out=lambda rules, me: me.hp <= 0,
-    card=lambda rules, me: Card(f"{me.hp} hp"),
+    card=lambda rules, me: Card(f"{me.hp} hp", 0),
     characters=[Hero(name="Knight"), Hero(name="Druid", might=0, calls=True), Path(__file__).with_name("wilds.csv")],
     summons=[Monster(name="Pup", hp=2)],
     encounters=encounters,

@@ -11,6 +11,7 @@ from typing import Any
 
 from workbench.core.code import source
 from workbench.core.code.house_rules import GameCode, with_rows
+from workbench.core.code.secret_names import checked_secrets, warn_of_unknown_secrets
 from workbench.core.errors import BadInput, match, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.games import game_module, game_names
@@ -23,7 +24,6 @@ from workbench.core.sheet import (
     Character,
     add_spreadsheets,
     attach_sheets,
-    check_declared,
     checked_sheet_classes,
     plain_sheet,
     saved_characters,
@@ -126,6 +126,7 @@ class Game:
     credit: str = ""
     rulings: Sequence[Ruling] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
+    secrets: Mapping[str, str] = field(default_factory=dict)
     spends: str = ""
     sheet_classes: tuple[type[Character], ...] = field(init=False)
 
@@ -149,11 +150,11 @@ class Game:
             hooks["comes_along"] = self.comes_along
         if self.advance is not None:
             hooks["advance"] = self.advance
-        for sheet in self.summons:
-            check_declared(sheet)
+        self.secrets = checked_secrets(self.secrets)
         given = {
             "places": self.places and astuple(self.places),
             "summons": [plain_sheet(each) for each in self.summons],
+            "secrets": sorted(self.secrets.items()),
         }
         settings = {name: value for name, value in given.items() if value}
         code = GameCode(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
@@ -163,6 +164,8 @@ class Game:
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
         code.remember()
+        if self.secrets:
+            warn_of_unknown_secrets(self.secrets, self.rules.__module__, code.everything)
 
     @property
     def decides_outcome(self) -> bool:

@@ -79,7 +79,8 @@ class Lineup:
     """Rules and sides, checked and ready to play. For an adventure, the second side is every scene's foes.
 
     `scene_values` are the lasting values that an adventure's earlier scenes have left. `summons` are the sheets that a
-    log recorded for the game's summons.
+    log recorded for the game's summons. A job that simulates many lineups of the same rules passes its first as `like`.
+    They then share a rulebook, and a long table is not copied and checked again for each.
     """
 
     def __init__(
@@ -90,8 +91,9 @@ class Lineup:
         measures: Measures = (),
         scene_values: Mapping[str, Any] = {},
         summons: Sequence[Character] = (),
+        like: "Lineup | None" = None,
     ) -> None:
-        checked_rules(rules)
+        self.given_rules = checked_rules(rules)
         self.scene_values = dict(scene_values)
         self.adventure: Any = next((side for side in sides if isinstance(side, InParts)), None)
         if self.adventure and len(sides) > 1:
@@ -102,11 +104,14 @@ class Lineup:
         own = [each for each in self.measures.values() if callable(each)]
         rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
         functions = [*map(function_of, rests)]
-        self.book = Rulebook(
-            rules, function_of(rest) if rest else None, own, functions if self.adventure else None, summons
-        )
-        self.book.challenges = [isinstance(each, Challenge) for each in rests]
-        self.rules = pinned(rules, self.book.snapshot)
+        extras = own, functions if self.adventure else None
+        if like and like.given_rules is rules and like.book.extras == extras and not (rest or summons):
+            self.book: Rulebook = like.book
+            self.rules: Rules = like.rules
+        else:
+            self.book = Rulebook(rules, function_of(rest) if rest else None, *extras, summons)
+            self.book.challenges = [isinstance(each, Challenge) for each in rests]
+            self.rules = pinned(rules, self.book.snapshot)
         self.stages = [
             self._staged(each, rests.index(part.rest) + 1 if part.rest else 0, is_first=at == 0)
             for at, (part, each) in enumerate(zip(parts, entrants, strict=True))

@@ -23,6 +23,7 @@ from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
 from workbench.core.names import distinct
+from workbench.core.picks.requirements import Requirements
 from workbench.core.rules import Rules, adopted, data_tactics, game_code_of, house_of
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
@@ -50,6 +51,7 @@ class Rulebook:
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
     starting: tuple[Any, ...] = ()  # set by the lineup: its rules, scene and fighters, for the compiler to study
     challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
+    _requirements: Requirements | None = None  # of the rules that a sheet was last reviewed under
 
     def __init__(
         self,
@@ -152,15 +154,23 @@ class Rulebook:
 
     def remarks(self, rules: Rules, sheet: Character) -> list[Remark]:
         """Returns what is illegal or doubtful about a character sheet."""
-        rules, sheet = self.snapshot.adopt(rules), self.snapshot.adopt(sheet)
         with designers_code():
-            budget, remarks = self.budget(rules, sheet), list(self.review(rules, sheet))
+            budget = self.budget(adopted(rules, self.snapshot), self.snapshot.adopt(sheet))
+        remarks = self.reviewed(rules, sheet)
         if budget and budget.spent > budget.total:
             over = budget.spent - budget.total
             remarks.insert(0, Remark(f"It costs {budget.spent} {budget.unit}, {over} over the {budget.total} allowed."))
         elif budget and budget.spent < budget.total:
             remarks.append(Remark(f"Still to spend: {budget.total - budget.spent} {budget.unit}.", "hint"))
         return remarks
+
+    def reviewed(self, rules: Rules, sheet: Character) -> list[Remark]:
+        """Returns the remarks that are not about the budget: broken requirements of picks, and the game's `review`."""
+        if self._requirements is None or self._requirements.rules is not rules:
+            self._requirements = Requirements(rules)
+        with designers_code():
+            broken = map(Remark, self._requirements.faults(sheet))
+            return [*broken, *self.review(adopted(rules, self.snapshot), self.snapshot.adopt(sheet))]
 
 
 def game_masters_data_tactic(rules: Rules) -> str:

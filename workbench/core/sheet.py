@@ -85,7 +85,7 @@ def class_and_values(kind: type[Sheet], content: Mapping[str, Any]) -> tuple[typ
 
 
 def _class_cell(sheet: Character) -> dict[str, str]:
-    declared = [each.__name__ for each in sheet.game.sheet_classes]
+    declared = [each.__name__ for each in sheet.game.sheet_classes] if hasattr(sheet, "game") else []
     name = next((each.__name__ for each in type(sheet).__mro__ if each.__name__ in declared), "")
     return {SHEET_CLASS: name} if name and declared[1:] else {}
 

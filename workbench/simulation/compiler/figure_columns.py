@@ -19,7 +19,8 @@ class FigureLayout(NamedTuple):
     rows: list[Hashable]
     columns: list[Key | None]
     unchanging: FightFigures  # tracked values that no rule uses, in each fight that their fighter is in
-    lookup: Any
+    places: dict[tuple[int, int, int], int]  # the first cell of each column, by its sort and its words' numbers
+    latest: dict[int, Any]  # the last answer of `lookup`
     watched: Any  # a cell's place and a measure's, for each cell that adds to one
     weights: Any
     measures: int
@@ -28,9 +29,20 @@ class FigureLayout(NamedTuple):
     def size(self) -> int:
         return len(self.rows) * len(self.columns)
 
-    def places(self, keys: Any) -> Any:
-        """Gives the index of the first cell in each key's column, as compiled code would look it up."""
-        return self.lookup[self.lookup[keys[:, 1] * len(SORTS) + keys[:, 0]] + keys[:, 2]]
+    def lookup(self, words: int) -> Any:
+        """Gives the index in which compiled code finds a key's column, when there are this many words."""
+        if (lookup := self.latest.get(words)) is not None:
+            return lookup
+        # First, for each first word and sort, where a list by second word starts. Then a list of nothing; then those.
+        starts = {each: at for at, each in enumerate(dict.fromkeys(key[:2] for key in self.places), len(SORTS) + 1)}
+        lookup = np.zeros((len(SORTS) + 1 + len(starts)) * words, np.int64)
+        lookup[: len(SORTS) * words] = len(SORTS) * words
+        for (sort, first, second), place in self.places.items():
+            lookup[first * len(SORTS) + sort] = start = starts[sort, first] * words
+            lookup[start + second] = place
+        self.latest.clear()
+        self.latest[words] = lookup
+        return lookup
 
     def sums(self, fights: int, totals: Any, squares: Any) -> Sums:
         sums = Sums()
@@ -55,9 +67,15 @@ class FigureLayout(NamedTuple):
         return self.rows[row], *(self.columns[column] or (NEWCOMER, "", ""))
 
 
+def first_cells(lookup: Any, keys: Any) -> Any:
+    """Gives the index of the first cell in each key's column, as compiled code would look it up."""
+    return lookup[lookup[keys[:, 1] * len(SORTS) + keys[:, 0]] + keys[:, 2]]
+
+
 class FigureColumns:
     def __init__(self, packed: Packed, rows: int, watched: Sequence[PerFightFigure] = ()) -> None:
         self._words, self._counted, self._watched = packed.words, packed.plan.values_counted, watched
+        self._add_words = packed.memo.add_words
         self._rows: dict[Hashable, int] = {row: row for row in range(rows)}
         self._columns: dict[Key | None, int] = {None: 0}
         self._unchanging: FightFigures = {}
@@ -70,7 +88,8 @@ class FigureColumns:
             self._rows.setdefault(row, len(self._rows))
             if sort in (VALUE, STATE) and first not in self._counted:
                 self._unchanging.setdefault(cell, amount)
-            elif sort not in REMARKS and first in self._words and second in self._words:
+            elif sort not in REMARKS and type(first) is type(second) is str:
+                self._add_words(first, second)  # which compiled code may not have made yet
                 self._columns.setdefault(cell[1:], len(self._columns))
         if before != (len(self._rows), len(self._columns), len(self._unchanging)):
             self._page = None
@@ -88,17 +107,11 @@ class FigureColumns:
             for row, at in self._rows.items()
             if isinstance(row, tuple) and {*row} <= words.keys()
         }
-        # First, for each first word and sort, where a list by second word starts. Then a list of nothing; then those.
-        starts = {each: at for at, each in enumerate(dict.fromkeys(key[:2] for key in found), len(SORTS) + 1)}
-        lookup = np.zeros((len(SORTS) + 1 + len(starts)) * len(words), np.int64)
-        lookup[: len(SORTS) * len(words)] = len(SORTS) * len(words)
-        for (sort, first, second), place in found.items():
-            lookup[words[first] * len(SORTS) + sort] = start = starts[sort, first] * len(words)
-            lookup[start + words[second]] = place
+        places = {(sort, words[first], words[second]): place for (sort, first, second), place in found.items()}
         parts = [part for at, each in enumerate(self._watched) for part in self._parts(each, at)]
         pairs, weights = np.array([part[:2] for part in parts], np.int64), np.array([part[2] for part in parts], float)
         rows, columns = list(self._rows), list(self._columns)
-        return FigureLayout(rows, columns, dict(self._unchanging), lookup, pairs, weights, len(self._watched))
+        return FigureLayout(rows, columns, dict(self._unchanging), places, {}, pairs, weights, len(self._watched))
 
     def _parts(self, watched: PerFightFigure, at: int) -> list[tuple[int, int, float]]:
         if watched.row not in self._rows:

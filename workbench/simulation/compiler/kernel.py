@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.table import Table
-from workbench.simulation.compiler.figure_columns import FigureLayout
+from workbench.simulation.compiler.figure_columns import FigureLayout, first_cells
 from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.jit import machine_code
+from workbench.simulation.compiler.operations import memo_calls
 from workbench.simulation.compiler.operations.figure_cells import NEW_FIGURE, SUMMING
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import CONTEXT
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
+from workbench.simulation.compiler.unread_text import without_unread_text
 from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of, result_of
 
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred
@@ -33,11 +35,12 @@ entry:
   %free.at = getelementptr i64, ptr %context, i64 {free}
   %laps.at = getelementptr i64, ptr %context, i64 {laps}
   %taken.at = getelementptr i64, ptr %context, i64 {branches}
-  %scratch = load i64, ptr %scratch.at
+  %all.scratch = load i64, ptr %scratch.at
   br label %fight
 fight:
   %at = phi i64 [0, %entry], [%next, %count.it]
   call void @llvm.memcpy.p0.p0.i64(ptr %block, ptr %start, i64 %bytes, i1 false)
+  store i64 %all.scratch, ptr %scratch.at
   %number = add i64 %first, %at
   br label %part
 part:
@@ -46,6 +49,7 @@ part:
   call fastcc {{i1}} @begin(ptr %context, i64 %table, i64 %seed, i64 %number)
   br label %round
 round:
+  %scratch = load i64, ptr %scratch.at
   store i64 %scratch, ptr %free.at
   store i64 {most_laps}, ptr %laps.at
   %played = call fastcc {{i1, i64}} @next_round(ptr %context, i64 %table)
@@ -118,6 +122,7 @@ class Played(NamedTuple):
     squares: Any
     measured: Any  # a row for each fight
     table_at: int  # the cell of the table at which the last one ended
+    scratch: Any  # which holds what that one made, until this thread plays again
 
     def difference(self, packed: Packed, table: SimulatedTable) -> str:
         """Says how a trial differs from the same fight in plain Python, or gives ""."""
@@ -133,10 +138,11 @@ class Kernel:
 
     def __init__(self, reading: RulebookReader) -> None:
         translator, name = Translator(reading), "workbench_play"
-        text, self.plan = translator.text(), translator.plan
+        text, self.plan = without_unread_text(translator.text()), translator.plan
         count = len(self.plan.branches)
         play = PLAY.format(name=name, most_laps=MOST_LAPS, branches=len(CONTEXT), branch_count=count, **CONTEXT)
-        self._play = machine_code(play + SUMMING + text, name, 21)
+        self._missed_at = len(CONTEXT) + count // 8 + 1  # the context ends with the last call that the memo lacked
+        self._play = machine_code(play + SUMMING + memo_calls.definitions(self.plan, self._missed_at) + text, name, 21)
         self._keys = np.array(list(self.plan.figure_keys)[::-1], np.int64).reshape(-1, 3)
         self.exits = list(self.plan.exits)
         self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
@@ -150,24 +156,39 @@ class Kernel:
         """Plays up to `count` fights. A trial stops after its first, so that its figures can be compared."""
         if not hasattr(_threads, "scratch"):
             _threads.scratch = np.empty(SCRATCH_CELLS, np.int64)
-        scratch, checked, block = _threads.scratch.ctypes.data, self.checked, packed.block()
-        cells = np.zeros(len(self._keys) + len(CONTEXT) + len(checked) // 8 + 1, np.int64)
-        context = cells[len(self._keys) :]
-        given = {"table": block.ctypes.data, "scratch": scratch, "limit": scratch + 8 * SCRATCH_CELLS, "exit": -1}
+        scratch, checked, clear = _threads.scratch, self.checked, 0
         (figures, totals, squares), measured = np.zeros((3, page.size)), np.zeros((count, page.measures))
-        given |= {"figures": figures.ctypes.data, "index": page.lookup.ctypes.data}
-        cells[: len(self._keys)] = figures.ctypes.data + 8 * page.places(self._keys)
-        context[: len(CONTEXT)] = [given.get(name, 0) for name in CONTEXT]
-        branches = context[len(CONTEXT) :].view(np.uint8)[: len(checked)]
-        branches[:] = checked
-        start, (outcomes, rounds) = block[: packed.changing].copy(), np.zeros((2, count), np.int64)
-        arguments = [context, block, start, start.nbytes, checked, seed, first, count, outcomes, rounds]
-        arguments += [figures, totals, squares, len(page.rows), page.size]
-        arguments += [page.watched, page.weights, len(page.weights), measured, page.measures, is_trial]
-        clear = self._play(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments))
-        exit = context[CONTEXT["exit"]]
-        why = "" if exit < 0 else "{} {}".format(*self.exits[exit])
-        if not why and figures[: len(page.rows)].any():
+        outcomes, rounds = np.zeros((2, count), np.int64)
+        while True:
+            # In this order, so that the index and the block have all that another thread has put in the memo.
+            memo, lookup, block = packed.memo.table, page.lookup(len(packed.words)), packed.block()
+            cells = np.zeros(len(self._keys) + self._missed_at + 1 + memo_calls.key_width(self.plan), np.int64)
+            cells[: len(self._keys)] = figures.ctypes.data + 8 * first_cells(lookup, self._keys)
+            context, start = cells[len(self._keys) :], block[: packed.changing].copy()
+            given = {"table": block, "block": block, "scratch": scratch, "limit": scratch.ctypes.data + scratch.nbytes}
+            given |= {"figures": figures, "index": lookup, "memo": memo, "memo_mask": len(memo) - 1, "exit": -1}
+            context[: len(CONTEXT)] = [_cell(given.get(name, 0)) for name in CONTEXT]
+            branches = context[len(CONTEXT) :].view(np.uint8)[: len(checked)]
+            branches[:] = checked
+            arguments = [context, block, start, start.nbytes, checked, seed, first + clear, count - clear]
+            arguments += [outcomes[clear:], rounds[clear:], figures, totals, squares, len(page.rows), page.size]
+            arguments += [page.watched, page.weights, len(page.weights), measured[clear:], page.measures, is_trial]
+            clear += self._play(*map(_cell, arguments))
+            missed = context[self._missed_at :].tolist()
+            refusal = packed.memo.fill(missed) if missed[0] else None
+            if refusal or not missed[0]:
+                break
+            figures[:] = 0  # since that fight starts again
+        why = ""
+        if (exit := context[CONTEXT["exit"]]) >= 0:
+            line, reason = self.exits[exit]
+            why = f"{line} {refusal or reason}"
+        elif figures[: len(page.rows)].any():
             why = f"a rule {NEW_FIGURE}"
         table_at = (int(context[CONTEXT["table"]]) - block.ctypes.data) // 8
-        return Played(outcomes, rounds, clear, block, branches, why, page, figures, totals, squares, measured, table_at)
+        sums = figures, totals, squares, measured
+        return Played(outcomes, rounds, clear, block, branches, why, page, *sums, table_at, scratch)
+
+
+def _cell(value: Any) -> Any:
+    return value.ctypes.data if isinstance(value, np.ndarray) else value

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.model import Model, Row
+from workbench.simulation.compiler.remedies import Remedy
 
 EXACT = 2**53  # a float holds every whole number below this
 
@@ -18,6 +19,10 @@ class NotCompilable(Exception):
 
 class Unsupported(Exception):
     """Says what a line does that cannot be compiled, such as "catches exceptions". The translator adds the line."""
+
+    def __init__(self, why: str, remedy: Remedy = Remedy.IN_ENTER) -> None:
+        super().__init__(why)
+        self.remedy = remedy
 
 
 class Kind:
@@ -52,19 +57,20 @@ class Simple(Kind):
 
 
 FLAG = Simple("a flag")
-WHOLE = Simple("a whole number")  # or a flag that stands for one
+WHOLE = Simple("a whole number")
+WHOLE_OR_FLAG = Simple("a whole number or a flag")  # which differ only when they are made into words
 FLOAT = Simple("a fraction")
 NUMBER = Simple("a number that may be a fraction")  # held as a float; if Python has an int, it is below EXACT
 WORD = Simple("a word")  # held as its number
 TRUTH = Simple("an `and` or `or` of different types")  # of which only the truth is kept
 TACTIC = Simple("a tactic")
-TEXT = Simple("text that was put together", 0)  # never worked out, so it can only be told
+TEXT = Simple("text made from an object or a list", 0)  # never worked out, so it can only be told
 NOTHING = Simple("None", 0)
 UNSET = Simple("an empty list's item", 0)  # also a variable with no value yet
 CLASH = Simple("a value whose type varies", 0)
 BLOCKED = Simple("something that does not compile", 0)  # only while blockers are being listed
 BOOK = Simple("the rulebook", 0)
-WHOLES, NUMBERS = (FLAG, WHOLE), (FLAG, WHOLE, FLOAT, NUMBER)
+WHOLES, NUMBERS = (FLAG, WHOLE, WHOLE_OR_FLAG), (FLAG, WHOLE, WHOLE_OR_FLAG, FLOAT, NUMBER)
 SCALARS: dict[Any, Kind] = {bool: FLAG, int: WHOLE, float: FLOAT, str: WORD, NoneType: NOTHING}
 
 
@@ -181,7 +187,7 @@ def join(left: Kind, right: Kind) -> Kind:
             inner = reduce(join, [each for each in rest if each != absent])
             return CLASH if (inner, absent) == (CLASH, NOTHING) else Maybe(inner, absent)
     if left in NUMBERS and right in NUMBERS:
-        return WHOLE if left in WHOLES and right in WHOLES else NUMBER
+        return WHOLE_OR_FLAG if left in WHOLES and right in WHOLES else NUMBER
     if {left, right} == {WORD, TEXT}:
         return TEXT
     if isinstance(left, Thing) and isinstance(right, Thing) and left.family == right.family:
@@ -192,6 +198,15 @@ def join(left: Kind, right: Kind) -> Kind:
     if isinstance(left, Group) and isinstance(right, Group) and len(left.parts) == len(right.parts):
         return Group(tuple(map(join, left.parts, right.parts)), left.cls) if left.cls is right.cls else CLASH
     return CLASH
+
+
+def fits(kind: Kind, room: Kind) -> bool:
+    """Says whether a value can be kept where `room` is declared. A flag may stand for a whole number there."""
+    joined = join(room, kind)
+    if isinstance(joined, Group | Maybe) and type(joined) is type(room) and len(within(joined)) == len(within(room)):
+        pairs = zip(within(joined), within(room), strict=True)
+        return all(fits(each, own) for each, own in pairs if not isinstance(each, Group | Maybe))
+    return joined == room or (joined, room) == (WHOLE_OR_FLAG, WHOLE)
 
 
 def layout_of(kind: Kind) -> Kind:

@@ -22,6 +22,7 @@ from workbench.simulation.compiler.kinds import (
     SCALARS,
     TACTIC,
     WHOLE,
+    WHOLE_OR_FLAG,
     WORD,
     Group,
     Items,
@@ -32,6 +33,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     has_list,
 )
+from workbench.simulation.compiler.memo import Memo
 from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import (
@@ -66,6 +68,7 @@ class Packed:
 
     def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
         self.plan, self._answers, self.words = plan, answers, dict(plan.words)
+        self.mixes_flags = plan.mixes_flags
         self._tactics = [answers[number] for number in plan.tactics]
         self._row_slots = {name: slot for slot, name in plan.row_slots.items()}
         self._zones: tuple[list[Any], list[Any]] = ([], [])
@@ -81,25 +84,37 @@ class Packed:
             precomputed.check_uncounted_values(tables, plan.values_counted)
         self._prepare(tables)
         self.changing = len(self._zones[0])
-        cells = [*self._zones[0], *self._zones[1]]
-        self._addresses = np.array([type(cell) is Address for cell in cells])
-        self._cells = np.array(
-            [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is Address else cell for cell in cells],
-            np.int64,
-        )
+        self._laid_out = self._lay_out([*self._zones[0], *self._zones[1]])
+        self.memo = Memo(self)
+
+    def _lay_out(self, cells: list[Any]) -> Any:
+        """Gives a row of cells, with each address as an offset, and a row that is 1 wherever there is an address."""
+        offsets = [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is Address else cell for cell in cells]
+        return np.array([offsets, [type(cell) is Address for cell in cells]], np.int64)
 
     def block(self) -> Any:
         """Makes a copy of the cells for one thread, with real addresses. The table is at its start."""
-        cells = self._cells.copy()
-        cells[self._addresses] += cells.ctypes.data
-        return cells
+        offsets, is_address = self._laid_out
+        cells = np.empty_like(offsets)
+        return np.add(offsets, is_address * cells.ctypes.data, out=cells)
+
+    def add_frozen(self, value: Any, kind: Kind) -> int:
+        """Packs one more object that never changes, into the blocks made from now on, and gives its offset."""
+        before = len(self._zones[1])
+        address = self._address(value, kind, "what a rule makes", is_shared=True)
+        self._laid_out = np.hstack([self._laid_out, self._lay_out(self._zones[1][before:])])
+        return 8 * (address.at + self.changing)
+
+    def frozen_at(self, offset: int) -> Any:
+        return self.objects[Address(True, offset // 8 - self.changing)]
 
     def mentions(self, items: list[Any]) -> Any:
         """Finds the places in a block that hold this list's address."""
         found = [
             8 * (at + is_frozen * self.changing) for (is_frozen, at), each in self.objects.items() if each is items
         ]
-        return np.flatnonzero(self._addresses & np.isin(self._cells, found))
+        offsets, is_address = self._laid_out
+        return np.flatnonzero(is_address & np.isin(offsets, found))
 
     def field(self, owner: Any, name: str) -> Any:
         return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
@@ -157,7 +172,8 @@ class Packed:
         if kind in (FLOAT, NUMBER) and (type(value) is float or (is_whole and abs(value) < EXACT)):
             return [bits(value)]
         is_flag = type(value) is bool or (is_whole and value in (0, 1) and not self.plan.needs_true_flags)
-        if (kind == FLAG and is_flag) or (kind == WHOLE and is_whole and -(2**63) <= value < 2**63):
+        if (kind == FLAG and is_flag) or (kind in (WHOLE, WHOLE_OR_FLAG) and is_whole and -(2**63) <= value < 2**63):
+            self.mixes_flags |= (type(value) is bool) != (kind == FLAG)
             return [int(value)]
         raise _misfit(name, value)
 

@@ -1,11 +1,12 @@
 """Records the memory layout that translated code expects, and what its numbered branches and exits stand for."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.table import Table
-from workbench.simulation.compiler.kinds import Kind, Thing, layout_of
+from workbench.simulation.compiler.kinds import Group, Kind, Thing, layout_of
 
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
@@ -15,10 +16,8 @@ TALLY = "tally of "  # starts the names of others; see figure_cells.py
 # Fields that only the compiled table has; see precomputed.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
-CONTEXT = {
-    name: at
-    for at, name in enumerate(("table", "scratch", "free", "limit", "laps", "exit", "figures", "index", "stale"))
-}
+_CELLS = "table", "scratch", "free", "limit", "laps", "exit", "figures", "index", "stale", "block", "memo", "memo_mask"
+CONTEXT = {name: at for at, name in enumerate(_CELLS)}
 
 
 class SourceLine(NamedTuple):
@@ -43,6 +42,14 @@ class RowCases(NamedTuple):
     groups: tuple[frozenset[type], ...]
 
 
+class Operation(NamedTuple):
+    """A pure function that compiled code leaves to Python; see memo.py."""
+
+    function: Callable[..., Any]
+    given: Group
+    result: Kind
+
+
 class Plan:
     def __init__(self) -> None:
         self.line = SourceLine("", 0, "")  # the designer's line that is being translated
@@ -61,6 +68,8 @@ class Plan:
         self.row_slots: dict[RowField | RowCases, str] = {}  # the names under which these are placed
         self.tactic_members: set[str] = set()
         self.needs_true_flags = False  # `is True` tells True from 1
+        self.mixes_flags = False  # a rule may keep a flag where a whole number is declared
+        self.operations: dict[Operation, int] = {}
         self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
         self.figure_keys: dict[tuple[int, int, int], int] = {}  # those that are written out, as a sort and two words
         self.tallies: dict[str, tuple[int, str, str]] = {}  # the key of each

@@ -1,5 +1,7 @@
 """Emits tests of truth, equality, identity and order. Each gives a one-bit condition."""
 
+import operator
+
 from workbench.core.dice.distribution import Dice
 from workbench.simulation.compiler.classes import field_kind, is_only_itself
 from workbench.simulation.compiler.kinds import (
@@ -25,6 +27,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import Flow, parts
+from workbench.simulation.compiler.operations.memo_calls import memoised
 
 RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
@@ -110,6 +113,8 @@ def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
     left, right = flow.present(left), flow.present(right)
     if left.kind in NUMBERS and right.kind in NUMBERS:
         return _numbers(flow, left, relation, right)
+    if left.kind == right.kind == WORD:
+        return truth(flow, memoised(flow, getattr(operator, RELATIONS[relation]), [left, right], FLAG))
     if not (_is_tuple(left.kind) and _is_tuple(right.kind)):
         raise Unsupported(f"puts {left.kind} and {right.kind} in order")
     result = flow.holds(str(len(parts(left))), "s" + RELATIONS[relation], len(parts(right)))

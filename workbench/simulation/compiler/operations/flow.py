@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple, NoReturn
 
-from workbench.simulation.compiler.kinds import NOTHING, NUMBER, UNSET, WHOLES, Group, Kind, Maybe, Value, join
+from workbench.simulation.compiler.kinds import NOTHING, NUMBER, UNSET, WHOLE, WHOLES, Group, Kind, Maybe, Value, join
 from workbench.simulation.compiler.operations.assembly import Assembly, Dead
 from workbench.simulation.compiler.plan import Plan
 
@@ -141,6 +141,7 @@ class Flow(Assembly):
             return Value(kind, (is_there, *self.widened(value, kind.inner).cells))
         if isinstance(kind, Group):
             return grouped(list(map(self.widened, parts(value), kind.parts)), kind.cls)
+        self.plan.mixes_flags |= kind == WHOLE and value.kind in WHOLES
         if kind == NUMBER and value.kind in WHOLES:
             return self.from_real(NUMBER, self.real(value))
         return Value(kind, value.cells)

@@ -18,6 +18,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    fits,
     has_list,
     join,
     layout_of,
@@ -105,7 +106,7 @@ def _to_keep(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
 
 def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
     value = value if isinstance(kind, Maybe) else flow.present(value)
-    if join(kind, value.kind) != kind:
+    if not fits(value.kind, kind):
         raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}")
     return flow.widened(value, kind)
 

@@ -19,6 +19,7 @@ from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing
 from workbench.simulation.compiler.operations import arithmetic, is_out_cache, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
+from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.syntax import helpers, learned_tactics
@@ -79,7 +80,7 @@ def routine_of(callee: Value) -> Value:
         raise Unsupported(f"calls {getattr(function, '__name__', callee.kind)}, which the compiler does not know")
     if source.is_library(function.__code__.co_filename):
         raise Unsupported(f"calls {function.__name__}, which the compiler does not know")
-    tree = source.definition(function)
+    tree = source.tree_of(function.__code__)
     if tree is None:
         raise Unsupported(f"calls {function.__name__}, which is not a def whose text can be read")
     return Value(Routine(callee.kind, tree))
@@ -116,14 +117,18 @@ def helper(scope: Scope, function: Any, *values: Value) -> Value:
 
 
 def dice_from(scope: Scope, text: Value) -> Value:
-    """Looks dice up by their text. Every string that a fight can meet is parsed beforehand."""
+    """Looks dice up by their text. The words that a fight starts with are parsed beforehand, others as they come."""
     flow, text = scope.flow, scope.flow.present(text)
     if text.kind == Thing(Dice):
         return text
     if text.kind != WORD:
         raise Unsupported(f"makes dice from {text.kind}")
     by_word = scope.given(DICE_BY_WORD, Items(Maybe(Thing(Dice)), True))
-    return flow.present(storage.item_within(flow, by_word, text.cell))
+    return flow.when(
+        flow.holds(text.cell, "ult", storage.length(flow, by_word)),
+        lambda: flow.present(storage.item_within(flow, by_word, text.cell)),
+        lambda: memoised(flow, Dice, [text], Thing(Dice)),
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -17,8 +17,7 @@ from workbench.simulation.compiler.kinds import (
     is_dict,
     within,
 )
-from workbench.simulation.compiler.operations import storage, story_text
-from workbench.simulation.compiler.operations.arithmetic import counted
+from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
@@ -60,8 +59,6 @@ def sliced(scope: Scope, items: Value, node: ast.Slice) -> Value:
     start, stop = (scope.value(each) if each else NONE for each in (node.lower, node.upper))
     step, items = scope.value(node.step) if node.step else whole(1), flow.present(items)
     bounds = [each for each in (start, stop, step) if each.kind != NOTHING]
-    if items.kind in story_text.TEXTS and not node.step and all(counted(flow, each) for each in bounds):
-        return story_text.SOME_TEXT
     kind = storage.sequence(flow, items).kind
     are_written_out = all(each.kind in WHOLES and not each.cell.startswith("%") for each in bounds)
     if isinstance(kind, Group) and are_written_out and step.cells != ("0",):

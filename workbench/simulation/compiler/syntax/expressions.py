@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from operator import contains
 from types import ModuleType
 
 from workbench.simulation.compiler import queries
@@ -11,6 +12,7 @@ from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import (
     BOOK,
     CLASH,
+    FLAG,
     TACTIC,
     TRUTH,
     WHOLES,
@@ -24,9 +26,10 @@ from workbench.simulation.compiler.operations import arithmetic, storage, story_
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
 from workbench.simulation.compiler.operations.flow import Path, grouped
+from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
-from workbench.simulation.compiler.syntax import calls, containers, figure_counting, iteration, members
+from workbench.simulation.compiler.syntax import calls, containers, figure_counting, iteration, members, words
 from workbench.simulation.compiler.syntax.builtin_functions import LIBRARY
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -99,7 +102,9 @@ class Expressions(Scope):
         return members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
-        flow, items = self.flow, self.value(node.value)
+        flow, items = self.flow, self.flow.present(self.value(node.value))
+        if items.kind in story_text.TEXTS:
+            return words.subscript(self, items, node.slice)
         if isinstance(node.slice, ast.Slice):
             return containers.sliced(self, items, node.slice)
         index, items = self.value(node.slice), flow.present(items)
@@ -127,14 +132,7 @@ class Expressions(Scope):
         return storage.new_dict(self.flow, [self.value(each) for pair in pairs for each in pair if each])
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Value:
-        for piece in node.values:
-            if isinstance(piece, ast.FormattedValue):
-                value, styles = self.value(piece.value), getattr(piece.format_spec, "values", [])
-                if not all(isinstance(each, ast.Constant) for each in styles):
-                    raise Unsupported("formats text from a pattern that varies")
-                value = value if piece.conversion < 0 else story_text.shown(self.flow, value)
-                story_text.shown(self.flow, value, "".join(each.value for each in styles))
-        return story_text.SOME_TEXT
+        return words.f_string(self, node)
 
     def on_UnaryOp(self, node: ast.UnaryOp) -> Value:
         flow = self.flow
@@ -159,7 +157,7 @@ class Expressions(Scope):
         left, sign = self.flow.present(left), SIGNS[type(operator)]
         right = right if left.kind in story_text.TEXTS and sign == "%" else self.flow.present(right)
         if left.kind in story_text.TEXTS or right.kind in story_text.TEXTS:
-            return story_text.combined(self.flow, left, sign, right)
+            return words.combined(self.flow, left, sign, right)
         return arithmetic.calculate(self.flow, left, sign, right)
 
     def on_IfExp(self, node: ast.IfExp) -> Value:
@@ -224,6 +222,8 @@ class Expressions(Scope):
                 among.run(look_at)
             elif isinstance(among.kind, Known):  # versions of Python differ over enums
                 raise Unsupported(f"looks into {among.kind}")
+            elif among.kind in story_text.TEXTS:
+                return memoised(flow, contains, [among, wanted], FLAG)
             elif said := flow.special(among, "__contains__", wanted):
                 return flow.flag(truth(flow, said))
             else:
@@ -275,12 +275,8 @@ class Expressions(Scope):
             return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind == TACTIC:
             return members.on_tactic(self, node, owner, name)
-        if kind in story_text.TEXTS and name == "join" and len(node.args) == 1 and not node.keywords:
-            walk = iteration.walk_of(self, node.args[0])
-            walk.run(lambda item: story_text.combined(self.flow, owner, "+", self.flow.present(item)))
-            return story_text.SOME_TEXT
         if kind in story_text.TEXTS:
-            return story_text.method(self.flow, owner, name, *calls.arguments_of(self, node))
+            return words.method(self, node, owner, name)
         if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
             return containers.method(self, node, owner, name)
         return members.method(self, node, owner, name)

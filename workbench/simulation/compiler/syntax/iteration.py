@@ -3,14 +3,16 @@
 import ast
 import inspect
 from collections.abc import Callable
+from operator import getitem
 from typing import Any, NamedTuple
 
 from workbench.simulation.compiler.classes import is_enum
-from workbench.simulation.compiler.kinds import Kind, Thing, Unsupported, Value, is_dict, within
+from workbench.simulation.compiler.kinds import WHOLE, WORD, Kind, Thing, Unsupported, Value, is_dict, within
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
+from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.syntax import calls, containers, members
@@ -64,6 +66,9 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
 
 
 def walk_into(scope: Scope, node: ast.AST, value: Value) -> Walk:
+    if value.kind == WORD:
+        count = memoised(scope.flow, len, [value], WHOLE).cell
+        return indexed(scope, node, lambda: count, lambda at: memoised(scope.flow, getitem, [value, whole(at)], WORD))
     if isinstance(value.kind, Known) and is_enum(value.kind.value):
         value = members.all_of(value.kind.value)
     elif is_dict(value.kind):
@@ -73,7 +78,7 @@ def walk_into(scope: Scope, node: ast.AST, value: Value) -> Walk:
 
 def walk_through(scope: Scope, node: ast.AST, items: Value) -> Walk:
     flow = scope.flow
-    return _indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
+    return indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
 
 
 def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp) -> Walk:
@@ -129,7 +134,7 @@ def _plain_callee(scope: Scope, node: ast.expr, receiver: Value | None) -> Known
     return found if isinstance(found, Known) else None
 
 
-def _indexed(scope: Scope, node: ast.AST, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
+def indexed(scope: Scope, node: ast.AST, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
     flow, key = scope.flow, (scope.key, node, "index")
 
     def run(each: Each) -> None:
@@ -179,7 +184,7 @@ def _range(scope: Scope, node: ast.Call) -> Walk:
         count_lap(flow)
         return whole(flow.get(f"add i64 {start}, {flow.get(f'mul i64 {at}, {step}')}"))
 
-    return _indexed(scope, node, lambda: count, item)
+    return indexed(scope, node, lambda: count, item)
 
 
 def _enumerate(scope: Scope, node: ast.Call) -> Walk:
@@ -222,7 +227,7 @@ def _reversed(scope: Scope, node: ast.Call) -> Walk:
         flow.hand_back_if(flow.holds(at, "sge", length()), "shortens a list while going through it backwards")
         return item(at)
 
-    return _indexed(scope, node, lambda: count, from_the_end)._replace(is_reversible=False)
+    return indexed(scope, node, lambda: count, from_the_end)._replace(is_reversible=False)
 
 
 def _zip(scope: Scope, node: ast.Call) -> Walk:
@@ -234,7 +239,7 @@ def _zip(scope: Scope, node: ast.Call) -> Walk:
             least = flow.pick(flow.holds(other, "slt", least), other, least)
         return least
 
-    walk = _indexed(scope, node, shortest, lambda at: grouped([item(at) for _, item, _ in columns]))
+    walk = indexed(scope, node, shortest, lambda at: grouped([item(at) for _, item, _ in columns]))
     return walk._replace(is_reversible=False)
 
 

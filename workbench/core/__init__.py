@@ -9,6 +9,7 @@ from workbench.core.files.tables import read_table
 from workbench.core.game import Game
 from workbench.core.lineup import Challenge, placed
 from workbench.core.model import Row, find
+from workbench.core.picks.pick import Pick
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard, playing_cards
@@ -38,6 +39,7 @@ __all__ = [
     "Fighter",
     "Game",
     "Line",
+    "Pick",
     "PlayingCard",
     "Remark",
     "Row",

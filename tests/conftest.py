@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 import threading
@@ -24,6 +25,7 @@ def pytest_configure(config):
         scratch = tempfile.TemporaryDirectory(prefix="workbench-cache-")
         config.add_cleanup(scratch.cleanup)
         os.environ["WORKBENCH_CACHE"] = scratch.name
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process that a test starts would compile the source
         os.environ["PYTHONIOENCODING"] = "utf-8"  # as tests read it from the programs that they start
 
 
@@ -34,6 +36,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
         if not HAS_COMPILER and item.path.name in ("start.ipynb", "matrix.ipynb", "supers.ipynb"):
             item.add_marker(pytest.mark.skip(reason="too slow without llvmlite"))
+
+
+def pytest_collection_finish():
+    """The tests and all that they import stay to the end, so the garbage collector need not keep looking at them."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=not HAS_COMPILER)

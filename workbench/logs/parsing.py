@@ -1,6 +1,7 @@
 """Sorting rows of text into fights, and saying which rows could not be used."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from workbench.core.errors import folded
@@ -45,16 +46,10 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
         if len(cells) != width:
             cells = (cells + [""] * width)[:width]
         seq, step = number(cells[seq_at]), number(cells[step_at] or "0")
-        kind, fight, version = cells[kind_at].strip().lower(), cells[fight_at].strip().lower(), number(cells[format_at])
-        is_whole = end_at is None or cells[end_at].strip().lower() == WHOLE
-        if (
-            is_whole
-            and version in range(1, FORMAT + 1)
-            and kind in KINDS
-            and fight
-            and type(seq) is int
-            and type(step) is int
-        ):
+        version, fight, kind, is_whole, is_sound = _labels(
+            cells[format_at], cells[fight_at], cells[kind_at], WHOLE if end_at is None else cells[end_at]
+        )
+        if is_sound and type(seq) is int and type(step) is int:
             if fight not in fights:
                 fights[fight] = Recording(sheet.file, fight, header)
             fights[fight].lines.append(LogRow(seq, kind, step, row, cells))
@@ -72,6 +67,15 @@ def _section(sheet: Sheet) -> Iterator[Recording | Problem]:
         yield from _in_order(recording)
         yield from _one_game(recording)
         yield recording
+
+
+@lru_cache(maxsize=256)
+def _labels(format_cell: str, fight: str, kind: str, end: str) -> tuple[float | None, str, str, bool, bool]:
+    """Read the cells that many rows share. Also say whether the row is whole, and whether all four cells are sound."""
+    version, fight, kind = number(format_cell), fight.strip().lower(), kind.strip().lower()
+    is_whole = end.strip().lower() == WHOLE
+    is_sound = is_whole and version in range(1, FORMAT + 1) and kind in KINDS and fight != ""
+    return version, fight, kind, is_whole, is_sound
 
 
 def _in_order(recording: Recording) -> Iterator[Problem]:

@@ -50,6 +50,12 @@ class Recording:
         except (KeyError, ValueError):
             return None
 
+    def values_in(self, lines: Iterable[LogRow], column: str) -> set[Any]:
+        """Return the distinct values that these rows have in a column, reading each spelling only once."""
+        at = self.places.get(column)
+        examples = {} if at is None else {line.cells[at]: line for line in lines}
+        return {self.get(line, column) for line in examples.values()}
+
     def data(self, line: LogRow) -> dict[str, Any]:
         """Return a row's data, joined up if it is in parts. Raise ValueError if it is damaged."""
         data = read_data(self.get(line, "data") or {})

@@ -29,7 +29,10 @@ def decode(data: bytes, name: str = "A file") -> str:
 
 
 def as_saved(data: bytes) -> str:
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # All of it is decoded. The sample is only for the library's ranking, so it can be short.
+    readings = from_bytes(
+        data, steps=1, chunk_size=128, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
     if not readings:
         raise BadInput("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     # The library ranks readings by how like prose they are, which misjudges short tables.

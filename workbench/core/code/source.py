@@ -27,6 +27,7 @@ _LIBRARIES = (
 )
 _MADE_IN_PYTHON = 1 << 9
 _OPERATORS = ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")
+_MAY_SET = {dis.opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")}
 game_folders: set[str] = set()  # installed games live among the libraries, and are still a designer's code
 _texts: dict[tuple[str, CodeType], str] = {}
 _rewritten: dict[CodeType, ast.FunctionDef | ast.Lambda] = {}
@@ -84,6 +85,8 @@ def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
 @lru_cache(maxsize=4096)
 def names_set(code: CodeType) -> frozenset[str]:
     """Returns the globals and closure variables that code assigns to."""
+    if _MAY_SET.isdisjoint(opcode for each in nested(code) for opcode in each.co_code[::2]):
+        return frozenset()  # as for most functions, and disassembling is slow
     steps = [step for each in nested(code) for step in dis.get_instructions(each)]
     outer = {step.argval for step in steps if step.opname == "STORE_DEREF"} & set(code.co_freevars)
     return frozenset({step.argval for step in steps if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")} | outer)

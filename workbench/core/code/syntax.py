@@ -42,6 +42,12 @@ def target_of(statement: ast.AST) -> ast.expr | None:
     return None
 
 
+@lru_cache(maxsize=4096)
+def writes_in(tree: Definition) -> list[tuple[ast.AST, ast.expr]]:
+    """Returns the function's statements that have a target, each with that target."""
+    return [(node, target) for node in nodes_of(tree) if isinstance(node, ast.stmt) and (target := target_of(node))]
+
+
 def written_by(statement: ast.AST) -> Chain:
     """Returns the dotted name that a statement such as `HITS[name] += 1` or `Stats.hits.append(3)` changes."""
     target = target_of(statement)

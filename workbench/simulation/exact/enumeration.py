@@ -1,5 +1,6 @@
 """The table that runs a rule once for every way that its dice can fall, and adds up the chances."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -31,6 +32,22 @@ TOO_MANY = "The dice can fall in too many ways here for exact odds; use simulate
 MARGIN = 1.25  # for the error in that estimate
 Events: TypeAlias = list[tuple[str, Any, dict[str, Any]]]  # what, of whom, and its numbers
 Chances: TypeAlias = dict[Any, Fraction]
+Ways: TypeAlias = dict[Any, int]  # chances as whole numbers in proportion, which add up far quicker than fractions
+
+
+def _mixed(branches: Sequence[tuple[Ways, int]]) -> Ways:
+    """Adds up the outcomes of branches, each of which is taken in so many ways."""
+    weights: dict[int, int] = defaultdict(int)
+    for branch, count in branches:
+        weights[id(branch)] += count  # merged paths share one dict
+    distinct = {id(branch): (branch, sum(branch.values())) for branch, _ in branches}
+    common = math.lcm(*(total for _, total in distinct.values()))
+    outcomes: Ways = defaultdict(int)
+    for key, (branch, total) in distinct.items():
+        weight = weights[key] * (common // total)
+        for outcome, count in branch.items():
+            outcomes[outcome] += weight * count
+    return outcomes
 
 
 class _Stop(BaseException):
@@ -62,7 +79,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self.asked: set[str] = set()
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
-        self._known: dict[Hashable, Chances] = {}
+        self._known: dict[Hashable, Ways] = {}
         self._runs = 0
         self._is_checking = False  # whether a path is being run a second time
         self._stopped_at: Fork | None = None
@@ -73,10 +90,11 @@ class EnumeratedTable(Narrator, Table[Any]):
         """Gives the chance of each summary after `play(rules, table, *fighters)`, for the fighters in these seats."""
         self._seats = seats
         with designers_code(lambda: self._rolled):
-            chances = self._explore(play, ())
+            outcomes = self._explore(play, ())
             self._trials.after_all_paths()
         self._book.snapshot.check()
-        return chances
+        total = sum(outcomes.values())
+        return {outcome: Fraction(count, total) for outcome, count in outcomes.items()}
 
     def _again(self, play: Callable[..., None], path: Path) -> object:
         self._is_checking = True
@@ -103,7 +121,7 @@ class EnumeratedTable(Narrator, Table[Any]):
             play(self._rules, self, *[self.fighters[seat] for seat in self._seats])
         return self._stopped_at  # even if a rule's bare `except` has swallowed _Stop
 
-    def _explore(self, play: Callable[..., None], rolled: Path) -> Chances:
+    def _explore(self, play: Callable[..., None], rolled: Path) -> Ways:
         self._runs += 1
         if self._runs > self._most_runs:
             raise TooManyOutcomes(TOO_MANY)
@@ -114,7 +132,7 @@ class EnumeratedTable(Narrator, Table[Any]):
             outcome = self._summary(self._events, self.fighters)
             if not self._is_checking:
                 self._trials.after_path(lambda: self._again(play, rolled))
-            return {outcome: Fraction(1)}
+            return {outcome: 1}
         if self._is_checking:
             return {}
         ways, key = fork
@@ -122,17 +140,10 @@ class EnumeratedTable(Narrator, Table[Any]):
             return self._known[key]
 
         branches = [(self._explore(play, (*rolled, total)), count) for total, count in ways.items()]
-        weights: dict[int, int] = defaultdict(int)
-        for branch, count in branches:
-            weights[id(branch)] += count
-        chances: Chances = defaultdict(Fraction)
-        for branch in {id(branch): branch for branch, _ in branches}.values():
-            weight = Fraction(weights[id(branch)], sum(ways.values()))
-            for outcome, chance in branch.items():
-                chances[outcome] += weight * chance
+        outcomes = _mixed(branches)
         if key:
-            self._known[key] = chances
-        return chances
+            self._known[key] = outcomes
+        return outcomes
 
     def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
         if times < 1:

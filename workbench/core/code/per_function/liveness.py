@@ -71,6 +71,7 @@ class Liveness:
         self._aliases = {node.id for node in bound if node not in fresh}  # locals that may refer to something shared
         self._aliases |= {node.arg for node in nodes if isinstance(node, ast.arg)}
         self._writing: Chain = ()
+        self._acts: dict[ast.AST, bool] = {}  # the answers of `_has_effect`, which every pass asks for again
         self.live: set[str] = set()
         while True:
             self.reads: dict[Chain, None] = {}
@@ -205,7 +206,9 @@ class Liveness:
         return isinstance(target, ast.Name) and target.id not in self.live and target.id not in self._context.outside
 
     def _has_effect(self, node: ast.AST) -> bool:
-        return any(map(self._is_effect, ast.walk(node)))
+        if node not in self._acts:
+            self._acts[node] = self._is_effect(node) or any(map(self._has_effect, ast.iter_child_nodes(node)))
+        return self._acts[node]
 
     def _is_effect(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Call):

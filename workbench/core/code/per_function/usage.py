@@ -15,7 +15,7 @@ from workbench.core.code.per_function.caches import caches_in
 from workbench.core.code.per_function.liveness import READ_ONLY, Callee, Context, Liveness
 from workbench.core.code.per_function.name_lookup import MISSING, outside, outside_names, resolved
 from workbench.core.code.per_function.tree_text import TreeText
-from workbench.core.code.syntax import Chain, Definition, called_in, nodes_of, target_of
+from workbench.core.code.syntax import Chain, Definition, called_in, nodes_of, writes_in
 
 PURE_MODULES = ("math", "time", "datetime", "random", "textwrap", "string")
 PURE_BUILTINS = {
@@ -133,7 +133,7 @@ def _context(
             known[chain] = Callee(_is_pure(value, chain, redefined))
         elif chain[0] in names and len(chain) == 1 and hasattr(builtins, chain[0]):
             known[chain] = Callee(chain[0] in PURE_BUILTINS)
-    active = frozenset(node for node in nodes_of(tree) if _runs_designers_code(target_of(node), values))
+    active = frozenset(node for node, target in writes_in(tree) if _runs_designers_code(target, values))
     return Context(names, tuple(known.items()), redefined, active)
 
 
@@ -175,7 +175,7 @@ def _stores(tree: Definition) -> bool:
     )
 
 
-def _runs_designers_code(target: ast.expr | None, values: dict[str, Any]) -> bool:
+def _runs_designers_code(target: ast.expr, values: dict[str, Any]) -> bool:
     """Says whether writing to a target such as `EFFECTS[name].update` may run the designer's own code."""
     steps: list[str | None] = []  # attributes, with None for a subscript
     while isinstance(target, ast.Attribute | ast.Subscript):

@@ -47,7 +47,9 @@ def enter(rules, sheet):
 
 
 def attack(rules, table, me, foe):
-    foe.hp -= table.roll(me, "damage", me.weapon) + me.might
+    dealt = table.roll(me, "damage", me.weapon) + me.might
+    foe.hp -= dealt
+    table.tell_damage(me, foe, dealt, {}, dealt)
 
 
 def play_round(rules, table):

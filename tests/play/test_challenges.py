@@ -46,7 +46,7 @@ def test_a_challenge_has_rounds_until_it_is_won_and_resumes_from_its_log():
     assert again.go_on().fighter("Hero").hp == 88
     again.finish()
     assert {pd.read_csv(each.path).format.max() for each in again.fights} == {3}
-    assert len(wb.read_logs("logs").fights) == 1
+    assert len(wb.read_logs("logs").fights) == 2
 
 
 def test_losing_one_ends_the_adventure():

@@ -1,8 +1,8 @@
 """An adventure is a sequence of scenes and rests for one party, who carry some values from each into the next."""
 
 import inspect
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
 
@@ -22,6 +22,7 @@ from workbench.core.lineup import (
     Side,
     as_entrant,
     function_of,
+    scene_function,
     side_name,
 )
 from workbench.core.names import check_count, distinct
@@ -31,6 +32,7 @@ from workbench.core.sheet import Character
 from workbench.core.table import Table, rulebook_of, rules_of
 
 MOST_PARTS = 100
+MOST_LETTERS = 200  # in a name
 PARTS_APART = 10**9  # in a seed's fight numbers
 Members: TypeAlias = tuple[Character | Entrant, ...]
 
@@ -40,12 +42,17 @@ class Adventure(InParts):
     """One party's scenes in a row. It goes on for as long as the party wins.
 
     Each part is a side of foes (`[]` for a scene with none), a `Challenge`, or a rest: a function `rest(rules, table)`.
+    Its logs record its `name`. One of a game's encounters has the name that it is listed under.
     """
 
     party: Members
     parts: tuple[Members | Rest, ...]
+    name: str = field(compare=False)
 
-    def __init__(self, party: Side, *parts: Side | Rest) -> None:
+    def __init__(self, party: Side, *parts: Side | Rest, name: str = "") -> None:
+        if not isinstance(name, str) or len(name) > MOST_LETTERS:
+            raise BadInput(f"An adventure's name is text of up to {MOST_LETTERS} characters, not {quoted(name)}.")
+        object.__setattr__(self, "name", " ".join(name.split()))
         if len(parts) > MOST_PARTS:
             raise BadInput(f"An adventure has at most {MOST_PARTS} scenes and rests, and this has {len(parts):,}.")
         object.__setattr__(self, "party", _members("The party", party))
@@ -58,15 +65,22 @@ class Adventure(InParts):
 
     @property
     def sides(self) -> tuple[Members, ...]:
-        """Gives the party, and then each scene's foes."""
-        return self.party, *(part for part in self.parts if isinstance(part, tuple))
+        """Gives the party, and then each scene's foes. A challenge counts as a scene if it has foes."""
+        return self.party, *(foes_of(part) for part in self.parts if _has_side(part))
+
+    @property
+    def functions(self) -> list[Callable[[Any, Any], Any]]:
+        """Lists the functions of its rests and challenges."""
+        rests = [part for part in self.parts if not isinstance(part, tuple)]
+        return [*map(function_of, rests), *filter(None, map(scene_function, rests))]
 
     def with_sides(self, sides: Sequence[Side]) -> Self:
         """Makes an adventure with the same rests, but another party and other foes, in the order of `sides`."""
         if not isinstance(sides, list | tuple) or len(sides) != len(self.sides):
             raise BadInput(f"This adventure takes a list of {len(self.sides)} sides: the party, and each scene's foes.")
         foes = iter(sides[1:])
-        return type(self)(sides[0], *(next(foes) if isinstance(part, tuple) else part for part in self.parts))
+        parts = (_with_foes(part, next(foes)) if _has_side(part) else part for part in self.parts)
+        return type(self)(sides[0], *parts, name=self.name)
 
     def _parts_for(self, rules: Rules) -> list[Part]:
         party = setting_out(rules, self)
@@ -74,6 +88,19 @@ class Adventure(InParts):
 
     def __repr__(self) -> str:
         return f"<adventure of {side_name(_entrants(self.party))}: {'; '.join(part_names(self))}>"
+
+
+def foes_of(part: Members | Rest) -> Members:
+    foes: Any = part.foes if isinstance(part, Challenge) else part
+    return foes if isinstance(foes, tuple) else ()
+
+
+def _has_side(part: Members | Rest) -> bool:
+    return isinstance(part, tuple) or bool(foes_of(part))
+
+
+def _with_foes(part: Members | Rest, foes: Side) -> Side | Rest:
+    return replace(part, foes=foes) if isinstance(part, Challenge) else foes
 
 
 def part_names(adventure: Adventure) -> list[str]:
@@ -101,7 +128,7 @@ def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
     names = distinct([each.name for each in party])
     party = [replace(each, name=name) for each, name in zip(party, names, strict=True)]
     for at, part in enumerate(adventure.parts):
-        if isinstance(part, tuple):
+        if isinstance(part, tuple | Challenge):
             with about_file(f"Part {at + 1} of the adventure"):
                 part_lineup(rules, adventure, at, party)
     return party
@@ -115,12 +142,10 @@ def part_lineup(
 
 
 def _played_by(rules: Rules, part: Members | Rest, party: Sequence[Entrant]) -> Part:
-    if not isinstance(part, tuple):
-        return Part([party], part)
-    entrants = [as_entrant(rules, each, 1) for each in part]
+    entrants = [as_entrant(rules, each, 1) for each in foes_of(part)]
     names = distinct([each.name for each in entrants], [each.name for each in party])
     named = [replace(each, name=name) for each, name in zip(entrants, names, strict=True)]
-    return Part([party, named] if named else [party])
+    return Part([party, named] if named else [party], None if isinstance(part, tuple) else part)
 
 
 def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:
@@ -160,25 +185,38 @@ def _members(what: str, side: object, or_else: str = "") -> Members:
     check_count(len(members))
     for each in members:
         if not isinstance(each, Character | Entrant):
-            raise BadInput(f"{what} has {quoted(each)}, but must be a character or a list of them{or_else}.")
+            remedy = (
+                "To pick characters by name, make `encounters` a function of the roster." if type(each) is str else ""
+            )
+            raise BadInput(
+                f"{what} has {quoted(each)}, but must be a character or a list of them{or_else}.", remedy=remedy
+            )
     return members
 
 
 def _part(at: int, part: object) -> Members | Rest:
     if not isinstance(part, FunctionType | Challenge):
         return _members(f"Part {at + 1}", part, ", or else a rest: a function made with def, given by its name alone")
-    function = function_of(part)
+    if not isinstance(part, Challenge):
+        _check_function("rest", part, "table")
+        return part
+    _check_function("challenge", part.play_round, "table")
+    if part.scene is not None:
+        _check_function("challenge's scene", part.scene, "fighters")
+    return replace(part, foes=_members(f"Part {at + 1}, for its foes,", part.foes))
+
+
+def _check_function(kind: str, function: object, second_parameter: str) -> None:
     if not isinstance(function, FunctionType):
-        raise BadInput(f"A challenge takes a function made with def, given by its name alone, not {quoted(function)}.")
-    what = f"The {'challenge' if isinstance(part, Challenge) else 'rest'} {function.__name__}"
+        raise BadInput(f"A {kind} takes a function made with def, given by its name alone, not {quoted(function)}.")
+    what = f"The {kind} {function.__name__}"
     try:
-        inspect.signature(function).bind("rules", "table")
+        inspect.signature(function).bind("rules", second_parameter)
     except TypeError:
-        raise BadInput(f"{what} must take (rules, table).") from None
+        raise BadInput(f"{what} must take (rules, {second_parameter}).") from None
     if any(
         test(function)
         for test in (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
     ):
         raise BadInput(f"{what} would never run: it must have no `yield` and no `async`.")
     remember(function)
-    return part

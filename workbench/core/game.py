@@ -157,7 +157,9 @@ class Game:
             "secrets": sorted(self.secrets.items()),
         }
         settings = {name: value for name, value in given.items() if value}
-        code = GameCode(self.name, hooks, self.tactics, with_rows(classes), self.spends, settings)
+        code = GameCode(
+            self.name, hooks, self.tactics, with_rows(classes), self.spends, settings, self._prepared_code()
+        )
         attach_game(self.rules, code, lambda: self.defaults)
         self.title = self.title or self.name
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
@@ -166,6 +168,12 @@ class Game:
         code.remember()
         if self.secrets:
             warn_of_unknown_secrets(self.secrets, self.rules.__module__, code.everything)
+
+    def _prepared_code(self) -> list[Any]:
+        """Return the function that makes the encounters, or else the rests and challenges of their adventures."""
+        if not isinstance(self.encounters, Mapping):
+            return [self.encounters]
+        return [function for each in self.encounters.values() for function in getattr(each, "functions", ())]
 
     @property
     def decides_outcome(self) -> bool:

@@ -36,12 +36,15 @@ Side: TypeAlias = Sequence[Character | Entrant] | Character
 
 @dataclass(frozen=True)
 class Challenge:
-    """A part of an adventure that is not a fight, such as a chase or a parley. Only the party is at the table.
+    """A part of an adventure that is not a fight, such as a chase or a parley.
 
     `play_round(rules, table)` plays one round of it, and returns "won" or "lost" to end it, or nothing to go on.
+    Any `foes` are side 1. `scene(rules, fighters)` makes its `table.scene`, in place of the game's own function.
     """
 
     play_round: Callable[[Any, Any], str | None]
+    foes: Side = ()
+    scene: Callable[[Any, Any], Scene | None] | None = None
 
 
 Rest: TypeAlias = Callable[[Any, Any], None] | Challenge  # The engine plays a challenge as a rest that repeats.
@@ -51,8 +54,13 @@ def function_of(rest: Rest) -> Callable[[Any, Any], Any]:
     return rest.play_round if isinstance(rest, Challenge) else rest
 
 
+def scene_function(rest: Rest | None) -> Callable[[Any, Any], Scene | None] | None:
+    """Gives the function that makes a challenge's own scene, or None if the game's is to be used."""
+    return rest.scene if isinstance(rest, Challenge) else None
+
+
 class Part(NamedTuple):
-    """The sides of one scene. With a `rest`, there is one side, and that takes the place of the game's round."""
+    """The sides of one scene. A `rest` takes the place of the game's round."""
 
     sides: Sequence[Side]
     rest: Rest | None = None
@@ -102,28 +110,31 @@ class Lineup:
         entrants = [_entrants(rules, part) for part in parts]
         self.measures = named_measures(measures)
         own = [each for each in self.measures.values() if callable(each)]
-        rests = list(dict.fromkeys(part.rest for part in parts if part.rest))
-        functions = [*map(function_of, rests)]
-        extras = own, functions if self.adventure else None
+        rounds = [part.rest and (function_of(part.rest), isinstance(part.rest, Challenge)) for part in parts]
+        rests = list(dict.fromkeys(filter(None, rounds)))
+        self._scene_functions = [scene_function(part.rest) for part in parts]
+        extras = own, [each for each, _ in rests] if self.adventure else None, [*filter(None, self._scene_functions)]
         if like and like.given_rules is rules and like.book.extras == extras and not (rest or summons):
             self.book: Rulebook = like.book
             self.rules: Rules = like.rules
         else:
             self.book = Rulebook(rules, function_of(rest) if rest else None, *extras, summons)
-            self.book.challenges = [isinstance(each, Challenge) for each in rests]
+            self.book.challenges = [is_challenge for _, is_challenge in rests]
             self.rules = pinned(rules, self.book.snapshot)
         self.stages = [
-            self._staged(each, rests.index(part.rest) + 1 if part.rest else 0, is_first=at == 0)
-            for at, (part, each) in enumerate(zip(parts, entrants, strict=True))
+            self._staged(each, rests.index(played) + 1 if played else 0, is_first=at == 0)
+            for at, (played, each) in enumerate(zip(rounds, entrants, strict=True))
         ]
         self.fighters, self.scene = self.stages[0].fighters, self.stages[0].scene
         self.book.scene_class = None if self.scene is None else self.scene.__class__
+        scenes = [each for each in (self.scene, *self._later_scenes()) if each is not None]
+        self.book.scene_classes = tuple(dict.fromkeys(each.__class__ for each in scenes))
         self.entrants = entrants[0] + [each for later in entrants[1:] for each in later if each.side]
         self.sides = [
             [each for each in self.entrants if each.side == side] for side in range(self.entrants[-1].side + 1)
         ]
         fighters = [each for stage in self.stages for each in stage.fighters]
-        self.book.starting = self.rules, self.scene, *fighters
+        self.book.starting = self.rules, *scenes, *fighters
         with designers_code():
             self.deciders = self.book.deciders(self.rules, fighters)  # to be inspected, since each table has its own
         self._tactics = dict.fromkeys(each.tactic.name for each in (*fighters, *self.deciders))
@@ -139,12 +150,22 @@ class Lineup:
         seating.after_seating(set_out)
         return stage
 
-    def scene_for(self, fighters: list[Fighter], carried: Mapping[str, Any] = {}) -> Scene | None:
-        """Makes the game's scene, and gives it any of the carried values that it declares as lasting."""
+    def _later_scenes(self) -> list[Scene | None]:
+        """Makes a sample of each later part's scene, if challenges with scenes of their own can make them differ."""
+        scenes = []
+        for part, stage in enumerate(self.stages if any(self._scene_functions) else ()):
+            fighters = [seated(self.book, self.rules, entrant, seat) for seat, entrant in enumerate(stage.entrants)]
+            scenes.append(self.scene_for(fighters, {}, part))
+        return scenes[1:]
+
+    def scene_for(self, fighters: list[Fighter], carried: Mapping[str, Any] = {}, part: int = 0) -> Scene | None:
+        """Makes a part's scene, and gives it any of the carried values that it declares as lasting."""
+        own = self._scene_functions[part]
         with designers_code():
-            scene = self.book.scene(self.rules, list(fighters))
+            scene = (self.book.scenes[own] if own else self.book.scene)(self.rules, list(fighters))
         if scene is not None and not isinstance(scene, Scene):
-            raise BadInput(f"The game's scene(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
+            maker = f"The challenge's {own.__name__}" if own else "The game's scene"
+            raise BadInput(f"{maker}(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
         if scene is not None and carried:
             # The game may give the same object every time, and one adventure must not start where another ended.
             scene, names = copy.copy(scene), condition(scene, "lasting")
@@ -206,7 +227,7 @@ def _entrants(rules: Rules, part: Part) -> list[Entrant]:
     count = len(part.sides)
     if count < (fewest := 1 if part.rest else rules.game.fewest_sides):
         raise BadInput(f"A fight needs {'one' if fewest == 1 else 'two'} or more sides, and there are {count}.")
-    if count > (most := rules.game.most_sides):
+    if count > (most := rules.game.most_sides) and not isinstance(part.rest, Challenge):
         sides = "sides" if most > 1 else "side"
         raise BadInput(f"A scene of {rules.game.name} has at most {most} {sides}, and this has {count}.")
     entrants = [each for number, side in enumerate(part.sides) for each in _members(rules, number, side)]

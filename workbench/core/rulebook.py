@@ -49,6 +49,7 @@ class Rulebook:
     outcome: Callable[[Any, Any], int | None]
     comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
+    scene_classes: tuple[type[Scene], ...] = ()  # set by the lineup: those of all its parts
     starting: tuple[Any, ...] = ()  # set by the lineup: its rules, scene and fighters, for the compiler to study
     challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
     _requirements: Requirements | None = None  # of the rules that a sheet was last reviewed under
@@ -59,19 +60,25 @@ class Rulebook:
         rest: Function | None = None,
         measures: Sequence[Function] = (),
         rests: Sequence[Function] | None = None,
+        scenes: Sequence[Function] = (),
         summons: Sequence[Character] = (),
     ) -> None:
         """A `rest` replaces the game's round. `rests` lists them all when a whole adventure is simulated.
 
-        `summons` are sheets from a log, which replace the game's own of the same names.
+        `scenes` make the scenes of challenges that have their own. `summons` are sheets from a log, which replace the
+        game's own of the same names.
         """
         self.game: Game = rules.game
         self.summonable = {sheet.name: sheet for sheet in (*self.game.summons, *summons)}
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
-        self.snapshot = code_of(game_code_of(rules), house_of(rules), rest, (*measures, *(rests or ()))).snapshot()
+        code, house = game_code_of(rules), house_of(rules)
+        extras = {each: house.as_in_game(code, each) for each in (*measures, *(rests or ()), *scenes)}
+        self.snapshot = code_of(code, house, rest and house.as_in_game(code, rest), (*extras.values(),)).snapshot()
+        copies = {given: self.snapshot.extras[each] for given, each in extras.items()}
         self.house_marks = self.snapshot.house_marks | house_of(rules).data_marks
-        self.measures, self.rests = ([self.snapshot.extras[each] for each in some] for some in (measures, rests or ()))
-        self.extras = measures, rests
+        self.measures, self.rests = ([copies[each] for each in some] for some in (measures, rests or ()))
+        self.scenes = {each: copies[each] for each in scenes}
+        self.extras = measures, rests, scenes
         self.has_parts = rests is not None
         # Adding up every number that is told takes time, so it is done only for a measure that may ask.
         reached = reachable(*measures, self.game.fighter) if measures else []

@@ -1,25 +1,29 @@
 """Stores an adventure's whole plan in each part's log, so that any one log is enough to resume from."""
 
-import inspect
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeAlias
 
-from workbench.core.adventure import MOST_PARTS, Adventure, Members, rest_name
+from workbench.core.adventure import MOST_PARTS, Adventure, Members, foes_of, rest_name
 from workbench.core.code import source
 from workbench.core.code.fingerprint import fingerprint
+from workbench.core.code.house_rules import suits_a_part
 from workbench.core.code.per_function.name_lookup import outside
 from workbench.core.code.per_function.tree_text import TreeText
-from workbench.core.errors import BadInput, whole_number
+from workbench.core.encounters.prepared import declared_encounters
+from workbench.core.errors import BadInput, RuleError, whole_number
 from workbench.core.game import Game
-from workbench.core.lineup import Challenge, Entrant, Lineup, Rest, as_entrant, function_of
+from workbench.core.lineup import Challenge, Entrant, Lineup, Rest, as_entrant, function_of, scene_function
 from workbench.core.names import MOST_FIGHTERS
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, game_code_of
 from workbench.logs.columns import Record
 from workbench.play.setup import SavedFight
 from workbench.play.stepping.entrant_json import entrant_data, entrant_from
+
+Function: TypeAlias = Callable[[Any, Any], Any]
 
 
 class NeedsRest(BadInput):
@@ -40,8 +44,10 @@ class PartLink:
         parts = self.plan["parts"]
         yield {"kind": "setup", "topic": "adventure", "text": self.id}
         yield {"kind": "setup", "topic": "part", "text": f"{self.part + 1} of {len(parts)}"}
-        if rest := parts[self.part].get("rest"):
-            yield {"kind": "setup", "topic": "rest", "text": parts[self.part]["words"]}
+        if name := self.plan.get("name"):
+            yield {"kind": "setup", "topic": "adventure name", "text": name}
+        if rest := (part := parts[self.part]).get("rest"):
+            yield {"kind": "setup", "topic": "challenge" if part.get("challenge") else "rest", "text": part["words"]}
         data = {"plan": self.plan, "part": self.part, "after": self.after, "handed": self.handed}
         yield {"kind": "setup", "topic": "plan", "text": rest or "scene", "data": data}
 
@@ -51,14 +57,19 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
         alike = groupby(entrant_data(as_entrant(rules, each, 0)) for each in members)
         return [[len(list(copies)), data] for data, copies in alike]
 
+    def named(function: Function, words: str) -> dict[str, Any]:
+        is_games = _is_games(rules.game, function)
+        return {"rest": function.__name__, "words": words, "mark": _mark(function), "in_game": is_games}
+
     def rest(part: Rest) -> dict[str, Any]:
-        function, more = function_of(part), {"challenge": True} if isinstance(part, Challenge) else {}
-        is_games = _games_rests(rules.game).get(function.__name__) is function
-        named = {"rest": function.__name__, "words": rest_name(part), "mark": _mark(function)}
-        return {**named, "in_game": is_games, **more}
+        found = named(function_of(part), rest_name(part))
+        if isinstance(part, Challenge):
+            found |= {"challenge": True, "opponents": side(foes_of(part))}
+            found |= {"scene": named(part.scene, f"scene of the {rest_name(part)}")} if part.scene else {}
+        return found
 
     parts = [{"foes": side(part)} if isinstance(part, tuple) else rest(part) for part in adventure.parts]
-    return {"party": side(adventure.party), "parts": parts}
+    return {"party": side(adventure.party), "parts": parts} | ({"name": adventure.name} if adventure.name else {})
 
 
 def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Adventure] | None:
@@ -71,17 +82,18 @@ def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Ad
     setup = {each["topic"].lower(): each for each in saved.records if each["kind"] == "setup"}
     if "adventure" not in setup:
         return None
-    game = saved.rules.game
     try:
         data = setup["plan"]["data"]
         plan = data["plan"]
+        name = plan.get("name", "")
+        donor = donor or _games_adventure(saved.rules.game, plan)
         parts = [
-            _side(saved.rules, each["foes"]) if "foes" in each else _rest(game, each, at, donor)
+            _side(saved.rules, each["foes"]) if "foes" in each else _rest(saved.rules, each, at, donor)
             for at, each in enumerate(plan["parts"][: MOST_PARTS + 1])
         ]
         part = whole_number("its part", data["part"], 0, len(parts) - 1)
         link = PartLink(setup["adventure"]["text"], plan, part, data["after"], data["handed"])
-        return link, Adventure(_side(saved.rules, plan["party"]), *parts)
+        return link, Adventure(_side(saved.rules, plan["party"]), *parts, name=name)
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as cause:
@@ -90,8 +102,8 @@ def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Ad
 
 def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     """Return the lineup of a saved fight, scene or rest."""
-    is_rest = any((each["kind"], each.get("topic", "").lower()) == ("setup", "rest") for each in saved.records)
-    found = saved_link(saved, donor) if is_rest else None
+    topics = {each.get("topic", "").lower() for each in saved.records if each["kind"] == "setup"}
+    found = saved_link(saved, donor) if topics & {"rest", "challenge"} else None
     part = found[1].parts[found[0].part] if found else ()
     rest = None if isinstance(part, tuple) else part
     return Lineup(saved.rules, saved.sides, rest, scene_values=saved.scene_values, summons=saved.summons)
@@ -106,24 +118,35 @@ def _side(rules: Rules, counted: list[Any]) -> list[Any]:
     return side
 
 
-def _rest(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) -> Rest:
-    function = _function(game, part, at, donor)
-    return Challenge(function) if part.get("challenge") else function
+def _games_adventure(game: Game, plan: dict[str, Any]) -> Adventure | None:
+    """Return the game's encounter that a plan is of, unless the plan only shares its name and has other rests."""
+    rests = [each for part in plan["parts"] if "rest" in part for each in (part, part.get("scene")) if each]
+    with suppress(BadInput, RuleError):  # a fault in the game's encounters must not keep a log from opening
+        if "name" in plan and isinstance(found := declared_encounters(game).get(plan["name"]), Adventure):
+            marks = set(map(_mark, found.functions))
+            return found if all(each["in_game"] or each["mark"] in marks for each in rests) else None
+    return None
 
 
-def _function(game: Game, part: dict[str, Any], at: int, donor: Adventure | None) -> Callable[[Any, Any], Any]:
+def _rest(rules: Rules, part: dict[str, Any], at: int, donor: Adventure | None) -> Rest:
+    rests = {place: each for place, each in enumerate(donor.parts if donor else ()) if not isinstance(each, tuple)}
+    function = _function(rules.game, part, at, {place: function_of(each) for place, each in rests.items()})
+    if not part.get("challenge"):
+        return function
+    scenes = {place: own for place, each in rests.items() if (own := scene_function(each))}
+    scene = _function(rules.game, part["scene"], at, scenes) if "scene" in part else None
+    return Challenge(function, _side(rules, part.get("opponents", [])), scene)
+
+
+def _function(game: Game, part: dict[str, Any], at: int, offered: dict[int, Function]) -> Function:
+    """Find the function that a plan names, among those `offered` by their places in an adventure, or in the game."""
     name, words = part["rest"], part["words"]
-    named = {
-        place: function_of(each)
-        for place, each in enumerate(donor.parts if donor else ())
-        if not isinstance(each, tuple) and function_of(each).__name__ == name
-    }
+    named = {place: each for place, each in offered.items() if each.__name__ == name}
     if at in named or len(set(named.values())) == 1:
         return named.get(at, next(iter(named.values())))
     if part["in_game"] and (own := _games_rests(game).get(name)):
         return own
-    known = [function_of(each) for each in (donor.parts if donor else ()) if not isinstance(each, tuple)]
-    known = known or [*(_games_rests(game).values() if part["in_game"] else ())]
+    known = [*offered.values()] or [*(_games_rests(game).values() if part["in_game"] else ())]
     renamed = {each for each in known if part.get("mark") and _mark(each) == part["mark"]}
     if len(renamed) == 1:
         return renamed.pop()
@@ -140,20 +163,19 @@ def _function(game: Game, part: dict[str, Any], at: int, donor: Adventure | None
     return absent
 
 
-def _games_rests(game: Game) -> dict[str, Callable[[Any, Any], Any]]:
-    """Find the functions of (rules, table) in the game's own files. Reading a log never imports anything else."""
-    spaces = {id(each.__globals__): each.__globals__ for each in game.functions.values()}
-    return {
-        name: found
-        for space in reversed(spaces.values())
-        for name, found in space.items()
-        if isinstance(found, FunctionType)
-        and source.is_designers(found)
-        and list(inspect.signature(found).parameters)[1:] == ["table"]
-    }
+def _games_rests(game: Game) -> dict[str, Function]:
+    """Find the game's own functions that could be a rest or make a scene. Reading a log never imports anything."""
+    code = game_code_of(game.rules)
+    return {name: each for name, each in (code.functions | code.adventure_functions).items() if suits_a_part(each)}
 
 
-def _mark(rest: Callable[[Any, Any], Any]) -> str:
+def _is_games(game: Game, function: Function) -> bool:
+    """Say whether a function is the game's own, from this load of the game or another."""
+    own = _games_rests(game).get(function.__qualname__)
+    return own is function or (own is not None and own.__module__ == function.__module__ != "__main__")
+
+
+def _mark(rest: Function) -> str:
     """Return a fingerprint of a rest's own lines without its name, by which it is found after being renamed."""
     if isinstance(rest, FunctionType) and (tree := source.definition(rest)):
         return fingerprint(TreeText(tree, outside(rest), True).text, "t")

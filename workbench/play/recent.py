@@ -96,10 +96,16 @@ def _described(file: Path, recording: Recording) -> Recent:
     if is_rewound := _is_rewound(recording):
         state = f"finished, then undone to round {in_round or 1}"
     began = str(setup.get("started", ""))[:16].replace("T", " ")
-    leg = f"adventure, part {setup.get('part')}" if "adventure" in setup else ""
+    leg = f"{setup.get('adventure name') or 'adventure'}, part {setup.get('part')}" if "adventure" in setup else ""
     if leg and last and is_over and ("rest" in setup or recording.get(last, "side") == 0):
         is_over = len(set(str(setup.get("part")).split(" of "))) == 1
-    parts = (setup.get("playtest"), leg, setup.get("rest") or setup.get("matchup"), state, began)
+    parts = (
+        setup.get("playtest"),
+        leg,
+        setup.get("rest") or setup.get("challenge") or setup.get("matchup"),
+        state,
+        began,
+    )
     return Recent(file, recording.game, " · ".join(filter(None, parts)), is_over, bool(leg), is_rewound)
 
 

@@ -59,10 +59,10 @@ class PlainFights:
         """
         tables = [self._table(number, part) for part in range(len(self._starts))]
         for part, (table, later) in enumerate(pairwise(tables), 1):
-            if name := carried_value_used(self.lineup, self._starts[part].restore()[0]):
+            if name := carried_value_used(self.lineup, self._starts[part].restore()[0], part):
                 raise NotCompilable(f"`scene` uses {name} of the party, which an adventure may have changed")
             # A lasting value that no rule uses is not carried by compiled code, so it is carried here.
-            later._set_scene(self.lineup.scene_for(later.fighters, carried := lasting(scene_of(table))))
+            later._set_scene(self.lineup.scene_for(later.fighters, carried := lasting(scene_of(table)), part))
             if lasting(scene_of(later)).keys() != carried.keys():
                 raise NotCompilable("`scene` makes scenes that have different lasting values")
             table._next = [later]

@@ -19,7 +19,7 @@ class _Sprung(BaseException):
     """Stops `scene` at the first trap."""
 
 
-def carried_value_used(lineup: Lineup, fighters: list[Fighter]) -> str:
+def carried_value_used(lineup: Lineup, fighters: list[Fighter], part: int) -> str:
     """Says which carried value `scene` reads or sets, or gives "". The fighters are of no use afterwards."""
     used: list[str] = []
     for fighter in fighters[: len(lineup.sides[0])]:
@@ -29,7 +29,7 @@ def carried_value_used(lineup: Lineup, fighters: list[Fighter]) -> str:
         # The rulebook's copy of a class may have a `__class__` of its own, so plain assignment will not do.
         vars(object)["__class__"].__set__(fighter, _with_traps(cls, carried))
     with suppress(_Sprung):
-        lineup.scene_for(fighters)
+        lineup.scene_for(fighters, {}, part)
     return next(("all the values" if name in ALL_VALUES else f"the value {name}" for name in used), "")
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from types import FunctionType
@@ -29,6 +29,7 @@ class GameCode:
     classes: Sequence[type]  # the classes of its rules, sheets and fighters, and then of their rows
     spends: str
     settings: Mapping[str, Any] = field(default_factory=dict)  # the game's other values that affect play
+    prepared: Sequence[Any] = ()  # the functions that its encounters are made by, or made of
     known: dict[Any, Any] = field(default_factory=dict)  # the cache for `code_of`
 
     @property
@@ -42,8 +43,25 @@ class GameCode:
     @cached_property
     def functions(self) -> dict[str, FunctionType]:
         """The rule functions that a house rule may replace, by name."""
-        found = (each for each in self.everything if isinstance(each, FunctionType))
-        return {each.__name__: each for each in found if each.__qualname__.isidentifier()}
+        return _by_name(self.everything)
+
+    @cached_property
+    def adventure_functions(self) -> dict[str, FunctionType]:
+        """Its rests and challenges, and the functions that only those call, by name. A house rule may replace them.
+
+        Besides those of its encounters, any function of (rules, table) or (rules, fighters) in its files counts.
+        """
+        spaces = {id(each.__globals__): each.__globals__ for each in self.functions.values()}
+        beside = [each for space in reversed(spaces.values()) for each in space.values() if suits_a_part(each)]
+        reached = CodeWalk({"": [*beside, *self.prepared]}).reached.values()
+        found = _by_name([*filter(source.is_designers, reached), *beside])
+        return {name: each for name, each in found.items() if name not in self.functions}
+
+    def function(self, name: str) -> FunctionType:
+        """Returns the function that a house rule of this name replaces."""
+        if found := self.functions.get(name) or self.adventure_functions.get(name):
+            return found
+        raise unknown("rule function", name, sorted([*self.functions, *self.adventure_functions]))
 
     @cached_property
     def everything(self) -> dict[Any, None]:
@@ -73,6 +91,18 @@ class GameCode:
         home = home.rpartition(".")[0] if home.endswith(".rules") else home
         is_at_home = f"{value.__module__}.".startswith(f"{home}.") and value.__module__ != asker.__module__
         return value is not asker and (is_at_home or value in self.everything)
+
+
+def _by_name(found: Iterable[Any]) -> dict[str, FunctionType]:
+    functions = (each for each in found if isinstance(each, FunctionType))
+    return {each.__name__: each for each in functions if each.__qualname__.isidentifier()}
+
+
+def suits_a_part(value: object) -> bool:
+    """Says whether a value is a designer's function that could be a rest, a challenge or the maker of a scene."""
+    if not (isinstance(value, FunctionType) and source.is_designers(value)):
+        return False
+    return list(inspect.signature(value).parameters)[1:] in (["table"], ["fighters"])
 
 
 def with_rows(classes: list[Any]) -> list[type]:
@@ -150,9 +180,7 @@ class HouseRules:
         if not isinstance(function, FunctionType):
             raise BadInput(f"A house rule is a function made with def, not {quoted(function)}.")
         name = replaces or function.__name__
-        if name not in game_code.functions:
-            raise unknown("rule function", name, sorted(game_code.functions))
-        parameters = list(inspect.signature(game_code.functions[name]).parameters)
+        parameters = list(inspect.signature(game_code.function(name)).parameters)
         try:
             inspect.signature(function).bind(*parameters)
         except TypeError:
@@ -208,7 +236,18 @@ class HouseRules:
         return {**self.functions, **tactics, **{f"row {name}": row for name, row in self.rows.items()}}
 
     def replacements(self, game_code: GameCode) -> dict[FunctionType, FunctionType]:
-        return {game_code.functions[name]: function for name, function in self.functions.items()}
+        return {game_code.function(name): function for name, function in self.functions.items()}
+
+    def of_adventures(self, game_code: GameCode) -> dict[str, FunctionType]:
+        """Returns the house rules that no fight of the game calls, and only a rest or a challenge does."""
+        return {name: each for name, each in self.functions.items() if name not in game_code.functions}
+
+    def as_in_game(self, game_code: GameCode, function: Any) -> Any:
+        """Returns the game's own rest or challenge for one from another load of the game, so that these rules apply."""
+        if not (self.of_adventures(game_code) and isinstance(function, FunctionType)):
+            return function
+        own = game_code.adventure_functions.get(function.__qualname__)
+        return own if own and own.__module__ == function.__module__ != "__main__" else function
 
     def joined(self, other: "HouseRules", names: Collection[str]) -> Self:
         """Returns these house rules plus those of `other` that have the given names, as `marks` spells them."""

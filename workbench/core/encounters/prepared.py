@@ -44,7 +44,7 @@ def read_encounters(given: object, roster: Roster) -> dict[str, Prepared]:
     found = {}
     for name, encounter in given.items():
         with about_file(f"The encounter {quoted(name)}"):
-            found[name] = _encounter(encounter, roster)
+            found[name] = _encounter(name, encounter, roster)
     return found
 
 
@@ -62,9 +62,9 @@ def as_arguments(encounter: Prepared) -> Sequence[Adventure | list[Character | E
     return [encounter] if isinstance(encounter, Adventure) else encounter
 
 
-def _encounter(given: object, roster: Roster) -> Prepared:
+def _encounter(name: str, given: object, roster: Roster) -> Prepared:
     if isinstance(given, Adventure):
-        return given
+        return Adventure(given.party, *given.parts, name=name)
     if isinstance(given, str):
         return [[*side] for side in described_sides(given, roster)]
     if not isinstance(given, list | tuple):

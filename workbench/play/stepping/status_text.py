@@ -25,7 +25,8 @@ def tracked_cells(holder: Fighter | Scene) -> Record:
 
 def ending_text(table: Table[Any], result: str, winner: int | None) -> str:
     if (rest := rulebook_of(table).rest) and any(rulebook_of(table).challenges):
-        how = {"unfinished": "still unfinished after", "called": "called off in" if winner is None else "won in"}
+        called = "called off in" if winner is None else "lost in" if winner else "won in"
+        how = {"unfinished": "still unfinished after", "called": called}
         return f"The {rest_name(Challenge(rest))} is {how.get(result, f'{result} in')} round {table.round}"
     if rest:
         return f"The {rest_name(rest)} is over" + (", and nobody is left standing" if result == "lost" else "")

@@ -6,7 +6,7 @@ from workbench.core.adventure import PARTS_APART, stays_behind
 from workbench.core.dice.stream import fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.observing_table import ObservingTable
-from workbench.core.table import Table
+from workbench.core.table import DRAW, Table
 from workbench.simulation.figures.rows import WHOLE_FIGHT
 
 
@@ -57,6 +57,8 @@ class CountingTable(ObservingTable[Any]):
     def _step_outcome(self) -> tuple[int, int, bool]:
         """Gives the winner, the number of rounds so far, and whether another part follows."""
         winner = self._outcome()
+        if self._is_challenge and winner == DRAW and len(self._side_names) > 2:
+            winner = 1  # In an adventure that has foes, losing a challenge counts as being beaten, and not as a draw.
         return winner, self._length(), self._close(winner)
 
     def _step_hand_on(self) -> Any:

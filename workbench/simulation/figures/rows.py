@@ -33,7 +33,7 @@ class Rows:
         origins = [[Origin(part, side) for side in sides] for part in range(len(lineup.stages))]
         self.side_names = [tuple(map(repr, each)) for each in origins]
         self._origins = {repr(origin): origin for each in origins for origin in each}
-        scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest]
+        scenes = [at for at, stage in enumerate(lineup.stages) if not stage.rest or stage.entrants[-1].side]
         rests = [at for at, stage in enumerate(lineup.stages) if stage.rest]
         self._scenes = {at: f" (scene {number})" for number, at in enumerate(scenes, 1) if scenes[1:]}
         challenges = [at for at in rests if lineup.book.challenges[lineup.stages[at].rest - 1]]

@@ -34,7 +34,10 @@ class SimulatedTable(CountingTable):
         self._next = []
 
     def _play_parts(
-        self, table_for: Callable[[int], Self], scene_for: Callable[[Any, Any], Any], carried: Mapping[str, Any] = {}
+        self,
+        table_for: Callable[[int], Self],
+        scene_for: Callable[[Any, Any, int], Any],
+        carried: Mapping[str, Any] = {},
     ) -> Iterator[Self]:
         """Plays this part and any later ones. It yields the table in play after each round, and at the end."""
         while self._has_next_round():
@@ -46,7 +49,7 @@ class SimulatedTable(CountingTable):
             self._hand_on(later)
             later._heard = self._heard
             carried = {**carried, **lasting(self._scene)}
-            later._set_scene(scene_for(later.fighters, carried))
+            later._set_scene(scene_for(later.fighters, carried, later._part))
             yield from later._play_parts(table_for, scene_for, carried)
         else:
             self._read_measures()

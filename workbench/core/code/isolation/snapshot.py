@@ -38,6 +38,7 @@ class CodeState:
         roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
         roots |= {**game_code.settings, **({"the rest": rest} if rest else {})}
         roots |= {f"row {name}": row for name, row in house.rows.items()}
+        roots |= {f"house rule {name}": game_code.function(name) for name in house.of_adventures(game_code)}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
         self.walk = version_walk(roots, house.replacements(game_code), redefined=game_code.redefined)
         self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)

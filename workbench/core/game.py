@@ -116,6 +116,7 @@ class Game:
     is_dying: Callable[[Any, Any], bool] = _never_dying
     outcome: Callable[[Any, Any], int | None] = _last_side_standing
     comes_along: Callable[[Any, Any], bool] = _everyone_comes
+    after_override: Callable[[Any, Any], None] | None = None
     advance: Callable[[Any, Any, int], Character] | None = None
     encounters: Mapping[str, Any] | Callable[[Roster], Mapping[str, Any]] = field(default_factory=dict)
     fewest_sides: int = 2
@@ -148,6 +149,8 @@ class Game:
             del hooks["attack"]
         if self.comes_along is not _everyone_comes:  # listing the default would change every game's version
             hooks["comes_along"] = self.comes_along
+        if self.after_override is not None:
+            hooks["after_override"] = self.after_override
         if self.advance is not None:
             hooks["advance"] = self.advance
         self.secrets = checked_secrets(self.secrets)

@@ -44,6 +44,7 @@ class Rulebook:
     review: Callable[[Any, Any], Sequence[Remark]]
     join: Callable[[Any, Any, Any], None]
     objection: Callable[[Any, Any, Any, str, Any], str | None]
+    after_override: Callable[[Any, Any], None] | None = None
     scene: Callable[[Any, Any], Scene | None]
     is_dying: Callable[[Any, Any], bool]
     outcome: Callable[[Any, Any], int | None]

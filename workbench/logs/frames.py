@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain, count
 from numbers import Real
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from workbench.logs.rests import part_of
 from workbench.logs.sources import Problem
 
 TEXT: Any = "str" if int(pd.__version__.split(".")[0]) >= 3 else object  # before 3, "str" spells a blank as "None"
+UNLISTED = ("format", "data")  # columns of the file that the tables leave out
+EMPTY = 0  # the code of an empty cell
 FIGHT_COLUMNS = {
     **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), TEXT),
     **{"result": TEXT, "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
@@ -29,30 +33,38 @@ def rows_frame(recordings: Sequence[Recording], kinds: Collection[str], problems
     """Return the rows of these kinds that were not undone, with each column typed."""
     lines = [[line for line in each.live if line.kind in kinds] for each in recordings]
     starts = np.cumsum([0, *map(len, lines)])
-    by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for at, recording in enumerate(recordings):
-        by_header[tuple(recording.header)].append(at)
-    columns = {name: np.full(starts[-1], "", object) for name in COLUMNS if name not in ("format", "data")}
-    for header, members in by_header.items():
-        block = np.array([line.cells for at in members for line in lines[at]], object).reshape(-1, len(header))
-        places = np.concatenate([np.arange(starts[at], starts[at + 1]) for at in members])
-        for name, at in recordings[members[0]].places.items():
-            if name not in ("format", "data"):
-                if name not in columns:
-                    columns[name] = np.full(starts[-1], "", object)
-                columns[name][places] = block[:, at]
+    columns, spellings = _coded_columns(recordings, lines, starts)
     _set_apart(columns, np.array([line.kind for each in lines for line in each], object))
-    games, topics = (pd.factorize(columns[name], use_na_sentinel=False)[0] for name in ("game", "topic"))
-    subjects = pd.factorize(games * len(topics) + topics)[0]
+    subjects = pd.factorize(columns["game"].astype(np.int64) * len(spellings) + columns["topic"])[0]
 
     typed = {}
     read = recordings[0].read if recordings else read_cell
     for name in [*(each for each in COLUMNS if each in columns), *sorted(set(columns) - set(COLUMNS))]:
-        typed[name], damaged = _typed(name, columns.pop(name), subjects, read)
+        typed[name], damaged = _typed(name, columns.pop(name), spellings, subjects, read)
         for place, cause in damaged:
             at = int(np.searchsorted(starts, place, "right")) - 1
             problems.append(Problem(recordings[at].file, lines[at][place - starts[at]].row, cause))
     return pd.DataFrame(typed)
+
+
+def _coded_columns(
+    recordings: Sequence[Recording], lines: Sequence[Sequence[LogRow]], starts: Any
+) -> tuple[dict[str, Any], list[Any]]:
+    """Return each column as positions in a list of all the distinct cells, and that list. The empty cell is first."""
+    codes: dict[Any, int] = defaultdict(count(1).__next__, {"": EMPTY})
+    by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for at, recording in enumerate(recordings):
+        by_header[tuple(recording.header)].append(at)
+    columns: dict[str, Any] = defaultdict(lambda: np.full(starts[-1], EMPTY, np.int32))
+    for members in by_header.values():
+        wanted = {name: at for name, at in recordings[members[0]].places.items() if name not in UNLISTED}
+        rows = [line.cells for at in members for line in lines[at]]
+        cells = chain.from_iterable(map(itemgetter(*wanted.values()), rows))
+        block = np.fromiter(map(codes.__getitem__, cells), np.int32).reshape(-1, len(wanted))
+        places = np.concatenate([np.arange(starts[at], starts[at + 1]) for at in members])
+        for at, name in enumerate(wanted):
+            columns[name][places] = block[:, at]
+    return {name: columns[name] for name in [*COLUMNS, *columns] if name not in UNLISTED}, list(codes)
 
 
 def free_name(name: str, taken: Collection[Any]) -> str:
@@ -64,23 +76,25 @@ def _set_apart(columns: dict[str, Any], kinds: Any) -> None:
     """Move a game's values to a column of their own where they share one with the workbench's."""
     for name, kind in SHARED.items():
         if name in columns:
-            is_ours, is_filled = kinds == kind, columns[name] != ""
+            is_ours, is_filled = kinds == kind, columns[name] != EMPTY
             if (is_filled & is_ours).any() and (is_filled & ~is_ours).any():
-                columns[free_name(name, columns)] = np.where(is_ours, "", columns[name])
-                columns[name] = np.where(is_ours, columns[name], "")
+                columns[free_name(name, columns)] = np.where(is_ours, EMPTY, columns[name])
+                columns[name] = np.where(is_ours, columns[name], EMPTY)
 
 
-def _typed(name: str, cells: Any, subjects: Any, read: Callable[[str, Any], Any]) -> tuple[Any, list[tuple[int, str]]]:
+def _typed(
+    name: str, cells: Any, spellings: list[Any], subjects: Any, read: Callable[[str, Any], Any]
+) -> tuple[Any, list[tuple[int, str]]]:
     """Convert one column, and list its damaged cells.
 
     `subjects` numbers each row's game and topic, because a column may hold numbers for one and text for another.
     """
-    codes, spellings = pd.factorize(cells, use_na_sentinel=False)
+    codes, used = pd.factorize(cells)
     values: list[Any] = []
     causes = {}
-    for code, cell in enumerate(spellings):
+    for code, spelling in enumerate(used):
         try:
-            value = read(name, cell)
+            value = read(name, spellings[spelling])
             values.append(float(value) if isinstance(value, int) and abs(value) >= 2**63 else value)
         except (ValueError, OverflowError) as cause:
             values.append(None)
@@ -149,7 +163,7 @@ def _fight(recording: Recording, by_kind: dict[str, list[LogRow]]) -> dict[str, 
     elif any(str(get(line, "topic")).lower() == "rules" for line in by_kind["override"]):
         play = "rules changed"
     else:
-        play = "table" if by_kind["override"] or any(get(line, "source") == "typed" for line in steps) else "automatic"
+        play = "table" if by_kind["override"] or "typed" in recording.values_in(steps, "source") else "automatic"
     return {
         **{name: setup.get(name) for name in ("playtest", "group", "tonight", "matchup", "version", "adventure")},
         "part": part_of(recording),

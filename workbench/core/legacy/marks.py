@@ -7,6 +7,10 @@ from workbench.core.code.house_rules import GameCode
 from workbench.core.code.isolation.snapshot import CodeState
 from workbench.core.legacy import marks_1, marks_2
 
+# Code that we ship and have rearranged without changing any fight: its mark now, and the one that it was released with.
+# Any further edit gives it a mark that is not listed, so its learned tactics are then rightly called out of date.
+REARRANGED = {"cee1e2dcc7c": "cd67eee14eb"}
+
 
 def had_mark(rule: Any, game_code: GameCode, recorded: str) -> bool:
     """Says whether an earlier release would have given this house rule the recorded mark."""
@@ -18,4 +22,5 @@ def had_mark(rule: Any, game_code: GameCode, recorded: str) -> bool:
 @lru_cache(maxsize=16)
 def released_code_mark(code: CodeState) -> tuple[str, bool]:
     """Returns the mark that the second release gave this code, and whether it found some that it could not see."""
-    return marks_2.code_mark(code.game_code, code.house, code.rest)
+    mark, has_unseen = marks_2.code_mark(code.game_code, code.house, code.rest)
+    return REARRANGED.get(mark, mark), has_unseen

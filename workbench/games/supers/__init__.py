@@ -9,12 +9,13 @@ from workbench.core import Game, Ruling, read_table
 from workbench.games.supers import attacks, cards, fighter, rounds, sheet, tactics
 from workbench.games.supers.attacks import attack_bonus, dodge_bonus
 from workbench.games.supers.cards import soak_number
+from workbench.games.supers.effects import Attack, Boost, Explosion, Healing, Power
 from workbench.games.supers.fighter import Fighter, is_out
 from workbench.games.supers.rules import DATA, Rules
 from workbench.games.supers.sheet import Character, Device, Spell
-from workbench.games.supers.tables import Armor, Critical, Power, Weakness, Weapon
+from workbench.games.supers.tables import Armor, Critical, Weakness, Weapon
 from workbench.games.supers.tactics import Steady
-from workbench.games.supers.wounding import Soaked, damage, soak
+from workbench.games.supers.wounding import Soaked, damage, heal, lose_health, soak
 
 game = Game(
     name="supers",
@@ -42,10 +43,14 @@ roster = game.roster
 
 __all__ = [
     "Armor",
+    "Attack",
+    "Boost",
     "Character",
     "Critical",
     "Device",
+    "Explosion",
     "Fighter",
+    "Healing",
     "Power",
     "Rules",
     "Soaked",
@@ -57,7 +62,9 @@ __all__ = [
     "damage",
     "dodge_bonus",
     "game",
+    "heal",
     "is_out",
+    "lose_health",
     "roster",
     "soak",
     "soak_number",

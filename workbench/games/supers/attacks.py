@@ -10,7 +10,7 @@ from workbench.games.supers.wounding import deal_damage, roll_damage
 def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> None:
     wish = attacker.tactic.weapon(rules, table, attacker, target)
     weapon = table.choose_from(attacker, "weapon", wish, usable_attacks(rules, attacker))
-    if weapon.effect == "explosion":
+    if weapon.power.catches_everyone:
         explode(rules, table, attacker, weapon)
         return
 
@@ -27,6 +27,7 @@ def attack(rules: Rules, table: Table, attacker: Fighter, target: Fighter) -> No
         location, extra = resolve_critical(rules, table, attacker, target)
     dealt = roll_damage(rules, table, attacker, weapon)
     deal_damage(rules, table, attacker, target, location, weapon.damage_type, dealt + extra)
+    weapon.power.after_hit(rules, table, attacker, weapon.level, target)
 
 
 def explode(rules: Rules, table: Table, attacker: Fighter, weapon: Ability) -> None:
@@ -37,6 +38,7 @@ def explode(rules: Rules, table: Table, attacker: Fighter, weapon: Ability) -> N
         hit, _ = beats_dodge(rules, table, attacker, enemy, weapon, bonus, roll)
         if hit:
             deal_damage(rules, table, attacker, enemy, "torso", weapon.damage_type, dealt)
+            weapon.power.after_hit(rules, table, attacker, weapon.level, enemy)
 
 
 def average(rules: Rules, first: int, second: int) -> int:
@@ -68,7 +70,7 @@ def beats_dodge(
     dodge = dodge_bonus(rules, target), table.roll(target, "dodge", rules.dice)
     lead = (bonus + roll) - (dodge[0] + dodge[1])
     hit = lead > 0 or (lead == 0 and rules.ties == "attacker")
-    critical = lead >= rules.critical_margin and weapon.effect != "explosion"
+    critical = lead >= rules.critical_margin and not weapon.power.catches_everyone
     rule = "critical_margin" if critical else "ties" if lead == 0 else "dodge_total"
     table.tell_attack(attacker, target, hit, (bonus, roll), dodge, weapon=weapon, critical=critical, rule=rule)
     return hit, critical

@@ -5,9 +5,12 @@ from typing import TypeAlias
 
 from workbench import core
 from workbench.core import Dice, find, tracked
+from workbench.games.supers.effects import Attack, Power, with_code
 from workbench.games.supers.rules import Rules
 from workbench.games.supers.sheet import Character, spell_level, weaknesses_by_power
-from workbench.games.supers.tables import Armor, Power, Weapon
+from workbench.games.supers.tables import Armor, Weapon
+
+PLAIN_ATTACK = Attack(name="any weapon", cost=0, dice="1")  # a weapon has its own dice, and no code of its own
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Ability:
     specialty: int = 0
     amount: int = 0
     is_weapon: bool = False
+    power: Power = PLAIN_ATTACK  # the row whose code it runs
+    level: int = 1
 
 
 class Fighter(core.Fighter):
@@ -73,8 +78,8 @@ def enter(rules: Rules, sheet: Character) -> Fighter:
         sheet,
         health=rules.health,
         armor=tuple(find(rules.armors, name, "armor") for name in sheet.armor),
-        attacks=tuple(dict.fromkeys(each for each in abilities if each.effect in ("attack", "explosion"))),
-        powers=tuple(each for each in abilities if each.effect not in ("attack", "explosion")),
+        attacks=tuple(dict.fromkeys(each for each in abilities if each.power.is_attack)),
+        powers=tuple(each for each in abilities if not each.power.is_attack),
     )
 
 
@@ -94,7 +99,14 @@ def wield(weapon: Weapon, specialty: int, in_hand: bool) -> Ability:
 
 def empower(name: str, power: Power, level: int, fails_when: str) -> Ability:
     return Ability(
-        name, power.effect, power.dice.times(level), power.damage_type, fails_when, amount=power.amount * level
+        name,
+        power.effect,
+        power.dice.times(level),
+        power.damage_type,
+        fails_when,
+        amount=power.amount * level,
+        power=with_code(power),
+        level=level,
     )
 
 

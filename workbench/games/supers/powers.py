@@ -15,11 +15,16 @@ def works(rules: Rules, fighter: Fighter, ability: Ability) -> bool:
 
 
 def granted(rules: Rules, fighter: Fighter, effect: str) -> int:
-    return sum(power.amount for power in fighter.powers if power.effect == effect and works(rules, fighter, power))
+    """What a fighter's working powers add to one total, such as "brawn" or "shield"."""
+    total = 0
+    for held in fighter.powers:
+        if held.effect == effect and works(rules, fighter, held):
+            total += held.power.gives(rules, fighter, held.level)
+    return total
 
 
 def healing_powers(rules: Rules, fighter: Fighter) -> list[Ability]:
-    return [power for power in fighter.powers if power.effect == "healing" and works(rules, fighter, power)]
+    return [held for held in fighter.powers if held.power.is_healing and works(rules, fighter, held)]
 
 
 def usable_attacks(rules: Rules, fighter: Fighter) -> list[Ability]:

@@ -2,7 +2,7 @@
 
 from workbench.games.supers.attacks import attack
 from workbench.games.supers.fighter import Fighter, Table, is_out
-from workbench.games.supers.powers import granted, healing_powers, reflexes
+from workbench.games.supers.powers import granted, healing_powers, reflexes, works
 from workbench.games.supers.rules import Rules
 from workbench.games.supers.wounding import heal, lose_health, rounded
 
@@ -47,6 +47,9 @@ def start_turn(rules: Rules, table: Table, fighter: Fighter) -> None:
         lose_health(rules, table, fighter, fighter.bleeding)
     if not is_out(rules, fighter):
         heal(rules, table, fighter, granted(rules, fighter, "regeneration"))
+        for held in fighter.powers:
+            if works(rules, fighter, held):
+                held.power.start_turn(rules, table, fighter, held.level)
 
 
 def take_action(rules: Rules, table: Table, fighter: Fighter) -> None:

@@ -5,7 +5,8 @@ from typing import Literal
 
 from workbench import core
 from workbench.core import Dice, filled, inferred, read_table, stated
-from workbench.games.supers.tables import Armor, Critical, HitLocation, Power, Weakness, Weapon
+from workbench.games.supers.effects import Power
+from workbench.games.supers.tables import Armor, Critical, HitLocation, Weakness, Weapon
 
 DATA = Path(__file__).parent / "data"
 

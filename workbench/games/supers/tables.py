@@ -1,14 +1,11 @@
-"""The rows of the game's tables. The tables themselves are the CSV files in data/."""
+"""The rows of the game's tables, powers apart. The tables themselves are the CSV files in data/."""
 
-from typing import Literal, Self
-
-from pydantic import model_validator
+from typing import Literal
 
 from workbench.core import REQUIRED, Dice, Row, entry
 
 Location = Literal["torso", "head", "arm", "leg"]
 DamageType = Literal["Basic", "Severe", "Elemental"]
-PowerEffect = Literal["attack", "explosion", "healing", "shield", "regeneration", "brawn", "coordination", "reflexes"]
 
 
 class Weapon(Row):
@@ -35,23 +32,6 @@ class Critical(Row):
     up_to: int = entry(REQUIRED, "The highest roll that gives it", -100, 100)
     effect: Literal["extra damage", "bleeding", "lost turn", "drop", "dodge penalty"] = entry(REQUIRED, "What it does")
     amount: int = entry(1, "How much of that", 0, 100)
-
-
-class Power(Row):
-    effect: PowerEffect = entry(REQUIRED, "What it does")
-    cost: int = entry(REQUIRED, "Power points a level", 0, 100)
-    dice: Dice = entry("0", "Rolled for each level of an attack, explosion or healing")
-    damage_type: DamageType = entry("Basic", "What an attack or explosion deals")
-    amount: int = entry(0, "What each level of any other effect gives", 0, 100)
-
-    @model_validator(mode="after")
-    def _does_something(self) -> Self:
-        if self.effect in ("attack", "explosion", "healing"):
-            if str(self.dice) == "0":
-                raise ValueError(f"{self.name} has the effect {self.effect}, so it needs dice.")
-        elif not self.amount:
-            raise ValueError(f"{self.name} has the effect {self.effect}, so it needs an amount.")
-        return self
 
 
 class Weakness(Row):

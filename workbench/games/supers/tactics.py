@@ -93,7 +93,7 @@ def mean_damage(rules: Rules, me: Fighter, target: Fighter, attack: Ability) -> 
 
 
 def total_harm(rules: Rules, table: Table, me: Fighter, target: Fighter, attack: Ability) -> float:
-    if attack.effect == "explosion":
+    if attack.power.catches_everyone:
         return sum(mean_damage(rules, me, enemy, attack) for enemy in table.enemies(me))
     return mean_damage(rules, me, target, attack)
 

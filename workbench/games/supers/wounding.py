@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from workbench.core import Dice
 from workbench.games.supers.fighter import Ability, Fighter, Table, is_out
-from workbench.games.supers.powers import brawn, granted
+from workbench.games.supers.powers import brawn, granted, works
 from workbench.games.supers.rules import Rules
 
 
@@ -22,8 +22,7 @@ def rounded(rules: Rules, dice: Dice) -> Dice:
 
 def damage(rules: Rules, attacker: Fighter, weapon: Ability, rolled: int) -> int:
     """What a hit deals, given its damage roll."""
-    if weapon.effect == "explosion":
-        rolled = (rolled + 1) // 2 if rules.halving == "up" else rolled // 2
+    rolled = weapon.power.damage(rules, attacker, weapon.level, rolled)
     return max(0, rolled + (brawn(rules, attacker) if weapon.adds_brawn else 0))
 
 
@@ -67,6 +66,12 @@ def deal_damage(
         target.interrupted = True
         target.dead = taken >= rules.health
         lose_health(rules, table, target, target.health if target.dead else taken)
+        for held in attacker.powers:
+            if works(rules, attacker, held):
+                held.power.after_wounding(rules, table, attacker, held.level, target, taken)
+        for held in target.powers:
+            if works(rules, target, held):
+                held.power.when_wounded(rules, table, target, held.level, attacker, taken)
 
 
 def lose_health(rules: Rules, table: Table, fighter: Fighter, amount: int) -> None:

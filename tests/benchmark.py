@@ -236,9 +236,8 @@ def exact_odds():
     attacks = [(rules, bob.replace(weapon=each.name, ranged=14, melee=14), george) for each in rules.weapons]
     attacks += [(RULES, QUICK.replace(weapon=each.name), TOUGH) for each in RULES.weapons]
     wb.odds("d6")
-    print(
-        f"Odds, slowest stock weapon: {1e3 * max(timed(lambda each=each: wb.odds(*each)) for each in attacks):.0f} ms"
-    )
+    first, again = (max(timed(lambda each=each: wb.odds(*each)) for each in attacks) for _ in range(2))
+    print(f"Odds, slowest stock weapon: {1e3 * again:.0f} ms; {1e3 * first:.0f} ms if it is the game's first use")
 
 
 def stepper():
@@ -295,7 +294,7 @@ def logs():
         seconds.append(timed(lambda folder=folder: wb.read_logs(folder)))
     rows = statistics.mean(len(log.records) for log in fights)
     print(
-        f"RulebookReader logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
+        f"Reading logs of {rows:.0f} rows: 1,000 in {seconds[0]:.1f} s;"
         f" 10,000 take {seconds[1] / seconds[0]:.1f} times as long"
     )
 

@@ -12,6 +12,7 @@ from textwrap import dedent
 from typing import Any, Literal, ParamSpec, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo
+from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
 from workbench.core.errors import BadInput, quoted
@@ -109,8 +110,18 @@ def line_of(model: type, name: str) -> str:
     return ""
 
 
+class _Declaration(FieldInfo):  # type: ignore[misc]
+    """In a class, `level: int = level(...)` hides the function from the lines below, so the result stands in for it."""
+
+    __slots__ = ()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return level(*args, **kwargs)
+
+
 def _declare(default: Any, about: FieldMetadata) -> Any:
     field = Field(default, description=about.meaning)
+    field.__class__ = _Declaration
     field.metadata.append(about)
     if about.steps:
         field.metadata.append(AfterValidator(partial(_on_a_step, about.steps)))

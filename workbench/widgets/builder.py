@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from workbench.analysis.display.pages import page
+from workbench.core.building.catalogue import Catalogue
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import file_stem
 from workbench.core.game import everybody
 from workbench.core.lineup import as_entrant
+from workbench.core.picks.pick_fields import pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character, saved_characters
@@ -20,8 +22,10 @@ from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.elements import column, download, fill, html, notice, render, row
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
+from workbench.widgets.sheets.level_bar import LevelBar
 from workbench.widgets.sheets.mending import describe, leftover_line, misfit_line, text_editor
 from workbench.widgets.sheets.misfits import find_misfits, spreadsheet_faults
+from workbench.widgets.sheets.pick_inputs import PickInputs
 from workbench.widgets.sheets.salvage import Leftover, Salvage, moved, salvage, salvage_file
 from workbench.widgets.sheets.sheet_draft import FormState, SheetDraft
 from workbench.widgets.sheets.summary import form_fields, sheet_facts, sheet_lines
@@ -49,6 +53,7 @@ class Builder(Panel):
         self._question, self._text_editor, self._row_faults = column(classes="wb-builder-question"), column(), html()
         self._misfit_list, self._draft_offer, self._leftovers = (column(classes="wb-can-wait") for _ in range(3))
         self._picker = CharacterPicker(self, [], "Start from…", self._open_picked)
+        self._level_bar = LevelBar(self, self._put)
         title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
@@ -99,12 +104,28 @@ class Builder(Panel):
         inputs = Inputs(self, self._rules, self._edited, lambda name: self._entered().get(name))
         fields, self._state = form_fields(kind), state._replace(contents=contents)
         values = {each.name: inputs.value_or_default(kind, each.name, contents.values) for each in fields}
-        self._controls = {each.name: inputs.make(each, values[each.name]) for each in fields}
-        fill(self._form, [inputs.labelled(each, self._controls[each.name]) for each in fields])
+        self._picks, self._controls = PickInputs(inputs, Catalogue(self._rules, self._book)), {}
+        lines = []
+        for field in fields:
+            picked, below = pick_fields(kind).get(field.name), self._level_bar.box if field.name == "name" else None
+            if picked and self._picks.catalogue.names(picked):
+                self._controls[field.name], below = self._picks.make(picked, values[field.name])
+            else:
+                self._controls[field.name] = inputs.make(field, values[field.name])
+            lines += filter(None, [inputs.labelled(field, self._controls[field.name]), below])
+        fill(self._form, lines)
+        self._level_bar.clear()
         self._unchanged = self._entered() if is_saved else None
         fill(self._question, [])
         self._show_mending()
         self._refresh()
+
+    def _put(self, sheet: Character) -> None:
+        """Fill the form with a changed sheet, as if the player had entered it."""
+        state, unchanged = self._current(), self._unchanged
+        self._open_form(state._replace(contents=Salvage(dict(sheet), state.contents.leftovers)))
+        self._unchanged = unchanged
+        self._edited()
 
     def _edited(self) -> None:
         if self._entered() == self._unchanged:
@@ -115,8 +136,13 @@ class Builder(Panel):
 
     def _refresh(self) -> None:
         self._offer_delete()
+        entered = None
+        with suppress(BadInput):
+            entered = self.character
+        self._picks.show(entered)
+        self._level_bar.show(self._picks.catalogue, entered)
         try:
-            sheet = self.character
+            sheet = entered or self.character
             facts = sheet_facts(self._rules, self._book, sheet)
         except (BadInput, RuleError) as problem:
             self.problem = str(problem)

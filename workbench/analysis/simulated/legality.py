@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -22,9 +21,8 @@ def first_allowed(book: Rulebook, rules: Rules, sheet: Character, changed: Itera
     """Return the first changed sheet to which `review` objects no more than to `sheet`, whatever it costs."""
 
     def objections(each: Character) -> float:
-        with suppress(BadInput, RuleError), designers_code():
-            remarks = book.review(book.snapshot.adopt(rules), book.snapshot.adopt(each))
-            return sum(remark.weight == "illegal" for remark in remarks)
+        with suppress(BadInput, RuleError):
+            return sum(remark.weight == "illegal" for remark in book.reviewed(rules, each))
         return float("inf")
 
     usual = objections(sheet)

@@ -1,6 +1,7 @@
 """`sweep` simulates a matchup while one or two things vary over a range of values."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,13 +10,15 @@ from workbench.analysis.display import charts
 from workbench.analysis.estimates import Estimate, Unit, among, counted, figure
 from workbench.analysis.player_words import measure_words
 from workbench.analysis.side_names import fights_of, head_counts, is_party, roll_call
+from workbench.analysis.simulated.across_levels.party_progress import PartyProgress
+from workbench.analysis.simulated.across_levels.standings import AHEAD, BEHIND
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.multi_result import MultiResult, column_for, measures_note, outcomes_of
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, asked_measures, play_each, slow_note
-from workbench.analysis.simulated.varying import Vary, Varying
+from workbench.analysis.simulated.varying import Order, Vary, Varying
 from workbench.core.adventure import Adventure
-from workbench.core.dice.stream import checked_seed
+from workbench.core.dice.stream import checked_seed, draw_at
 from workbench.core.errors import BadInput, folded, quoted
 from workbench.core.figures.measures import BUILT_IN, Measure, Measures
 from workbench.core.lineup import Side
@@ -44,6 +47,9 @@ def sweep(
     ("Guard.count"); or the whole "party", "foes" or "rules". All the intervals hold together.
 
     `measures` takes several. The first is charted, and each of the others adds a sentence and columns to the table.
+
+    In a game with `advance`, the key "level" raises everyone together. Alone, it follows each member of a party, and
+    says who falls behind or pulls ahead.
     """
     varying = Varying(rules, sides, vary, asked_measures(measure, measures))
     if len(vary) not in (1, 2):
@@ -52,7 +58,18 @@ def sweep(
         raise BadInput(f"A sweep has at most {MOST_POINTS:,} points.")
     lineups = [varying.lineup(point) for point in varying.points()]
     names = dict.fromkeys(folded(name) if folded(name) in BUILT_IN else name for name in varying.measures)
-    return Sweep(varying, play_each(lineups, fights, checked_seed(seed), engine, threads), *names)
+    tallies = play_each(lineups, fights, seed := checked_seed(seed), engine, threads)
+    if next(iter(names)) == "wins" and _follows_a_party(varying):
+        replay = partial(play_each, fights=fights, seed=draw_at(seed, 2), engine=engine, threads=threads)
+        return LevelSweep(PartyProgress(varying, tallies, replay), varying, tallies, *names)
+    return Sweep(varying, tallies, *names)
+
+
+def _follows_a_party(varying: Varying) -> bool:
+    """Say whether all that varies is a level, over two or more values, with several fighters on the first side."""
+    axis, *others = varying.axes
+    is_of_levels = not others and axis.setting.order == Order.LEVEL and len(set(axis.values)) > 1
+    return is_of_levels and len(varying.base.sides[0]) > 1
 
 
 class Sweep(MultiResult):
@@ -94,6 +111,21 @@ class Sweep(MultiResult):
         is_flat = len({each for each in found if each.n}) == 1
         unused = unused_note(varying.base, tallies, is_paired=False) if is_flat else ""
         super().__init__(sentence, table, draw, joined(illegal, unused, measures_note(tallies), slow_note(tallies)))
+
+
+class LevelSweep(Sweep):
+    """A sweep of a party's levels. `members` has a row for each member at each level.
+
+    `behind` and `ahead` map a member's name to the levels at which they are so.
+    """
+
+    def __init__(self, progress: PartyProgress, varying: Varying, tallies: list[Tally], *measures: str) -> None:
+        super().__init__(varying, tallies, *measures)
+        self.members = progress.table
+        self.behind, self.ahead = progress.levels_where(BEHIND), progress.levels_where(AHEAD)
+        self.sentence, self.note = f"{progress.sentence} {self.sentence}", joined(progress.note, self.note)
+        wins = [among(tally.measure("wins"), len(tallies)) for tally in tallies]
+        self._draw = progress.chart("The party comes through" if varying.base.adventure else "The party wins", wins)
 
 
 def _unit(found: list[Estimate]) -> Unit:

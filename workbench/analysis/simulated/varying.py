@@ -13,12 +13,15 @@ from workbench.analysis.display.results import listed
 from workbench.analysis.player_words import label_words, setting_words, spoken, value_words, whose
 from workbench.analysis.side_names import roll_call
 from workbench.core.adventure import Adventure
+from workbench.core.building.levels import LEVEL, at_level, has_levels, level_of
 from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
 from workbench.core.fields import Declared
 from workbench.core.figures.measures import Measures, named_measures
+from workbench.core.files.records.sheet_classes import fields_of_all
 from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
 from workbench.core.model import Model, fields_of, find
 from workbench.core.names import MOST_FIGHTERS, distinct
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.simulation.figures.measures import per_fight_figures
@@ -35,12 +38,17 @@ class Matchup(NamedTuple):
     adventure: Adventure | None
 
 
+Chooser = Callable[[Matchup], list[list[bool]]]  # marks the fighters of each side whom a key names
+
+
 class Order(IntEnum):
-    """The order in which settings apply: whole sides are chosen, then counted, and then their sheets are changed."""
+    """The order in which settings apply. `advance` may read a rule that varies, and may overwrite a line of a sheet."""
 
     WHOLE = 0
     HEADS = 1
-    DETAIL = 2
+    RULE = 2
+    LEVEL = 3
+    DETAIL = 4
 
 
 class Setting(NamedTuple):
@@ -214,7 +222,7 @@ def _whole(given: Matchup, key: str, values: Any) -> Axis | None:
 
 def _fields(rules: Rules) -> dict[str, Declared]:
     """Return the fields of the rules and of the sheet. A rule hides a sheet's field of the same name."""
-    return {**fields_of(rules.game.character), **fields_of(type(rules))}
+    return {**fields_of_all(rules.game.sheet_classes), **fields_of(type(rules))}
 
 
 def _part(possible: list[Matchup], key: str, values: Any) -> Axis:
@@ -235,6 +243,8 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
     known = set(map(folded, people))
     if cut := next((each for each in cuts if folded(each[0]) in known), None):
         return _of_fighters(rules, match("fighter", cut[0], people), cut[1], set(fighters))
+    if folded(key) == LEVEL and has_levels(rules):
+        return _of_fighters(rules, "all", key, set())._replace(words=LEVEL)
     first, _, rest = key.partition(".")
     holders = [name for name, field in _fields(rules).items() if field.row or get_origin(field.kind) is dict]
     if rest and folded(first) not in map(folded, holders):
@@ -247,19 +257,19 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
         raise BadInput(f"Say whose heads to count, such as {quoted(f'{last.sheet.name}.count')}.")
     name = match("rule or attribute", first, _fields(rules))
     if name not in fields_of(type(rules)):
-        return _of_fighters(rules, "party", key, set())._replace(words=_path_words(rules.game.character, key))
+        return _of_fighters(rules, "party", key, set())._replace(words=_path_words(_fields(rules), key))
     return Setting(
-        Order.DETAIL,
+        Order.RULE,
         lambda now: [_inside(now.rules, key)[0]],
         lambda now, value: now._replace(rules=_inside(now.rules, key)[1](value)),
-        _path_words(type(rules), key),
+        _path_words(_fields(rules), key),
     )
 
 
-def _path_words(kind: type[Model], path: str) -> str:
+def _path_words(fields: Mapping[str, Declared], path: str) -> str:
     """Put a path into words, such as "sword's damage" for a cell or "slots (first)" for an entry."""
     first, _, rest = path.partition(".")
-    field = fields_of(kind)[match("rule or attribute", first, fields_of(kind))]
+    field = fields[match("rule or attribute", first, fields)]
     if field.row and rest:
         row, _, column = rest.rpartition(".")
         return f"{row}'s {spoken(column)}"
@@ -315,30 +325,58 @@ def _chosen(matchup: Matchup, who: str, is_fighter: bool) -> list[list[bool]]:
 
 def _of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Setting:
     chosen = partial(_chosen, who=who, is_fighter=who in fighters)
-    sheet = fields_of(rules.game.character)
+    if folded(path) == LEVEL and has_levels(rules):
+        return _level(chosen)._replace(words=f"{whose(who)} {LEVEL}")
+    sheet = fields_of_all(rules.game.sheet_classes)
     counts = [name for name in ("count", "head_count") if name not in sheet]
-    if match("attribute", path.partition(".")[0], [*sheet, *counts]) in counts and "." not in path:
+    line = match("attribute", path.partition(".")[0], [*sheet, *counts])
+    if line in counts and "." not in path:
         counting = _head_count(who, chosen)._replace(words=f"{whose(who)} head count")
         return counting._replace(words=f"number of {who}", heads=who) if who in fighters else counting
 
+    def has_line(each: Character) -> bool:
+        return line in fields_of(type(each))
+
     def read(now: Matchup) -> list[Any]:
-        marked = (each for side in zip(now.sides, chosen(now), strict=True) for each in zip(*side, strict=True))
-        return [_inside(each.sheet, path)[0] for each, is_chosen in marked if is_chosen]
+        return [_inside(each, path)[0] for each in _sheets(now, chosen) if has_line(each)]
 
     def write(now: Matchup, value: Any) -> Matchup:
-        sides = [
-            [
-                replace(each, sheet=_inside(each.sheet, path)[1](value)) if is_chosen else each
-                for each, is_chosen in zip(side, marks, strict=True)
-            ]
-            for side, marks in zip(now.sides, chosen(now), strict=True)
-        ]
-        return now._replace(sides=sides)
+        # A group passes over those whose kind of sheet lacks the line, unless that is all of them.
+        sheets = _sheets(now, chosen)
+        if sheets and not any(map(has_line, sheets)):
+            raise BadInput(f"The sheet of {sheets[0].name} has no {line}, so it cannot vary for “{who}”.")
+        return _with_sheets(now, chosen, lambda each: _inside(each, path)[1](value) if has_line(each) else each)
 
-    return Setting(Order.DETAIL, read, write, f"{whose(who)} {_path_words(rules.game.character, path)}")
+    return Setting(Order.DETAIL, read, write, f"{whose(who)} {_path_words(sheet, path)}")
 
 
-def _head_count(who: str, chosen: Callable[[Matchup], list[list[bool]]]) -> Setting:
+def _level(chosen: Chooser) -> Setting:
+    """Return the setting that puts the chosen fighters at a level, through the game's `advance`."""
+
+    def read(now: Matchup) -> list[Any]:
+        book = Rulebook(now.rules)
+        return [level for each in _sheets(now, chosen) if (level := level_of(now.rules, each, book)) is not None]
+
+    def write(now: Matchup, level: Any) -> Matchup:
+        return _with_sheets(now, chosen, partial(at_level, now.rules, level=level, book=Rulebook(now.rules)))
+
+    return Setting(Order.LEVEL, read, write)
+
+
+def _sheets(now: Matchup, chosen: Chooser) -> list[Character]:
+    marked = (each for side in zip(now.sides, chosen(now), strict=True) for each in zip(*side, strict=True))
+    return [each.sheet for each, is_chosen in marked if is_chosen]
+
+
+def _with_sheets(now: Matchup, chosen: Chooser, change: Callable[[Character], Character]) -> Matchup:
+    sides = [
+        [replace(each, sheet=change(each.sheet)) if is_chosen else each for each, is_chosen in zip(*side, strict=True)]
+        for side in zip(now.sides, chosen(now), strict=True)
+    ]
+    return now._replace(sides=sides)
+
+
+def _head_count(who: str, chosen: Chooser) -> Setting:
     def recounted(side: list[Entrant], marks: list[bool], count: int) -> list[Entrant]:
         seats = [at for at, is_chosen in enumerate(marks) if is_chosen]
         if not seats:

@@ -61,7 +61,7 @@ def level_of(rules: Rules, sheet: Character, book: Rulebook | None = None) -> in
     return getattr(sheet, line.name) if line else None
 
 
-def levels_of(rules: Rules, sheet: Character | None = None) -> Sequence[int]:
+def levels_of(rules: Rules, sheet: Character | None = None, book: Rulebook | None = None) -> Sequence[int]:
     """Return the levels that a sheet can have, or by default those of the roster's first character.
 
     They are the range of its level line, from 1 up. A game with no `advance` has none.
@@ -69,7 +69,14 @@ def levels_of(rules: Rules, sheet: Character | None = None) -> Sequence[int]:
     if not has_levels(rules):
         return ()
     sheet = sheet or next(iter(rules.game.roster.values()), None)
-    line = level_line(rules, sheet) if sheet else fields_of(rules.game.character).get(LEVEL)
+    line = level_line(rules, sheet, book) if sheet else fields_of(rules.game.character).get(LEVEL)
     if not line or line.about.high is None:
         return USUAL_LEVELS
     return [level for level in line.numbers if level >= 1]
+
+
+def next_level(rules: Rules, sheet: Character, book: Rulebook | None = None) -> int | None:
+    """Return the level after a character's own, or None if they are at the highest or their sheet holds none."""
+    if not (line := level_line(rules, sheet, book)):
+        return None
+    return next((level for level in line.numbers if level > getattr(sheet, line.name)), None)

@@ -25,7 +25,7 @@ def form_fields(kind: type[Character]) -> list[Declared]:
 def sheet_lines(sheet: Character) -> list[list[Any]]:
     """Return a label and a value in words for each level, and for each other field that is not empty."""
     fields = [field for field in form_fields(type(sheet))[1:] if getattr(sheet, field.name) or field.about.is_level]
-    return [[field.label, _words(field, getattr(sheet, field.name))] for field in fields]
+    return [[field.label, field_words(field, getattr(sheet, field.name))] for field in fields]
 
 
 def sheet_facts(rules: Rules, book: Rulebook, sheet: Character) -> dict[str, Any]:
@@ -47,9 +47,10 @@ def _odds(rules: Rules, book: Rulebook, fighter: Fighter, chances: Chances) -> d
     return {value: float(chance) for value, chance in sorted(table.chances(chances.rule).items())}
 
 
-def _words(field: Declared, value: Any) -> str:
+def field_words(field: Declared, value: Any) -> str:
+    """Write a field's value as a printed sheet shows it."""
     if isinstance(value, Mapping):
-        return ", ".join(f"{as_words(key)} {_words(field, each)}" for key, each in value.items())
+        return ", ".join(f"{as_words(key)} {field_words(field, each)}" for key, each in value.items())
     if isinstance(value, list | tuple) and all(isinstance(each, Row) for each in value):
         return ", ".join(each.name for each in value)
     rung = field.numbers.index(value) if type(value) is int and value in field.numbers else -1

@@ -1,0 +1,70 @@
+"""Varying the level, and following each member of a party from the first level to the last."""
+
+import pytest
+
+import workbench as wb
+from tests.levelling import climb
+from tests.tiny import tiny
+from workbench.analysis.simulated.varying import Varying
+from workbench.core.errors import BadInput
+
+QUICK = {"engine": "interpreted", "threads": 1}
+
+
+def fought(game, *roles, levels=(1, 5, 10), fights=150):
+    party = [game.Character(name=name, role=role) for name, role in zip(["Ann", "Bo", "Cy"], roles, strict=False)]
+    foes = [game.Character(name="Orc")] * len(party)
+    return wb.sweep(game.Rules(), party, foes, vary={"level": levels}, fights=fights, **QUICK)
+
+
+def test_everyone_rises_after_rules_change_and_before_sheets_do():
+    game = climb()
+    sides = game.Character(name="Ann"), game.Character(name="Orc")
+
+    def sheets(vary):
+        lineup = Varying(game.Rules(), sides, vary).lineup((0,) * len(vary))
+        return [(each.sheet.level, each.sheet.hit_points, each.sheet.might) for each in lineup.entrants]
+
+    assert sheets({"might": [9], "level": [3], "hp_a_level": [10]}) == [(3, 40, 9), (3, 40, 3)]
+    assert sheets({"party.level": [2], "Orc.level": [4]}) == [(2, 18, 2), (4, 26, 4)]
+    with pytest.raises(BadInput, match="from 1 to 10"):
+        sheets({"level": [11]})
+    with pytest.raises(BadInput, match="also set by something else"):
+        sheets({"level": [2], "Orc.level": [4]})
+    tuned = wb.tune(game.Rules(), *sides, vary={"foes.level": [1, 2, 6]}, target=(None, 0.02), fights=60, **QUICK)
+    assert tuned.sides[1][0].hit_points == 10 + 4 * tuned.best["foes.level"] > 14
+
+
+def test_without_advance_a_line_called_level_is_only_the_first_sides():
+    game, hero, orc = tiny(sheet='level: int = level("Level", default=1)')
+    lineup = Varying(game.Rules(), [hero, orc], {"level": [5]}).lineup((0,))
+    assert [each.sheet.level for each in lineup.entrants] == [5, 1]
+
+
+def test_a_planted_laggard_is_found():
+    result = fought(climb(), "fighter", "wizard", "fighter", levels=(10, 1, 3, 9))
+    assert result.behind == {"Bo": [9, 10]} and result.ahead == {}
+    assert result.sentence.startswith("Bo falls behind from level 9 on, dealing 6.")
+    assert "fresh seeds" in result.note and list(result.table.level) == [10, 1, 3, 9]
+    last = result.members.set_index(["level", "member"]).loc[10]
+    assert (last.damage_per_turn_low < [13.5, 6.5, 13.5]).all() and (
+        last.damage_per_turn_high > [13.5, 6.5, 13.5]
+    ).all()
+    assert [len(panel.lines) for panel in result.figure().axes] == [4, 3, 1]
+
+
+def test_one_who_pulls_ahead_is_found():
+    result = fought(climb(), "prodigy", "fighter", "fighter", levels=(1, 10), fights=80)
+    assert result.ahead == {"Ann": [10]} and result.sentence.startswith("Ann pulls ahead at level 10")
+
+
+def test_too_few_fights_are_not_called_even():
+    assert "takes more than 1 fight to be sure" in fought(climb(), "fighter", "wizard", fights=1).sentence
+
+
+@pytest.mark.slow
+def test_an_even_party_is_even_wherever_its_members_stand():
+    assert fought(climb(), *["fighter"] * 3, fights=600).sentence.startswith("The party stays even from level 1 to 10")
+    in_front = fought(climb(target="0"), *["fighter"] * 3, fights=600)
+    assert in_front.behind == in_front.ahead == {} and "comes from the party's order" in in_front.note
+    assert in_front.sentence.startswith("The party stays even")

@@ -1,0 +1,1 @@
+"""Follows each member of a party through a sweep of levels."""

@@ -1,0 +1,212 @@
+"""Finds who falls behind or pulls ahead as a party rises, confirms it on fresh seeds, and says and draws it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from workbench.analysis.display import charts
+from workbench.analysis.display.results import listed
+from workbench.analysis.estimates import Estimate, counted, figure
+from workbench.analysis.simulated.across_levels.standings import (
+    AHEAD,
+    BEHIND,
+    ENOUGH,
+    Gauge,
+    Standing,
+    damage_unit,
+    standings,
+)
+from workbench.analysis.simulated.caveats import joined
+from workbench.analysis.simulated.tallies import Tally
+from workbench.analysis.simulated.varying import Varying
+from workbench.core.lineup import Lineup
+
+MOST_SAID = 4
+MOST_DRAWN = 12
+COLUMNS = {"damage": "damage_per_turn", "down": "down"}
+MARKERS = "os^Dvp"
+
+
+class Finding(NamedTuple):
+    """A member who is behind or ahead over a run of levels. `places` index the levels, and `worst` is one of them."""
+
+    seat: int
+    gauge: Gauge
+    verdict: int
+    places: list[int]
+    worst: int
+
+
+class PartyProgress:
+    """Each member's figures at each level. `replay` plays some lineups on seeds that the sweep did not use."""
+
+    def __init__(self, varying: Varying, tallies: list[Tally], replay: Callable[[list[Lineup]], list[Tally]]) -> None:
+        given = [int(each) for each in varying.axes[0].values]
+        self._varying, self._fights, self.levels = varying, tallies[0].fights, sorted(set(given))
+        self._points = [given.index(level) for level in self.levels]
+        self._names = [each.name for each in tallies[0].lineup.sides[0]]
+        self._unit = damage_unit(tallies)
+        self._gauges: list[Gauge] = ["down"] if self._unit is None else ["damage", "down"]
+        tests = 3 * len(self._names) * len(self.levels)  # for each: damage, turns, and going down
+        self._found = {
+            gauge: [standings(tallies[at], gauge, self._unit, tests) for at in self._points] for gauge in self._gauges
+        }
+        self._confirmed: list[tuple[Finding, Standing]] = []
+        self._by_seat: list[Finding] = []
+        self._unconfirmed: list[Finding] = []
+        self._confirm(list(self._findings()), replay)
+
+    def _findings(self) -> Iterator[Finding]:
+        for gauge, by_level in self._found.items():
+            for seat, own in enumerate(zip(*by_level, strict=True)):
+                for verdict, run in groupby(range(len(own)), key=[each.verdict for each in own].__getitem__):
+                    # Of two members, one being ahead is the other being behind.
+                    if verdict == BEHIND or (verdict == AHEAD and self._names[2:]):
+                        places = list(run)
+                        yield Finding(seat, gauge, verdict, places, max((abs(own[at].gap), at) for at in places)[1])
+
+    def _confirm(self, findings: list[Finding], replay: Callable[[list[Lineup]], list[Tally]]) -> None:
+        """Play each finding's widest level again: as it was, and with the party in another order."""
+        cases = list(dict.fromkeys((each.worst, self._shift(each) * moved) for each in findings for moved in (0, 1)))
+        played = dict(zip(cases, replay([self._lineup(*case) for case in cases]) if cases else [], strict=True))
+        size, tests = len(self._names), 2 * len(self._names) * len(findings)
+        for each in findings:
+            fresh, moved = (
+                standings(played[each.worst, shift], each.gauge, self._unit, tests)[(each.seat + shift) % size]
+                for shift in (0, self._shift(each))
+            )
+            if not fresh.supports(each.verdict):
+                self._unconfirmed.append(each)
+            elif moved.gap * each.verdict < ENOUGH:
+                self._by_seat.append(each)
+            else:
+                self._confirmed.append((each, fresh))
+
+    def _shift(self, finding: Finding) -> int:
+        """Return how far to rotate the party so that this member sits where the most typical of the others sat."""
+        party = self._found[finding.gauge][finding.worst]
+        _, seat = min((abs(each.gap), at) for at, each in enumerate(party) if at != finding.seat)
+        return (seat - finding.seat) % len(party)
+
+    def _lineup(self, place: int, shift: int) -> Lineup:
+        rules, (party, *foes), adventure = self._varying.matchup((self._points[place],))
+        sides = [party[-shift:] + party[:-shift], *foes]
+        return Lineup(rules, [adventure.with_sides(sides)] if adventure else sides)
+
+    # What was found
+
+    def levels_where(self, verdict: int) -> dict[str, list[int]]:
+        """Map each member's name to the levels at which they were confirmed to be BEHIND, or AHEAD."""
+        found: dict[str, set[int]] = {}
+        for each, _ in self._confirmed:
+            if each.verdict == verdict:
+                found.setdefault(self._names[each.seat], set()).update(self.levels[at] for at in each.places)
+        return {name: sorted(levels) for name, levels in found.items()}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        rows = []
+        for place, level in enumerate(self.levels):
+            for seat, name in enumerate(self._names):
+                row = {"level": level, "member": name}
+                for gauge in self._gauges:
+                    own, column = self._found[gauge][place][seat].own, COLUMNS[gauge]
+                    row |= {column: float(own), f"{column}_low": own.low, f"{column}_high": own.high}
+                rows.append(row)
+        return pd.DataFrame(rows)
+
+    @property
+    def sentence(self) -> str:
+        def urgency(found: tuple[Finding, Standing]) -> tuple[bool, int, float]:
+            return len(found[0].places) == len(self.levels), found[0].verdict, -abs(found[1].gap)
+
+        if said := [self._said(*each) for each in sorted(self._confirmed, key=urgency)]:
+            more = f"The chart shows {counted(len(said) - MOST_SAID, 'more gap')}." if said[MOST_SAID:] else ""
+            return joined(*said[:MOST_SAID], more)
+        span = f"from level {self.levels[0]} to {self.levels[-1]}"
+        seated = {(each.gauge, at) for each in self._by_seat for at in each.places}
+        judged = [
+            party for gauge in self._gauges for at, party in enumerate(self._found[gauge]) if (gauge, at) not in seated
+        ]
+        if not all(each.least > -2 and each.most < 2 for party in judged for each in party):
+            too_few = counted(self._fights, "fight")
+            return f"Nobody clearly falls behind or pulls ahead {span}, but it takes more than {too_few} to be sure."
+        return f"The party stays even {span}: nobody falls behind or pulls ahead."
+
+    def _said(self, finding: Finding, fresh: Standing) -> str:
+        name, level = self._names[finding.seat], self.levels[finding.worst]
+        first, last = (self.levels[finding.places[end]] for end in (0, -1))
+        way, verb = ("behind", "falls") if finding.verdict == BEHIND else ("ahead", "pulls")
+        if first == self.levels[0]:
+            stays = f"at level {first}" if first == last else f"up to level {last}"
+            where = f"is {way} at every level" if last == self.levels[-1] else f"starts {way}, and is so only {stays}"
+        elif first == last:
+            where = f"{verb} {way} at level {first}"
+        else:
+            where = f"{verb} {way} from level {first} {'on' if last == self.levels[-1] else f'to {last}'}"
+        other = "the party's median" if self._names[2:] else self._names[1 - finding.seat]
+        own, typical = (figure(each, fresh.own.unit) for each in (fresh.own, fresh.typical))
+        what = f"going down in {own} of fights" if finding.gauge == "down" else f"dealing {own} {self._damage} a turn"
+        return f"{name} {where}, {what}{'' if first == last else f' at level {level}'} against {typical} for {other}."
+
+    @property
+    def _damage(self) -> str:
+        return self._unit or "damage"
+
+    @property
+    def note(self) -> str:
+        seated, doubted = (
+            listed(dict.fromkeys(self._names[each.seat] for each in some))
+            for some in (self._by_seat, self._unconfirmed)
+        )
+        is_by_damage = any(each.gauge == "damage" and each.verdict == BEHIND for each, _ in self._confirmed)
+        return joined(
+            "The gaps named held on fresh seeds, from which their figures come." if self._confirmed else "",
+            "Healing and other help do not count as damage." if is_by_damage else "",
+            seated and f"A gap for {seated} comes from the party's order, and goes when that is changed.",
+            doubted and f"A gap for {doubted} did not hold on fresh seeds.",
+            "Damage is left out, as it is not told in one unit with a target." if self._unit is None else "",
+        )
+
+    # The chart
+
+    def chart(self, title: str, wins: Sequence[Estimate]) -> charts.Draw:
+        """Return a function that draws a panel for each gauge, and one for the whole party's `wins` at each point."""
+
+        def draw(sheet: Any) -> None:
+            *panels, last = charts.axes(sheet, 3.3, [1] * len(self._gauges) + [0.8])
+            for panel, gauge in zip(panels, self._gauges, strict=True):
+                lines = [self._draw_member(panel, gauge, seat) for seat in range(len(self._names))[:MOST_DRAWN]]
+                is_damage = gauge == "damage"
+                heading = f"{self._damage[0].upper()}{self._damage[1:]} a turn" if is_damage else "Goes down"
+                self._finish(panel, heading, is_share=not is_damage)
+            self._curve(last, [wins[at] for at in self._points], charts.INK, "o")
+            self._finish(last, title, is_share=True)
+            labels = [charts.words(name, 28) for name in self._names[:MOST_DRAWN]]
+            sheet.legend(lines, labels, frameon=False, fontsize=9, loc="outside upper center", ncols=min(6, len(lines)))
+
+        return draw
+
+    def _draw_member(self, panel: Any, gauge: Gauge, seat: int) -> Any:
+        own, colour = [party[seat].own for party in self._found[gauge]], charts.colour(seat)
+        for each, _ in self._confirmed:
+            if (each.seat, each.gauge) == (seat, gauge):
+                levels, values = ([series[at] for at in each.places] for series in (self.levels, own))
+                panel.plot(levels, values, "o-", color=colour, alpha=0.25, linewidth=9, markersize=10, clip_on=False)
+        return self._curve(panel, own, colour, MARKERS[(seat + seat // len(MARKERS)) % len(MARKERS)])
+
+    def _curve(self, panel: Any, found: Sequence[Estimate], colour: str, marker: str) -> Any:
+        low, high = [each.low for each in found], [each.high for each in found]
+        panel.fill_between(self.levels, low, high, color=colour, alpha=0.12, linewidth=0)
+        return panel.plot(self.levels, found, f"{marker}-", color=colour, markersize=4, clip_on=False)[0]
+
+    def _finish(self, panel: Any, heading: str, is_share: bool) -> None:
+        panel.set_title(charts.words(heading, 30), fontsize=10, color=charts.INK, loc="left", pad=10)
+        panel.grid(axis="y", color=charts.PALE)
+        panel.set_xticks(self.levels[:: 1 + (len(self.levels) - 1) // 10])
+        panel.set_ylim(0, 1 if is_share else None)
+        if is_share:
+            charts.in_percent(panel.yaxis)
+        charts.titled(panel, self._varying.axes[0].words)

@@ -89,7 +89,8 @@ def test_a_game_with_only_a_budget_and_a_review():
         sheet='edges: list[str] = entry([], "Edges", table="edges")\n    tricks: list[str] = entry([], "Tricks")',
         more="def review(rules, sheet):\n"
         '    return [Remark(f"{e} comes after {AFTER[e]}") for e in sheet.edges if AFTER.get(e, e) not in sheet.edges]',
-        game="review=review, budget=lambda rules, sheet: Budget(sum(find(rules.edges, e).price for e in sheet.edges), 4),"
+        game="review=review,"
+        " budget=lambda rules, sheet: Budget(sum(find(rules.edges, e).price for e in sheet.edges), 4),"
         ' characters=[Character(tricks=["feint"])]',
     )
     catalogue, last = Catalogue(game.Rules()), Option("edges", "e30")

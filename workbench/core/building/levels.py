@@ -20,13 +20,17 @@ def has_levels(rules: Rules) -> bool:
     return rules.game.advance is not None
 
 
-def at_level(rules: Rules, sheet: Sheet, level: int, book: Rulebook | None = None) -> Sheet:
-    """Return the character at this level, as the game's `advance` makes them. Pass a `book` to save making one."""
+def require_levels(rules: Rules) -> None:
     if not has_levels(rules):
         raise BadInput(f"The game {rules.game.name} has no levels. Give its Game an advance(rules, sheet, level).")
+
+
+def at_level(rules: Rules, sheet: Sheet, level: int, book: Rulebook | None = None) -> Sheet:
+    """Return the character at this level, as the game's `advance` makes them. Pass a `book` to save making one."""
+    require_levels(rules)
     book, line = book or Rulebook(rules), fields_of(type(sheet)).get(LEVEL)
     level = whole_number(LEVEL, level, *(line.bounds if line and line.kind is int else (0, HIGHEST_LEVEL)))
-    advance = book.snapshot.hooks.get("advance", book.game.advance)
+    advance = book.snapshot.hooks["advance"]
     try:
         with designers_code():
             raised = advance(adopted(rules, book.snapshot), book.snapshot.adopt(sheet), level)

@@ -94,6 +94,8 @@ class PickField:
         return [each for each in value if folded(self._name_in(each) or "") != folded(option.name)]
 
     def _name_in(self, item: Any) -> Any:
+        if isinstance(item, dict):  # a row that `added` has made, and that no sheet has validated yet
+            return item[self.column]
         return getattr(item, self.column) if self.column else item
 
     def _new_row(self, name: str, sheet: Model) -> dict[str, Any]:

@@ -26,6 +26,10 @@ class Clock(Piece):
     def is_full(self) -> bool:
         return self.filled == self.size
 
+    def keep_spent(self, earlier: "Clock") -> None:
+        """Fills as many segments as an earlier clock has, for a fighter who has gained a level."""
+        self.filled = min(self.size, earlier.filled)
+
     def parts(self) -> dict[str, int]:
         return {"": self.filled}
 
@@ -80,6 +84,13 @@ class Counters(Piece):
         for at in range(len(self.names)):
             self._left[at] = self._most[at]
 
+    def keep_spent(self, earlier: "Counters") -> None:
+        """Spends as many of each as earlier counters have spent, for a fighter who has gained a level."""
+        for at in range(len(self.names)):
+            for old in range(len(earlier.names)):
+                if earlier.names[old] == self.names[at]:
+                    self._left[at] = max(0, self._most[at] - earlier._most[old] + earlier._left[old])
+
     def parts(self) -> dict[str, int]:
         return dict(zip(self.names, self._left, strict=True))
 
@@ -118,6 +129,13 @@ class Boxes(Piece):
     def clear(self) -> None:
         for at in range(len(self.sizes)):
             self._marked[at] = False
+
+    def keep_spent(self, earlier: "Boxes") -> None:
+        """Marks a box for each that earlier boxes have marked, for a fighter who has gained a level."""
+        self.clear()
+        for at in range(len(earlier.sizes)):
+            if earlier._marked[at]:
+                self.mark(earlier.sizes[at])
 
     @property
     def free(self) -> int:

@@ -173,7 +173,8 @@ def test_rests_are_no_fights_and_what_was_said_in_them_is_kept():
     assert first.events.fun.dropna().tolist() == [2]
     page = wb.report(logs, "report.html").read_text(encoding="utf-8")
     assert "2 fights" in page and "so many dice" in page
-    assert "no scene of its adventure" in wb.read_logs(rest.path).problems.cause[0]
+    alone = wb.report(rest.path, "report.html").read_text(encoding="utf-8")
+    assert "so many dice" in alone and "fun 2.0" in alone and "1 rest" in alone
 
 
 def test_what_is_no_adventure_is_refused(home):

@@ -179,6 +179,11 @@ class Game:
         return [function for each in self.encounters.values() for function in getattr(each, "functions", ())]
 
     @property
+    def scene_word(self) -> str:
+        """Return "fight", or "scene" if the game has no attack."""
+        return "fight" if self.attack else "scene"
+
+    @property
     def decides_outcome(self) -> bool:
         return self.outcome is not _last_side_standing
 

@@ -22,7 +22,7 @@ FIGHT_COLUMNS = {
     **dict.fromkeys(("fight", "game", "rules", "version", "play", "playtest", "group", "tonight", "matchup"), TEXT),
     **{"result": TEXT, "winner": "Int64", "rounds": "Int64", "minutes": "float64", "steps": "Int64"},
     **{"overrides": "Int64", "undos": "Int64", "copies": "Int64", "file": TEXT},
-    **{"adventure": TEXT, "part": "Int64"},
+    **{"adventure": TEXT, "part": "Int64", "adventure_name": TEXT, "played_as": TEXT, "challenge": TEXT},
 }
 NOBODY_WINS = ("draw", "lost", "unfinished")  # played out, unlike a fight that is called off with no winner
 FIGHTER_COLUMNS = {"fight": TEXT, "fighter": TEXT, "character": TEXT, "side": "Int64", "won": "boolean"}
@@ -164,8 +164,14 @@ def _fight(recording: Recording, by_kind: dict[str, list[LogRow]]) -> dict[str, 
         play = "rules changed"
     else:
         play = "table" if by_kind["override"] or "typed" in recording.values_in(steps, "source") else "automatic"
+    kind = next((each for each in ("rest", "challenge") if each in setup), "")
+    called = str(setup.get(kind) or kind)
     return {
-        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "matchup", "version", "adventure")},
+        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "version", "adventure")},
+        "matchup": f"{called[:1].upper()}{called[1:]}: {setup.get('matchup')}" if kind else setup.get("matchup"),
+        "adventure_name": setup.get("adventure name"),
+        "played_as": kind or ("scene" if "played as" in setup else "fight"),
+        "challenge": called if kind == "challenge" else None,
         "part": part_of(recording),
         "fight": recording.fight,
         "game": recording.game or "unknown",

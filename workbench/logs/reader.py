@@ -26,11 +26,10 @@ ROUND_COLUMNS = ("fight", "round", "fighter", "side", "status", "harm", "seconds
 
 
 class Logs:
-    """Fights as DataFrames. Undone steps and rests are left out; docs/log-format.md describes every column."""
+    """Fights and challenges as DataFrames, without undone steps or rests. docs/log-format.md has every column."""
 
     def __init__(self, recordings: Sequence[Recording], problems: Sequence[Problem] = ()) -> None:
-        recordings, unplaced = without_rests(recordings)
-        problems = [*problems, *unplaced]
+        recordings = without_rests(recordings)
         self._file_problems = list(problems)
         self.hide_players: Callable[[str], str] = (
             str  # for text that is taken from the recordings, and not from the tables
@@ -77,7 +76,7 @@ class Logs:
     def __repr__(self) -> str:
         fights, problems = len(self.fights), len(self.problems)
         trouble = f"; {problems} problem{'' if problems == 1 else 's'}, listed in .problems" if problems else ""
-        return f"<logs of {fights} fight{'' if fights == 1 else 's'}{trouble}>"
+        return f"<logs of {fights} {word_for(self.fights)}{'' if fights == 1 else 's'}{trouble}>"
 
 
 def read_logs(*paths: PathLike | Iterable[PathLike]) -> Logs:
@@ -93,6 +92,12 @@ def read_logs(*paths: PathLike | Iterable[PathLike]) -> Logs:
     finally:
         if was_collecting:
             gc.enable()
+
+
+def word_for(fights: pd.DataFrame) -> str:
+    """Return what these rows of `Logs.fights` all are: "fight", "challenge" or "rest", or else "scene"."""
+    kinds = set(fights.played_as) or {"fight"}
+    return str(kinds.pop()) if len(kinds) == 1 else "scene"
 
 
 def write_frame(path: Path, table: pd.DataFrame) -> Path:

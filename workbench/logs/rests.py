@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from workbench.logs.columns import STORY
 from workbench.logs.recording import LogRow, Recording
-from workbench.logs.sources import Problem
 
 FEEDBACK = ("note", "debrief")
 
@@ -17,9 +16,10 @@ def part_of(recording: Recording) -> int | None:
     return int(number) if number.isdecimal() and len(number) < 9 else None
 
 
-def without_rests(recordings: Sequence[Recording]) -> tuple[list[Recording], list[Problem]]:
+def without_rests(recordings: Sequence[Recording]) -> list[Recording]:
+    """Leave out every rest, except one that has feedback and no scene of its adventure to move that to."""
     fights: list[Recording] = []
-    rests, problems = [], []
+    rests = []
     scenes: dict[str, list[tuple[int, int]]] = defaultdict(list)  # each one's part, and its place among the fights
     for recording in recordings:
         setup = recording.setup
@@ -36,12 +36,9 @@ def without_rests(recordings: Sequence[Recording]) -> tuple[list[Recording], lis
             _, at = min(beside, key=lambda scene: (scene[0] > part, abs(scene[0] - part), -scene[1]))
             fights[at] = _with_feedback(fights[at], rest, said)
         elif said:
-            cause = (
-                "It is a rest or a challenge, and no scene of its adventure is here, so its notes and debriefs are"
-                " left out of the tables. They are still in the file."
-            )
-            problems.append(Problem(rest.file, None, cause))
-    return fights, problems
+            fights.append(rest)
+    order = {recording.fight: at for at, recording in enumerate(recordings)}
+    return sorted(fights, key=lambda each: order[each.fight])
 
 
 def _with_feedback(scene: Recording, rest: Recording, said: list[LogRow]) -> Recording:

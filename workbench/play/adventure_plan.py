@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from types import FunctionType
 from typing import Any, TypeAlias
@@ -102,11 +102,23 @@ def saved_link(saved: SavedFight, donor: Adventure | None) -> tuple[PartLink, Ad
 
 def saved_lineup(saved: SavedFight, donor: Adventure | None = None) -> Lineup:
     """Return the lineup of a saved fight, scene or rest."""
-    topics = {each.get("topic", "").lower() for each in saved.records if each["kind"] == "setup"}
-    found = saved_link(saved, donor) if topics & {"rest", "challenge"} else None
+    found = saved_link(saved, donor) if _setup_topics(saved) & {"rest", "challenge"} else None
     part = found[1].parts[found[0].part] if found else ()
     rest = None if isinstance(part, tuple) else part
     return Lineup(saved.rules, saved.sides, rest, scene_values=saved.scene_values, summons=saved.summons)
+
+
+def simulated_lineup(saved: SavedFight) -> Lineup:
+    """Return the lineup that simulates a saved fight from its start. A challenge becomes an adventure of one part."""
+    sides: list[Any] = saved.sides
+    if "challenge" in _setup_topics(saved) and (found := saved_link(saved, None)):
+        challenge: Any = found[1].parts[found[0].part]
+        sides = [Adventure(sides[0], replace(challenge, foes=sides[1] if sides[1:] else ()))]
+    return Lineup(saved.rules, sides, scene_values=saved.scene_values, summons=saved.summons)
+
+
+def _setup_topics(saved: SavedFight) -> set[str]:
+    return {each.get("topic", "").lower() for each in saved.records if each["kind"] == "setup"}
 
 
 def _side(rules: Rules, counted: list[Any]) -> list[Any]:

@@ -31,6 +31,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         **headings,
         "started": datetime.now().astimezone().isoformat(timespec="seconds"),
         "matchup": " v ".join(lineup.side_names),
+        "played as": "" if rules.game.attack else rules.game.scene_word,
         "rules": rules.label,
         "version": rules.version,
         "seed": f"s{seed}/{number}",

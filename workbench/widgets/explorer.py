@@ -11,11 +11,11 @@ from workbench.analysis.display import pages
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.playtests import Playtests
-from workbench.analysis.played.report import QUESTIONS, Report, overview
+from workbench.analysis.played.report import QUESTIONS, Report, overview, questions_for
 from workbench.core.files.folders import LOGS, locate, shown
 from workbench.core.files.text import PathLike
 from workbench.logs.parsing import gather
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in, too_large
 from workbench.widgets.parts.elements import box_class, download, fill, html, render, row
 from workbench.widgets.parts.panel import Panel
@@ -43,7 +43,7 @@ class Explorer(Panel):
         self._filters = {name: self.on_change(w.Dropdown(), self._filter) for name in FILTERS}
         self._tab = self.on_change(w.ToggleButtons(options=TABS), self._show)
         self._fight = self.on_change(w.Select(), self._show)
-        self._question = self.on_change(w.Dropdown(options=list(QUESTIONS), value="Rounds a fight"), self._show)
+        self._question = self.on_change(w.Dropdown(options=list(questions_for()), value="Rounds a fight"), self._show)
         self._pair = [self.on_change(w.Dropdown(), self._show) for _ in range(2)]
         self._pickers = {FIGHTS: self._fight, FIGURES: row(self._question), VERSIONS: row(*self._pair)}
         self._names = self.on_change(w.Checkbox(True, description="with players' names", indent=False), self._drop_link)
@@ -85,7 +85,7 @@ class Explorer(Panel):
         self._load()
         more = len(self._all.problems) - problems
         trouble = f", and {counted(more, 'problem')}: see “{FILES}”" if more > 0 else ""
-        added = counted(len(self._all.fights) - fights, "new fight")
+        added = counted(len(self._all.fights) - fights, f"new {word_for(self._all.fights)}")
         self.say(f"{counted(len(files), 'file')} arrived, with {added}{trouble}.", "warning" if trouble else "good")
 
     def _load(self) -> None:
@@ -103,6 +103,9 @@ class Explorer(Panel):
         self._overview.value = render("title.html", title="Logs", detail=overview(self.logs))
         fights = [(str(each), each.fight) for each in reversed(self._study.fight_index.listed.values())]
         self._offer(self._fight, fights)
+        self._offer(self._question, [(title, key) for key, title in questions_for(self.logs).items()])
+        first = f"{word_for(self.logs.fights).capitalize()}s"
+        self._offer(self._tab, [(first, FIGHTS), *((each, each) for each in TABS[1:])])
         self._fight.rows = min(max(len(fights), 2), 8)
         versions = self.logs.fights.dropna(subset="version").drop_duplicates("version")
         named = [(f"{each.rules} ({each.game})", each.version) for each in versions.itertuples()]
@@ -161,4 +164,4 @@ class Explorer(Panel):
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
         # No figures here: they come from the reader's own logs, and would fail nbval after every playtest.
-        return "Log explorer", ["What it answers"], [[each] for each in (FIGHTS, SAID, VERSIONS, *QUESTIONS)]
+        return "Log explorer", ["What it answers"], [[each] for each in (FIGHTS, SAID, VERSIONS, *questions_for())]

@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as w
 
 from workbench.analysis.display.reference import reference
+from workbench.core.encounters.prepared import Prepared
 from workbench.core.files.folders import LOGS
 from workbench.core.files.games import game_names
 from workbench.core.game import load_game
@@ -31,7 +32,7 @@ class PlayPage(Panel):
         self,
         rules: Rules | None,
         headings: Mapping[str, str] | None = None,
-        encounters: Mapping[str, Any] | None = None,
+        encounters: Mapping[str, Prepared] | None = None,
     ) -> None:
         super().__init__()
         self._given, self._encounters = rules, encounters
@@ -67,6 +68,10 @@ class PlayPage(Panel):
             stepper = Stepper(rules, None, LOGS, self._headings, encounters=self._encounters, route=self._stepper_for)
             self._games[name] = stepper, builder(rules)
         self._pages.children = [*self._games[name], self._summary]
+        first = self._games[name][0].rules.game.scene_word.capitalize()
+        if first != self._tab.options[0]:
+            at, self._tab.options = self._tab.index, [first, *self._tab.options[1:]]
+            self._tab.index = at
         self._show_tab()
 
     def _stepper_for(self, recent: Recent) -> Stepper:
@@ -77,7 +82,7 @@ class PlayPage(Panel):
     def _show_tab(self) -> None:
         for at, page in enumerate(self._pages.children):
             page.layout.display = None if at == self._tab.index else "none"
-        if self._pages.children and self._tab.value != "Fight":
+        if self._pages.children and self._tab.index:
             fight, sheet = self._games[self._game.value]
             sheet.follow_rules(fight.rules) if self._tab.value == "Characters" else self._show_rules(fight.rules)
 

@@ -13,7 +13,7 @@ from workbench.analysis.played.events import of_kind
 from workbench.analysis.played.fights import Fights, plain_rows, ratings_of
 from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, ranked
 from workbench.core.fields import label_for
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.play import RATINGS
 
 NO_RULE = "no rule"
@@ -36,7 +36,9 @@ def notes(logs: Logs) -> Result:
         return f"the commonest note is {names}, pinned {times}"
 
     table = ranked(table.reset_index(), "notes")
-    return finding(table, ["rule", "tag"], "notes", "count", "Notes", says, "No notes were pinned.")
+    return finding(
+        table, ["rule", "tag"], "notes", "count", "Notes", says, "No notes were pinned.", word=word_for(logs.fights)
+    )
 
 
 def ratings(logs: Logs) -> Result:
@@ -60,7 +62,8 @@ def ratings(logs: Logs) -> Result:
 
     odd = int(is_odd.to_numpy().sum())
     note = f"Left out: {counted(odd, 'rating')} not from 1 to 5." if odd else ""
-    return finding(table, ["aspect"], "rating", "number", "Mean rating, 1 to 5", says, "Nobody gave a rating.", note)
+    title, absent = "Mean rating, 1 to 5", "Nobody gave a rating."
+    return finding(table, ["aspect"], "rating", "number", title, says, absent, note, word_for(logs.fights))
 
 
 def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> TextResult:
@@ -82,7 +85,7 @@ def comments(logs: Logs, fights: Fights, linked: Collection[str] = ()) -> TextRe
     pinned = int((rows.kind == "note").sum())
     sentence = (
         f"Players left {counted(pinned, 'note')} and {counted(len(rows) - pinned, 'debrief comment')}"
-        f" in {counted(rows.fight.nunique(), 'fight')}."
+        f" in {counted(rows.fight.nunique(), word_for(logs.fights))}."
         if len(rows)
         else "Nobody left a note or a comment."
     )

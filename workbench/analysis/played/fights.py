@@ -11,7 +11,7 @@ from markupsafe import Markup
 from workbench.analysis.display.pages import render
 from workbench.analysis.display.results import TextResult, listed
 from workbench.analysis.estimates import counted
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.play import RATINGS
 
 TOLD = ("event", "override", "note", "debrief", "end")
@@ -30,6 +30,7 @@ class FightSummary(NamedTuple):
     about: str
     play: str
     said: int  # notes and debriefs
+    word: str  # what it was played as, such as "fight" or "challenge"
 
     def __str__(self) -> str:
         parts = (self.date, self.playtest, self.matchup, self.outcome, self.said and counted(self.said, "comment"))
@@ -49,17 +50,30 @@ class Fights:
         for number, (recording, row) in enumerate(zip(logs.recordings, plain_rows(logs.fights), strict=True), 1):
             fight = row["fight"]
             won = f"{listed(winners[fight], 3)} won" if fight in winners else ""
-            about = (row["game"], f"rules “{row['rules']}”", row["group"], row["tonight"], row["file"])
+            outcome = ": ".join(filter(None, [ENDINGS.get(row["result"]), won])) or "Over"
+            if row["played_as"] == "rest":
+                outcome = "Not over" if row["result"] == "open" else "Over"
+            elif row["challenge"] and row["winner"] is not None:
+                outcome = "Lost" if row["winner"] else "Won"
+            about = (
+                row["game"],
+                row["adventure_name"],
+                f"rules “{row['rules']}”",
+                row["group"],
+                row["tonight"],
+                row["file"],
+            )
             self.listed[fight] = FightSummary(
                 fight,
                 number,
                 _date(recording.setup.get("started"), row["started"]),
                 row["playtest"] or "",
                 row["matchup"] or "",
-                ": ".join(filter(None, [ENDINGS.get(row["result"]), won])) or "Over",
+                outcome,
                 " · ".join(filter(None, about)),
                 row["play"],
                 said.get(fight, 0),
+                row["played_as"],
             )
 
     def story(self, fight: str) -> TextResult:
@@ -75,14 +89,14 @@ class Fights:
         for each in plain_rows(rounds[["round", "fighter", "status"]]):
             by_round.setdefault(each["round"] or now, {"lines": [], "standing": []})["standing"].append(each)
         about = self.listed[fight]
-        ending = next((line["text"] for line in lines if line["kind"] == "end"), "The fight is not over")
+        ending = next((line["text"] for line in lines if line["kind"] == "end"), f"The {about.word} is not over")
         debriefs = [{**line, "ratings": ratings_of(line)} for line in lines if line["kind"] == "debrief"]
         body = render("story.html", about=about, rounds=sorted(by_round.items()), ending=ending, debriefs=debriefs)
         table = events[["round", "kind", "topic", "text", "player"]].reset_index(drop=True)
         return TextResult(f"{about.matchup}: {ending}.", table, body)
 
     def html(self, stories: dict[str, Markup]) -> Markup:
-        return render("fights.html", fights=self.listed.values(), stories=stories)
+        return render("fights.html", fights=self.listed.values(), stories=stories, word=word_for(self._logs.fights))
 
     @cached_property
     def _tables(self) -> list[tuple[pd.DataFrame, Any]]:

@@ -13,7 +13,7 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.player_words import label_words
 from workbench.analysis.side_names import roll_call
 from workbench.logs.frames import NOBODY_WINS
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 
 KEYS = ["game", "play", "rules"]
 PLAYS = {
@@ -59,10 +59,15 @@ def spelt_out(logs: Logs, row: Any) -> str:
     return str(found.pop() if len(found) == 1 else row.matchup)
 
 
-def caution(fights: int) -> str:
+def caution(fights: int, word: str = "fight") -> str:
     if fights >= ENOUGH_FIGHTS:
         return ""
-    return f"{counted(fights, 'fight')} {'proves' if fights == 1 else 'prove'} nothing: take this as a hint."
+    return f"{counted(fights, word)} {'proves' if fights == 1 else 'prove'} nothing: take this as a hint."
+
+
+def games_own(fights: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows that were played with the game's own round, and so are neither challenges nor rests."""
+    return fights[~fights.played_as.isin(["challenge", "rest"])]
 
 
 def settled(fights: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -70,7 +75,7 @@ def settled(fights: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     is_settled = fights.winner.notna() | fights.result.isin(NOBODY_WINS)
     still_open = int((fights.result == "open").sum())
     counts = {"called off with no winner": int((~is_settled).sum()) - still_open, "not yet over": still_open}
-    gone = [f"{counted(count, 'fight')} {why}" for why, count in counts.items() if count]
+    gone = [f"{counted(count, word_for(fights))} {why}" for why, count in counts.items() if count]
     return fights[is_settled], f"Left out: {listed(gone)}." if gone else ""
 
 
@@ -89,8 +94,12 @@ def finding(
     says: Callable[[Any, str], str],
     absent: str,
     note: str = "",
+    word: str = "fight",
 ) -> Result:
-    """Make a result that describes the first row and charts them all. `says` gets the rows that tie for first."""
+    """Make a result that describes the first row and charts them all. `says` gets the rows that tie for first.
+
+    `word` is what the table's "fights" are called.
+    """
     if table.empty:
         return Result(absent, table, note=note.strip())
     top, rivals = table.iloc[0], alongside(table)
@@ -100,7 +109,7 @@ def finding(
     value = f"{top[name]:g}"
     if unit != "count":
         value = Estimate(top[name], tied.low.min(skipna=False), tied.high.max(), fewest, unit).text
-    fights = counted(most, "fight") if fewest == most else f"{fewest:,} to {most:,} fights"
+    fights = counted(most, word) if fewest == most else f"{fewest:,} to {most:,} {word}s"
     sentence = f"{setting(top)}, {says(tied, value)}, over {fights}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
     in_words = table.assign(rules=table.rules.astype(str).map(label_words))
@@ -108,5 +117,5 @@ def finding(
     colours = [
         {"table": charts.colour(0), "rules changed": charts.colour(1)}.get(play, charts.GREY) for play in table.play
     ]
-    draw = charts.bar_chart(labels, table, name, f"{title} (fights in brackets)", unit, colours)
-    return Result(sentence, table, draw, f"{caution(fewest)} {note.strip()}".strip())
+    draw = charts.bar_chart(labels, table, name, f"{title} ({word}s in brackets)", unit, colours)
+    return Result(sentence, table, draw, f"{caution(fewest, word)} {note.strip()}".strip())

@@ -9,14 +9,14 @@ import pandas as pd
 
 from workbench.analysis.display.results import Result
 from workbench.analysis.estimates import counted
-from workbench.analysis.fighter_statistics import FighterTotals, Figures, who_goes_down
+from workbench.analysis.fighter_statistics import FighterTotals, Figures, anyone_goes_down, who_goes_down
 from workbench.analysis.played.grouping import KEYS, caution, ranked, setting, settled
 from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.figures import keys
 from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
 from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, VALUE, Key, as_amount, as_name
 from workbench.logs.columns import COLUMNS
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.logs.recording import LogRow, Recording
 
 Heard = dict[str, Counter[Key]]  # by fighter
@@ -24,9 +24,10 @@ MATCHUP = [*KEYS, "matchup"]
 
 
 def figures(logs: Logs) -> Result:
-    fights, left_out = settled(logs.fights)
+    fights, left_out = settled(logs.fights[logs.fights.played_as != "rest"])
+    word = word_for(fights if len(fights) else logs.fights)
     if fights.empty:
-        return Result("No fight has been played to its end.", pd.DataFrame(), note=left_out)
+        return Result(f"No {word} has been played to its end.", pd.DataFrame(), note=left_out)
     fights = fights.fillna({"matchup": "unknown"})
     order = ranked(fights.value_counts(MATCHUP, sort=False).rename("fights").reset_index(), "fights")
     groups, present = fights.groupby(MATCHUP), logs.fighters.groupby("fight").fighter.agg(set)
@@ -63,11 +64,13 @@ def figures(logs: Logs) -> Result:
     top, party = order.iloc[0], [each for each in everyone[0] if each.about["side"] == 0]
     party = [each for each in party if each.is_fighter and (EVENT, "", "joins") not in each.sums]
     if not party:
-        return Result("No fight's rounds are whole enough to count.", pd.DataFrame(), note=left_out)
-    sentence = f"{setting(top)}, over {counted(top.fights, 'fight')} of {top.matchup}, {who_goes_down(party)}."
+        return Result(f"No {word}'s rounds are whole enough to count.", pd.DataFrame(), note=left_out)
+    has_fights, word = any(fights.played_as == "fight"), word_for(groups.get_group(tuple(top[MATCHUP])))
+    falls = who_goes_down(party, f"{word}s") if word == "fight" or anyone_goes_down(party) else "these are the means"
+    sentence = f"{setting(top)}, over {counted(top.fights, word)} of {top.matchup}, {falls}."
     coarse = "Older logs do not record turns, and show going down only as a round ends." if is_coarse else ""
-    note = " ".join(filter(None, [caution(top.fights), coarse, left_out]))
-    return Figures([each for group in everyone for each in group], sentence, note, values)
+    note = " ".join(filter(None, [caution(top.fights, word), coarse, left_out]))
+    return Figures([each for group in everyone for each in group], sentence, note, values, has_fights)
 
 
 class _LoggedFight:

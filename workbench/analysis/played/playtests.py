@@ -1,7 +1,7 @@
 """`analyse` answers a designer's questions about logged fights."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -12,15 +12,16 @@ from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.event_values import as_amount, as_cost, as_flag
 from workbench.analysis.played import feedback
 from workbench.analysis.played.beside_simulation import beside_simulation
+from workbench.analysis.played.challenges import challenges
 from workbench.analysis.played.events import TopicEvents, of_kind
 from workbench.analysis.played.fights import Fights
-from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, settled, spelt_out
+from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, games_own, settled, spelt_out
 from workbench.analysis.played.logged_figures import figures as fighters_figures
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
-from workbench.logs.reader import Logs, read_logs
+from workbench.logs.reader import Logs, read_logs, word_for
 from workbench.simulation.runner import Engine
 
 
@@ -35,6 +36,10 @@ class Playtests:
     def __init__(self, logs: Logs) -> None:
         self.logs = logs
         self._keys = logs.fights[["fight", *KEYS]]
+        self._own = games_own(logs.fights)  # Lengths and wins leave challenges out.
+        self._word = word_for(logs.fights)
+        self._own_word = word_for(self._own) if len(self._own) or logs.fights.empty else "scene"
+        self._finding = partial(finding, word=self._word)
 
     @cached_property
     def fight_index(self) -> Fights:
@@ -53,23 +58,23 @@ class Playtests:
     def lengths(self, unit: str = "rounds") -> Result:
         """Mean length in "rounds", in "minutes", or in "minutes a round", of the fights that were played to an end."""
         unit = match("unit", unit, ("rounds", "minutes", "minutes a round"))
-        fights = self.logs.fights
+        fights, word = self._own, self._own_word
         fights, note = settled(fights if unit == "rounds" else fights[fights.play.isin(["table", "rules changed"])])
 
         def length(rows: Any) -> Estimate:
             return estimates.mean_of(rows[unit]) if unit in rows else estimates.per_chance(rows.minutes, rows.rounds)
 
         table = figures(fights.dropna(subset="rounds"), [], "length", length)
-        absent = "No fight has been played to its end" + ("." if unit == "rounds" else " at a table.")
+        absent = f"No {word} has been played to its end" + ("." if unit == "rounds" else " at a table.")
         title = f"Mean {unit}"
         return finding(
-            table, [], "length", "number", title, lambda _, mean: f"a fight takes {mean} {unit}", absent, note
+            table, [], "length", "number", title, lambda _, mean: f"a {word} takes {mean} {unit}", absent, note, word
         )
 
     def wins(self, by: str = "character") -> Result:
         """Wins by "character", by the "weapon" that a fighter used most, or of the first side by "rules" version."""
         by = match("grouping", by, ("character", "weapon", "rules"))
-        fighters = self.logs.fighters.dropna(subset="won").merge(self._keys, on="fight")
+        fighters = self.logs.fighters.dropna(subset="won").merge(self._own[["fight", *KEYS]], on="fight")
         fighters["in_party"] = fighters.groupby(["fight", "side"]).character.transform("nunique") > 1
         if by == "weapon":
             attacks = TopicEvents(self.logs, "attack").need("weapon").rows
@@ -96,12 +101,17 @@ class Playtests:
                 return f"{listed(tied[by])} wins {value}"
             return f"{listed(tied[by])} {'tie for winning' if len(tied) > 1 else 'wins'} most often, {value}"
 
-        table, (counting, note) = figures(fighters, [by], "wins", won), settled(self.logs.fights)
+        table, (counting, note) = figures(fighters, [by], "wins", won), settled(self._own)
         if by != "matchup" and fighters.in_party.any():
             note += " A win is the whole side's, so it does not show who earned it."
         is_unarmed = by == "weapon" and len(counting)
-        absent = "No attack recorded its weapon." if is_unarmed else "There are no finished fights to count wins in."
-        return finding(table, [by], "wins", "share", "Share of fights won", says, absent, note)
+        word = self._own_word
+        absent = "No attack recorded its weapon." if is_unarmed else f"There are no finished {word}s to count wins in."
+        return finding(table, [by], "wins", "share", f"Share of {word}s won", says, absent, note, word)
+
+    def challenges(self) -> Result:
+        """How often each challenge was won, lost or left unfinished, and its mean length in rounds."""
+        return challenges(self.logs)
 
     def figures(self) -> Result:
         """Each fighter's figures in each matchup, as a simulation gives them."""
@@ -122,7 +132,7 @@ class Playtests:
             return f"{which} {'tie for being' if len(tied) > 1 else 'are'} most often a {name}, {value}"
 
         title, absent = f"Share of attacks that are a {name}", f"No attack recorded whether it was a {name}."
-        return finding(table, ["weapon"], name, "share", title, says, absent, attacks.note)
+        return self._finding(table, ["weapon"], name, "share", title, says, absent, attacks.note)
 
     def armor(self) -> Result:
         """For an average hit: what was dealt, what each stage did to it, and what was taken."""
@@ -138,7 +148,7 @@ class Playtests:
             )
             return f"an average hit's {tied.unit.iloc[0]} comes to {', '.join(stages) or 'nothing'}"
 
-        return finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", hits.note)
+        return self._finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", hits.note)
 
     def spending(self) -> Result:
         """What AP, or whatever the game spends, went on."""
@@ -155,11 +165,11 @@ class Playtests:
             return f"most points go on {tied.on.iloc[0]}, {value}"
 
         title, absent = "Share of the points spent", "No spending was recorded."
-        return finding(table, ["on"], "share", "share", title, says, absent, told.note)
+        return self._finding(table, ["on"], "share", "share", title, says, absent, told.note)
 
     def first_mover(self) -> Result:
         """How often the side that attacked first went on to win, among the fights that someone won."""
-        fights, note = settled(self.logs.fights)
+        fights, note = settled(self._own)
         firsts = TopicEvents(self.logs, "attack").rows.drop_duplicates("fight").dropna(subset="side")
         firsts = firsts.merge(fights[["fight", "winner"]].dropna(), on="fight")
         table = figures(firsts, [], "wins", lambda rows: estimates.share((rows.side == rows.winner).sum(), len(rows)))
@@ -184,7 +194,7 @@ class Playtests:
             return f"{listed(tied.character)} {most} nothing to do, in {value} of rounds"
 
         title, absent = "Rounds with nothing to do", "No round has been finished."
-        return finding(table, ["character"], "idle", "share", title, says, absent)
+        return self._finding(table, ["character"], "idle", "share", title, says, absent)
 
     def corrections(self) -> Result:
         """Overrides of each kind, and undos, for an average fight."""
@@ -197,10 +207,11 @@ class Playtests:
         def says(tied: Any, value: str) -> str:
             names = listed(f"“{each}”" for each in tied.what)
             if len(tied) > 1:
-                return f"the commonest corrections are {names}, each {value} times a fight"
-            return f"the commonest correction is {names}, {value} times a fight"
+                return f"the commonest corrections are {names}, each {value} times a {self._word}"
+            return f"the commonest correction is {names}, {value} times a {self._word}"
 
-        return finding(table, ["what"], "a_fight", "number", "Times a fight", says, "Nothing was overridden or undone.")
+        title, absent = f"Times a {self._word}", "Nothing was overridden or undone."
+        return self._finding(table, ["what"], "a_fight", "number", title, says, absent)
 
     def notes(self) -> Result:
         """Pinned notes, counted by rule and tag."""
@@ -226,7 +237,7 @@ class Playtests:
 
     def __repr__(self) -> str:
         methods = ", ".join(name for name in vars(Playtests) if not name.startswith("_"))
-        return f"<analyses of {counted(len(self._keys), 'fight')}: {methods}>"
+        return f"<analyses of {counted(len(self._keys), self._word)}: {methods}>"
 
 
 def _sides_with(fighters: pd.DataFrame, by: str) -> str:

@@ -12,12 +12,12 @@ from workbench.analysis.display.pages import page, render
 from workbench.analysis.display.results import Result, listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.played.feedback import comments
-from workbench.analysis.played.grouping import KEYS, PLAYS, caution, ranked, setting
+from workbench.analysis.played.grouping import KEYS, PLAYS, caution, games_own, ranked, setting
 from workbench.analysis.played.playtests import Playtests, analyse
 from workbench.core.errors import BadInput
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, write_whole
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 
 MARK = b"<h1>Playtest report</h1>"
 ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
@@ -30,6 +30,7 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Wins by character": lambda study: study.wins(),
     "Wins by weapon": lambda study: study.wins("weapon"),
     "Wins by version of the rules": lambda study: study.wins("rules"),
+    "Challenges": lambda study: study.challenges(),
     "Each fighter": lambda study: study.figures(),
     "Beside simulation": lambda study: study.beside_simulation(),
     "Hits": lambda study: study.hits(),
@@ -41,6 +42,28 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Overrides and undos": lambda study: study.corrections(),
     "The latest fight": lambda study: study.timeline(),
 }
+OF_ATTACKS = ("Wins by weapon", "Hits", "Criticals", "Armor", "Going first")
+OF_THE_GAMES_ROUND = (
+    "Rounds a fight",
+    "Minutes a fight",
+    "Minutes a round",
+    "Wins by character",
+    "Wins by version of the rules",
+)
+
+
+def questions_for(logs: Logs | None = None) -> dict[str, str]:
+    """Map each of the QUESTIONS that suits these logs to its title in their words. The default suits fights."""
+    fights = pd.DataFrame({"played_as": ["fight"]}) if logs is None or logs.fights.empty else logs.fights
+    kinds, own = set(fights.played_as), games_own(fights)
+    moot = {
+        *(() if "fight" in kinds else OF_ATTACKS),
+        *(() if "challenge" in kinds else ["Challenges"]),
+        *(() if len(own) else OF_THE_GAMES_ROUND),
+    }
+    titles = {name: name.replace("a fight", f"a {word_for(own)}") for name in QUESTIONS if name not in moot}
+    each = "Each fighter" if "fight" in kinds else "Each character"
+    return titles | {"Each fighter": each, "The latest fight": f"The latest {word_for(fights[-1:])}"}
 
 
 def report(
@@ -71,7 +94,10 @@ def overview(logs: Logs) -> str:
     kinds = listed([f"{plays[play]} of {words}" for play, words in PLAYS.items() if play in plays])
     groups = logs.fights.group.dropna().unique()
     return (
-        counted(len(logs.fights), "fight")
+        (
+            listed([counted(count, str(word)) for word, count in logs.fights.played_as.value_counts().items()])
+            or "0 fights"
+        )
         + (f": {kinds}" if kinds else "")
         + (f", from {listed(groups)}." if len(groups) else ".")
     )
@@ -93,6 +119,7 @@ class Report:
             "report.html",
             overview=f"{overview(logs)} {trouble}",
             games=games,
+            word=word_for(logs.fights),
             comments=self._part("What players said", lambda: comments(logs, study.fight_index, stories))[1],
             versions=self._part("Versions of the rules", study.versions)[1],
             fights=study.fight_index.html(stories),
@@ -120,30 +147,35 @@ class Report:
         ):
             if room <= 0:
                 break
-            stories[each.fight] = self._part(f"Fight {each.number}", partial(study.fight_index.story, each.fight))[1]
+            stories[each.fight] = self._part(
+                f"{each.word.capitalize()} {each.number}", partial(study.fight_index.story, each.fight)
+            )[1]
             room -= len(stories[each.fight])
         return stories
 
     def _game(self, number: int, name: str, logs: Logs) -> dict[str, Any]:
         study = Playtests(logs)
-        parts = {title: self._part(f"“{title}” for {name}", partial(ask, study)) for title, ask in QUESTIONS.items()}
+        titles = questions_for(logs)
+        parts = {
+            key: self._part(f"“{title}” for {name}", partial(QUESTIONS[key], study)) for key, title in titles.items()
+        }
         # The findings say once which fights they speak of, not on every line.
         lead = ranked(logs.fights.value_counts(KEYS).rename("fights").reset_index(), "fights").iloc[0]
         minor = ("Minutes a round", "Wins by weapon", "Wins by version of the rules", "Armor", "The latest fight")
         sections = [
             {
-                "title": title,
+                "title": titles[key],
                 "anchor": f"s{number}-{at}",
                 "sentence": result.sentence.removeprefix(setting(lead) + ", "),
-                "is_finding": title not in minor and not result.table.empty,
+                "is_finding": key not in minor and not result.table.empty,
                 "html": html,
             }
-            for at, (title, (result, html)) in enumerate(parts.items())
+            for at, (key, (result, html)) in enumerate(parts.items())
         ]
         return {
             "name": name,
             "setting": setting(lead),
             "questions": list(logs.fights.tonight.dropna().unique()),
-            "caution": caution(lead.fights),
+            "caution": caution(lead.fights, word_for(logs.fights)),
             "sections": sections,
         }

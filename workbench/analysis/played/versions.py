@@ -15,7 +15,7 @@ from workbench.analysis.player_words import label_words
 from workbench.core.errors import match
 from workbench.core.fields import cell_text, label_for
 from workbench.core.files.differences import by_name, edited_cells
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.logs.recording import Recording
 
 MOST_SENTENCES = 40  # for one pair; a replaced table could give thousands
@@ -82,7 +82,7 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> TextResu
         held = f"The chosen logs of {game} hold" if chosen else f"The logs of {game} hold"
         sentences.append(f"{held} {counted(len(groups), 'version')} of its rules{newest}.")
     table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])
-    body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences))
+    body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences), word=word_for(played))
     return TextResult(" ".join(sentences) or "There are no fights.", table, body)
 
 

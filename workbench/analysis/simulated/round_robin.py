@@ -11,7 +11,7 @@ from workbench.analysis import estimates
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
-from workbench.analysis.side_names import as_one, head_counts, is_party
+from workbench.analysis.side_names import as_one, head_counts, is_party, unit_of
 from workbench.analysis.simulated.caveats import joined, sheets_note
 from workbench.analysis.simulated.multi_result import MultiResult
 from workbench.analysis.simulated.tallies import Tally, play_each, slow_note
@@ -82,7 +82,9 @@ def round_robin(
     note = joined(sheets_note(*(each.lineup for each in tallies)), both, slow_note(tallies))
     played = [pair[::order] for pair in pairs for order in orders]
     places = [[" v ".join(pair), pair, *([pair[::-1]] if is_mutual and len(orders) == 1 else [])] for pair in played]
-    result = RoundRobin(pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken)
+    result = RoundRobin(
+        pd.DataFrame(rows), None if is_mutual else list(theirs), note, tests, spoken, unit_of(tallies[0].lineup)
+    )
     return result.with_tallies(tallies, places)
 
 
@@ -105,7 +107,13 @@ class RoundRobin(MultiResult):
     """`table` has a row for each pairing, and `standings` each entrant's mean wins. The intervals hold together."""
 
     def __init__(
-        self, table: pd.DataFrame, opponents: Sequence[str] | None, note: str, tests: int, spoken: Mapping[str, str]
+        self,
+        table: pd.DataFrame,
+        opponents: Sequence[str] | None,
+        note: str,
+        tests: int,
+        spoken: Mapping[str, str],
+        word: str,
     ) -> None:
         # Pairings share their seeds, so the interval claims only the fights of one.
         self.standings: dict[str, Estimate] = {
@@ -113,7 +121,7 @@ class RoundRobin(MultiResult):
             for name, rows in sorted(table.groupby("entrant", sort=False), key=lambda group: -group[1].wins.mean())
         }
         verdict = _verdict({spoken.get(name, name): wins for name, wins in self.standings.items()})
-        sentence = f"{verdict}, over {counted(table.fights.min(), 'fight')} a pairing."
+        sentence = f"{verdict}, over {counted(table.fights.min(), word)} a pairing."
         grid = table.pivot(index="entrant", columns="against", values="wins")
         grid = grid.reindex(index=list(self.standings), columns=list(opponents or self.standings))
         super().__init__(

@@ -55,8 +55,6 @@ class LogDrawer(Drawer):
         if not fight.view.has_log:
             fill(self.box, [html("The log begins with the first step.")])
             return
-        where = (
-            f"Saved as you play, in {shown(fight.path)}" if fight.path else "This fight is not being written to disk."
-        )
+        where = f"Saved as you play, in {shown(fight.path)}" if fight.path else "This log is not being written to disk."
         link = download("Download the log", *fight.view.csv(), "text/csv")
         fill(self.box, [row(html(link), html(where, "wb-meaning"))])

@@ -21,6 +21,7 @@ from workbench.widgets.fight.next_fight import NextFight, have_players_lost, rem
 from workbench.widgets.fight.questions.question_form import QuestionForm
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
+from workbench.widgets.fight.wording import part_word
 from workbench.widgets.parts.elements import column, dispose, fill, html, notice, render, row
 from workbench.widgets.parts.panel import Panel, scroll_anchor
 
@@ -65,7 +66,10 @@ class FightScreen:
         automatically = row(html("Automatically:", "wb-meaning wb-gap"), *self._automatic, classes="wb-auto")
         toolbar = row(
             row(self._undo, self._redo, automatically),
-            row(*self._tabs.values(), panel.paced_button("New fight", lambda: set_up(rematch(fight)), "wb-quiet")),
+            row(
+                *self._tabs.values(),
+                panel.paced_button(f"New {fight.rules.game.scene_word}", lambda: set_up(rematch(fight)), "wb-quiet"),
+            ),
             classes="wb-toolbar",
         )
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
@@ -176,7 +180,9 @@ class FightScreen:
         fight, paced = self._fight, self._panel.paced_button
         buttons = self._adventure_bar.afterwards() if self._adventure_bar else []
         if not (self._adventure_bar and self._adventure_bar.can_go_on):
-            label = "Next fight" if have_players_lost(fight) else "Next fight, with the survivors"
+            game = fight.rules.game
+            who = ", with the survivors" if game.attack else ", as they are now"
+            label = f"Next {game.scene_word}{'' if have_players_lost(fight) else who}"
             buttons.append(paced(label, lambda: self._set_up(with_survivors(fight)), "wb-primary"))
         return [*buttons, paced("Look back", self._start_looking_back)] if fight.steps else buttons
 
@@ -212,8 +218,8 @@ class FightScreen:
         fight = self._fight
         view, warnings = fight.view, []
         if view.waiting:
-            when = "Once this action is over" if fight.question else "The fight ended before this applied"
+            when = "Once this action is over" if fight.question else f"The {part_word(fight)} ended before this applied"
             warnings.append(f"{when}: {'; '.join(view.waiting)}")
         if fight.path is None and view.feedback:
-            warnings.append("This fight has no file. To keep its notes, download it under Log.")
+            warnings.append(f"This {part_word(fight)} has no file. To keep its notes, download it under Log.")
         return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings + view.stale)

@@ -16,6 +16,7 @@ from workbench.core.pieces.effects import Effects
 from workbench.core.pieces.piece import Piece
 from workbench.play import Fight
 from workbench.widgets.fight.drawers import Drawer
+from workbench.widgets.fight.wording import part_word
 from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.dice_box import as_entered, dice_meaning
 from workbench.widgets.parts.elements import as_number, fill, html, row, text_box
@@ -38,7 +39,7 @@ class GameMasterDrawer(Drawer):
             "Bring back": self._bring_back,
             "Change side": self._change_side,
             "Change a rule": self._change_rule,
-            "End the fight": self._end,
+            f"End the {part_word(fight)}": self._end,
         }
         self._picker, self._form = panel.on_change(w.ToggleButtons(options=list(self._forms)), self._show), row()
         self._drawn: object = None
@@ -182,9 +183,14 @@ class GameMasterDrawer(Drawer):
         return [self._panel.on_change(rule, hint), self._panel.on_change(value, hint), meaning], say
 
     def _end(self) -> Form:
-        winner = w.Dropdown(
-            options=[("Nobody wins", -1), *((f"{name} wins", side) for name, side in self._sides(False))]
-        )
+        endings = [("Nobody wins", -1), *((f"{name} wins", side) for name, side in self._sides(False))]
+        if self._fight.view.challenge:
+            endings = [
+                ("It is called off", -1),
+                ("The party wins it", 0),
+                *(("Its foes win it", 1) for _ in endings[2:3]),
+            ]
+        winner = w.Dropdown(options=endings)
         return [winner], lambda reason: self._fight.end(None if winner.value < 0 else winner.value, reason)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import ipywidgets as w
 
 from workbench.core.errors import BadInput
+from workbench.core.game import Game
 from workbench.play import Recent, recent_fights
 from workbench.widgets.fight.feedback_forms.feedback_draft import has_unsubmitted_draft
 from workbench.widgets.parts.elements import column, fill, html, notice, row
@@ -15,8 +16,9 @@ UNSAVED = "unsaved note or debrief"
 
 
 class RecentOffer:
-    def __init__(self, panel: Panel, folder: Path | None, game: str, reopen: Callable[[Recent], None]) -> None:
-        self._panel, self._folder, self._game, self._reopen = panel, folder, game.lower(), reopen
+    def __init__(self, panel: Panel, folder: Path | None, game: Game, reopen: Callable[[Recent], None]) -> None:
+        self._panel, self._folder, self._game, self._reopen = panel, folder, game.name.lower(), reopen
+        self._title = f"Recent {game.scene_word}s"
         self._fights: list[Recent] = []
         self._drafted: set[Path] = set()
         self._listed: w.HBox | None = None
@@ -70,7 +72,7 @@ class RecentOffer:
 
         label()
         counts = {"unfinished": sum(not each.is_over for each in fights), f"with an {UNSAVED}": len(self._drafted)}
-        title = html("Recent fights" + "".join(f", {count} {what}" for what, count in counts.items() if count) + ":")
+        title = html(self._title + "".join(f", {count} {what}" for what, count in counts.items() if count) + ":")
         return row(title, self._panel.on_change(picker, picked), button, classes="wb-offer")
 
     def _words(self, fight: Recent) -> str:

@@ -10,7 +10,7 @@ from workbench.widgets.parts.elements import html, notice
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.parts.variant_list import variant_labels
 
-OUTDATED = "That fight had other rules. The next one uses the current rules, unless you pick the others below."
+OUTDATED = "That {} had other rules. The next one uses the current rules, unless you pick the others below."
 
 
 class RulesPicker:
@@ -27,7 +27,7 @@ class RulesPicker:
             self._offered = [(as_played, latest)]
         elif is_outdated or own.label == latest.label:
             self._offered = [(own.label, own), (f"older {latest.label}, as last played", latest)]
-            self.remark.value = notice(OUTDATED, "hint")
+            self.remark.value = notice(OUTDATED.format(own.game.scene_word), "hint")
         else:
             self._offered = [(as_played, latest), (own.label, own)]
         self._base = own if own.game.name == latest.game.name else latest  # it supplies a variant's house rules

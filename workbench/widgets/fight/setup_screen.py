@@ -1,6 +1,7 @@
 """The screen before a fight, on which people pick who fights, who runs them, and under which rules."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 import ipywidgets as w
 from markupsafe import escape
 
+from workbench.analysis.display.results import listed
 from workbench.core.adventure import Adventure
+from workbench.core.encounters.prepared import Prepared
 from workbench.core.fighter import Fighter
-from workbench.core.game import everybody
 from workbench.core.lineup import Entrant, placed
 from workbench.core.pieces.places import Zones
 from workbench.core.rules import Rules
@@ -18,6 +20,7 @@ from workbench.core.sheet import Character
 from workbench.play import Fight, Journey
 from workbench.widgets.fight.drawers import RUNNERS
 from workbench.widgets.fight.next_fight import NextFight
+from workbench.widgets.fight.party import Parties
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.parts.elements import as_number, column, fill, html, render, row, text_box
@@ -47,23 +50,25 @@ class SetupScreen:
         last: Fight | None,
         coming: NextFight,
         headings: dict[str, str],
-        encounters: Mapping[str, Any],
+        encounters: Mapping[str, Prepared],
         offer: RecentOffer,
         start: Callable[[], None],
         set_out: Callable[[Adventure], None],
     ) -> None:
         self._panel, self._rules, self._last, self._offer = panel, rules, last, offer
         self._fallen, self._bringing, self._parties = coming.fallen, row(classes="wb-bringing"), html("", "wb-meaning")
-        self._adventures = {name: each for name, each in encounters.items() if isinstance(each, Adventure)}
-        prepared_sides = (side for each in encounters.values() for side in getattr(each, "sides", each))
-        self._supplied = {*rules.game.roster, *(_sheet(member).name for side in prepared_sides for member in side)}
+        self._encounters = encounters
         self._runners: dict[int, tuple[str, ...]] = {}
         self._places: dict[int, Any] = {}
         self._picker = SidePicker(panel, rules.game, coming.sides, self._sides_changed, self._extras)
         self._suggested = self._first_side()  # to tell whom the player has added or taken out
         self._boxes = {name: text_box(label, headings[name], "wb-grow") for name, label in HEADINGS.items()}
-        title = html(render("title.html", title=rules.game.title, detail="Who fights?"))
-        go = row(panel.paced_button("Start the fight", start, "wb-primary"), rules.dropdown)
+        title = html(
+            render(
+                "title.html", title=rules.game.title, detail="Who fights?" if rules.game.attack else "Who takes part?"
+            )
+        )
+        go = row(panel.paced_button(f"Start the {rules.game.scene_word}", start, "wb-primary"), rules.dropdown)
         ready = [
             panel.paced_button(f"Set out: {name}", partial(set_out, each), "wb-chip")
             if isinstance(each, Adventure)
@@ -85,7 +90,8 @@ class SetupScreen:
         return {name: box.value.strip() for name, box in self._boxes.items()}
 
     def journey(self, adventure: Adventure, log: Path | None) -> Journey:
-        adventure = adventure.with_sides([self._party(adventure), *adventure.sides[1:]])
+        party = self._parties_now().setting_out(adventure.party, self._suggested, self._first_side())
+        adventure = adventure.with_sides([party, *adventure.sides[1:]])
         journey = Journey(self.rules, adventure, log=log, **self._headings)
         self._assign_runners(journey.fight)
         return journey
@@ -111,36 +117,35 @@ class SetupScreen:
 
     def prepare(self, sides: Sequence[Sequence[Any]]) -> None:
         """Lay out prepared sides. The player's own characters stay on the first."""
-        own = self._own_characters()
+        party = self._parties_now().with_own(sides[0], self._first_side())
         self._places, self._remark.value = {}, ""
-        self._picker.show([[*sides[0], *_without(own, map(_sheet, sides[0]))], *sides[1:]])
+        self._picker.show([party, *sides[1:]])
         self._suggested = self._first_side()
         self._sides_changed()
 
-    def _first_side(self) -> list[Character]:
-        return [_sheet(each) for side in self._picker.sides[:1] for each in side]
+    def _first_side(self) -> list[Character | Entrant]:
+        return [each for side in self._picker.sides[:1] for each in side]
 
-    def _own_characters(self) -> list[Character]:
-        """Return those on the first side whom the designer did not supply, as each was last saved."""
-        game = self._rules.game
-        saved = {sheet.name: sheet for label, sheet in everybody(game)[0].items() if label not in game.roster}
-        own = [each for each in self._first_side() if each in saved.values() or each.name not in self._supplied]
-        return [each if each in saved.values() else saved.get(each.name, each) for each in own]
-
-    def _party(self, adventure: Adventure) -> list[Any]:
-        """Return the adventure's party, with the changes that the player has made to the first side."""
-        now = self._first_side()
-        party = _without(adventure.party, _without(self._suggested, now))
-        added = _without(now, self._suggested)
-        own = _without(self._own_characters(), added)
-        unlisted = _without(map(_sheet, party), _without(self._suggested, own))  # adding these makes no second copy
-        return party + _without([*own, *added], unlisted)
+    def _parties_now(self) -> Parties:
+        return Parties(self._rules.game, self._encounters.values())
 
     def _sides_changed(self) -> None:
-        parties = {name: ", ".join(each.name for each in self._party(one)) for name, one in self._adventures.items()}
-        lines = [f"{name} sets out with {party or 'nobody'}." for name, party in parties.items()]
-        self._parties.value = str(escape(" ".join([*lines, "Whoever you add to side 1 goes too."]))) if lines else ""
+        self._parties.value = str(escape(self._who_sets_out()))
         self._list_fallen()
+
+    def _who_sets_out(self) -> str:
+        """Say who would go on each adventure. Those with the same party share a sentence."""
+        adventures = {name: each for name, each in self._encounters.items() if isinstance(each, Adventure)}
+        if not adventures:
+            return ""
+        parties, by_party = self._parties_now(), defaultdict(list)
+        for name, adventure in adventures.items():
+            party = parties.setting_out(adventure.party, self._suggested, self._first_side())
+            by_party[", ".join(each.name for each in party) or "nobody"].append(name)
+        lines = [
+            f"{listed(names)} {'set' if names[1:] else 'sets'} out with {party}." for party, names in by_party.items()
+        ]
+        return " ".join([*lines, "Whoever you add to side 1 goes too."])
 
     def _list_fallen(self) -> None:
         coming = {each.name for side in self._picker.sides for each in side if isinstance(each, Entrant)}
@@ -181,16 +186,3 @@ class SetupScreen:
         options = [(AS_LAST_TIME, ()), *RUNNERS.items()] if self._last else list(RUNNERS.items())
         picker = w.Dropdown(options=options, value=self._runners.get(side) or options[0][1])
         return self._panel.on_change(picker, lambda: self._runners.update({side: picker.value}))
-
-
-def _sheet(member: Character | Entrant) -> Character:
-    return member.sheet if isinstance(member, Entrant) else member
-
-
-def _without(members: Iterable[Any], sheets: Iterable[Character]) -> list[Any]:
-    """Return the members, less one for each of the sheets."""
-    kept = list(members)
-    for sheet in sheets:
-        if (found := next((each for each in kept if _sheet(each) == sheet), None)) is not None:
-            kept.remove(found)
-    return kept

@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
+from workbench.core.encounters.prepared import Prepared, declared_encounters
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, locate
 from workbench.core.files.text import PathLike
@@ -36,9 +37,10 @@ def stepper(
     group: str = "",
     tonight: str = "",
 ) -> "Stepper":
-    """Play a fight, or an `Adventure` given in place of the sides. With no sides it offers the roster.
+    """Play a fight, or an `Adventure` given in place of the sides.
 
-    Given a `Fight` or a `Journey` in place of the rules, it opens that.
+    With no sides it offers the game's encounters and its roster. Given a `Fight` or a `Journey` in place of the
+    rules, it opens that.
     """
     headings = {"playtest": playtest, "group": group, "tonight": tonight}
     if isinstance(rules, Fight):
@@ -55,7 +57,8 @@ class Stepper(Panel):
     """Switches between the setup screen and the fight screen.
 
     `fight` is the fight on show, or None while sides are being picked, and `journey` is its adventure, if any.
-    `route` returns the stepper in which a recent fight should open, on a page that has one for each game.
+    `encounters` are offered in place of the game's own. `route` returns the stepper in which a recent fight should
+    open, on a page that has one for each game.
     """
 
     def __init__(
@@ -65,10 +68,10 @@ class Stepper(Panel):
         log: PathLike | None,
         headings: dict[str, str],
         seed: int | None = None,
-        encounters: Mapping[str, Any] | None = None,
+        encounters: Mapping[str, Prepared] | None = None,
         route: Callable[[Recent], "Stepper"] | None = None,
     ) -> None:
-        self._encounters = encounters or {}  # sides and adventures that the designer has prepared, by name
+        self._encounters, self._encounters_fault = _offered(rules) if encounters is None else (encounters, "")
         self._rules, self._headings, self._seed = rules, dict(headings), seed
         self._own_headings = {name: text for name, text in headings.items() if text}
         self._log = None if log is None else locate(log)
@@ -141,6 +144,8 @@ class Stepper(Panel):
         if is_outdated and self._encounters and not coming.has_survivors:
             screen.prepare(self._first_encounter().sides)  # the old sides would bring back the old sheets
         self._show(screen)
+        if self._encounters_fault:
+            self.say(self._encounters_fault, "warning")
 
     def _is_outdated(self, fight: Fight) -> bool:
         """Return whether a fight began under other rules than this panel's, or for another playtest or question."""
@@ -184,7 +189,7 @@ class Stepper(Panel):
 
     def _offer(self, folder: Path | None) -> RecentOffer:
         """Make the next screen's list of recent fights. With no folder it is empty, and can still show a refusal."""
-        self._recent = RecentOffer(self, folder, self._rules.game.name, lambda each: self._route(each).reopen(each))
+        self._recent = RecentOffer(self, folder, self._rules.game, lambda each: self._route(each).reopen(each))
         return self._recent
 
     def reopen(self, recent: Recent) -> None:
@@ -196,7 +201,9 @@ class Stepper(Panel):
                 with warnings.catch_warnings(action="ignore", category=LeftOut):  # the adventure's bar shows it
                     played = (self._resumed if recent.is_adventure else Fight.resume)(recent.file, rules)
             except (BadInput, RuleError) as cause:
-                self._recent.refuse(recent, _refusal(cause), lambda: self._submit_closed(recent))
+                self._recent.refuse(
+                    recent, _refusal(cause, self._rules.game.scene_word), lambda: self._submit_closed(recent)
+                )
             else:
                 self._show_fight(played)
                 self._is_reopened = True
@@ -224,12 +231,13 @@ class Stepper(Panel):
             self._screen.files_changed()
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:
+        title = "Combat stepper" if self._rules.game.attack else "Stepper"
         if not self.fight:
             rows = [
                 [sheet.name, _listed({name: getattr(sheet, name) for name in levels(type(sheet))})]
                 for sheet in self._rules.game.roster.values()
             ]
-            return "Combat stepper", ["Ready to fight", ""], rows
+            return title, ["Ready to fight" if self._rules.game.attack else "Ready to play", ""], rows
         rows = [
             [each.fighter.name, each.fighter.side + 1, each.card.status, _listed(each.card.facts)]
             for each in self.fight.view.seats
@@ -237,16 +245,24 @@ class Stepper(Panel):
         now = self.fight.question.prompt if self.fight.question else self.fight.story[-1]
         part = f"part {self.journey.part + 1} of {len(self.journey.adventure.parts)}, " if self.journey else ""
         when = self.fight.view.rest or f"round {self.fight.round}"
-        return f"Combat stepper, {part}{when}: {now}", ["Fighter", "Side", "State", ""], rows
+        return f"{title}, {part}{when}: {now}", ["Fighter", "Side", "State", ""], rows
 
 
-def _refusal(cause: BadInput | RuleError) -> str:
+def _offered(rules: Rules) -> tuple[Mapping[str, Prepared], str]:
+    """Return the game's encounters, or else none and the reason. A slip in them must not stop anyone from playing."""
+    try:
+        return declared_encounters(rules.game), ""
+    except (BadInput, RuleError) as cause:
+        return {}, f"The game's encounters cannot be offered. {cause}"
+
+
+def _refusal(cause: BadInput | RuleError, word: str) -> str:
     """Say that a recent fight does not open, what can be done about it, and why."""
     if isinstance(cause, NeedsHouseRules):
-        return f"That fight had other rules than these, so it cannot go on here. Its log is kept. ({cause.reason})"
+        return f"That {word} had other rules than these, so it cannot go on here. Its log is kept. ({cause.reason})"
     return (
-        "That fight cannot be opened. Its log is kept. If the game has changed since, as when a field is renamed,"
-        " start a new fight, or change the game back and reload to go on with this one."
+        f"That {word} cannot be opened. Its log is kept. If the game has changed since, as when a field is renamed,"
+        f" start a new {word}, or change the game back and reload to go on with this one."
         f" ({cause.problem if isinstance(cause, BadInput) else cause})"
     )
 

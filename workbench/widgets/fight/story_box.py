@@ -14,7 +14,7 @@ from workbench.logs.columns import Record
 from workbench.play import ACTION, View
 from workbench.widgets.parts.elements import box_class, column, fill, html, render
 
-NOTHING_YET = Markup('<p class="wb-meaning">The story of the fight will be told here.</p>')
+NOTHING_YET = Markup('<p class="wb-meaning">The story will be told here.</p>')
 BLOCK_LINES = 150
 BLOCKS_AT_ONCE = 60  # a story with more than these shows its earlier ones on request
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from workbench.play import Fight
+from workbench.widgets.fight.wording import part_word
 from workbench.widgets.parts.elements import fill, html, row
 from workbench.widgets.parts.panel import Panel
 
@@ -37,7 +38,9 @@ class UndoGuard:
             return
         sentences = [f"Undo {_steps(count)}, back to {f'round {back_in}' if step else 'the very beginning'}?"]
         if loses_result:
-            sentences.append("The fight will count as unfinished. Looking back, unlike undoing, changes nothing.")
+            sentences.append(
+                f"The {part_word(fight)} will count as unfinished. Looking back, unlike undoing, changes nothing."
+            )
         if has_later_parts:
             sentences.append("If it then ends differently, the later parts will be played afresh.")
         self._panel.confirm(" ".join(sentences), f"Undo {_steps(count)}", undo)
@@ -51,7 +54,10 @@ class UndoGuard:
         self._drawn = offered
         fill(self.box, [])
         if offered:
-            words = f"This fight was taken back by {_steps(undone)}. You can restore it until you play on from here."
+            words = (
+                f"This {part_word(self._fight)} was taken back by {_steps(undone)}."
+                " You can restore it until you play on from here."
+            )
             fill(self.box, [html(words, "wb-grow"), self._panel.paced_button("Restore", self._restore, "wb-primary")])
 
     def _restore(self) -> None:

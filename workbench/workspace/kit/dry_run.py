@@ -24,7 +24,7 @@ from workbench.core.files.games import GROUP
 from workbench.core.files.shelf import Shelf
 from workbench.core.rules import unseen_code
 from workbench.play import Fight, Journey
-from workbench.workspace.kit.inside.recipe import Prepared, Recipe
+from workbench.workspace.kit.inside.recipe import Contents, Recipe
 
 TIMEOUT = 300  # seconds
 MOST_DUELS = 4
@@ -112,7 +112,7 @@ def _record_reads() -> set[str]:
     return read
 
 
-def _stories(prepared: Prepared) -> Iterator[list[str]]:
+def _stories(prepared: Contents) -> Iterator[list[str]]:
     rules, game = prepared.rules, prepared.rules.game
     for sides in prepared.encounters.values():
         yield (

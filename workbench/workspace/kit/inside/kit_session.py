@@ -12,7 +12,7 @@ from workbench.workspace.kit.inside.browser_storage import STORED_FOLDERS, Brows
 from workbench.workspace.kit.inside.claims import Claims, ForeignFile
 from workbench.workspace.kit.inside.comm_bridge import CommBridge
 from workbench.workspace.kit.inside.log_export import LogExport
-from workbench.workspace.kit.inside.recipe import Prepared, Recipe
+from workbench.workspace.kit.inside.recipe import Contents, Recipe
 
 
 class KitSession:
@@ -24,7 +24,7 @@ class KitSession:
         self._claims = Claims(Path.cwd(), self._recipe.game)
         self._page: Any = None
 
-    def load(self) -> Prepared:
+    def load(self) -> Contents:
         """Load the designer's files. Their characters join the roster, so the folders hold only the playtester's."""
         try:
             self._prepared = self._recipe.follow()

@@ -1,14 +1,15 @@
 """Describes a kit's game, rules, characters and encounters, and loads them on the desktop and in the browser."""
 
-import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from workbench.core.adventure import Adventure, setting_out
-from workbench.core.errors import BadInput, RuleError, folded, quoted
+from workbench.core.adventure import Adventure
+from workbench.core.encounters.descriptions import described_sides
+from workbench.core.encounters.prepared import Prepared, check_encounter, declared_encounters, read_encounters
+from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.files.folders import locate
 from workbench.core.files.games import run_file
 from workbench.core.files.rosters import read_roster
@@ -16,9 +17,7 @@ from workbench.core.files.shelf import SPREADSHEETS
 from workbench.core.files.tables import BadRow
 from workbench.core.files.text import about_file
 from workbench.core.game import Roster, load_game
-from workbench.core.lineup import Lineup
 from workbench.core.model import plain
-from workbench.core.names import check_count
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, house_of, with_house, with_house_rows
 from workbench.core.sheet import add_spreadsheet
@@ -26,10 +25,10 @@ from workbench.core.sheet import add_spreadsheet
 EXAMPLE = '"Lobby: Rebel, Hacker v 3 Guard"'
 
 
-class Prepared(NamedTuple):
+class Contents(NamedTuple):
     rules: Rules
     roster: Roster  # the ready characters, and then the designer's
-    encounters: dict[str, Any]
+    encounters: dict[str, Prepared]  # those given for the kit, and then the game's own
     faults: list[str]  # in the spreadsheets of characters
 
 
@@ -44,7 +43,7 @@ class Recipe:
     encounters: list[str] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)
 
-    def follow(self) -> Prepared:
+    def follow(self) -> Contents:
         files = dict.fromkeys(each for each in (self.house_rules, *self.encounters) if is_python(each))
         modules = {file: _run(file) for file in files}
         donor = _rules_in(modules[self.house_rules], self.game) if self.house_rules else None
@@ -62,17 +61,21 @@ class Recipe:
                 Rulebook(rules).fighter(rules, sheet)
             labels = (sheet.name, f"{sheet.name} (designer's)", f"{sheet.name} ({Path(file).name})")
             roster[next((label for label in labels if label not in roster), labels[-1])] = sheet
-        encounters: dict[str, Any] = {}
+        encounters: dict[str, Prepared] = {}
         for given in self.encounters:
-            for name, sides in (
-                _encounters_in(modules[given]) if given in modules else _parse_encounter(given, roster)
-            ).items():
-                with about_file(f"The encounter {quoted(name)}"):
-                    if name in encounters:
-                        raise BadInput("another has the same name.")
-                    setting_out(rules, sides) if isinstance(sides, Adventure) else Lineup(rules, sides)
-                encounters[name] = sides if isinstance(sides, Adventure) else list(map(_as_list, sides))
-        return Prepared(rules, roster, encounters, faults)
+            found = (
+                read_encounters(_encounters_in(modules[given]), roster)
+                if given in modules
+                else _described(given, roster)
+            )
+            for name, encounter in found.items():
+                if name in encounters:
+                    raise BadInput(f"The encounter {quoted(name)}: another has the same name.")
+                encounters[name] = encounter
+        encounters |= {name: each for name, each in declared_encounters(rules.game).items() if name not in encounters}
+        for name, encounter in encounters.items():
+            check_encounter(rules, name, encounter)
+        return Contents(rules, roster, encounters, faults)
 
     def _with_variant(self, rules: Rules) -> Rules:
         if plain(rules) != plain(with_house_rows(rules.game.defaults, rules)):
@@ -132,33 +135,15 @@ def _run(name: str) -> ModuleType:
 
 def _encounters_in(module: ModuleType) -> dict[str, Any]:
     found = getattr(module, "encounters", None)
-    if not isinstance(found, dict) or not all(
-        isinstance(name, str) and isinstance(sides, list | tuple | Adventure) for name, sides in found.items()
-    ):
+    if not isinstance(found, dict):
         file = Path(str(module.__file__)).name
         raise BadInput(f'{file} must set `encounters`, as in: encounters = {{"Lobby": [[rebel], [guard, guard]]}}')
     return found
 
 
-def _as_list(side: Any) -> list[Any]:
-    return list(side) if isinstance(side, list | tuple) else [side]
-
-
-def _parse_encounter(words: str, roster: Roster) -> dict[str, Any]:
+def _described(words: str, roster: Roster) -> dict[str, Prepared]:
     name, _, sides = words.partition(":") if ":" in words else ("", "", words)
     try:
-        read = [
-            [sheet for each in side.split(",") for sheet in _parse_fighters(each.strip(), roster)]
-            for side in re.split(r"\s+(?:v|[vV][sS]|versus)\.?\s+", sides)
-        ]
+        return {name.strip() or sides.strip(): [[*side] for side in described_sides(sides, roster)]}
     except BadInput as cause:
         raise BadInput(f"The encounter {quoted(words)} should read like {EXAMPLE}. {cause}") from None
-    return {name.strip() or sides.strip(): read}
-
-
-def _parse_fighters(words: str, roster: Roster) -> list[Any]:
-    counted = re.fullmatch(r"([1-9]\d{0,8})\s*(?:[x×*]\s+|×|\s)(.+)", words)
-    if not counted or folded(words) in map(folded, roster):
-        return [roster[words]]
-    check_count(int(counted[1]))
-    return [roster[counted[2]]] * int(counted[1])

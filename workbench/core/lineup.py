@@ -134,7 +134,7 @@ class Lineup:
             [each for each in self.entrants if each.side == side] for side in range(self.entrants[-1].side + 1)
         ]
         fighters = [each for stage in self.stages for each in stage.fighters]
-        self.book.starting = self.rules, *scenes, *fighters
+        self.book.starting += [self.rules, *scenes, *fighters]
         with designers_code():
             self.deciders = self.book.deciders(self.rules, fighters)  # to be inspected, since each table has its own
         self._tactics = dict.fromkeys(each.tactic.name for each in (*fighters, *self.deciders))

@@ -51,7 +51,6 @@ class Rulebook:
     comes_along: Callable[[Any, Any], bool | None]
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
     scene_classes: tuple[type[Scene], ...] = ()  # set by the lineup: those of all its parts
-    starting: tuple[Any, ...] = ()  # set by the lineup: its rules, scene and fighters, for the compiler to study
     challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
     _requirements: Requirements | None = None  # of the rules that a sheet was last reviewed under
 
@@ -70,6 +69,7 @@ class Rulebook:
         game's own of the same names.
         """
         self.game: Game = rules.game
+        self.starting: list[Any] = []  # each lineup's rules, scenes and fighters, until the compiler has studied them
         self.summonable = {sheet.name: sheet for sheet in (*self.game.summons, *summons)}
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
         code, house = game_code_of(rules), house_of(rules)

@@ -84,10 +84,15 @@ def class_and_values(kind: type[Sheet], content: Mapping[str, Any]) -> tuple[typ
     return found, values
 
 
+def declared_class(sheet: Character) -> str:
+    """Return the name of the game's class of sheet that this one is of, or is built on."""
+    declared = [each.__name__ for each in sheet.game.sheet_classes]
+    return next((each.__name__ for each in type(sheet).__mro__ if each.__name__ in declared), "")
+
+
 def _class_cell(sheet: Character) -> dict[str, str]:
-    declared = [each.__name__ for each in sheet.game.sheet_classes] if hasattr(sheet, "game") else []
-    name = next((each.__name__ for each in type(sheet).__mro__ if each.__name__ in declared), "")
-    return {SHEET_CLASS: name} if name and declared[1:] else {}
+    has_several = hasattr(sheet, "game") and sheet.game.sheet_classes[1:]
+    return {SHEET_CLASS: declared_class(sheet)} if has_several else {}
 
 
 def read_character(kind: type[Sheet], file: Path) -> tuple[Sheet, list[str]]:

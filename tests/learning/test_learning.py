@@ -189,7 +189,6 @@ def test_with_no_choice_there_is_nothing_to_learn():
         ({"aim": "least"}, "cannot aim to lose"),
         ({"measure": "luck"}, "no measure called"),
         ({"measure": "Hare.luck", "fights": 20}, "luck"),
-        ({"measure": "rounds", "side": "all"}, "no measure"),
         ({"hidden": ["blough"], "fights": 20}, "bluff"),
         ({"hidden": 3}, "hidden is 3"),
         ({"name": "Steady"}, "another name"),

@@ -146,7 +146,7 @@ def test_it_is_saved_and_loaded_whole(rules):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "newer workbench"),
+        ({"format": 3}, "newer workbench"),
         ({"format": None}, "not a saved tactic"),
         ({"weights": []}, "do not match"),
         ({"heads": [[0.5] * 34]}, "heads"),

@@ -15,6 +15,7 @@ from workbench.core.fighter import F, Fighter
 from workbench.core.names import MOST_FIGHTERS, next_name
 from workbench.core.pieces.deck import Deck, T
 from workbench.core.pieces.effects import effects_on
+from workbench.core.pieces.secrecy import Reveal
 from workbench.core.rulebook import Rulebook
 from workbench.core.story import Total
 
@@ -41,6 +42,7 @@ class Table(Generic[F]):
         self._rules = rules
         self._key = key
         self._draws = 0
+        self._reveals: list[Reveal] = []  # kept up only by tables at which somebody looks
         self.fighters = fighters
         self.order = list(fighters)
         self._decides_outcome = book.game.decides_outcome
@@ -289,12 +291,24 @@ class Table(Generic[F]):
     ) -> None:
         """Tell damage, with what each stage did to it in words, such as `{"stopped by armor": 2}`."""
 
+    def reveal(self, name: str, who: Any = None, *, for_good: bool = False) -> None:
+        """Shows a secret to all: one holder's, or everyone's together. It takes in this round's rolls and choices.
+
+        A value is secret again in the next round, or when its holder next rolls, draws or chooses in secret, unless
+        it is revealed `for_good`.
+        """
+        self.tell("reveal", who, "")
+
+    def conceal(self, name: str, who: Any = None) -> None:
+        """Makes a revealed value secret again, for one holder or for everyone."""
+
     # The fight as a whole
 
     def _outcome(self) -> int:
         """Gives the side that has won, or DRAW, or UNFINISHED."""
         if self._rest:
-            return self._verdict if self.standing() else DRAW
+            goes_on = any(fighter.side == 0 or not self._is_challenge for fighter in self.standing())
+            return self._verdict if goes_on else DRAW
         if not self._decides_outcome:
             return self._survivor()
         winner = self._book.outcome(self._rules, self)
@@ -386,6 +400,11 @@ def rules_of(table: Table[Any]) -> Any:
 def deciders_of(table: Table[Any]) -> list[Decider]:
     """Lists the game master and the sides as groups, so far as the game uses them."""
     return table._deciders
+
+
+def reveals_of(table: Table[Any]) -> list[Reveal]:
+    """Lists the secret values that are open to all just now."""
+    return table._reveals
 
 
 def scene_of(table: Table[Any]) -> Any:

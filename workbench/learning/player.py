@@ -6,7 +6,9 @@ All arithmetic is on whole numbers, so that it plays alike on every machine, and
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.dice.stream import draw_at
+from workbench.learning.memory import recall
 from workbench.learning.senses import Sense, of_fighter, of_table, other_than, row_of
 
 UNITS = 32
@@ -19,6 +21,7 @@ BIAS, IF_WISHED, HEAD = UNITS, UNITS + 1, UNITS + 2  # a head is a weight for ea
 ANYONE = ""  # the option that stands for a choice among fighters
 CROWD = 8  # allies, and enemies, who are noticed one by one
 UNKNOWN = -(2**62)
+GAME_MASTERS_COLUMN = -1  # in place of a side: their reward comes last, after every side's
 
 
 @dataclass(eq=False)
@@ -48,6 +51,7 @@ class Player:
     whims: list[int]  # noise, of which a random entry is added to each score; empty if the player does not explore
     keeps_diary: bool
     reads_faces: bool
+    hidden: list[str]  # topics
 
 
 def place_of(player: Player, topic: str, name: str) -> int:
@@ -91,6 +95,7 @@ def best_fighters(table: Any, player: Player, me: Any, place: int, favourites: A
 
 def _situation(table: Any, player: Player, me: Any, offered: list[int]) -> list[int]:
     """Sum the weights of every feature of the present position."""
+    recall(table._memory, me, player.hidden)
     sums = [MIDDLE for _ in range(WORDS)]
     _take_in(table, player, sums, offered, False)
     _take_in(table, player, sums, [row_of(sense, of_table(table, me, sense)) for sense in player.table], False)
@@ -144,6 +149,6 @@ def _score(table: Any, player: Player, units: list[int], place: int, is_wished: 
 def _close(table: Any, player: Player, me: Any, rows_before: int, options: int, taken: int) -> None:
     """Record the end of a decision, if the player is being trained."""
     if player.keeps_diary:
-        diary = table._diary
-        for number in (table._key, me.side, len(diary.rows) - rows_before, options, taken):
+        diary, side = table._diary, GAME_MASTERS_COLUMN if me.seat == GAME_MASTERS_SEAT else me.side
+        for number in (table._key, side, len(diary.rows) - rows_before, options, taken):
             diary.decisions.append(number)

@@ -1,14 +1,10 @@
-"""Defines the features that a learner sees: the fighters, the scene and the action so far, but never future dice."""
+"""Defines the features that a learner sees: the fighters, the scene and the action so far, without their secrets."""
 
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from workbench.core.deciders import GAME_MASTERS_SEAT, GAME_MASTERS_SIDE
 from workbench.learning.field_readers import ABSENT, read
-
-NOBODY = -1
-MOST_CHOICES = 12  # of one action, that are remembered
-HIGHEST_FACE = 12
-ROLLS = ("last", "second last", "third last")
+from workbench.learning.memory import NOBODY, sees_value
 
 # Whom a sense is about. The other is whoever else the action concerns, or failing that the first enemy.
 ROLES = TABLE, ME, OTHER, ALLY, ENEMY, CANDIDATE = "table", "me", "other", "ally", "enemy", "candidate"
@@ -34,55 +30,6 @@ class Sense(NamedTuple):
     row: int = 0
 
 
-@dataclass(eq=False)
-class Memory:
-    """Holds what has happened in the present action, which is everything since the table last paused."""
-
-    is_blank: bool = True
-    latest: int = NOBODY  # the seats of the last two fighters that it concerned
-    earlier: int = NOBODY
-    rolls: list[int] = field(default_factory=lambda: [ABSENT] * len(ROLLS))  # the last comes first
-    faces: list[int] = field(default_factory=lambda: [0] * (HIGHEST_FACE + 1))  # how many show each, in the last throw
-    has_faces: bool = False
-    card: int = ABSENT
-    choices: list[tuple[str, str]] = field(default_factory=list)
-    lots: int = 0  # how many random numbers an exploring player has drawn this round
-
-
-def forget(memory: Memory) -> None:
-    if not memory.is_blank:
-        memory.latest = memory.earlier = NOBODY
-        memory.rolls[0] = memory.rolls[1] = memory.rolls[2] = memory.card = ABSENT
-        memory.has_faces, memory.is_blank = False, True
-        while len(memory.choices):
-            memory.choices.pop()
-
-
-def concerns(memory: Memory, who: Any) -> None:
-    """Record that the present action involves this fighter. A decider has no values to be looked at."""
-    memory.is_blank = False
-    if who.seat != memory.latest and who.seat >= 0:
-        memory.earlier, memory.latest = memory.latest, who.seat
-
-
-def note_roll(memory: Memory, total: int) -> None:
-    rolls = memory.rolls
-    rolls[0], rolls[1], rolls[2] = total, rolls[0], rolls[1]
-
-
-def note_faces(memory: Memory, faces: list[int]) -> None:
-    for face in range(HIGHEST_FACE + 1):
-        memory.faces[face] = 0
-    for face in faces:
-        memory.faces[max(0, min(HIGHEST_FACE, face))] += 1
-    memory.has_faces = True
-
-
-def note_choice(memory: Memory, topic: str, option: str) -> None:
-    if len(memory.choices) < MOST_CHOICES:
-        memory.choices.append((topic, option))
-
-
 def other_than(table: Any, me: Any) -> Any:
     """Return the other fighter in the present action, or failing that the first standing enemy."""
     memory = table._memory
@@ -95,14 +42,22 @@ def other_than(table: Any, me: Any) -> Any:
     return table.fighters[max(0, me.seat)]
 
 
+def sees(table: Any, me: Any, fighter: Any, name: str) -> bool:
+    return sees_value(table._memory, me, fighter.seat, fighter.side, name)
+
+
+def sees_in_scene(table: Any, me: Any, name: str) -> bool:
+    return sees_value(table._memory, me, GAME_MASTERS_SEAT, GAME_MASTERS_SIDE, name)
+
+
 def of_fighter(table: Any, me: Any, fighter: Any, is_favourite: bool, sense: Sense) -> int:
     what = sense.what
     if what == VALUE:
-        return read(fighter, sense.name, sense.part)
+        return read(fighter, sense.name, sense.part) if sees(table, me, fighter, sense.name) else ABSENT
     if what == AHEAD:
         return int(next((each.seat != me.seat for each in table.order if each.seat in (me.seat, fighter.seat)), False))
     if what == APART:
-        if me.seat < 0:
+        if me.seat < 0 or not (sees(table, me, fighter, sense.name) and sees(table, me, me, sense.name)):
             return ABSENT
         return abs(read(fighter, sense.name, "") - read(me, sense.name, ""))
     return int(fighter.seat == me.seat) if what == MYSELF else int(is_favourite)
@@ -127,7 +82,7 @@ def of_table(table: Any, me: Any, sense: Sense) -> int:
     if what == ENEMIES:
         return len(table.enemies(me))
     if what == SCENE:
-        return read(table._scene, sense.name, sense.part)
+        return read(table._scene, sense.name, sense.part) if sees_in_scene(table, me, sense.name) else ABSENT
     if not memory.has_faces:
         return ABSENT
     return int(memory.faces[sense.at] if what == FACE else sum(memory.faces[sense.at :]))

@@ -17,13 +17,13 @@ from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, about_file, check_nesting, read_bytes, write_whole
 from workbench.core.model import Name
 from workbench.core.rules import Rules, has_version, house_of, with_house
-from workbench.learning import senses
+from workbench.learning import memory, senses
 from workbench.learning.field_readers import ABSENT, is_read
 from workbench.learning.learner_table import LearnerExtension
 from workbench.learning.player import BITS, HALF, HEAD, LANES, UNITS, Player
 from workbench.learning.senses import Sense
 
-FORMAT = 1
+FORMAT = 2  # the newest, which only a tactic with hidden topics needs
 MOST_BYTES = 10_000_000
 Weight = Annotated[StrictInt, Field(gt=-HALF, lt=HALF)]
 Score = Annotated[StrictInt, Field(gt=ABSENT, lt=-ABSENT)]
@@ -46,13 +46,14 @@ class LearnedTactic(BaseModel, DataTactic):
     weights: tuple[Annotated[tuple[Weight, ...], Field(min_length=UNITS, max_length=UNITS)], ...] = ()
     heads: tuple[Annotated[tuple[Score, ...], Field(min_length=HEAD, max_length=HEAD)], ...] = ()
     whims: tuple[Score, ...] = ()  # noise that is added to the scores, to vary its choices
+    hidden: tuple[str, ...] = ()  # the topics of rolls, draws and choices that it is not shown
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         row = 2 * len(self.options)
         for sense in self.senses:
             known = (*senses.OF_TABLES, *senses.OF_ACTIONS) if sense.role == senses.TABLE else senses.OF_FIGHTERS
-            most = len(senses.ROLLS) - 1 if sense.what == senses.ROLL else senses.HIGHEST_FACE
+            most = len(memory.ROLLS) - 1 if sense.what == senses.ROLL else memory.HIGHEST_FACE
             are_sound = 0 <= sense.at <= most and abs(sense.low) + sense.step < -ABSENT and sense.row == row
             is_open = sense.what == senses.CHOSEN or is_read(sense.name)
             is_known = sense.role in senses.ROLES and sense.what in known and is_open
@@ -65,7 +66,12 @@ class LearnedTactic(BaseModel, DataTactic):
 
     @cached_property
     def mark(self) -> str:
-        return fingerprint(self.model_dump_json())
+        return fingerprint(self.model_dump_json(exclude=self._unused_parts))
+
+    @property
+    def _unused_parts(self) -> set[str]:
+        """The fields to leave out, so that a tactic which fits format 1 keeps that format's file and mark."""
+        return set() if self.hidden else {"hidden"}
 
     def named(self, name: str) -> Self:
         """Returns the same tactic under another name, so that rules can hold it beside others."""
@@ -84,7 +90,7 @@ class LearnedTactic(BaseModel, DataTactic):
 
     def save(self, path: PathLike) -> Path:
         """Write it as JSON, for `wb.load_tactic`. It replaces an earlier tactic, and never any other file."""
-        content = {"format": FORMAT, **self.model_dump()}
+        content = {"format": FORMAT if self.hidden else 1, **self.model_dump(exclude=self._unused_parts)}
         lines = [f"{json.dumps(key)}: {json.dumps(each, separators=(',', ':'))}" for key, each in content.items()]
         try:
             if (file := locate(path)).exists() and not re.search(rb'"format"\s*:[^{]*"scripts"', file.read_bytes()):
@@ -105,8 +111,8 @@ class LearnedTactic(BaseModel, DataTactic):
         ]
         numbers = words, [number for head in self.heads for number in head], list(self.whims)
         reads_faces = any(sense.what in (senses.FACE, senses.FACE_UP) for sense in table)
-        options = list(self.options)
-        return Player(self.name, options, table, me, other, ally, enemy, candidate, *numbers, False, reads_faces)
+        seen = table, me, other, ally, enemy, candidate
+        return Player(self.name, list(self.options), *seen, *numbers, False, reads_faces, list(self.hidden))
 
     @staticmethod
     def table_extension(tactics: Sequence[Any], part: int) -> LearnerExtension:

@@ -1,20 +1,23 @@
 """Plays one fight a step at a time. Other packages import only the names listed here."""
 
+from workbench.play.adventure_plan import simulated_lineup
 from workbench.play.checking import changes_since, check_logs
 from workbench.play.closed_log import ClosedLog
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, LeftOut, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
 from workbench.play.recent import Recent, log_in_words, recent_fights
+from workbench.play.seeing.sight import Sight
 from workbench.play.setup import saved_fight, stock_rules_finder
 from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.screens import Slot, slots
-from workbench.play.stepping.stepped_table import ACTION
+from workbench.play.stepping.story_table import ACTION, AUDIENCE
 from workbench.play.view import Seat, View
 
 __all__ = [
     "ACTION",
+    "AUDIENCE",
     "NOTE_TAGS",
     "RATINGS",
     "ChoiceQuestion",
@@ -28,6 +31,7 @@ __all__ = [
     "Recent",
     "RollQuestion",
     "Seat",
+    "Sight",
     "Slot",
     "TextQuestion",
     "View",
@@ -40,6 +44,7 @@ __all__ = [
     "saved_fight",
     "simulated_fight",
     "simulated_journey",
+    "simulated_lineup",
     "slots",
     "stock_rules_finder",
 ]

@@ -9,7 +9,9 @@ from workbench.logs.writing import LogFile
 from workbench.play.controls import Controls, control_record
 from workbench.play.setup import setup_records
 from workbench.play.stepping.modifiers import UNREAD
-from workbench.play.stepping.stepped_table import ACTION
+from workbench.play.stepping.story_table import ACTION, AUDIENCE
+
+NOT_LOGGED = (ACTION, AUDIENCE, UNREAD)
 
 
 class Journal:
@@ -34,7 +36,7 @@ class Journal:
             setup = setup_records(self.lineup, self._seed, self._number, self.headings)
             controls = [control_record(name, control) for name, control in self.controls.items()]
             records = [*self.first_rows, *setup, *controls, *(line for line in story if line["step"] == 0), *records]
-        logged = [{name: value for name, value in record.items() if name not in (ACTION, UNREAD)} for record in records]
+        logged = [{name: value for name, value in record.items() if name not in NOT_LOGGED} for record in records]
         rows = self.log.stamped(logged, self.format) if logged else []
 
         def whole() -> None:

@@ -3,7 +3,7 @@
 import re
 
 from workbench.core.fields import label_for
-from workbench.learning import field_readers, senses
+from workbench.learning import field_readers, memory, senses
 from workbench.learning.player import ANYONE
 from workbench.learning.senses import Sense
 from workbench.learning.tactic import LearnedTactic
@@ -41,7 +41,7 @@ def _said(condition: Condition, topic: str, survey: FeatureSurvey) -> str:
             )
         rolls = survey.roll_names[topic, sense.at]
         subjects = {
-            senses.ROLL: f"the {min(rolls) if len(rolls) == 1 else senses.ROLLS[sense.at]} roll",
+            senses.ROLL: f"the {min(rolls) if len(rolls) == 1 else memory.ROLLS[sense.at]} roll",
             senses.CARD: "the card's place in a fresh deck, from 0,",
             senses.SCENE: f"the {_field(sense)}",
             senses.ALLIES: "the number of allies standing",

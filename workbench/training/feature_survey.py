@@ -14,6 +14,7 @@ from workbench.core.table import rulebook_of, scene_of
 from workbench.learning import field_readers, senses
 from workbench.learning.field_readers import ABSENT
 from workbench.learning.learner_table import LearnerExtension, LearnerTable
+from workbench.learning.memory import HIGHEST_FACE, ROLLED, ROLLS, is_seen, recall
 from workbench.learning.player import ANYONE, CROWD, Player
 from workbench.learning.senses import ALLY, CANDIDATE, ENEMY, ME, OTHER, TABLE, Sense
 
@@ -30,17 +31,13 @@ class _SurveyTable(LearnerTable):
 
     _survey: "FeatureSurvey"
 
-    def roll(self, who: Any, topic: str, *given: Any, **named: Any) -> int:
-        self._survey.rolled = [topic, *self._survey.rolled[:2]]
-        return super().roll(who, topic, *given, **named)
+    def _pause(self) -> None:
+        self._survey.heard.update(each.topic for each in self._memory.happenings)
+        super()._pause()
 
-    def throw(self, who: Any, topic: str, *given: Any, **named: Any) -> Any:
-        self._survey.rolled = [topic, *self._survey.rolled[:2]]
-        return super().throw(who, topic, *given, **named)
-
-    def _hear(self, who: Any, topic: str, chosen: str) -> None:
-        self._survey.heard.add(topic)
-        super()._hear(who, topic, chosen)
+    def _play_round(self) -> None:
+        super()._play_round()
+        self._survey.heard.update(each.topic for each in self._memory.happenings)
 
     def _revised(self, who: Any, topic: str, names: list[str], wish: int) -> int:
         if who.tactic.name != self._survey.name:
@@ -69,12 +66,14 @@ class FeatureSurvey(LearnerExtension):
 
     def __init__(self, players: Sequence[Player], name: str, hidden: Collection[str] = ()) -> None:
         super().__init__([dataclasses.replace(each, reads_faces=True) for each in players])
-        self.name, self.fights, self.rolled = name, 0, [""] * len(senses.ROLLS)
+        self.hides_topics = True  # so that all that happens is listed, with its topic
+        self.name, self.fights = name, 0
+        self.seats: set[int] = set()  # of those who had a decision to make
         self.topics: list[str] = []  # of each decision
         self.offered: Counter[tuple[str, str]] = Counter()
         self.roll_names: dict[tuple[str, int], set[str]] = defaultdict(set)  # what each roll was for, by topic
         self.readers: dict[str, Any] = {}  # by field
-        self.heard: set[str] = set()  # the topics of anyone's choices
+        self.heard: set[str] = set()  # the topics of anyone's rolls, draws and choices
         self.flags: set[str] = set()
         self.among_friends: set[str] = set()  # topics at which the other fighter is not always a foe
         self.characters: dict[str, list[str]] = defaultdict(list)  # whom each sample of a role is of
@@ -95,20 +94,25 @@ class FeatureSurvey(LearnerExtension):
     def notice(self, table: Any, me: Any, topic: str, names: list[str]) -> bool:
         """Count a decision, and return whether its features were sampled. Sampling is slow, so it grows rarer."""
         self.topics.append(topic)
+        self.seats.add(me.seat)
         self.offered.update((topic, name) for name in names)
         if draw_at(0, len(self.topics)) % len(self.topics) > SAMPLED:
             return False
         memory = table._memory
+        hidden = [each.topic for each in memory.happenings if self._is_hidden(each.topic)]
+        recall(memory, me, hidden)
         self._has_pools |= memory.has_faces and sum(memory.faces) > 2
-        for at, total in enumerate(memory.rolls):
-            self.roll_names[topic, at] |= set() if total == ABSENT else {self.rolled[at]}
+        rolled = [each.topic for each in memory.happenings if each.kind == ROLLED and is_seen(each, me, hidden)]
+        for at, name in enumerate(rolled[::-1][: len(ROLLS)]):
+            self.roll_names[topic, at].add(name)
         found = [Sense(TABLE, what) for what in (*senses.OF_TABLES, senses.CARD) if what != senses.SCENE]
         if scene := scene_of(table):
-            found += [Sense(TABLE, senses.SCENE, *each) for each in self._parts(scene)]
+            parts = [each for each in self._parts(scene) if senses.sees_in_scene(table, me, each[0])]
+            found += [Sense(TABLE, senses.SCENE, *each) for each in parts]
         found += [Sense(TABLE, senses.CHOSEN, *each) for each in memory.choices]
-        found += [Sense(TABLE, senses.ROLL, at=at) for at in range(len(senses.ROLLS))]
+        found += [Sense(TABLE, senses.ROLL, at=at) for at in range(len(ROLLS))]
         if memory.has_faces:
-            faces = range(1, senses.HIGHEST_FACE + 1)
+            faces = range(1, HIGHEST_FACE + 1)
             found += [Sense(TABLE, what, at=face) for what in (senses.FACE, senses.FACE_UP) for face in faces]
         noticed = {sense: senses.of_table(table, me, sense) for sense in found}
         self.samples[TABLE].append(noticed)
@@ -125,7 +129,8 @@ class FeatureSurvey(LearnerExtension):
         return True
 
     def notice_fighter(self, table: Any, me: Any, role: str, fighter: Any, is_favourite: bool = False) -> None:
-        found = [Sense(role, senses.VALUE, *each) for each in self._parts(fighter)]
+        parts = [each for each in self._parts(fighter) if senses.sees(table, me, fighter, each[0])]
+        found = [Sense(role, senses.VALUE, *each) for each in parts]
         if role != ME:
             found += [Sense(role, what) for what in (senses.AHEAD, senses.MYSELF, senses.FAVOURITE)]
             if (places := rulebook_of(table).game.places) and type(getattr(fighter, places.value)) is int:
@@ -138,7 +143,14 @@ class FeatureSurvey(LearnerExtension):
         topics = list(dict.fromkeys(topic for topic, _ in self.offered))
         return tuple(sorted((each for each in self.offered if each in commonest), key=lambda at: topics.index(at[0])))
 
-    def senses(self) -> tuple[Sense, ...]:
+    def hidden_topics(self) -> list[str]:
+        """Return the hidden topics, as the game spells them."""
+        return sorted(filter(self._is_hidden, self.heard))
+
+    def _is_hidden(self, name: object) -> bool:
+        return bool(self._hidden) and folded(str(name)) in self._hidden
+
+    def senses(self, sees_script: bool) -> tuple[Sense, ...]:
         """Return the features that vary and that no earlier feature determines."""
         kept, row = [], 2 * len(self.options())
         for role in senses.ROLES:
@@ -146,7 +158,8 @@ class FeatureSurvey(LearnerExtension):
             told = [np.unique(self.characters[TABLE], return_inverse=True)[1]] if role == TABLE else []
             for sense in dict.fromkeys(sense for sample in self.samples[role] for sense in sample):
                 is_of_faces = sense.what in (senses.FACE, senses.FACE_UP)
-                if folded(sense.name) in self._hidden or (is_of_faces and not self._has_pools):
+                is_barred = self._is_hidden(sense.name) or (sense.what == senses.FAVOURITE and not sees_script)
+                if is_barred or (is_of_faces and not self._has_pools):
                     continue
                 sense, steps = _stepped(sense, self.values(sense))
                 if (

@@ -25,13 +25,17 @@ FORBIDDEN = -10_000.0
 
 
 class Network:
-    def __init__(self, options: int, senses: tuple[Sense, ...], noticed: float, seed: int) -> None:
-        """Start from random weights. `noticed` is how many rows of weights one decision selects."""
-        random, self._basis = np.random.default_rng(seed), _basis(options, senses)
+    def __init__(self, options: int, senses: tuple[Sense, ...], noticed: float, seed: int, sees_script: bool) -> None:
+        """Start from random weights. `noticed` is how many rows of weights one decision selects.
+
+        Unless it `sees_script`, every weight that depends on the script's suggestion is 0 and stays so.
+        """
+        random, self._basis = np.random.default_rng(seed), _basis(options, senses, sees_script)
+        self._sees_script = sees_script
         self.rows = self._basis.shape[0]
         parameters = random.normal(0, 1.5 / np.sqrt(noticed), (self._basis.shape[1], UNITS + CRITICS))
         heads = np.zeros((options, HEAD))
-        heads[:, IF_WISHED] = HEAD_START
+        heads[:, IF_WISHED] = HEAD_START if sees_script else 0
         self._values = [each.astype(np.float32) for each in (parameters, heads, np.zeros(CRITICS + 1))]
         self._paces = [min(1, (12 / noticed) ** 0.5), 1, 1]
         self._means, self._squares = ([np.zeros_like(each) for each in self._values] for _ in range(2))
@@ -106,7 +110,7 @@ class Network:
         to_heads = np.empty_like(heads)
         by_head = by_head * to_scores
         to_heads[:, :UNITS], to_heads[:, BIAS] = by_head @ units, by_head.sum(1)
-        to_heads[:, IF_WISHED] = by_head @ made.is_wished
+        to_heads[:, IF_WISHED] = by_head @ made.is_wished if self._sees_script else 0
         own *= to_scores[:, None]
         own *= units > 0
         sums[:, :UNITS] = made.runs @ own
@@ -143,7 +147,7 @@ def _advantages(made: Decisions, predicted: Any, results: Any) -> Any:
     return advantages
 
 
-def _basis(options: int, senses: tuple[Sense, ...]) -> Any:
+def _basis(options: int, senses: tuple[Sense, ...], sees_script: bool) -> Any:
     """Return the matrix that maps trained parameters to rows of weights.
 
     Each row has its own parameter, and each feature has a few ramps that raise all its higher values together, so that
@@ -153,6 +157,7 @@ def _basis(options: int, senses: tuple[Sense, ...]) -> Any:
 
     rows = 2 * options + sum(1 + sense.count for sense in senses)
     own, ramps = np.ones(rows), []
+    own[options : 2 * options] = sees_script
     for sense in senses:
         if sense.count > 2:
             own[sense.row + 1 : sense.row + 1 + sense.count] = 0.5

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.adventure import fight_number
-from workbench.core.deciders import GAME_MASTERS_SIDE
 from workbench.core.dice.stream import fight_key
 from workbench.learning.learner_table import LearnerExtension
 from workbench.learning.player import BITS, LANES, ONE
@@ -24,22 +23,28 @@ GUMBEL_NOISE = np.rint(-np.log(-np.log((np.arange(4096) + 0.5) / 4096)) * ONE * 
 class Objective(NamedTuple):
     """What a learner maximises: its wins, or a measure multiplied by `sign`.
 
-    Wins with a negative sign are the first side's, which the game master plays to keep down.
+    Wins with a negative sign are the first side's, which the game master plays to keep down. A measure that
+    `is_contested` is the first side's, and everyone else is after its opposite.
     """
 
     measure: str = "wins"
     sign: int = 1
+    is_contested: bool = False
 
     def results(self, fights: PlainFights, batch: Batch) -> Any:
-        """Return the reward for each fight and side. It is NaN where a measure does not apply."""
-        sides = np.arange(max(len(fights.lineup.sides), GAME_MASTERS_SIDE + 1))
+        """Return the reward for each fight and side, and then the game master's. It is NaN if a measure has none."""
+        sides = np.arange(len(fights.lineup.sides) + 1)
         if self.measure == "wins" and self.sign < 0:
             return np.repeat(-(batch.outcomes[:, None] == 0).astype(float), len(sides), axis=1)
         if self.measure == "wins":
-            return (batch.outcomes[:, None] == sides).astype(float)
+            return np.column_stack([batch.outcomes[:, None] == sides[:-1], batch.outcomes != 0]).astype(float)
         names = [each.name for each in fights.watched]
         values = batch.rounds if self.measure == "rounds" else batch.measured[:, names.index(self.measure)]
-        return np.repeat(self.sign * values[:, None].astype(float), len(sides), axis=1)
+        return values[:, None].astype(float) * [self.sign_for(side) for side in sides.tolist()]
+
+    def sign_for(self, side: int) -> int:
+        """Return 1 if a side, or the game master's column, is after the most of a measure, and otherwise -1."""
+        return -self.sign if self.is_contested and side != 0 else self.sign
 
 
 class PracticeJob(NamedTuple):

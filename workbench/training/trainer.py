@@ -17,6 +17,7 @@ from workbench.core.figures.measures import Measure
 from workbench.core.lineup import Entrant, Lineup
 from workbench.core.rulebook import game_masters_data_tactic
 from workbench.core.rules import Rules, data_tactics, house_of, with_house
+from workbench.learning.player import GAME_MASTERS_COLUMN
 from workbench.learning.tactic import LearnedTactic, training_rules
 from workbench.simulation.plain import PlainFights
 from workbench.simulation.runner import Engine, Runner
@@ -59,12 +60,17 @@ class Trainer(ABC):
         self.is_game_master, count = is_game_master(side), len(given.sides)
         self.learning_sides = self._learning_sides(side)
         # The game master is judged by how the first side does.
-        self.side, self.is_all = min(self.learning_sides, default=0), len(self.learning_sides) > 1
+        self.side = min(self.learning_sides, default=0)
+        trains_game_master = self.is_game_master or (side == "all" and given.book.has_game_master)
+        self.learners = self.learning_sides + [GAME_MASTERS_COLUMN] * trains_game_master
+        self.is_all = len(self.learners) > 1
         self.aim = self._aim(match("aim", aim, ("most", "least")))
         hidden = [hidden] if isinstance(hidden, str) else hidden
         if not isinstance(hidden, list | tuple | set) or not all(isinstance(each, str) for each in hidden):
             raise BadInput(f"hidden is {quoted(hidden)}, but must be a list of fields and topics, such as ['bluff'].")
         self._hidden = hidden
+        # A script is any Python, and may read what its seat cannot. Its suggestion would then give that away.
+        self.sees_script = not (hidden or rules.game.secrets)
         others = [each for each in given.entrants if each.side not in self.learning_sides]
         scripts = self._scripts()
         version = training_rules(rules, scripts.values()).version
@@ -75,23 +81,29 @@ class Trainer(ABC):
         if any(folded(each.sheet.tactic) == folded(self.script.name) for each in others):
             raise BadInput(f"The opposition's tactic is called {self.script.name!r}, so give this one another name=.")
         game_masters = game_masters_data_tactic(rules)
-        if folded(game_masters) == folded(self.script.name) and not self.is_game_master:
+        if folded(game_masters) == folded(self.script.name) and not trains_game_master:
             raise BadInput(f"The game master's tactic is called {game_masters!r}, so give this one another name=.")
-        if self.is_game_master:  # The new tactic takes the place of any that they have.
-            kept = {name: each for name, each in data_tactics(rules).items() if name != game_masters}
-            self.rules = with_house(rules, replace(house_of(rules), data_tactics=kept))
-        self.rules.with_tactic(self.script)
-        # An earlier learned tactic is the baseline to beat, but training always starts from the script.
         played = {
             each.tactic.name for stage in given.stages for each in stage.fighters if each.side in self.learning_sides
         }
-        played = {game_masters} if self.is_game_master else played
+        if trains_game_master and game_masters:  # The new tactic takes the place of the one that they have.
+            kept: dict[str, Any] = dict(data_tactics(rules))
+            theirs = kept.pop(game_masters)
+            if any(each.tactic.name == game_masters for stage in given.stages for each in stage.fighters):
+                kept |= {} if game_masters == self.script.name else {game_masters: _for_fighters(theirs)}
+            self.rules = with_house(rules, replace(house_of(rules), data_tactics=kept))
+        self.rules.with_tactic(self.script)
+        # An earlier learned tactic is the baseline to beat, but training always starts from the script.
+        played |= {game_masters} if self.is_game_master else set()
         earlier: list[Any] = [data_tactics(rules)[each] for each in played if each in data_tactics(rules)]
         if earlier and len(played) > 1:
             raise BadInput(
                 "Some of those who are to learn have a learned tactic and some another. Give them one, or none."
             )
         self.before: LearnedTactic = earlier[0].named(name) if earlier else self.script
+        if earlier:  # It may have been learned with the game master or without.
+            theirs = {key: script for key, script in scripts.items() if key == GAME_MASTERS_SCRIPT}
+            self.before = self.before.with_parts(scripts=_for_fighters(self.before).scripts | theirs)
         self.before_in_words = "its earlier tactic" if earlier else "the script"
 
     def _learning_sides(self, side: int | str) -> list[int]:
@@ -109,25 +121,31 @@ class Trainer(ABC):
         """The name of the side that learns, or of the first if all do."""
         return GAME_MASTER if self.is_game_master else self.given.side_names[self.side]
 
+    def name_of(self, learner: int) -> str:
+        """Return the name of one of the `learners`, which is a side or the game master."""
+        return GAME_MASTER if learner == GAME_MASTERS_COLUMN else self.given.side_names[learner]
+
     def _aim(self, way: str) -> Objective:
         name = next(iter(self.given.measures), "wins")
         if name == "wins" and way == "least":
             raise BadInput('aim="least" is for a measure. A learner cannot aim to lose.')
-        if name != "wins" and self.is_all:
-            raise BadInput('With side="all" each side aims to win, so there can be no measure.')
         name = "rounds" if folded(name) == "rounds" else name
         if name not in ("wins", "rounds", *(each.name for each in PlainFights(self.given, 0).watched)):
             raise BadInput(
                 f"A learner can aim at wins, rounds, a function of yours or a starter's figure, not {name!r}."
             )
-        return Objective(name, -1 if way == "least" or (name == "wins" and self.is_game_master) else 1)
+        sign = -1 if way == "least" or (name == "wins" and self.is_game_master) else 1
+        return Objective(name, sign, self.is_all)
 
     def _scripts(self) -> dict[str, str]:
         """Map each learning character to the scripted tactic that it starts from. The key "" holds the commonest."""
-        if self.is_game_master:
+        game_masters = {}
+        if GAME_MASTERS_COLUMN in self.learners:
             name = self.given.deciders[0].tactic.name
             earlier = data_tactics(self.rules).get(name)
-            return dict.fromkeys(("", GAME_MASTERS_SCRIPT), earlier.script_for("") if earlier else name)
+            game_masters[GAME_MASTERS_SCRIPT] = earlier.script_for(GAME_MASTERS_SCRIPT) if earlier else name
+        if self.is_game_master:
+            return {"": game_masters[GAME_MASTERS_SCRIPT]} | game_masters
         found: dict[str, str] = {}
         for stage in self.given.stages:
             for entrant, fighter in zip(stage.entrants, stage.fighters, strict=True):
@@ -137,7 +155,7 @@ class Trainer(ABC):
                     if found.setdefault(who, script) != script:
                         raise BadInput(f"Two learners are called {who} and differ in tactic, so rename one of them.")
         usual = Counter(found.values()).most_common(1)[0][0]
-        return {"": usual} | {who: script for who, script in found.items() if script != usual}
+        return {"": usual} | {who: script for who, script in found.items() if script != usual} | game_masters
 
     def _described(self, side: int) -> str:
         tactics = dict.fromkeys(each.sheet.tactic for each in self.given.sides[side])
@@ -146,11 +164,12 @@ class Trainer(ABC):
     # Lineups
 
     def seated(self, *tactics: LearnedTactic) -> tuple[Rules, list[Any]]:
-        """Return the rules and sides with one tactic for all who learn, or with one for each side that does."""
-        names = {side: tactics[at % len(tactics)].name for at, side in enumerate(self.learning_sides)}
+        """Return the rules and sides with one tactic for all who learn, or with one for each of the `learners`."""
+        names = {side: tactics[at % len(tactics)].name for at, side in enumerate(self.learners)}
         rules, adventure = self.rules, self.given.adventure
         for tactic in tactics:
-            rules = rules.with_tactic(tactic)
+            is_game_masters = tactic.name == names.get(GAME_MASTERS_COLUMN)
+            rules = rules.with_tactic(tactic if is_game_masters else _for_fighters(tactic))
         if adventure:
             sides = [_playing(side, names.get(min(at, 1))) for at, side in enumerate(adventure.sides)]
             return rules, [Adventure.with_sides(adventure, sides)]
@@ -173,7 +192,7 @@ class Trainer(ABC):
         for name in self._hidden:
             match("field or topic to hide called", name, dict.fromkeys([*survey.readers, *survey.heard]))
         self.decisions = len(survey.topics) / survey.fights
-        self.options, self.senses = survey.options(), survey.senses()
+        self.options, self.senses = survey.options(), survey.senses(self.sees_script)
         self.noticed = 4 + survey.noticed(self.senses)
         self.untrained = self.tactic(self.network().numbers())
         self.fights = fights or USUAL_FIGHTS[0]
@@ -190,14 +209,15 @@ class Trainer(ABC):
         return PracticeRunner(runner, learner or self.script.name, self.aim, is_long)
 
     def network(self, serial: int = 0) -> Network:
-        return Network(len(self.options), self.senses, self.noticed, draw_at(self.seed, 5 + serial))
+        return Network(len(self.options), self.senses, self.noticed, draw_at(self.seed, 5 + serial), self.sees_script)
 
     def new_run(self, network: Network, fights: int, practice: PracticeRunner | None = None) -> TrainingRun:
         return TrainingRun(network, practice or self.practice, max(10, fights), self.decisions)
 
     def tactic(self, numbers: tuple[Any, Any]) -> LearnedTactic:
         weights, heads = (each.tolist() for each in numbers)
-        return self.script.with_parts(options=self.options, senses=self.senses, weights=weights, heads=heads)
+        seen = {"options": self.options, "senses": self.senses, "hidden": self.survey.hidden_topics()}
+        return self.script.with_parts(**seen, weights=weights, heads=heads)
 
     def at_random(self) -> LearnedTactic:
         """Return a tactic that chooses uniformly among its options."""
@@ -211,6 +231,13 @@ class Trainer(ABC):
 
 def is_game_master(side: object) -> bool:
     return isinstance(side, str) and folded(side) == folded(GAME_MASTER)
+
+
+def _for_fighters(tactic: LearnedTactic) -> LearnedTactic:
+    """Return the tactic without the entry that gives it to the game master."""
+    if GAME_MASTERS_SCRIPT not in tactic.scripts:
+        return tactic
+    return tactic.with_parts(scripts={who: each for who, each in tactic.scripts.items() if who != GAME_MASTERS_SCRIPT})
 
 
 def _playing(side: Any, tactic: str | None) -> Any:

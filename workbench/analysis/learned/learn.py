@@ -17,15 +17,17 @@ from workbench.analysis.learned.advice import Advice, example_fight
 from workbench.analysis.learned.experiment import Experiment
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
 from workbench.analysis.simulated.simulate import Simulation
-from workbench.analysis.simulated.tallies import asked_measures
+from workbench.analysis.simulated.tallies import Tally, asked_measures
 from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
 from workbench.core.code.tracebacks import with_short_traceback
+from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput
 from workbench.core.figures.measures import Measure, Measures
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
+from workbench.learning.player import GAME_MASTERS_COLUMN
 from workbench.learning.tactic import LearnedTactic
 from workbench.play import Fight
 from workbench.simulation.runner import Engine
@@ -33,6 +35,7 @@ from workbench.training.training_run import TrainingRun
 
 AFTER_AN_INTERRUPT = 0.2  # of the usual fresh fights
 SOFTER = 0.3
+SCRIPTS_MAY_PEEK = "The learner saw no secret, nor what the script would do. A script can peek at secrets."
 
 
 def learn(
@@ -51,11 +54,12 @@ def learn(
 ) -> "Learned":
     """Train a player for one side, or with `side="all"` for every side, starting from the tactics on the sheets.
 
-    With `side="game master"` it trains `table.game_master`, who aims to keep the first side from winning.
+    With `side="game master"` it trains `table.game_master`, who aims to keep the first side from winning, as
+    they also do with "all".
     `fights` is the budget, by default a minute or two's worth. An interrupt keeps the best so far. With a `measure`,
     it aims at the "most" or the "least" of that, and not at winning; `measures` may name that one measure too.
-    `hidden` names fields and topics that a player
-    would not be shown. `name` is what sheets will call the tactic.
+    With "all", that is the first side's aim, and everyone else's is the opposite. `hidden` names fields and topics
+    that a player would not be shown, besides the game's own secrets. `name` is what sheets will call the tactic.
     """
     experiment = Experiment(
         rules, sides, side, asked_measures(measure, measures), aim, hidden, name, checked_seed(seed), engine, threads
@@ -71,7 +75,7 @@ def trained(experiment: Experiment, fights: int | None, share: float = 1, more: 
     run = experiment.new_run(experiment.network(), experiment.fights)
     with progress(run.in_all()) as advance:
         experiment.say_how_long(
-            round(run.in_all() * (1.2 + more + 0.75 * len(experiment.learning_sides) * experiment.is_all))
+            round(run.in_all() * (1.2 + more + 0.75 * len(experiment.learners) * experiment.is_all))
         )
         try:
             run.train(advance)
@@ -120,17 +124,17 @@ class Learned(Result):
 
         rows = [{"play": "scripted", **self.scripted.cells("value")}, {"play": "learned", **self.value.cells("value")}]
         if experiment.is_all:
+            left = [*map(float, self.left_to_take)] or [np.nan] * len(self._rivals)
             rows = [
-                {"side": name, "scripted": float(script.share(at)), **tally.share(at).cells("wins")}
-                | {"left_to_take": float(self.left_to_take[at]) if self.left_to_take else np.nan}
-                for at, name in enumerate(experiment.given.side_names)
+                {**self._row(each, script, tally), "left_to_take": left[at]} for at, each in enumerate(self._rivals)
             ]
         stopped = "It was interrupted, so this is the best so far." if was_stopped else ""
         obstacle = (
             run and experiment.practice.obstacle and f"It learned on one core, because {experiment.practice.obstacle}."
         )
+        unfair = "" if experiment.sees_script else SCRIPTS_MAY_PEEK
         note = joined(
-            stopped, sheets_note(experiment.given), tally.runner.note, obstacle or "", code_note(tally.lineup)
+            stopped, unfair, sheets_note(experiment.given), tally.runner.note, obstacle or "", code_note(tally.lineup)
         )
         self.players = played_by(lineups[1:])
         super().__init__(self._sentence(tried), pd.DataFrame(rows), self._chart if run else None, note)
@@ -150,23 +154,49 @@ class Learned(Result):
         """
         return example_fight(self.experiment, *self._tallies, scripted)
 
+    @property
+    def _rivals(self) -> list[int]:
+        """The sides that learned, and then the game master if they had any choice to make."""
+        has_chosen = GAME_MASTERS_SEAT in self.experiment.survey.seats
+        return [each for each in self.experiment.learners if each != GAME_MASTERS_COLUMN or has_chosen]
+
+    def _row(self, learner: int, script: Tally, tally: Tally) -> dict[str, Any]:
+        """Return the figures of one of several learners. The game master's wins are the first side's other fights."""
+        side = {"side": self.experiment.name_of(learner)}
+        if self.experiment.aim.measure != "wins":
+            return {**side, "scripted": float(self.scripted), **self.value.cells("value")}
+        before, after = (
+            _opposite(each.share(0), 1) if learner == GAME_MASTERS_COLUMN else each.share(learner)
+            for each in (script, tally)
+        )
+        return {**side, "scripted": float(before), **after.cells("wins")}
+
+    def _gain(self, learner: int, tally: Tally, tests: int) -> Estimate:
+        """Estimate how much better a tally is than its baseline, for one of several learners."""
+        aim = self.experiment.aim
+        if aim.measure == "wins" and learner != GAME_MASTERS_COLUMN:
+            return tally.change(learner, tests)
+        change = self.experiment.change(tally, tests)
+        return change if aim.sign_for(learner) > 0 else _opposite(change)
+
     def _left_to_take(self) -> list[Estimate]:
         """Estimate how exploitable the result is: for each side, the most that training it further gains."""
         experiment, run, found = self.experiment, self.training_run, list[Estimate]()
         assert run
         sheets = [[each.sheet for each in side] for side in experiment.given.sides]
-        for side in experiment.learning_sides:
-            if side and sheets[side] == sheets[0] and len(sheets) == 2 and not experiment.rules.game.decides_outcome:
+        game = experiment.rules.game
+        is_even = experiment.aim.measure == "wins" and len(self._rivals) == 2 and not game.decides_outcome
+        for place, side in enumerate(self._rivals):
+            if side > 0 and sheets[side] == sheets[0] and is_even:
                 found.append(found[0])
                 continue
 
             def seats(rival: LearnedTactic, side: int = side) -> list[LearnedTactic]:
                 return [
-                    rival.named(f"{rival.name[:90]} rival") if at == side else self.tactic
-                    for at in experiment.learning_sides
+                    rival.named(f"{rival.name[:90]} rival") if at == side else self.tactic for at in experiment.learners
                 ]
 
-            practice = experiment.practice_for(*seats(self.tactic), learner=seats(self.tactic)[side].name)
+            practice = experiment.practice_for(*seats(self.tactic), learner=seats(self.tactic)[place].name)
             (going_on := run.network.copy()).soften(SOFTER)
             runs = [experiment.new_run(experiment.network(1), self.fights // 2, practice)]
             runs.append(experiment.new_run(going_on, self.fights // 4, practice))
@@ -175,11 +205,11 @@ class Learned(Result):
                     each.train(advance, tests=0, first=self.fights)
             rivals = [experiment.lineup(*seats(experiment.tactic(each.network.numbers()))) for each in runs]
             tallies = experiment.measured([experiment.lineup(self.tactic), *rivals])[1:]
-            found.append(max(each.change(side, len(rivals)) for each in tallies))
+            found.append(max(self._gain(side, each, len(rivals)) for each in tallies))
         return found
 
     def _sentence(self, tried: Estimate) -> str:
-        experiment, names = self.experiment, self.experiment.given.side_names
+        experiment, names = self.experiment, map(self.experiment.name_of, self._rivals)
         who, fresh = experiment.who, counted(self.wins.n, f"fresh {experiment.word}")
         if not self.training_run:
             surveyed = counted(experiment.survey.fights, experiment.word)
@@ -189,10 +219,12 @@ class Learned(Result):
             takers = [f"{each.text} for {name}" for name, each in zip(names, self.left_to_take, strict=False)]
             is_settled = all(each.low <= 0 for each in self.left_to_take)
             lead = "No other learner gained on that: the best made" if is_settled else "Another learner can still make"
-            left = f" {lead} a change of {listed(takers)}." if takers else ""
+            is_wins = experiment.aim.measure == "wins"
+            left = f" {lead} a {'change' if is_wins else 'gain'} of {listed(takers)}." if takers else ""
+            everyone = "every side and the game master" if GAME_MASTERS_COLUMN in self._rivals else "every side"
             return (
-                f"With every side learning, over {training}, {who} wins {self.wins.text} of {fresh};"
-                f" as scripted it wins {self.scripted.text}.{left}"
+                f"With {everyone} learning, over {training}, {who} {experiment.does(self.value)}"
+                f" {'of' if is_wins else 'in'} {fresh}; as scripted it {experiment.does(self.scripted)}.{left}"
             )
         against = f" against {self.tactic.against}" if self.tactic.against else ""
         if self.is_better:
@@ -227,3 +259,8 @@ class Learned(Result):
         if self.value.unit == "share":
             charts.in_percent(panel.yaxis)
         charts.titled(panel, f"{self.experiment.word.title()}s of training", self.experiment.goal)
+
+
+def _opposite(estimate: Estimate, whole: float = 0) -> Estimate:
+    """Return `whole` less an estimate."""
+    return Estimate(whole - estimate, whole - estimate.high, whole - estimate.low, estimate.n, estimate.unit)

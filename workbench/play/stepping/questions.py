@@ -1,7 +1,7 @@
 """The kinds of question that a fight can wait on. Each class reads, checks and makes up its own answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -68,6 +68,13 @@ class Question(ABC):
         """Return whether this is the same question, even if an earlier answer has changed the tactic's suggestion."""
         return replace(self, suggested=other.suggested) == other
 
+    @abstractmethod
+    def without_secrets(self, has_secrets: bool) -> "Question":
+        """Return the question as a player may be shown it. It can be answered, but not automatically.
+
+        It never holds the dice to come. In a game that `has_secrets` it has no suggestion, since a tactic may peek.
+        """
+
     def _answer(self, value: Any, source: str) -> Answer:
         return Answer(self.kind, self.seat, self.topic, value, source)
 
@@ -123,6 +130,9 @@ class RollQuestion(Question):
     def shares_screen(self, gap: Gap) -> bool:
         return not self.is_reroll and super().shares_screen(gap)
 
+    def without_secrets(self, has_secrets: bool) -> Question:
+        return replace(self, _rolled=(0, 0), _cast=tuple((die, 0) for die, _ in self._cast))
+
     def _roll(self, total: int, source: str, faces: str, each: tuple[int, ...]) -> Answer:
         return replace(self._answer(total, source), dice=str(self.dice), faces=faces, each=each)
 
@@ -146,6 +156,9 @@ class ChoiceQuestion(Question):
     def shares_screen(self, gap: Gap) -> bool:
         return gap.is_same_action
 
+    def without_secrets(self, has_secrets: bool) -> Question:
+        return replace(self, suggested=None) if has_secrets else self
+
 
 @dataclass(frozen=True)
 class DrawQuestion(Question):
@@ -155,6 +168,7 @@ class DrawQuestion(Question):
     is_chance = True
 
     _dealt: str = field(default="", repr=False, compare=False)  # the stream's card
+    _deck: Sequence[Any] = field(default=(), repr=False, compare=False)  # every card, drawn or not
 
     @property
     def hint(self) -> str:
@@ -176,6 +190,11 @@ class DrawQuestion(Question):
     def is_like(self, other: Question) -> bool:
         return super().is_like(replace(other, options=self.options))  # an earlier draw changes the cards left
 
+    def without_secrets(self, has_secrets: bool) -> Question:
+        # The cards that are left would tell which ones the others hold.
+        every_card = tuple(dict.fromkeys(card.name for card in self._deck))
+        return replace(self, options=every_card if has_secrets else self.options, _dealt="")
+
 
 class TextQuestion(Question):
     """Asks for free text."""
@@ -193,3 +212,6 @@ class TextQuestion(Question):
 
     def shares_screen(self, gap: Gap) -> bool:
         return False
+
+    def without_secrets(self, has_secrets: bool) -> Question:
+        return replace(self, suggested="…") if has_secrets else self

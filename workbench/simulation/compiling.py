@@ -1,5 +1,6 @@
 """Which rulebooks are compiled, being compiled, or must run as plain Python."""
 
+import operator
 import threading
 from collections import defaultdict
 from importlib.util import find_spec
@@ -19,6 +20,8 @@ NO_COMPILER = "llvmlite is not installed"
 
 _finished: dict[Game, list["Build"]] = defaultdict(list)
 _waiting: dict[Any, "Build"] = {}
+# The last rulebook that a build suited. Many lineups may share it, and asking again is slow with many row classes.
+_latest: list[tuple[list[Any], "Build", list[Any]]] = []
 _starting = threading.Lock()
 _compiling = threading.Lock()
 
@@ -88,8 +91,13 @@ def has_compiler() -> bool:
 
 def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
     """A finished build that suits this rulebook, with the rulebook's answers; or else an unfinished one that may."""
+    state = [book, *vars(book).values()]
+    for seen, build, known in [*_latest]:
+        if len(seen) == len(state) and all(map(operator.is_, seen, state)) and build in _finished[book.game]:
+            return build, known
     for build in _finished[book.game][::-1]:
         if (answers := build.reading.answers_of(book)) is not None:
+            _latest[:] = [(state, build, answers)]
             return build, answers
     # A guess, which only decides who shares a wait. Whoever waited asks again.
     roots = [

@@ -23,6 +23,8 @@ _MODULES = {
     "tune": "analysis.simulated.tuning.tune",
     "rank_rulings": "analysis.simulated.rank_rulings",
     "point_values": "analysis.simulated.point_values",
+    "pick_values": "analysis.balance.picks.pick_values",
+    "rate_foes": "analysis.balance.foes.rate_foes",
     "round_robin": "analysis.simulated.round_robin",
     "search_builds": "analysis.simulated.search_builds",
     "learn": "analysis.learned.learn",

@@ -18,6 +18,7 @@ MOST_ROWS_SHOWN = 200
 
 class Result:
     players = ""  # who played, if tactics did: which scripts, or a learner
+    _shows_table = False  # even beside a chart
 
     def __init__(self, sentence: str, table: pd.DataFrame, draw: charts.Draw | None = None, note: str = "") -> None:
         self.sentence = sentence
@@ -36,7 +37,8 @@ class Result:
         image = base64.b64encode(charts.png(self._draw)).decode() if with_chart and self._draw else ""
         rows = self._rows()[:MOST_ROWS_SHOWN]
         header = [str(name).replace("_", " ") for name in self._shown().columns]
-        shown = {"header": header, "rows": rows, "left_out": len(self._shown()) - len(rows), "is_open": not self._draw}
+        is_open = self._shows_table or not self._draw
+        shown = {"header": header, "rows": rows, "left_out": len(self._shown()) - len(rows), "is_open": is_open}
         return render(
             "result.html", sentence=self.sentence, players=self.players, note=lasting(self.note), image=image, **shown
         )

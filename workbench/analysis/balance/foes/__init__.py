@@ -1,0 +1,1 @@
+"""Rates a bestiary in points that a game master can add up."""

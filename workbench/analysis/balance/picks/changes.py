@@ -1,0 +1,176 @@
+"""Makes the two legal sheets whose difference is a pick's worth: one without the pick, and one with it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from workbench.core.building.catalogue import Catalogue
+from workbench.core.errors import BadInput, RuleError
+from workbench.core.model import is_optional
+from workbench.core.picks.pick_fields import Option
+from workbench.core.sheet import Character
+
+STAKE = 4  # a pick with levels is valued at what one part in this many of the budget buys
+
+
+class Change(NamedTuple):
+    """`full` is `bare` with the picks and with their prerequisites, which are `needs`. `dropped` made room for them."""
+
+    bare: Character
+    full: Character
+    needs: tuple[Option, ...]
+    dropped: tuple[Option, ...]
+
+
+def key_of(sheet: Character) -> Hashable:
+    return repr(vars(sheet))
+
+
+class Changes:
+    """Changes one sheet. No sheet that it makes has a fault that the given one does not have."""
+
+    def __init__(self, catalogue: Catalogue, sheet: Character) -> None:
+        self.catalogue, self.sheet = catalogue, sheet
+        self.fields, self.held = catalogue.fields(sheet), catalogue.held(sheet)
+        self._faults = set(catalogue.faults(sheet, with_budget=False))
+        self._overspent = self._overspending(sheet)
+        self._needs: dict[Option, list[Option]] = {}
+        self._smaller: dict[tuple[Hashable, Option], Character | None] = {}
+
+    def slot(self, option: Option) -> Hashable:
+        """Name the place that a pick fills, if only one pick can be there. Otherwise give None."""
+        return (option.field, option.on) if self.fields[option.field].shape in ("single", "attached") else None
+
+    def is_swap(self, option: Option) -> bool:
+        """Say whether a pick can only replace another, since its place may not be empty."""
+        field = self.fields[option.field]
+        return field.shape == "single" and not is_optional(field.declared.kind)
+
+    def options(self, field: str) -> list[Option]:
+        """List a field's picks. Those with levels get the level that is held, or else what an equal stake buys."""
+        options = self.catalogue.options(self.sheet, field)
+        if self.fields[field].shape != "levels":
+            return options
+        held, levels = {each: each for each in self.held}, self.fields[field].levels
+        budget = self.catalogue.budget(self.sheet)
+        stake = max(budget.total // STAKE if budget else 0, *(self._price(each, levels[0]) for each in options))
+        return [held.get(each) or self._bought(each, levels, stake) for each in options]
+
+    def _price(self, option: Option, level: int) -> int:
+        with suppress(BadInput, RuleError):  # and then it is reported as barred
+            return self.catalogue.cost(self.sheet, replace(option, level=level))
+        return 0
+
+    def _bought(self, option: Option, levels: range, stake: int) -> Option:
+        first = self._price(option, levels[0])
+        dearer = takewhile(lambda level: first < self._price(option, level) <= stake, levels[1:])
+        allowed = (level for level in reversed([*dearer]) if self.adding([replace(option, level=level)]))
+        return replace(option, level=next(allowed, levels[0]))
+
+    def needs(self, option: Option) -> list[Option]:
+        if option not in self._needs:
+            self._needs[option] = [] if option in self.held else self.catalogue.prerequisites(self.sheet, option)
+        return self._needs[option]
+
+    def alone(self, option: Option) -> Change | None:
+        """Return the change that shows a pick's whole worth. For a weapon, that is from empty hands to holding it."""
+        slot = self.slot(option)
+        if slot and (others := [each for each in self.held if self.slot(each) == slot]) and not self.is_swap(option):
+            emptied = self._without(self.sheet, others)
+            if emptied and (change := self.adding([option], emptied)):
+                return change
+        return self.adding([option])
+
+    def adding(self, options: Sequence[Option], start: Character | None = None) -> Change | None:
+        """Return the change that adds these picks, dropping as few others as it must, or None if it cannot be done."""
+        needs = [need for each in options for need in self.needs(each) if need not in options]
+        bundle = [*dict.fromkeys(needs), *options]
+        bare = start or self.sheet
+        if held := [each for each in options if each in self.held and not self.is_swap(each)]:
+            without = self._without(bare, held)
+            if without is None:
+                return None
+            bare = without
+        dropped: list[Option] = []
+        full = self._with(bare, bundle)
+        for option, smaller in () if full else self._ever_smaller(bare, bundle):
+            dropped.append(option)
+            if full := self._with(smaller, bundle):
+                bare, dropped = self._least_dropped(smaller, dropped, bundle)
+                full = self.catalogue.with_picks(bare, *bundle)
+                break
+        return Change(bare, full, tuple(bundle[: -len(options)]), tuple(dict.fromkeys(dropped))) if full else None
+
+    def corners(self, first: Option, second: Option) -> list[Character] | None:
+        """Return the sheets with neither pick, each and both. All have the prerequisites, which so get no credit."""
+        if not (change := self.adding([first, second])):
+            return None
+        found = [self._with(change.bare, [*change.needs, *some]) for some in ([], [first], [second])]
+        legal = [each for each in found if each]
+        return [*legal, change.full] if len(legal) == len(found) else None
+
+    def why_barred(self, option: Option) -> str:
+        if option in self.held:
+            return "The sheet is illegal without it."
+        return " ".join(self.catalogue.why_barred(self.sheet, *self.needs(option), option))
+
+    def _with(self, sheet: Character, options: Sequence[Option]) -> Character | None:
+        with suppress(BadInput, RuleError):
+            changed = self.catalogue.with_picks(sheet, *options)
+            return changed if self._is_allowed(changed) else None
+        return None
+
+    def _is_allowed(self, sheet: Character) -> bool:
+        is_affordable = self._overspending(sheet) <= self._overspent
+        return is_affordable and self._faults.issuperset(self.catalogue.faults(sheet, with_budget=False))
+
+    def _overspending(self, sheet: Character) -> int:
+        budget = self.catalogue.budget(sheet)
+        return max(0, budget.spent - budget.total) if budget else 0
+
+    def _without(self, sheet: Character, options: Sequence[Option]) -> Character | None:
+        """Remove picks, and with them any others that the sheet may then no longer have."""
+        with suppress(BadInput, RuleError):
+            bare = self.catalogue.without(sheet, *options)
+            if self._is_allowed(bare):
+                return bare
+            others = [each for each in self.catalogue.held(bare) if not self.is_swap(each)]
+            kept = self.catalogue.without(bare, *others)
+            for each in others * 2:  # twice, since a pick may be listed before one that it needs
+                kept = self._with(kept, [each]) or kept
+            return kept if self._is_allowed(kept) else None
+        return None
+
+    def _ever_smaller(self, sheet: Character, bundle: Sequence[Option]) -> Iterator[tuple[Option, Character]]:
+        """Drop held picks a level at a time, with the latest in the bundle's own field first."""
+        spare = [each for each in reversed(self.held) if each not in bundle and not self.is_swap(each)]
+        for option in sorted(spare, key=lambda each: (each.field != bundle[-1].field, bool(self.slot(each)))) * 2:
+            while smaller := self._one_less(sheet, option):
+                yield option, (sheet := smaller)
+
+    def _one_less(self, sheet: Character, option: Option) -> Character | None:
+        if (key := (key_of(sheet), option)) not in self._smaller:
+            held, smaller = next((each for each in self.catalogue.held(sheet) if each == option), None), None
+            if held and held.level is not None and held.level > self.fields[held.field].levels[0]:
+                smaller = self._with(sheet, [replace(held, level=held.level - 1)])
+            elif held:
+                with suppress(BadInput, RuleError):
+                    smaller = self.catalogue.without(sheet, held)
+                    smaller = smaller if self._is_allowed(smaller) else None
+            self._smaller[key] = smaller
+        return self._smaller[key]
+
+    def _least_dropped(
+        self, bare: Character, dropped: Sequence[Option], bundle: Sequence[Option]
+    ) -> tuple[Character, list[Option]]:
+        """Put back the picks that were dropped on the way, and turn out not to have been in the bundle's way."""
+        needed = [dropped[-1]]
+        for option in reversed([each for each in dict.fromkeys(dropped) if each != dropped[-1]]):
+            restored = self._with(bare, [option])
+            if restored and self._with(restored, bundle):
+                bare = restored
+            else:
+                needed.append(option)
+        return bare, needed

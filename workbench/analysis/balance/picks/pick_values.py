@@ -1,0 +1,102 @@
+"""`pick_values` ranks everything that a sheet can pick, and names the traps, the must-haves and the strong pairs."""
+
+from collections.abc import Iterable, Sequence
+
+from workbench.analysis.balance.picks.changes import Changes
+from workbench.analysis.balance.picks.matchup import Matchup
+from workbench.analysis.balance.picks.result import PickValues
+from workbench.analysis.balance.picks.singles import Valued
+from workbench.analysis.balance.picks.study import MOST_LEARNED, TRAINING, Study
+from workbench.analysis.balance.trials import Trials
+from workbench.analysis.simulated.tallies import asked_measures, checked_fights
+from workbench.core.adventure import Adventure
+from workbench.core.building.catalogue import Catalogue
+from workbench.core.errors import BadInput, folded, match
+from workbench.core.figures.measures import Measure, Measures
+from workbench.core.lineup import Side
+from workbench.core.picks.pick_fields import Option
+from workbench.core.rules import Rules
+from workbench.simulation.runner import Engine
+
+MOST_PICKS = 2_000
+FEWEST_FIGHTS = 100  # for each sheet, in a budget; of which a part goes on the pick alone
+
+
+def pick_values(
+    rules: Rules,
+    me: Side | Adventure,
+    against: Side | Adventure | None = None,
+    fights: int = 4_000,
+    seed: int | None = 1,
+    engine: Engine = "auto",
+    threads: int | None = None,
+    *,
+    who: str | None = None,
+    only: str | Iterable[str] | None = None,
+    measure: Measure | None = None,
+    measures: Measures = (),
+    aim: str = "most",
+    budget: int | None = None,
+    pairs: bool = True,
+    even: bool = True,
+    learner: bool = False,
+) -> PickValues:
+    """Value everything that a character can pick, against their twin unless `against` says.
+
+    `me` is a character, or a party or an adventure with `who` naming the member. `only` names the fields or picks to
+    value. With a `measure`, a gain is more of that, or less with `aim="least"`. `fights` is for each pick, and `budget`
+    is the most to play in all. `even` lets it change the head counts of a lopsided matchup. With `learner`, a learner
+    plays the picks that the script never chose. An interrupt keeps what was found.
+    """
+    asked = asked_measures(measure, measures)
+    if len(asked) > 1:
+        raise BadInput("Picks are ranked by one measure. Ask again for each of the others.")
+    trials, fights = Trials(rules, seed, engine, threads, asked), max(2, checked_fights(fights))
+    matchup = Matchup.of(rules, me, against, who)
+    sides = matchup.sides(matchup.sheet)
+    changes = Changes(Catalogue(rules, trials.lineup(sides).book), matchup.sheet)
+    picks, barred = _picks(changes, only)
+    study = Study(trials, matchup, changes, picks, match("aim", aim, ("most", "least")))
+    usual = fights * ((6 if pairs else 3) * study.sheets + 40 * pairs + 3 * learner * TRAINING * MOST_LEARNED)
+    trials.set_budget(sides, budget, usual, FEWEST_FIGHTS * (study.sheets + 10))
+    trials.run(lambda: study.run(fights, even and folded(trials.measure) == "wins", pairs, learner))
+    if trials.was_interrupted and not study.valued:
+        raise KeyboardInterrupt
+    return PickValues(study, barred)
+
+
+def _picks(changes: Changes, only: str | Iterable[str] | None) -> tuple[list[Valued], dict[str, str]]:
+    """Return the picks that the sheet may take, and the reason why it may not take each of the others."""
+    sheet = changes.sheet
+    # A table that several fields pick from lends its plain names to the one that holds a single pick.
+    fields = sorted(changes.fields, key=lambda name: changes.fields[name].shape != "single")
+    names: dict[str, Option] = {}
+    for option in (each for field in fields for each in changes.options(field)):
+        names[f"{option.label} ({option.field})" if option.label in names else option.label] = option
+    if not names:
+        raise BadInput(
+            f"{sheet.name}'s sheet has nothing to pick. Give a field a table of the rules, as in"
+            ' entry((), "Feats", table="feats"). To value attributes, use point_values.'
+        )
+    names = names if only is None else _only(names, fields, only)
+    if len(names) > MOST_PICKS:
+        raise BadInput(f"There are {len(names):,} picks, and at most {MOST_PICKS:,} can be valued. Name some in only=.")
+    picks, barred = [], {}
+    for name, option in names.items():
+        if change := changes.alone(option):
+            cost = changes.catalogue.cost(change.bare, *change.needs, option)
+            picks.append(Valued(name, option, change, cost, changes.is_swap(option)))
+        else:
+            barred[name] = changes.why_barred(option)
+    if not picks:
+        name, why = next(iter(barred.items()))
+        raise BadInput(f"{sheet.name} may take none of these picks, so try another character. Of {name}: {why}")
+    return picks, barred
+
+
+def _only(names: dict[str, Option], fields: Sequence[str], only: str | Iterable[str]) -> dict[str, Option]:
+    given = [only] if isinstance(only, str) or not isinstance(only, Iterable) else list(only)
+    wanted = {match("field or pick", each, [*fields, *names]) for each in given}
+    if not (found := {name: each for name, each in names.items() if wanted & {name, each.field}}):
+        raise BadInput("only= names nothing that this sheet can pick. Give a field or some picks, or leave it out.")
+    return found

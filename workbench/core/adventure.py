@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any, Self, TypeAlias
 
+from workbench.core.building.level_up import LevelGain, LevelUp, check_can_rise, level_up, risen
 from workbench.core.code.missing_return import returned_none_message
 from workbench.core.code.walk import remember
 from workbench.core.code.watchdog import designers_code
@@ -27,6 +28,7 @@ from workbench.core.lineup import (
 )
 from workbench.core.names import check_count, distinct
 from workbench.core.pieces.piece import Piece
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.table import Table, rulebook_of, rules_of
@@ -42,6 +44,7 @@ class Adventure(InParts):
     """One party's scenes in a row. It goes on for as long as the party wins.
 
     Each part is a side of foes (`[]` for a scene with none), a `Challenge`, or a rest: a function `rest(rules, table)`.
+    A `LevelUp` is a rest at which the party gains a level.
     Its logs record its `name`. One of a game's encounters has the name that it is listed under.
     """
 
@@ -83,8 +86,8 @@ class Adventure(InParts):
         return type(self)(sides[0], *parts, name=self.name)
 
     def _parts_for(self, rules: Rules) -> list[Part]:
-        party = setting_out(rules, self)
-        return [_played_by(rules, part, party) for part in self.parts]
+        parties = _parties(rules, self, setting_out(rules, self))
+        return [_played_by(rules, part, party) for part, party in zip(self.parts, parties, strict=True)]
 
     def __repr__(self) -> str:
         return f"<adventure of {side_name(_entrants(self.party))}: {'; '.join(part_names(self))}>"
@@ -112,6 +115,8 @@ def part_names(adventure: Adventure) -> list[str]:
 
 
 def rest_name(rest: Rest) -> str:
+    if isinstance(rest, LevelUp) and rest.rest is not level_up:
+        return f"{rest_name(rest.rest)} and level up"
     name, usual = function_of(rest).__name__, "challenge" if isinstance(rest, Challenge) else "rest"
     return usual if name == "<lambda>" else name.replace("_", " ").strip() or usual
 
@@ -127,11 +132,23 @@ def setting_out(rules: Rules, adventure: Adventure) -> list[Entrant]:
     party = [as_entrant(rules, each, 0) for each in adventure.party]
     names = distinct([each.name for each in party])
     party = [replace(each, name=name) for each, name in zip(party, names, strict=True)]
-    for at, part in enumerate(adventure.parts):
+    for at, (part, then) in enumerate(zip(adventure.parts, _parties(rules, adventure, party), strict=True)):
         if isinstance(part, tuple | Challenge):
             with about_file(f"Part {at + 1} of the adventure"):
-                part_lineup(rules, adventure, at, party)
+                part_lineup(rules, adventure, at, then)
     return party
+
+
+def _parties(rules: Rules, adventure: Adventure, party: list[Entrant]) -> list[list[Entrant]]:
+    """Gives the party for each part, with the levels that they have gained by then."""
+    parties = []
+    for at, part in enumerate(adventure.parts):
+        parties.append(party)
+        if isinstance(part, LevelUp):
+            with about_file(f"Part {at + 1} of the adventure"):
+                check_can_rise(rules, [each.sheet for each in party], book := Rulebook(rules))
+                party = [replace(each, sheet=risen(rules, each.sheet, book), condition={}) for each in party]
+    return parties
 
 
 def part_lineup(
@@ -155,6 +172,20 @@ def carried(table: Table[Any], party: Sequence[Entrant]) -> list[Entrant]:
             replace(entrant, condition=lasting(fighter), left=stays_behind(table, fighter))
             for entrant, fighter in zip(party, table.fighters, strict=False)
         ]
+
+
+def with_level_gained(rules: Rules, table: Table[Any], party: Sequence[Entrant]) -> Sequence[Entrant]:
+    """Gives the `carried` party a level higher if this table's part is a `LevelUp`, and otherwise as they are."""
+    if not (book := rulebook_of(table)).level_ups:
+        return party
+    raised = []
+    for entrant, fighter in zip(party, table.fighters, strict=False):
+        sheet = risen(rules, entrant.sheet, book)
+        with designers_code():
+            is_out = book.is_out(rules_of(table), fighter)
+        values = LevelGain(rules, entrant.sheet, sheet, book).applied(entrant.condition, is_out)
+        raised.append(replace(entrant, sheet=sheet, condition=values))
+    return raised
 
 
 def stays_behind(table: Table[Any], fighter: Fighter) -> bool:
@@ -195,10 +226,10 @@ def _members(what: str, side: object, or_else: str = "") -> Members:
 
 
 def _part(at: int, part: object) -> Members | Rest:
-    if not isinstance(part, FunctionType | Challenge):
+    if not isinstance(part, FunctionType | LevelUp | Challenge):
         return _members(f"Part {at + 1}", part, ", or else a rest: a function made with def, given by its name alone")
     if not isinstance(part, Challenge):
-        _check_function("rest", part, "table")
+        _check_function("rest", function_of(part), "table")
         return part
     _check_function("challenge", part.play_round, "table")
     if part.scene is not None:

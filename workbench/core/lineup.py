@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
+from workbench.core.building.level_up import LevelGain, LevelUp, telling_of_levels
 from workbench.core.code.isolation.repeatability import RepeatabilityChecks
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
@@ -47,11 +48,12 @@ class Challenge:
     scene: Callable[[Any, Any], Scene | None] | None = None
 
 
-Rest: TypeAlias = Callable[[Any, Any], None] | Challenge  # The engine plays a challenge as a rest that repeats.
+# The engine plays a challenge as a rest that repeats.
+Rest: TypeAlias = Callable[[Any, Any], None] | LevelUp | Challenge
 
 
 def function_of(rest: Rest) -> Callable[[Any, Any], Any]:
-    return rest.play_round if isinstance(rest, Challenge) else rest
+    return rest.play_round if isinstance(rest, Challenge) else rest.rest if isinstance(rest, LevelUp) else rest
 
 
 def scene_function(rest: Rest | None) -> Callable[[Any, Any], Scene | None] | None:
@@ -114,13 +116,19 @@ class Lineup:
         rests = list(dict.fromkeys(filter(None, rounds)))
         self._scene_functions = [scene_function(part.rest) for part in parts]
         extras = own, [each for each, _ in rests] if self.adventure else None, [*filter(None, self._scene_functions)]
-        if like and like.given_rules is rules and like.book.extras == extras and not (rest or summons):
+        level_ups = [at for at, part in enumerate(parts) if isinstance(part.rest, LevelUp)]
+        is_alike = like and like.given_rules is rules and (like.book.extras, like.book.level_ups) == (extras, level_ups)
+        if like and is_alike and not (rest or summons):
             self.book: Rulebook = like.book
             self.rules: Rules = like.rules
         else:
             self.book = Rulebook(rules, function_of(rest) if rest else None, *extras, summons)
             self.book.challenges = [is_challenge for _, is_challenge in rests]
+            self.book.level_ups = level_ups
             self.rules = pinned(rules, self.book.snapshot)
+        if isinstance(rest, LevelUp):
+            party = [each.sheet for each in entrants[0]]
+            self.book.play_round = telling_of_levels(self.book.play_round, self.rules, party, self.book)
         self.stages = [
             self._staged(each, rests.index(played) + 1 if played else 0, is_first=at == 0)
             for at, (played, each) in enumerate(zip(rounds, entrants, strict=True))
@@ -139,6 +147,13 @@ class Lineup:
             self.deciders = self.book.deciders(self.rules, fighters)  # to be inspected, since each table has its own
         self._tactics = dict.fromkeys(each.tactic.name for each in (*fighters, *self.deciders))
         self.trials = RepeatabilityChecks(self.book.snapshot, frozenset(self._tactics))
+
+    def level_gains(self, part: int) -> list[LevelGain]:
+        """Gives what each of the party gains on the way into a part, or nothing if it does not follow a `LevelUp`."""
+        if part - 1 not in self.book.level_ups:
+            return []
+        pairs = zip(self.stages[part - 1].entrants, self.stages[part].entrants, strict=False)
+        return [LevelGain(self.rules, before.sheet, after.sheet, self.book) for before, after in pairs]
 
     def _staged(self, entrants: list[Entrant], rest: int, is_first: bool) -> Stage:
         def set_out() -> tuple[list[Fighter], Scene | None]:

@@ -52,6 +52,7 @@ class Rulebook:
     scene_class: type[Scene] | None = None  # set by the lineup, once it has called `scene`
     scene_classes: tuple[type[Scene], ...] = ()  # set by the lineup: those of all its parts
     challenges: Sequence[bool] = ()  # set by the lineup: which of the `rests` are challenges, or whether the `rest` is
+    level_ups: Sequence[int] = ()  # set by the lineup: which of its parts end with the party gaining a level
     _requirements: Requirements | None = None  # of the rules that a sheet was last reviewed under
 
     def __init__(

@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any, TypeAlias
 
 from workbench.core.adventure import MOST_PARTS, Adventure, Members, foes_of, rest_name
+from workbench.core.building.level_up import LevelUp, level_up
 from workbench.core.code import source
 from workbench.core.code.fingerprint import fingerprint
 from workbench.core.code.house_rules import suits_a_part
@@ -66,6 +67,8 @@ def plan_of(rules: Rules, adventure: Adventure) -> dict[str, Any]:
         if isinstance(part, Challenge):
             found |= {"challenge": True, "opponents": side(foes_of(part))}
             found |= {"scene": named(part.scene, f"scene of the {rest_name(part)}")} if part.scene else {}
+        elif isinstance(part, LevelUp):
+            found["level_up"] = "alone" if part.rest is level_up else "after the rest"
         return found
 
     parts = [{"foes": side(part)} if isinstance(part, tuple) else rest(part) for part in adventure.parts]
@@ -143,6 +146,8 @@ def _games_adventure(game: Game, plan: dict[str, Any]) -> Adventure | None:
 def _rest(rules: Rules, part: dict[str, Any], at: int, donor: Adventure | None) -> Rest:
     rests = {place: each for place, each in enumerate(donor.parts if donor else ()) if not isinstance(each, tuple)}
     function = _function(rules.game, part, at, {place: function_of(each) for place, each in rests.items()})
+    if "level_up" in part:
+        return LevelUp() if part["level_up"] == "alone" else LevelUp(function)
     if not part.get("challenge"):
         return function
     scenes = {place: own for place, each in rests.items() if (own := scene_function(each))}

@@ -15,7 +15,9 @@ from workbench.core.adventure import (
     part_lineup,
     part_names,
     setting_out,
+    with_level_gained,
 )
+from workbench.core.building.level_up import LevelUp
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, RuleError, quoted, whole_number
 from workbench.core.files.folders import locate
@@ -201,7 +203,7 @@ class Journey:
         fight, lineup = Fight.__new__(Fight), part_lineup(rules, self.adventure, link.part, party, scene_values)
         fight._begin(lineup, self.seed, fight_number(self.number, link.part), self._folder, headings)
         fight._journal.first_rows = list(link.records())
-        if any(isinstance(part, Challenge) for part in self.adventure.parts):
+        if any(isinstance(part, Challenge | LevelUp) for part in self.adventure.parts):
             fight._journal.format = FORMAT
         return link, fight
 
@@ -244,7 +246,8 @@ def _handover(fight: Fight, table: SteppedTable | None = None) -> Handover:
     table = table or fight._table
     # A part whose scene lacks one of the values passes it on as it came.
     scene_values = fight.view.carried_in | lasting(scene_of(table))
-    return Handover(carried(table, fight.view.sides[0]), table.latest_rules, scene_values)
+    party = with_level_gained(table.latest_rules, table, carried(table, fight.view.sides[0]))
+    return Handover(party, table.latest_rules, scene_values)
 
 
 def _endings(fight: Fight) -> list[Handover]:

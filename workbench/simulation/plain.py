@@ -51,12 +51,16 @@ class PlainFights:
         self.rows = Rows(lineup)
         self.watched = per_fight_figures(lineup, self.rows)
         self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
+        with designers_code():
+            self._gains = [lineup.level_gains(part) for part in range(len(lineup.stages))]
 
     def table(self, number: int) -> SimulatedTable:
         """Makes the starting table for the compiler to pack, with an adventure's later tables chained to it.
 
         Raises NotCompilable if their scenes cannot be made before the party arrives.
         """
+        for name in filter(None, (each.not_compilable() for gains in self._gains for each in gains)):
+            raise NotCompilable(f"a level changes {name}, which is not a whole number, flag, Counters, Boxes or Clock")
         tables = [self._table(number, part) for part in range(len(self._starts))]
         for part, (table, later) in enumerate(pairwise(tables), 1):
             if name := carried_value_used(self.lineup, self._starts[part].restore()[0], part):
@@ -91,7 +95,7 @@ class PlainFights:
     def _table(self, number: int, part: int) -> SimulatedTable:
         lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
         given = lineup.book, lineup.rules, *self._starts[part].restore(), key
-        return SimulatedTable(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
+        return SimulatedTable(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest, gains=self._gains[part])
 
     def _rounds(self, number: int) -> Iterator[SimulatedTable]:
         """Yields the table after each round, and once more at the end."""

@@ -15,10 +15,9 @@ from workbench.analysis.simulated.caveats import sheets_note
 from workbench.analysis.simulated.tallies import check_engine, checked_fights, play_each
 from workbench.analysis.tactic_credits import played_by
 from workbench.core.dice.stream import checked_seed
-from workbench.core.lineup import Lineup
-from workbench.logs.reader import Logs
+from workbench.logs.reader import Logs, word_for
 from workbench.logs.recording import Recording
-from workbench.play import saved_fight, stock_rules_finder
+from workbench.play import saved_fight, simulated_lineup, stock_rules_finder
 from workbench.simulation.runner import Engine
 
 MOST_MATCHUPS = 30
@@ -26,10 +25,14 @@ MOST_MATCHUPS = 30
 
 def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, threads: int | None) -> Result:
     matchups: dict[Any, list[tuple[Any, Any]]] = defaultdict(list)
-    played, left_out = settled(logs.fights[logs.fights.play.isin(["table", "automatic"])])
+    is_comparable = logs.fights.play.isin(["table", "automatic"]) & (logs.fights.played_as != "rest")
+    played, left_out = settled(logs.fights[is_comparable])
+    word = word_for(played if len(played) else logs.fights)
     for at, fight in zip(played.index, played.itertuples(), strict=True):
         recording = logs.recordings[at]
-        matchups[fight.game, fight.play, fight.version, _starting_state(recording)].append((recording, fight))
+        matchups[fight.game, fight.play, fight.version, fight.matchup, _starting_state(recording)].append(
+            (recording, fight)
+        )
     chosen = sorted(matchups.values(), key=lambda group: (group[0][1].play != "table", -len(group)))
     excuses = [f"Only the {MOST_MATCHUPS} most played matchups are simulated."] if len(chosen) > MOST_MATCHUPS else []
     excuses += [left_out] if left_out else []
@@ -40,7 +43,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         recording, first = group[0]
         try:
             saved = saved_fight(recording, stock_rules(recording.game))
-            lineup = Lineup(saved.rules, saved.sides, scene_values=saved.scene_values, summons=saved.summons)
+            lineup = simulated_lineup(saved)
             (tally,) = play_each([lineup], fights, seed, engine, threads)
         except Exception as cause:  # one log must not cost the rest
             excuses.append(f"{first.matchup} was not simulated: {logs.hide_players(str(cause))}")
@@ -61,13 +64,13 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
     excuses += filter(None, [logs.hide_players(sheets_note(*lineups))])
     if not rows:
         return Result(
-            "There is no finished fight that can be simulated.", pd.DataFrame(), note=" ".join(dict.fromkeys(excuses))
+            f"There is no finished {word} that can be simulated.", pd.DataFrame(), note=" ".join(dict.fromkeys(excuses))
         )
     table = ranked(pd.DataFrame(rows), "fights")
     top = table.iloc[0]
     sentence = (
         f"{setting(top)}, the first side of {spelt_out(logs, top)} won {top.wins * top.fights:.0f} of"
-        f" {counted(top.fights, 'fight')}, which {'fits' if top.agrees else 'does not fit'} the"
+        f" {counted(top.fights, word)}, which {'fits' if top.agrees else 'does not fit'} the"
         f" {top.simulated_wins:.0%} of {top.simulated_fights:,} simulated ones."
     )
 
@@ -80,9 +83,9 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         panel.plot(table.simulated_wins, range(len(table)), "D", color=charts.COLOURS[1], clip_on=False, zorder=5)
         panel.set_xlim(0, 1.16)
 
-    result = Result(sentence, table, draw, " ".join([caution(top.fights), *dict.fromkeys(excuses)]).strip())
+    result = Result(sentence, table, draw, " ".join([caution(top.fights, word), *dict.fromkeys(excuses)]).strip())
     result.players = logs.hide_players(
-        played_by(lineups).replace("Played by", "The simulated fights were played by", 1)
+        played_by(lineups).replace("Played by", f"The simulated {word}s were played by", 1)
     )
     return result
 

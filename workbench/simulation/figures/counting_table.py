@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.core.adventure import PARTS_APART, stays_behind
+from workbench.core.building.level_up import raised_number
 from workbench.core.dice.stream import fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.observing_table import ObservingTable
@@ -21,6 +22,7 @@ class CountingTable(ObservingTable[Any]):
     _part_row: int
     _rows_after: tuple[int, ...]  # for each of the party, as they come out of it
     _rounds_before: int
+    _gains: tuple[int, ...]  # after a level up, each `LevelGain.as_numbers` in turn; only compiled code uses it
     _next: list[Any]  # the next part's table, if any; only compiled code uses it
 
     _play_scenes_round = Table._play_round
@@ -89,7 +91,18 @@ class CountingTable(ObservingTable[Any]):
         for seat in range(len(self._rows_after)):
             if stays_behind(self, self.fighters[seat]):
                 to.fighters[seat].left = True
-            self._carry(self.fighters[seat], to.fighters[seat])
+            to._carry(self.fighters[seat], to.fighters[seat])
+
+    def _gain_in(self, fighter: Any, at: int, count: int) -> int:
+        """Gives what a level has added to one of a fighter's `count` lasting values, on their way to this table."""
+        seat: int = fighter.seat
+        return self._gains[seat * count + at] if len(self._gains) > 0 else 0
+
+    def _raised(self, fighter: Any, value: int, gain: int, low: int) -> int:
+        return raised_number(value, gain, low, bool(self._book.is_out(self._rules, fighter)))
+
+    def _refuse_gain(self) -> None:
+        raise ValueError("only plain Python can raise this value")
 
     # The end of a fight
 

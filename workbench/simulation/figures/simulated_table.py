@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from workbench.core.adventure import lasting
+from workbench.core.building.level_up import LevelGain
 from workbench.core.code import source
 from workbench.core.errors import RuleError, quoted
 from workbench.core.fighter import Fighter
@@ -18,7 +19,7 @@ from workbench.simulation.figures.sums import ASKED, FLAG, FightFigures
 
 
 class SimulatedTable(CountingTable):
-    def __init__(self, *given: Any, rows: Rows, part: int, rest: int) -> None:
+    def __init__(self, *given: Any, rows: Rows, part: int, rest: int, gains: Sequence[LevelGain] = ()) -> None:
         super().__init__(*given)
         for fighter, row in zip(self.fighters, rows.seats[part], strict=True):
             fighter._figures_row = row
@@ -28,6 +29,7 @@ class SimulatedTable(CountingTable):
         self._side_names = rows.side_names[part]
         self._part, self._parts_left = part, len(rows.parts) - part - 1
         self._set_rest(rest)
+        self._level_gains, self._gains = gains, tuple(number for each in gains for number in each.as_numbers())
         self._is_measured = self._rounds_before = 0
         self._winner = UNFINISHED
         self._heard: FightFigures = defaultdict(int)
@@ -132,8 +134,10 @@ class SimulatedTable(CountingTable):
             self._settle(ending)
 
     def _carry(self, fighter: Any, to: Any) -> None:
-        places = self._book.game.places
-        vars(to).update({name: each for name, each in lasting(fighter).items() if not places or name != places.value})
+        places, values = self._book.game.places, lasting(fighter)
+        if self._level_gains:
+            values = self._level_gains[fighter.seat].applied(values, self._book.is_out(self._rules, fighter))
+        vars(to).update({name: each for name, each in values.items() if not places or name != places.value})
 
     def _read_measures(self) -> None:
         self._is_measured = 1

@@ -50,7 +50,7 @@ def test_added_dice_are_asked_for_undone_resumed_and_replayed(damage):
     assert "5d6" in fight.question.prompt
     assert wb.Fight.resume(fight.path).question == fight.question
     fight.answer("6 6 6 6 1")
-    assert (fight.fighter("Orc").hp, fight.view.seats[0].added_dice) == (6, [])
+    assert (fight.fighter("Orc").hp, fight.view.seen_by().cards[0].chips) == (6, [])
     assert last_roll(fight).endswith("with +2 dice from the game master")
     fight.auto()
     assert fight.question == usual
@@ -66,7 +66,7 @@ def test_removing_every_die_skips_the_roll_and_later_dice_wait_for_the_next():
     fight.add_dice("Hero", -3)
     assert fight.question.fighter == "Orc"
     fight.add_dice("Hero", 1)
-    assert fight.view.seats[0].added_dice == [("+1 die", "")]
+    assert [each.text for each in fight.view.seen_by().cards[0].chips] == ["+1 die next roll"]
     assert fight.question.fighter == "Orc"
     fight.auto()
     assert str(fight.question.dice) == "4d6"

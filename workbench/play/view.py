@@ -2,26 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from workbench.core.adventure import rest_name
 from workbench.core.code.watchdog import designers_code
-from workbench.core.deciders import Decider
+from workbench.core.deciders import GAME_MASTERS_SEAT, Decider
 from workbench.core.errors import whole_number
+from workbench.core.fighter import Fighter
 from workbench.core.lineup import Challenge, Entrant
-from workbench.core.pieces.piece import Piece
 from workbench.core.rules import Rules, data_tactics
 from workbench.core.table import deciders_of, scene_of
-from workbench.core.values import pieces_of, values_of
+from workbench.core.values import values_of
 from workbench.core.views import Card
 from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
 from workbench.play.journal import Journal
+from workbench.play.seeing.sight import Sight, sight_of
+from workbench.play.seeing.viewer import Viewer
 from workbench.play.stepping.lookahead import roll_topics
-from workbench.play.stepping.modifiers import amount_in_words
-from workbench.play.stepping.questions import Question
+from workbench.play.stepping.questions import ChoiceQuestion, Question
 from workbench.play.stepping.screens import Slot, screen
 from workbench.play.stepping.status_text import status
 from workbench.play.stepping.timeline import Timeline
@@ -32,12 +34,8 @@ class Seat:
     fighter: Any
     card: Card
     status: str
-    pieces: dict[str, Piece]
-    is_asked: bool
     is_down: bool
     is_summoned: bool
-    modifiers: list[tuple[int, str]]  # amounts, and the roll that each waits for
-    added_dice: list[tuple[str, str]]  # the same for dice, with amounts such as "+2 dice"
 
 
 @dataclass(frozen=True)
@@ -113,29 +111,37 @@ class View:
         return self._timeline.table.latest_rules
 
     @property
+    def fighters(self) -> list[Any]:
+        return list(self._timeline.table.fighters)
+
+    @property
     def seats(self) -> list[Seat]:
+        """Every fighter's state, secrets and all. A screen draws from `seen_by`."""
         table = self._timeline.table
-        state, asked = table.state, table.question and table.question.seat
-
-        def waiting(fighter: Any, topic: str) -> list[tuple[int, str]]:
-            mine = (each.details for each in state.modifiers if (each.seat, each.topic) == (fighter.seat, topic))
-            return [(details["amount"], details["roll"]) for details in mine]
-
         with designers_code():
             return [
                 Seat(
                     fighter,
-                    card := table.book.card(state.rules, fighter),
-                    status(fighter, card, state.entrants[fighter.seat]),
-                    pieces_of(fighter),
-                    fighter.seat == asked,
+                    card := table.book.card(table.state.rules, fighter),
+                    status(fighter, card, table.state.entrants[fighter.seat]),
                     not table.is_standing(fighter),
                     table._is_summoned(fighter),
-                    waiting(fighter, "modifier"),
-                    [(amount_in_words("dice", amount), roll) for amount, roll in waiting(fighter, "dice")],
                 )
                 for fighter in sorted(table.fighters, key=lambda fighter: fighter.side)
             ]
+
+    def seen_by(self, *names: str | Fighter, game_master: bool = False) -> Sight:
+        """Return the cards, story, order and question as whoever holds these fighters may see them.
+
+        With no names it is an onlooker's sight. Everything secret is left out, so the result is safe to send on.
+        """
+        table = self._timeline.table
+        return sight_of(table, self.lines, Viewer(table, names, game_master))
+
+    @property
+    def groups(self) -> list[Decider]:
+        """The sides as groups, so far as the game has them choose."""
+        return [each for each in self.deciders if each.seat != GAME_MASTERS_SEAT]
 
     @property
     def deciders(self) -> list[Decider]:
@@ -156,13 +162,6 @@ class View:
     @property
     def feedback(self) -> list[Record]:
         return [record for record in self._journal.log.records if record["kind"] in ("note", "debrief")]
-
-    @property
-    def declared(self) -> list[Record]:
-        """The choices made in the action that is under way, which the story has yet to tell."""
-        table = self._timeline.table
-        recent = self.lines[-40:] if table.question else []
-        return [line for line in recent if line["kind"] == "choice" and line["step"] > table.last_pause[0]]
 
     @property
     def waiting(self) -> list[str]:
@@ -188,10 +187,27 @@ class View:
             return controls[name]
         return controls.usual(each for each in fighters if each.side == side)
 
-    def screen(self, chosen: Mapping[Slot, str] | None = None) -> list[Question]:
-        """Return the questions for people to answer next, given what is `chosen` so far. Tactics' are left out."""
-        question, needs_person = self._timeline.table.question, self._journal.controls.needs_person
-        return screen(self._timeline, needs_person, chosen or {}) if question and needs_person(question) else []
+    def screen(self, chosen: Mapping[Slot, str] | None = None, watchers: Sequence[str] | None = None) -> list[Question]:
+        """Return the questions for people to answer next, given what is `chosen` so far. Tactics' are left out.
+
+        `watchers` names those who can see the screen, if it is not the game master's. It stops before a question
+        that they may not see.
+        """
+        table, needs_person = self._timeline.table, self._journal.controls.needs_person
+        if not (table.question and needs_person(table.question)):
+            return []
+        asked = screen(self._timeline, needs_person, chosen or {}, watchers is None)
+        if watchers is None:
+            return asked
+        shown = takewhile(Viewer(table, watchers).may_overlook, asked)
+        return [each if isinstance(each, ChoiceQuestion) else each.without_secrets(True) for each in shown]
+
+    def is_covered(self, watchers: Sequence[str] | None) -> bool:
+        """Return whether the open question must be kept off a screen that these watchers can see."""
+        table = self._timeline.table
+        if watchers is None or table.question is None:
+            return False
+        return not Viewer(table, watchers).may_overlook(table.question)
 
     @property
     def has_log(self) -> bool:

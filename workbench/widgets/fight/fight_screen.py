@@ -19,6 +19,7 @@ from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.look_back import LookBack
 from workbench.widgets.fight.next_fight import NextFight, have_players_lost, rematch, with_survivors
 from workbench.widgets.fight.questions.question_form import QuestionForm
+from workbench.widgets.fight.secrets_bar import SecretsBar
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
 from workbench.widgets.fight.wording import part_word
@@ -27,6 +28,7 @@ from workbench.widgets.parts.panel import Panel, scroll_anchor
 
 DRAWERS = {"Game master": GameMasterDrawer, "Who plays": WhoPlaysDrawer, "Log": LogDrawer}
 TABS = ("Game master", "Who plays", "Debrief", "Log")
+SHOW_SECRETS = ("Game master", "Log")
 
 
 class FightScreen:
@@ -48,7 +50,8 @@ class FightScreen:
         self._panel, self._fight, self._log, self._set_up = panel, fight, log, set_up
         self._offer, self._adventure_bar = offer, bar
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
-        self._form = QuestionForm(panel, fight, partial(self._redraw, takes_focus=True))
+        self._secrets = SecretsBar(panel, fight, self._redraw)
+        self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True))
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
         self._undoing = UndoGuard(panel, fight, self._rewound)
         self._draft = FeedbackDraft(fight, fight.rules.game)
@@ -74,7 +77,8 @@ class FightScreen:
         )
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
         middle = row(asking, self._story.box, classes="wb-split")
-        above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning, self._cards]
+        above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning]
+        above += [self._secrets.box, self._cards]
         self.children = [*above, middle, panel.message_box, toolbar, self._drawer_place, self._notes.box]
         self._redraw(scrolls=False)
 
@@ -133,16 +137,24 @@ class FightScreen:
         self._title.value = self._title_html(view)
         if self._adventure_bar:
             self._adventure_bar.refresh()
-        self._cards.value = cards_html(view)
-        self._story.show(view, fight.steps)
-        self._form.show(takes_focus)
+        self._secrets.refresh()
+        sight = self._secrets.sight(view)
+        self._present = self._secrets.sight(fight.view) if is_looking_back else sight
+        self._cards.value = cards_html(sight)
+        self._story.show(view, sight.story, fight.steps)
+        self._form.show(self._present, takes_focus)
         self._form.box.layout.display = "none" if is_looking_back else None
         self._undoing.refresh()
         self._undo.disabled = is_looking_back or not (
             fight.steps or (self._adventure_bar and self._adventure_bar.can_go_back)
         )
         self._redo.disabled = is_looking_back or not view.can_redo
-        self._tabs["Game master"].disabled = is_looking_back  # its changes apply to the present, which is not on show
+        for name in SHOW_SECRETS:
+            self._tabs[name].disabled = not self._secrets.is_game_masters
+            self._tabs[name].tooltip = "" if self._secrets.is_game_masters else "Turn the screen to the game master"
+        if self._open in SHOW_SECRETS and not self._secrets.is_game_masters:
+            self._open = ""
+        self._tabs["Game master"].disabled |= is_looking_back  # its changes apply to the present, which is not on show
         for button in self._automatic:
             button.disabled = is_over or is_looking_back
         if (fight.steps or view.can_redo) and self._offer.children:
@@ -217,9 +229,9 @@ class FightScreen:
     def _warnings(self) -> Markup:
         fight = self._fight
         view, warnings = fight.view, []
-        if view.waiting:
+        if waiting := self._present.overrides:
             when = "Once this action is over" if fight.question else f"The {part_word(fight)} ended before this applied"
-            warnings.append(f"{when}: {'; '.join(view.waiting)}")
+            warnings.append(f"{when}: {'; '.join(waiting)}")
         if fight.path is None and view.feedback:
             warnings.append(f"This {part_word(fight)} has no file. To keep its notes, download it under Log.")
         return notice(fight.warning, "error") + Markup().join(notice(each, "warning") for each in warnings + view.stale)

@@ -238,11 +238,11 @@ class Stepper(Panel):
                 for sheet in self._rules.game.roster.values()
             ]
             return title, ["Ready to fight" if self._rules.game.attack else "Ready to play", ""], rows
-        rows = [
-            [each.fighter.name, each.fighter.side + 1, each.card.status, _listed(each.card.facts)]
-            for each in self.fight.view.seats
-        ]
+        sight = self.fight.view.seen_by()  # This is saved with the notebook, so it holds no secret.
+        rows = [[each.name, each.side + 1, each.status, _listed(each.parts.facts)] for each in sight.cards]
         now = self.fight.question.prompt if self.fight.question else self.fight.story[-1]
+        if self.fight.view.is_covered(()):
+            now = f"waiting for {sight.waiting_for}"
         part = f"part {self.journey.part + 1} of {len(self.journey.adventure.parts)}, " if self.journey else ""
         when = self.fight.view.rest or f"round {self.fight.round}"
         return f"{title}, {part}{when}: {now}", ["Fighter", "Side", "State", ""], rows

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from workbench.core.game import standing_of
 from workbench.core.model import row_text, tables_of
 from workbench.logs.columns import Record
-from workbench.play import ACTION, View
+from workbench.play import ACTION, AUDIENCE, View
 from workbench.widgets.parts.elements import box_class, column, fill, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story will be told here.</p>')
@@ -25,17 +25,17 @@ class StoryBox:
     def __init__(self) -> None:
         self._blocks: dict[int, tuple[w.HTML, object]] = {}  # by first line: the widget, and what it was drawn from
         self._most: int = BLOCKS_AT_ONCE
-        self._view: tuple[View, int] | None = None
+        self._view: tuple[View, Sequence[Record], int] | None = None
         self._more = box_class(w.Button(description="Show earlier rounds"), "wb-quiet")
         self._more.on_click(lambda _: self._show_more())
         self._lines = column(classes="wb-story-lines")
         # The outer box is laid out from the bottom up, which keeps it scrolled to the latest line.
         self.box = column(column(self._lines, self._more, classes="wb-story"), classes="wb-story-box")
 
-    def show(self, view: View, last_step: int) -> None:
-        """Draw the story as far as the view. `last_step` is how far the fight itself has got."""
-        self._view = view, last_step
-        story, glossary, is_rest = view.lines, _glossary(view), bool(view.rest)
+    def show(self, view: View, story: Sequence[Record], last_step: int) -> None:
+        """Draw as much of a view's story as may be seen. `last_step` is how far the fight itself has got."""
+        self._view = view, story, last_step
+        glossary, is_rest = _glossary(view), bool(view.rest)
         starts = _block_starts(story)
         notes = _notes_by_block(view, last_step, [_moment(story[at]) for at in starts[1:]])
         spans = list(enumerate(pairwise([*starts, len(story)])))
@@ -92,7 +92,9 @@ def _glossary(view: View) -> dict[str, dict[str, Any]]:
 
 
 def _is_told(line: Record) -> bool:
-    return line["kind"] == "note" or (line["kind"] not in ("choice", "round", "scene") and bool(line["text"]))
+    if line["kind"] == "choice":  # An open choice shows in what follows, and a secret one may not.
+        return AUDIENCE in line
+    return line["kind"] == "note" or (line["kind"] not in ("round", "scene") and bool(line["text"]))
 
 
 def _last_round_told(story: Sequence[Record], before: int) -> int:
@@ -106,11 +108,11 @@ def _lines(story: Sequence[Record], notes: list[Record], glossary: dict[str, dic
         rolls: list[Record] = []
         while line["kind"] == "event" and lines and _is_roll_for(lines[-1], line):
             rolls.insert(0, lines.pop())
-        blank = {"reason": "", "side": None, "text": "", "player": ""}
+        blank = {"reason": "", "side": None, "text": "", "player": "", "is_secret": AUDIENCE in line}
         lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})
     return lines
 
 
 def _is_roll_for(line: Record, event: Record) -> bool:
     is_same_action = all(line.get(name) == event[name] for name in ("round", ACTION))
-    return line["kind"] == "roll" and not line["rule"] and is_same_action
+    return line["kind"] == "roll" and not line["rule"] and is_same_action and line.get(AUDIENCE) == event.get(AUDIENCE)

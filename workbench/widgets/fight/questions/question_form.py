@@ -11,9 +11,10 @@ from markupsafe import Markup, escape
 
 from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice
-from workbench.play import Fight, Question, Slot, slots
+from workbench.play import Fight, Question, Sight, Slot, slots
 from workbench.widgets.fight.cards import declared_so_far
 from workbench.widgets.fight.questions.answer_forms import FORMS, OptionsForm, TypedForm
+from workbench.widgets.fight.secrets_bar import EVERYONE, SecretsBar, Watchers
 from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
@@ -23,8 +24,9 @@ LABEL = Markup('{} <small data-keys="{}">{}</small>')
 
 
 class QuestionForm:
-    def __init__(self, panel: Panel, fight: Fight, played: Callable[[], None]) -> None:
-        self._panel, self._fight, self._played = panel, fight, played
+    def __init__(self, panel: Panel, fight: Fight, secrets: SecretsBar, played: Callable[[], None]) -> None:
+        self._panel, self._fight, self._secrets, self._played = panel, fight, secrets, played
+        self._drawn_for = secrets.watchers
         self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
         self._choices, self._rolls, self._buttons = column(), column(classes="wb-rolls"), row(classes="wb-answers")
         keys = html(classes="wb-keys")  # empty, unless the page fills it from each box's `data-keys`, as a kit does
@@ -37,14 +39,16 @@ class QuestionForm:
         self._dice: dict[tuple[Slot, Dice | None], str] = {}
         self._typing, self._drawn_at = Typing(), (fight.steps, fight.round)
 
-    def show(self, takes_focus: bool = False) -> None:
+    def show(self, sight: Sight, takes_focus: bool = False) -> None:
         """Redraw the form. What was typed or picked stays until it is answered, even across overrides."""
         fight, (steps, in_round) = self._fight, self._drawn_at
         self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
         self._chosen |= self._picks()  # keep untouched picks too, since a tactic's suggestion may change
         since = list(takewhile(lambda line: line["step"] > steps, reversed(fight.view.lines)))
         has_moved_on = fight.steps < steps or fight.round != in_round
-        if has_moved_on or any(line["kind"] == "choice" for line in since):
+        is_turned = self._drawn_for != self._secrets.watchers  # and then nobody else may see what was typed
+        self._drawn_for, self._sight = self._secrets.watchers, sight
+        if has_moved_on or is_turned or any(line["kind"] == "choice" for line in since):
             self._chosen, self._dice = {}, {}
         rolled = {(line["seat"], line["topic"]) for line in since if line["kind"] == "roll"}
         self._dice = {key: text for key, text in self._dice.items() if text and key[0][:2] not in rolled}
@@ -59,7 +63,7 @@ class QuestionForm:
 
     def _draw(self) -> None:
         fight = self._fight
-        asked = self._asked = fight.view.screen(self._chosen)
+        asked = self._asked = fight.view.screen(self._chosen, self._secrets.watchers)
         form = FORMS[type(asked[0])] if asked else None
         if isinstance(form, TypedForm):
             self._show_boxes(form)
@@ -68,8 +72,11 @@ class QuestionForm:
         picks = self._picks()
         lines = zip(picks, asked, strict=True) if picks and self._is_form else ()
         fill(self._choices, [line for slot, each in lines for line in self._choice(slot, each, picks[slot])])
+        buttons: list[Any]
         if fight.question is None:
             prompt, buttons = fight.story[-1], []
+        elif fight.view.is_covered(self._secrets.watchers):
+            prompt, buttons = self._cover()
         elif not asked:
             prompt, buttons = f"Next: {fight.question.prompt}", [self.button("Play on", fight.advance, "wb-primary")]
         elif isinstance(form, TypedForm):
@@ -83,8 +90,20 @@ class QuestionForm:
             prompt, buttons = asked[0].prompt, [self.button("Go", lambda: fight.submit(given), "wb-primary")]
         else:
             prompt, buttons = asked[0].prompt, [self._option(asked[0], option) for option in asked[0].options]
-        self._prompt.value, self._so_far.value = escape(prompt), escape(declared_so_far(fight))
+        self._prompt.value, self._so_far.value = escape(prompt), escape(declared_so_far(self._sight))
         fill(self._buttons, buttons)
+
+    def _cover(self) -> tuple[str, list[Any]]:
+        """Return the words and the button that stand in for a question which those who are looking may not see."""
+        who, secrets = self._sight.waiting_for, self._secrets
+        if not self._fight.view.screen():
+            return "Next: something secret", [self.button("Play on", self._fight.advance, "wb-primary")]
+        watchers: Watchers = (who,) if who in secrets.players else None
+        label = f"Show {who if watchers else 'the game master'}"
+        if secrets.watchers:  # One player's secrets go away before the screen is passed to the next.
+            watchers, label = EVERYONE, "Hide secrets, and pass it on"
+        button = self._panel.paced_button(label, partial(secrets.turn_to, watchers), "wb-primary")
+        return f"{who}: for your eyes only", [button]
 
     @property
     def _is_form(self) -> bool:
@@ -110,7 +129,7 @@ class QuestionForm:
         return self._panel.paced_button(label, play, *classes)
 
     def _option(self, question: Question, option: str) -> Any:
-        classes = ["wb-primary"] if option == question.suggested else []
+        classes = ["wb-primary"] if option == question.suggested and self._secrets.is_game_masters else []
         return self.button(_capital(option), lambda: self._fight.submit([(question, option)]), *classes)
 
     def _choice(self, slot: Slot, question: Question, pick: str) -> list[Any]:

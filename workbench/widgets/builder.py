@@ -17,7 +17,7 @@ from workbench.core.lineup import as_entrant
 from workbench.core.picks.pick_fields import pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
-from workbench.core.sheet import Character, saved_characters
+from workbench.core.sheet import Character, declared_class, saved_characters
 from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.elements import column, download, fill, html, notice, render, row
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
@@ -41,7 +41,9 @@ def builder(rules: Rules, character: Character | None = None) -> "Builder":
 class Builder(Panel):
     def __init__(self, rules: Rules, character: Character | None) -> None:
         self._rules, self._book, self._shelf = rules, Rulebook(rules), character_shelf(rules.game.name)
-        self._first = _whole(as_entrant(rules, character, 0).sheet) if character else _blank(rules)
+        self._first = (
+            _whole(as_entrant(rules, character, 0).sheet) if character else _blank(rules, rules.game.character)
+        )
         super().__init__()
         self._state = self._first  # as it was when the form was last drawn
         self._draft = SheetDraft(rules.game.character, character.name if character else "")
@@ -54,13 +56,16 @@ class Builder(Panel):
         self._misfit_list, self._draft_offer, self._leftovers = (column(classes="wb-can-wait") for _ in range(3))
         self._picker = CharacterPicker(self, [], "Start from…", self._open_picked)
         self._level_bar = LevelBar(self, self._put)
-        title = html(render("title.html", title=rules.game.title, detail="Character builder"), "wb-grow")
+        self._title = html(classes="wb-grow")
+        kinds = rules.game.sheet_classes if rules.game.sheet_classes[1:] else ()
+        fresh = [self.paced_button(f"New {each.__name__}", partial(self._open_blank, each)) for each in kinds]
+        top = row(self._title, *fresh, self._picker.box)
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
         beside = column(self._summary, actions, self.message_box, classes="wb-beside")
         above = self._question, self._misfit_list, self._text_editor, self._draft_offer, self._leftovers
         form = row(self._form, beside, classes="wb-split")
-        self.children = [self._style, form_style(), row(title, self._picker.box), self._row_faults, *above, form]
+        self.children = [self._style, form_style(), top, self._row_faults, *above, form]
         self.add_class("wb-builder")
         self.files_changed()
         self._open_form(self._first)
@@ -73,7 +78,11 @@ class Builder(Panel):
     @property
     def character(self) -> Character:
         """The sheet as it stands in the form."""
-        return self._book.game.character(**self._entered())
+        return self._kind(**self._entered())
+
+    @property
+    def _kind(self) -> type[Character]:
+        return self._state.kind_in(self._rules.game)
 
     def _entered(self) -> dict[str, Any]:
         return {name: control.read() for name, control in self._controls.items()}
@@ -92,14 +101,17 @@ class Builder(Panel):
         """Switch to other rules of the same game, keeping what is in the form."""
         if rules.game.name == self._rules.game.name and rules != self._rules:
             state, is_saved = self._current(), self._entered() == self._unchanged
-            contents = salvage(rules.game.character, state.contents.values)
+            contents = salvage(state.kind_in(rules.game), state.contents.values)
             contents.leftovers += state.contents.leftovers
             self._rules, self._book = rules, Rulebook(rules)
             self.files_changed()
             self._open_form(state._replace(contents=contents), is_saved)
 
     def _open_form(self, state: FormState, is_saved: bool = True) -> None:
-        kind = self._rules.game.character
+        game = self._rules.game
+        kind = state.kind_in(game)
+        detail = f"Character builder: {kind.__name__}" if game.sheet_classes[1:] else "Character builder"
+        self._title.value = render("title.html", title=game.title, detail=detail)
         contents = Salvage(state.contents.values, [each for each in state.contents.leftovers if not each.is_blank])
         inputs = Inputs(self, self._rules, self._edited, lambda name: self._entered().get(name))
         fields, self._state = form_fields(kind), state._replace(contents=contents)
@@ -153,6 +165,9 @@ class Builder(Panel):
         printed = render("sheet.html", name=sheet.name, game=self._rules.game.title, lines=sheet_lines(sheet), **facts)
         content = page(sheet.name, printed, compact=False).encode()
         self._print.value = download("Sheet to print", f"{file_stem(sheet.name)}.html", content, "text/html")
+
+    def _open_blank(self, kind: type[Character]) -> None:
+        self._ask_to_open(f"a new {kind.__name__}", _blank(self._rules, kind))
 
     def _open_picked(self, label: str) -> None:
         self._ask_to_open(label, _whole(self._roster[label]))
@@ -211,7 +226,7 @@ class Builder(Panel):
         return self._saved.get(file) or file.name
 
     def _show_mending(self) -> None:
-        (contents, _, mending), kind = self._state, self._rules.game.character
+        contents, mending, kind = self._state.contents, self._state.mending, self._kind
         lines = [
             misfit_line(self, self._name_in(file), reason, partial(self._mend, file))
             for file, reason in self._misfits.items()
@@ -235,7 +250,7 @@ class Builder(Panel):
             self._mend(file)
 
         try:
-            contents = salvage_file(self._rules.game.character, file)
+            kind, contents = salvage_file(self._rules.game.character, file)
         except BadInput:
             more: dict[str, Callable[[], object]] = {
                 "Delete the file": partial(self._delete, file, True),
@@ -245,11 +260,12 @@ class Builder(Panel):
             return
         close()
         opened = saved_characters(self._rules.game.character)[0].get(file)
-        self._ask_to_open(self._name_in(file), FormState(contents, opened, file if file in self._misfits else None))
+        state = FormState(contents, opened, file if file in self._misfits else None, kind.__name__)
+        self._ask_to_open(self._name_in(file), state)
 
     def _move(self, leftover: Leftover, place: str) -> None:
         state = self._current()
-        contents = moved(self._rules.game.character, state.contents, leftover, place)
+        contents = moved(self._kind, state.contents, leftover, place)
         self._open_form(state._replace(contents=contents), is_saved=False)
         self._draft.write(self._current())
 
@@ -331,11 +347,11 @@ class Builder(Panel):
 
 
 def _whole(sheet: Character) -> FormState:
-    return FormState(Salvage(dict(sheet)), sheet)
+    return FormState(Salvage(dict(sheet)), sheet, None, declared_class(sheet))
 
 
-def _blank(rules: Rules) -> FormState:
+def _blank(rules: Rules, kind: type[Character]) -> FormState:
     values = {"name": UNNAMED, "tactic": next(iter(rules.tactics))}
     with suppress(BadInput):  # a field with no default gets a starting value in the form
-        return _whole(rules.game.character(**values))
-    return FormState(Salvage(values))
+        return _whole(kind(**values))
+    return FormState(Salvage(values), sheet_class=kind.__name__)

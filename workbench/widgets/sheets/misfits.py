@@ -60,12 +60,14 @@ def _cannot_fight(rules: Rules, book: Rulebook, sheet: Character, *doubts: str) 
 def _unknown_fields(kind: type[Character], file: Path) -> str:
     """Name all the saved fields that the sheet lacks. The loader's own error names only the first."""
     try:
-        leftovers = salvage_file(kind, file).leftovers
+        kind, found = salvage_file(kind, file)
     except BadInput:
         return ""
     known = set(map(folded, fields_of(kind)))
     names = [
-        f"{each.within}.{each.key}".lstrip(".") for each in leftovers if each.within or folded(each.key) not in known
+        f"{each.within}.{each.key}".lstrip(".")
+        for each in found.leftovers
+        if each.within or folded(each.key) not in known
     ]
     return f"it has {', '.join(map(quoted, names))}, which the sheet no longer has." if names else ""
 

@@ -12,7 +12,7 @@ from workbench.core.fields import Declared
 from workbench.core.files.dice_fields import map_dice_text, reading_for
 from workbench.core.files.toml import read_with_format
 from workbench.core.model import bare_type, field_problems, fields_of, is_collection
-from workbench.core.sheet import Character
+from workbench.core.sheet import Character, class_and_values
 from workbench.widgets.parts.dice_box import as_entered
 from workbench.widgets.parts.field_types import can_show, is_record
 
@@ -39,12 +39,16 @@ class Salvage:
     leftovers: list[Leftover] = field(default_factory=list)
 
 
-def salvage_file(kind: type[Character], file: Path) -> Salvage:
-    """Salvage a saved character. This raises BadInput only if the file cannot be read as this game's TOML."""
+def salvage_file(kind: type[Character], file: Path) -> tuple[type[Character], Salvage]:
+    """Salvage a saved character, and say which of the game's classes of sheet it has.
+
+    This raises BadInput only if the file cannot be read as this game's TOML, or names a class that the game lacks.
+    """
     version, content = read_with_format(file, kind.game.name)
+    kind, content = class_and_values(kind, content)
     if version == 1:
         content = map_dice_text(kind, content, reading_for(version, file.name))
-    return salvage(kind, content)
+    return kind, salvage(kind, content)
 
 
 def salvage(kind: type[Character], content: Mapping[str, Any]) -> Salvage:

@@ -16,7 +16,7 @@ def advance(rules, sheet, level):
 @pytest.fixture
 def game_with(home):
     module, _ = new_game(home, "mine")
-    text = module.read_text(encoding="utf-8")
+    text = module.read_text(encoding="utf-8").replace("    encounters=", "    # encounters=")
 
     def load(argument="", code=""):
         edited = text.replace("\ngame = Game(", f"{code}\ngame = Game({argument}")

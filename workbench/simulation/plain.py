@@ -46,6 +46,8 @@ def as_one(batches: Sequence[Batch]) -> Batch:
 
 
 class PlainFights:
+    table_class = SimulatedTable
+
     def __init__(self, lineup: Lineup, seed: int) -> None:
         self.lineup, self.seed = lineup, seed
         self.rows = Rows(lineup)
@@ -95,7 +97,11 @@ class PlainFights:
     def _table(self, number: int, part: int) -> SimulatedTable:
         lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
         given = lineup.book, lineup.rules, *self._starts[part].restore(), key
+<<<<<<< ours
         return SimulatedTable(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest, gains=self._gains[part])
+=======
+        return self.table_class(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
+>>>>>>> theirs
 
     def _rounds(self, number: int) -> Iterator[SimulatedTable]:
         """Yields the table after each round, and once more at the end."""

@@ -97,11 +97,8 @@ class PlainFights:
     def _table(self, number: int, part: int) -> SimulatedTable:
         lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
         given = lineup.book, lineup.rules, *self._starts[part].restore(), key
-<<<<<<< ours
-        return SimulatedTable(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest, gains=self._gains[part])
-=======
-        return self.table_class(*given, rows=self.rows, part=part, rest=lineup.stages[part].rest)
->>>>>>> theirs
+        rest, gains = lineup.stages[part].rest, self._gains[part]
+        return self.table_class(*given, rows=self.rows, part=part, rest=rest, gains=gains)
 
     def _rounds(self, number: int) -> Iterator[SimulatedTable]:
         """Yields the table after each round, and once more at the end."""

@@ -18,6 +18,7 @@ import workbench as wb
 from tests import browser, drafting
 from tests.benchmark_kit import kit
 from tests.learning.benchmark import learning
+from tests.pieces import starter
 from tests.widgets.driving import button, field
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
@@ -27,7 +28,6 @@ from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.syntax import calls, figure_counting
 from workbench.simulation.runner import Runner
-from workbench.workspace.new_game import new_game
 
 RULES = matrix.Rules()
 QUICK = matrix.Character(name="Quick", physique=4, unarmed=5, quickness=5)
@@ -147,8 +147,8 @@ class Uncounted(Table):
 
 
 def figures():
-    new_game(Path.cwd(), "skirmish", like="d20")
-    skirmish = wb.load_game("skirmish")
+    starter("d20")
+    skirmish = wb.load_game("d20")
     party = [[skirmish.roster[who] for who in side.split()] for side in PARTY]
     for name, rules, sides in [("The duel", RULES, [QUICK, TOUGH]), ("Four against five", skirmish.Rules(), party)]:
         runner = Runner(Lineup(rules, sides), 1, "compiled", 1)

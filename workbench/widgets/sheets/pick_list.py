@@ -126,8 +126,9 @@ class PickList:
         """Give a pick's cost in words, or "" where picks have no cost."""
         with suppress(BadInput, RuleError):  # the summary shows what is wrong with the sheet
             budget, cost = self._catalogue.budget(sheet), self._catalogue.cost(sheet, option)
-            is_pick = isinstance(self._catalogue.row(sheet, option), Pick)
-            if self._field.declared.about.points is not None or (is_pick and not budget and cost != 1):
+            rows = self._catalogue.requirements.rows.get(self._field.table, {}).values()
+            has_costs = any(isinstance(row, Pick) and row.cost != 1 for row in rows)
+            if self._field.declared.about.points is not None or (has_costs and not budget):
                 return f"{cost} point{'' if cost == 1 else 's'}"
             if budget and cost:
                 unit = "point" if budget.unit == "points" and abs(cost) == 1 else budget.unit

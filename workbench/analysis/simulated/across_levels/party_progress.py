@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted, figure
+from workbench.analysis.side_names import fight_word
 from workbench.analysis.simulated.across_levels.standings import (
     AHEAD,
     BEHIND,
@@ -27,6 +28,7 @@ MOST_SAID = 4
 MOST_DRAWN = 12
 COLUMNS = {"damage": "damage_per_turn", "down": "down"}
 MARKERS = "os^Dvp"
+HIGHLIGHT = {"alpha": 0.25, "linewidth": 11, "markersize": 12, "solid_capstyle": "round", "clip_on": False}
 
 
 class Finding(NamedTuple):
@@ -47,7 +49,7 @@ class PartyProgress:
         self._varying, self._fights, self.levels = varying, tallies[0].fights, sorted(set(given))
         self._points = [given.index(level) for level in self.levels]
         self._names = [each.name for each in tallies[0].lineup.sides[0]]
-        self._unit = damage_unit(tallies)
+        self._unit, self._word = damage_unit(tallies), fight_word(varying.base)
         self._gauges: list[Gauge] = ["down"] if self._unit is None else ["damage", "down"]
         tests = 3 * len(self._names) * len(self.levels)  # for each: damage, turns, and going down
         self._found = {
@@ -131,7 +133,7 @@ class PartyProgress:
             party for gauge in self._gauges for at, party in enumerate(self._found[gauge]) if (gauge, at) not in seated
         ]
         if not all(each.least > -2 and each.most < 2 for party in judged for each in party):
-            too_few = counted(self._fights, "fight")
+            too_few = counted(self._fights, self._word)
             return f"Nobody clearly falls behind or pulls ahead {span}, but it takes more than {too_few} to be sure."
         return f"The party stays even {span}: nobody falls behind or pulls ahead."
 
@@ -148,7 +150,7 @@ class PartyProgress:
             where = f"{verb} {way} from level {first} {'on' if last == self.levels[-1] else f'to {last}'}"
         other = "the party's median" if self._names[2:] else self._names[1 - finding.seat]
         own, typical = (figure(each, fresh.own.unit) for each in (fresh.own, fresh.typical))
-        what = f"going down in {own} of fights" if finding.gauge == "down" else f"dealing {own} {self._damage} a turn"
+        what = f"going down in {own} of {self._word}s" if finding.gauge == "down" else f"dealing {own} {self._damage} a turn"
         return f"{name} {where}, {what}{'' if first == last else f' at level {level}'} against {typical} for {other}."
 
     @property
@@ -162,8 +164,15 @@ class PartyProgress:
             for some in (self._by_seat, self._unconfirmed)
         )
         is_by_damage = any(each.gauge == "damage" and each.verdict == BEHIND for each, _ in self._confirmed)
+        may_be_longer = any(
+            self._found[each.gauge][at][each.seat].gap * each.verdict > 1
+            for each, _ in self._confirmed
+            for at in (each.places[0] - 1, each.places[-1] + 1)
+            if 0 <= at < len(self.levels)
+        )
         return joined(
             "The gaps named held on fresh seeds, from which their figures come." if self._confirmed else "",
+            f"More {self._word}s may show that a gap spans more levels." if may_be_longer else "",
             "Healing and other help do not count as damage." if is_by_damage else "",
             seated and f"A gap for {seated} comes from the party's order, and goes when that is changed.",
             doubted and f"A gap for {doubted} did not hold on fresh seeds.",
@@ -177,6 +186,7 @@ class PartyProgress:
 
         def draw(sheet: Any) -> None:
             *panels, last = charts.axes(sheet, 3.3, [1] * len(self._gauges) + [0.8])
+            sheet.get_layout_engine().set(wspace=0.07)
             for panel, gauge in zip(panels, self._gauges, strict=True):
                 lines = [self._draw_member(panel, gauge, seat) for seat in range(len(self._names))[:MOST_DRAWN]]
                 is_damage = gauge == "damage"
@@ -194,7 +204,7 @@ class PartyProgress:
         for each, _ in self._confirmed:
             if (each.seat, each.gauge) == (seat, gauge):
                 levels, values = ([series[at] for at in each.places] for series in (self.levels, own))
-                panel.plot(levels, values, "o-", color=colour, alpha=0.25, linewidth=9, markersize=10, clip_on=False)
+                panel.plot(levels, values, "-" if levels[1:] else "o", color=colour, **HIGHLIGHT)
         return self._curve(panel, own, colour, MARKERS[(seat + seat // len(MARKERS)) % len(MARKERS)])
 
     def _curve(self, panel: Any, found: Sequence[Estimate], colour: str, marker: str) -> Any:

@@ -14,9 +14,10 @@ from workbench.analysis.simulated.across_levels.party_progress import PartyProgr
 from workbench.analysis.simulated.across_levels.standings import AHEAD, BEHIND
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.multi_result import MultiResult, column_for, measures_note, outcomes_of
+from workbench.analysis.simulated.settings.setting import Order
 from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, asked_measures, play_each, slow_note
-from workbench.analysis.simulated.varying import Order, Vary, Varying
+from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed, draw_at
 from workbench.core.errors import BadInput, folded, quoted

@@ -1,27 +1,26 @@
 """Parses the `vary=` argument into axes, and builds the matchup at each point of their grid."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import IntEnum
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice, product
 from math import prod
-from typing import Any, NamedTuple, get_origin
+from typing import Any, get_origin
 
 from workbench.analysis.display.results import listed
-from workbench.analysis.player_words import label_words, setting_words, spoken, value_words, whose
+from workbench.analysis.player_words import label_words, setting_words, value_words
 from workbench.analysis.side_names import roll_call
+from workbench.analysis.simulated.settings.fighters import fighter_names, of_fighters
+from workbench.analysis.simulated.settings.paths import inside, path_words
+from workbench.analysis.simulated.settings.setting import Matchup, Order, Setting, groups_of
 from workbench.core.adventure import Adventure
-from workbench.core.building.levels import LEVEL, at_level, has_levels, level_of
-from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
+from workbench.core.building.levels import LEVEL, has_levels
+from workbench.core.errors import BadInput, folded, match, quoted, unknown
 from workbench.core.fields import Declared
 from workbench.core.figures.measures import Measures, named_measures
 from workbench.core.files.records.sheet_classes import fields_of_all
 from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
-from workbench.core.model import Model, fields_of, find
-from workbench.core.names import MOST_FIGHTERS, distinct
-from workbench.core.rulebook import Rulebook
+from workbench.core.model import Model, fields_of
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.simulation.figures.measures import per_fight_figures
@@ -30,35 +29,6 @@ from workbench.simulation.figures.rows import Rows
 MOST_VALUES = 2_500
 Vary = Mapping[str, Iterable[Any]]
 Point = tuple[int, ...]  # a place in each axis's values
-
-
-class Matchup(NamedTuple):
-    rules: Rules
-    sides: list[list[Entrant]]  # for an adventure, the party and then each scene's foes
-    adventure: Adventure | None
-
-
-Chooser = Callable[[Matchup], list[list[bool]]]  # marks the fighters of each side whom a key names
-
-
-class Order(IntEnum):
-    """The order in which settings apply. `advance` may read a rule that varies, and may overwrite a line of a sheet."""
-
-    WHOLE = 0
-    HEADS = 1
-    RULE = 2
-    LEVEL = 3
-    DETAIL = 4
-
-
-class Setting(NamedTuple):
-    """Reads and writes one varied thing in a matchup."""
-
-    order: Order
-    read: Callable[[Matchup], list[Any]]  # several values, if it names several fighters
-    write: Callable[[Matchup, Any], Matchup]
-    words: str = ""  # what players call it
-    heads: str = ""  # the character who is counted, if it is a head count
 
 
 @dataclass(frozen=True)
@@ -179,18 +149,9 @@ def _listed(key: str, values: Any) -> list[Any]:
 # Whole sides, and whole rules
 
 
-def _groups(matchup: Matchup) -> dict[str, list[int]]:
-    numbers = list(range(len(matchup.sides)))
-    foes = {"foes": numbers[1:]} if numbers[1:] else {}
-    places = (
-        {f"scene {at}": [at] for at in numbers[1:]} if matchup.adventure else {f"side {at + 1}": [at] for at in numbers}
-    )
-    return {"all": numbers, "party": [0], **foes, **places}
-
-
 def _whole(given: Matchup, key: str, values: Any) -> Axis | None:
     """Return the axis for a key that replaces a whole side or the whole rules, or None for any other key."""
-    name, groups = folded(key), {folded(name): each for name, each in _groups(given).items() if name != "all"}
+    name, groups = folded(key), {folded(name): each for name, each in groups_of(given).items() if name != "all"}
     if name in map(folded, _fields(given.rules)) or name not in ("rules", *groups):
         return None
     choices = _listed(key, values.values() if isinstance(values, Mapping) else values)
@@ -202,7 +163,7 @@ def _whole(given: Matchup, key: str, values: Any) -> Axis | None:
         number, *others = groups[name]
         if others:
             raise BadInput(
-                f"There are several sides of foes, so say which varies, such as {list(_groups(given))[-1]!r}."
+                f"There are several sides of foes, so say which varies, such as {list(groups_of(given))[-1]!r}."
             )
         choices = [_entrants(given.rules, each, number) for each in choices]
         labels = [roll_call(each) for each in choices]
@@ -236,15 +197,15 @@ def _part(possible: list[Matchup], key: str, values: Any) -> Axis:
 
 def _setting(possible: list[Matchup], key: str) -> Setting:
     rules = possible[0].rules
-    fighters = [name for each in possible for names in _names(each) for known in names for name in known]
-    people = list(dict.fromkeys([*fighters, *_groups(possible[0])]))
+    fighters = [name for each in possible for names in fighter_names(each) for known in names for name in known]
+    people = list(dict.fromkeys([*fighters, *groups_of(possible[0])]))
     # Names may hold full stops, so the longest that fits is the one meant.
     cuts = [(key[:at], key[at + 1 :]) for at in reversed(range(len(key))) if key[at] == "."]
     known = set(map(folded, people))
     if cut := next((each for each in cuts if folded(each[0]) in known), None):
-        return _of_fighters(rules, match("fighter", cut[0], people), cut[1], set(fighters))
+        return of_fighters(rules, match("fighter", cut[0], people), cut[1], set(fighters))
     if folded(key) == LEVEL and has_levels(rules):
-        return _of_fighters(rules, "all", key, set())._replace(words=LEVEL)
+        return of_fighters(rules, "all", key, set())._replace(words=LEVEL)
     first, _, rest = key.partition(".")
     holders = [name for name, field in _fields(rules).items() if field.row or get_origin(field.kind) is dict]
     if rest and folded(first) not in map(folded, holders):
@@ -257,139 +218,10 @@ def _setting(possible: list[Matchup], key: str) -> Setting:
         raise BadInput(f"Say whose heads to count, such as {quoted(f'{last.sheet.name}.count')}.")
     name = match("rule or attribute", first, _fields(rules))
     if name not in fields_of(type(rules)):
-        return _of_fighters(rules, "party", key, set())._replace(words=_path_words(_fields(rules), key))
+        return of_fighters(rules, "party", key, set())._replace(words=path_words(_fields(rules), key))
     return Setting(
         Order.RULE,
-        lambda now: [_inside(now.rules, key)[0]],
-        lambda now, value: now._replace(rules=_inside(now.rules, key)[1](value)),
-        _path_words(_fields(rules), key),
+        lambda now: [inside(now.rules, key)[0]],
+        lambda now, value: now._replace(rules=inside(now.rules, key)[1](value)),
+        path_words(_fields(rules), key),
     )
-
-
-def _path_words(fields: Mapping[str, Declared], path: str) -> str:
-    """Put a path into words, such as "sword's damage" for a cell or "slots (first)" for an entry."""
-    first, _, rest = path.partition(".")
-    field = fields[match("rule or attribute", first, fields)]
-    if field.row and rest:
-        row, _, column = rest.rpartition(".")
-        return f"{row}'s {spoken(column)}"
-    return spoken(field.name) + (f" ({spoken(rest)})" if rest else "")
-
-
-def _inside(model: Model, path: str) -> tuple[Any, Callable[[Any], Any]]:
-    """Return the value at a path such as "weapons.sword.damage", and a function that copies the model with another."""
-    first, _, rest = path.partition(".")
-    fields = fields_of(type(model))
-    name = match("rule or attribute" if isinstance(model, Rules | Character) else "column", first, fields)
-    held = getattr(model, name)
-
-    def put(value: Any) -> Any:
-        return model.replace(**{name: value})
-
-    if not rest:
-        return held, put
-    if isinstance(held, dict):
-        # Keys that name a table's rows are checked against it; any other must be there, or a slip would do nothing.
-        is_new = fields[name].about.keys and folded(rest) not in map(folded, held)
-        entry = rest if is_new else match(f"entry of {name}", rest, held)
-        return held.get(entry, 0), lambda value: put({**held, entry: value})
-    if not fields[name].row:
-        raise BadInput(f"{name} has no parts, so {quoted(path)} names nothing.")
-    row_name, _, column = rest.rpartition(".")
-    if not row_name:
-        raise BadInput(f"A cell is named by its table, row and column, such as {quoted(f'{path}.COLUMN')}.")
-    row = find(held, row_name, f"row of {name}")
-    cell, put_cell = _inside(row, column)
-    return cell, lambda value: put([put_cell(value) if each is row else each for each in held])
-
-
-def _names(matchup: Matchup) -> list[list[tuple[str, ...]]]:
-    """Return every name of each fighter: "Guard" and "Guard 2", and in an adventure also "Guard (scene 3)"."""
-    if matchup.adventure:
-        scenes = [_names(Matchup(matchup.rules, [side], None))[0] for side in matchup.sides]
-        return [
-            [(*(f"{name} (scene {at})" for name in names if at), *names) for names in side]
-            for at, side in enumerate(scenes)
-        ]
-    numbered = iter(distinct([each.name for side in matchup.sides for each in side]))
-    return [[(each.sheet.name, each.name, next(numbered)) for each in side] for side in matchup.sides]
-
-
-def _chosen(matchup: Matchup, who: str, is_fighter: bool) -> list[list[bool]]:
-    sides = [] if is_fighter else _groups(matchup)[who]
-    return [
-        [(who in names or who == f"{names[-1]} 1") if is_fighter else at in sides for names in side]
-        for at, side in enumerate(_names(matchup))
-    ]
-
-
-def _of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Setting:
-    chosen = partial(_chosen, who=who, is_fighter=who in fighters)
-    if folded(path) == LEVEL and has_levels(rules):
-        return _level(chosen)._replace(words=f"{whose(who)} {LEVEL}")
-    sheet = fields_of_all(rules.game.sheet_classes)
-    counts = [name for name in ("count", "head_count") if name not in sheet]
-    line = match("attribute", path.partition(".")[0], [*sheet, *counts])
-    if line in counts and "." not in path:
-        counting = _head_count(who, chosen)._replace(words=f"{whose(who)} head count")
-        return counting._replace(words=f"number of {who}", heads=who) if who in fighters else counting
-
-    def has_line(each: Character) -> bool:
-        return line in fields_of(type(each))
-
-    def read(now: Matchup) -> list[Any]:
-        return [_inside(each, path)[0] for each in _sheets(now, chosen) if has_line(each)]
-
-    def write(now: Matchup, value: Any) -> Matchup:
-        # A group passes over those whose kind of sheet lacks the line, unless that is all of them.
-        sheets = _sheets(now, chosen)
-        if sheets and not any(map(has_line, sheets)):
-            raise BadInput(f"The sheet of {sheets[0].name} has no {line}, so it cannot vary for “{who}”.")
-        return _with_sheets(now, chosen, lambda each: _inside(each, path)[1](value) if has_line(each) else each)
-
-    return Setting(Order.DETAIL, read, write, f"{whose(who)} {_path_words(sheet, path)}")
-
-
-def _level(chosen: Chooser) -> Setting:
-    """Return the setting that puts the chosen fighters at a level, through the game's `advance`."""
-
-    def read(now: Matchup) -> list[Any]:
-        book = Rulebook(now.rules)
-        return [level for each in _sheets(now, chosen) if (level := level_of(now.rules, each, book)) is not None]
-
-    def write(now: Matchup, level: Any) -> Matchup:
-        return _with_sheets(now, chosen, partial(at_level, now.rules, level=level, book=Rulebook(now.rules)))
-
-    return Setting(Order.LEVEL, read, write)
-
-
-def _sheets(now: Matchup, chosen: Chooser) -> list[Character]:
-    marked = (each for side in zip(now.sides, chosen(now), strict=True) for each in zip(*side, strict=True))
-    return [each.sheet for each, is_chosen in marked if is_chosen]
-
-
-def _with_sheets(now: Matchup, chosen: Chooser, change: Callable[[Character], Character]) -> Matchup:
-    sides = [
-        [replace(each, sheet=change(each.sheet)) if is_chosen else each for each, is_chosen in zip(*side, strict=True)]
-        for side in zip(now.sides, chosen(now), strict=True)
-    ]
-    return now._replace(sides=sides)
-
-
-def _head_count(who: str, chosen: Chooser) -> Setting:
-    def recounted(side: list[Entrant], marks: list[bool], count: int) -> list[Entrant]:
-        seats = [at for at, is_chosen in enumerate(marks) if is_chosen]
-        if not seats:
-            return side
-        if len({side[at].sheet.name for at in seats}) > 1:
-            example = quoted(f"{side[seats[-1]].sheet.name}.count")
-            raise BadInput(f"“{who}” is several characters, so say whose heads to count, such as {example}.")
-        last = seats[-1]
-        more = [replace(side[last], name=side[last].sheet.name)] * (count - len(seats))
-        return [each for at, each in enumerate(side[: last + 1]) if at not in seats[count:]] + more + side[last + 1 :]
-
-    def write(now: Matchup, value: Any) -> Matchup:
-        count = whole_number(f"{who}.count", value, 0, MOST_FIGHTERS)
-        return now._replace(sides=[recounted(*each, count) for each in zip(now.sides, chosen(now), strict=True)])
-
-    return Setting(Order.HEADS, lambda now: [sum(marks) for marks in chosen(now) if any(marks)], write)

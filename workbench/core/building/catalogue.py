@@ -40,7 +40,8 @@ class Catalogue:
             return [row.name for row in self.requirements.rows.get(field.table, {}).values()]
         if choices := _choices(field):
             return choices
-        sheets = [each for each in self.book.game.roster.values() if field.name in pick_fields(type(each))]
+        roster: Iterable[Character] = self.book.game.roster.values()
+        sheets = [each for each in roster if field.name in pick_fields(type(each))]
         return list(dict.fromkeys(one.name for each in sheets for one in field.held(getattr(each, field.name))))
 
     def is_from_roster(self, field: PickField) -> bool:

@@ -1,7 +1,8 @@
 """Finds the fields of a sheet that hold picks, and reads and writes each shape of field alike."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
@@ -23,7 +24,7 @@ class Option:
     field: str
     name: str
     on: str = ""
-    level: int | None = field(default=None, compare=False)
+    level: int | None = dataclasses.field(default=None, compare=False)
 
     @property
     def label(self) -> str:

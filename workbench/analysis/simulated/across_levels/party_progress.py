@@ -150,7 +150,11 @@ class PartyProgress:
             where = f"{verb} {way} from level {first} {'on' if last == self.levels[-1] else f'to {last}'}"
         other = "the party's median" if self._names[2:] else self._names[1 - finding.seat]
         own, typical = (figure(each, fresh.own.unit) for each in (fresh.own, fresh.typical))
-        what = f"going down in {own} of {self._word}s" if finding.gauge == "down" else f"dealing {own} {self._damage} a turn"
+        what = (
+            f"going down in {own} of {self._word}s"
+            if finding.gauge == "down"
+            else f"dealing {own} {self._damage} a turn"
+        )
         return f"{name} {where}, {what}{'' if first == last else f' at level {level}'} against {typical} for {other}."
 
     @property

@@ -6,7 +6,8 @@ from itertools import combinations, pairwise, product
 from statistics import fmean, median_low
 from typing import Any
 
-from workbench.analysis.simulated.varying import Axis, Matchup, Point, Varying
+from workbench.analysis.simulated.settings.setting import Matchup
+from workbench.analysis.simulated.varying import Axis, Point, Varying
 from workbench.core.dice.distribution import Dice
 
 

@@ -1,0 +1,1 @@
+"""Reads and writes the things that `vary=` can name in a matchup."""

@@ -12,6 +12,7 @@ _MODULES = {
     "placed": "core.lineup",
     "Adventure": "core.adventure",
     "Challenge": "core.lineup",
+    "LevelUp": "core.building.level_up",
     "Fight": "play.fight",
     "Journey": "play.journey",
     "replay": "play.replay",

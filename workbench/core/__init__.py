@@ -1,6 +1,7 @@
 """What a game is made of. A game imports these names and nothing else of ours."""
 
 from workbench.core.adventure import Adventure
+from workbench.core.building.level_up import LevelUp
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
 from workbench.core.fields import REQUIRED, entry, filled, inferred, level, stated
@@ -38,6 +39,7 @@ __all__ = [
     "Effects",
     "Fighter",
     "Game",
+    "LevelUp",
     "Line",
     "Pick",
     "PlayingCard",

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from workbench.analysis.display.results import listed
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.building.keeping import raised_keeping_edits
 from workbench.core.building.levels import has_levels, level_of, next_level
@@ -57,7 +56,7 @@ class LevelBar:
         raised, kept = raised_keeping_edits(rules, sheet, now, level, book)
         self._put(raised)
         self._before, self._undo.layout.display = sheet, None
-        labels = listed(fields_of(type(sheet))[name].label for name in kept)
+        labels = ", ".join(fields_of(type(sheet))[name].label for name in kept)
         changes = changes_between(catalogue, sheet, raised)
         changes = {label: words for label, words in changes.items() if label != "Level"}
         self._changes.value = render("level_up.html", name=raised.name, level=level, changes=changes, kept=labels)

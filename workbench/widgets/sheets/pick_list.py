@@ -8,7 +8,6 @@ from typing import Any
 
 import ipywidgets as w
 
-from workbench.analysis.display.results import listed
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.errors import BadInput, RuleError, folded, quoted
 from workbench.core.fields import label_for
@@ -107,9 +106,9 @@ class PickList:
             name=option.label,
             cost=self._price(sheet, option),
             text=text_of(row),
-            needs=listed(needs),
+            needs=", ".join(needs),
             barred=barred,
-            first=listed(each.label for each in first),
+            first=", ".join(each.label for each in first),
             is_held=is_held,
         )
         if is_held:

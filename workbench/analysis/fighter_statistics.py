@@ -27,13 +27,15 @@ class FighterTotals(NamedTuple):
     fights: int
     sums: Mapping[Key, Sequence[float]]  # each figure's sum and sum of squares
     known: Collection[str] | None = None  # the tracked values that they have, if not everybody has the same
-    is_fighter: bool = True  # False for the game master, and for a side as a group
+    is_fighter: bool = True  # False for the game master, for a side as a group, and for the scene, which has `known`
 
     @property
     def is_shown(self) -> bool:
         return self.is_fighter or any(squares for _, squares in self.sums.values())
 
     def has(self, key: Key) -> bool:
+        if not self.is_fighter and self.known:
+            return key[0] in (VALUE, STATE) and key[1] in self.known
         if not self.is_fighter:
             return key[0] not in (OWN, VALUE, STATE)
         return self.known is None or key[0] not in (VALUE, STATE) or key[1] in self.known

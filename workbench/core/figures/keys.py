@@ -7,7 +7,7 @@ from functools import cache
 from numbers import Real
 from typing import Any, TypeAlias
 
-from workbench.core.fighter import Fighter, fields_by_name
+from workbench.core.fighter import Fighter, Scene, fields_by_name
 from workbench.core.model import Row
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
@@ -30,6 +30,7 @@ Key: TypeAlias = tuple[int, str, str]  # one of the sorts below, and two words
 ) = SORTS = range(12)
 PRESENT, OUT, LEFT, DOWN = "present", "out", "left", "down"
 TIMES_DOWN, TURNS, ROUNDS = "times down", "turns", "rounds"
+SCENE = "Scene"  # the name of its row, in a game whose scene has lasting values
 WON = "won"  # of one part of an adventure
 NAMED = (Fighter, Enum, Row)
 
@@ -53,11 +54,13 @@ def as_name(value: Any) -> str:
 
 @cache
 def tracked_names(kind: Any) -> tuple[str, ...]:
-    return tuple(name for name, field in fields_by_name(kind).items() if field.metadata.get("tracked"))
+    """Names the values that are figures: all of a fighter's tracked ones, and a scene's lasting ones."""
+    flag = "lasting" if issubclass(kind, Scene) else "tracked"
+    return tuple(name for name, field in fields_by_name(kind).items() if field.metadata.get(flag))
 
 
-def end_values(fighter: Fighter) -> Iterator[tuple[Key, Any]]:
-    """Yields a fighter's tracked values as keys and numbers that can be averaged."""
+def end_values(fighter: Fighter | Scene) -> Iterator[tuple[Key, Any]]:
+    """Yields a fighter's tracked values, or a scene's lasting ones, as keys and numbers that can be averaged."""
     kind: Any = type(fighter)
     for name in tracked_names(kind):
         value = getattr(fighter, name)

@@ -173,6 +173,13 @@ class Effects(Conditions):
         if not found and not LABEL.fullmatch(part):
             self.add(part, turns)
 
+    def set_from(self, name: str, value: object, source: Any) -> None:
+        """Set the turns of a condition from one source, and add it if that source has not caused it yet."""
+        named = [at for at, each in enumerate(self._conditions) if folded(each) == folded(name)]
+        if not (theirs := [at for at in named if self._came_from(at, source)]):
+            self.add(name, None, source)
+        self.set_part(self._label(theirs[0] if theirs else len(self._conditions) - 1, True), value)
+
     def tags(self, label: str) -> list[str]:
         tags = []
         for at, name in enumerate(self._conditions):

@@ -37,6 +37,10 @@ def apply(override: Override, book: Rulebook, state: OverrideState, fighters: li
         return replace(state, modifiers=(*state.modifiers, override))
     fighter: Any = None if override.seat is None or override.topic == "add" else fighters[override.seat]
     match override.topic:
+        case "set" if "source" in details:
+            piece, _, effect = details["name"].partition(".")
+            effects = getattr(scene if fighter is None else fighter, piece)
+            effects.set_from(effect, details["value"], fighters[details["source"]])
         case "set":
             assign(scene if fighter is None else fighter, details["name"], details["value"], book.game.places)
         case "action":

@@ -8,7 +8,7 @@ from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice
 from workbench.core.fields import cell_text
-from workbench.core.fighter import Fighter, fields_by_name
+from workbench.core.fighter import Fighter, Scene, fields_by_name
 from workbench.core.figures.keys import LEFT, VALUE, end_values
 from workbench.core.figures.observing_table import ObservingTable
 from workbench.core.pieces import secrecy
@@ -135,7 +135,8 @@ class StoryTable(Narrator, ObservingTable[Any]):
                 "round", fighter, **cells, text=words, value=round(100 * card.harm), data=self._figures(fighter)
             )
         if self._scene and (cells := tracked_cells(self._scene)):
-            self._write("scene", None, **cells)
+            ends = _ends(self._scene) if self.ending else []
+            self._write("scene", None, **cells, **({"data": {"ends": ends}} if ends else {}))
 
     def _figures(self, fighter: Fighter) -> dict[str, Any]:
         """Return the counts for a fighter's round that have no column of their own."""
@@ -143,8 +144,13 @@ class StoryTable(Narrator, ObservingTable[Any]):
         if fighter.left and not self._book.is_out(self._rules, fighter):
             data[LEFT] = 1
         if self.ending:
-            data["ends"] = [[*key[1:], +amount] if key[0] == VALUE else key[1:] for key, amount in end_values(fighter)]
+            data["ends"] = _ends(fighter)
         return data
+
+
+def _ends(holder: Fighter | Scene) -> list[Any]:
+    """Return the values that a fight ends with, as the log keeps them for its figures."""
+    return [[*key[1:], +amount] if key[0] == VALUE else key[1:] for key, amount in end_values(holder)]
 
 
 def value_in_words(value: Any) -> str:

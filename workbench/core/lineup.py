@@ -112,7 +112,7 @@ class Lineup:
         entrants = [_entrants(rules, part) for part in parts]
         self.measures = named_measures(measures)
         own = [each for each in self.measures.values() if callable(each)]
-        rounds = [part.rest and (function_of(part.rest), isinstance(part.rest, Challenge)) for part in parts]
+        rounds = [(function_of(each), isinstance(each, Challenge)) if each else None for _, each in parts]
         rests = list(dict.fromkeys(filter(None, rounds)))
         self._scene_functions = [scene_function(part.rest) for part in parts]
         extras = own, [each for each, _ in rests] if self.adventure else None, [*filter(None, self._scene_functions)]

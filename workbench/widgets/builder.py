@@ -117,7 +117,7 @@ class Builder(Panel):
         fields, self._state = form_fields(kind), state._replace(contents=contents)
         values = {each.name: inputs.value_or_default(kind, each.name, contents.values) for each in fields}
         self._picks, self._controls = PickInputs(inputs, Catalogue(self._rules, self._book)), {}
-        lines = []
+        lines: list[Any] = []
         for field in fields:
             picked, below = pick_fields(kind).get(field.name), self._level_bar.box if field.name == "name" else None
             if picked and self._picks.catalogue.names(picked):

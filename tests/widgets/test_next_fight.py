@@ -74,7 +74,7 @@ def test_a_players_own_character_sets_out_with_the_party(others):
     for name in others:
         button(panel, name).click()
     button(panel, "Knight  ✕").click()
-    assert "Day sets out with Scout, Mine." in shown(panel)
+    assert "“Day” sets out with Scout, Mine." in shown(panel)
     button(panel, "Set out: Day").click()
     assert names(panel.fight)[0] == ["Scout", "Mine"]
     panel.fight.finish()

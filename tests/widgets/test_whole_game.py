@@ -8,11 +8,12 @@ from tests.two_sheets import wilds
 from tests.widgets.driving import button, pick, shown
 from workbench.core.encounters.prepared import encounters_of
 from workbench.workspace.kit.building import recipe_for
+from workbench.workspace.kit.bundled_files import bundle_files
 
 
 def test_the_play_page_starts_and_resumes_the_games_adventure():
     page = wb.play_page(wilds().Rules())
-    assert "The long way sets out with Knight." in shown(page)
+    assert "“The long way” sets out with Knight." in shown(page)
     button(page, "Set out: The long way").click()
     for label in ("To the end", "On to: chase", "One step", "Game master"):
         button(page, label).click()
@@ -73,6 +74,15 @@ def test_challenges_are_reported_with_their_endings_and_apart_from_fights():
     assert "Chase: Knight v Wolf" in beside.sentence and "not simulated" not in beside.note
 
 
+def test_a_challenge_shares_the_fights_version_and_an_edited_one_is_kept_apart():
+    for edits in ([], [("gap >= rules.lead", "gap > rules.lead")]):
+        rules = wilds(*edits).Rules()
+        wb.Journey(rules, encounters_of(rules)["The long way"], 1, "logs").finish()
+    study = wb.analyse("logs")
+    assert set(study.logs.fights.version) == {rules.version}
+    assert list(study.challenges().table.fights) == [1, 1]
+
+
 def test_a_game_with_no_attack_has_no_talk_of_fights():
     rules, roster = starter("pool")
     calm, crew = rules.replace(pushing=False), list(roster.values())
@@ -95,3 +105,11 @@ def test_check_game_plays_the_encounters_and_parts_that_are_not_reached():
     doomed = wilds(("wolf, run,", "[roster['Ogre']] * 9, run,"), ("rules.lead:", "rules.leed:"))
     with pytest.raises(AssertionError, match=r"(?s)leed.*In the encounter “The long way”"):
         wb.check_game(doomed, fights=1)
+
+
+@pytest.mark.slow
+def test_a_kit_carries_the_monsters_file_and_plays_the_encounters(home):
+    wilds().Monster(name="Rat").save()
+    bundle = bundle_files(recipe_for("wilds"), home, [])
+    assert "wilds.csv" in "".join(bundle.game_files)
+    assert (bundle.report.encounters, bundle.report.characters[-1]) == (["Den", "The long way"], "Rat")

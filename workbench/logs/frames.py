@@ -136,12 +136,23 @@ def fight_frames(
         else:
             kept.append(recording)
             fights.append(fight)
+    _set_edited_challenges_apart(fights)
     table = _frame(fights, FIGHT_COLUMNS)
     # From the id, which no spreadsheet rewrites as it does a date.
     table.insert(2, "started", pd.to_datetime(table.fight.str[1:16], format="%Y%m%d-%H%M%S", utc=True, errors="coerce"))
     is_shared = table.groupby(["game", "rules"]).version.transform("nunique") > 1
     table.loc[is_shared, "rules"] = table.rules + " (" + table.version + ")"
     return kept, table, _frame(fighters, FIGHTER_COLUMNS)
+
+
+def _set_edited_challenges_apart(fights: list[dict[str, Any]]) -> None:
+    """Add the version to the name of a challenge that was played with different code under the same rules."""
+    groups = defaultdict(list)
+    for fight in (each for each in fights if each["challenge"]):
+        groups[fight["game"], fight["version"], fight["challenge"]].append(fight)
+    for group in (each for each in groups.values() if len({fight["part_version"] for fight in each}) > 1):
+        for fight in group:
+            fight |= {name: f"{fight[name]} ({fight['part_version']})" for name in ("challenge", "matchup")}
 
 
 def _frame(rows: list[dict[str, Any]], columns: dict[str, Any]) -> pd.DataFrame:
@@ -167,7 +178,9 @@ def _fight(recording: Recording, by_kind: dict[str, list[LogRow]]) -> dict[str, 
     kind = next((each for each in ("rest", "challenge") if each in setup), "")
     called = str(setup.get(kind) or kind)
     return {
-        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "version", "adventure")},
+        **{name: setup.get(name) for name in ("playtest", "group", "tonight", "adventure")},
+        "version": setup.get("rules version") or setup.get("version"),
+        "part_version": setup.get("version"),
         "matchup": f"{called[:1].upper()}{called[1:]}: {setup.get('matchup')}" if kind else setup.get("matchup"),
         "adventure_name": setup.get("adventure name"),
         "played_as": kind or ("scene" if "played as" in setup else "fight"),

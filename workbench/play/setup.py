@@ -34,6 +34,7 @@ def setup_records(lineup: Lineup, seed: int, number: int, headings: dict[str, st
         "played as": "" if rules.game.attack else rules.game.scene_word,
         "rules": rules.label,
         "version": rules.version,
+        "rules version": rules.replace().version if lineup.book.is_rest else "",  # a copy leaves out a rest's code
         "seed": f"s{seed}/{number}",
     }
     yield from ({"kind": "setup", "topic": topic, "text": text} for topic, text in facts.items() if text)

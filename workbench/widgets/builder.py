@@ -59,7 +59,7 @@ class Builder(Panel):
         self._title = html(classes="wb-grow")
         kinds = rules.game.sheet_classes if rules.game.sheet_classes[1:] else ()
         fresh = [self.paced_button(f"New {each.__name__}", partial(self._open_blank, each)) for each in kinds]
-        top = row(self._title, *fresh, self._picker.box)
+        top = row(self._title, *([row(*fresh)] if fresh else []), self._picker.box)
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
         actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
         beside = column(self._summary, actions, self.message_box, classes="wb-beside")

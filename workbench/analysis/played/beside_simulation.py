@@ -68,6 +68,7 @@ def beside_simulation(logs: Logs, fights: int, seed: int, engine: Engine, thread
         )
     table = ranked(pd.DataFrame(rows), "fights")
     top = table.iloc[0]
+    word = word_for(played[played.matchup == top.matchup])
     sentence = (
         f"{setting(top)}, the first side of {spelt_out(logs, top)} won {top.wins * top.fights:.0f} of"
         f" {counted(top.fights, word)}, which {'fits' if top.agrees else 'does not fit'} the"

@@ -68,7 +68,7 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> TextResu
         for group in groups:
             first = group.iloc[0]
             copies = (logs.recordings[at] for at in group.index)
-            rules = RecordedRules.of(min(copies, key=lambda each: (each.missing, "code" not in each.setup)))
+            rules = RecordedRules.of(min(copies, key=_shortcomings))
             row = {"game": game, "rules": first.rules, "version": first.version, "fights": len(group)}
             row |= {"first_played": fights.listed[first.fight].date, "against": None, "is_newer": None}
             found = list(differences(earlier[1], rules)) if earlier else []
@@ -84,6 +84,11 @@ def versions(logs: Logs, fights: Fights, chosen: Sequence[str] = ()) -> TextResu
     table = pd.DataFrame([{**row, **{key: " ".join(row[key]) for key in ("differences", "doubts")}} for row in rows])
     body = render("versions.html", versions=rows, most=MOST_SENTENCES, games=len(sentences), word=word_for(played))
     return TextResult(" ".join(sentences) or "There are no fights.", table, body)
+
+
+def _shortcomings(recording: Recording) -> tuple[int, bool, bool]:
+    """Rank a log as the record of its rules. A challenge's has the code of the challenge mixed in."""
+    return recording.missing, "code" not in recording.setup, "rules version" in recording.setup
 
 
 def differences(old: RecordedRules, new: RecordedRules) -> Iterator[str]:

@@ -141,7 +141,7 @@ class SetupScreen:
         parties, by_party = self._parties_now(), defaultdict(list)
         for name, adventure in adventures.items():
             party = parties.setting_out(adventure.party, self._suggested, self._first_side())
-            by_party[", ".join(each.name for each in party) or "nobody"].append(name)
+            by_party[", ".join(each.name for each in party) or "nobody"].append(f"“{name}”")
         lines = [
             f"{listed(names)} {'set' if names[1:] else 'sets'} out with {party}." for party, names in by_party.items()
         ]

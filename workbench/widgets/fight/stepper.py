@@ -157,7 +157,7 @@ class Stepper(Panel):
         """Return the first prepared sides, or else the party of the first prepared adventure."""
         prepared = list(self._encounters.values())
         sides = next((each for each in prepared if not isinstance(each, Adventure)), None)
-        return NextFight(sides or [each.party for each in prepared[:1]])
+        return NextFight(sides or [each.party for each in prepared[:1] if isinstance(each, Adventure)])
 
     def _set_out(self, adventure: Adventure) -> None:
         assert isinstance(self._screen, SetupScreen)

@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets as w
 from markupsafe import escape
 
-from workbench.analysis.display.results import listed
 from workbench.core.adventure import Adventure
 from workbench.core.encounters.prepared import Prepared
 from workbench.core.fighter import Fighter
@@ -143,7 +142,7 @@ class SetupScreen:
             party = parties.setting_out(adventure.party, self._suggested, self._first_side())
             by_party[", ".join(each.name for each in party) or "nobody"].append(f"“{name}”")
         lines = [
-            f"{listed(names)} {'set' if names[1:] else 'sets'} out with {party}." for party, names in by_party.items()
+            f"{', '.join(names)} {'set' if names[1:] else 'sets'} out with {party}." for party, names in by_party.items()
         ]
         return " ".join([*lines, "Whoever you add to side 1 goes too."])
 

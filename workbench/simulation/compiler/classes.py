@@ -1,33 +1,43 @@
 """Works out the compiler's kinds from a designer's classes, annotations and values."""
 
+import ast
 import dataclasses
 import inspect
 import typing
+from collections import Counter, defaultdict
 from enum import Enum, Flag
-from functools import lru_cache, reduce
+from functools import lru_cache
 from types import FunctionType, NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
-from workbench.core.fighter import Fighter, Tactic
-from workbench.core.model import Model
+from workbench.core.fighter import Fighter, Scene, Tactic
+from workbench.core.model import FrozenDict, Model
+from workbench.core.pieces.deck import Deck
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler.kinds import (
     CLASH,
+    NOTHING,
     NUMBER,
     SCALARS,
-    TACTIC,
-    UNSET,
     Group,
     Items,
+    Keyed,
     Kind,
-    Maybe,
     Member,
     Thing,
-    join,
-    within,
+    clashes,
+    entry_kind,
+    family_of,
+    generalised,
+    is_frozen_class,
+    wider,
 )
+
+DEEPEST = 8  # containers within each other
+FACTORIES = (int, float, bool, str, list, set, dict)
+SPECIAL_METHODS = [name for cls in (int, str) for name in vars(cls) if name.startswith("__")]
 
 
 def is_named_tuple(cls: object) -> bool:
@@ -40,6 +50,10 @@ def is_enum(cls: Any) -> bool:
     if not (isinstance(cls, type) and issubclass(cls, Enum)) or issubclass(cls, Flag):
         return False
     is_usual = not own_hook(cls, "__eq__", "__ne__", "__hash__", "__bool__", "__len__", "__getattribute__")
+    if issubclass(cls, int | str) and own_hook(
+        cls, *{*SPECIAL_METHODS} - {"__str__", "__repr__", "__format__", "__new__"}
+    ):
+        return False
     return is_usual and getattr(cls, "_member_type_", None) in (object, int, str) and len(cls) > 0
 
 
@@ -64,73 +78,109 @@ def is_computed(cls: type, name: str) -> bool:
     return hasattr(type(found), "__get__") and not inspect.ismemberdescriptor(found)
 
 
-def declared(hint: Any, is_fixed: bool, of: tuple[Any, ...] = ()) -> Kind | None:
-    """Gives the kind of a field with this annotation, if it has one. A frozen object's lists are read-only."""
+def declared(hint: Any, is_fixed: bool, of: tuple[Kind, ...] = ()) -> Kind | None:
+    """Gives the kind that an annotation spells out in full, if it does. A frozen object's lists are read-only."""
     origin, arguments = get_origin(hint), get_args(hint)
     if isinstance(hint, TypeVar):
-        return declared(of[0], is_fixed) if len(of) == 1 else None
+        return of[0] if len(of) == 1 else None
     if origin is Annotated:
         return declared(arguments[0], is_fixed, of)
     if origin is Literal:
         types = {type(value) for value in arguments}
         return declared(types.pop(), is_fixed) if len(types) == 1 else None
     if (origin is list and arguments) or (origin is tuple and arguments[1:] == (...,)):
-        item = declared(arguments[0], is_fixed, of)
-        return item and Items(item, is_fixed or origin is tuple)
+        item, is_fixed = declared(arguments[0], is_fixed, of), is_fixed or origin is tuple
+        return item and Items(item, is_fixed, None, origin if is_fixed else None)
+    hints = [hints_of(hint).get(name) for name in hint._fields] if is_named_tuple(hint) else arguments
+    parts = tuple(kind for each in hints if each is not NoneType and (kind := declared(each, is_fixed, of)))
+    if origin in (Union, UnionType):
+        kind = wider(*parts, *[NOTHING] * (NoneType in arguments))
+        return None if len(parts) < len({*arguments} - {NoneType}) or clashes(kind) else kind
+    if len(parts) < len(hints):
+        return None
     if origin is tuple or is_named_tuple(hint):
-        hints = arguments if origin else [hints_of(hint).get(name) for name in hint._fields]
-        parts = [kind for each in hints if (kind := declared(each, is_fixed, of))]
-        return Group(tuple(parts), origin or hint) if len(parts) == len(hints) else None
-    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
-        inner = declared(arguments[arguments[0] is NoneType], is_fixed, of)
-        return inner and Maybe(inner)
+        return Group(parts, origin or hint)
+    if (origin, len(parts)) in ((dict, 2), (set, 1), (frozenset, 1)):
+        return Keyed(Items(Group(parts) if origin is dict else parts[0], is_fixed or origin is frozenset), origin)
     if isinstance(origin, type) and issubclass(origin, Piece):
-        return Thing(origin, arguments)
-    if origin or not isinstance(hint, type):
+        return Thing(origin, tuple(map(generalised, parts)))
+    if origin or not isinstance(hint, type) or hint is object or issubclass(hint, Deck):
         return None
     if issubclass(hint, Enum):
         return Member(hint) if is_enum(hint) else None
-    if issubclass(hint, Tactic):
-        return TACTIC
-    if dataclasses.is_dataclass(hint) or issubclass(hint, Model | Dice | Piece):
-        return Thing(hint)
-    return NUMBER if hint is float else SCALARS.get(hint)  # a field declared as a float may well hold an int
+    return NUMBER if hint is float else Thing(hint) if is_thing(hint) else SCALARS.get(hint)  # an int is a float too
 
 
-def field_kind(owner: Thing, name: str) -> Kind | None:
-    return declared(hints_of(owner.cls).get(name), owner.is_frozen, owner.of)
+def is_thing(cls: type) -> bool:
+    return family_of(cls) is object or dataclasses.is_dataclass(cls) or issubclass(cls, Model | Dice | Piece | Tactic)
 
 
+@lru_cache(maxsize=16384)
 def is_field(cls: type, name: str) -> bool:
-    hint = hints_of(cls).get(name, ClassVar)
-    return ClassVar not in (hint, get_origin(hint)) and not is_computed(cls, name)
+    """Says whether every object of the class has this attribute. Any other may be missing, or be the class's."""
+    hint, family = hints_of(cls).get(name, ClassVar), family_of(cls)
+    if ClassVar in (hint, get_origin(hint)) or is_computed(cls, name):
+        return False
+    if family not in (object, Fighter, Scene, Tactic) or name in hints_of(family):
+        return True
+    if not dataclasses.is_dataclass(cls) or (family is object and own_hook(cls, "__init__")):
+        return False
+    return any(
+        each.name == name and (each.init or each.default_factory is not dataclasses.MISSING)
+        for each in dataclasses.fields(cls)
+    )
 
 
-def in_words(hint: Any) -> str:
-    """Describes, for an error message, the annotation of a field that has no kind."""
-    if get_origin(hint) in (Union, UnionType) and get_args(hint)[1:] == (NoneType,):
-        hint = get_args(hint)[0]
-    origin = get_origin(hint) or hint
-    if isinstance(origin, type) and issubclass(origin, dict):
-        return "a dict of whole numbers" if get_args(hint)[1:] == (int,) else "a dict"
-    return "a set" if origin in (set, frozenset) else ""
-
-
-def kind_of(value: object) -> Kind:
-    """The kind of a global, or CLASH if compiled code cannot hold it.
+def kind_of(value: Any, is_shared: bool = True, depth: int = 0) -> Kind:
+    """Gives the kind of a value, or CLASH if compiled code cannot hold it. What fights share is read-only.
 
     An instance of a rulebook's private copy of a class gives the declared class as its `__class__`.
     """
-    if type(value) in SCALARS:
-        return SCALARS[type(value)]
+
+    def inner(items: Any) -> list[Kind]:
+        return [SCALARS.get(type(each)) or kind_of(each, is_shared, depth + 1) for each in items]
+
+    cls = type(value)
+    if cls in SCALARS:
+        return SCALARS[cls]
+    if depth > DEEPEST or isinstance(value, type):
+        return CLASH
     if isinstance(value, Enum):
-        return Member(type(value)) if is_enum(type(value)) else CLASH
-    if type(value) is list:
-        item = reduce(join, map(kind_of, value)) if value else UNSET
-        return CLASH if CLASH in within(item) else Items(item, True)
-    if isinstance(value, tuple) and (type(value) is tuple or is_named_tuple(type(value))):
-        return Group(tuple(map(kind_of, value)), value.__class__)
-    return Thing(value.__class__) if Thing(type(value)).is_frozen else CLASH
+        return Member(cls) if is_enum(cls) else CLASH
+    if cls is tuple or is_named_tuple(cls):
+        return Group(tuple(inner(value)), value.__class__)
+    kind: Kind
+    if cls is list:
+        kind = Items(wider(*inner(value)), is_shared, None, list if is_shared else None)
+    elif cls in (set, frozenset):
+        kind = Keyed(Items(wider(*sorted(inner(value), key=str)), is_shared or cls is frozenset), cls)
+    elif cls in (dict, FrozenDict, defaultdict, Counter):
+        words = tuple(value) if all(type(key) is str for key in value) else ()
+        entries = Items(entry_kind(inner(value), inner(value.values()), words), is_shared or cls is FrozenDict)
+        factory = factory_of(getattr(value, "default_factory", None))
+        if cls is defaultdict and (factory is None or is_shared):  # even reading one may change it
+            return CLASH
+        kind = Keyed(entries, dict if cls is FrozenDict else cls, factory)
+    elif not is_thing(cls := value.__class__) or (is_shared and not (is_frozen_class(cls) or family_of(cls) is object)):
+        return CLASH
+    else:
+        of = (generalised(wider(*inner(value.cards))),) if isinstance(value, Deck) else ()
+        return CLASH if any(map(clashes, of)) else Thing(cls, of)
+    return CLASH if clashes(kind) else kind
+
+
+def factory_of(function: Any) -> object:
+    """Gives the `factory` of a defaultdict's kind, or None if it would take running code to know what it makes."""
+    if isinstance(function, FunctionType):
+        return constant_of(source.tree_of(function.__code__))
+    return function if any(function is each for each in FACTORIES) else None
+
+
+def constant_of(tree: ast.AST | None) -> object:
+    match tree:
+        case ast.Lambda(ast.arguments([], [], None, [], [], None), ast.Constant(value)) if type(value) in SCALARS:
+            return (value, type(value))
+    return None
 
 
 @lru_cache(maxsize=1024)
@@ -139,6 +189,6 @@ def hints_of(cls: type) -> dict[str, Any]:
         return {name: field.annotation for name, field in cls.model_fields.items()}
     try:
         hints = typing.get_type_hints(cls)
-    except NameError:
+    except (NameError, TypeError, SyntaxError):
         hints = {name: hint for parent in cls.__mro__[::-1] for name, hint in inspect.get_annotations(parent).items()}
     return {**hints, "tactic": Tactic} if issubclass(cls, Fighter) else hints

@@ -126,7 +126,7 @@ class Played(NamedTuple):
 
     def difference(self, packed: Packed, table: SimulatedTable) -> str:
         """Says how a trial differs from the same fight in plain Python, or gives ""."""
-        if wrong := next(differences(packed, self.block, table, self.table_at), ""):
+        if wrong := next(differences(packed, self.block, table, self.table_at, self.scratch), ""):
             return wrong
         if (self.outcomes[0], self.rounds[0]) != result_of(table):
             return "the winner"

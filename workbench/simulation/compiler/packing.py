@@ -1,17 +1,19 @@
 """Lays a table's objects out as a block of memory for compiled code."""
 
+import inspect
 from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.core.code.class_members import original
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import quoted
-from workbench.core.model import Model
+from workbench.core.model import FrozenDict, Model
 from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table
 from workbench.simulation.compiler import precomputed
-from workbench.simulation.compiler.classes import field_kind, is_computed, is_only_itself, own_hook
+from workbench.simulation.compiler.classes import factory_of, is_computed, is_only_itself, own_hook
 from workbench.simulation.compiler.kinds import (
     BOOK,
     EXACT,
@@ -19,44 +21,54 @@ from workbench.simulation.compiler.kinds import (
     FLOAT,
     NOTHING,
     NUMBER,
+    PLAIN_OBJECT,
     SCALARS,
-    TACTIC,
+    UNSET,
     WHOLE,
     WHOLE_OR_FLAG,
     WORD,
     Group,
     Items,
+    Keyed,
     Kind,
     Maybe,
     Member,
     NotCompilable,
     Thing,
-    has_list,
+    Varied,
+    is_dict,
+    is_frozen_class,
 )
 from workbench.simulation.compiler.memo import Memo
 from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import (
+    CLASS,
     DICE_BY_WORD,
     LIST_HEAD,
     PLACES,
     PREPARED,
-    REMEMBERED,
     ROLL_CALL,
+    SHARED,
     SPARES,
     TABLE,
     Plan,
-    RowCases,
-    RowField,
 )
-from workbench.simulation.compiler.queries import MISSING, attribute
+from workbench.simulation.compiler.queries import MISSING, attribute, inherited
 
-ROOM_TO_GROW = 16  # items, in a list that a fighter, a piece or the table holds
+# Spare room, in items, for a list that may grow: in one of the designer's fields, and anywhere else.
+AMPLE_ROOM, SOME_ROOM = 128, 16
 
 
 class Address(NamedTuple):
     is_frozen: bool
     at: int
+
+
+class Slot(NamedTuple):
+    name: str
+    at: int
+    kind: Kind
 
 
 class Packed:
@@ -69,14 +81,12 @@ class Packed:
     def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
         self.plan, self._answers, self.words = plan, answers, dict(plan.words)
         self.mixes_flags = plan.mixes_flags
-        self._tactics = [answers[number] for number in plan.tactics]
-        self._row_slots = {name: slot for slot, name in plan.row_slots.items()}
         self._zones: tuple[list[Any], list[Any]] = ([], [])
         self._places: dict[tuple[int, Kind], Address] = {}
         self._kinds: dict[int, Kind] = {}
         self.objects: dict[Address, Any] = {}
         self._unequal: dict[Kind, list[Any]] = {}
-        self._vetted: set[tuple[type, Kind]] = set()
+        self._slots: dict[tuple[type, Kind], list[Slot]] = {}
         self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
         tables = [each for each in self.objects.values() if isinstance(each, Table)]
@@ -116,15 +126,32 @@ class Packed:
         offsets, is_address = self._laid_out
         return np.flatnonzero(is_address & np.isin(offsets, found))
 
-    def field(self, owner: Any, name: str) -> Any:
-        return self._answers[self.plan.globals[name]] if name in self.plan.globals else getattr(owner, name, MISSING)
+    def held(self, owner: Any, slot: Slot) -> Any:
+        """Gives what plain Python keeps for a slot. One that may be missing is never taken from the class."""
+        if slot.name in self.plan.globals:
+            return self._answers[self.plan.globals[slot.name]]
+        is_optional = isinstance(slot.kind, Maybe) and slot.kind.absent == UNSET
+        return _own(owner, slot.name) if is_optional else getattr(owner, slot.name, MISSING)
 
-    def fields(self, kind: Kind) -> dict[str, tuple[int, Kind]]:
-        """Gives the packed fields of a kind, without those that exist only in compiled code."""
-        fields = self.plan.fields.get(kind, {})
-        return {
-            name: place for name, place in fields.items() if name not in (REMEMBERED, *PREPARED, *self.plan.tallies)
-        }
+    def slots(self, value: Any, kind: Thing) -> list[Slot]:
+        """Lists the slots that an object uses, without those that exist only in compiled code."""
+        if (key := (type(value), kind)) not in self._slots:
+            plan, cls = self.plan, self._vetted_class(value, kind)
+            own = plan.field_kinds.get(Thing(cls, kind.of), {})
+            every = [Slot(name.rstrip("'"), *place) for name, place in plan.fields.get(kind, {}).items()]
+            given = plan.table_fields.keys() - PREPARED if kind == TABLE else ()
+            self._slots[key] = [each for each in every if each.name in given or own.get(each.name) == each.kind]
+        return self._slots[key]
+
+    def class_of(self, value: Any, kind: Thing) -> type:
+        """Gives the class that the object was translated as. If its family has only one, it may be of a subclass."""
+        classes = self.plan.inference.classes(kind.family)
+        if value.__class__ in classes:
+            return value.__class__  # type: ignore[no-any-return]
+        is_exact = self.plan.needs_exact_classes and kind != TABLE
+        if classes[1:] or not isinstance(value, classes[0]) or is_exact:
+            raise NotCompilable(f"a fight has a {type(value).__name__}, a class that neither a table nor a rule names")
+        return classes[0]
 
     def _prepare(self, tables: list[Table[Any]]) -> None:
         fields = self.plan.fields[TABLE]
@@ -153,14 +180,14 @@ class Packed:
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """Gives a value's cells. `is_shared` is true for what plain Python does not copy afresh for each fight."""
         if isinstance(kind, Maybe):
-            return [0] * kind.width if value is None else [1, *self._pack(value, kind.inner, name, is_shared)]
-        if isinstance(kind, Group):
-            if not is_group(value, kind):
+            is_absent = value is (MISSING if kind.absent == UNSET else None)
+            return [0] * kind.width if is_absent else [1, *self._pack(value, kind.inner, name, is_shared)]
+        if isinstance(kind, Group | Varied):
+            if (pairs := parts_of(value, kind)) is None:
                 raise _misfit(name, value)
-            return [
-                cell for at, inner in enumerate(kind.parts) for cell in self._pack(value[at], inner, name, is_shared)
-            ]
-        if isinstance(kind, Thing | Items) or kind == TACTIC:
+            cells = [cell for part, inner in pairs for cell in self._pack(part, inner, name, is_shared)]
+            return cells + [0] * (kind.width - len(cells))
+        if isinstance(kind, Thing | Items | Keyed):
             return [self._address(value, kind, name, is_shared)]
         if kind == BOOK or (kind == NOTHING and value is None):
             return []
@@ -178,92 +205,139 @@ class Packed:
         raise _misfit(name, value)
 
     def _address(self, value: Any, kind: Kind, name: str, is_shared: bool) -> Address:
-        if isinstance(kind, Thing) and kind.family != kind:
-            if not isinstance(value, kind.cls):
-                raise _misfit(name, value)
-            kind = kind.family
-        is_frozen = kind.is_fixed if isinstance(kind, Items) else not isinstance(kind, Thing) or kind.is_frozen
-        may_change = kind in self.plan.written or can_change(kind.item if isinstance(kind, Items) else kind)
+        if not _is_of(value, kind):
+            raise _misfit(name, value)
+        if isinstance(kind, Thing):
+            kind, is_shared = kind.family, is_shared or is_frozen_class(value.__class__)
+            is_frozen = is_frozen_class(value.__class__) or (is_shared and kind == PLAIN_OBJECT)
+            changes, may_change = kind, not is_frozen
+        else:
+            assert isinstance(kind, Items | Keyed)
+            changes = kind.entries if isinstance(kind, Keyed) else kind
+            is_frozen, may_change = changes.is_fixed, changes in self.plan.written or can_change(changes.item)
         if may_change and (id(value), kind) in self._others:  # a newcomer is what `enter` gave, and not a copy
             raise NotCompilable(f"`enter` gives every newcomer the same {name}, and a rule may change it")
-        if kind in self.plan.written and (is_shared or isinstance(value, tuple)):
-            raise NotCompilable(f"{name} is a tuple or is shared between fights, and a rule may change it")
+        if changes in self.plan.written and not is_frozen and (is_shared or isinstance(value, FrozenDict)):
+            raise NotCompilable(f"{name} is shared between fights, and a rule may change it")
         if (id(value), kind) in self._places:
             return self._places[id(value), kind]
-        if (other := self._kinds.setdefault(id(value), kind)) != kind and ({kind, other} & self.plan.written):
+        if (other := self._kinds.setdefault(id(value), changes)) != changes and {changes, other} & self.plan.written:
             raise NotCompilable(f"{name} is also held in a field that is declared with another type")
         zone = self._zones[is_frozen]
         address = self._places[id(value), kind] = Address(is_frozen, len(zone))
         self.objects[address] = value
-        if isinstance(kind, Items):
-            if not (type(value) is list or type(value) is tuple):
-                raise _misfit(name, value)
-            room = len(value) + ROOM_TO_GROW * (kind in self.plan.grown and not has_list(kind.item))
-            zone += [len(value), room, *[0] * (room * kind.item.width)]
-            if kind.item == WHOLE and {*map(type, value)} == {int} and max(map(abs, value)) < 2**63:
-                cells = list(value)  # dice have hundreds of these
-            else:
-                cells = [cell for item in value for cell in self._pack(item, kind.item, name, is_shared)]
-            zone[address.at + LIST_HEAD : address.at + LIST_HEAD + len(cells)] = cells
-            return address
-        self._vet(value, kind, name)
-        zone += [self._head(value, kind, address), *[0] * (self.plan.size(kind) - 1)]
-        for field, (at, inner) in self.fields(kind).items():
-            if slot := self._row_slots.get(field):
-                zone[address.at + at : address.at + at + inner.width] = self._row_cells(value, slot)
-                continue
-            held = self.field(value, field)
-            is_uncopied = field in self.plan.globals or (isinstance(value, Piece) and type(held) is not list)
-            cells = self._pack(held, inner, field, is_shared or is_frozen or is_uncopied)
-            zone[address.at + at : address.at + at + len(cells)] = cells
+        if isinstance(kind, Thing):
+            self._fill_object(value, kind, address, is_shared)
+        elif isinstance(kind, Items):
+            self._fill_list(value, kind, address, name, is_shared)
+        else:
+            # A newcomer's set is not a fresh copy, so what it once held may have disturbed the order of its numbers.
+            is_in_order = not self._others and (not kind.is_set or _is_ascending(value))
+            zone += [0, len(value) + (not is_in_order)]
+            zone[address.at] = self._address(entries_of(value), kind.entries, name, is_shared)
         return address
 
-    def _row_cells(self, row: Any, slot: RowField | RowCases) -> list[Any]:
-        if isinstance(slot, RowCases):
-            return [next((at for at, group in enumerate(slot.groups) if row.__class__ in group), -1)]
-        if field_kind(Thing(row.__class__), slot.name) != slot.kind:
-            return [0] * slot.kind.width
-        return self._pack(getattr(row, slot.name), slot.kind, slot.name, is_shared=True)
+    def _fill_list(self, value: Any, kind: Items, address: Address, name: str, is_shared: bool) -> None:
+        zone, may_grow = self._zones[address.is_frozen], kind in self.plan.grown
+        spare = (AMPLE_ROOM if kind.origin else SOME_ROOM) if may_grow else 4 * (kind in self.plan.written)
+        zone += [len(value), room := len(value) + spare, *[0] * (room * kind.item.width)]
+        if kind.item == WHOLE and {*map(type, value)} == {int} and max(map(abs, value)) < 2**63:
+            cells = list(value)  # dice have hundreds of these
+        else:
+            cells = [cell for item in value for cell in self._pack(item, kind.item, name, is_shared)]
+        zone[address.at + LIST_HEAD : address.at + LIST_HEAD + len(cells)] = cells
 
-    def _vet(self, value: Any, kind: Kind, name: str) -> None:
-        """Checks that an object, which may be of a subclass, behaves like the class that was translated."""
-        cls, plan = type(value), self.plan
-        if kind == TACTIC and (cls not in self._tactics or plan.tactic_members & set(vars(value))):
-            raise NotCompilable(f"the tactic {cls.__name__} has methods or values that are not its class's")
-        for member, answer in plan.members.get(kind, {}).items():
-            if member in getattr(value, "__dict__", ()) or attribute(cls, member) is not self._answers[answer]:
-                raise NotCompilable(f"{cls.__name__} has a {member} of its own")
-        if (cls, kind) in self._vetted:
-            return
-        if isinstance(kind, Thing):
-            is_by_fields = kind in plan.compared and not kind.is_frozen
-            is_alike = value.__class__ is kind.cls or not is_by_fields or all(map(is_only_itself, (cls, kind.cls)))
-            if not (isinstance(value, kind.cls) and is_alike and Thing(cls).is_frozen == kind.is_frozen):
-                raise _misfit(name, value)
-        if kind in plan.row_classes:
-            own = plan.row_classes[kind].get(value.__class__)
-            if own is None or cls is not self._answers[own]:
-                raise NotCompilable(f"{name} holds a {cls.__name__}, a class that neither a table nor a rule names")
-        computed = (field for field in plan.fields.get(kind, {}) if is_computed(cls, field))
-        if special := own_hook(cls, *plan.hooks.get(kind, ())) or next(computed, ""):
-            raise NotCompilable(f"{cls.__name__} has a {special} of its own")
-        self._vetted.add((cls, kind))
+    def _fill_object(self, value: Any, kind: Thing, address: Address, is_shared: bool) -> None:
+        plan, zone, cls = self.plan, self._zones[address.is_frozen], self.class_of(value, kind)
+        for name, held in plan.field_kinds.get(Thing(cls, kind.of), {}).items():
+            if held == UNSET and _own(value, name) is not MISSING:
+                raise NotCompilable(f"{cls.__name__} has a {name} of its own")
+        zone += [self._head(value, cls, kind), *[0] * (plan.size(kind) - 1)]
+        for name, cell in ((CLASS, plan.inference.number(cls)), (SHARED, int(is_shared))):
+            if plan.is_used(kind, name):
+                zone[address.at + plan.fields[kind][name][0]] = cell
+        for slot in self.slots(value, kind):
+            held = self.held(value, slot)
+            is_uncopied = slot.name in plan.globals or (isinstance(value, Piece) and type(held) is not list)
+            cells = self._pack(held, slot.kind, slot.name, is_shared or is_uncopied)
+            zone[address.at + slot.at : address.at + slot.at + len(cells)] = cells
 
-    def _head(self, value: Any, kind: Kind, address: Address) -> Any:
-        if kind == TACTIC:
-            return self._tactics.index(type(value))
-        if kind not in self.plan.compared or not address.is_frozen:
-            return address
+    def _vetted_class(self, value: Any, kind: Thing) -> type:
+        """Checks that an object, whose class may be a subclass or another copy, behaves as was translated."""
+        plan, answers, own, cls = self.plan, self._answers, type(value), self.class_of(value, kind)
+        for (name, child), answer in plan.members.get(cls, {}).items():
+            if (attribute(own, name) if child is None else inherited(own, answers[child], name)) is not answers[answer]:
+                raise NotCompilable(f"{own.__name__} has a {name} of its own")
+        used = (name for name, held in plan.field_kinds.get(Thing(cls, kind.of), {}).items() if held != UNSET)
+        computed = (name for name in used if is_computed(own, name))
+        hooks = [*plan.hooks.get(cls, ()), *["__deepcopy__"] * (kind in plan.written and not issubclass(cls, Piece))]
+        if special := own_hook(own, *hooks) or next(computed, ""):
+            raise NotCompilable(f"{own.__name__} has a {special} of its own")
+        is_compared = any(each.includes(cls) for each in plan.compared) and not is_frozen_class(cls)
+        if cls is not value.__class__ and (
+            is_frozen_class(cls) != is_frozen_class(own) or (is_compared and not is_only_itself(own))
+        ):
+            raise _misfit(cls.__name__, value)
+        return cls
+
+    def _head(self, value: Any, cls: type, kind: Thing) -> int:
+        """Gives a number that frozen objects share exactly when they are equal, if a rule compares them."""
+        if any(each.includes(cls) for each in self.plan.hashed) and not _is_hashable(value):
+            raise NotCompilable(f"a rule looks for a {cls.__name__} in a dict or a set, and one cannot be hashed")
+        if not is_frozen_class(cls) or not any(each.includes(cls) for each in self.plan.compared):
+            return 0
         if not _is_settled(value):
-            raise NotCompilable(f"a rule compares {kind}, which holds something that can change")
+            raise NotCompilable(f"a rule compares a {cls.__name__}, which holds something that can change")
         unequal = self._unequal.setdefault(kind, [])
         if value not in unequal:
             unequal.append(value)
         return unequal.index(value)
 
 
-def is_group(value: Any, kind: Group) -> bool:
-    return len(value) == len(kind.parts) if kind.cls is getattr(value, "__class__", None) else False
+def parts_of(value: Any, kind: Group | Varied) -> list[tuple[Any, Kind]] | None:
+    """Pairs the parts of a tuple, an entry or a dict with their kinds, or gives None if it is of another shape."""
+    if isinstance(kind, Varied):
+        return [(value[0], WORD), (value[1], kind.under(value[0]))]
+    if is_dict(kind) and type(value) in (dict, FrozenDict) and kind.keys in ((), tuple(value)):
+        value = [each for pair in value.items() for each in pair]
+    elif kind.cls is dict or kind.cls is not getattr(value, "__class__", None):
+        return None
+    return list(zip(value, kind.parts, strict=True)) if len(value) == len(kind.parts) else None
+
+
+def entries_of(value: Any) -> list[Any]:
+    return list(value.items() if isinstance(value, dict) else value)
+
+
+def _is_of(value: Any, kind: Kind) -> bool:
+    if isinstance(kind, Items):
+        return type(value) is kind.sort or (kind.sort is None and type(value) in (list, tuple))
+    if isinstance(kind, Keyed):
+        cls = dict if type(value) is FrozenDict else type(value)
+        return cls is kind.cls and factory_of(getattr(value, "default_factory", None)) == kind.factory
+    return (
+        isinstance(kind, Thing)
+        and not kind.tops.isdisjoint(original(type(value)).__mro__)
+        and not isinstance(value, type)
+    )
+
+
+def _own(value: Any, name: str) -> Any:
+    if inspect.ismemberdescriptor(attribute(type(value), name)):
+        return getattr(value, name, MISSING)
+    return getattr(value, "__dict__", {}).get(name, MISSING)
+
+
+def _is_ascending(members: Any) -> bool:
+    return all(type(each) is int for each in members) and list(members) == sorted(members)
+
+
+def _is_hashable(value: Any) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
 
 
 def _is_settled(value: Any) -> bool:
@@ -272,7 +346,7 @@ def _is_settled(value: Any) -> bool:
         return all(map(_is_settled, value))
     if isinstance(value, Model | Dice | Enum) or is_only_itself(type(value)):
         return True
-    if Thing(type(value)).is_frozen:
+    if is_frozen_class(type(value)):
         return all(_is_settled(getattr(value, name, None)) for name in value.__dataclass_fields__)
     return type(value) in SCALARS and value == value
 

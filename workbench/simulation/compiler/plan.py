@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.table import Table
-from workbench.simulation.compiler.kinds import Group, Kind, Thing, layout_of
+from workbench.simulation.compiler.classes import is_field
+from workbench.simulation.compiler.inference import Inference
+from workbench.simulation.compiler.kinds import UNSET, Group, Kind, Maybe, Thing, layout_of
 
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
-THING_HEAD = 1  # the cell before a thing's fields: a tactic's class, or a number that equal things share
+THING_HEAD = 1  # the cell before a thing's fields: a number that equal things share
+# Cells that packing works out: a class's place in its family, and whether all fights share the object.
+CLASS, SHARED = "class number", "is shared"
 REMEMBERED = "is out"  # a field that only compiled fighters have; see is_out_cache.py
 TALLY = "tally of "  # starts the names of others; see figure_cells.py
 # Fields that only the compiled table has; see precomputed.py.
@@ -29,19 +33,6 @@ class SourceLine(NamedTuple):
         return source.place(*self) if self.filename else "a rule"
 
 
-class RowField(NamedTuple):
-    """A field that only some classes of a family of rows have with this kind. In the others its cells are zero."""
-
-    name: str
-    kind: Kind
-
-
-class RowCases(NamedTuple):
-    """A cell that compiled code branches on. It holds the place of the group that has the row's class, or else -1."""
-
-    groups: tuple[frozenset[type], ...]
-
-
 class Operation(NamedTuple):
     """A pure function that compiled code leaves to Python; see memo.py."""
 
@@ -51,22 +42,24 @@ class Operation(NamedTuple):
 
 
 class Plan:
-    def __init__(self) -> None:
+    def __init__(self, inference: Inference) -> None:
+        self.inference = inference
         self.line = SourceLine("", 0, "")  # the designer's line that is being translated
         self.words = {"": 0}
         self.table_fields: dict[str, Kind] = {}
         self.globals: dict[str, int] = {}  # the answers that are packed as if they were fields of the table
-        self.fields: dict[Kind, dict[str, tuple[int, Kind]]] = defaultdict(dict)  # only those that are used
-        self.hooks: dict[Kind, set[str]] = defaultdict(set)  # special methods that must be the usual ones
-        self.members: dict[Kind, dict[str, int]] = defaultdict(dict)  # the answers that its class must have
+        # The slots that are used, by family. A name has another slot for each other kind that a class gives it.
+        self.fields: dict[Kind, dict[str, tuple[int, Kind]]] = defaultdict(dict)
+        self.field_kinds: dict[Thing, dict[str, Kind]] = defaultdict(dict)  # by class; UNSET must be missing
+        self.hooks: dict[type, set[str]] = defaultdict(set)  # special methods that must be the usual ones
+        # The answer that each class must have for a name, and for `super().name` within the class that is an answer.
+        self.members: dict[type, dict[tuple[str, int | None], int]] = defaultdict(dict)
         self.written: set[Kind] = set()
         self.grown: set[Kind] = set()  # lists that need spare room
         self.remembered_from: set[tuple[Kind, str]] = set()
-        self.compared: set[Kind] = set()
-        self.tactics: list[int] = []  # the answers that are their classes
-        self.row_classes: dict[Kind, dict[type, int]] = {}  # by family, with the answer that is each class's copy
-        self.row_slots: dict[RowField | RowCases, str] = {}  # the names under which these are placed
-        self.tactic_members: set[str] = set()
+        self.compared: set[Thing] = set()
+        self.hashed: set[Thing] = set()
+        self.needs_exact_classes = False  # for `isinstance` and `type`
         self.needs_true_flags = False  # `is True` tells True from 1
         self.mixes_flags = False  # a rule may keep a flag where a whole number is declared
         self.operations: dict[Operation, int] = {}
@@ -84,8 +77,26 @@ class Plan:
         return THING_HEAD + sum(kind.width for _, kind in self.fields.get(owner, {}).values())
 
     def place(self, owner: Kind, name: str, kind: Kind) -> int:
-        owner = layout_of(owner)
-        return self.fields[owner].setdefault(name, (self.size(owner), kind))[0]
+        slots = self.fields[owner := layout_of(owner)]
+        while name in slots and slots[name][1] != kind:
+            name += "'"
+        return slots.setdefault(name, (self.size(owner), kind))[0]
 
-    def row_slot(self, slot: RowField | RowCases) -> str:
-        return self.row_slots.setdefault(slot, f"row slot {len(self.row_slots)}")
+    def is_used(self, owner: Kind, name: str) -> bool:
+        return name in self.fields.get(layout_of(owner), ())
+
+    def field_kind(self, cls: type, name: str, of: tuple[Kind, ...] = ()) -> Kind:
+        """Gives the kind of the slot in which objects of exactly this class keep an attribute, or UNSET for none."""
+        self.field_kinds[Thing(cls, of)].setdefault(name, kind := self._slot_kind(cls, name, of))
+        return kind
+
+    @property
+    def is_settled(self) -> bool:
+        """Says whether all that has been translated went by the kinds that are known now."""
+        used = [(owner, *each) for owner, kinds in self.field_kinds.items() for each in kinds.items()]
+        are_same = all(self._slot_kind(owner.cls, name, owner.of) == kind for owner, name, kind in used)
+        return are_same and not self.inference.has_news
+
+    def _slot_kind(self, cls: type, name: str, of: tuple[Kind, ...]) -> Kind:
+        kind = self.inference.field(cls, name, of)
+        return kind if kind == UNSET or is_field(cls, name) else Maybe(kind, UNSET)

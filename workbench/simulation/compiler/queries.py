@@ -11,9 +11,13 @@ from enum import Enum
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
+from workbench.core.code import source
+from workbench.core.code.class_members import original
+from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
-from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Thing
+from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Thing, clashes, family_of, wider
+from workbench.simulation.compiler.survey import survey_of
 
 MISSING = object()
 
@@ -24,6 +28,16 @@ class Known(Kind):
 
     number: int
     value: Any = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class _Within:
+    """The mark of the values that a field starts with. Any that fit this kind would be translated in the same way."""
+
+    kind: Kind
+
+    def covers(self, other: Kind) -> bool:
+        return other == self.kind if clashes(self.kind) else wider(self.kind, other) == self.kind
 
 
 class RulebookReader:
@@ -40,9 +54,15 @@ class RulebookReader:
     def ask(self, question: Callable[..., Any], *about: Any) -> Known:
         if (question, *about) not in self._answers:
             value, number = question(*(_value(each) for each in about)), len(self._marks) + 1
-            self._marks.append(_mark(value, number, self._met))
+            self._marks.append(_Within(value) if question is starting_kind else _mark(value, number, self._met))
             self._answers[question, *about] = Known(self._met.get(id(value), number), value)
         return self._answers[question, *about]
+
+    def allow(self, kind: Kind, question: Callable[..., Any], *about: Any) -> None:
+        """Lets another rulebook's answer to `starting_kind` be anything that fits this kind."""
+        answer = self.ask(question, *about)
+        if _Within(kind).covers(answer.value):
+            self._marks[answer.number - 1] = _Within(kind)
 
     def answers_of(self, book: Rulebook) -> list[Any] | None:
         """Gives another rulebook's answers by number, or None if any would have been translated differently."""
@@ -50,7 +70,7 @@ class RulebookReader:
         met: dict[int, int] = {}
         for (question, *about), mark in zip(self._answers, self._marks, strict=True):
             value = question(*[values[each.number] if type(each) is Known else each for each in about])
-            if _mark(value, len(values), met) != mark:
+            if not (mark.covers(value) if type(mark) is _Within else _mark(value, len(values), met) == mark):
                 return None
             values.append(value)
         return values
@@ -74,7 +94,7 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
         return type(value), value._name_
     if type(value) in SCALARS:
         return type(value), value.hex() if type(value) is float else value
-    if value is MISSING or isinstance(value, BuiltinFunctionType | Thing | Group):
+    if value is MISSING or isinstance(value, BuiltinFunctionType | Kind):
         return value
     return value.__class__, kind_of(value), len(value) if type(value) is dict else 0
 
@@ -123,8 +143,21 @@ def own_class(book: Rulebook, cls: type) -> Any:
 
 
 def relatives(book: Rulebook, family: Thing) -> Group:
-    """Gives the kinds of all the classes of a family of rows that play can meet, whether or not anyone holds them."""
-    return Group(tuple(Thing(each) for each in book.snapshot.row_classes if issubclass(each, family.cls)))
+    """Gives the kinds of all the classes of a family that play can meet, whether or not anyone holds them."""
+    if family.cls is Tactic:
+        return Group(tuple(Thing(original(tactic_class(book, at))) for at in range(len(book.tactics))))
+    reached = [each for each in book.snapshot.code.walk.play.reached.values() if isinstance(each, type)]
+    found = [each for each in reached if family_of(each) is family.cls and source.is_designers_class(each)]
+    return Group(tuple(map(Thing, sorted(found, key=lambda each: each.__qualname__))))
+
+
+def starting_kind(book: Rulebook, cls: type, name: str) -> Kind:
+    return survey_of(book).kind(cls, name)
+
+
+def declared_class(cls: type) -> Thing:
+    """Gives the kind of the objects of a class, which may be a rulebook's private copy."""
+    return Thing(original(cls))
 
 
 def is_subclass(cls: type, parent: type) -> bool:
@@ -133,6 +166,16 @@ def is_subclass(cls: type, parent: type) -> bool:
 
 def function_of(wrapper: Any) -> Any:
     return wrapper.fget if isinstance(wrapper, property) else wrapper.__func__
+
+
+def setter_of(wrapper: property) -> Any:
+    return wrapper.fset or MISSING
+
+
+def factory(init: FunctionType, name: str) -> Any:
+    """Gives the `default_factory` that a dataclass's own `__init__` calls for a field."""
+    spellings = {f"_dflt_{name}", f"__dataclass_dflt_{name}__"}.intersection(init.__code__.co_freevars)
+    return next((outside(init, each) for each in spellings), MISSING)
 
 
 def of_member(cls: type[Enum], at: int, name: str) -> Any:
@@ -154,8 +197,9 @@ def game_kind(book: Rulebook, name: str) -> Thing:
     return Thing(getattr(book.game, name))
 
 
-def scene_kind(book: Rulebook) -> Thing | None:
-    return Thing(book.scene_class) if book.scene_class else None
+def scene_kind(book: Rulebook) -> Kind | None:
+    classes = getattr(book, "scene_classes", ()) or [book.scene_class]
+    return wider(*(Thing(each) for each in classes if each)) if any(classes) else None
 
 
 def decides_outcome(book: Rulebook) -> bool:
@@ -164,10 +208,6 @@ def decides_outcome(book: Rulebook) -> bool:
 
 def place_name(book: Rulebook) -> str:
     return book.game.places.value if book.game.places else ""
-
-
-def tactic_count(book: Rulebook) -> int:
-    return len(book.tactics)
 
 
 def tactic_class(book: Rulebook, at: int) -> type:

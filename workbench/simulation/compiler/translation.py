@@ -2,19 +2,21 @@
 
 Each function is translated from its syntax tree, once for each set of kinds that it is called with. The translator
 knows the kind of every value, so it can do one of three things with an operation: write code that gives Python's own
-answer; add a guard that hands the fight back to plain Python, if that depends on the values; or decline.
+answer; add a guard that hands the fight back to plain Python, if that depends on the values; or decline. Some
+kinds depend on rules that come later, so the whole is translated again until they settle; see inference.py.
 """
 
-import itertools
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from workbench.core.deciders import Decider
 from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.inference import Inference
 from workbench.simulation.compiler.kinds import (
     BOOK,
     FLAG,
+    UNSET,
     WHOLE,
     WORD,
     Group,
@@ -24,8 +26,9 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    within,
 )
-from workbench.simulation.compiler.operations import arithmetic
+from workbench.simulation.compiler.operations import arithmetic, heap
 from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.operations.is_out_cache import can_change
@@ -55,15 +58,17 @@ class Translator:
     scope_class = Statements
 
     def __init__(self, book: RulebookReader) -> None:
-        self.reading, self.plan = book, Plan()
-        count = book.ask(queries.tactic_count, book.book).value
-        self.tactics = [book.ask(queries.tactic_class, book.book, at) for at in range(count)]
-        self.plan.tactics = [each.number for each in self.tactics]
+        self.reading, self._inference = book, Inference(book)
+        self._names: dict[tuple[object, ...], str] = {}  # which last, since containers' origins are made from them
+        self._start_again()
+
+    def _start_again(self) -> None:
+        book, self.plan, self._inference.has_news = self.reading, Plan(self._inference), False
         rules, fighter = (book.ask(queries.game_kind, book.book, name).value for name in ("rules", "fighter"))
         self.plan.table_fields = {
             **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
             **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
-            "_rows_after": Items(WHOLE, True),
+            **dict.fromkeys(("_rows_after", "_gains"), Items(WHOLE, True)),
             "_side_names": Items(WORD, True),
             "_next": Items(TABLE, False),
             **dict.fromkeys(("fighters", "order"), Items(fighter, False)),
@@ -76,34 +81,46 @@ class Translator:
         if scene := book.ask(queries.scene_kind, book.book).value:
             self.plan.table_fields["scene"] = scene
         self.remembered: Known | None = None
-        self._functions: dict[tuple[Kind, ...], Function] = {}
+        self._functions: dict[tuple[object, ...], Function] = {}
         self._under_way: list[Routine] = []
-        self._serials = itertools.count()
 
     def steps(self) -> list[Function]:
-        steps = []
         try:
-            self._study_is_out()
-            for name in ("_draws", "order", "scene"):  # compared after a fight, whether or not a rule uses them
-                if name in self.plan.table_fields:
-                    self.plan.place(TABLE, name, self.plan.table_fields[name])
-            for step, kinds in STEPS.items():
-                routine = calls.routine_of(Value(self.reading.ask(queries.itself, step))).kind
-                assert isinstance(routine, Routine)
-                steps.append(self._translate(step.__name__.removeprefix("_step_"), routine, kinds))
+            for _ in range(MOST_PASSES):
+                try:
+                    steps = self._one_pass()
+                    if self.plan.is_settled:
+                        return steps
+                except Unsupported:
+                    if self.plan.is_settled:  # or it may be of a kind that was only half known
+                        raise
+                self._start_again()
+            raise Unsupported("keeps values whose types the compiler cannot settle")
         except Unsupported as why:
             raise NotCompilable(f"{self.plan.line} {why}") from None
+
+    def _one_pass(self) -> list[Function]:
+        steps = []
+        self._study_is_out()
+        for name in ("_draws", "order"):  # compared after a fight, whether or not a rule uses them
+            self.plan.place(TABLE, name, self.plan.table_fields[name])
+        if scene := self.plan.table_fields.get("scene"):
+            self.plan.place(TABLE, "scene", scene)
+        for step, kinds in STEPS.items():
+            routine = calls.routine_of(Value(self.reading.ask(queries.itself, step))).kind
+            assert isinstance(routine, Routine)
+            steps.append(self._translate(step.__name__.removeprefix("_step_"), routine, kinds))
         return steps
 
     def text(self) -> str:
         """Gives the IR of the STEPS, each under its own name, and of all that they call."""
         steps = self.steps()
+        self._inference.note_what_fits()
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
         called = {name: each for step in steps for name, each in step.body.called.items()}
-        return "\n".join(
-            [*texts, *(each.text() for each in called.values()), arithmetic.DECLARATIONS, metadata(self.plan)]
-        )
+        texts += [each.text() for each in called.values()]
+        return "\n".join([*texts, arithmetic.DECLARATIONS, heap.declarations(self.plan), metadata(self.plan)])
 
     def _study_is_out(self) -> None:
         """Finds whether `is_out` can be cached. It is translated first, so the plan holds only what it uses."""
@@ -127,10 +144,14 @@ class Translator:
         return flow.call(function, cells)
 
     def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
-        if (key := (routine, *kinds)) not in self._functions:
+        # Containers that are still empty have one kind, but each must learn for itself what is put in it.
+        empty = [
+            each.origin for kind in kinds for each in within(kind) if isinstance(each, Items) and each.item == UNSET
+        ]
+        if (key := (routine, *kinds, *empty)) not in self._functions:
             if routine in self._under_way:
                 raise Unsupported("calls itself")
-            line, name = self.plan.line, f"rule{next(self._serials)}"
+            line, name = self.plan.line, self._names.setdefault(key, f"rule{len(self._names)}")
             self._under_way.append(routine)
             try:
                 self._functions[key] = self._translate(name, routine, kinds)
@@ -146,7 +167,7 @@ class Translator:
         for _ in range(MOST_PASSES):
             flow, result = Flow(self.plan, learned), None
             scope = self.scope_class(self, flow, routine, name)
-            flow.special = partial(members.special, scope)
+            flow.special, flow.decline = partial(members.special, scope), scope.decline
             try:
                 result = scope.play(parts(Value(given, cells)))
             except Dead:

@@ -1,9 +1,11 @@
 """Emits tests of truth, equality, identity and order. Each gives a one-bit condition."""
 
+import dataclasses
 import operator
+from functools import partial
 
 from workbench.core.dice.distribution import Dice
-from workbench.simulation.compiler.classes import field_kind, is_only_itself
+from workbench.simulation.compiler.classes import is_only_itself
 from workbench.simulation.compiler.kinds import (
     BLOCKED,
     CLASH,
@@ -12,10 +14,12 @@ from workbench.simulation.compiler.kinds import (
     NUMBERS,
     TEXT,
     TRUTH,
+    UNSET,
     WHOLES,
     WORD,
     Group,
     Items,
+    Keyed,
     Kind,
     Made,
     Maybe,
@@ -23,16 +27,18 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    join,
     layout_of,
 )
-from workbench.simulation.compiler.operations import storage
-from workbench.simulation.compiler.operations.flow import Flow, parts
+from workbench.simulation.compiler.operations import dispatch, storage
+from workbench.simulation.compiler.operations.flow import Flow, Path, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 
 RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 
 def truth(flow: Flow, value: Value) -> str:
+    value = flow.plain(value)
     kind = value.kind
     if kind == FLAG and value.cell in ("0", "1"):
         return "true" if value.cell == "1" else "false"
@@ -50,22 +56,34 @@ def truth(flow: Flow, value: Value) -> str:
         return truth(flow, found)
     if isinstance(kind, Group):
         return "true" if kind.parts else "false"
-    if isinstance(kind, Items):
+    if isinstance(kind, Items | Keyed):
         return flow.holds(storage.length(flow, value), "ne", 0)
     if isinstance(kind, Thing):
-        if said := flow.special(value, "__bool__"):
-            if said.kind != FLAG:
-                raise Unsupported(f"asks whether {kind} is true, and its __bool__ gives {said.kind}")
-            flow.plan.needs_true_flags = True
-            return truth(flow, said)
-        count = storage.own_length(flow, value)
-        return flow.holds(count, "ne", 0) if count else "true"
-    if isinstance(kind, Made) or (isinstance(kind, Member) and kind.is_plain):
+        return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
+    if isinstance(kind, Made | Member):
         return "true"
     raise Unsupported(f"asks whether {kind} is true")
 
 
-_NO = Value(FLAG, ("0",))
+_NO, _YES = Value(FLAG, ("0",)), Value(FLAG, ("1",))
+
+
+def _ways_of_truth(cls: type) -> tuple[bool, bool]:
+    return hasattr(cls, "__bool__"), hasattr(cls, "__len__")
+
+
+def _object_truth(flow: Flow, ways: tuple[bool, bool], value: Value) -> Value:
+    if ways[0] and (said := flow.special(value, "__bool__")):
+        if said.kind != FLAG:
+            raise Unsupported(f"asks whether {value.kind} is true, and its __bool__ gives {said.kind}")
+        flow.plan.needs_true_flags = True
+        return said
+    if ways[1] and (count := storage.own_length(flow, value)):
+        return flow.flag(flow.holds(count, "ne", 0))
+    for cls in dispatch.classes_of(flow, value):
+        if not any(_ways_of_truth(cls)):
+            flow.plan.hooks[cls].update(("__bool__", "__len__"))
+    return _YES
 
 
 def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> str:
@@ -87,10 +105,13 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
     if NOTHING in kinds and CLASH not in kinds and TRUTH not in kinds:
         return "true" if left.kind == right.kind else "false"
     if isinstance(left.kind, Thing) and left.kind.family == layout_of(right.kind):
-        return _same_thing(flow, left.kind.family, left, right, by_identity)
+        return _same_thing(flow, left, right, by_identity)
     if isinstance(left.kind, Member) and left.kind == right.kind:
         return flow.holds(left.cell, "eq", right.cell)
-    if by_identity:
+    if not by_identity:
+        left, right = flow.plain(left), flow.plain(right)
+        kinds = left.kind, right.kind
+    else:
         if kinds != (FLAG, FLAG):
             raise Unsupported(f"uses `is` on {left.kind}, where == is surer")
         flow.plan.needs_true_flags = True
@@ -103,6 +124,8 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         for pair in zip(parts(left), parts(right), strict=False):
             result = flow.get(f"and i1 {result}, {equal(flow, *pair)}")
         return result
+    if {_sequence_class(kind) for kind in kinds} in ({list}, {tuple}):
+        return _same_items(flow, left, right)
     sorts = {_sort(kind) for kind in kinds}
     if len(sorts) == 2 and "" not in sorts:
         return "false"
@@ -110,7 +133,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
 
 
 def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
-    left, right = flow.present(left), flow.present(right)
+    left, right = flow.plain(flow.present(left)), flow.plain(flow.present(right))
     if left.kind in NUMBERS and right.kind in NUMBERS:
         return _numbers(flow, left, relation, right)
     if left.kind == right.kind == WORD:
@@ -132,26 +155,59 @@ def _numbers(flow: Flow, left: Value, relation: str, right: Value) -> str:
     return flow.get(f"fcmp o{RELATIONS[relation]} {reals}")
 
 
-def _same_thing(flow: Flow, kind: Thing, left: Value, right: Value, by_identity: bool) -> str:
-    is_same = flow.holds(left.cell, "eq", right.cell)
+def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str:
+    kind, is_same = join(left.kind, right.kind), flow.holds(left.cell, "eq", right.cell)
+    assert isinstance(kind, Thing)
     if by_identity and kind.cls is Dice:  # Dice("d6") is a new object each time
         raise Unsupported("uses `is` on dice, where == is surer")
     if by_identity:
         return is_same
     flow.plan.compared.add(kind)
-    if kind.is_frozen or is_only_itself(kind.cls):
+    if all(map(is_only_itself, flow.plan.inference.classes(kind))):
+        return is_same
+    if flow.plan.inference.is_constant(kind):
         return flow.holds(flow.load(left.cell, 0, "head"), "eq", flow.load(right.cell, 0, "head"))
-    # A dataclass that can change is equal to another while its fields are.
-    fields = vars(kind.cls).get("__dataclass_fields__")
-    if fields is None or "__eq__" not in vars(kind.cls):
-        raise Unsupported(f"compares {kind} with another")
-    result = "true"
-    for name in (name for name, each in fields.items() if each.compare):
-        if isinstance(inner := field_kind(kind, name), Maybe) or inner == kind:
-            raise Unsupported(f"compares {kind} with another")
-        same = equal(flow, storage.field(flow, left, name), storage.field(flow, right, name))
-        result = flow.get(f"and i1 {result}, {same}")
-    return result
+
+    def by_fields(cls: type | None, one: Value) -> Value:
+        """A dataclass is equal to another of exactly its class while their fields are."""
+        if cls is None:
+            return flow.flag(is_same)
+        maker = next(each for each in cls.__mro__ if "__eq__" in vars(each))
+        if "__dataclass_fields__" not in vars(maker) or cls in flow.comparing:
+            raise Unsupported(f"compares {one.kind} with another")
+        names, both = [each.name for each in dataclasses.fields(maker) if each.compare], (left, right)
+
+        def each_field() -> Value:
+            result = "true"
+            for name in names:
+                own = storage.slot_kind(flow, one, cls, name)
+                pair = [flow.present(storage.read_slot(flow, each, name, own), UNSET) for each in both]
+                result = flow.get(f"and i1 {result}, {equal(flow, *pair)}")
+            return flow.flag(result)
+
+        flow.comparing.append(cls)
+        try:
+            return flow.when(truth(flow, dispatch.is_one_of(flow, right, [cls])), each_field, lambda: _NO)
+        finally:
+            flow.comparing.pop()
+
+    return truth(flow, dispatch.by_class(flow, left, lambda cls: None if is_only_itself(cls) else cls, by_fields))
+
+
+def _sequence_class(kind: Kind) -> type | None:
+    return kind.sort if isinstance(kind, Items) else tuple if _is_tuple(kind) else None
+
+
+def _same_items(flow: Flow, left: Value, right: Value) -> str:
+    count, ends = storage.length(flow, left), list[Path]()
+
+    def compare(at: str) -> None:
+        is_same = equal(flow, storage.item_within(flow, left, at), storage.item_within(flow, right, at))
+        flow.leave_if(flow.negated(is_same), ends, _NO)
+
+    flow.leave_if(flow.holds(count, "ne", storage.length(flow, right)), ends, _NO)
+    flow.follow(lambda: flow.count_up(count, compare) or _YES, ends)
+    return truth(flow, flow.meet(ends))
 
 
 def _is_tuple(kind: Kind) -> bool:
@@ -162,6 +218,6 @@ def _sort(kind: Kind) -> str:
     """Classifies a kind, so that values of different classes are never equal."""
     if isinstance(kind, Member):
         return str(kind) if kind.is_plain else ""
-    if isinstance(kind, Group | Items | Thing):
+    if isinstance(kind, Group | Items | Keyed | Thing):
         return "thing" if isinstance(kind, Thing) else "collection"
     return "number" if kind in NUMBERS else "word" if kind in (WORD, TEXT) else ""

@@ -1,11 +1,30 @@
 """Emits branches and loops, and merges the variables where paths meet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
-from workbench.simulation.compiler.kinds import NOTHING, NUMBER, UNSET, WHOLE, WHOLES, Group, Kind, Maybe, Value, join
+from workbench.simulation.compiler.kinds import (
+    NOTHING,
+    NUMBER,
+    UNSET,
+    WHOLE,
+    WHOLES,
+    WORD,
+    Group,
+    Items,
+    Keyed,
+    Kind,
+    Maybe,
+    Member,
+    Unsupported,
+    Value,
+    as_container,
+    can_view,
+    join,
+)
+from workbench.simulation.compiler.operations import heap
 from workbench.simulation.compiler.operations.assembly import Assembly, Dead
 from workbench.simulation.compiler.plan import Plan
 
@@ -29,8 +48,11 @@ class Flow(Assembly):
         self.variables: dict[object, Value] = {}
         self.learned = learned
         self.has_learned = False
+        self.origins: set[object] = set()  # of the containers that this function makes
+        self.comparing: list[type] = []  # the dataclasses whose fields are being compared
         # Runs an object's special method, such as __len__, if it has that one. The translator provides it.
         self.special: Callable[..., Value | None] = lambda owner, name, *given: None
+        self.decline: Callable[[Unsupported], Value] = lambda why: self.hand_back(str(why))
 
     def leave(self, paths: list[Path], value: Value = NONE) -> NoReturn:
         paths.append(Path(self.block, self.variables, value))
@@ -53,11 +75,12 @@ class Flow(Assembly):
             self.follow(arm, paths)
         return self.meet(paths)
 
-    def switch(self, case: str, arms: Sequence[Arm], otherwise: Arm) -> Value:
-        """Jumps straight to the arm whose place is `case`, so that the other arms cost nothing."""
+    def switch(self, case: str, arms: Sequence[Arm], otherwise: Arm, cases: Iterable[Iterable[object]] = ()) -> Value:
+        """Jumps straight to the arm that has `case` among its `cases`, or without those to the arm in that place."""
         labels, before = [self.new_block() for _ in range(len(arms) + 1)], self.variables
-        cases = " ".join(f"i64 {at}, label %{label}" for at, label in enumerate(labels[:-1]))
-        self.do(f"switch i64 {case}, label %{labels[-1]} [{cases}]")
+        numbers = zip(cases or [[at] for at in range(len(arms))], labels, strict=False)
+        jumps = " ".join(f"i64 {number}, label %{label}" for some, label in numbers for number in some)
+        self.do(f"switch i64 {case}, label %{labels[-1]} [{jumps}]")
         paths: list[Path] = []
         for label, arm in zip(labels, (*arms, otherwise), strict=True):
             self.block, self.variables = label, dict(before)
@@ -122,6 +145,32 @@ class Flow(Assembly):
             for at, cell in enumerate(at_start[name].cells)
         ]
 
+    def count_up(self, count: str, lap: Callable[[str], object]) -> None:
+        """Emits a loop over the numbers below `count`, for a body that sets no variable."""
+        at, following, variables = self.new_name(), self.new_name(), self.variables
+        cells, ends, (start, body, done) = ["0"], [self.block], [self.new_block() for _ in range(3)]
+        self.do(f"br label %{start}")
+        self.block = start
+        self.do(f"br i1 {self.holds(at, 'slt', count)}, label %{body}, label %{done}")
+        self.block, self.variables = body, dict(variables)
+        with suppress(Dead):
+            lap(at)
+            self.do(f"{following} = add nsw i64 {at}, 1")
+            self.do(f"br label %{start}")
+            cells, ends = [*cells, following], [*ends, self.block]
+        self.blocks[start].insert(0, f"{at} = {_phi(cells, ends)}")
+        self.block, self.variables = done, variables
+
+    def learn_item(self, items: Items, item: Kind) -> None:
+        """Notes that a container must hold wider items than it does. What is being translated is then thrown away."""
+        if items.origin is not None and self.plan.inference.keep_in_container(items.origin, item):
+            if items.origin in self.origins:
+                self.has_learned = True
+            else:
+                self.plan.inference.has_news = True
+        if not self.has_learned and self.plan.is_settled:
+            raise Unsupported(f"uses a container of {items.item} where one of {item} is needed")
+
     def learn(self, key: object, name: object, kind: Kind) -> None:
         kinds = self.learned[key]
         kind = join(kinds.get(name, kind), kind)
@@ -140,11 +189,40 @@ class Flow(Assembly):
                 is_there, value = value.cell, Value(value.kind.inner, value.cells[1:])
             return Value(kind, (is_there, *self.widened(value, kind.inner).cells))
         if isinstance(kind, Group):
-            return grouped(list(map(self.widened, parts(value), kind.parts)), kind.cls)
+            return Value(kind, grouped(list(map(self.widened, parts(value), kind.parts))).cells)
+        if isinstance(kind, Items | Keyed) and not can_view(value.kind, kind):
+            return self._in_container(value, kind)
         self.plan.mixes_flags |= kind == WHOLE and value.kind in WHOLES
         if kind == NUMBER and value.kind in WHOLES:
             return self.from_real(NUMBER, self.real(value))
         return Value(kind, value.cells)
+
+    def _in_container(self, value: Value, kind: Items | Keyed) -> Value:
+        """Copies a tuple into memory. A list or a dict cannot be copied, so it must be made wider to begin with."""
+        if isinstance(value.kind, Group) and isinstance(kind, Items):
+            made = heap.empty_list(self, kind, str(len(value.kind.parts)))
+            for at, part in enumerate(parts(value)):
+                heap.write_item(self, made, str(at), self.widened(part, kind.item))
+            self.store(str(len(value.kind.parts)), made.cell, 0, "length")
+            return made
+        own, wanted = (getattr(each, "entries", each) for each in (as_container(value.kind), kind))
+        assert isinstance(own, Items) and isinstance(wanted, Items)
+        self.learn_item(own, wanted.item)
+        return Value(kind, ("0",))
+
+    def plain(self, value: Value) -> Value:
+        """Gives the number or the word that a member of an IntEnum or a StrEnum also is, or else the value itself."""
+        if not isinstance(value.kind, Member) or value.kind.is_plain:
+            return value
+        is_word = issubclass(value.kind.cls, str)
+        cells = [self.plan.word(str.__str__(each)) if is_word else int(each) for each in cast(Any, value.kind.cls)]
+        if max(map(abs, cells)) >= 2**63:
+            raise Unsupported("uses a number too large for compiled code")
+        cell = value.cell
+        if cells != list(range(len(cells))):
+            for at, own in enumerate(cells):
+                cell = self.pick(self.holds(value.cell, "eq", at), str(own), cell)
+        return Value(WORD if is_word else WHOLE, (cell,))
 
     def either(self, condition: str, yes: Value, no: Value) -> Value:
         kind = join(yes.kind, no.kind)

@@ -6,7 +6,7 @@ one of those fields invalidates the cache.
 
 from collections.abc import Callable
 
-from workbench.simulation.compiler.kinds import FLAG, WHOLE, Items, Kind, Thing, Value, within
+from workbench.simulation.compiler.kinds import FLAG, WHOLE, Items, Kind, Thing, Value, layout_of, within
 from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.plan import REMEMBERED
 
@@ -16,7 +16,7 @@ NOBODY, SEVERAL = "0", "1"  # who may have gone down or got up; otherwise it is 
 
 def can_change(kind: Kind) -> bool:
     return any(
-        (isinstance(each, Thing) and not each.is_frozen) or (isinstance(each, Items) and not each.is_fixed)
+        (isinstance(each, Thing) and not each.is_frozen) or (isinstance(each, Items) and each.sort is not tuple)
         for each in within(kind)
     )
 
@@ -28,7 +28,9 @@ def recalled(flow: Flow, fighter: Value, work_out: Callable[[], Value]) -> Value
     def remember() -> Value:
         answer = work_out()
         flow.store(flow.get(f"add i64 {answer.cell}, 1"), fighter.cell, at, REMEMBERED)
-        was_up = flow.load(fighter.cell, flow.plan.place(fighter.kind, "_was_up", FLAG), f"{fighter.kind}._was_up")
+        was_up = flow.load(
+            fighter.cell, flow.plan.place(fighter.kind, "_was_up", FLAG), f"{layout_of(fighter.kind)}._was_up"
+        )
         is_still_up, stale = flow.holds(was_up, "ugt", answer.cell), flow.context("stale")
         is_all_well = flow.get(f"and i1 {is_still_up}, {flow.holds(stale, 'eq', fighter.cell)}")
         flow.set_context("stale", flow.pick(is_all_well, NOBODY, stale))
@@ -39,7 +41,7 @@ def recalled(flow: Flow, fighter: Value, work_out: Callable[[], Value]) -> Value
 
 
 def forget(flow: Flow, owner: Value, name: str) -> None:
-    if (owner.kind, name) in flow.plan.remembered_from:
+    if (layout_of(owner.kind), name) in flow.plan.remembered_from:
         flow.store(UNKNOWN, owner.cell, flow.plan.place(owner.kind, REMEMBERED, WHOLE), REMEMBERED)
         stale = flow.context("stale")
         is_alone = flow.get(f"or i1 {flow.holds(stale, 'eq', NOBODY)}, {flow.holds(stale, 'eq', owner.cell)}")

@@ -1,16 +1,16 @@
 """Emits reads and writes of fields, lists and tuples."""
 
-from functools import reduce
+import inspect
 
-from workbench.simulation.compiler.classes import field_kind, hints_of, in_words, is_computed, own_hook
+from workbench.simulation.compiler.classes import own_hook
 from workbench.simulation.compiler.kinds import (
-    TACTIC,
+    FLAG,
+    PLAIN_OBJECT,
     UNSET,
     WHOLE,
-    WHOLES,
-    WORD,
     Group,
     Items,
+    Keyed,
     Kind,
     Made,
     Maybe,
@@ -18,97 +18,139 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    clashes,
     fits,
-    has_list,
-    join,
+    is_frozen_class,
+    is_storable,
     layout_of,
+    wider,
 )
-from workbench.simulation.compiler.operations import is_out_cache
+from workbench.simulation.compiler.operations import dispatch, heap, is_out_cache
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
-from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
-from workbench.simulation.compiler.plan import LIST_HEAD, TABLE, RowCases, RowField
+from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, parts
+from workbench.simulation.compiler.operations.heap import TOO_LONG
+from workbench.simulation.compiler.plan import SHARED, TABLE
+from workbench.simulation.figures.simulated_table import SimulatedTable
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen
-TOO_LONG = "makes a list longer than compiled code has room for"
 
 
 def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
-    """Requires these special methods to be the usual ones. Packing checks again, for objects of subclasses."""
-    if isinstance(kind, Thing | Member) and (hook := own_hook(kind.cls, *hooks)):
-        raise Unsupported(f"uses {kind}, which has a {hook} of its own")
-    flow.plan.hooks[layout_of(kind)].update(hooks)
+    """Requires these special methods to be the usual ones. Packing checks again, for objects of unknown subclasses."""
+    classes = (
+        flow.plan.inference.classes(kind) if isinstance(kind, Thing) else [kind.cls] if isinstance(kind, Member) else []
+    )
+    for cls in classes:
+        if hook := own_hook(cls, *hooks):
+            raise Unsupported(f"uses a {cls.__name__}, which has a {hook} of its own")
+        flow.plan.hooks[cls].update(hooks)
+
+
+# Fields
 
 
 def field(flow: Flow, owner: Value, name: str) -> Value:
+    """Reads what an object keeps under a name, and hands the fight back if it keeps nothing there."""
     owner = flow.present(owner)
     if isinstance(owner.kind, Group) and name in (names := getattr(owner.kind.cls, "_fields", ())):
         return parts(owner)[names.index(name)]
     if isinstance(owner.kind, Made) and name in owner.kind.names:
         return parts(Value(owner.kind.fields, owner.cells))[owner.kind.names.index(name)]
-    at, kind = _place(flow, layout_of(owner.kind), name)
-    is_frozen = not is_out_cache.can_change(owner.kind) or (owner.kind == TABLE and kind != WHOLE)
-    cells = (flow.load(owner.cell, at + n, f"{owner.kind}.{name}", is_frozen) for n in range(kind.width))
-    return Value(kind, tuple(cells))
+    if not isinstance(owner.kind, Thing):
+        raise Unsupported(f"uses .{name} of {owner.kind}")
+    return dispatch.by_class(
+        flow,
+        owner,
+        lambda cls: slot_kind(flow, owner, cls, name),
+        lambda kind, own: flow.present(read_slot(flow, own, name, kind), UNSET),
+    )
 
 
-def row_slot(flow: Flow, row: Value, slot: RowField | RowCases, kind: Kind) -> Value:
-    """Reads something that packing works out from a row's class."""
-    at = flow.plan.place(row.kind, name := flow.plan.row_slot(slot), kind)
-    return Value(kind, tuple(flow.load(row.cell, at + n, name, True) for n in range(kind.width)))
+def slot_kind(flow: Flow, owner: Value, cls: type, name: str) -> Kind:
+    assert isinstance(owner.kind, Thing)
+    if owner.kind == TABLE and name in flow.plan.table_fields:
+        return flow.plan.table_fields[name]
+    if owner.kind == TABLE and (name.startswith("_") or hasattr(SimulatedTable, name)):
+        raise Unsupported(f"uses table.{name}, which is not one of the table's own values")
+    return flow.plan.field_kind(cls, name, owner.kind.of)
 
 
-def set_field(flow: Flow, owner: Value, name: str, value: Value) -> None:
-    owner = flow.present(owner)
-    kind = _place(flow, owner.kind, name)[1]
-    if not isinstance(owner.kind, Thing) or owner.kind.is_frozen or (owner.kind == TABLE and kind != WHOLE):
+def read_slot(flow: Flow, owner: Value, name: str, kind: Kind) -> Value:
+    """Reads an attribute as it is kept, which for one that may be missing is a Maybe."""
+    assert isinstance(owner.kind, Thing)
+    if kind == UNSET:
+        return NO_VALUE
+    at, tag = _place(flow, owner, name, kind), f"{owner.kind.family}.{name}"
+    is_given = owner.kind == TABLE and name in flow.plan.table_fields and kind != WHOLE
+    is_constant = is_given or flow.plan.inference.is_constant(owner.kind)
+    return Value(kind, tuple(flow.load(owner.cell, at + n, tag, is_constant) for n in range(kind.width)))
+
+
+def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = False) -> None:
+    """Sets an attribute that is not a property. `is_new` lets a dataclass's `__init__` fill a frozen one."""
+    owner, inference = flow.present(owner), flow.plan.inference
+    is_tables = owner.kind == TABLE and name in flow.plan.table_fields
+    if not isinstance(owner.kind, Thing) or (is_tables and flow.plan.table_fields[name] != WHOLE):
         raise Unsupported(f"changes {name} of {owner.kind}")
+    if owner.kind.is_frozen and not is_new:
+        raise Unsupported(f"changes {name} of {owner.kind}")
+    if not is_storable(value.kind):
+        raise Unsupported(f"puts {value.kind} in {name}")
     rely_on(flow, owner.kind, "__setattr__")
-    flow.plan.written.add(owner.kind)
-    hand_over(flow, owner, name, _to_keep(flow, value, kind, name))
+    flow.plan.written.add(owner.kind.family)
+    if owner.kind.family == PLAIN_OBJECT and not is_new:
+        is_shared = flow.load(owner.cell, flow.plan.place(owner.kind, SHARED, FLAG), SHARED)
+        flow.hand_back_if(flow.holds(is_shared, "ne", 0), f"changes {name} of an object that all fights share")
+
+    def version(cls: type) -> Kind | None:
+        has_room = cls.__dictoffset__ or inspect.ismemberdescriptor(getattr(cls, name, None))
+        if not has_room or (is_frozen_class(cls) and not is_new):
+            return None
+        if inference.is_open(cls, name) and not is_tables:
+            inference.keep_in_field(cls, name, value.kind)
+        return slot_kind(flow, owner, cls, name)
+
+    def write(kind: Kind | None, own: Value) -> None:
+        if kind is None:
+            flow.hand_back()
+        _place(flow, own, name, kind)
+        try:
+            hand_over(flow, own, name, fitted(flow, value, kind, name))
+        except Unsupported as why:
+            flow.decline(why)
+
+    dispatch.by_class(flow, owner, version, write)
 
 
 def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
-    """Sets a field without checks. The value must be of the field's own kind, and not made in a round."""
+    """Sets a field without checks. The value must be of the kind of the field's slot."""
     at = flow.plan.place(owner.kind, name, value.kind)
     is_out_cache.forget(flow, owner, name)
+    heap.keep(flow, value.kind)
     for n, cell in enumerate(value.cells):
-        flow.store(cell, owner.cell, at + n, f"{owner.kind}.{name}")
+        flow.store(cell, owner.cell, at + n, f"{layout_of(owner.kind)}.{name}")
 
 
-def _place(flow: Flow, owner: Kind, name: str) -> tuple[int, Kind]:
-    kind: Kind | None
-    if owner == TABLE:
-        kind = flow.plan.table_fields.get(name)
-    elif owner == TACTIC:
-        if name != "name":
-            raise Unsupported(f"uses {name}, which a tactic keeps for itself")
-        kind = WORD
-    elif isinstance(owner, Thing) and not is_computed(owner.cls, name):
-        kind = field_kind(owner, name)
-    else:
-        raise Unsupported(f"uses .{name} of {owner}")
-    if kind is None and owner == TABLE:
-        raise Unsupported(f"uses table.{name}, which is not one of the table's own values")
-    if kind is None and isinstance(owner, Thing) and (sort := in_words(hints_of(owner.cls).get(name))):
-        raise Unsupported(f"uses {name}, which {owner} declares as {sort}")
-    if kind is None:
-        raise Unsupported(f"uses {name}, which {owner} does not declare with a type that compiles")
-    rely_on(flow, owner, "__getattribute__")
-    return flow.plan.place(owner, name, kind), kind
-
-
-def _to_keep(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
-    if has_list(kind):
-        raise Unsupported(f"puts a list or tuple in {name}")
-    return fitted(flow, value, kind, name)
+def _place(flow: Flow, owner: Value, name: str, kind: Kind) -> int:
+    if not (is_storable(kind) or owner.kind == TABLE):
+        raise Unsupported(
+            f"uses {name} of {owner.kind}, which holds values of different types, or of one that does not compile"
+        )
+    rely_on(flow, owner.kind, "__getattribute__")
+    return flow.plan.place(owner.kind, name, kind)
 
 
 def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
-    value = value if isinstance(kind, Maybe) else flow.present(value)
+    if isinstance(kind, Maybe) and kind.absent == UNSET:
+        return Value(kind, ("1", *fitted(flow, value, kind.inner, name).cells))
+    value = value if fits(value.kind, kind) else flow.present(value)
     if not fits(value.kind, kind):
         raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}")
     return flow.widened(value, kind)
+
+
+# Lists and tuples
 
 
 def sequence(flow: Flow, value: Value) -> Value:
@@ -118,8 +160,15 @@ def sequence(flow: Flow, value: Value) -> Value:
     return value
 
 
+def entries(flow: Flow, table: Value) -> Value:
+    """Gives the list in which a set or a dict keeps its entries for now. It is replaced when it is full."""
+    assert isinstance(table.kind, Keyed)
+    return Value(table.kind.entries, (flow.load(table.cell, 0, "entries"),))
+
+
 def length(flow: Flow, items: Value) -> str:
-    items = sequence(flow, items)
+    items = flow.present(items)
+    items = entries(flow, items) if isinstance(items.kind, Keyed) else sequence(flow, items)
     return str(len(items.kind.parts)) if isinstance(items.kind, Group) else flow.load(items.cell, 0, "length")
 
 
@@ -142,8 +191,7 @@ def item_within(flow: Flow, items: Value, at: str) -> Value:
     """Reads an item without a bounds check, for an index that is known to be in range."""
     kind = items.kind
     if isinstance(kind, Items) and kind.item != UNSET:
-        cells = _cells(flow, kind, at)
-        return Value(kind.item, tuple(flow.load(items.cell, cell, _tag(kind)) for cell in cells))
+        return heap.read_item(flow, items, at)
     if isinstance(kind, Items) or not parts(items):
         flow.hand_back()
     found, *others = parts(items)
@@ -154,41 +202,37 @@ def item_within(flow: Flow, items: Value, at: str) -> Value:
 
 def set_item(flow: Flow, items: Value, index: Value, value: Value) -> None:
     items = flow.present(items)
-    kind, at = _changing(flow, items, value), _index(flow, items, counted(flow, index))
-    flow.plan.written.add(kind)
-    if not flow.has_learned:
-        _write(flow, items, at, _to_keep(flow, value, kind.item, "a list"))
+    kind, at = changeable(flow, items.kind), _index(flow, items, counted(flow, index))
+    if found := as_item(flow, kind, value):
+        heap.keep(flow, kind.item)
+        heap.write_item(flow, items, at, found)
 
 
 def new_list(flow: Flow, origin: object, room: str) -> Value:
-    """Makes an empty list in scratch space, which is freed each round. Its kind is learned from what is added."""
-    kind = Items(flow.learned.setdefault(origin, {}).get("item", UNSET), False, origin)
-    room = "0" if kind.item == UNSET else room
-    flow.hand_back_if(flow.holds(room, "ugt", 2**32), TOO_LONG)
-    start, cells = flow.context("free"), flow.get(f"mul i64 {room}, {8 * kind.item.width}")
-    end = flow.get(f"add i64 {start}, {flow.get(f'add i64 {cells}, {8 * LIST_HEAD}')}")
-    flow.hand_back_if(flow.holds(end, "ugt", flow.context("limit")), TOO_LONG)
-    flow.set_context("free", end)
-    flow.store("0", start, 0, "length")
-    flow.store(room, start, 1, "room")
-    return Value(kind, (start,))
+    """Makes an empty list in scratch space. The kind of its items is learned from what is added."""
+    flow.origins.add(origin)
+    return heap.empty_list(flow, Items(flow.plan.inference.item(origin), False, origin), room)
 
 
 def append(flow: Flow, items: Value, value: Value) -> None:
-    """Appends an item. A stored list of lists has no spare room, so it never holds a list made in a round."""
-    kind = _changing(flow, items, value)
-    if not flow.has_learned:
-        value, count = fitted(flow, value, kind.item, "a list"), length(flow, items)
+    """Adds an item to a list that is being made, and that nothing else holds yet."""
+    assert isinstance(items.kind, Items)
+    if found := as_item(flow, items.kind, value):
+        count = length(flow, items)
         flow.hand_back_if(flow.holds(count, "uge", flow.load(items.cell, 1, "room")), TOO_LONG)
-        _write(flow, items, count, value)
+        heap.write_item(flow, items, count, found)
         flow.store(flow.get(f"add i64 {count}, 1"), items.cell, 0, "length")
 
 
+def grow(flow: Flow, items: Value, value: Value) -> None:
+    """Emits `items.append(value)`."""
+    flow.plan.grown.add(kind := changeable(flow, items.kind))
+    append(flow, items, value)
+    heap.keep(flow, kind.item)
+
+
 def take_last(flow: Flow, items: Value) -> Value:
-    kind = _changeable(items.kind)
-    if has_list(kind.item):  # or there would be room for one that was made in a round
-        raise Unsupported("takes a list out of a list")
-    flow.plan.written.add(kind)
+    changeable(flow, items.kind)
     found = item(flow, items, whole(-1))
     flow.store(flow.get(f"sub i64 {length(flow, items)}, 1"), items.cell, 0, "length")
     return found
@@ -199,31 +243,24 @@ def unpacked(flow: Flow, items: Value, count: int) -> list[Value]:
     return [item(flow, items, whole(at)) for at in range(count)]
 
 
-def new_dict(flow: Flow, pairs: list[Value]) -> Value:
-    keys = pairs[::2]
-    kind = reduce(join, (key.kind for key in keys)) if keys else WORD
-    if not (kind in (WORD, *WHOLES) or isinstance(kind, Member)):
-        raise Unsupported("makes a dict whose keys are not all words, all whole numbers or all of one enum")
-    if any(key.cell.startswith("%") for key in keys) or len({key.cell for key in keys}) < len(keys):
-        for at, key in enumerate(keys):
-            for other in keys[:at]:
-                flow.hand_back_if(flow.holds(key.cell, "eq", other.cell), "gives a dict the same key twice")
-    return grouped(pairs, dict)
-
-
-def _changeable(kind: Kind) -> Items:
+def changeable(flow: Flow, kind: Kind) -> Items:
     if not isinstance(kind, Items):
         raise Unsupported(f"changes {kind}")
     if kind.is_fixed:
-        raise Unsupported("changes a tuple, or a list that is a global or part of the rules")
+        raise Unsupported("changes a tuple, or a list, dict or set that is a global or part of the rules")
+    flow.plan.written.add(kind)
     return kind
 
 
-def _changing(flow: Flow, items: Value, value: Value) -> Items:
-    kind = _changeable(items.kind)
-    if kind.origin in flow.learned:
-        flow.learn(kind.origin, "item", value.kind)
-    return kind
+def as_item(flow: Flow, kind: Items, value: Value, name: str = "a list") -> Value | None:
+    """Converts a value for a container. It gives None if the container must first be made wider, in a later pass."""
+    wide = wider(kind.item, value.kind)
+    if wide == kind.item or kind.origin is None:
+        return fitted(flow, value, kind.item, name)
+    if clashes(wide):
+        raise Unsupported(f"puts {value.kind} in {name}" + (f", which holds {kind.item}" if kind.item != UNSET else ""))
+    flow.learn_item(kind, wide)
+    return None
 
 
 def _index(flow: Flow, items: Value, at: str) -> str:
@@ -231,18 +268,3 @@ def _index(flow: Flow, items: Value, at: str) -> str:
     at = flow.pick(flow.holds(at, "slt", 0), flow.get(f"add i64 {at}, {count}"), at)
     flow.hand_back_if(flow.holds(at, "uge", count))
     return at
-
-
-def _cells(flow: Flow, kind: Items, at: str) -> list[str]:
-    first = flow.get(f"mul i64 {at}, {kind.item.width}")
-    return [flow.get(f"add i64 {first}, {LIST_HEAD + n}") for n in range(kind.item.width)]
-
-
-def _write(flow: Flow, items: Value, at: str, value: Value) -> None:
-    assert isinstance(items.kind, Items)
-    for cell, place in zip(value.cells, _cells(flow, items.kind, at), strict=True):
-        flow.store(cell, items.cell, place, _tag(items.kind))
-
-
-def _tag(kind: Items) -> str:
-    return f"an item that is {kind.item}"

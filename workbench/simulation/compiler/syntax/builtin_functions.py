@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value, is_dict
-from workbench.simulation.compiler.operations import arithmetic, storage, story_text
+from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, number
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import ordered, truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
-from workbench.simulation.compiler.syntax import calls, helpers, rows
+from workbench.simulation.compiler.syntax import calls, containers, helpers, words
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -72,14 +72,13 @@ def _float(scope: Scope, node: ast.Call) -> Value:
     return _of_numbers(lambda flow, value: flow.from_real(FLOAT, flow.real(value)))(scope, node)
 
 
-def _isinstance(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 2, 2)
-    return rows.is_instance(scope, scope.value(node.args[0]), node.args[1])
-
-
 def _list(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1, 1)
-    return listed(scope, node, walk_of(scope, node.args[0]))
+    _expect(node, 0, 1)
+    return (
+        listed(scope, node, walk_of(scope, node.args[0]))
+        if node.args
+        else containers.blank(scope, list, (scope.key, node))
+    )
 
 
 def _len(flow: Flow, items: Value) -> Value:
@@ -89,10 +88,14 @@ def _len(flow: Flow, items: Value) -> Value:
     return whole(storage.own_length(flow, items) or storage.length(flow, items))
 
 
+def _has_key(node: ast.Call) -> bool:
+    return any(each.arg == "key" for each in node.keywords)
+
+
 def _sorted(scope: Scope, node: ast.Call) -> Value:
     """Emits `sorted`. As in Python, it takes all the items, then works out all their keys, and then compares."""
     _expect(node, 1, 1, "key", "reverse")
-    flow, walk = scope.flow, walk_of(scope, node.args[0])
+    flow, walk = scope.flow, walk_of(scope, node.args[0], any_order=not _has_key(node))
     named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
     reverse = whole(arithmetic.counted(flow, named.get("reverse", whole(0))))
     flow.hand_back_if(flow.holds(reverse.cell, "ugt", 1), "sorts with a `reverse` that is not a flag")
@@ -161,7 +164,7 @@ def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
     """Emits `min` or `max`, which keep the first among equals."""
     _expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
     flow, key = scope.flow, (scope.key, node, "best")
-    walk = walk_of(scope, node.args[0]) if len(node.args) == 1 else None
+    walk = walk_of(scope, node.args[0], any_order=not _has_key(node)) if len(node.args) == 1 else None
     rivals = [] if walk else [scope.value(each) for each in node.args]
     named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
 
@@ -210,17 +213,16 @@ LIBRARY: dict[Any, Translation] = {
     divmod: _of_numbers(lambda flow, a, b: grouped([calculate(flow, a, sign, b) for sign in ("//", "%")]), 2, 2),
     float: _float,
     int: partial(_to_whole, "trunc"),
-    isinstance: _isinstance,
     len: _of_values(_len),
     list: _list,
     max: partial(_best, ">"),
     min: partial(_best, "<"),
     next: _next,
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
-    repr: _of_values(story_text.shown),
+    repr: _of_values(partial(words.shown, repr)),
     round: _of_numbers(_round, 1, 2),
     sorted: _sorted,
-    str: _of_values(story_text.shown),
+    str: _of_values(partial(words.shown, str)),
     sum: _sum,
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),
     math.pow: _of_numbers(partial(_from_c, "pow"), 2, 2),

@@ -15,10 +15,10 @@ from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
-from workbench.simulation.compiler.kinds import WORD, Group, Items, Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import WORD, Group, Items, Keyed, Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import arithmetic, is_out_cache, storage
 from workbench.simulation.compiler.operations.comparing import truth
-from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
+from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
@@ -196,7 +196,7 @@ def on_usual_table(scope: Scope, table: Value, name: str, arguments: Arguments) 
     if name not in (*TELLING, "choose"):
         return call(scope, table_method(scope, name), arguments.after(table))
     given = matched(inspect.signature(getattr(Table, name)), arguments.after(table), name)
-    return _choose(scope.flow, *given[3:]) if name == "choose" else NONE
+    return _choose(scope, *given[3:]) if name == "choose" else NONE
 
 
 def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
@@ -212,9 +212,11 @@ def _summoned(scope: Scope, table: Value, name: Value, side: Value) -> Value:
     return fighter
 
 
-def _choose(flow: Flow, wish: Value, options: Value) -> Value:
-    """Emits `Table.choose`, for options in a dict literal."""
-    wish, options = flow.present(wish), flow.present(options)
+def _choose(scope: Scope, wish: Value, options: Value) -> Value:
+    """Emits `Table.choose`, which for options that are written out takes no loop."""
+    flow, wish, options = scope.flow, scope.flow.present(wish), scope.flow.present(options)
+    if isinstance(options.kind, Keyed) and options.kind.cls is dict and wish.kind == WORD:
+        return helper(scope, helpers.choose, wish, options)
     if not (isinstance(options.kind, Group) and options.kind.cls is dict and parts(options)):
         raise Unsupported("offers options that are not written out as a dict")
     names = parts(options)[::2]

@@ -1,26 +1,13 @@
-"""Translates indexing into lists, tuples and dicts, and their methods."""
+"""Translates looking into lists, tuples and dicts, and the methods that search a list or take from it."""
 
 import ast
+from typing import Any
 
-from workbench.simulation.compiler.kinds import (
-    NOTHING,
-    NUMBERS,
-    WHOLES,
-    WORD,
-    Group,
-    Items,
-    Kind,
-    Maybe,
-    Member,
-    Unsupported,
-    Value,
-    is_dict,
-    within,
-)
-from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.kinds import NOTHING, WHOLES, Group, Items, Keyed, Unsupported, Value
+from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
-from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
+from workbench.simulation.compiler.operations.flow import NONE, Arm, Flow, Path, grouped, parts
 from workbench.simulation.compiler.syntax import calls, helpers
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -29,23 +16,25 @@ TAKING = {"pop": helpers.pop, "remove": helpers.remove}
 VIEWS = ("keys", "values", "items")
 
 
-def looked_up(flow: Flow, table: Value, wanted: Value, otherwise: Value | None = None) -> Value:
-    check_key(wanted)
+def blank(scope: Scope, cls: Any, origin: object) -> Value:
+    """Emits a call of a builtin class with no arguments."""
+    if cls is list:
+        return storage.new_list(scope.flow, origin, str(storage.USUAL_ROOM))
+    return keyed.empty(scope.flow, origin, cls) if cls in (set, dict) else scope.literal(cls())
+
+
+def looked_up(flow: Flow, table: Value, wanted: Value, missing: Arm) -> Value:
+    if isinstance(table.kind, Keyed):
+        return keyed.search(flow, table, wanted, lambda at: keyed.value_at(flow, table, at, wanted), missing)
+    assert isinstance(table.kind, Group)
+    keyed.check_key(flow, wanted)
+    if table.kind.keys and (word := keyed.known_word(flow, wanted)) is not None:
+        return dict(zip(table.kind.keys, parts(table)[1::2], strict=True)).get(word) or missing() or NONE
     found: list[Path] = []
     for key, value in zip(parts(table)[::2], parts(table)[1::2], strict=True):
         flow.leave_if(equal(flow, key, wanted), found, value)
-    flow.follow(lambda: otherwise or flow.hand_back(), found)
+    flow.follow(missing, found)
     return flow.meet(found)
-
-
-def is_key(kind: Kind) -> bool:
-    """Says whether Python would look this up in a dict or a set, and not raise for its being unhashable."""
-    return all(each in (*NUMBERS, WORD, NOTHING) or isinstance(each, Maybe | Member) for each in within(kind))
-
-
-def check_key(key: Value) -> None:
-    if not is_key(key.kind):
-        raise Unsupported(f"looks for {key.kind} in a dict")
 
 
 def view(table: Value, name: str) -> Value:
@@ -64,27 +53,22 @@ def sliced(scope: Scope, items: Value, node: ast.Slice) -> Value:
     if isinstance(kind, Group) and are_written_out and step.cells != ("0",):
         return grouped(parts(items)[slice(*(int(each.cell) if each.cells else None for each in (start, stop, step)))])
     made = calls.helper(scope, helpers.sliced, items, start, stop, step)
-    if isinstance(kind, Items) and not kind.is_fixed:
-        flow.plan.written.add(kind)  # so that packing refuses a tuple there, whose slice could not be changed
+    sort = kind.sort if isinstance(kind, Items) else tuple
+    if sort is list or not isinstance(made.kind, Items):
         return made
-    return Value(Items(made.kind.item, True), made.cells) if isinstance(made.kind, Items) else made
+    return Value(Items(made.kind.item, True, made.kind.origin, sort), made.cells)
 
 
 def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
     flow, kind, (given, named) = scope.flow, owner.kind, calls.arguments_of(scope, node)
     shape = name, -1 if named else len(given)
-    if is_dict(kind):
-        if shape in (("get", 1), ("get", 2)):
-            return looked_up(flow, owner, *[*given, NONE][:2])
-    elif name in SEARCHING and shape[1] == 1:
+    if name in SEARCHING and shape[1] == 1:
         return calls.helper(scope, SEARCHING[name], owner, *given)
-    elif name in TAKING and shape[1] == 1:
+    if name in TAKING and shape[1] == 1:
         return calls.helper(scope, TAKING[name], owner, *given)
-    elif shape == ("pop", 0):
+    if shape == ("pop", 0):
         return storage.take_last(flow, owner)
-    elif shape == ("append", 1):
-        storage.append(flow, owner, *given)
-        flow.plan.written.add(kind)
-        flow.plan.grown.add(kind)
+    if shape == ("append", 1):
+        storage.grow(flow, owner, *given)
         return NONE
     raise Unsupported(f"calls .{name} of {kind}")

@@ -1,6 +1,7 @@
 """Translates expressions, with one method for each type of syntax node. Any other type is declined."""
 
 import ast
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,25 +14,35 @@ from workbench.simulation.compiler.kinds import (
     BOOK,
     CLASH,
     FLAG,
-    TACTIC,
     TRUTH,
     WHOLES,
     Group,
     Items,
+    Keyed,
+    Thing,
     Unsupported,
     Value,
     is_dict,
 )
-from workbench.simulation.compiler.operations import arithmetic, storage, story_text
+from workbench.simulation.compiler.operations import arithmetic, keyed, storage, story_text
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
-from workbench.simulation.compiler.operations.flow import Path, grouped
+from workbench.simulation.compiler.operations.flow import Path
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
-from workbench.simulation.compiler.syntax import calls, containers, figure_counting, iteration, members, words
-from workbench.simulation.compiler.syntax.builtin_functions import LIBRARY
+from workbench.simulation.compiler.syntax import (
+    builtin_functions,
+    calls,
+    containers,
+    figure_counting,
+    helpers,
+    iteration,
+    members,
+    words,
+)
 from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.values import dicts, instances, lists, reflection, sets
 
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 SIGNS |= {ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
@@ -44,7 +55,6 @@ DECLINED = {
     "Lambda": "keeps a lambda instead of passing it",
     "GeneratorExp": "keeps a generator instead of looping over it",
     "Slice": "changes a slice",
-    "Delete": "uses del",
     "Match": "uses match",
     "With": "uses with",
     "Import": "imports within a rule",
@@ -52,9 +62,20 @@ DECLINED = {
     "Starred": "unpacks with *",
     "Yield": "uses what yield gives",
     "YieldFrom": "uses yield from",
-    "Set": "makes a set",
-    "SetComp": "makes a set",
-    "DictComp": "makes a dict in a loop",
+}
+LIBRARY: dict[object, builtin_functions.Translation] = {
+    **builtin_functions.LIBRARY,
+    Counter: dicts.counter_call,
+    defaultdict: dicts.defaultdict_call,
+    dict: dicts.dict_call,
+    frozenset: partial(sets.set_call, frozenset),
+    getattr: reflection.getattr_call,
+    hasattr: reflection.hasattr_call,
+    isinstance: reflection.isinstance_call,
+    set: partial(sets.set_call, set),
+    setattr: reflection.setattr_call,
+    tuple: lists.tuple_call,
+    type: reflection.type_call,
 }
 
 
@@ -97,39 +118,64 @@ class Expressions(Scope):
     def attribute(self, owner: Value, name: str) -> Value:
         if owner.kind == BOOK:
             return self.outside(self.ask(queries.attribute, self.program.reading.book, name), name)
+        if isinstance(owner.kind, Known) and isinstance(owner.kind.value, type) and name == "__name__":
+            return self.outside(self.ask(getattr, owner.kind, name), name)
+        if name == "__class__" and isinstance(owner.kind, Thing):
+            return reflection.class_of(self, owner)
         if isinstance(owner.kind, Known) and isinstance(owner.kind.value, ModuleType | type):
             return self.outside(self.ask(queries.attribute, owner.kind, name), name)
         return members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
-        flow, items = self.flow, self.flow.present(self.value(node.value))
+        items = self.flow.present(self.value(node.value))
         if items.kind in story_text.TEXTS:
             return words.subscript(self, items, node.slice)
         if isinstance(node.slice, ast.Slice):
             return containers.sliced(self, items, node.slice)
-        index, items = self.value(node.slice), flow.present(items)
-        if is_dict(items.kind):
-            return containers.looked_up(flow, items, index)
-        return flow.special(items, "__getitem__", index) or storage.item(flow, items, index)
+        return self.item(items, self.value(node.slice))
+
+    def item(self, items: Value, index: Value) -> Value:
+        if dicts.is_mapping((items := self.flow.present(items)).kind):
+            return dicts.item(self, items, index)
+        return self.flow.special(items, "__getitem__", index) or storage.item(self.flow, items, index)
+
+    def set_item(self, items: Value, index: Value, value: Value) -> None:
+        if dicts.is_mapping((items := self.flow.present(items)).kind):
+            keyed.put(self.flow, items, index, value)
+        elif not self.flow.special(items, "__setitem__", index, value):
+            storage.set_item(self.flow, items, index, value)
+
+    def on_Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if not isinstance(target, ast.Subscript):
+                raise Unsupported("uses del on something other than an item")
+            items, index = self.flow.present(self.value(target.value)), self.value(target.slice)
+            if dicts.is_mapping(items.kind):
+                dicts.delete(self, items, index)
+            else:
+                storage.changeable(self.flow, items.kind)
+                calls.helper(self, helpers.pop, items, index)
 
     def on_Tuple(self, node: ast.Tuple) -> Value:
-        return grouped(calls.spread(self, node.elts))
+        return lists.written_out(self, node)
 
     def on_List(self, node: ast.List) -> Value:
-        items = calls.spread(self, node.elts)
-        made = storage.new_list(self.flow, (self.key, node, "list"), str(len(items) + storage.USUAL_ROOM))
-        for item in items:
-            storage.append(self.flow, made, item)
-        return made
+        return lists.written_out(self, node)
 
     def on_ListComp(self, node: ast.ListComp) -> Value:
         return iteration.listed(self, node, iteration.comprehension(self, node))
 
     def on_Dict(self, node: ast.Dict) -> Value:
-        if None in node.keys:
-            raise Unsupported("unpacks one dict into another")
-        pairs = zip(node.keys, node.values, strict=True)
-        return storage.new_dict(self.flow, [self.value(each) for pair in pairs for each in pair if each])
+        return dicts.written_out(self, node)
+
+    def on_DictComp(self, node: ast.DictComp) -> Value:
+        return dicts.comprehension(self, node)
+
+    def on_Set(self, node: ast.Set) -> Value:
+        return sets.written_out(self, node)
+
+    def on_SetComp(self, node: ast.SetComp) -> Value:
+        return sets.comprehension(self, node)
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Value:
         return words.f_string(self, node)
@@ -149,13 +195,20 @@ class Expressions(Scope):
         return whole(value.cell) if value.kind in WHOLES else value
 
     def on_BinOp(self, node: ast.BinOp) -> Value:
-        return self.combined(self.value(node.left), node.op, self.value(node.right))
+        return self.combined(node, self.value(node.left), self.value(node.right))
 
-    def combined(self, left: Value, operator: ast.operator, right: Value) -> Value:
+    def combined(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
+        operator, is_in_place = node.op, isinstance(node, ast.AugAssign)
         if type(operator) not in SIGNS:
             raise Unsupported("uses @, which the compiler does not know")
         left, sign = self.flow.present(left), SIGNS[type(operator)]
         right = right if left.kind in story_text.TEXTS and sign == "%" else self.flow.present(right)
+        if sets.is_set(left.kind):
+            return sets.combined(self, node, left, sign, right, is_in_place)
+        if dicts.is_mapping(left.kind):
+            return dicts.combined(self, node, left, sign, right, is_in_place)
+        if lists.is_sequence(left) or (lists.is_sequence(right) and left.kind not in story_text.TEXTS):
+            return (lists.augmented if is_in_place else lists.combined)(self, node, left, sign, right)
         if left.kind in story_text.TEXTS or right.kind in story_text.TEXTS:
             return words.combined(self.flow, left, sign, right)
         return arithmetic.calculate(self.flow, left, sign, right)
@@ -189,11 +242,8 @@ class Expressions(Scope):
                 holds = self._is_among(left, node.comparators[at])
             elif isinstance(operator, ast.In | ast.NotIn):
                 raise Unsupported("chains another comparison onto `in`")
-            elif type(operator) in ORDERS:
-                holds = ordered(self.flow, left, ORDERS[type(operator)], right := self.value(node.comparators[at]))
             else:
-                right = self.value(node.comparators[at])
-                holds = equal(self.flow, left, right, by_identity=isinstance(operator, ast.Is | ast.IsNot))
+                holds = self._compared(left, operator, right := self.value(node.comparators[at]))
             if isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot):
                 holds = self.flow.negated(holds)
             if is_last:
@@ -201,6 +251,14 @@ class Expressions(Scope):
             return self.branch((node, at), holds, lambda: from_here(right, at + 1), lambda: self.literal(False))
 
         return from_here(self.value(node.left), 0)
+
+    def _compared(self, left: Value, operator: ast.cmpop, right: Value) -> str:
+        by_identity = isinstance(operator, ast.Is | ast.IsNot)
+        if sets.is_set(left.kind) and sets.is_set(right.kind) and not by_identity:
+            return sets.compared(self, left, ORDERS.get(type(operator), "=="), right)
+        if type(operator) in ORDERS:
+            return ordered(self.flow, left, ORDERS[type(operator)], right)
+        return equal(self.flow, left, right, by_identity)
 
     def _is_among(self, wanted: Value, node: ast.expr) -> str:
         flow = self.flow
@@ -210,25 +268,27 @@ class Expressions(Scope):
             flow.leave_if(equal(flow, item, wanted), found, self.literal(True))
 
         def search() -> Value:
-            if isinstance(node, ast.Tuple | ast.List | ast.Set):
+            if isinstance(node, ast.Tuple | ast.List | ast.Set) and ast.Starred not in map(type, node.elts):
                 items = calls.spread(self, node.elts)
-                if isinstance(node, ast.Set) and not all(containers.is_key(each.kind) for each in (wanted, *items)):
-                    raise Unsupported(DECLINED["Set"])
+                for key in (wanted, *items) if isinstance(node, ast.Set) else ():
+                    keyed.check_key(flow, key)
                 for item in items:
                     look_at(item)
             elif isinstance(among := iteration.walk_or_value(self, node), iteration.Walk):
                 if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("keys", "items"):
-                    containers.check_key(wanted)
+                    keyed.check_key(flow, wanted)
                 among.run(look_at)
             elif isinstance(among.kind, Known):  # versions of Python differ over enums
                 raise Unsupported(f"looks into {among.kind}")
             elif among.kind in story_text.TEXTS:
                 return memoised(flow, contains, [among, wanted], FLAG)
+            elif isinstance(among.kind, Keyed):
+                return keyed.has(flow, among, wanted)
             elif said := flow.special(among, "__contains__", wanted):
                 return flow.flag(truth(flow, said))
             else:
                 if is_dict(among.kind):
-                    containers.check_key(wanted)
+                    keyed.check_key(flow, wanted)
                 iteration.walk_into(self, node, among).run(look_at)
             return self.literal(False)
 
@@ -250,21 +310,46 @@ class Expressions(Scope):
         if not isinstance(node.func, ast.Attribute):
             callee = self.value(node.func)
         elif receiver is None:
-            child = self.ask(queries.outside, self.routine.function, "__class__")
-            if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
-                raise Unsupported("uses super() outside a tactic or a row")
-            return members.on_tactic(self, node, self.look_up(self.routine.parameters[0]), node.func.attr, child)
+            return self._on_parent(node, node.func.attr)
+        elif isinstance(receiver.kind, Known) and isinstance(receiver.kind.value, type):
+            return self._on_class(node, receiver.kind, node.func.attr)
         elif receiver.kind == BOOK or isinstance(receiver.kind, Known):
             callee = self.attribute(receiver, node.func.attr)
         else:
             return self._method(node, receiver, node.func.attr)
+        return self._call(node, callee)
+
+    def _call(self, node: ast.Call, callee: Value) -> Value:
         known = callee.kind.value if isinstance(callee.kind, Known) else None
         if known in LIBRARY:
             return LIBRARY[known](self, node)
-        if members.is_makeable(known):
-            return members.made(self, known, calls.arguments_of(self, node))
+        if isinstance(callee.kind, Known) and instances.is_makeable(known):
+            return instances.made(self, callee.kind, calls.arguments_of(self, node))
         calls.check_callable(callee)
         return calls.call(self, callee, calls.arguments_of(self, node))
+
+    def _on_parent(self, node: ast.Call, name: str) -> Value:
+        """Emits `super().name(...)`."""
+        child = self.ask(queries.outside, self.routine.function, "__class__")
+        if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
+            raise Unsupported("uses super() outside a method")
+        owner = self.look_up(self.routine.parameters[0])
+        if owner.kind == TABLE and not self.is_designers:  # a learned tactic's table, calling the usual one
+            return calls.on_usual_table(self, owner, name, calls.arguments_of(self, node))
+        if name == "__init__" and isinstance(owner.kind, Thing):
+            return instances.initialise_parent(self, owner, calls.arguments_of(self, node), child)
+        return members.method(self, node, owner, name, child)
+
+    def _on_class(self, node: ast.Call, cls: Known, name: str) -> Value:
+        if cls.value is dict and name == "fromkeys":
+            return dicts.from_keys(self, node)
+        found = self.ask(queries.attribute, cls, name)
+        if type(found.value) not in (staticmethod, classmethod):
+            return self._call(node, self.attribute(Value(cls), name))
+        function, arguments = Value(self.ask(queries.function_of, found)), calls.arguments_of(self, node)
+        return calls.call(
+            self, function, arguments.after(Value(cls)) if type(found.value) is classmethod else arguments
+        )
 
     def _is(self, node: ast.expr, wanted: object) -> bool:
         return getattr(self.value(node).kind, "value", None) is wanted
@@ -273,10 +358,12 @@ class Expressions(Scope):
         kind = owner.kind
         if kind == TABLE:
             return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
-        if kind == TACTIC:
-            return members.on_tactic(self, node, owner, name)
         if kind in story_text.TEXTS:
             return words.method(self, node, owner, name)
+        if sets.is_set(kind):
+            return sets.method(self, node, owner, name)
+        if dicts.is_mapping(kind):
+            return dicts.method(self, node, owner, name)
         if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
-            return containers.method(self, node, owner, name)
+            return lists.method(self, node, owner, name)
         return members.method(self, node, owner, name)

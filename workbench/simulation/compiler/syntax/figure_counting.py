@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from workbench.core.code.syntax import TELLING
@@ -32,22 +33,25 @@ from workbench.simulation.compiler.kinds import (
     NUMBER,
     NUMBERS,
     TRUTH,
+    WHOLE,
     WHOLES,
     WORD,
     Group,
     Items,
+    Keyed,
     Maybe,
     Member,
     Thing,
     Unsupported,
     Value,
     is_dict,
+    layout_of,
 )
-from workbench.simulation.compiler.operations import arithmetic, figure_cells, is_out_cache, storage
+from workbench.simulation.compiler.operations import arithmetic, dispatch, figure_cells, is_out_cache, keyed, storage
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, parts
-from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns
+from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns, words
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.figures.rows import WHOLE_FIGHT
@@ -119,12 +123,16 @@ class _Counter:
         storage.set_field(self.flow, newcomer, "_figures_row", whole(row))
 
     def count_values(self, row: Value, fighter: Value) -> None:
-        assert isinstance(fighter.kind, Thing)
-        for name in tracked_names(fighter.kind.cls):
-            if name in self.flow.plan.fields[fighter.kind]:
-                self.flow.plan.values_counted.add(name)
-                value = storage.field(self.flow, fighter, name)
-                self._if_there(value, lambda there: self._count_value(row, name, there))  # noqa: B023 (called at once)
+        plan = self.flow.plan
+
+        def count(names: tuple[str, ...], own: Value) -> None:
+            for name in names:
+                if plan.is_used(own.kind, name):
+                    plan.values_counted.add(name)
+                    value = storage.field(self.flow, own, name)
+                    self._if_there(value, lambda there: self._count_value(row, name, there))  # noqa: B023
+
+        dispatch.by_class(self.flow, fighter, tracked_names, count)
 
     def read_measures(self) -> None:
         flow, scope = self.flow, self.scope
@@ -178,7 +186,9 @@ class _Counter:
     def chosen(self, who: Value, topic: Value, options: Value, answer: Value) -> None:
         flow, options, about = self.flow, self.flow.present(options), self._word(topic, "choice's topic")
         if not is_dict(options.kind):
-            has_choice = flow.holds(storage.length(flow, options), "sgt", 1)
+            is_keyed = isinstance(options.kind, Keyed)
+            open_ones = calls.helper(self.scope, helpers.count_allowed, options).cell if is_keyed else None
+            has_choice = flow.holds(open_ones or storage.length(flow, options), "sgt", 1)
             flow.when(has_choice, lambda: self._once(self._row(who), OPTION, about, self._name(answer, "option")))
             return
         # What is allowed changes from one moment to the next, so a branch on it would be slow.
@@ -238,6 +248,20 @@ class _Counter:
             number("", value)
         elif kind == WORD or isinstance(kind, Member) or _is_a(value, Row | Fighter):
             self._once(row.cell, STATE, word, self._name(value, name))
+        elif is_dict(kind):
+            for key, held in zip(parts(value)[::2], parts(value)[1::2], strict=True):
+                self._count_entry(row, word, key, held)
+        elif isinstance(kind, Keyed):
+            flow, count = self.flow, partial(self._count_entry, row, word)
+
+            def count_at(at: str) -> None:
+                return (
+                    count(keyed.key_at(flow, value, at), NONE)
+                    if kind.is_set
+                    else keyed.with_pair(flow, value, at, count)
+                )
+
+            flow.count_up(storage.length(flow, value), count_at)
         elif isinstance(kind, Items | Group):
             number("held", whole(storage.length(self.flow, value)))
         elif _is_a(value, Clock):
@@ -247,6 +271,23 @@ class _Counter:
         for piece, helper in PIECES.items():
             if _is_a(value, piece):
                 calls.helper(self.scope, helper, self.table, row, self.scope.literal(name), value)
+
+    def _count_entry(self, row: Value, word: str, key: Value, held: Value) -> None:
+        if key.kind != WHOLE and not (key.kind == WORD or isinstance(key.kind, Member) or _is_a(key, Row | Fighter)):
+            raise Unsupported(f"tracks a dict or a set of {key.kind}, by which figures are counted")
+        part = words.shown(str, self.flow, key).cell if key.kind == WHOLE else self._name(key, "key")
+
+        def count(there: Value) -> None:
+            if (there := self.flow.plain(there)).kind in NUMBERS:
+                self._add(row.cell, VALUE, word, part, self._real(there))
+            else:
+                self._once(row.cell, STATE, word, part)
+
+        if isinstance(held.kind, Maybe):
+            is_there = self.flow.holds(held.cell, "ne", 0)
+            self.flow.when(is_there, lambda: count(self.flow.present(held)), lambda: count(NONE))
+        else:
+            count(held)
 
     def _keep_measure(self, value: Value, at: str) -> None:
         def keep(there: Value) -> None:
@@ -264,9 +305,7 @@ class _Counter:
         return bool(self.scope.ask(queries.attribute, self.book, "hears_numbers").value)
 
     def _can_tally(self, who: Value, *words: str) -> bool:
-        return who.kind == getattr(self.flow.plan.table_fields["fighters"], "item", None) and all(
-            map(str.isdigit, words)
-        )
+        return layout_of(who.kind) == Thing(Fighter) and all(map(str.isdigit, words))
 
     def _once(self, row: str, sort: int, first: str, second: str) -> None:
         figure_cells.add(self.flow, row, figure_cells.column(self.flow, sort, first, second), ONE)
@@ -323,9 +362,9 @@ class _Counter:
 
     def _if_amount(self, value: Value, use: Callable[[str], None]) -> None:
         def there(value: Value) -> None:
-            if value.kind in NUMBERS:
+            if (value := self.flow.plain(value)).kind in NUMBERS:
                 use(self._real(value))
-            elif value.kind in (TRUTH, CLASH) or _is_a(value, int):
+            elif value.kind in (TRUTH, CLASH):
                 raise Unsupported(f"tells {value.kind}, and figures add up what is told")
 
         self._if_there(value, there)

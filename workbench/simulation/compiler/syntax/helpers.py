@@ -49,6 +49,30 @@ def remove(items: list[Any], wanted: Any) -> None:
     pop(items, index(items, wanted))
 
 
+def move_last(items: list[Any], to: int) -> None:
+    """Finishes `insert`, for an item that has been appended."""
+    last = len(items) - 1
+    for at in range(last, max(0, to + last) if to < 0 else to, -1):
+        items[at - 1], items[at] = items[at], items[at - 1]
+
+
+def most_common(counts: Any, most: int | None = None) -> list[Any]:
+    pairs = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
+    return pairs if most is None else pairs[: max(0, most)]
+
+
+def total(counts: Any) -> Any:
+    return sum(counts.values())
+
+
+def choose(suggested: str, options: dict[str, Any]) -> str:
+    return suggested if options[suggested] else next(name for name in options if options[name])
+
+
+def count_allowed(options: dict[str, Any]) -> int:
+    return sum(1 for allowed in options.values() if allowed)
+
+
 def newcomer(fighters: list[Any], roll_call: list[str], spares: list[tuple[str, Any]], name: str, side: int) -> Any:
     if side < 0 or len(fighters) != len(roll_call):
         raise RuntimeError("brings someone in after changing who is there")

@@ -6,20 +6,38 @@ from collections.abc import Callable
 from operator import getitem
 from typing import Any, NamedTuple
 
+from workbench.core.code import source
+from workbench.core.code.isolation import set_order
+from workbench.core.fighter import Fighter
+from workbench.learning import field_readers
 from workbench.simulation.compiler.classes import is_enum
-from workbench.simulation.compiler.kinds import WHOLE, WORD, Kind, Thing, Unsupported, Value, is_dict, within
-from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.kinds import (
+    WHOLE,
+    WHOLES,
+    WORD,
+    Keyed,
+    Kind,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    is_dict,
+    within,
+)
+from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import Known
-from workbench.simulation.compiler.syntax import calls, containers, members
+from workbench.simulation.compiler.syntax import calls, containers, helpers, members
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]
 SPARE_ROOM = 16  # for what is appended to a comprehension's list
+SMALLEST_TABLE = 8  # the slots of a set in CPython, where a smaller whole number has the slot of its own value
+UNORDERED = "goes through a set in an order that only Python knows; put sorted(...) round it"
 
 
 class Walk(NamedTuple):
@@ -38,22 +56,27 @@ def count_lap(flow: Flow) -> None:
     flow.hand_back_if(flow.holds(left, "slt", 0), "goes round a very long loop")
 
 
-def walk_of(scope: Scope, node: ast.expr) -> Walk:
+def walk_of(scope: Scope, node: ast.expr, any_order: bool = False) -> Walk:
+    """`any_order` says that the order of a set's members cannot matter."""
     found = walk_or_value(scope, node)
-    return found if isinstance(found, Walk) else walk_into(scope, node, found)
+    return found if isinstance(found, Walk) else walk_into(scope, node, found, any_order)
 
 
 def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
     """Gives a Walk for what can only be iterated over, such as a range, and otherwise the value."""
     if isinstance(node, ast.GeneratorExp):
         return comprehension(scope, node)
-    if isinstance(node, ast.List):  # nothing else can reach it, so it is as good as a tuple
+    if isinstance(node, ast.List) and not any(isinstance(each, ast.Starred) for each in node.elts):
+        # nothing else can reach it, so it is as good as a tuple
         return walk_through(scope, node, grouped(calls.spread(scope, node.elts)))
     if not isinstance(node, ast.Call):
         return scope.flow.present(scope.value(node))
     receiver, name = scope.receiver(node), getattr(node.func, "attr", "")
-    if receiver and is_dict(receiver.kind) and name in containers.VIEWS and not (node.args or node.keywords):
-        return walk_through(scope, node, containers.view(receiver, name))
+    if receiver and name in containers.VIEWS and not (node.args or node.keywords):
+        if is_dict(receiver.kind):
+            return walk_through(scope, node, containers.view(receiver, name))
+        if isinstance(receiver.kind, Keyed) and not receiver.kind.is_set:
+            return _entries(scope, node, receiver, name)
     if function := _plain_callee(scope, node.func, receiver):
         if inspect.isgeneratorfunction(function.value):
             arguments = calls.arguments_of(scope, node)
@@ -65,12 +88,15 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
     return scope.flow.present(scope.call_on(node, receiver))
 
 
-def walk_into(scope: Scope, node: ast.AST, value: Value) -> Walk:
+def walk_into(scope: Scope, node: ast.AST, value: Value, any_order: bool = False) -> Walk:
+    if isinstance(value.kind, Keyed):
+        is_free = any_order or not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
+        return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
     if value.kind == WORD:
         count = memoised(scope.flow, len, [value], WHOLE).cell
         return indexed(scope, node, lambda: count, lambda at: memoised(scope.flow, getitem, [value, whole(at)], WORD))
     if isinstance(value.kind, Known) and is_enum(value.kind.value):
-        value = members.all_of(value.kind.value)
+        value = grouped([Value(Member(value.kind.value), (str(at),)) for at in range(len(value.kind.value))])
     elif is_dict(value.kind):
         value = containers.view(value, "keys")
     return walk_through(scope, node, storage.sequence(scope.flow, value))
@@ -81,7 +107,59 @@ def walk_through(scope: Scope, node: ast.AST, items: Value) -> Walk:
     return indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
 
 
-def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp) -> Walk:
+def _entries(scope: Scope, node: object, table: Value, view: str) -> Walk:
+    """Goes through a dict or a set in the order in which its keys came."""
+    flow, at_first = scope.flow, keyed.changes(scope.flow, table)
+
+    def length() -> str:
+        is_changed = flow.holds(keyed.changes(flow, table), "ne", at_first)
+        flow.hand_back_if(is_changed, "adds or removes a key of a dict or a set while going through it")
+        return storage.length(flow, table)
+
+    def item(at: str) -> Value:
+        if view == "items":
+            return grouped([keyed.key_at(flow, table, at), keyed.value_at(flow, table, at)])
+        return keyed.key_at(flow, table, at) if view == "keys" else keyed.value_at(flow, table, at)
+
+    return indexed(scope, node, length, item)._replace(is_reversible=False)
+
+
+def _members(scope: Scope, node: ast.AST, members: Value) -> Walk:
+    """Goes through a set in the order that a rule's private copy does; see set_order.py."""
+    assert isinstance(members.kind, Keyed)
+    flow, kind, count = scope.flow, members.kind.entries.item, storage.length(scope.flow, members)
+    is_sorted = "_in_order" in source.names_in(scope.routine.function.value.__code__)[1]
+    has_several, as_they_came = flow.holds(count, "sgt", 1), _entries(scope, (node, "as they came"), members, "keys")
+    rank: Callable[[Value], Value] | None = None
+    if kind in WHOLES:
+        is_disturbed = flow.holds(keyed.changes(flow, members), "ne", count)
+
+        def rank(item: Value) -> Value:
+            is_in_doubt = flow.get(f"or i1 {is_disturbed}, {flow.holds(item.cell, 'uge', SMALLEST_TABLE)}")
+            flow.hand_back_if(flow.get(f"and i1 {has_several}, {is_in_doubt}"), UNORDERED)
+            return item
+
+    elif is_sorted and kind == WORD:
+        rank = lambda item: item  # noqa: E731
+    elif is_sorted and isinstance(kind, Thing) and issubclass(kind.cls, Fighter):
+        rank = lambda item: storage.field(flow, item, "seat")  # noqa: E731
+    elif is_sorted and isinstance(kind, Member) and not issubclass(kind.cls, int):
+        storage.rely_on(flow, kind, "__str__", "__repr__")
+        places = grouped([whole(set_order.in_order({*kind.cls}).index(each)) for each in kind.cls])
+        rank = lambda item: storage.item_within(flow, places, item.cell)  # noqa: E731
+    if rank is None:
+        flow.hand_back_if(has_several, UNORDERED)
+        return as_they_came
+    items = listed(scope, (node, "members"), as_they_came)
+    ranks = storage.new_list(flow, (scope.key, node, "ranks"), count)
+    flow.count_up(count, lambda at: storage.append(flow, ranks, rank(storage.item_within(flow, items, at))))
+    calls.helper(scope, helpers.sort, items, ranks, whole(0))
+    # Only numbers are gone through in place, so only then is it an error to change the set meanwhile.
+    length = as_they_came.length if kind in WHOLES and as_they_came.length else lambda: count
+    return indexed(scope, node, length, lambda at: storage.item_within(flow, items, at))._replace(is_reversible=False)
+
+
+def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp) -> Walk:
     first = walk_of(scope, node.generators[0].iter)
 
     def run(each: Each) -> None:
@@ -93,6 +171,8 @@ def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp) -> Walk:
                     inner.branch((tests[0], "kept"), inner.test(tests[0]), lambda: keep_if(tests[1:]))
                 elif loops[1:]:
                     go_through(loops[1:], walk_of(inner, loops[1].iter))
+                elif isinstance(node, ast.DictComp):
+                    each(grouped([inner.value(node.key), inner.value(node.value)]))
                 else:
                     each(inner.value(node.elt))
 
@@ -107,7 +187,7 @@ def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp) -> Walk:
     return Walk(run, first.length if len(node.generators) == 1 else None)
 
 
-def listed(scope: Scope, node: ast.AST, walk: Walk) -> Value:
+def listed(scope: Scope, node: object, walk: Walk) -> Value:
     flow = scope.flow
     room = checked(flow, walk.length(), "+", str(SPARE_ROOM)) if walk.length else str(storage.USUAL_ROOM)
     made = storage.new_list(flow, (scope.key, node, "list"), room)
@@ -134,7 +214,7 @@ def _plain_callee(scope: Scope, node: ast.expr, receiver: Value | None) -> Known
     return found if isinstance(found, Known) else None
 
 
-def indexed(scope: Scope, node: ast.AST, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
+def indexed(scope: Scope, node: object, length: Callable[[], str], item: Callable[[str], Value]) -> Walk:
     flow, key = scope.flow, (scope.key, node, "index")
 
     def run(each: Each) -> None:

@@ -8,14 +8,13 @@ from workbench.core.deciders import Decider
 from workbench.core.rulebook import Rulebook
 from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
-from workbench.simulation.compiler.classes import field_kind, is_field
-from workbench.simulation.compiler.kinds import NUMBERS, WORD, Items, Maybe, Member, Thing, Value, is_dict
+from workbench.simulation.compiler.classes import is_field
+from workbench.simulation.compiler.kinds import NUMBERS, WORD, Items, Maybe, Member, Thing, Value, is_dict, is_storable
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.syntax.scope import Scope
 
-WATCHED = Thing(LearnerTable)
 FIELDS = ("_players", "_memory", "_diary", "_scene")
 UNREAD = "has a learned tactic that looks at a field which compiled code lacks"
 
@@ -30,7 +29,11 @@ def _has_watch(book: Rulebook) -> bool:
 
 
 def table_field(scope: Scope, name: str) -> Value:
-    kind = scope.flow.plan.table_fields.get("scene") if name == "_scene" else field_kind(WATCHED, name)
+    kind = (
+        scope.flow.plan.table_fields.get("scene")
+        if name == "_scene"
+        else scope.flow.plan.inference.field(LearnerTable, name)
+    )
     return scope.given(name, kind) if kind else NONE
 
 
@@ -59,7 +62,11 @@ def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, pa
     def try_each() -> None:
         for each in dataclasses.fields(kind.cls) if isinstance(kind, Thing) else ():
             assert isinstance(kind, Thing)
-            if field_readers.is_read(each.name) and is_field(kind.cls, each.name) and field_kind(kind, each.name):
+            if (
+                field_readers.is_read(each.name)
+                and is_field(kind.cls, each.name)
+                and is_storable(flow.plan.inference.field(kind.cls, each.name))
+            ):
                 leave = partial(lambda field: flow.leave(found, reader(storage.field(flow, thing, field))), each.name)
                 flow.when(flow.holds(name.cell, "eq", scope.literal(each.name).cell), leave)
         flow.hand_back(UNREAD)
@@ -74,6 +81,6 @@ def _reader_for(value: Value) -> object:
         return field_readers.holds if kind.item == WORD else field_readers.length
     if isinstance(kind, Thing | Member):
         reader = field_readers.reader_for(kind.cls)
-        is_nameless = reader is field_readers.is_named and isinstance(kind, Thing) and field_kind(kind, "name") != WORD
+        is_nameless = reader is field_readers.is_named and isinstance(kind, Thing) and not is_field(kind.cls, "name")
         return None if is_nameless else reader
     return field_readers.number if kind in NUMBERS else field_readers.is_word if kind == WORD else None

@@ -1,63 +1,217 @@
-"""Translates the use of methods, properties and class constants, and the making of dice, throws and enum members."""
+"""Translates the use of attributes, methods, properties and class constants.
+
+An object's class is known only in play, so each class's own version is translated. A version that cannot be translated
+hands back only the fights that reach it.
+"""
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from enum import Enum
+from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
+from workbench.core.model import Model, Row
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.classes import declared, hints_of, is_enum, is_field, is_named_tuple
-from workbench.simulation.compiler.kinds import TACTIC, Group, Kind, Made, Member, Thing, Unsupported, Value
-from workbench.simulation.compiler.operations import storage, story_text
-from workbench.simulation.compiler.operations.comparing import equal
-from workbench.simulation.compiler.operations.flow import Path, grouped
+from workbench.simulation.compiler.classes import is_computed, is_field, is_named_tuple
+from workbench.simulation.compiler.kinds import (
+    SCALARS,
+    UNSET,
+    Group,
+    Kind,
+    Made,
+    Maybe,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    is_frozen_class,
+)
+from workbench.simulation.compiler.operations import dispatch, storage, story_text
+from workbench.simulation.compiler.operations.flow import Arm, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
-from workbench.simulation.compiler.syntax import calls, learned_tactics, rows
+from workbench.simulation.compiler.syntax import calls, learned_tactics
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
+V = TypeVar("V", bound=Hashable)
 
-def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
-    """Looks a name up on a kind's class. Packing later checks that no object of that kind overrides it."""
-    if kind == TABLE or not isinstance(kind, Thing | Made | Member | Group):
-        return None
-    if isinstance(kind, Group) and not is_named_tuple(kind.cls):
-        return None
-    if isinstance(kind, Thing) and rows.is_mixed(scope, kind):
-        return rows.shared_member(scope, kind, name)
-    cls = scope.ask(queries.own_class, scope.program.reading.book, kind.cls)
-    found = scope.ask(queries.attribute, cls, name)
-    if isinstance(kind, Group) and cls.value is not kind.cls and found.value is not MISSING:
-        raise Unsupported(f"uses .{name} of {kind}, a named tuple whose methods use globals")
-    storage.rely_on(scope.flow, kind, "__getattribute__")
-    scope.flow.plan.members[kind][name] = found.number
+
+class _Reading(NamedTuple):
+    """How one class's objects come by an attribute: from a property, or else from a slot, or else from the class."""
+
+    getter: Known | None = None
+    slot: Kind = UNSET
+    constant: Known | None = None
+
+
+class _Calling(NamedTuple):
+    function: Known
+    first: Known | bool  # the class for a class method, and otherwise whether it takes the object
+
+
+def own_class(scope: Scope, cls: type) -> Known:
+    return scope.ask(queries.own_class, scope.program.reading.book, cls)
+
+
+def member(scope: Scope, cls: type, name: str, child: Known | None = None) -> Known | None:
+    """Looks a name up on a class, or with `child` as `super()` does there. Packing checks that each object agrees."""
+    own = own_class(scope, cls)
+    found = scope.ask(queries.inherited, own, child, name) if child else scope.ask(queries.attribute, own, name)
+    scope.flow.plan.members[cls][name, child and child.number] = found.number
     return None if found.value is MISSING else found
 
 
-def attribute(scope: Scope, owner: Value, name: str) -> Value:
-    flow, owner = scope.flow, scope.flow.present(owner)
+def classes_of(scope: Scope, kind: Kind) -> tuple[type, ...]:
+    """Lists the classes whose members a value of this kind may have."""
+    if isinstance(kind, Thing):
+        return scope.flow.plan.inference.classes(kind)
+    return (
+        (kind.cls,) if isinstance(kind, Made | Member) or (isinstance(kind, Group) and is_named_tuple(kind.cls)) else ()
+    )
+
+
+def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
+    """Gives the member of this name, if every class that the kind covers has the same one, and no object hides it."""
+    classes = classes_of(scope, kind) if kind != TABLE else ()
+    storage.rely_on(scope.flow, kind, "__getattribute__")
+    found = {None if _is_hidden(scope, kind, cls, name) else member(scope, cls, name) for cls in classes}
+    if isinstance(kind, Group) and any(found) and own_class(scope, kind.cls).value is not kind.cls:
+        raise Unsupported(f"uses .{name} of {kind}, a named tuple whose methods use globals")
+    return found.pop() if len(found) == 1 else None
+
+
+def _is_hidden(scope: Scope, kind: Kind, cls: type, name: str) -> bool:
+    if isinstance(kind, Member):
+        return any(name in vars(each) for each in kind.cls)
+    return isinstance(kind, Thing) and scope.flow.plan.field_kind(cls, name, kind.of) != UNSET
+
+
+def dispatched(
+    scope: Scope, owner: Value, version: Callable[[type], V], use: Callable[[V, Value], Value | None]
+) -> Value:
+    """Branches to each class's version of something, as `dispatch.by_class` does, and declines each on its own."""
+    versions = {cls: version(cls) for cls in classes_of(scope, owner.kind)}
+
+    def attempt(each: V, narrowed: Value) -> Value | None:
+        try:
+            return use(each, narrowed)
+        except Unsupported as why:
+            if len({each for each in versions.values() if each}) < 2:
+                raise
+            return scope.decline(why)
+
+    return dispatch.by_class(scope.flow, owner, versions.__getitem__, attempt)
+
+
+# Attributes
+
+
+def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None) -> Value:
+    """Reads an attribute. Where Python would find none, it emits `missing`, or else hands the fight back."""
+    owner = scope.flow.present(owner)
     kind = owner.kind
     if kind == TABLE and name == "_decides_outcome":
         return scope.outside(scope.ask(queries.decides_outcome, scope.program.reading.book), name)
     if kind == TABLE and name in learned_tactics.FIELDS and not scope.is_designers:
         return learned_tactics.table_field(scope, name)
-    if kind == TACTIC and name != "name":
-        return _tactics_value(scope, owner, name)
-    if rows.is_text(scope, kind, name):
+    if not isinstance(kind, Thing):
+        return _of_value(scope, owner, name)
+    readings = _readings(scope, owner, name)
+    if name == "text" and issubclass(kind.cls, Row) and not any(map(any, map(_found, readings.values()))):
         return story_text.SOME_TEXT
-    if rows.is_mixed(scope, kind):
-        return rows.attribute(scope, owner, name)
-    is_own = name in getattr(kind.cls, "_fields", ()) if isinstance(kind, Group) else False
-    if is_own or (isinstance(kind, Thing | Made) and is_field(kind.cls, name)):
+    constants = [each.constant.value for each in readings.values() if each.constant]
+    are_ragged = len({len(each) for each in constants if type(each) is tuple}) > 1
+
+    def from_class(constant: Known | None, own: Value) -> Value | None:
+        if constant and hasattr(type(constant.value), "__get__"):
+            raise Unsupported(f"uses .{name} of {own.kind}, which is neither a field nor a plain property")
+        if constant:
+            return scope.outside(constant, name, are_ragged)
+        _check_missing(scope, own, name)
+        return missing() if missing else scope.flow.hand_back(f"asks for {name} of {own.kind} that has none")
+
+    def read(reading: _Reading | None, own: Value) -> Value | None:
+        getter, slot, constant = reading or _Reading()
+        if getter:
+            return _run(scope, own, name, getter, Arguments([own], {}))
+        return _if_kept(scope, storage.read_slot(scope.flow, own, name, slot), partial(from_class, constant, own))
+
+    return dispatched(scope, owner, lambda cls: readings[cls] if any(_found(readings[cls])) else None, read)
+
+
+def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
+    flow, readings, yes = scope.flow, _readings(scope, owner, name), scope.literal(True)
+
+    def look(reading: _Reading, own: Value) -> Value:
+        if reading.getter:
+            _run(scope, own, name, reading.getter, Arguments([own], {}))
+        elif (
+            reading.constant
+            and hasattr(type(reading.constant.value), "__get__")
+            and not callable(reading.constant.value)
+        ):
+            raise Unsupported(f"uses .{name} of {own.kind}, which is neither a field nor a plain property")
+        elif not reading.constant:
+            _check_missing(scope, own, name)
+            kept = storage.read_slot(flow, own, name, reading.slot)
+            if isinstance(kept.kind, Maybe) and kept.kind.absent == UNSET:
+                return flow.flag(flow.holds(kept.cell, "ne", 0))
+            return scope.literal(kept.kind != UNSET)
+        return yes
+
+    return dispatched(scope, owner, readings.__getitem__, look)
+
+
+def _found(reading: _Reading) -> tuple[object, ...]:
+    return reading.getter, reading.slot != UNSET, reading.constant
+
+
+def _readings(scope: Scope, owner: Value, name: str) -> dict[type, _Reading]:
+    readings, scalars = {}, dict[str, Known]()
+    for cls in classes_of(scope, owner.kind):
+        found = None if owner.kind == TABLE or is_field(cls, name) else member(scope, cls, name)
+        if found and type(found.value) is property:
+            readings[cls] = _Reading(scope.ask(queries.function_of, found))
+            continue
+        if found and inspect.ismemberdescriptor(found.value):  # one of its __slots__
+            found = None
+        elif found and type(found.value) in SCALARS:
+            found = scalars.setdefault(repr(found.value), found)
+        readings[cls] = _Reading(None, storage.slot_kind(scope.flow, owner, cls, name), found)
+    storage.rely_on(scope.flow, owner.kind, "__getattribute__")
+    return readings
+
+
+def _if_kept(scope: Scope, kept: Value, otherwise: Arm) -> Value | None:
+    if isinstance(kept.kind, Maybe) and kept.kind.absent == UNSET:
+        there = Value(kept.kind.inner, kept.cells[1:])
+        return scope.flow.when(scope.flow.holds(kept.cell, "ne", 0), lambda: there, otherwise)
+    return otherwise() if kept.kind == UNSET else kept
+
+
+def _check_missing(scope: Scope, owner: Value, name: str) -> None:
+    """Requires that an attribute which is neither kept nor its class's cannot come from anywhere else."""
+    storage.rely_on(scope.flow, owner.kind, "__getattr__")
+    for cls in classes_of(scope, owner.kind):
+        is_pydantics = issubclass(cls, Model) and (name.startswith("_") or name == "text")
+        if not is_field(cls, name) and (is_pydantics or issubclass(cls, Dice | Piece)):
+            raise Unsupported(f"uses {name}, which {owner.kind} does not declare")
+
+
+def _of_value(scope: Scope, owner: Value, name: str) -> Value:
+    """Reads an attribute of a named tuple, a throw or an enum's member, whose class is known beforehand."""
+    flow, kind = scope.flow, owner.kind
+    if name in (kind.names if isinstance(kind, Made) else getattr(getattr(kind, "cls", None), "_fields", ())):
         return storage.field(flow, owner, name)
-    found = of_class(scope, kind, name)
+    found = member(scope, kind.cls, name) if isinstance(kind, Member) else of_class(scope, kind, name)
+    storage.rely_on(flow, kind, "__getattribute__")
     if found and type(found.value) is property:
         return _run(scope, owner, name, scope.ask(queries.function_of, found), Arguments([owner], {}))
     is_worked_out = found is not None and hasattr(type(found.value), "__get__")
@@ -70,26 +224,74 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     return scope.outside(found, name) if found else storage.field(flow, owner, name)
 
 
-def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
-    if rows.is_mixed(scope, owner.kind):
-        return rows.method(scope, node, owner, name)
-    found = of_class(scope, owner.kind, name)
-    is_shadowed = isinstance(owner.kind, Member) and any(name in vars(each) for each in owner.kind.cls)
-    if found is None or is_shadowed or type(found.value) not in (FunctionType, staticmethod):
+def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: bool = False) -> None:
+    """Sets a field or a property. `is_new` is for a dataclass's own `__init__`."""
+    flow, owner = scope.flow, scope.flow.present(owner)
+    if not isinstance(owner.kind, Thing) or not any(is_computed(cls, name) for cls in classes_of(scope, owner.kind)):
+        storage.set_field(flow, owner, name, value, is_new)
+        return
+
+    def setter(cls: type) -> Known:
+        found = member(scope, cls, name)
+        if not found or type(found.value) is not property or owner.kind == TABLE or is_frozen_class(cls):
+            raise Unsupported(f"changes {name} of {owner.kind}")
+        return scope.ask(queries.setter_of, found)
+
+    storage.rely_on(flow, owner.kind, "__setattr__")
+    dispatched(
+        scope, owner, setter, lambda function, own: _run(scope, own, name, function, Arguments([own, value], {}))
+    )
+
+
+# Methods
+
+
+def method(scope: Scope, node: ast.Call, owner: Value, name: str, child: Known | None = None) -> Value:
+    if not classes_of(scope, owner.kind):
         raise Unsupported(f"calls .{name} of {owner.kind}")
-    arguments = calls.arguments_of(scope, node)
-    if type(found.value) is staticmethod:
-        return _run(scope, owner, name, scope.ask(queries.function_of, found), arguments)
-    return _run(scope, owner, name, found, arguments.after(owner))
+    return call_method(scope, node, owner, name, calls.arguments_of(scope, node), child)
+
+
+def call_method(
+    scope: Scope, node: ast.AST | None, owner: Value, name: str, arguments: Arguments, child: Known | None = None
+) -> Value:
+    """Calls the object's own version of a method, or with `child` the one that `super()` finds in that class."""
+    kind = owner.kind
+
+    def version(cls: type) -> _Calling | None:
+        if not child and _is_hidden(scope, kind, cls, name):
+            raise Unsupported(f"calls {name}, which {kind} keeps for itself")
+        found = member(scope, cls, name, child) if isinstance(kind, Thing) else of_class(scope, kind, name)
+        if found and type(found.value) in (staticmethod, classmethod):
+            return _Calling(
+                scope.ask(queries.function_of, found), type(found.value) is classmethod and own_class(scope, cls)
+            )
+        return found and _Calling(found, True)
+
+    def run(calling: _Calling | None, own: Value) -> Value:
+        if calling is None:
+            _check_missing(scope, own, name)
+            scope.flow.hand_back(f"calls {name} of {own.kind} that has none")
+        if node:
+            scope.mark(node, calling)
+        first = own if calling.first is True else Value(calling.first) if calling.first else None
+        return _run(scope, own, name, calling.function, arguments.after(first) if first else arguments)
+
+    storage.rely_on(scope.flow, kind, "__getattribute__")
+    if isinstance(kind, Thing):
+        return dispatched(scope, owner, version, run)
+    if child or not classes_of(scope, kind) or not (calling := version(*classes_of(scope, kind))):
+        raise Unsupported(f"calls .{name} of {kind}")
+    return run(calling, owner)
 
 
 def special(scope: Scope, owner: Value, name: str, *given: Value) -> Value | None:
-    if not isinstance(owner.kind, Thing):
+    """Calls a method such as `__len__`, if any of the object's classes has it."""
+    if not isinstance(owner.kind, Thing) or owner.kind == TABLE:
         return None
-    found = of_class(scope, owner.kind, name)
-    if not found and rows.is_mixed(scope, owner.kind) and rows.any_has(scope, owner.kind, name):
-        raise Unsupported(f"uses {owner.kind}, whose classes differ in their {name}")
-    return _run(scope, owner, name, found, Arguments([owner, *given], {})) if found else None
+    if not any(member(scope, cls, name) for cls in classes_of(scope, owner.kind)):
+        return None
+    return call_method(scope, None, owner, name, Arguments(list(given), {}))
 
 
 def _run(scope: Scope, owner: Value, name: str, function: Known, arguments: Arguments) -> Value:
@@ -97,104 +299,3 @@ def _run(scope: Scope, owner: Value, name: str, function: Known, arguments: Argu
     if not isinstance(function.value, FunctionType) or not (is_piece or source.is_designers(function.value)):
         raise Unsupported(f"calls .{name} of {owner.kind}")
     return calls.call(scope, Value(function), arguments)
-
-
-# Calling a class
-
-
-def is_makeable(cls: Any) -> bool:
-    return cls is Dice or cls is Throw or is_enum(cls)
-
-
-def made(scope: Scope, cls: Any, arguments: Arguments) -> Value:
-    flow = scope.flow
-    if cls is Throw:
-        given, hints = calls.matched(inspect.signature(cls), arguments, cls.__name__), hints_of(cls)
-        kinds = {name: kind for name, hint in hints.items() if (kind := declared(hint, False))}
-        fields = [storage.fitted(flow, each, kinds[name], name) for name, each in zip(kinds, given, strict=True)]
-        return Value(Made(cls, tuple(kinds), Group(tuple(kinds.values()))), grouped(fields).cells)
-    if len(arguments.placed) != 1 or arguments.named:
-        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it")
-    wanted = flow.present(arguments.placed[0])
-    if cls is Dice:
-        return flow.hand_back() if wanted.kind == Thing(Dice) else calls.dice_from(scope, wanted)
-    if wanted.kind == Member(cls):
-        return wanted
-    found: list[Path] = []
-    for at in range(len(cls)):
-        value = scope.outside(scope.ask(queries.of_member, cls, at, "value"), "value")
-        flow.leave_if(equal(flow, value, wanted), found, Value(Member(cls), (str(at),)))
-    flow.follow(flow.hand_back, [])
-    return flow.meet(found)
-
-
-def all_of(cls: Any) -> Value:
-    return grouped([Value(Member(cls), (str(at),)) for at in range(len(cls))])
-
-
-# Tactics, whose class is known only in play
-
-
-def on_tactic(scope: Scope, node: ast.Call, tactic: Value, name: str, child: Known | None = None) -> Value:
-    """Calls the tactic's own version of a method, or with `child` the one that `super()` finds in that class."""
-    if tactic.kind == TABLE and not scope.is_designers:  # a learned tactic's table, calling the usual one
-        return calls.on_usual_table(scope, tactic, name, calls.arguments_of(scope, node))
-    if child and rows.is_mixed(scope, tactic.kind):
-        return rows.method(scope, node, tactic, name, child)
-    if tactic.kind != TACTIC:
-        raise Unsupported("uses super() outside a tactic or a row")
-    arguments, users = calls.arguments_of(scope, node).after(tactic), _versions(scope, name, child)
-    if not users or not all(isinstance(each.value, FunctionType) for each in users):
-        raise Unsupported(f"calls {name}, which is not an ordinary method of the tactics")
-
-    def run(version: Known) -> Value:
-        scope.mark(node, version)
-        return calls.call(scope, Value(version), arguments)
-
-    return _dispatched(scope, tactic, name, users, run)
-
-
-def _tactics_value(scope: Scope, tactic: Value, name: str) -> Value:
-    users = _versions(scope, name)
-    constants = [each for each in users if type(each.value) is not property]
-    if not users or any(hasattr(type(each.value), "__get__") for each in constants):
-        raise Unsupported(f"uses {name}, which a tactic keeps for itself")
-    values = dict(zip(constants, scope.alike(constants, name), strict=True))
-
-    def read(version: Known) -> Value:
-        if version in values:
-            return values[version]
-        return calls.call(scope, Value(scope.ask(queries.function_of, version)), Arguments([tactic], {}))
-
-    return _dispatched(scope, tactic, name, users, read)
-
-
-def _versions(scope: Scope, name: str, child: Known | None = None) -> dict[Known, list[int]]:
-    """Maps each implementation of a name to the numbers of the tactics that use it."""
-    scope.flow.plan.tactic_members.add(name)
-    storage.rely_on(scope.flow, TACTIC, "__getattribute__")
-    users: dict[Known, list[int]] = {}
-    for at, cls in enumerate(scope.program.tactics):
-        found = scope.ask(queries.inherited, cls, child, name) if child else scope.ask(queries.attribute, cls, name)
-        if found.value is not MISSING:
-            users.setdefault(found, []).append(at)
-    return users
-
-
-def _dispatched(
-    scope: Scope, tactic: Value, name: str, users: dict[Known, list[int]], use: Callable[[Known], Value]
-) -> Value:
-    flow = scope.flow
-    which = flow.load(tactic.cell, 0, "head")
-    results: list[Path] = []
-
-    def dispatch() -> None:
-        for version, numbers in users.items():
-            is_theirs = "false"
-            for number in numbers:
-                is_theirs = flow.get(f"or i1 {is_theirs}, {flow.holds(which, 'eq', number)}")
-            flow.when(is_theirs, lambda: flow.leave(results, use(version)))  # noqa: B023 (called at once)
-        flow.hand_back(f"asks for {name} of a tactic that has none")
-
-    flow.follow(dispatch, [])
-    return flow.meet(results)

@@ -5,7 +5,6 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Protocol, Self
 
@@ -18,14 +17,15 @@ from workbench.simulation.compiler.kinds import (
     UNSET,
     Group,
     Items,
+    Keyed,
     Kind,
     Member,
     Unsupported,
     Value,
-    join,
-    within,
+    clashes,
+    wider,
 )
-from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
@@ -53,7 +53,6 @@ class Routine(Kind):
 
 
 class Program(Protocol):
-    tactics: list[Known]
     remembered: Known | None
 
     @property
@@ -120,8 +119,8 @@ class Scope(ABC):
             self.mark(node, which)
             return arm()
 
-        if condition in ("true", "false") and not self.is_designers:  # so a game pays only for the pieces it uses
-            return (yes if condition == "true" else no)() or NONE
+        if condition in ("true", "false"):  # so a game pays only for the pieces it uses
+            return marked(yes if condition == "true" else no, condition == "true") or NONE
         return self.flow.when(condition, lambda: marked(yes, True), lambda: marked(no, False))
 
     def decline(self, why: Unsupported) -> Value:
@@ -155,22 +154,25 @@ class Scope(ABC):
         if isinstance(kind, Member):
             return Value(kind, (str(kind.place(value)),))
         if isinstance(kind, Group) and (as_list or len(value) > LONGEST_TUPLE) and kind.cls is tuple:
-            item = reduce(join, kind.parts) if value else UNSET
-            kind = kind if CLASH in within(item) else Items(item, True)
+            kind = kind if clashes(item := wider(*kind.parts)) else Items(item, True, None, tuple)
         if isinstance(kind, Group):
             return grouped(
                 [self.outside(self.ask(queries.part, known, at), name) for at in range(len(value))], kind.cls
             )
-        if type(value) is dict:
+        inference, field = self.flow.plan.inference, f"global {known.number}"
+        if type(value) is dict and inference.is_in_memory(field):
+            kind = Keyed(Items(UNSET, True), dict)
+        elif type(value) is dict:
             found = [self.ask(queries.part, known, at) for at in range(2 * len(value))]
             pairs = zip(self.alike(found[::2], name), self.alike(found[1::2], name), strict=True)
-            return storage.new_dict(self.flow, [each for pair in pairs for each in pair])
+            return keyed.written_out(self.flow, field, [each for pair in pairs for each in pair])
         if kind == CLASH:
             if "random" in type(getattr(value, "__self__", value)).__module__:
                 raise Unsupported("uses a random generator of its own instead of table.roll")
             raise Unsupported(f"uses {name}, a global {type(value).__name__}")
-        self.flow.plan.globals[field := f"global {known.number}"] = known.number
-        return self.given(field, kind)
+        inference.note_classes(kind)
+        self.flow.plan.globals[field] = known.number
+        return self.given(field, inference.from_origin(field, kind))
 
     def alike(self, rivals: Sequence[Known], name: str) -> list[Value]:
         """Translates outside values of which one will be picked. Tuples of different lengths become lists."""

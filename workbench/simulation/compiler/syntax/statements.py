@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Sequence
 
-from workbench.simulation.compiler.kinds import Unsupported, Value, has_list
+from workbench.simulation.compiler.kinds import Unsupported, Value
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
-from workbench.simulation.compiler.syntax import helpers, iteration
+from workbench.simulation.compiler.syntax import helpers, iteration, members
 from workbench.simulation.compiler.syntax.expressions import Expressions
 
 
@@ -32,9 +32,9 @@ class Statements(Expressions):
                     raise Unsupported("keeps a lambda instead of passing it")
                 self.flow.variables[self.names[name]] = value
             case ast.Attribute(owner, name):
-                storage.set_field(self.flow, self.value(owner), name, value)
+                members.set_attribute(self, self.value(owner), name, value)
             case ast.Subscript(items, index):
-                storage.set_item(self.flow, self.value(items), self.value(index), value)
+                self.set_item(self.value(items), self.value(index), value)
             case ast.Tuple(targets) | ast.List(targets) if not any(isinstance(each, ast.Starred) for each in targets):
                 for each, part in zip(targets, storage.unpacked(self.flow, value, len(targets)), strict=True):
                     self.assign(each, part)
@@ -63,20 +63,17 @@ class Statements(Expressions):
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
-            return self.combined(old, node.op, self.value(node.value))
+            return self.combined(node, old, self.value(node.value))
 
-        flow, target = self.flow, node.target
+        target = node.target
         if isinstance(target, ast.Name):
             self.assign(target, changed(self.look_up(target.id)))
         elif isinstance(target, ast.Attribute):
             owner = self.value(target.value)
-            if has_list((old := self.attribute(owner, target.attr)).kind):
-                raise Unsupported(f"puts a list or tuple in {target.attr}")
-            storage.set_field(flow, owner, target.attr, changed(old))
+            members.set_attribute(self, owner, target.attr, changed(self.attribute(owner, target.attr)))
         else:
             items, index = self.value(target.value), self.value(target.slice)
-            old = flow.special(items, "__getitem__", index) or storage.item(flow, items, index)
-            storage.set_item(flow, items, index, changed(old))
+            self.set_item(items, index, changed(self.item(items, index)))
 
     def on_Return(self, node: ast.Return) -> None:
         self.flow.leave(self.returns, self.value(node.value) if node.value else NONE)

@@ -1,0 +1,1 @@
+"""Translates the making of objects, lists, dicts and sets, and what can be done with each."""

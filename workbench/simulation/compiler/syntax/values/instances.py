@@ -1,0 +1,131 @@
+"""Translates calling a class: making dice, a throw, an enum's member, or an object of one of the designer's classes."""
+
+import dataclasses
+import inspect
+from abc import ABCMeta
+from types import FunctionType
+from typing import Any
+
+from workbench.core.code.class_members import original
+from workbench.core.dice.distribution import Dice
+from workbench.core.dice.throw import Throw
+from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.classes import FACTORIES, declared, hints_of, is_enum
+from workbench.simulation.compiler.kinds import WHOLE, Group, Made, Member, Thing, Unsupported, Value, family_of
+from workbench.simulation.compiler.operations import heap, storage
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import equal
+from workbench.simulation.compiler.operations.flow import NONE, Path, grouped
+from workbench.simulation.compiler.plan import CLASS
+from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.syntax import calls, containers, members
+from workbench.simulation.compiler.syntax.calls import Arguments
+from workbench.simulation.compiler.syntax.scope import Scope
+
+
+def is_makeable(cls: Any) -> bool:
+    is_plain = isinstance(cls, type) and cls is not object and family_of(original(cls)) is object
+    return is_plain or cls is Dice or cls is Throw or is_enum(cls)
+
+
+def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
+    flow, cls = scope.flow, known.value
+    if cls is Throw:
+        given, hints = calls.matched(inspect.signature(cls), arguments, cls.__name__), hints_of(cls)
+        kinds = {name: kind for name, hint in hints.items() if (kind := declared(hint, False))}
+        fields = [storage.fitted(flow, each, kinds[name], name) for name, each in zip(kinds, given, strict=True)]
+        return Value(Made(cls, tuple(kinds), Group(tuple(kinds.values()))), grouped(fields).cells)
+    if cls is not Dice and not is_enum(cls):
+        return _new_object(scope, known, arguments)
+    if len(arguments.placed) != 1 or arguments.named:
+        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it")
+    wanted = flow.present(arguments.placed[0])
+    if cls is Dice:
+        return flow.hand_back() if wanted.kind == Thing(Dice) else calls.dice_from(scope, wanted)
+    if wanted.kind == Member(cls):
+        return wanted
+    found: list[Path] = []
+    for at in range(len(cls)):
+        value = scope.outside(scope.ask(queries.of_member, cls, at, "value"), "value")
+        flow.leave_if(equal(flow, value, wanted), found, Value(Member(cls), (str(at),)))
+    flow.follow(flow.hand_back, [])
+    return flow.meet(found)
+
+
+def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
+    flow, inference = scope.flow, scope.flow.plan.inference
+    kind: Thing = scope.ask(queries.declared_class, known).value
+    is_usual = (
+        type(kind.cls) in (type, ABCMeta) and kind.cls.__new__ is object.__new__ and not hasattr(kind.cls, "__del__")
+    )
+    if not is_usual or inspect.isabstract(kind.cls) or members.own_class(scope, kind.cls) != known:
+        raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way")
+    inference.note_classes(kind)
+    inference.note_made(kind.cls)
+    new = heap.blank_object(flow, kind)
+    flow.store(whole(inference.number(kind.cls)).cell, new.cell, flow.plan.place(kind, CLASS, WHOLE), CLASS)
+    _initialise(scope, new, _init_of(scope, kind.cls), arguments)
+    return new
+
+
+def initialise_parent(scope: Scope, new: Value, arguments: Arguments, child: Known) -> Value:
+    """Emits `super().__init__(...)`."""
+    return members.dispatched(
+        scope, new, lambda cls: _init_of(scope, cls, child), lambda init, own: _initialise(scope, own, init, arguments)
+    )
+
+
+def _init_of(scope: Scope, cls: type, child: Known | None = None) -> tuple[Known, Any] | None:
+    """Gives a class's `__init__`, and the dataclass that it was generated for if it was. `object`'s is None."""
+    init = members.member(scope, cls, "__init__", child)
+    if init is None or init.value is object.__init__:
+        return None
+    if not isinstance(init.value, FunctionType) or init.value.__code__.co_filename != "<string>":
+        return init, None
+    makers = (
+        each for each in cls.__mro__ if getattr(vars(each).get("__init__"), "__code__", None) is init.value.__code__
+    )
+    return init, next(makers, None)
+
+
+def _initialise(scope: Scope, new: Value, version: tuple[Known, Any] | None, arguments: Arguments) -> None:
+    if version is None:
+        if arguments.placed or arguments.named:
+            scope.flow.hand_back()
+    elif dataclasses.is_dataclass(version[1]):
+        _fill_fields(scope, new, *version, arguments)
+    elif calls.call(scope, Value(version[0]), arguments.after(new)) != NONE:
+        raise Unsupported(f"makes {new.kind}, whose __init__ returns something")
+
+
+def _fill_fields(scope: Scope, new: Value, init: Known, cls: Any, arguments: Arguments) -> None:
+    """Does what the `__init__` that a dataclass is given does, which has no text to translate."""
+    signature, fields = inspect.signature(init.value), dataclasses.fields(cls)
+    try:
+        given = signature.bind(new, *arguments.placed, **arguments.named).arguments
+    except TypeError:
+        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it") from None
+    if len(signature.parameters) != 1 + sum(each.init for each in fields):
+        raise Unsupported(f"makes a new {cls.__name__}, which has an InitVar")
+    for field in fields:
+        if field.init and field.name in given:
+            value = given[field.name]
+        elif field.default_factory is not dataclasses.MISSING:
+            value = _from_factory(scope, scope.ask(queries.factory, init, field.name), field.name)
+        elif field.init:
+            value = scope.outside(scope.ask(queries.default, init, field.name), field.name)
+        elif field.name in init.value.__code__.co_names + init.value.__code__.co_consts:
+            raise Unsupported(f"makes a new {cls.__name__}, whose {field.name} has init=False and a default")
+        else:
+            continue
+        members.set_attribute(scope, new, field.name, value, is_new=True)
+    if "__post_init__" in init.value.__code__.co_names:
+        members.special(scope, new, "__post_init__")
+
+
+def _from_factory(scope: Scope, factory: Known, name: str) -> Value:
+    if any(factory.value is each for each in FACTORIES):
+        return containers.blank(scope, factory.value, (scope.key, factory, name))
+    if is_makeable(factory.value):
+        return made(scope, factory, Arguments([], {}))
+    return calls.call(scope, scope.outside(factory, name), Arguments([], {}))

@@ -1,0 +1,243 @@
+"""Translates the builtins that ask about an object's class, or that reach an attribute by its name."""
+
+import ast
+from abc import ABCMeta
+from collections.abc import Callable, Sequence
+from enum import EnumType
+from functools import partial
+from types import NoneType
+
+from pydantic import BaseModel
+
+from workbench.core.code import source
+from workbench.core.code.class_members import original
+from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.classes import hints_of, is_field
+from workbench.simulation.compiler.kinds import (
+    FLAG,
+    FLOAT,
+    NOTHING,
+    NUMBER,
+    NUMBERS,
+    TEXT,
+    UNSET,
+    WHOLE,
+    WHOLE_OR_FLAG,
+    WHOLES,
+    WORD,
+    Group,
+    Items,
+    Keyed,
+    Kind,
+    Made,
+    Maybe,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    clashes,
+    is_storable,
+    join,
+    wider,
+)
+from workbench.simulation.compiler.operations import dispatch, keyed
+from workbench.simulation.compiler.operations.flow import NONE, Path, parts
+from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.survey import survey_of
+from workbench.simulation.compiler.syntax import calls, members
+from workbench.simulation.compiler.syntax.scope import Scope
+
+# The classes that a value of each kind may have in plain Python. A whole number may stand for a flag.
+CLASSES: dict[Kind, tuple[type, ...]] = {FLAG: (bool,), FLOAT: (float,), NUMBER: (bool, int, float), WORD: (str,)}
+CLASSES |= {WHOLE: (bool, int), WHOLE_OR_FLAG: (bool, int), TEXT: (str,), NOTHING: (NoneType,)}
+USUAL_METACLASSES = type, ABCMeta, EnumType, type(BaseModel)
+UNFORESEEN = "reaches an attribute by a name that it lacks, or that is not of the same type as the others named there"
+
+
+# Classes
+
+
+def isinstance_call(scope: Scope, node: ast.Call) -> Value:
+    if len(node.args) != 2 or node.keywords:
+        raise Unsupported("calls isinstance with arguments that do not match it")
+    return is_instance(scope, scope.value(node.args[0]), _classes_named(scope, node.args[1]))
+
+
+def _classes_named(scope: Scope, node: ast.expr) -> list[Known]:
+    def flattened(value: Value) -> list[Known]:
+        if isinstance(value.kind, Group) and value.kind.cls is tuple:
+            return [each for part in parts(value) for each in flattened(part)]
+        if not (isinstance(value.kind, Known) and isinstance(value.kind.value, type)):
+            raise Unsupported("calls isinstance with a class that is not written out")
+        return [value.kind]
+
+    match node:
+        case ast.Tuple(nodes):
+            return [each for part in nodes for each in _classes_named(scope, part)]
+        case ast.BinOp(left, ast.BitOr(), right):
+            return _classes_named(scope, left) + _classes_named(scope, right)
+    return flattened(scope.value(node))
+
+
+def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
+    flow, kind = scope.flow, value.kind
+    if any(type(original(each.value)) not in USUAL_METACLASSES for each in parents):
+        raise Unsupported("calls isinstance with a class that has its own way of answering")
+    if isinstance(kind, Maybe):
+        is_there, inner = flow.holds(value.cell, "ne", 0), Value(kind.inner, value.cells[1:])
+        return flow.when(is_there, *(partial(is_instance, scope, each, parents) for each in (inner, NONE)))
+
+    def fits(cls: type) -> bool:
+        return any(scope.ask(queries.is_subclass, members.own_class(scope, cls), each).value for each in parents)
+
+    if isinstance(kind, Thing):
+        flow.plan.needs_exact_classes = True
+        return dispatch.is_one_of(flow, value, filter(fits, members.classes_of(scope, kind)))
+    flow.plan.needs_true_flags |= kind == FLAG
+    if len(answers := {fits(each) for each in _classes_of(kind)}) != 1:
+        raise Unsupported(f"calls isinstance on {kind}, of which the compiler does not know the exact class")
+    return scope.literal(answers.pop())
+
+
+def _classes_of(kind: Kind) -> tuple[type, ...]:
+    if isinstance(kind, Items):
+        return (kind.sort,) if kind.sort else (list, tuple)
+    return (kind.cls,) if isinstance(kind, Group | Keyed | Member | Made) else CLASSES.get(kind, ())
+
+
+def type_call(scope: Scope, node: ast.Call) -> Value:
+    given = calls.arguments_of(scope, node)
+    if len(given.placed) != 1 or given.named or not isinstance(given.placed[0].kind, Thing | Member):
+        raise Unsupported("calls type on something that is not an object of one of the game's classes")
+    return class_of(scope, given.placed[0])
+
+
+def class_of(scope: Scope, value: Value) -> Value:
+    if isinstance(value.kind, Member):
+        return Value(members.own_class(scope, value.kind.cls))
+    scope.flow.plan.needs_exact_classes = True
+    return dispatch.by_class(scope.flow, value, partial(members.own_class, scope), lambda own, _: Value(own))
+
+
+# Attributes by name
+
+
+def _given(scope: Scope, node: ast.Call, *counts: int) -> list[Value]:
+    placed, named = calls.arguments_of(scope, node)
+    if named or len(placed) not in counts:
+        raise Unsupported(f"calls {ast.unparse(node.func)} with arguments that do not match it")
+    if (name := scope.flow.present(placed[1])).kind != WORD:
+        raise Unsupported(f"names an attribute by {name.kind}")
+    return [placed[0], name, *placed[2:]]
+
+
+def _on_object(scope: Scope, owner: Value, name: str, use: Callable[[Value], Value], otherwise: Value) -> Value:
+    """Emits `use(owner)`, or gives `otherwise` for None, which has no attributes of its own."""
+    if isinstance(owner.kind, Maybe):
+        both = (
+            partial(_on_object, scope, each, name, use, otherwise)
+            for each in (Value(owner.kind.inner, owner.cells[1:]), NONE)
+        )
+        return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), *both)
+    if name.startswith("__") or not (owner == NONE or isinstance(owner.kind, Thing)):
+        raise Unsupported(f"asks whether {owner.kind} has {name}")
+    return otherwise if owner == NONE else use(owner)
+
+
+def hasattr_call(scope: Scope, node: ast.Call) -> Value:
+    owner, name = _given(scope, node, 2)
+
+    def has(word: str) -> Value:
+        return _on_object(scope, owner, word, lambda own: members.has_attribute(scope, own, word), scope.literal(False))
+
+    return _by_name(scope, node, owner, name, has)
+
+
+def getattr_call(scope: Scope, node: ast.Call) -> Value:
+    owner, name, *default = _given(scope, node, 2, 3)
+
+    def read(word: str) -> Value:
+        if not default:
+            return scope.attribute(owner, word)
+        return _on_object(
+            scope, owner, word, lambda own: members.attribute(scope, own, word, lambda: default[0]), *default
+        )
+
+    return _by_name(scope, node, owner, name, read)
+
+
+def setattr_call(scope: Scope, node: ast.Call) -> Value:
+    owner, name, value = _given(scope, node, 3)
+
+    def write(word: str) -> Value:
+        members.set_attribute(scope, owner, word, value)
+        return NONE
+
+    return _by_name(scope, node, owner, name, write, value.kind)
+
+
+def _by_name(
+    scope: Scope, node: ast.Call, owner: Value, name: Value, use: Callable[[str], Value], kept: Kind | None = None
+) -> Value:
+    """Branches to each attribute that a word may name. Which those are is a guess, and any other hands back.
+
+    The results must have one kind. It is that of most of the attributes whose names the game has as words.
+    """
+    flow = scope.flow
+    if (word := keyed.known_word(flow, name)) is not None:
+        return use(word)
+    mentioned, others = _names(scope, owner.kind.inner if isinstance(owner.kind, Maybe) else owner.kind, kept)
+    ends: list[Path] = []
+
+    def attempt(word: str) -> None:
+        line = flow.plan.line
+        try:
+            scope.mark(node, word)
+            flow.leave(ends, use(word))
+        except Unsupported as why:
+            flow.hand_back(str(why))
+        finally:
+            flow.plan.line = line
+
+    def branch(words: list[str]) -> None:
+        arms = [partial(attempt, each) for each in words]
+        flow.switch(name.cell, arms, lambda: None, [[flow.plan.word(each)] for each in words])
+
+    branch(mentioned)
+    kind = kept or _commonest([each.value.kind for each in ends])
+    branch([word for word, own in others.items() if _suits(own, kind, kept)])
+    strays = [each for each in ends if not kept and join(kind, each.value.kind) != kind]
+    flow.follow(lambda: flow.hand_back(UNFORESEEN), [])
+    for stray in strays:
+        flow.block = stray.block
+        flow.follow(lambda: flow.hand_back(UNFORESEEN), [])
+    return flow.meet([each for each in ends if each not in strays])
+
+
+def _suits(field: Kind, wanted: Kind, is_set: object) -> bool:
+    return join(field, wanted) == (field if is_set else wanted)
+
+
+def _names(scope: Scope, kind: Kind, kept: Kind | None) -> tuple[list[str], dict[str, Kind]]:
+    """Gives the attributes whose names the game has as words, and the kinds of the designer's other fields."""
+    inference, words = scope.flow.plan.inference, survey_of(scope.program.reading.book.value).words
+    mentioned, others = set(), dict[str, Kind]()
+    for cls in members.classes_of(scope, kind):
+        own = [name for parent in cls.__mro__ if source.is_designers_class(parent) for name in vars(parent)]
+        for name in {*own, *hints_of(cls), *getattr(cls, "_fields", ()), *inference.names_kept(cls)}:
+            if name.startswith("_") or (
+                name not in words and not (is_field(cls, name) and inference.is_open(cls, name))
+            ):
+                continue
+            held = inference.field(cls, name) if isinstance(kind, Thing) else UNSET
+            if name not in words:
+                others[name] = wider(others.get(name, UNSET), held)
+            elif not kept or held == UNSET or _suits(held, kept, True) or {held, kept} <= {*NUMBERS} - {FLAG}:
+                mentioned.add(name)
+    return sorted(mentioned), {name: others[name] for name in sorted(others) if is_storable(others[name])}
+
+
+def _commonest(kinds: list[Kind]) -> Kind:
+    groups = [[each for each in kinds if not clashes(join(each, kind))] for kind in kinds if kind != NOTHING]
+    best = max(groups, key=lambda group: (len(group), group[0] in WHOLES), default=kinds or [WHOLE])
+    return best[0] if clashes(wider(*best)) else wider(*best)

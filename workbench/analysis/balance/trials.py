@@ -1,7 +1,7 @@
 """Plays the thousands of small matchups of one search, against a budget of fights and under one progress bar."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,14 +50,18 @@ class Trials:
         self.measures = measures or {"wins": "wins"}
         (self.measure,) = self.measures
         self.budget = self.spent = 0
-        self.was_interrupted = False
-        self.slow_note = ""
+        self.was_interrupted = self._has_warned = False
+        self._slow_note = self._cut_note = ""
         self._first: Lineup | None = None
         self._advance: Advance = lambda count: None
 
     @property
     def left(self) -> int:
         return max(0, self.budget - self.spent)
+
+    @property
+    def slow_note(self) -> str:
+        return f"{self._slow_note} {self._cut_note}".strip()
 
     def lineup(self, sides: Sides, rules: Rules | None = None) -> Lineup:
         made = Lineup(rules or self.rules, sides, measures=self.measures, like=self._first)
@@ -69,11 +73,12 @@ class Trials:
         self.budget = usual if budget is None else whole_number("budget", budget, 1, MOST_FIGHTS)
         if budget is not None and self.budget < least:
             raise BadInput(f"A budget of {self.budget:,} fights is too small for this list. Give at least {least:,}.")
-        with progress(1) as self._advance:
-            is_slow = self.play(sides, 1).tally.runner.why_not_compiled
+        is_slow = True
+        with progress(1) as self._advance, suppress(Disagreed):
+            is_slow = bool(self.play(sides, 1).tally.runner.why_not_compiled)
         if budget is None and is_slow and usual > max(least, PLAIN_BUDGET):
             self.budget = max(least, PLAIN_BUDGET)
-            self.slow_note += f" So it kept to {self.budget:,} fights; budget= allows more."
+            self._cut_note = f"So it kept to {self.budget:,} fights; budget= allows more."
 
     def run(self, search: Callable[[], None]) -> None:
         """Run a search until it ends or is interrupted. It starts again if compiled code differs from plain Python."""
@@ -94,12 +99,13 @@ class Trials:
         runner.wanted_compiling |= self.engine == "auto" and self.budget >= WORTH_COMPILING
         batches = []
         for batch in runner.batches(0, fights):
-            if runner.wanted_compiling and runner.why_not_compiled and not self.slow_note:
+            if runner.wanted_compiling and runner.why_not_compiled and not self._has_warned:
                 say_why_slow(runner.why_not_compiled, runner.obstacle)
-                self.slow_note = runner.note
+                self._has_warned = True
             self._spend(len(batch.outcomes))
             batches.append(batch)
         runner.check_trust()
+        self._slow_note = self._slow_note or runner.note
         tally, whole = Tally(runner), as_one(batches)
         tally.add(whole)
         return Trial(self._scores(tally, whole), tally)

@@ -21,6 +21,7 @@ from workbench.analysis.simulated.tallies import checked_fights
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, match, quoted, whole_number
 from workbench.core.lineup import Entrant, Side, as_entrant
+from workbench.core.model import plain
 from workbench.core.names import MOST_FIGHTERS
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
@@ -102,6 +103,7 @@ class RatedFoes(MultiResult):
 
     def __init__(self, trials: Trials, survey: Survey, party: list[Entrant], foes: list[Character]) -> None:
         self._survey, self._names, self.fights = survey, [each.name for each in foes], trials.spent
+        self._sheets = {each.name: each for each in foes}
         self.points = dict(zip(self._names, map(_rounded, EVEN * survey.model.points[0]), strict=True))
         self._model = Model(np.array([list(self.points.values())]) / EVEN, survey.model.slopes)
         self.totals = {grade: round(EVEN * self._model.total_for(chance)) for grade, chance in GRADES.items()}
@@ -132,7 +134,10 @@ class RatedFoes(MultiResult):
             sheet = each.sheet if isinstance(each, Entrant) else each
             if not isinstance(sheet, Character | str):
                 raise BadInput(f"{quoted(sheet)} is not a foe. Give a list of sheets or of their names.")
-            total += self.points[match("rated foe", getattr(sheet, "name", sheet), self.points)]
+            name = match("rated foe", getattr(sheet, "name", sheet), self.points)
+            if isinstance(sheet, Character) and plain(sheet) != plain(self._sheets[name]):
+                raise BadInput(f"This {name} differs from the one that was rated. Rate it too, under another name.")
+            total += self.points[name]
         return round(total, 2)
 
     def chance(self, foes: Iterable[Character | str] | Character | str) -> float:

@@ -37,6 +37,7 @@ class Changes:
         self._faults = set(catalogue.faults(sheet, with_budget=False))
         self._overspent = self._overspending(sheet)
         self._needs: dict[Option, list[Option]] = {}
+        self._all_needs: dict[Option, list[Option]] = {}
         self._smaller: dict[tuple[Hashable, Option], Character | None] = {}
 
     def slot(self, option: Option) -> Hashable:
@@ -76,32 +77,32 @@ class Changes:
 
     def alone(self, option: Option) -> Change | None:
         """Return the change that shows a pick's whole worth. For a weapon, that is from empty hands to holding it."""
-        slot = self.slot(option)
-        if slot and (others := [each for each in self.held if self.slot(each) == slot]) and not self.is_swap(option):
-            emptied = self._without(self.sheet, others)
-            if emptied and (change := self.adding([option], emptied)):
-                return change
-        return self.adding([option])
+        slot = None if self.is_swap(option) else self.slot(option)
+        present = [each for each in self.held if slot and self.slot(each) == slot]
+        return (self.adding([option], present) if present else None) or self.adding([option])
 
-    def adding(self, options: Sequence[Option], start: Character | None = None) -> Change | None:
+    def adding(self, options: Sequence[Option], removing: Sequence[Option] = ()) -> Change | None:
         """Return the change that adds these picks, dropping as few others as it must, or None if it cannot be done."""
-        needs = [need for each in options for need in self.needs(each) if need not in options]
-        bundle = [*dict.fromkeys(needs), *options]
-        bare = start or self.sheet
-        if held := [each for each in options if each in self.held and not self.is_swap(each)]:
-            without = self._without(bare, held)
-            if without is None:
-                return None
-            bare = without
-        dropped: list[Option] = []
-        full = self._with(bare, bundle)
-        for option, smaller in () if full else self._ever_smaller(bare, bundle):
-            dropped.append(option)
-            if full := self._with(smaller, bundle):
-                bare, dropped = self._least_dropped(smaller, dropped, bundle)
-                full = self.catalogue.with_picks(bare, *bundle)
-                break
-        return Change(bare, full, tuple(bundle[: -len(options)]), tuple(dict.fromkeys(dropped))) if full else None
+        needs = tuple(dict.fromkeys(need for each in options for need in self.needs(each) if need not in options))
+        absent = [*removing, *(each for each in options if each in self.held and not self.is_swap(each))]
+
+        def change_of(sheet: Character) -> Change | None:
+            bare = self._without(sheet, absent) if absent else sheet
+            full = bare and self._with(bare, [*needs, *options])
+            return Change(bare, full, needs, ()) if bare and full else None
+
+        if change := change_of(self.sheet):
+            return change
+        dropped: dict[Option, None] = {}
+        for option, sheet in self._ever_smaller([*absent, *options]):
+            dropped[option] = None
+            if change := change_of(sheet):
+                for earlier in [each for each in dropped if each != option][::-1]:  # which may not have been in the way
+                    if (restored := self._with(sheet, [earlier])) and (better := change_of(restored)):
+                        sheet, change = restored, better
+                        del dropped[earlier]
+                return change._replace(dropped=tuple(dropped))
+        return None
 
     def corners(self, first: Option, second: Option) -> list[Character] | None:
         """Return the sheets with neither pick, each and both. All have the prerequisites, which so get no credit."""
@@ -131,46 +132,35 @@ class Changes:
         return max(0, budget.spent - budget.total) if budget else 0
 
     def _without(self, sheet: Character, options: Sequence[Option]) -> Character | None:
-        """Remove picks, and with them any others that the sheet may then no longer have."""
         with suppress(BadInput, RuleError):
             bare = self.catalogue.without(sheet, *options)
-            if self._is_allowed(bare):
-                return bare
-            others = [each for each in self.catalogue.held(bare) if not self.is_swap(each)]
-            kept = self.catalogue.without(bare, *others)
-            for each in others * 2:  # twice, since a pick may be listed before one that it needs
-                kept = self._with(kept, [each]) or kept
-            return kept if self._is_allowed(kept) else None
+            return bare if self._is_allowed(bare) else None
         return None
 
-    def _ever_smaller(self, sheet: Character, bundle: Sequence[Option]) -> Iterator[tuple[Option, Character]]:
-        """Drop held picks a level at a time, with the latest in the bundle's own field first."""
-        spare = [each for each in reversed(self.held) if each not in bundle and not self.is_swap(each)]
-        for option in sorted(spare, key=lambda each: (each.field != bundle[-1].field, bool(self.slot(each)))) * 2:
+    def _ever_smaller(self, options: Sequence[Option]) -> Iterator[tuple[Option, Character]]:
+        """Drop held picks that these do not need, a level at a time. The latest in their own field goes first."""
+        spare = [each for each in reversed(self.held) if each not in options and not self.is_swap(each)]
+        needed = {need for each in options for need in self._every_need(each)} if spare else set()
+        spare.sort(key=lambda each: (each.field != options[-1].field, bool(self.slot(each))))
+        sheet = self.sheet
+        for option in [each for each in spare if each not in needed] * 2:  # twice, as one may hold up another
             while smaller := self._one_less(sheet, option):
                 yield option, (sheet := smaller)
 
+    def _every_need(self, option: Option) -> list[Option]:
+        """List the prerequisites of a pick as if the sheet had none of those that it holds."""
+        if option not in self._all_needs:
+            self._all_needs[option] = []
+            with suppress(BadInput, RuleError):
+                blank = self.catalogue.without(self.sheet, *(each for each in self.held if not self.is_swap(each)))
+                self._all_needs[option] = self.catalogue.prerequisites(blank, option)
+        return self._all_needs[option]
+
     def _one_less(self, sheet: Character, option: Option) -> Character | None:
         if (key := (key_of(sheet), option)) not in self._smaller:
-            held, smaller = next((each for each in self.catalogue.held(sheet) if each == option), None), None
+            held = next((each for each in self.catalogue.held(sheet) if each == option), None)
             if held and held.level is not None and held.level > self.fields[held.field].levels[0]:
-                smaller = self._with(sheet, [replace(held, level=held.level - 1)])
-            elif held:
-                with suppress(BadInput, RuleError):
-                    smaller = self.catalogue.without(sheet, held)
-                    smaller = smaller if self._is_allowed(smaller) else None
-            self._smaller[key] = smaller
-        return self._smaller[key]
-
-    def _least_dropped(
-        self, bare: Character, dropped: Sequence[Option], bundle: Sequence[Option]
-    ) -> tuple[Character, list[Option]]:
-        """Put back the picks that were dropped on the way, and turn out not to have been in the bundle's way."""
-        needed = [dropped[-1]]
-        for option in reversed([each for each in dict.fromkeys(dropped) if each != dropped[-1]]):
-            restored = self._with(bare, [option])
-            if restored and self._with(restored, bundle):
-                bare = restored
+                self._smaller[key] = self._with(sheet, [replace(held, level=held.level - 1)])
             else:
-                needed.append(option)
-        return bare, needed
+                self._smaller[key] = self._without(sheet, [held]) if held else None
+        return self._smaller[key]

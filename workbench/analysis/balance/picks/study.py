@@ -1,6 +1,7 @@
 """Takes a list of picks through each step of its valuation, keeping what it finds as it goes."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 from workbench.analysis.balance.picks.bench import ALONE, Bench, typical_chance
 from workbench.analysis.balance.picks.changes import Changes, key_of
@@ -40,7 +41,7 @@ class Study:
         )
         usual: dict[Hashable, set[Offer]] = {}
         for pick in self.picks:
-            pick.learned = pick.verdict = None
+            pick.verdict = None
             if self._value(bench, pick):
                 if (key := key_of(pick.change.bare)) not in usual:
                     usual[key] = offers(pick.bare, self.asked.seat)
@@ -90,5 +91,6 @@ class Study:
             return found[key]
 
         for pick in picks:
-            pick.learned = learned(pick.change.bare), learned(pick.change.full)
-            self._value(bench, pick)
+            taught = replace(pick, learned=(learned(pick.change.bare), learned(pick.change.full)))
+            self._value(bench, taught)
+            self.valued[self.valued.index(pick)] = taught

@@ -48,6 +48,12 @@ def bare(attack, *edits):
 
 
 def starter(like):
-    new_game(Path.cwd(), like, like)
+    """A game from a starter. The d20 one is as it was released, since designers' games were written from that."""
+    if like == "d20":
+        Path("games").mkdir(exist_ok=True)
+        text = (Path(__file__).parent / "frozen" / "d20-starter-2.py.txt").read_text(encoding="utf-8")
+        Path("games/d20.py").write_text(text.replace("GAME_NAME", like).replace("GAME_TITLE", "D20"), encoding="utf-8")
+    else:
+        new_game(Path.cwd(), like, like)
     game = wb.load_game(like)
     return game.Rules(), game.roster

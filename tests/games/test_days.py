@@ -1,13 +1,13 @@
-"""Who comes along in the shipped games, and a day in the d20 starter."""
+"""Who comes along in the shipped games, and a day in the released d20 starter."""
 
 from dataclasses import replace
 
 import pytest
 
 import workbench as wb
+from tests.pieces import starter
 from workbench.games import matrix, supers
 from workbench.play import check_logs
-from workbench.workspace.new_game import new_game
 
 
 def wait(rules, table):
@@ -28,9 +28,9 @@ def test_only_the_dead_are_left(game, name, down, dead):
     assert [each.left for each in journey.go_on().fighters] == [False, False, True, False]
 
 
-def test_a_day_in_the_d20_starter(home):
-    new_game(home, "mine", "d20")
-    mine = wb.load_game("mine")
+def test_a_day_in_the_released_d20_starter():
+    starter("d20")
+    mine = wb.load_game("d20")
     fighter, rogue, cleric, wizard, goblin = list(mine.roster.values())[:5]
     party = [
         hurt(fighter, second_wind=False),

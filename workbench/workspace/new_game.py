@@ -1,4 +1,4 @@
-"""Starts a designer's own game from a template, by writing one working module and its design notebook."""
+"""Starts a designer's own game from a template, by writing a working module, its lists and its design notebook."""
 
 import keyword
 import re
@@ -33,12 +33,18 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
     if name in game_names() or notebook.exists():
         raise BadInput(f"There is already a {'game' if name in game_names() else 'notebook'} named {name!r}.")
 
+    lists = {module.with_name(name + file.name.removeprefix(like)): file for file in TEMPLATES.glob(f"{like}-*.csv")}
+    for target in filter(Path.exists, lists):
+        raise BadInput(f"There is already a games/{target.name}, which the new game would read. Choose another name.")
+
     def filled_in(template: str) -> str:
         text = (TEMPLATES / template).read_text(encoding="utf-8")
         return text.replace("GAME_NAME", name).replace("GAME_TITLE", re.sub("[-_]", " ", name).title())
 
     (home / LOGS).mkdir(parents=True, exist_ok=True)
     create(module, filled_in(f"{like}.py.txt").encode())
+    for target, template in lists.items():
+        create(target, template.read_bytes())
     create(notebook, nbformat.writes(notebook_from(filled_in(f"{like}.md"))).encode())
     return module, notebook
 

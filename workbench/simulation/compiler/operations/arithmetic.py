@@ -37,7 +37,7 @@ IS_SUM_COMPENSATED = sum([1.0, 1e100, -1e100]) == 1.0  # from Python 3.12
 
 
 def number(flow: Flow, value: Value) -> Value:
-    value = flow.present(value)
+    value = flow.plain(flow.present(value))
     if value.kind not in NUMBERS:
         raise Unsupported(f"does sums with {value.kind}")
     return value
@@ -45,7 +45,7 @@ def number(flow: Flow, value: Value) -> Value:
 
 def counted(flow: Flow, value: Value) -> str:
     """Gives the cell of a value that Python requires to be an int, such as an index."""
-    value = flow.present(value)
+    value = flow.plain(flow.present(value))
     if value.kind not in WHOLES:
         raise Unsupported(f"has {value.kind} where a whole number is needed")
     return value.cell

@@ -15,6 +15,7 @@ from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.figures import keys
 from workbench.core.figures.damage import DAMAGE_EVENT, damage_figures
 from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, VALUE, Key, as_amount, as_name
+from workbench.core.names import distinct
 from workbench.logs.columns import COLUMNS
 from workbench.logs.reader import Logs, word_for
 from workbench.logs.recording import LogRow, Recording
@@ -37,17 +38,20 @@ def figures(logs: Logs) -> Result:
     for *key, _ in order.itertuples(index=False):
         sums: dict[tuple[str, Any], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
         deciders: set[tuple[str, Any]] = set()
+        scenes: set[tuple[str, Any]] = set()
         for at, fight in (group := groups.get_group(tuple(key))).fight.items():
             logged = _LoggedFight(logs.recordings[at])  # type: ignore[call-overload]
             is_coarse |= not logged.has_turns
             deciders.update(logged.deciders.items())
+            scenes.update(logged.scene.items())
             sides = {name: side for name, side in logged.sides.items() if name in present.get(fight, ())}
-            for name, side in (sides | logged.deciders).items():
+            for name, side in (sides | logged.deciders | logged.scene).items():
                 for figure, amount in logged.heard[name].items():
                     both = sums[name, side][figure]
                     both[0], both[1] = both[0] + amount, both[1] + amount * amount
                     values |= {figure} if figure[0] == VALUE else set()
-        tracked = {figure[1] for each in sums.values() for figure in each if figure[0] in (VALUE, STATE)}
+        named = {who: {figure[1] for figure in each if figure[0] in (VALUE, STATE)} for who, each in sums.items()}
+        tracked = {name for who, names in named.items() if who not in scenes for name in names}
         about = dict(zip(MATCHUP, key, strict=True))
         everyone.append(
             [
@@ -55,10 +59,10 @@ def figures(logs: Logs) -> Result:
                     {**about, "fighter": name, "side": side},
                     len(group) if (name, side) in deciders else int(each[OWN, "", keys.PRESENT][0]),
                     dict(each),
-                    tracked,
-                    is_fighter=(name, side) not in deciders,
+                    named[name, side] if (name, side) in deciders | scenes else tracked,
+                    is_fighter=(name, side) not in deciders | scenes,
                 )
-                for (name, side), each in sorted(sums.items(), key=lambda item: item[0] in deciders)
+                for (name, side), each in sorted(sums.items(), key=lambda item: item[0] in deciders | scenes)
             ]
         )
     top, party = order.iloc[0], [each for each in everyone[0] if each.about["side"] == 0]
@@ -71,6 +75,12 @@ def figures(logs: Logs) -> Result:
     coarse = "Older logs do not record turns, and show going down only as a round ends." if is_coarse else ""
     note = " ".join(filter(None, [caution(top.fights, word), coarse, left_out]))
     return Figures([each for group in everyone for each in group], sentence, note, values, has_fights)
+
+
+def _count_ends(heard: Counter[Key], ends: Any) -> None:
+    with suppress(TypeError, ValueError):  # damaged data is left to `read_logs`, which lists it
+        for name, part, *amount in ends:
+            heard[VALUE if amount else STATE, str(name), str(part)] += amount[0] if amount else 1
 
 
 class _LoggedFight:
@@ -98,6 +108,12 @@ class _LoggedFight:
         self.sides = {name: began[name] for name, lines in rounds.items() if lines}
         for name in self.sides:
             self._rounds(self.heard[name], rounds[name])
+        self.scene: dict[str, None] = {}  # the name of its row, which has no side, if it has lasting values
+        last = next((line for line in reversed(recording.live) if line.kind == "scene"), None)
+        if last and (ends := self._data(last).get("ends")):
+            (name,) = distinct([keys.SCENE], [*self.sides, *self.deciders])
+            self.scene[name], self.heard[name][OWN, "", keys.PRESENT] = None, 1
+            _count_ends(self.heard[name], ends)
 
     def _event(self, line: LogRow, who: str) -> None:
         self.heard[who][EVENT, "", event := self._word(line, "topic")] += 1
@@ -122,9 +138,7 @@ class _LoggedFight:
             was_up, is_standing = not is_out, not (is_out or has_left)
         ends = {keys.PRESENT: 1, keys.OUT: is_out, keys.LEFT: has_left, keys.DOWN: heard[OWN, "", keys.TIMES_DOWN] > 0}
         heard.update({(OWN, "", name): int(count) for name, count in ends.items()})
-        with suppress(TypeError, ValueError):  # damaged data is left to `read_logs`, which lists it
-            for name, part, *amount in data["ends"] if "ends" in data else self._cells(lines[-1]):
-                heard[VALUE if amount else STATE, str(name), str(part)] += amount[0] if amount else 1
+        _count_ends(heard, data["ends"] if "ends" in data else self._cells(lines[-1]))
 
     def _cells(self, line: LogRow) -> list[list[Any]]:
         own = {name: self._get(line, name) for name in self._recording.places if name not in (*COLUMNS, "out")}

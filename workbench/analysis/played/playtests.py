@@ -19,6 +19,7 @@ from workbench.analysis.played.grouping import KEYS, alongside, figures, finding
 from workbench.analysis.played.logged_figures import figures as fighters_figures
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
+from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
 from workbench.logs.reader import Logs, read_logs, word_for
@@ -150,22 +151,29 @@ class Playtests:
 
         return self._finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", hits.note)
 
-    def spending(self) -> Result:
-        """What AP, or whatever the game spends, went on."""
+    def spending(self, game_master: bool = False) -> Result:
+        """What the fighters' AP, or whatever the game spends, went on; or else the game master's own points."""
         told = TopicEvents(self.logs, "spend").need("cost", as_cost).need("on")
         spent, keys = told.rows[told.rows.cost > 0], ["fight", *KEYS]
+        is_theirs = spent.reindex(columns=["seat"]).seat.isin([GAME_MASTERS_SEAT])
+        spent = spent[is_theirs if game_master else ~is_theirs]
+        apart = " The game master's points are in spending(game_master=True)."
+        note = told.note + (apart if is_theirs.any() and not game_master else "")
         totals = spent.groupby(keys).cost.sum().rename("total").reset_index()
         parts = totals.merge(spent[[*KEYS, "on"]].drop_duplicates(), on=KEYS)
         parts = parts.merge(spent.groupby([*keys, "on"]).cost.sum().reset_index(), "left", [*keys, "on"])
         table = figures(parts, ["on"], "share", lambda rows: estimates.rate(rows.cost.fillna(0), rows.total))
 
+        points = "of the game master's points" if game_master else "points"
+
         def says(tied: Any, value: str) -> str:
             if len(tied) > 1:
-                return f"{listed(tied.on)} tie for the most points spent, {value}"
-            return f"most points go on {tied.on.iloc[0]}, {value}"
+                return f"{listed(tied.on)} tie for the most {points} spent, {value}"
+            return f"most {points} go on {tied.on.iloc[0]}, {value}"
 
-        title, absent = "Share of the points spent", "No spending was recorded."
-        return self._finding(table, ["on"], "share", "share", title, says, absent, told.note)
+        by = " by the game master" if game_master else " by the fighters" if is_theirs.any() else ""
+        title, absent = f"Share of the points spent{by}", f"No spending{by} was recorded."
+        return self._finding(table, ["on"], "share", "share", title, says, absent, note)
 
     def first_mover(self) -> Result:
         """How often the side that attacked first went on to win, among the fights that someone won."""

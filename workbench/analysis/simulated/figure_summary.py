@@ -19,12 +19,12 @@ from workbench.analysis.tactic_credits import played_by
 from workbench.core.code import source
 from workbench.core.errors import BadInput, folded, match, unknown
 from workbench.core.figures import keys
-from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, TOLD, VALUE, Key, end_values
+from workbench.core.figures.keys import EVENT, OPTION, OWN, STATE, TOLD, VALUE, Key, end_values, tracked_names
 from workbench.core.figures.labels import is_called
 from workbench.core.model import plain
 from workbench.simulation.counts import Counts
 from workbench.simulation.figures.measures import Histogram, split
-from workbench.simulation.figures.rows import WHOLE_FIGHT
+from workbench.simulation.figures.rows import SCENES_ROW, WHOLE_FIGHT
 from workbench.simulation.figures.sums import ASKED, FLAG
 
 
@@ -84,7 +84,8 @@ class FigureSummary:
             self.by_row[cell[0]][cell[1:]] = sums
         found = {row: self.counted(row, name) for row, name in self._rows.names(self.by_row).items()}
         self.fighters = {row: each for row, each in found.items() if each.fights or not isinstance(row, tuple)}
-        starts = (key for stage in self._lineup.stages for each in stage.fighters for key, _ in end_values(each))
+        holders = (each for stage in self._lineup.stages for each in (*stage.fighters, stage.scene) if each)
+        starts = (key for each in holders for key, _ in end_values(each))
         self.always = {key for key in starts if key[0] == VALUE and key[:2] not in counts.sums.too_varied}
         self.columns = Columns(list(self.fighters.values()), self.always)
 
@@ -92,7 +93,11 @@ class FigureSummary:
         sums, about = self.by_row[row], {**about, "fighter": name, "side": self._rows.side(row)}
         if row in self._rows.deciders.values():
             return FighterTotals(about, self._counts.sums.fights, sums, is_fighter=False)
-        return FighterTotals(about, int(sums.get((OWN, "", keys.PRESENT), [0])[0]), sums)
+        present = int(sums.get((OWN, "", keys.PRESENT), [0])[0])
+        if row == SCENES_ROW:
+            return FighterTotals(about, present, sums, self._rows.lasting, is_fighter=False)
+        known = tracked_names(self._lineup.book.game.fighter) if self._rows.lasting else None
+        return FighterTotals(about, present, sums, known)
 
     @cached_property
     def copies(self) -> dict[str, list[FighterTotals]]:

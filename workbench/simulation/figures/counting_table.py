@@ -8,7 +8,7 @@ from workbench.core.dice.stream import fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.observing_table import ObservingTable
 from workbench.core.table import DRAW, Table
-from workbench.simulation.figures.rows import WHOLE_FIGHT
+from workbench.simulation.figures.rows import SCENES_ROW, WHOLE_FIGHT
 
 
 class CountingTable(ObservingTable[Any]):
@@ -120,6 +120,9 @@ class CountingTable(ObservingTable[Any]):
             self._hand_in(fighter)
             if not goes_on or fighter.seat >= len(self._rows_after):
                 self._count_end(fighter._figures_row, fighter)
+        if self._scene is not None and not goes_on:
+            self._count(SCENES_ROW, OWN, "", PRESENT, 1)
+            self._count_values(SCENES_ROW, self._scene)
         return goes_on
 
     def _count_end(self, row: Any, fighter: Any) -> None:

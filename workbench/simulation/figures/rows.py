@@ -5,9 +5,12 @@ from collections.abc import Hashable, Iterable
 from itertools import count
 from typing import NamedTuple
 
+from workbench.core.figures.keys import SCENE, tracked_names
 from workbench.core.lineup import Lineup
+from workbench.core.names import distinct
 
 WHOLE_FIGHT = 0  # for what is nobody's in particular
+SCENES_ROW = 1
 
 
 class Origin(NamedTuple):
@@ -21,7 +24,7 @@ class Rows:
     """`seats`, `after` and `parts` have an entry for each part. A party's rows are the same throughout."""
 
     def __init__(self, lineup: Lineup) -> None:
-        numbers = count(WHOLE_FIGHT + 1)
+        numbers = count(SCENES_ROW + 1)
         party = tuple(next(numbers) for _ in lineup.sides[0])
         self.seats = [party + tuple(next(numbers) for _ in stage.fighters[len(party) :]) for stage in lineup.stages]
         self.after = [tuple(next(numbers) for _ in party if lineup.adventure) for _ in lineup.stages]
@@ -53,6 +56,9 @@ class Rows:
         for decider in lineup.deciders:
             row = self.deciders[decider.seat]
             self._names[row], self._sides[row] = decider.name, decider.side
+        self.lasting = {name for stage in lineup.stages if stage.scene for name in tracked_names(type(stage.scene))}
+        if self.lasting:
+            (self._names[SCENES_ROW],) = distinct([SCENE], list(self._names.values()))
         # Several of one character, all on one side, can be spoken of as one.
         self.copies = {
             name: list(sides)

@@ -142,7 +142,8 @@ class SetupScreen:
             party = parties.setting_out(adventure.party, self._suggested, self._first_side())
             by_party[", ".join(each.name for each in party) or "nobody"].append(f"“{name}”")
         lines = [
-            f"{', '.join(names)} {'set' if names[1:] else 'sets'} out with {party}." for party, names in by_party.items()
+            f"{', '.join(names)} {'set' if names[1:] else 'sets'} out with {party}."
+            for party, names in by_party.items()
         ]
         return " ".join([*lines, "Whoever you add to side 1 goes too."])
 

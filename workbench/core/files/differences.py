@@ -22,10 +22,12 @@ def changes(rules: Model, baseline: Model) -> Iterator[Change]:
     now, then = plain(rules), plain(baseline)
     for name, field in fields_of(type(rules)).items():
         if not field.row:
-            if now[name] != then[name]:
-                yield Change(name, "", then[name], now[name])
+            if now[name] != then.get(name):
+                yield Change(name, "", then.get(name), now[name])
             continue
-        new, old = by_name(now[name]), by_name(then[name])
+        # The baseline may come from another copy of the game's file, in which this is no table or is missing.
+        was_table = name in then and fields_of(type(baseline))[name].row
+        new, old = by_name(now[name]), by_name(then[name] if was_table else [])
         for row in {**old, **new}:
             if old.get(row) != new.get(row):
                 yield Change(name, row, old.get(row), new.get(row))
@@ -41,7 +43,9 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
     sentences = []
     for name, row, before, after in changes(rules, baseline):
         label = fields_of(type(rules))[name].label
-        if not row:
+        if not row and name not in fields_of(type(baseline)):
+            sentences.append(f"{label} is a new rule, set to {_shown(after)}.")
+        elif not row:
             sentences.append(f"{label} is {_shown(after)} instead of {_shown(before)}.")
         elif before is None or after is None:
             sentences.append(f"{label}: {row} is {'added' if after else 'removed'}.")
@@ -57,7 +61,8 @@ def in_words(rules: Model, baseline: Model) -> list[str]:
                 for key, value in edited_cells(before, after).items()
             ]
             sentences.append(f"{label}: {row} has {', '.join(edits)}.")
-    return sentences
+    gone = [field.label for name, field in fields_of(type(baseline)).items() if name not in fields_of(type(rules))]
+    return sentences + [f"{label} is no longer a rule." for label in gone]
 
 
 def _shown(value: Any) -> str:

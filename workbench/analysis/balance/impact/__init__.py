@@ -1,0 +1,1 @@
+"""Finds the fights that a change to the rules moves most."""

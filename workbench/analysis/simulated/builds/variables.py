@@ -5,15 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args, get_origin
 
+from workbench.core.building.catalogue import Catalogue
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, quoted
-from workbench.core.fields import REQUIRED, Declared
+from workbench.core.fields import Declared
 from workbench.core.model import fields_of
+from workbench.core.picks.pick_fields import Option, pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
+from workbench.core.story import named
 
-MOST_DIALS = 300
+MOST_DIALS = 1_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,14 @@ class BuildVariable:
     def name(self) -> str:
         return self.key or self.field.name
 
+    @property
+    def is_pick(self) -> bool:
+        """Whether it is one entry of a list, which a sheet has or lacks."""
+        return bool(self.key) and self.values == (False, True)
+
+    def __hash__(self) -> int:
+        return hash((self.field.name, self.key))
+
     def of(self, sheet: Character) -> Any:
         """Return this variable's value on a sheet."""
         held = getattr(sheet, self.field.name)
@@ -36,7 +47,9 @@ class BuildVariable:
             return held
         if isinstance(held, dict):
             return next((held[key] for key in held if folded(key) == folded(self.key)), self.values[0])
-        return any(self._is(each) for each in held)
+        return any(
+            folded(each.name) == folded(self.key) for each in pick_fields(type(sheet))[self.field.name].held(held)
+        )
 
     def turned(self, sheet: Character, value: Any) -> Character:
         """Return a copy of the sheet with this variable set to `value`."""
@@ -45,25 +58,19 @@ class BuildVariable:
             others = {key: each for key, each in held.items() if folded(key) != folded(self.key)}
             value = dict(sorted((others | ({} if value == self.values[0] else {self.key: value})).items()))
         elif self.key:
-            value = sorted(
-                [each for each in held if not self._is(each)] + ([self._entry(sheet)] if value else []), key=str
-            )
+            field, option = pick_fields(type(sheet))[name], Option(name, self.key)
+            entries = field.added(held, option, sheet) if value else field.removed(held, option)
+            # One order, so that the same picks always make the same sheet.
+            value = sorted(entries, key=lambda each: each["name"] if isinstance(each, dict) else named(each))
         return _in_step(sheet, {name: value})
-
-    def _is(self, entry: Any) -> bool:
-        return folded(getattr(entry, _picks(self.field.row).name) if self.field.row else entry) == folded(self.key)
-
-    def _entry(self, sheet: Character) -> Any:
-        if not (row := self.field.row):
-            return self.key
-        return row(name=self.key, **{_picks(row).name: self.key}, **_followers(row, dict(sheet)))
 
 
 def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, hold: object) -> list[BuildVariable]:
-    """Choose the levels, the flags, the tactic and whatever the game prices, plus `also` and less `hold`."""
+    """Choose the levels, the flags, the tactic and whatever the game prices or limits, plus `also` and less `hold`."""
     fields = {name: field for name, field in fields_of(type(like)).items() if name != "name"}
     asked, held = (_named(what, given, list(fields)) for what, given in (("also", also), ("hold", hold)))
-    dials = {name: list(_dials_of(field, rules, like)) for name, field in fields.items()}
+    catalogue = Catalogue(rules, book)
+    dials = {name: list(_dials_of(field, catalogue, like)) for name, field in fields.items()}
     for name in asked:
         if name in held:
             raise BadInput(f"{name} is in both also and hold.")
@@ -75,6 +82,7 @@ def chosen_dials(book: Rulebook, rules: Rules, like: Character, also: object, ho
             laden = dial.turned(laden, dial.values[:5][-1])
     usual = {name for name, field in fields.items() if field.about.is_level or field.kind is bool} | {"tactic"}
     usual |= {name for name in fields if name not in usual and _is_priced(book, rules, dials[name], (like, laden))}
+    usual |= {name for name in catalogue.fields(like) if name not in usual and _is_limited(catalogue, like, name)}
     # Rows that copy a varied number, as spells copy Magic, are what its points buy, so they vary even if free.
     usual |= {name for name, field in fields.items() if field.row and usual & {*_sources(field.row).values()}}
     found = [dial for name in fields if name in {*usual, *asked} - {*held} for dial in dials[name] if dial.values[1:]]
@@ -121,7 +129,9 @@ def _named(what: str, given: object, names: list[str]) -> list[str]:
     return [match("field of the sheet called", each, names) for each in given]
 
 
-def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[BuildVariable]:
+def _dials_of(field: Declared, catalogue: Catalogue, like: Character) -> Iterator[BuildVariable]:
+    rules, picks = catalogue.rules, catalogue.fields(like).get(field.name)
+
     def rows(table: str) -> list[str]:
         return [row.name for row in getattr(rules, table)] if table else []
 
@@ -142,10 +152,9 @@ def _dials_of(field: Declared, rules: Rules, like: Character) -> Iterator[BuildV
                 yield BuildVariable(field, (0, *range(max(1, low), high + 1)), True, key)
             elif about.table:
                 yield BuildVariable(field, (None, *rows(about.table)), False, key)
-    elif get_origin(field.kind) is tuple:
-        table = about.table or (_picks(field.row).about.table if field.row and _can_be_made(field.row) else "")
-        yield from (BuildVariable(field, (False, True), False, key) for key in rows(table))
-    elif about.table:
+    elif picks and picks.shape in ("list", "rows"):
+        yield from (BuildVariable(field, (False, True), False, key) for key in catalogue.names(picks))
+    elif picks and picks.shape == "single":
         yield BuildVariable(field, (*([None] if type(None) in inner else []), *rows(about.table)))
 
 
@@ -165,12 +174,18 @@ def _is_priced(book: Rulebook, rules: Rules, dials: Sequence[BuildVariable], she
     return False
 
 
+def _is_limited(catalogue: Catalogue, like: Character, name: str) -> bool:
+    """Return whether a field holds several picks, of which the game does not let a sheet have all."""
+    field = catalogue.fields(like)[name]
+    if field.shape not in ("list", "levels", "rows"):
+        return False
+    about = field.declared.about
+    if about.most is not None or about.points is not None:
+        return True
+    return bool(catalogue.why_barred(like, *catalogue.options(like, name), with_budget=False))
+
+
 # A list of rows that each pick from a table, such as spells that copy a power at the level of the sheet's Magic
-
-
-def _picks(row: Any) -> Declared:
-    """Return the field of a row that names a row of another table."""
-    return next(field for field in fields_of(row).values() if field.about.table)
 
 
 def _sources(row: Any) -> dict[str, str]:
@@ -182,15 +197,6 @@ def _followers(row: Any, values: dict[str, Any]) -> dict[str, int]:
     """Return the values that a row copies from a sheet with these values, clamped to the row's ranges."""
     bounds = {name: fields_of(row)[name].bounds for name in _sources(row)}
     return {name: max(bounds[name][0], min(bounds[name][1], values[each])) for name, each in _sources(row).items()}
-
-
-def _can_be_made(row: Any) -> bool:
-    """Return whether a row can be built from nothing but its pick and the sheet."""
-    fields = fields_of(row).values()
-    needed = [
-        each.name for each in fields if each.default is REQUIRED and not (each.about.table or each.about.starts_as)
-    ]
-    return needed == ["name"] and sum(bool(each.about.table) for each in fields) == 1
 
 
 def _in_step(sheet: Character, changes: dict[str, Any]) -> Character:

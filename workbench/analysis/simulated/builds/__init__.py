@@ -1,0 +1,1 @@
+"""Searches legal character sheets for the strongest build, and for whatever beats it."""

@@ -9,7 +9,8 @@ import ipywidgets as w
 
 from workbench.core.adventure import Adventure
 from workbench.core.fields import REQUIRED, Declared
-from workbench.core.lineup import Entrant
+from workbench.core.files.records.sheet_classes import fields_of_all
+from workbench.core.lineup import Entrant, sheet_of
 from workbench.core.model import bare_type, fields_of, is_collection
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
@@ -36,7 +37,7 @@ class GearPicker:
 
     def __init__(self, panel: Panel, baseline: Rules, changed: Callable[[], object]) -> None:
         self._panel, self._baseline, self._changed = panel, baseline, changed
-        self._fields = fields_of(baseline.game.character)
+        self._fields = fields_of_all(baseline.game.sheet_classes)
         self._gifts: list[Gift] = []
         self._added: dict[str, list[str]] = {}
         self._list, self._chips = w.Dropdown(options=[PROMPT], index=0), row()
@@ -69,11 +70,11 @@ class GearPicker:
         return [sides[0].with_sides(changed)] if isinstance(sides[0], Adventure) else changed
 
     def _possible(self, sides: Sequence[Any]) -> Iterator[Gift]:
-        places = [(name, table) for name, field in self._fields.items() if (table := _table_of(field)) in self._added]
         for at, side in enumerate(_members(sides)):
-            for fighter in dict.fromkeys(who.name for who in side):
-                for field, table in places:
-                    yield from (Gift(at, fighter, field, table, name) for name in self._added[table])
+            for fighter, sheet in {who.name: sheet_of(who) for who in side}.items():
+                for field in fields_of(type(sheet)).values():
+                    table = _table_of(field)
+                    yield from (Gift(at, fighter, field.name, table, name) for name in self._added.get(table, ()))
 
     def _label(self, gift: Gift) -> str:
         return f"{gift.fighter} (side {gift.side + 1}), {self._fields[gift.field].label.lower()}: {gift.row}"
@@ -91,9 +92,9 @@ class GearPicker:
         self._changed()
 
     def _equip(self, rules: Rules, side: int, who: Character | Entrant) -> Character | Entrant:
-        sheet = who.sheet if isinstance(who, Entrant) else who
+        sheet = sheet_of(who)
         for gift in [each for each in self._gifts if (each.side, each.fighter) == (side, who.name)]:
-            field, held = self._fields[gift.field], getattr(sheet, gift.field)
+            field, held = fields_of(type(sheet))[gift.field], getattr(sheet, gift.field)
             kind = bare_type(field.kind)
             value: Any = gift.row
             if is_mapping(kind):

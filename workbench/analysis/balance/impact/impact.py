@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.analysis.balance.impact import wording
 from workbench.analysis.balance.impact.chart import before_and_after
-from workbench.analysis.balance.impact.shifts import ASPECTS, CONFIRMING, Shift, confirm, largest
+from workbench.analysis.balance.impact.shifts import ASPECTS, CONFIRMING, Shift, apart, confirm, largest
 from workbench.analysis.balance.impact.versions import Given, Version, versions_of
 from workbench.analysis.balance.matchups.plan import Plan, in_turn
 from workbench.analysis.balance.matchups.survey import Survey
@@ -98,8 +98,10 @@ class Impact(Result):
         self.covered = {kind: survey.covered(kind) for kind in survey.plan.totals}
         self.is_complete = survey.is_complete and not is_interrupted and not wording.unconfirmed(ranked)
         self.players = played_by(tally.lineup for each in ranked for tally in (each.before, each.after))
-        wins, *others = (largest(ranked, aspect) for aspect in ASPECTS)
-        chosen = {each.matchup.name for each in [*in_turn(wins, *(each[:2] for each in others))][:MOST_CHARTED]}
+        leading = [largest(some, "wins") for some in apart(ranked)] + [
+            largest(ranked, each)[:1] for each in ASPECTS[1:]
+        ]
+        chosen = [*{each.matchup.name: None for each in in_turn(*leading)}][:MOST_CHARTED]
         self.highlights = [each for each in ranked if each.matchup.name in chosen]
         super().__init__(
             wording.sentence(versions, survey, ranked),

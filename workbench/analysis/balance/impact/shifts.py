@@ -75,3 +75,9 @@ def largest(shifts: Sequence[Shift], aspect: Aspect) -> list[Shift]:
     for shift in sorted((each for each in shifts if aspect in each.moved), key=lambda each: -each.size(aspect)):
         found.setdefault(shift.matchup.family, shift)
     return list(found.values())
+
+
+def apart(shifts: Sequence[Shift]) -> tuple[list[Shift], list[Shift]]:
+    """Separate the matchups of sheets as the designer wrote them from those in which someone was given a pick."""
+    with_picks = [each for each in shifts if each.matchup.kind == "pick"]
+    return [each for each in shifts if each.matchup.kind != "pick"], with_picks

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.analysis.balance.impact.shifts import CONFIRMING, Aspect, Shift, largest, suspects
+from workbench.analysis.balance.impact.shifts import CONFIRMING, Aspect, Shift, apart, largest, suspects
 from workbench.analysis.balance.impact.versions import Version
 from workbench.analysis.balance.matchups.survey import MOST_COPIES, MOST_FAILURES, Failure, Survey
 from workbench.analysis.display.results import listed
@@ -50,8 +50,13 @@ def _moves(versions: Sequence[Version], shifts: Sequence[Shift]) -> str:
             return f"No change from {old} to {new} has been confirmed so far, in {tried}."
         return f"Nothing moved detectably: in {tried}, fights under {new} differ from {old} no more than by chance."
     count = f"at least {len(moved):,}" if unconfirmed(shifts) else f"{len(moved):,}"
-    wins = [f"{each.matchup.name} ({arrow(each, 'wins', 'to')})" for each in largest(moved, "wins")[:MOST_NAMED]]
-    parts = [f"The first side's wins move most in {listed(wins)}." if wins else "No side's lead detectably moves."]
+    written, with_picks = (
+        [f"{each.matchup.name} ({arrow(each, 'wins', 'to')})" for each in largest(some, "wins")]
+        for some in apart(moved)
+    )
+    named = listed((written or with_picks)[:MOST_NAMED])
+    parts = [f"The first side's wins move most in {named}." if named else "The first side wins about as often."]
+    parts += [f"Among gear and picks, they move most in {each}." for each in with_picks[:1] if written]
     for each in largest(moved, "rounds")[:1]:
         parts.append(f"Length moves most in {each.matchup.name} ({arrow(each, 'rounds', 'to')} rounds).")
     stalls = largest(moved, "unfinished")

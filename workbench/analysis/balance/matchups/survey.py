@@ -40,6 +40,7 @@ class Survey:
         self.failures: dict[str, Failure] = {}
         self.spent = 0
         self.is_complete = False
+        self._latest: dict[int, Lineup] = {}  # of each version, so that the next can share its rulebook
 
     def run(self, budget: int) -> None:
         """Play the plan's matchups in order, until there are no more or the next would go over the budget."""
@@ -96,7 +97,8 @@ class Survey:
         return not played or all(tally.share(side) >= share for tally in played.tallies)
 
     def _tallies(self, matchup: Matchup, versions: Sequence[int], fights: int, seed: int) -> list[Tally]:
-        lineups = [Lineup(self.plan.versions[at], matchup.sides[at]) for at in versions]
+        lineups = [Lineup(self.plan.versions[at], matchup.sides[at], like=self._latest.get(at)) for at in versions]
+        self._latest.update(zip(versions, lineups, strict=True))
         return play_paired([lineups], fights, seed, self.engine, self.threads)[0]
 
     def _error(self, matchup: Matchup, version: int, fights: int, seed: int) -> Problem | None:

@@ -55,7 +55,7 @@ class Builds(MultiResult):
         ]
         tallies = [duel.tallies[0] for duel in verdict.results.values()]
         self.with_tallies(tallies, [[f"{names[first]} v {names[second]}"] for first, second in verdict.results])
-        self._usual, tallies = 0, tallies + [each.tallies[0] for each in verdict.against_field[0]]
+        self._usual, tallies = 0, tallies or [each.tallies[0] for each in verdict.against_field[0]]
         self.players = played_by(each.lineup for each in tallies)
         super().__init__(self._sentence(), pd.DataFrame(rows), self._chart(), joined(self._note(), slow_note(tallies)))
 

@@ -40,7 +40,11 @@ class Verdict:
         self.against_field = [self._against_field(place) for place in self.places]
         self.wins = [self._wins(place) for place in self.places]
         self.circle = shortest_circle(0, self.places, self.beats)
-        self.dominant = [self._is_dominant(place) for place in self.places]
+        # The search for a counter was aimed at the first, so another is dominant only if it fights exactly alike.
+        best, is_dominant = self._finalists[0], self._is_dominant()
+        self.dominant = [
+            is_dominant and (each is best or self.duels.fight_alike(best, each, best)) for each in self._finalists
+        ]
         self.dead = [dial.name for dial in hunt.space.levels if self._is_dead(dial)]
 
     def beats(self, first: int, second: int) -> bool:
@@ -77,13 +81,11 @@ class Verdict:
         wide = estimates.mean_of(shares, 0, 1) if shares[1:] else wins  # other random builds would give another figure
         return Estimate(wins, min(wins.low, wide.low), max(wins.high, wide.high), self.fights)
 
-    def _is_dominant(self, place: int) -> bool:
-        """Only the build that the last search for a counter was aimed at can be dominant."""
-        hunt = self.hunt
-        if hunt.ending != "survived" or [*hunt.population.leaders] != [self._finalists[place]] or self.duels.crashes:
+    def _is_dominant(self) -> bool:
+        if self.hunt.ending != "survived" or len(self.hunt.population.leaders) > 1 or self.duels.crashes:
             return False
-        rivals = [self.results[other, place].margin(self.tests) for other in self.places if other != place]
-        beaten = self.against_field[place] or [self.results[place, other] for other in self.places if other != place]
+        rivals = [self.results[other, 0].margin(self.tests) for other in self.places[1:]]
+        beaten = self.against_field[0] or [self.results[0, other] for other in self.places[1:]]
         is_safe = all(each.low <= 0 and each.high < DOUBT for each in rivals)
         return is_safe and bool(beaten) and all(each.is_won(self.tests) for each in beaten)
 

@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.scripting import ANN, BEN, BOB, GEORGE
 from workbench.analysis.display import charts
-from workbench.analysis.simulated.build_variables import chosen_dials
+from workbench.analysis.simulated.builds.variables import chosen_dials
 from workbench.core.rulebook import Rulebook
 from workbench.games import matrix, supers
 from workbench.simulation.exact import enumeration

@@ -43,12 +43,13 @@ def _moves(versions: Sequence[Version], shifts: Sequence[Shift]) -> str:
     (old, new), tried = (f"“{each.label}”" for each in versions), counted(len(shifts), "matchup")
     if not shifts:
         return "No matchup was played under both."
+    word = versions[0].rules.game.scene_word
     if all(each.after.is_unchanged for each in shifts):
-        return f"Nothing moved: in {tried}, every fight ends in the same way and round under {old} and {new}."
+        return f"Nothing moved: in {tried}, every {word} ends in the same way and round under {old} and {new}."
     if not (moved := [each for each in shifts if each.moved]):
         if unconfirmed(shifts):
             return f"No change from {old} to {new} has been confirmed so far, in {tried}."
-        return f"Nothing moved detectably: in {tried}, fights under {new} differ from {old} no more than by chance."
+        return f"Nothing moved detectably: in {tried}, {word}s under {new} differ from {old} no more than by chance."
     count = f"at least {len(moved):,}" if unconfirmed(shifts) else f"{len(moved):,}"
     written, with_picks = (
         [f"{each.matchup.name} ({arrow(each, 'wins', 'to')})" for each in largest(some, "wins")]
@@ -121,7 +122,7 @@ def _coverage(survey: Survey, shifts: Sequence[Shift]) -> str:
     tried = {*survey.covered("pick"), *(each.matchup.covers for each in survey.failures.values())}
     barred = [name for name in survey.plan.picks if name not in tried] if survey.is_complete else []
     return joined(
-        f"It covered {listed(parts)}{heads}, at {counted(survey.fights, 'fight')} a version{again}.",
+        f"It covered {listed(parts)}{heads}, at {counted(survey.fights, survey.plan.versions[0].game.scene_word)} a version{again}.",
         "Picks were handed out whatever they cost." if survey.covered("pick") else "",
         f"Nobody in the roster may take {listed(barred, 4)}." if barred else "",
     )

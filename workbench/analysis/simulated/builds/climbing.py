@@ -13,7 +13,6 @@ MOST_LOOKS = 8  # passes over all possible moves, in one climb
 WAYS = 2  # of paying for each change, or of spending what it saves
 STRIDE = 4  # levels in a long move, since some attributes do nothing until there are several
 MOST_MOVES = 16  # that are tried after each look
-SURE = 1.5  # standard errors by which a change must gain
 ONE_SIDED = 0.8  # a lead beyond which fights are too uneven to tell two builds apart
 FEWEST_PICKS = 4  # for it to be worth starting from all of them
 
@@ -40,11 +39,11 @@ class Climber:
         self.duels, self.breeder, self.space = duels, breeder, duels.space
         self.latest: Character | None = None
 
-    def climb(self, sheet: Character, against: Opposition | None = None) -> Character:
-        """Keep making changes that win more, and return the build at which none does."""
+    def climb(self, sheet: Character, against: Opposition | None = None, is_rough: bool = True) -> Character:
+        """Keep making changes that win more, and return the build at which none does. A rough climb may miss small ones."""
         self.latest, visited = sheet, {sheet}
         for _ in range(MOST_LOOKS):
-            start, look = sheet, self._look(sheet, self._yardstick(sheet, against))
+            start, look = sheet, self._look(sheet, self._yardstick(sheet, against), is_rough)
             for move in look.moves:
                 while better := self._better(sheet, move, look, self._yardstick(sheet, against)):
                     if better in visited:  # builds can beat each other in a circle
@@ -66,8 +65,11 @@ class Climber:
         bare = space.blank
         for dial in held:
             sheet, bare = (space.turned(each, dial, True) or each for each in (sheet, bare))
-        while held and math.isfinite(self.duels.score(sheet, {sheet: 1})):
-            without = {dial: self.duels.score(space.turned(sheet, dial, False) or sheet, {sheet: 1}) for dial in held}
+        while held and math.isfinite(self.duels.score(sheet, {sheet: 1}, is_rough=True)):
+            without = {
+                dial: self.duels.score(space.turned(sheet, dial, False) or sheet, {sheet: 1}, is_rough=True)
+                for dial in held
+            }
             held.sort(key=without.__getitem__)
             for _ in range(1 + len(held) // 3):
                 if legal := next((each for each in (sheet, bare) if space.is_legal(each)), None):
@@ -86,26 +88,25 @@ class Climber:
 
     def _yardstick(self, sheet: Character, against: Opposition | None) -> Opposition:
         """Return whom to measure changes against. A build that always wins or always loses learns from its twin."""
-        return against if against and abs(self.duels.score(sheet, against)) < ONE_SIDED else {sheet: 1}
+        return against if against and abs(self.duels.score(sheet, against, is_rough=True)) < ONE_SIDED else {sheet: 1}
 
     def _better(self, sheet: Character, move: Move, look: Look, against: Opposition) -> Character | None:
-        enough = self.duels.score(sheet, against) + SURE * self.duels.noise
         return next(
-            (each for each in self._settled(sheet, move, look) if self.duels.score(each, against) > enough), None
+            (each for each in self._settled(sheet, move, look) if self.duels.is_gain(each, sheet, against)), None
         )
 
     def _moved(self, sheet: Character, move: Move) -> Character | None:
         return self.space.stepped(sheet, *move) if move.dial in self.space.amounts else self.space.turned(sheet, *move)
 
-    def _look(self, sheet: Character, against: Opposition) -> Look:
+    def _look(self, sheet: Character, against: Opposition, is_rough: bool) -> Look:
         """Find what each move would gain if it were free, and what each amount is worth for its price."""
-        space, level = self.space, self.duels.score(sheet, against)
+        space, level = self.space, self.duels.score(sheet, against, is_rough)
         moves = [Move(dial, by) for dial in space.amounts for by in ((1, -1, STRIDE) if dial.is_number else (1, -1))]
         moves += [Move(dial, value) for dial in space.dials if dial not in space.amounts for value in dial.values]
         gains, costs = {}, {}
         for move in moves:
             if (moved := self._moved(sheet, move)) and self._could_be_legal(sheet, moved, move):
-                gains[move] = self.duels.score(moved, against) - level if math.isfinite(level) else 0
+                gains[move] = self.duels.score(moved, against, is_rough) - level if math.isfinite(level) else 0
                 costs[move] = space.price(moved) - space.price(sheet)
 
         def rate(*moves: Move) -> float:

@@ -15,6 +15,8 @@ from workbench.core.sheet import Character
 from workbench.simulation.runner import Engine, Runner
 
 Opposition: TypeAlias = Mapping[Character, float]  # builds to beat, with weights that add up to 1
+SURE = 1.5  # standard errors by which a change must gain
+ROUGH = 500  # fights, which are enough to see that most builds are no good
 LOPSIDED = 0.1  # a lead between twins, beyond which the first seat matters
 
 
@@ -76,22 +78,31 @@ class Duels:
         self.tried: set[Character] = set()
         self.crashes: list[Crash] = []
         self.noise = 1 / math.sqrt(fights)  # about the standard error of a lead
-        self._leads: dict[tuple[Character, Character], float] = {}
+        self._rough = min(fights, max(ROUGH, fights // 8))
+        self._leads: dict[tuple[Character, Character, int], float] = {}
         self._first: Lineup | None = None
 
-    def score(self, sheet: Character, against: Opposition) -> float:
+    def score(self, sheet: Character, against: Opposition, is_rough: bool = False) -> float:
         """Return a build's wins less its losses, from -1 to 1, or minus infinity if it cannot be played.
 
         All scores come from the same dice, so a change that does nothing scores exactly the same. The best of many
         scores is flattered by those dice, and must be checked with `duel`.
         """
-        return sum(weight * self._lead(sheet, foe) for foe, weight in against.items())
+        fights = self._rough if is_rough else self.fights
+        return sum(weight * self._lead(sheet, foe, fights) for foe, weight in against.items())
+
+    def is_gain(self, changed: Character, sheet: Character, against: Opposition) -> bool:
+        """Say whether one build clearly scores more than another. A rough look comes first, and ends most cases."""
+        rough = self.score(changed, against, is_rough=True) - self.score(sheet, against, is_rough=True)
+        if not rough or rough < -1 / math.sqrt(self._rough):
+            return False
+        return self.score(changed, against) > self.score(sheet, against) + SURE * self.noise
 
     def duel(self, sheet: Character, foe: Character, stream: int, fights: int, both_seats: bool = True) -> Duel:
         """Play on dice that no score has seen. Each `stream`, from 1 up, has its own, and so does each seat."""
         seats = [(sheet, foe), (foe, sheet)] if both_seats else [(sheet, foe)]
         tallies = tuple(
-            self._play(*pair, draw_at(self.seed, 2 * stream + at), fights // len(seats))
+            self._play(*pair, draw_at(self.seed, 2 * stream + at), max(1, fights // len(seats)))
             for at, pair in enumerate(seats)
         )
         won, lost = (sum(int(each.counts[at ^ side].sum()) for at, each in enumerate(tallies)) for side in (0, 1))
@@ -99,33 +110,33 @@ class Duels:
 
     def seat_matters(self, sheet: Character) -> bool:
         """Say whether a build beats its own twin by sitting first, or by sitting second."""
-        return abs(self._from_first_seat(sheet, sheet)) > LOPSIDED + self.noise
+        return abs(self._from_first_seat(sheet, sheet, self._rough)) > LOPSIDED + 1 / math.sqrt(self._rough)
 
     def fight_alike(self, first: Character, second: Character, foe: Character) -> bool:
         """Say whether every fight against a foe ends in the same way and round for two builds."""
-        self._count(2 * self.fights)
+        self._count(2 * self._rough)
         try:
             pair = [self._lineup(each, foe) for each in (first, second)]
-            return play_paired([pair], self.fights, self.seed, self.engine, self.threads)[0][1].is_unchanged
+            return play_paired([pair], self._rough, self.seed, self.engine, self.threads)[0][1].is_unchanged
         except (BadInput, RuleError):  # one of them may be illegal
             return False
 
-    def _lead(self, sheet: Character, foe: Character) -> float:
-        lead = self._from_first_seat(sheet, foe)
+    def _lead(self, sheet: Character, foe: Character, fights: int) -> float:
+        lead = self._from_first_seat(sheet, foe, fights)
         if math.isinf(lead) or not self.seat_matters(foe):
             return lead
-        second = self._from_first_seat(foe, sheet)
+        second = self._from_first_seat(foe, sheet, fights)
         return second if math.isinf(second) else (lead - second) / 2
 
-    def _from_first_seat(self, sheet: Character, foe: Character) -> float:
-        if (sheet, foe) not in self._leads:
+    def _from_first_seat(self, sheet: Character, foe: Character, fights: int) -> float:
+        if (sheet, foe, fights) not in self._leads:
             try:
-                counts = self._play(sheet, foe, self.seed, self.fights).counts
-                self._leads[sheet, foe] = int(counts[0].sum() - counts[1].sum()) / self.fights
+                counts = self._play(sheet, foe, self.seed, fights).counts
+                self._leads[sheet, foe, fights] = int(counts[0].sum() - counts[1].sum()) / fights
                 self.tried |= {sheet} if self.space.is_legal(sheet) else set()
             except (BadInput, RuleError):
-                self._leads[sheet, foe] = -math.inf
-        return self._leads[sheet, foe]
+                self._leads[sheet, foe, fights] = -math.inf
+        return self._leads[sheet, foe, fights]
 
     def _play(self, sheet: Character, foe: Character, seed: int, fights: int) -> Tally:
         self._count(fights)

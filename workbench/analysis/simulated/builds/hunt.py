@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from workbench.analysis.simulated.builds.breeding import Breeder
-from workbench.analysis.simulated.builds.climbing import SURE, Climber
+from workbench.analysis.simulated.builds.climbing import Climber
 from workbench.analysis.simulated.builds.duels import Duels, Opposition, OutOfFights
 from workbench.analysis.simulated.builds.population import Population
 from workbench.core.errors import BadInput, RuleError
@@ -16,6 +16,7 @@ from workbench.core.sheet import Character
 MOST_ROUNDS = 10  # of searching for a counter
 CHALLENGERS = 24  # new builds, the best of which starts a climb toward a counter
 FEWEST_LEAPS, MOST_LEAPS = 30, 120  # there are two for each variable, within these bounds
+BEST_LEAPS = 3  # that get a closer look
 MOST_BORROWED = 10  # builds from the roster
 Ending = Literal["survived", "unsettled", "out of fights", "interrupted"]
 
@@ -29,7 +30,6 @@ class Hunt:
         self.climber, self.population = Climber(duels, self.breeder), Population(duels)
         self.ending: Ending = "unsettled"
         self.summits: list[Character] = []  # where each climb from a random build ended
-        self._climbed: set[Character] = set()
 
     def run(self, starts: int, budget: float) -> None:
         self.duels.budget = budget
@@ -37,7 +37,6 @@ class Hunt:
             for start in range(starts):
                 first = self.breeder.specialist() if start % 2 else self.breeder.random_build()
                 self.summits.append(summit := self.climber.tidied(self.climber.climb(first)))
-                self._climbed.add(summit)
                 self._admit(summit)
             for _ in range(MOST_ROUNDS if self.population.members else 0):
                 if not any(self._admit(each) for each in self._counters(self.population.leaders)):
@@ -63,24 +62,23 @@ class Hunt:
     def _counters(self, leaders: Opposition) -> Iterator[Character]:
         """Yield the best answers to the leaders that each way of searching finds, with the cheapest way first."""
         climber, champion = self.climber, next(iter(leaders))
-        level = self.duels.score(champion, leaders)
 
         def score(sheet: Character) -> float:
-            return self.duels.score(sheet, leaders)
+            return self.duels.score(sheet, leaders, is_rough=True)
 
-        def climbed(sheet: Character) -> Character:
-            summit = climber.climb(sheet, leaders)
+        def climbed(sheet: Character, is_rough: bool = True) -> Character:
+            summit = climber.climb(sheet, leaders, is_rough)
             return summit if summit in self.population.members else climber.tidied(summit)
 
-        if champion not in self._climbed:
-            self._climbed.add(champion)
-            yield climbed(champion)
-        if score(leap := max(self._leaps(champion), key=score)) > level + SURE * self.duels.noise:
-            yield climbed(leap)
+        yield climbed(champion)
+        for leap in sorted(dict.fromkeys(self._leaps(champion)), key=score, reverse=True)[:BEST_LEAPS]:
+            if self.duels.is_gain(leap, champion, leaders):
+                yield climbed(leap)
         if strangers := [each for each in self._challengers() if each not in self.population.members]:
             yield climbed(max(strangers, key=score))
         if whittled := climber.whittled(champion):
             yield climbed(whittled)
+        yield climbed(champion, is_rough=False)
 
     def _leaps(self, champion: Character) -> Iterator[Character]:
         """Yield builds that are several changes from the champion, or that cross it with another member."""

@@ -28,7 +28,7 @@ class Population:
 
     def add(self, sheet: Character) -> bool:
         """Take in a build, and return whether it beats the leaders, which then change."""
-        if sheet in self.members or math.isinf(self.duels.score(sheet, {sheet: 1})):
+        if sheet in self.members or math.isinf(self.duels.score(sheet, {sheet: 1}, is_rough=True)):
             return False
         for other in self.members:
             found = self.duels.duel(sheet, other, STREAM, 4 * self.duels.fights)

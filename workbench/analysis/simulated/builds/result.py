@@ -74,11 +74,12 @@ class Builds(MultiResult):
 
     def _sentence(self) -> str:
         verdict, build = self._verdict, self._described(self.best[0])
-        dead = f"; with this gear, {listed(map(spoken, self.dead), 9)} changed no fight" if self.dead else ""
+        word = self._space.rules.game.scene_word
+        dead = f"; with this gear, {listed(map(spoken, self.dead), 9)} changed no {word}" if self.dead else ""
         if not (wins := verdict.wins[0]).n:
             return f"The search found only one build, {build}, so it has nothing to compare it with{dead}."
         others = len(verdict.against_field[0])
-        foes = f"random legal builds, over {counted(wins.n, 'fight')} against each of {others}"
+        foes = f"random legal builds, over {counted(wins.n, word)} against each of {others}"
         kind = "A dominant build" if self.is_dominant else "The best found"
         peers = [
             self.best[place].name
@@ -95,7 +96,7 @@ class Builds(MultiResult):
         places = self._verdict.circle
         steps = [
             f"{self.best[place].name} ({self._unlike(self.best[place], self.circle)}) beats {self.best[after].name}"
-            f" in {figure(self._verdict.results[place, after].wins, 'share')} of fights"
+            f" {figure(self._verdict.results[place, after].wins, 'share')} of the time"
             for place, after in zip(places, [*places[1:], *places[:1]], strict=True)
         ]
         return f"Builds beat each other in a circle, so none is best against all: {'; '.join(steps)}." if steps else ""
@@ -141,7 +142,7 @@ class Builds(MultiResult):
 
     def _chart(self) -> charts.Draw | None:
         if self.circle:
-            return charts.heat_map(self.matchups, "Share of fights won against", "", "share")
+            return charts.heat_map(self.matchups, "How often each beats", "", "share")
         space = self._space
         shown = [dial for dial in space.amounts if dial in space.levels or any(map(dial.of, self.best))][:MOST_CHARTED]
         grid = pd.DataFrame([[int(dial.of(sheet)) for dial in shown] for sheet in self.best], self.matchups.index)

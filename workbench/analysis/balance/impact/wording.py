@@ -117,12 +117,13 @@ def _coverage(survey: Survey, shifts: Sequence[Shift]) -> str:
             done = len(survey.covered(kind))
             parts.append(counted(total, kind) if done == total else f"{done:,} of {counted(total, kind)}")
     heads = f", with up to {MOST_COPIES} on a side" if totals["pairing"] else ""
+    each_way = counted(survey.fights, survey.plan.versions[0].game.scene_word)
     fresh = sum(each.is_fresh for each in shifts)
     again = f", and {fresh:,} again on fresh seeds at {survey.fights * CONFIRMING:,}" if fresh else ""
     tried = {*survey.covered("pick"), *(each.matchup.covers for each in survey.failures.values())}
     barred = [name for name in survey.plan.picks if name not in tried] if survey.is_complete else []
     return joined(
-        f"It covered {listed(parts)}{heads}, at {counted(survey.fights, survey.plan.versions[0].game.scene_word)} a version{again}.",
+        f"It covered {listed(parts)}{heads}, at {each_way} a version{again}.",
         "Picks were handed out whatever they cost." if survey.covered("pick") else "",
         f"Nobody in the roster may take {listed(barred, 4)}." if barred else "",
     )

@@ -1,4 +1,4 @@
-"""Lists the matchups worth playing in a game: its encounters, pairings of its roster, and each piece of gear and pick."""
+"""Lists the matchups worth playing in a game: its encounters, pairings of its roster, and its gear and picks."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -40,7 +40,7 @@ class Climber:
         self.latest: Character | None = None
 
     def climb(self, sheet: Character, against: Opposition | None = None, is_rough: bool = True) -> Character:
-        """Keep making changes that win more, and return the build at which none does. A rough climb may miss small ones."""
+        """Keep making changes that win more, and return where they end. A rough climb may miss small ones."""
         self.latest, visited = sheet, {sheet}
         for _ in range(MOST_LOOKS):
             start, look = sheet, self._look(sheet, self._yardstick(sheet, against), is_rough)

@@ -114,10 +114,10 @@ class Duels:
 
     def fight_alike(self, first: Character, second: Character, foe: Character) -> bool:
         """Say whether every fight against a foe ends in the same way and round for two builds."""
-        self._count(2 * self._rough)
+        self._count(2 * self.fights)
         try:
             pair = [self._lineup(each, foe) for each in (first, second)]
-            return play_paired([pair], self._rough, self.seed, self.engine, self.threads)[0][1].is_unchanged
+            return play_paired([pair], self.fights, self.seed, self.engine, self.threads)[0][1].is_unchanged
         except (BadInput, RuleError):  # one of them may be illegal
             return False
 

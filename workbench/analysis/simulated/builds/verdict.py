@@ -57,7 +57,7 @@ class Verdict:
         return sum(each in peers for each in self.hunt.summits)
 
     def is_idle(self, name: str) -> bool:
-        """Say whether a mapping, such as professions, can be emptied without changing any of the best build's fights."""
+        """Say whether a mapping, such as professions, can be emptied with no change to the best build's fights."""
         best = self._finalists[0]
         if not (isinstance(held := getattr(best, name), dict) and held):
             return False

@@ -28,6 +28,7 @@ _MODULES = {
     "rate_foes": "analysis.balance.foes.rate_foes",
     "round_robin": "analysis.simulated.round_robin",
     "search_builds": "analysis.simulated.search_builds",
+    "impact": "analysis.balance.impact.impact",
     "learn": "analysis.learned.learn",
     "option_values": "analysis.learned.option_values",
     "load_tactic": "learning.tactic",

@@ -92,7 +92,7 @@ def has_compiler() -> bool:
 def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
     """A finished build that suits this rulebook, with the rulebook's answers; or else an unfinished one that may."""
     state = [book, *vars(book).values()]
-    for seen, build, known in [*_latest]:
+    for seen, build, known in [] if book.starting else [*_latest]:  # a new lineup may hold new kinds of value
         if len(seen) == len(state) and all(map(operator.is_, seen, state)) and build in _finished[book.game]:
             return build, known
     for build in _finished[book.game][::-1]:

@@ -97,6 +97,22 @@ def test_a_weakness_that_pays_for_a_level_is_valued_without_that_level():
     assert worth.tallies[1].lineup.entrants[0].sheet.powers == {"Powerblast": 5}
 
 
+def test_attributes_make_room_for_picks_that_no_table_lists():
+    game, _, orc = tiny(
+        sheet='edges: list[str] = entry([], "Edges")',
+        enter='bonus=3 * ("Keen" in sheet.edges)',
+        more="def budget(rules, sheet): return Budget(sheet.hp + 2 * len(sheet.edges), 10)",
+        game="budget=budget",
+    )
+    with pytest.raises(wb.BadInput, match="only=.'edges'"):
+        wb.pick_values(game.Rules(), orc)
+    worth = wb.pick_values(game.Rules(), orc, only={"edges": ["Keen"]}, **QUICK)
+    assert tuple(rows(worth).loc["Keen", ["cost", "remark"]]) == (2, "after making room from HP")
+    assert worth.tallies[1].lineup.entrants[0].sheet == orc.replace(hp=8, edges=["Keen"])
+    assert worth.is_rough
+    assert "too few fights to rule them out" in worth.sentence
+
+
 @pytest.mark.parametrize(
     ("field", "base", "gain"), [('str | None = entry("b"', "having none", 1), ('str = entry("b"', "the present b", 0)]
 )

@@ -6,12 +6,15 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from workbench.analysis.player_words import spoken
+from workbench.analysis.simulated.legality import first_allowed
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.model import is_optional
-from workbench.core.picks.pick_fields import Option
-from workbench.core.sheet import Character
+from workbench.core.model import fields_of, is_optional
+from workbench.core.picks.pick_fields import Option, pick_fields
+from workbench.core.sheet import Character, levels
 
+MOST_FOR_ATTRIBUTES = 4  # picks, for which attributes are lowered to make room
 STAKE = 4  # a pick with levels is valued at what one part in this many of the budget buys
 
 
@@ -33,11 +36,12 @@ class Changes:
 
     def __init__(self, catalogue: Catalogue, sheet: Character) -> None:
         self.catalogue, self.sheet = catalogue, sheet
-        self.fields, self.held = catalogue.fields(sheet), catalogue.held(sheet)
+        self.fields, self.held = pick_fields(type(sheet)), catalogue.held(sheet)
         self._faults = set(catalogue.faults(sheet, with_budget=False))
         self._overspent = self._overspending(sheet)
         self._needs: dict[Option, list[Option]] = {}
         self._all_needs: dict[Option, list[Option]] = {}
+        self._lower: dict[Hashable, tuple[str, Character] | None] = {}
         self._smaller: dict[tuple[Hashable, Option], Character | None] = {}
 
     def slot(self, option: Option) -> Hashable:
@@ -52,23 +56,23 @@ class Changes:
     def options(self, field: str) -> list[Option]:
         """List a field's picks. Those with levels get the level that is held, or else what an equal stake buys."""
         options = self.catalogue.options(self.sheet, field)
-        if self.fields[field].shape != "levels":
+        if self.fields[field].shape != "levels" or not options:
             return options
-        held, levels = {each: each for each in self.held}, self.fields[field].levels
+        held, steps = {each: each for each in self.held}, self.fields[field].levels
         budget = self.catalogue.budget(self.sheet)
-        stake = max(budget.total // STAKE if budget else 0, *(self._price(each, levels[0]) for each in options))
-        return [held.get(each) or self._bought(each, levels, stake) for each in options]
+        stake = max(budget.total // STAKE if budget else 0, *(self._price(each, steps[0]) for each in options))
+        return [held.get(each) or self._bought(each, steps, stake) for each in options]
 
     def _price(self, option: Option, level: int) -> int:
         with suppress(BadInput, RuleError):  # and then it is reported as barred
             return self.catalogue.cost(self.sheet, replace(option, level=level))
         return 0
 
-    def _bought(self, option: Option, levels: range, stake: int) -> Option:
-        first = self._price(option, levels[0])
-        dearer = takewhile(lambda level: first < self._price(option, level) <= stake, levels[1:])
+    def _bought(self, option: Option, steps: range, stake: int) -> Option:
+        first = self._price(option, steps[0])
+        dearer = takewhile(lambda level: first < self._price(option, level) <= stake, steps[1:])
         allowed = (level for level in reversed([*dearer]) if self.adding([replace(option, level=level)]))
-        return replace(option, level=next(allowed, levels[0]))
+        return replace(option, level=next(allowed, steps[0]))
 
     def needs(self, option: Option) -> list[Option]:
         if option not in self._needs:
@@ -94,10 +98,11 @@ class Changes:
         if change := change_of(self.sheet):
             return change
         dropped: dict[Option, None] = {}
-        for option, sheet in self._ever_smaller([*absent, *options]):
+        for option, sheet in self._ever_smaller([*absent, *needs, *options]):
             dropped[option] = None
             if change := change_of(sheet):
-                for earlier in [each for each in dropped if each != option][::-1]:  # which may not have been in the way
+                # What was dropped earlier may not have been in the way.
+                for earlier in [each for each in reversed(dropped) if each != option and each in self.held]:
                     if (restored := self._with(sheet, [earlier])) and (better := change_of(restored)):
                         sheet, change = restored, better
                         del dropped[earlier]
@@ -138,14 +143,43 @@ class Changes:
         return None
 
     def _ever_smaller(self, options: Sequence[Option]) -> Iterator[tuple[Option, Character]]:
-        """Drop held picks that these do not need, a level at a time. The latest in their own field goes first."""
+        """Make room for some picks a step at a time, and yield what was given up with the sheet that is left.
+
+        The latest pick in their own field goes first. Attributes go last, and only while the budget is in the way.
+        """
         spare = [each for each in reversed(self.held) if each not in options and not self.is_swap(each)]
         needed = {need for each in options for need in self._every_need(each)} if spare else set()
         spare.sort(key=lambda each: (each.field != options[-1].field, bool(self.slot(each))))
         sheet = self.sheet
-        for option in [each for each in spare if each not in needed] * 2:  # twice, as one may hold up another
+        for option in spare * 2:  # twice, as one may hold up another
             while smaller := self._one_less(sheet, option):
+                if option in needed and option not in self.catalogue.held(smaller):
+                    break
                 yield option, (sheet := smaller)
+        while len(options) <= MOST_FOR_ATTRIBUTES and self._cannot_afford(sheet, options):
+            if not (lowered := self._lowered(sheet)):
+                break
+            yield Option(lowered[0], spoken(lowered[0])), (sheet := lowered[1])
+
+    def _cannot_afford(self, sheet: Character, options: Sequence[Option]) -> bool:
+        with suppress(BadInput, RuleError):
+            return self._overspending(self.catalogue.with_picks(sheet, *options)) > self._overspent
+        return False
+
+    def _lowered(self, sheet: Character) -> tuple[str, Character] | None:
+        """Lower the highest attribute that frees some of the budget by one legal step, and return its name too."""
+        if (key := key_of(sheet)) not in self._lower:
+            self._lower[key], before = None, self.catalogue.budget(sheet)
+            for name in sorted(levels(type(sheet)), key=lambda each: -getattr(sheet, each)):
+                numbers = fields_of(type(sheet))[name].numbers
+                below = reversed(numbers[: numbers.index(getattr(sheet, name))])
+                changed = (sheet.replace(**{name: value}) for value in below)
+                lower = first_allowed(self.catalogue.book, self.catalogue.rules, sheet, changed)
+                after = lower and self.catalogue.budget(lower)
+                if lower and before and after and after.spent < before.spent and after.total == before.total:
+                    self._lower[key] = name, lower
+                    break
+        return self._lower[key]
 
     def _every_need(self, option: Option) -> list[Option]:
         """List the prerequisites of a pick as if the sheet had none of those that it holds."""

@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.analysis import estimates
 from workbench.analysis.balance.picks.matchup import is_lopsided
 from workbench.analysis.balance.picks.pairs import Combo
-from workbench.analysis.balance.picks.singles import Valued
+from workbench.analysis.balance.picks.singles import MUST_HAVE_MARGIN, Valued
 from workbench.analysis.balance.picks.study import MOST_LEARNED, Study
 from workbench.analysis.balance.picks.unused import changed_nothing
 from workbench.analysis.display import charts
@@ -31,7 +31,8 @@ class PickValues(MultiResult):
 
     `verdicts` has the evidence for each trap and must-have. `barred` and `errors` give, by name, why a pick is not in
     the table. `sides` is the matchup that was played, and `is_lopsided` says that it hides most gains. Of all `pairs`,
-    `pairs_screened` were covered. `fights` counts all that were played.
+    `pairs_screened` were covered. `fights` counts all that were played, and `is_rough` says that they were too few
+    for a lack of findings to mean much.
     """
 
     def __init__(self, study: Study, barred: dict[str, str]) -> None:
@@ -45,6 +46,8 @@ class PickValues(MultiResult):
         shares = sorted(each.full.mean for each in picks)
         middling = [study.bench.given.mean, *shares[len(shares) // 2 :][:1]]
         self.is_lopsided = self._scale.is_share and all(map(is_lopsided, middling))
+        reaches = sorted(each.gain.high - each.gain for each in picks if each.gain.n)
+        self.is_rough = not reaches or reaches[len(reaches) // 2] > MUST_HAVE_MARGIN * self._scale.whole
         halves = {pick for each in combos for pick in each[:2]}  # which are weak alone by design
         self._kinds = {
             each.name: each.verdict.kind
@@ -135,12 +138,13 @@ class PickValues(MultiResult):
             lacking = [kind for kind, names in found.items() if not names]
             lacking += ["strong pair"] if self.pairs_screened and not self._combos else []
             if lacking:
-                yield f"It found {listed(f'no {each}' for each in lacking)}."
+                doubt = ", but played too few fights to rule them out" if self.is_rough else ""
+                yield f"It found {listed(f'no {each}' for each in lacking)}{doubt}."
 
     def _notes(self) -> Iterator[str]:
         study, bench = self._study, self._bench
         if study.trials.was_interrupted:
-            yield f"It was interrupted with {len(self._picks)} of {len(study.picks)} picks valued, so there may be more."
+            yield f"It was interrupted with {len(self._picks)} of {len(study.picks)} picks valued, and may miss things."
         if bench.matchup is not study.asked:
             yield f"Your matchup is too one-sided, so this is {bench.matchup}; even=False keeps yours."
         for name, message in list(self.errors.items())[:1]:
@@ -164,7 +168,7 @@ class PickValues(MultiResult):
             elif study.changes.fields[name].shape == "single":
                 yield f"A gain in {name} is over having none."
             if study.changes.catalogue.is_from_roster(study.changes.fields[name]):
-                yield f"No table lists the {name}, so these are the ones that the roster has."
+                yield f"No table lists the {name}, so there may be more; only={{{name!r}: [...]}} values any."
         if study.pairs and study.pairs.is_finished and self.pairs_screened < self.pairs:
             yield f"The budget covered only {self.pairs_screened:,} of the {self.pairs:,} pairs."
         if any(not each.cost for each in self._picks if each.name in self._kinds):

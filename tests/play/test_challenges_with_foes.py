@@ -90,8 +90,9 @@ def test_a_bad_scene_is_explained():
 
 
 @pytest.mark.slow
-def test_both_engines_play_it_alike():
-    game = wilds()
+@pytest.mark.parametrize("usual_scene", ["Pursuit", "Day"])
+def test_both_engines_play_it_alike(usual_scene):
+    game = wilds(("return Day()", f"return {usual_scene}()"))
     plain, fast = (
         wb.simulate(game.Rules(), long_way(game), fights=300, engine=each) for each in ("interpreted", "compiled")
     )

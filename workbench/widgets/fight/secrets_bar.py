@@ -25,7 +25,7 @@ class SecretsBar:
         if not self._has_secrets:
             return
         self._picker = panel.on_change(w.Dropdown(), self._picked)
-        self._hide = panel.button("Hide secrets", lambda: self.turn_to(EVERYONE))
+        self._hide = panel.button("Hide", lambda: self.turn_to(EVERYONE))
         self._is_drawing = False
         style = html(Markup("<style>{}</style>").format(render("secrets.css")), "wb-style")
         self.box = row(style, html("Screen is for", "wb-meaning"), self._picker, self._hide, classes="wb-secrets")
@@ -57,7 +57,7 @@ class SecretsBar:
         self._choices = [EVERYONE, None, *((name,) for name in names)]
         if self.watchers not in self._choices:
             self.watchers = EVERYONE
-        labels = ["Everyone: no secrets", "The game master: all secrets", *(f"{name} only" for name in names)]
+        labels = ["Everyone", "The game master", *(f"{name} only" for name in names)]
         self._is_drawing = True  # changing the options picks the first of them
         try:
             if list(self._picker.options) != labels:

@@ -106,7 +106,7 @@ def _lines(story: Sequence[Record], notes: list[Record], glossary: dict[str, dic
     for line in filter(_is_told, sorted([*story, *notes], key=_moment)):
         # An event shows the dice of its own action. Any other roll keeps a line of its own, which names who rolled.
         rolls: list[Record] = []
-        while line["kind"] == "event" and lines and _is_roll_for(lines[-1], line):
+        while line["kind"] == "event" and line["topic"] != "reveal" and lines and _is_roll_for(lines[-1], line):
             rolls.insert(0, lines.pop())
         blank = {"reason": "", "side": None, "text": "", "player": "", "is_secret": AUDIENCE in line}
         lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})

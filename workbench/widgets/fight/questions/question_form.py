@@ -99,7 +99,7 @@ class QuestionForm:
         if not self._fight.view.screen():
             return "Next: something secret", [self.button("Play on", self._fight.advance, "wb-primary")]
         watchers: Watchers = (who,) if who in secrets.players else None
-        label = f"Show {who if watchers else 'the game master'}"
+        label = f"Show to {who if watchers else 'the game master'}"
         if secrets.watchers:  # One player's secrets go away before the screen is passed to the next.
             watchers, label = EVERYONE, "Hide secrets, and pass it on"
         button = self._panel.paced_button(label, partial(secrets.turn_to, watchers), "wb-primary")

@@ -13,6 +13,7 @@ from workbench.core.fighter import Fighter
 from workbench.core.files import variants
 from workbench.core.lineup import Entrant, as_entrant, seated
 from workbench.core.names import check_count, next_name
+from workbench.core.pieces.effects import LABEL, Effects
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.core.table import deciders_of, scene_of
@@ -78,8 +79,13 @@ class GameMaster(ABC):
             warnings.warn(NoEffect(text), stacklevel=2)
         self._enter(override)
 
-    def set(self, who: str | Fighter, name: str, value: int | str, reason: str = "") -> None:
-        """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone"."""
+    def set(
+        self, who: str | Fighter, name: str, value: int | str, reason: str = "", source: str | Fighter | None = None
+    ) -> None:
+        """Set a number, flag or place of a fighter's or of the "scene", or a part such as "conditions.prone".
+
+        `source` is the fighter who causes an effect, such as "effects.blessed".
+        """
         table = self._table
         is_scene = who == "scene" and scene_of(table) and all(each.name != who for each in table.fighters)
         holder = scene_of(table) if is_scene else self.fighter(who)
@@ -88,7 +94,13 @@ class GameMaster(ABC):
         name, value = set_checked(after, checked_text("name", name), value, game)
         words = f"{whose}'s {name.replace('.', ': ', 1)}"
         said = cell_text(value) if "." in name else value
-        override = self._override("set", f"{words} is set to {said}", reason, seat, name=name, value=value)
+        details: dict[str, Any] = {"name": name, "value": value}
+        if source is not None:
+            piece, _, effect = name.partition(".")
+            if not isinstance(getattr(holder, piece), Effects) or LABEL.fullmatch(effect):
+                raise BadInput(f'A source goes with an effect\'s plain name, as in "effects.blessed", not {name!r}.')
+            words, details["source"] = f"{words} (from {self.fighter(source).name})", self.fighter(source).seat
+        override = self._override("set", f"{words} is set to {said}", reason, seat, **details)
         if values_of(before, game.places) != values_of(after, game.places):
             with designers_code():
                 objection = None if is_scene else table.book.objection(table.state.rules, table, before, name, value)

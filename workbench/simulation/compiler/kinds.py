@@ -253,6 +253,21 @@ class Maybe(Kind):
         return 1 + self.inner.width
 
 
+@dataclass(frozen=True)
+class Static(Kind):
+    """A function, a class or a module, which is known beforehand and takes no memory."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class OneOf(Kind):
+    """A function or a class that is picked in play, held as its number."""
+
+    options: frozenset[Static]
+    width = 1
+
+
 def join(left: Kind, right: Kind) -> Kind:
     """Gives a kind that can hold a value of either kind without changing how it behaves."""
     if left == right:
@@ -268,6 +283,8 @@ def join(left: Kind, right: Kind) -> Kind:
         return WHOLE_OR_FLAG if left in WHOLES and right in WHOLES else NUMBER
     if {left, right} == {WORD, TEXT}:
         return TEXT
+    if isinstance(left, Static | OneOf) and isinstance(right, Static | OneOf):
+        return OneOf(options_of(left) | options_of(right))
     if isinstance(left, Thing) and isinstance(right, Thing):
         return _common_parent(left, right) if left.family == right.family else CLASH
     if isinstance(left, Varied) or isinstance(right, Varied):
@@ -281,6 +298,10 @@ def join(left: Kind, right: Kind) -> Kind:
         entries = _joined_lists(left.entries, right.entries)
         return replace(left, entries=entries) if isinstance(entries, Items) else CLASH
     return CLASH
+
+
+def options_of(kind: Static | OneOf) -> frozenset[Static]:
+    return kind.options if isinstance(kind, OneOf) else frozenset([kind])
 
 
 def wider(*kinds: Kind) -> Kind:
@@ -358,7 +379,7 @@ def can_view(kind: Kind, wide: Kind) -> bool:
             return absent == wide_absent and can_view(inner, wide_inner)
         case Group(), Group():
             return _have_one_shape(kind, wide) and all(map(can_view, kind.parts, wide.parts))
-        case Thing(), Thing():
+        case (Thing(), Thing()) | (OneOf(), OneOf()):
             return True
     return kind == wide or (kind in WHOLES and wide == WHOLE_OR_FLAG) or (kind, wide) == (FLOAT, NUMBER)
 

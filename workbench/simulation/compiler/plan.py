@@ -20,8 +20,8 @@ TALLY = "tally of "  # starts the names of others; see figure_cells.py
 # Fields that only the compiled table has; see precomputed.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
-_CELLS = "table", "scratch", "free", "limit", "laps", "exit", "figures", "index", "stale", "block", "memo", "memo_mask"
-CONTEXT = {name: at for at, name in enumerate(_CELLS)}
+_CELLS = "table scratch free limit laps depth exit figures index stale block memo memo_mask"
+CONTEXT = {name: at for at, name in enumerate(_CELLS.split())}
 
 
 class SourceLine(NamedTuple):

@@ -16,17 +16,16 @@ from workbench.core.code.class_members import original
 from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
-from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Thing, clashes, family_of, wider
+from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Static, Thing, clashes, family_of, wider
 from workbench.simulation.compiler.survey import survey_of
 
 MISSING = object()
 
 
 @dataclass(frozen=True)
-class Known(Kind):
+class Known(Static):
     """The answer to a query. It also serves as the kind of a function, class or module, which take no memory."""
 
-    number: int
     value: Any = field(compare=False, repr=False)
 
 
@@ -101,7 +100,7 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
 
 def _is_told_apart(cls: type) -> bool:
     """Says whether the translator depends on the identity of this class, and not only on its members."""
-    return cls.__module__.startswith(("builtins", "workbench.core.")) or is_named_tuple(cls) or issubclass(cls, Enum)
+    return not source.is_designers_class(cls) or is_named_tuple(cls) or issubclass(cls, Enum)
 
 
 # The questions

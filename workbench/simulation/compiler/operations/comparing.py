@@ -3,6 +3,7 @@
 import dataclasses
 import operator
 from functools import partial
+from types import FunctionType
 
 from workbench.core.dice.distribution import Dice
 from workbench.simulation.compiler.classes import is_only_itself
@@ -24,11 +25,14 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    OneOf,
+    Static,
     Thing,
     Unsupported,
     Value,
     join,
     layout_of,
+    options_of,
 )
 from workbench.simulation.compiler.operations import dispatch, storage
 from workbench.simulation.compiler.operations.flow import Flow, Path, parts
@@ -61,6 +65,8 @@ def truth(flow: Flow, value: Value) -> str:
     if isinstance(kind, Thing):
         return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
     if isinstance(kind, Made | Member):
+        return "true"
+    if _is_function(kind):
         return "true"
     raise Unsupported(f"asks whether {kind} is true")
 
@@ -106,6 +112,9 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         return "true" if left.kind == right.kind else "false"
     if isinstance(left.kind, Thing) and left.kind.family == layout_of(right.kind):
         return _same_thing(flow, left, right, by_identity)
+    if all(map(_is_function, kinds)):
+        cells = [each.cell if each.cells else str(getattr(each.kind, "number", "")) for each in (left, right)]
+        return flow.holds(cells[0], "eq", cells[1])
     if isinstance(left.kind, Member) and left.kind == right.kind:
         return flow.holds(left.cell, "eq", right.cell)
     if not by_identity:
@@ -208,6 +217,12 @@ def _same_items(flow: Flow, left: Value, right: Value) -> str:
     flow.leave_if(flow.holds(count, "ne", storage.length(flow, right)), ends, _NO)
     flow.follow(lambda: flow.count_up(count, compare) or _YES, ends)
     return truth(flow, flow.meet(ends))
+
+
+def _is_function(kind: Kind) -> bool:
+    """Says whether this is a plain function, which is true, and is equal only to itself."""
+    options = options_of(kind) if isinstance(kind, Static | OneOf) else ()
+    return bool(options) and all(type(getattr(each, "value", None)) is FunctionType for each in options)
 
 
 def _is_tuple(kind: Kind) -> bool:

@@ -18,6 +18,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Maybe,
     Member,
+    Static,
     Unsupported,
     Value,
     as_container,
@@ -192,6 +193,8 @@ class Flow(Assembly):
             return Value(kind, grouped(list(map(self.widened, parts(value), kind.parts))).cells)
         if isinstance(kind, Items | Keyed) and not can_view(value.kind, kind):
             return self._in_container(value, kind)
+        if isinstance(value.kind, Static):
+            return Value(kind, (str(value.kind.number),))
         self.plan.mixes_flags |= kind == WHOLE and value.kind in WHOLES
         if kind == NUMBER and value.kind in WHOLES:
             return self.from_real(NUMBER, self.real(value))

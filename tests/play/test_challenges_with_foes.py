@@ -90,9 +90,10 @@ def test_a_bad_scene_is_explained():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("usual_scene", ["Pursuit", "Day"])
-def test_both_engines_play_it_alike(usual_scene):
-    game = wilds(("return Day()", f"return {usual_scene}()"))
+@pytest.mark.parametrize("has_scene", [True, False])
+def test_both_engines_play_it_alike(has_scene):
+    without = [("    scene=day,\n", ""), ("    table.scene.noise += 1\n", ""), ("Pursuit(Day)", "Pursuit(core.Scene)")]
+    game = wilds() if has_scene else wilds(*without)
     plain, fast = (
         wb.simulate(game.Rules(), long_way(game), fights=300, engine=each) for each in ("interpreted", "compiled")
     )

@@ -9,6 +9,8 @@ from workbench.core import Challenge
 from workbench.core.encounters.prepared import encounters_of
 from workbench.play import recent_fights
 
+EMPTY_SCENE = [("noise: int = tracked(0, lasting=True)", "pass"), ("    table.scene.noise += 1\n", "")]
+
 
 def long_way(game):
     return encounters_of(game.Rules())["The long way"]
@@ -90,10 +92,16 @@ def test_a_bad_scene_is_explained():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("has_scene", [True, False])
-def test_both_engines_play_it_alike(has_scene):
-    without = [("    scene=day,\n", ""), ("    table.scene.noise += 1\n", ""), ("Pursuit(Day)", "Pursuit(core.Scene)")]
-    game = wilds() if has_scene else wilds(*without)
+def test_in_a_game_with_no_scene_it_runs_as_plain_python_and_says_what_to_do():
+    game = wilds(("    scene=day,\n", ""), *EMPTY_SCENE)
+    with pytest.warns(match="Give the game a `scene` too"):
+        assert not wb.simulate(game.Rules(), long_way(game), fights=20, engine="compiled").compiled
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("edits", [[], EMPTY_SCENE], ids=["lasting values", "an empty scene"])
+def test_both_engines_play_it_alike(edits):
+    game = wilds(*edits)
     plain, fast = (
         wb.simulate(game.Rules(), long_way(game), fights=300, engine=each) for each in ("interpreted", "compiled")
     )

@@ -181,8 +181,6 @@ class Lineup:
         if scene is not None and not isinstance(scene, Scene):
             maker = f"The challenge's {own.__name__}" if own else "The game's scene"
             raise BadInput(f"{maker}(rules, fighters) gave {quoted(scene)}, which is not a core.Scene.")
-        if scene is None and self.adventure and any(self._scene_functions):
-            return Scene()  # Compiled code needs a scene in every part, if it has one in any.
         if scene is not None and carried:
             # The game may give the same object every time, and one adventure must not start where another ended.
             scene, names = copy.copy(scene), condition(scene, "lasting")

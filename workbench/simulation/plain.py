@@ -69,6 +69,8 @@ class PlainFights:
                 raise NotCompilable(f"`scene` uses {name} of the party, which an adventure may have changed")
             # A lasting value that no rule uses is not carried by compiled code, so it is carried here.
             later._set_scene(self.lineup.scene_for(later.fighters, carried := lasting(scene_of(table)), part))
+            if (scene_of(table) is None) != (scene_of(later) is None):
+                raise NotCompilable("only some parts have a scene. Give the game a `scene` too, even an empty one")
             if lasting(scene_of(later)).keys() != carried.keys():
                 raise NotCompilable("`scene` makes scenes that have different lasting values")
             table._next = [later]

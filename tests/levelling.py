@@ -60,17 +60,19 @@ def advance(rules, sheet, level):
     hit_points = 10 + rules.hp_a_level * level
     return sheet.replace(level=level, hit_points=hit_points, might=might, feats=[*sheet.feats, *gained])
 
+def attack(rules, table, me, foe):
+    taken = table.roll(me, "damage", "d6") + me.might
+    for feat in me.feats:
+        taken = feat.damage(taken)
+    if me.uses["surge"] and table.round == 1:
+        me.uses.spend("surge")
+    foe.hp = max(0, foe.hp - taken)
+    table.tell("damage", me, "{who} deals {taken}", taken=taken, target=foe)
+
 def play_round(rules, table):
     for me in table.turns():
         foes = table.enemies(me)
-        foe = foes[TARGET]
-        taken = table.roll(me, "damage", "d6") + me.might
-        for feat in me.feats:
-            taken = feat.damage(taken)
-        if me.uses["surge"] and table.round == 1:
-            me.uses.spend("surge")
-        foe.hp = max(0, foe.hp - taken)
-        table.tell("damage", me, "{who} deals {taken}", taken=taken, target=foe)
+        attack(rules, table, me, foes[TARGET])
 
 def breather(rules, table):
     for me in table.everyone():
@@ -78,7 +80,7 @@ def breather(rules, table):
 
 game = Game(name="climb", rules=Rules, character=Character, fighter=Fighter, enter=enter, play_round=play_round,
             is_out=lambda rules, me: me.hp <= 0, card=lambda rules, me: Card("Up", harm=0), advance=advance,
-            derived=lambda rules, sheet, me: {"Best blow": 6 + me.might})
+            attack=attack, derived=lambda rules, sheet, me: {"Best blow": 6 + me.might})
 '''
 AT_RANDOM = '(table.roll(me, "target", "d12") - 1) % len(foes)'
 

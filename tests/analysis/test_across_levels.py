@@ -59,7 +59,7 @@ def test_one_who_pulls_ahead_is_found():
 
 
 def test_too_few_fights_are_not_called_even():
-    assert "takes more than 1 scene to be sure" in fought(climb(), "fighter", "wizard", fights=1).sentence
+    assert "takes more than 1 fight to be sure" in fought(climb(), "fighter", "wizard", fights=1).sentence
 
 
 @pytest.mark.slow

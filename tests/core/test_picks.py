@@ -148,3 +148,6 @@ def test_a_level_keeps_what_advance_would_overwrite():
     raised, kept = raised_keeping_edits(rules, sheet, 2, 3, Rulebook(rules))
     assert raised == sheet.replace(level=3, hit_points=25, might=3, feats=["careful", "smash"])
     assert kept == ["hit_points", "feats"]
+    game = climb(filling=("feats=[*sheet.feats, *gained]", "feats=[each.name for each in FEATS[:level]]"))
+    rules, sheet = game.Rules(), game.Character(level=2, feats=["power attack"])
+    assert raised_keeping_edits(rules, sheet, 2, 3, Rulebook(rules)) == (at_level(rules, sheet, 3), [])

@@ -60,7 +60,10 @@ def test_levelling_up_shows_the_changes_and_loses_nothing():
     button(builder, "Level up to 3").click()
     assert builder.character == before.replace(level=3, hit_points=25, might=3, feats=["careful", "smash"])
     said = shown(inside(builder, css="wb-level-bar")[0])
-    assert all(each in said for each in ("21 → 25", "gains smash; now holds 2 of 4", "8 → 9", "to Hit points are kept"))
+    assert all(
+        each in said
+        for each in ("21 → 25", "gains smash; the limit goes from 3 to 4", "8 → 9", "to Hit points are kept")
+    )
     assert "unsaved changes to Ann" in shown(wb.builder(game.Rules(), before))
     button(builder, "Undo").click()
     assert builder.character == before and "is now level" not in shown(builder)

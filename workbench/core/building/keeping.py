@@ -42,6 +42,8 @@ def _merged(field: Declared, own: Any, old: Any, new: Any) -> Any:
         both = {key: _merged(field, own[key], old[key], new[key]) for key in own.keys() & old.keys() & new.keys()}
         return staying | gained | both
     if is_collection(type(own)) and type(own) is type(old) is type(new):
+        if all(each in new for each in own):  # `advance` has only filled empty places
+            return new
         staying_items = [each for each in own if each in new or each not in old]
         return type(own)([*staying_items, *(each for each in new if each not in old and each not in own)])
     return own

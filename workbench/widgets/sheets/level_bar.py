@@ -13,7 +13,7 @@ from workbench.core.sheet import Character
 from workbench.widgets.parts.elements import column, html, render, row
 from workbench.widgets.parts.field_types import as_words
 from workbench.widgets.parts.panel import Panel
-from workbench.widgets.sheets.pick_inputs import room_in
+from workbench.widgets.sheets.pick_inputs import limits_of
 from workbench.widgets.sheets.summary import field_words, sheet_facts
 
 
@@ -78,8 +78,8 @@ def changes_between(catalogue: Catalogue, before: Character, after: Character) -
         elif old != new:
             parts.append(f"{field_words(field, old) or 'none'} → {field_words(field, new) or 'none'}")
         if name in picks and type(before) is type(after):
-            room = room_in(catalogue, after, picks[name])
-            parts += [f"now holds {room}"] if room != room_in(catalogue, before, picks[name]) else []
+            limits = zip(*(limits_of(catalogue, each, picks[name]) for each in (before, after)), strict=False)
+            parts += [f"the limit goes from {was} to {now}" for (_, was), (_, now) in limits if was != now]
         if parts:
             found[field.label] = "; ".join(parts)
     with suppress(BadInput, RuleError):  # the summary shows what is wrong with the sheet

@@ -37,7 +37,8 @@ class PickInputs:
         """Follow the sheet as it now stands. None means that the form's values make no sheet."""
         self._sheet = sheet
         for each in self._fields.values():
-            each.count.value = room_in(self.catalogue, sheet, each.field) if sheet else ""
+            limits = limits_of(self.catalogue, sheet, each.field) if sheet else []
+            each.count.value = ", ".join(f"{used} of {limit}" for used, limit in limits)
         if self._open:
             self._open[1].show(sheet)
 
@@ -96,12 +97,12 @@ class _PickInput:
 UNJUDGED = dict.fromkeys(["cost", "needs", "barred", "first", "is_held"], "")
 
 
-def room_in(catalogue: Catalogue, sheet: Character, field: PickField) -> str:
-    """Say how much of a field's limits a sheet has used, such as "2 of 3", or return "" if it has none."""
-    requirements, parts = catalogue.requirements, []
+def limits_of(catalogue: Catalogue, sheet: Character, field: PickField) -> list[tuple[int, str]]:
+    """List a field's limits, each as how much the sheet has used and the limit in words, such as "4 points"."""
+    requirements, found = catalogue.requirements, []
     with suppress(BadInput, RuleError), designers_code():  # the summary shows what is wrong with a limit
         if (most := requirements.limit(sheet, field, "most")) is not None:
-            parts.append(f"{len(catalogue.held(sheet, field.name))} of {most}")
+            found.append((len(catalogue.held(sheet, field.name)), str(most)))
         if (points := requirements.limit(sheet, field, "points")) is not None:
-            parts.append(f"{requirements.spent(sheet, field)} of {points} point{'' if points == 1 else 's'}")
-    return ", ".join(parts)
+            found.append((requirements.spent(sheet, field), f"{points} point{'' if points == 1 else 's'}"))
+    return found

@@ -61,9 +61,9 @@ def test_hidden_takes_a_rolls_topic_and_the_tactic_keeps_it():
     learned = wb.learn(rules, hero, orc, hidden=["Deal"], fights=300, engine="interpreted", threads=1)
     assert guesses_right(learned) < 0.62
     tactic = learned.experiment.tactic(learned.training_run.network.numbers())
-    assert json.loads(tactic.save("blind.json").read_text())["format"] == 2
+    assert json.loads(tactic.save("blind.json").read_bytes())["format"] == 2
     assert wb.load_tactic("blind.json").hidden == ("deal",)
-    assert json.loads(tactic.with_parts(hidden=()).save("plain.json").read_text())["format"] == 1
+    assert json.loads(tactic.with_parts(hidden=()).save("plain.json").read_bytes())["format"] == 1
 
 
 def exactly(learned):

@@ -7,6 +7,7 @@ from workbench.core.code import source
 from workbench.core.code.isolation.guards import refuse_what_cannot_be_copied
 from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.missing_return import never_answers, returned_none_message
+from workbench.core.code.per_function.table_attributes import uses_tables_own
 from workbench.core.code.walk import reachable
 from workbench.core.code.watchdog import designers_code
 from workbench.core.deciders import (
@@ -17,7 +18,6 @@ from workbench.core.deciders import (
     GAME_MASTERS_SIDE,
     TACTIC_RULE,
     Decider,
-    uses_tables_own,
 )
 from workbench.core.errors import BadInput, RuleError, folded, match, unknown
 from workbench.core.fighter import Fighter, Scene, Tactic

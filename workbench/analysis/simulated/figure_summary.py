@@ -96,8 +96,8 @@ class FigureSummary:
         present = int(sums.get((OWN, "", keys.PRESENT), [0])[0])
         if row == SCENES_ROW:
             return FighterTotals(about, present, sums, self._rows.lasting, is_fighter=False)
-        known = tracked_names(self._lineup.book.game.fighter) if self._rows.lasting else None
-        return FighterTotals(about, present, sums, known)
+        kind: Any = self._lineup.book.game.fighter
+        return FighterTotals(about, present, sums, tracked_names(kind) if self._rows.lasting else None)
 
     @cached_property
     def copies(self) -> dict[str, list[FighterTotals]]:

@@ -273,7 +273,7 @@ def _of_its_class(
     given: dict[Column, str],
     marked: dict[Column, str],
     doubt: Callable[[str], None],
-) -> Any:
+) -> Model:
     """Make a row by its own class's fields, since a column may be dice in one class and a number in another."""
     said = {column.field: "" if cell == NULL or is_dashes(cell) else unguard(cell) for column, cell in given.items()}
     kind = classes.class_of(said["name"], said.get(classes.column))
@@ -282,12 +282,13 @@ def _of_its_class(
     alike = {name for name, field in own.items() if name in fields and field.kind == fields[name].kind}
     cells = {column: marked[column] if column.field in alike else cell for column, cell in given.items()}
     lacking = {column for column in cells if column.field not in own and not said[column.field]}
-    made: Any = classes.make(
+    made = classes.make(
         _values(kind, fields | own, {each: cells[each] for each in cells if each not in lacking}, doubt)
     )
     if classes.has_coded_rows and made.__class__ is classes.base and ROW_CLASS not in said:
         doubt(
-            f"{made.name!r} is a plain {kind.__name__}, since there is no {ROW_CLASS} column to give it another class"
+            f"{said['name']!r} is a plain {kind.__name__},"
+            f" since there is no {ROW_CLASS} column to give it another class"
         )
     return made
 

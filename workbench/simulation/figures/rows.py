@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.core.figures.keys import SCENE, tracked_names
 from workbench.core.lineup import Lineup
@@ -56,7 +56,8 @@ class Rows:
         for decider in lineup.deciders:
             row = self.deciders[decider.seat]
             self._names[row], self._sides[row] = decider.name, decider.side
-        self.lasting = {name for stage in lineup.stages if stage.scene for name in tracked_names(type(stage.scene))}
+        scene_classes: Any = lineup.book.scene_classes
+        self.lasting = {name for kind in scene_classes for name in tracked_names(kind)}
         if self.lasting:
             (self._names[SCENES_ROW],) = distinct([SCENE], list(self._names.values()))
         # Several of one character, all on one side, can be spoken of as one.

@@ -94,6 +94,8 @@ class GameMasterDrawer(Drawer):
     def _set(self) -> Form:
         who, name = self._fighters(), w.Dropdown()
         part, value = text_box(""), text_box("", classes="wb-short")
+        sources = [(f"From {each.name}", each.name) for each in self._fight.fighters]
+        source = w.Dropdown(options=[("No source", ""), *sources])
         if self._fight.scene:
             chosen = who.value
             who.options = [*((each, each) for each in who.options), ("The scene", "scene")]
@@ -101,6 +103,9 @@ class GameMasterDrawer(Drawer):
 
         def now() -> Any:
             return self._fight.view.settable(who.value).get(name.value.partition(".")[0]) if name.value else None
+
+        def is_new_effect() -> bool:
+            return isinstance(now(), Effects) and name.value.endswith(".")
 
         def list_values() -> None:
             chosen, options = name.value, list(_value_options(self._fight.view.settable(who.value)))
@@ -111,6 +116,7 @@ class GameMasterDrawer(Drawer):
         def hint() -> None:
             is_named = bool(name.value) and name.value.endswith(".")
             part.layout.display = None if is_named else "none"
+            source.layout.display = None if is_new_effect() else "none"
             is_card = isinstance(now(), Deck)
             part.placeholder = "Which card" if is_card else "Which condition"
             value.placeholder = "In the pile?" if is_named and is_card else "New value"
@@ -124,10 +130,10 @@ class GameMasterDrawer(Drawer):
             if wanted == now() and not self._fight.view.waiting:
                 raise BadInput(f"{who.label}'s {name.value} is {value.value.strip()} already.")
             key = name.value + part.value.strip() if name.value.endswith(".") else name.value
-            self._fight.set(who.value, key, wanted, reason)
+            self._fight.set(who.value, key, wanted, reason, source.value if source.value and is_new_effect() else None)
 
         list_values()
-        return [self._panel.on_change(who, list_values), self._panel.on_change(name, hint), part, value], say
+        return [self._panel.on_change(who, list_values), self._panel.on_change(name, hint), part, source, value], say
 
     def _act(self) -> Form:
         spends = self._fight.rules.game.spends

@@ -17,9 +17,7 @@ def set_value(panel, who, name, **typed):
 def test_one_side_draws_real_cards_throws_a_pool_and_fills_a_clock():
     rules, _ = starter("pool")
     panel = wb.stepper(rules)
-    for name in ("Burglar", "Lookout"):
-        pick(panel, name)
-    button(panel, "Start the fight").click()
+    button(panel, "Start the scene").click()
     roll(panel, "2c", "ace of spades", label="Enter the cards")
     assert panel.fight.question.prompt == "Lookout rolls 3d6 for action"
     roll(panel, "662")

@@ -58,6 +58,20 @@ def test_one_who_pulls_ahead_is_found():
     assert result.ahead == {"Ann": [10]} and result.sentence.startswith("Ann pulls ahead at level 10")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("mights", "said"),
+    [
+        ([9, 9, 40], "Ann is ahead at every level and pulls further ahead at level 3,"),
+        ([30, 2, 30], "Ann is ahead at levels 1 and 3,"),
+        ([30, 30, 3], "Ann is ahead only up to level 2,"),
+    ],
+)
+def test_the_sentence_says_where(mights, said):
+    game = climb(planted=("level + 4 * max(0, level - 6)", f"{mights}[level - 1]"))
+    assert fought(game, "prodigy", "fighter", "fighter", levels=(1, 2, 3), fights=60).sentence.startswith(said)
+
+
 def test_too_few_fights_are_not_called_even():
     assert "takes more than 1 fight to be sure" in fought(climb(), "fighter", "wizard", fights=1).sentence
 

@@ -1,7 +1,7 @@
 """Finds who falls behind or pulls ahead as a party rises, confirms it on fresh seeds, and says and draws it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,6 +13,7 @@ from workbench.analysis.side_names import fight_word
 from workbench.analysis.simulated.across_levels.standings import (
     AHEAD,
     BEHIND,
+    DAMAGE_GAP,
     ENOUGH,
     Gauge,
     Standing,
@@ -32,13 +33,19 @@ HIGHLIGHT = {"alpha": 0.25, "linewidth": 11, "markersize": 12, "solid_capstyle":
 
 
 class Finding(NamedTuple):
-    """A member who is behind or ahead over a run of levels. `places` index the levels, and `worst` is one of them."""
+    """A member who is behind or ahead at some levels. `places` index the levels, and `worst` is one of them."""
 
     seat: int
     gauge: Gauge
     verdict: int
     places: list[int]
     worst: int
+
+    @property
+    def runs(self) -> list[list[int]]:
+        """Split the places into runs of consecutive ones."""
+        runs = groupby(enumerate(self.places), key=lambda each: each[1] - each[0])
+        return [[place for _, place in run] for _, run in runs]
 
 
 class PartyProgress:
@@ -63,10 +70,9 @@ class PartyProgress:
     def _findings(self) -> Iterator[Finding]:
         for gauge, by_level in self._found.items():
             for seat, own in enumerate(zip(*by_level, strict=True)):
-                for verdict, run in groupby(range(len(own)), key=[each.verdict for each in own].__getitem__):
-                    # Of two members, one being ahead is the other being behind.
-                    if verdict == BEHIND or (verdict == AHEAD and self._names[2:]):
-                        places = list(run)
+                # Of two members, one being ahead is the other being behind.
+                for verdict in (BEHIND, AHEAD) if self._names[2:] else (BEHIND,):
+                    if places := [at for at, each in enumerate(own) if each.verdict == verdict]:
                         yield Finding(seat, gauge, verdict, places, max((abs(own[at].gap), at) for at in places)[1])
 
     def _confirm(self, findings: list[Finding], replay: Callable[[list[Lineup]], list[Tally]]) -> None:
@@ -121,10 +127,7 @@ class PartyProgress:
 
     @property
     def sentence(self) -> str:
-        def urgency(found: tuple[Finding, Standing]) -> tuple[bool, int, float]:
-            return len(found[0].places) == len(self.levels), found[0].verdict, -abs(found[1].gap)
-
-        if said := [self._said(*each) for each in sorted(self._confirmed, key=urgency)]:
+        if said := [self._said(*each) for each in sorted(self._confirmed, key=lambda each: -_size(*each))]:
             more = f"The chart shows {counted(len(said) - MOST_SAID, 'more gap')}." if said[MOST_SAID:] else ""
             return joined(*said[:MOST_SAID], more)
         span = f"from level {self.levels[0]} to {self.levels[-1]}"
@@ -138,16 +141,7 @@ class PartyProgress:
         return f"The party stays even {span}: nobody falls behind or pulls ahead."
 
     def _said(self, finding: Finding, fresh: Standing) -> str:
-        name, level = self._names[finding.seat], self.levels[finding.worst]
-        first, last = (self.levels[finding.places[end]] for end in (0, -1))
-        way, verb = ("behind", "falls") if finding.verdict == BEHIND else ("ahead", "pulls")
-        if first == self.levels[0]:
-            stays = f"at level {first}" if first == last else f"up to level {last}"
-            where = f"is {way} at every level" if last == self.levels[-1] else f"starts {way}, and is so only {stays}"
-        elif first == last:
-            where = f"{verb} {way} at level {first}"
-        else:
-            where = f"{verb} {way} from level {first} {'on' if last == self.levels[-1] else f'to {last}'}"
+        name, level, where = self._names[finding.seat], self.levels[finding.worst], self._where(finding)
         other = "the party's median" if self._names[2:] else self._names[1 - finding.seat]
         own, typical = (figure(each, fresh.own.unit) for each in (fresh.own, fresh.typical))
         what = (
@@ -155,7 +149,28 @@ class PartyProgress:
             if finding.gauge == "down"
             else f"dealing {own} {self._damage} a turn"
         )
-        return f"{name} {where}, {what}{'' if first == last else f' at level {level}'} against {typical} for {other}."
+        when = f" at level {level}" if finding.places[1:] else ""
+        return f"{name} {where}, {what}{when} against {typical} for {other}."
+
+    def _where(self, finding: Finding) -> str:
+        """Say at which levels a member is behind or ahead, as in "falls behind from level 6 on"."""
+        way, verb = ("behind", "falls") if finding.verdict == BEHIND else ("ahead", "pulls")
+        runs = [[self.levels[at] for at in run] for run in finding.runs]
+        (first, *_), (*_, last) = runs[0], runs[-1]
+        if runs[1:]:
+            spans = [each for run in runs for each in ([f"{run[0]} to {run[-1]}"] if run[2:] else run)]
+            return f"is {way} at levels {listed(spans)}"
+        if first == self.levels[0] and last == self.levels[-1]:
+            own = [party[finding.seat] for party in self._found[finding.gauge]]
+            # How much the gap surely widens at each step.
+            steps = [new.least - old.most if way == "ahead" else old.least - new.most for old, new in pairwise(own)]
+            jumps = [(step, level) for step, level in zip(steps, self.levels[1:], strict=True) if step > 1]
+            return f"is {way} at every level" + (f" and {verb} further {way} at level {max(jumps)[1]}" if jumps else "")
+        if first == self.levels[0]:
+            return f"is {way} only {'at' if first == last else 'up to'} level {last}"
+        if first == last:
+            return f"{verb} {way} at level {first}"
+        return f"{verb} {way} from level {first} {'on' if last == self.levels[-1] else f'to {last}'}"
 
     @property
     def _damage(self) -> str:
@@ -206,8 +221,8 @@ class PartyProgress:
     def _draw_member(self, panel: Any, gauge: Gauge, seat: int) -> Any:
         own, colour = [party[seat].own for party in self._found[gauge]], charts.colour(seat)
         for each, _ in self._confirmed:
-            if (each.seat, each.gauge) == (seat, gauge):
-                levels, values = ([series[at] for at in each.places] for series in (self.levels, own))
+            for run in each.runs if (each.seat, each.gauge) == (seat, gauge) else ():
+                levels, values = ([series[at] for at in run] for series in (self.levels, own))
                 panel.plot(levels, values, "-" if levels[1:] else "o", color=colour, **HIGHLIGHT)
         return self._curve(panel, own, colour, MARKERS[(seat + seat // len(MARKERS)) % len(MARKERS)])
 
@@ -224,3 +239,10 @@ class PartyProgress:
         if is_share:
             charts.in_percent(panel.yaxis)
         charts.titled(panel, self._varying.axes[0].words)
+
+
+def _size(finding: Finding, fresh: Standing) -> float:
+    """Rank a gap for the sentence. Damage goes by the difference, or a healer who deals none would always lead."""
+    if finding.gauge == "down" or not fresh.typical:
+        return abs(fresh.gap)
+    return abs(fresh.own - fresh.typical) / fresh.typical / (DAMAGE_GAP - 1)

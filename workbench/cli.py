@@ -98,6 +98,22 @@ def report(given: Any) -> int:
     return int(bool(failures))
 
 
+def impact(given: Any) -> int:
+    """find the fights that a change moves most; fails if the new rules raise an error in any"""
+    from workbench.analysis.balance.impact.impact import impact
+    from workbench.analysis.display.pages import page
+    from workbench.core.files.text import about_file, write_whole
+
+    chosen = {name: value for name in ("fights", "budget", "seed") if (value := getattr(given, name)) is not None}
+    found = impact(given.old, given.new, **chosen)
+    print(found.as_text())
+    if given.to:
+        with about_file(given.to):
+            write_whole(locate(given.to), page("What the change moves", found.to_html()).encode(errors="replace"))
+        print(f"Wrote {shown(locate(given.to))}.")
+    return int(any(each.errors[1] for each in found.failures))
+
+
 def new_game(given: Any) -> None:
     """write a small working game, and its design notebook, into this folder"""
     from workbench.workspace import new_game, notebooks
@@ -195,6 +211,13 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument(
         "--no-player-names", action="store_true", help="leave players' names out of the page and the tables"
     )
+    each = command(impact)
+    each.add_argument("old", help="a game's name, or a copy of its file, such as old/delve.py")
+    each.add_argument("new", help="the same, or a saved variant's name or file")
+    each.add_argument("--to", metavar="FILE", help="also write a page with the chart")
+    each.add_argument("--fights", type=int, help="for each matchup and version, at the first look")
+    each.add_argument("--budget", type=int, help="the most fights in all")
+    each.add_argument("--seed", type=int)
     each = command(new_game)
     each.add_argument("name")
     each.add_argument("--like", default="duel", help="duel, d20 (a party skirmish) or pool (a heist with clocks)")

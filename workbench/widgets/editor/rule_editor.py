@@ -21,7 +21,9 @@ from workbench.core.game import own_rules
 from workbench.core.lineup import Lineup, Side
 from workbench.core.model import fields_of
 from workbench.core.rules import Rules, doubts_about
+from workbench.play import Fight
 from workbench.widgets.editor.gear_picker import GearPicker
+from workbench.widgets.editor.impact_box import ImpactBox
 from workbench.widgets.editor.live_comparison import LiveComparison
 from workbench.widgets.editor.measure_picker import MeasurePicker
 from workbench.widgets.editor.table_editor import table_input
@@ -63,6 +65,7 @@ class RuleEditor(Panel):
         )
         self._measures = MeasurePicker(self, lineup.measures, self._new_matchup)
         self._gear = GearPicker(self, lineup.rules, self._refresh)
+        self._impact = ImpactBox(self, lambda: (self._rules, self._changed(self.rules)), self._open_fight)
         title = html(render("title.html", title=lineup.rules.game.title, detail="Rule editor"), "wb-grow")
         reset = self.button("Reset", lambda: self._offer_to_open(self._rules, "Reset"), "wb-quiet")
         self._remove = self.paced_button("Delete", self._delete, "wb-quiet")
@@ -80,6 +83,7 @@ class RuleEditor(Panel):
             self._gear.box,
             saving,
             self.message_box,
+            self._impact.box,
             self._picker.box,
             classes="wb-beside",
         )
@@ -118,6 +122,7 @@ class RuleEditor(Panel):
 
     def close(self) -> None:
         self._live.ask(None)
+        self._impact.forget()
         super().close()
 
     def files_changed(self) -> None:
@@ -157,19 +162,24 @@ class RuleEditor(Panel):
 
     def _refresh(self) -> None:
         self._live.ask(None)
+        rules = None
         try:
             rules = self._inputs.rules = self.rules  # so that one table's rows can name a row just added to another
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
             sides, lineup = self._picker.sides, partial(Lineup, measures=self._measures.chosen)
             self._gear.offer(rules, sides)
-            named = rules if self._name.value.strip() else rules.named("changed")
-            changed = lineup(named, self._gear.equipped(rules, sides))
+            changed = lineup(self._changed(rules), self._gear.equipped(rules, sides))
             self._baseline = self._baseline or self._baseline_for(sides)
         except (BadInput, RuleError) as problem:
             self._result.value = notice(str(problem), "error")
             return
+        finally:
+            self._impact.rules_changed(rules)
         self._result.add_class("wb-stale")
         self._live.ask((self._baseline, changed))
+
+    def _changed(self, rules: Rules) -> Rules:
+        return rules if self._name.value.strip() else rules.named("changed")
 
     def _baseline_for(self, sides: list[Any]) -> Lineup:
         try:
@@ -240,6 +250,10 @@ class RuleEditor(Panel):
 
     def _play(self) -> None:
         fill(self._playing, [stepper(self.rules, *self._gear.equipped(self.rules, self._picker.sides))])
+        self.say("The fight is ready below the editor.")
+
+    def _open_fight(self, fight: Fight) -> None:
+        fill(self._playing, [stepper(fight)])
         self.say("The fight is ready below the editor.")
 
     def _static(self) -> tuple[str, list[str], list[list[Any]]]:

@@ -129,12 +129,21 @@ class Impact(Result):
         """Return chosen fights of one matchup as the tables that real logs give."""
         return self.comparison(at).logs(*which, at="before" if before else "after")
 
+    def as_text(self) -> str:
+        """Return the sentence, the matchups that the chart shows and the note, for a terminal."""
+        table = _in_words(self.highlights).to_string(index=False) if self.highlights else ""
+        return "\n\n".join(filter(None, [self.sentence, table, self.note, self.players]))
+
     def _shown(self) -> pd.DataFrame:
-        rows = [[each.matchup.name, *wording.cells(each)] for each in self.moved]
-        return pd.DataFrame(rows, columns=["matchup", "first side wins", "change in points", "rounds", "never finish"])
+        return _in_words(self.moved)
 
     def _rows(self) -> list[list[str]]:
         return super()._rows()[:MOST_SHOWN]
+
+
+def _in_words(shifts: list[Shift]) -> pd.DataFrame:
+    rows = [[each.matchup.name, *wording.cells(each)] for each in shifts]
+    return pd.DataFrame(rows, columns=["matchup", "first side wins", "change in points", "rounds", "never finish"])
 
 
 def _row(shift: Shift) -> list[Any]:

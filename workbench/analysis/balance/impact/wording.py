@@ -87,7 +87,7 @@ def note(versions: Sequence[Version], survey: Survey, shifts: Sequence[Shift], i
         differences[MOST_DIFFERENCES - 1 :] = [f"There are {len(differences) - MOST_DIFFERENCES + 1} more differences."]
     sheets = [each.name for each in survey.plan.roster if len({repr(dict(sheet)) for sheet in each.sheets}) > 1]
     unshared = [
-        f"Only “{version.label}” has {listed(names)}, which cannot be compared and so did not fight."
+        f"Only “{version.label}” has {listed(names)}, which got no matchup."
         for version, names in zip(versions, survey.plan.unshared, strict=True)
         if names
     ]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from workbench.analysis.simulated.builds.breeding import Breeder
 from workbench.analysis.simulated.builds.duels import Duels, Opposition
 from workbench.analysis.simulated.builds.variables import BuildVariable
 from workbench.core.sheet import Character
@@ -14,7 +13,6 @@ WAYS = 2  # of paying for each change, or of spending what it saves
 STRIDE = 4  # levels in a long move, since some attributes do nothing until there are several
 MOST_MOVES = 16  # that are tried after each look
 ONE_SIDED = 0.8  # a lead beyond which fights are too uneven to tell two builds apart
-FEWEST_PICKS = 4  # for it to be worth starting from all of them
 
 
 class Move(NamedTuple):
@@ -35,14 +33,16 @@ class Look(NamedTuple):
 class Climber:
     """`latest` is where the present climb has got to, which an interrupted search can still use."""
 
-    def __init__(self, duels: Duels, breeder: Breeder) -> None:
-        self.duels, self.breeder, self.space = duels, breeder, duels.space
+    def __init__(self, duels: Duels) -> None:
+        self.duels, self.space = duels, duels.space
         self.latest: Character | None = None
 
     def climb(self, sheet: Character, against: Opposition | None = None, is_rough: bool = True) -> Character:
         """Keep making changes that win more, and return where they end. A rough climb may miss small ones."""
         self.latest, visited = sheet, {sheet}
         for _ in range(MOST_LOOKS):
+            if self._crushes(sheet, against):
+                break
             start, look = sheet, self._look(sheet, self._yardstick(sheet, against), is_rough)
             for move in look.moves:
                 while better := self._better(sheet, move, look, self._yardstick(sheet, against)):
@@ -50,33 +50,11 @@ class Climber:
                         return sheet
                     visited.add(sheet := better)
                     self.latest = sheet
+                    if self._crushes(sheet, against):
+                        return sheet
             if sheet is start:
                 break
         return sheet
-
-    def whittled(self, sheet: Character) -> Character | None:
-        """Give a build every pick, and drop the least missed until it is legal.
-
-        This finds picks that are worth nothing apart, which adding one at a time never would.
-        """
-        space, held = self.space, self.breeder.shuffled([dial for dial in self.space.amounts if dial.is_pick])
-        if len(held) < FEWEST_PICKS:
-            return None
-        bare = space.blank
-        for dial in held:
-            sheet, bare = (space.turned(each, dial, True) or each for each in (sheet, bare))
-        while held and math.isfinite(self.duels.score(sheet, {sheet: 1}, is_rough=True)):
-            without = {
-                dial: self.duels.score(space.turned(sheet, dial, False) or sheet, {sheet: 1}, is_rough=True)
-                for dial in held
-            }
-            held.sort(key=without.__getitem__)
-            for _ in range(1 + len(held) // 3):
-                if legal := next((each for each in (sheet, bare) if space.is_legal(each)), None):
-                    return self.breeder.filled(legal)
-                dial = held.pop()
-                sheet, bare = (space.turned(each, dial, False) or each for each in (sheet, bare))
-        return None
 
     def tidied(self, sheet: Character) -> Character:
         """Reset each pick, flag and tactic that makes no difference to any fight."""
@@ -86,9 +64,12 @@ class Climber:
                 sheet = plain
         return sheet
 
+    def _crushes(self, sheet: Character, against: Opposition | None) -> bool:
+        return against is not None and self.duels.score(sheet, against, is_rough=True) > ONE_SIDED
+
     def _yardstick(self, sheet: Character, against: Opposition | None) -> Opposition:
-        """Return whom to measure changes against. A build that always wins or always loses learns from its twin."""
-        return against if against and abs(self.duels.score(sheet, against, is_rough=True)) < ONE_SIDED else {sheet: 1}
+        """Return whom to measure changes against. A build that nearly always loses learns from its twin."""
+        return against if against and self.duels.score(sheet, against, is_rough=True) > -ONE_SIDED else {sheet: 1}
 
     def _better(self, sheet: Character, move: Move, look: Look, against: Opposition) -> Character | None:
         return next(

@@ -10,10 +10,11 @@ from workbench.analysis.simulated.builds.breeding import Breeder
 from workbench.analysis.simulated.builds.climbing import Climber
 from workbench.analysis.simulated.builds.duels import Duels, Opposition, OutOfFights
 from workbench.analysis.simulated.builds.population import Population
+from workbench.analysis.simulated.builds.whittling import whittled
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.sheet import Character
 
-MOST_ROUNDS = 10  # of searching for a counter
+MOST_ROUNDS = 20  # of searching for a counter
 CHALLENGERS = 24  # new builds, the best of which starts a climb toward a counter
 FEWEST_LEAPS, MOST_LEAPS = 30, 120  # there are two for each variable, within these bounds
 BEST_LEAPS = 3  # that get a closer look
@@ -27,9 +28,10 @@ class Hunt:
     def __init__(self, duels: Duels) -> None:
         self.duels, self.space = duels, duels.space
         self.breeder = Breeder(self.space, duels.seed)
-        self.climber, self.population = Climber(duels, self.breeder), Population(duels)
+        self.climber, self.population = Climber(duels), Population(duels)
         self.ending: Ending = "unsettled"
         self.summits: list[Character] = []  # where each climb from a random build ended
+        self._has_whittled = False
 
     def run(self, starts: int, budget: float) -> None:
         self.duels.budget = budget
@@ -76,8 +78,10 @@ class Hunt:
                 yield climbed(leap)
         if strangers := [each for each in self._challengers() if each not in self.population.members]:
             yield climbed(max(strangers, key=score))
-        if whittled := climber.whittled(champion):
-            yield climbed(whittled)
+        if not self._has_whittled:  # it owes little to the champion, so once is enough
+            self._has_whittled = True
+            if found := whittled(champion, self.duels, self.breeder):
+                yield climbed(found)
         yield climbed(champion, is_rough=False)
 
     def _leaps(self, champion: Character) -> Iterator[Character]:

@@ -35,7 +35,7 @@ def contest(power, edge="0", seat=0, more="", **parts):
 
 
 def search(game, like, **more):
-    usual = {"hold": ["hp"], "starts": 2, "fights": 500, "engine": "compiled", "threads": 1}
+    usual = {"hold": ["hp"], "starts": 1, "fights": 300, "engine": "compiled", "threads": 1}
     return wb.search_builds(game.Rules(), like, **usual | more)
 
 
@@ -50,11 +50,11 @@ def legal(game, sheets):
 @pytest.mark.parametrize("seat", [0, 9])
 def test_it_finds_a_best_build_that_takes_several_changes_at_once(seat):
     # Might pays at once, while speed and wits pay only together. The first seat may have a large advantage.
-    game, orc = contest("s.might + (14 if s.speed >= 4 and s.wits >= 3 else 0)", seat=seat, sheet=LEVELS)
+    game, orc = contest("3 * s.might + (28 if s.speed >= 4 and s.wits >= 3 else 0)", seat=seat, sheet=LEVELS)
     spreads = (dict(zip(("might", "speed", "wits", "luck"), each, strict=True)) for each in product(range(9), repeat=4))
     best = max(game.power(orc.replace(**each)) for each in spreads if sum(each.values()) <= 8)
     found = search(game, orc)
-    assert game.power(found.best[0]) >= best - 1 == 14
+    assert game.power(found.best[0]) == best == 31
     assert found.is_dominant and found.sentence.startswith("A dominant build") and found.dead == ["luck"]
 
 

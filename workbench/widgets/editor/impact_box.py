@@ -16,7 +16,7 @@ from workbench.widgets.parts.elements import box_class, column, html, notice, re
 from workbench.widgets.parts.panel import Panel
 
 PACE = 0.5  # seconds between counts of the fights played
-PROMPT = ("Open a fight under the changed rules…", "")
+PROMPT = ("Open one of these fights…", "")
 
 
 class _Outdated(BaseException):

@@ -83,8 +83,8 @@ class RuleEditor(Panel):
             self._gear.box,
             saving,
             self.message_box,
-            self._impact.box,
             self._picker.box,
+            self._impact.box,
             classes="wb-beside",
         )
         self.children = [

@@ -83,7 +83,11 @@ class Climber:
         """Find what each move would gain if it were free, and what each amount is worth for its price."""
         space, level = self.space, self.duels.score(sheet, against, is_rough)
         moves = [Move(dial, by) for dial in space.amounts for by in ((1, -1, STRIDE) if dial.is_number else (1, -1))]
-        moves += [Move(dial, value) for dial in space.dials if dial not in space.amounts for value in dial.values]
+        choices = [dial for dial in space.dials if dial not in space.amounts]
+        moves += [Move(dial, value) for dial in choices for value in dial.values if not (is_rough and dial.key)]
+        if is_rough:  # of what can be attached to an entry, it tries only the cheapest, and nothing
+            cheapest = [each for dial in space.amounts for each in space.discount(dial)]
+            moves += [Move(*each) for each in (*cheapest, *((dial, dial.values[0]) for dial in choices if dial.key))]
         gains, costs = {}, {}
         for move in moves:
             if (moved := self._moved(sheet, move)) and self._could_be_legal(sheet, moved, move):

@@ -37,7 +37,7 @@ class Hunt:
         self.duels.budget = budget
         try:
             for start in range(starts):
-                first = self.breeder.specialist() if start % 2 else self.breeder.random_build()
+                first = self.breeder.random_build() if start % 3 == 2 else self.breeder.specialist()
                 self.summits.append(summit := self.climber.tidied(self.climber.climb(first)))
                 self._admit(summit)
             for _ in range(MOST_ROUNDS if self.population.members else 0):

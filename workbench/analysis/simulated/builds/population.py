@@ -11,7 +11,7 @@ from workbench.core.sheet import Character
 
 STREAM = 1
 TESTS = 5  # which makes a win need about 2.6 standard errors
-MOST_LEADERS = 5
+MOST_LEADERS = 5  # each costs a duel for every build that is tried
 
 
 class Population:

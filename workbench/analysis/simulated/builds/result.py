@@ -15,6 +15,7 @@ from workbench.analysis.simulated.caveats import joined
 from workbench.analysis.simulated.multi_result import MultiResult
 from workbench.analysis.simulated.tallies import slow_note
 from workbench.analysis.tactic_credits import played_by
+from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of
 from workbench.core.sheet import Character
 from workbench.core.story import named
@@ -56,7 +57,7 @@ class Builds(MultiResult):
         tallies = [duel.tallies[0] for duel in verdict.results.values()]
         self.with_tallies(tallies, [[f"{names[first]} v {names[second]}"] for first, second in verdict.results])
         self._usual, tallies = 0, tallies or [each.tallies[0] for each in verdict.against_field[0]]
-        self.players = played_by(each.lineup for each in tallies)
+        self.players = played_by(Lineup(self._space.rules, [each, each]) for each in self.best)
         super().__init__(self._sentence(), pd.DataFrame(rows), self._chart(), joined(self._note(), slow_note(tallies)))
 
     def _cells(self, sheet: Character) -> dict[str, Any]:
@@ -135,6 +136,8 @@ class Builds(MultiResult):
             return "One of the random builds beats it, so search again with more starts or more fights."
         if verdict.hunt.ending != "survived":
             return f"It tried {tried}."
+        if not verdict.has_survived:
+            return f"It tried {tried}, and the best are so close that it would take more fights to rank them."
         found = f"A search for a counter found none among {tried}, which is evidence and not proof."
         if self.is_dominant or self.crashes:
             return found

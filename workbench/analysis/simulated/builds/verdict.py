@@ -27,16 +27,15 @@ class Verdict:
 
     def __init__(self, hunt: Hunt, most: int) -> None:
         self.hunt, self.duels, self.fights = hunt, hunt.duels, 2 * hunt.duels.fights
-        self._finalists = hunt.population.ranked()[: max(most, 2, len(hunt.population.leaders))]
-        self.builds = [each.replace(name=f"Build {place}") for place, each in enumerate(self._finalists, 1)]
-        self.places = range(len(self.builds))
+        finalists = hunt.population.ranked()[: max(most, 2, len(hunt.population.leaders))]
         drawn = dict.fromkeys(hunt.breeder.random_build() for _ in range(FIELD))
-        self.field = [each for each in drawn if each not in self._finalists]
-        self.tests = max(5, len(self.builds) * (len(self.builds) - 1) // 2 + len(self.field))
-        self.results: dict[tuple[int, int], Duel] = {}
-        for first, second in combinations(self.places, 2):
-            found = self.duels.duel(self.builds[first], self.builds[second], STREAM, 2 * self.fights)
-            self.results[first, second], self.results[second, first] = found, found.reversed
+        self.field, self.places = [each for each in drawn if each not in finalists], range(len(finalists))
+        self.tests = max(5, len(finalists) * (len(finalists) - 1) // 2 + len(self.field))
+        self._play_off(finalists, STREAM)
+        unbeaten = [place for place in self.places if not any(self.beats(other, place) for other in self.places)]
+        if unbeaten and unbeaten[0] and self.beats(unbeaten[0], 0):
+            # These fights have now chosen the best build, so they cannot also be its evidence.
+            self._play_off(sorted(finalists, key=lambda each: each is not finalists[unbeaten[0]]), STREAM + 1)
         self.against_field = [self._against_field(place) for place in self.places]
         self.wins = [self._wins(place) for place in self.places]
         self.circle = shortest_circle(0, self.places, self.beats)
@@ -49,6 +48,11 @@ class Verdict:
 
     def beats(self, first: int, second: int) -> bool:
         return first != second and self.results[first, second].is_won(self.tests)
+
+    @property
+    def has_survived(self) -> bool:
+        """Whether a whole search for a counter was aimed at the best build alone, and found none."""
+        return self.hunt.ending == "survived" and [*self.hunt.population.leaders] == self._finalists[:1]
 
     @property
     def climbs_that_agree(self) -> int:
@@ -64,6 +68,14 @@ class Verdict:
         emptied = best.replace(**{name: {}})
         # A weakness may change no fight, and still be what makes the build affordable.
         return self.hunt.space.spent(emptied) <= 0 and self.duels.fight_alike(best, emptied, best)
+
+    def _play_off(self, finalists: list[Character], stream: int) -> None:
+        self._finalists = finalists
+        self.builds = [each.replace(name=f"Build {place}") for place, each in enumerate(finalists, 1)]
+        self.results: dict[tuple[int, int], Duel] = {}
+        for first, second in combinations(self.places, 2):
+            found = self.duels.duel(self.builds[first], self.builds[second], stream, 2 * self.fights)
+            self.results[first, second], self.results[second, first] = found, found.reversed
 
     def _against_field(self, place: int) -> list[Duel]:
         both_seats, found = self.duels.seat_matters(self._finalists[place]), []
@@ -82,7 +94,7 @@ class Verdict:
         return Estimate(wins, min(wins.low, wide.low), max(wins.high, wide.high), self.fights)
 
     def _is_dominant(self) -> bool:
-        if self.hunt.ending != "survived" or len(self.hunt.population.leaders) > 1 or self.duels.crashes:
+        if not self.has_survived or self.duels.crashes:
             return False
         rivals = [self.results[other, 0].margin(self.tests) for other in self.places[1:]]
         beaten = self.against_field[0] or [self.results[0, other] for other in self.places[1:]]

@@ -104,7 +104,7 @@ def test_attributes_make_room_for_picks_that_no_table_lists():
         more="def budget(rules, sheet): return Budget(sheet.hp + 2 * len(sheet.edges), 10)",
         game="budget=budget",
     )
-    with pytest.raises(wb.BadInput, match="only=.'edges'"):
+    with pytest.raises(wb.BadInput, match=r"only=.'edges'"):
         wb.pick_values(game.Rules(), orc)
     worth = wb.pick_values(game.Rules(), orc, only={"edges": ["Keen"]}, **QUICK)
     assert tuple(rows(worth).loc["Keen", ["cost", "remark"]]) == (2, "after making room from HP")

@@ -48,7 +48,7 @@ def rate_foes(
     """Give each foe points, such that any mix that adds up to 100 is an even fight for this party.
 
     `foes` is by default the rest of the roster. `fights` is for each mix that is tried, unless `budget` gives the most
-    to play in all. No mix has more than `crowd` foes, which is by default 8, or up to 20 if most foes are weak.
+    to play in all. No mix has more than `crowd` foes, which is by default 8, or up to 20 for a stronger party.
     An interrupt keeps the foes that were rated.
     """
     trials = Trials(rules, seed, engine, threads)

@@ -107,9 +107,10 @@ class Survey:
         return [each for each in fit if self.extremes.get(each.mix[0]) != UNBEATABLE]
 
     def _usual_crowd(self) -> int:
-        """Allow enough foes for the middling kind to make an even fight. No one number serves hordes and bosses too."""
+        """Allow enough foes for the stronger kinds to make an even fight. No one number suits hordes and bosses too."""
         guesses = [each for foe, each in enumerate(self.guesses) if foe not in self.extremes]
-        return min(HORDE, max(USUAL_CROWD, math.ceil(1.2 / np.median(guesses)))) if guesses else HORDE
+        needed = math.ceil(1.2 / np.quantile(guesses, 0.75)) if guesses else HORDE
+        return min(HORDE, max(USUAL_CROWD, 2 * len(self._party), needed))
 
     def _played(self, mix: Mix, fights: int) -> tuple[Played, Tally]:
         self._stage += 1

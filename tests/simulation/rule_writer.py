@@ -3,6 +3,8 @@
 import random
 import re
 
+from tests.simulation import library_patterns
+
 GAME = """
 import math
 from dataclasses import dataclass, field
@@ -219,6 +221,8 @@ def play_round(rules, table):
     given = rules, table, me, you, a, b, x, y, table.roll(me, "", D4) > 1, WORDS[table.roll(me, "", D4)]
 CALLS
 
+DEFINITIONS
+
 game = core.Game(
     name="generated", rules=Rules, character=Character, fighter=Fighter, enter=enter, is_out=is_out,
     card=lambda rules, fighter: core.Card("", harm=0), play_round=play_round,
@@ -324,6 +328,14 @@ BLOCKS = """if C:\\@;if C:\\@\\else:\\@;if C:\\@\\elif C:\\@\\else:\\@;for v in 
     while table.roll(me, 'x', D4) and C:\\@;if B and B: raise ValueError('no')
     for v in reversed(me.marks):\\ b += v\\@;for v in range(I % 30):\\ F.marks.append(v)\\@"""
 
+# Each of these modules has more of all of the above. Its DEFINITIONS go at the end of the game.
+for more in (library_patterns,):
+    GAME = GAME.replace("DEFINITIONS", f"{more.DEFINITIONS}\nDEFINITIONS")
+    PATTERNS |= {sort: f"{PATTERNS.get(sort, '')}\n{text}".strip() for sort, text in more.PATTERNS.items()}
+    LEAVES |= {sort: f"{LEAVES.get(sort, '')}\n{text}".strip() for sort, text in more.LEAVES.items()}
+    SIMPLE, BLOCKS = f"{SIMPLE}\n{more.SIMPLE}", f"{BLOCKS}\n{more.BLOCKS}"
+GAME = GAME.replace("DEFINITIONS", "")
+
 
 def options(text):
     return [each.strip() for line in text.splitlines() for each in line.split(";")]
@@ -340,7 +352,7 @@ class RuleWriter:
             chosen = self.random.choice(options((LEAVES if is_leaf else PATTERNS)[sort]))
             return f"({self.filled(chosen, depth - 1)})"
 
-        return re.sub(r"(?<![\w'])[INBWFGSCTEDLR](?![\w'])", fill, pattern)
+        return re.sub(rf"(?<![\w'])[{''.join(PATTERNS)}](?![\w'])", fill, pattern)
 
     def block(self, depth):
         lines = []

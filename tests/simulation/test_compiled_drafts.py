@@ -8,12 +8,11 @@ from workbench.core.lineup import Lineup
 from workbench.simulation import runner
 from workbench.simulation.runner import Runner, as_one
 
-NOT_YET = {"duality", "party", "pulp", "scars", "threes"}
 FIGHTS = 300
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted({*DRAFTS} - NOT_YET))
+@pytest.mark.parametrize("name", DRAFTS)
 def test_a_first_draft_compiles_and_equals_plain_python(name, monkeypatch):
     monkeypatch.setattr(runner, "FIRST_CHECK", (1, 0))  # so that compiled code's own results are what is compared
     rules, *sides = matchup(name)

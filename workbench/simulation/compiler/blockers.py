@@ -137,7 +137,7 @@ class _Lister(Translator):
         self.echoes: set[str] = set()  # reasons that only follow from one already listed
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
-        line, caller = flow.plan.line, self._under_way[-1].function.value if self._under_way else None
+        line, caller = flow.plan.line, [*self._under_way.values()][-1].function.value if self._under_way else None
         is_in_engine = not source.is_designers(caller)
         found = dict.fromkeys(self.found[function.body])
         self.found[flow] += [Blocker(line, each.why, is_in_engine) if each.is_in_engine else each for each in found]

@@ -4,4 +4,44 @@ from enum import Enum
 
 
 class Remedy(Enum):
+    # Values
+    ONE_TYPE = "give it one type on every path; None may stand in for nothing"
+    PLAIN_VALUES = "use numbers, words, tuples, lists, dicts, sets and objects of your own classes"
+    FIELD = "use one of its fields or items, such as its name"
+    WHOLE = "use // or int(...) for a whole number"
+    SMALLER = "keep whole numbers below 2**53"
+    PLACES = "write the number of places out, as in round(x, 2)"
+    EQUALS = "use =="
+    NAMES = "make the text from names and numbers, such as fighter.name"
+    INT = "put int(...) round the number, or give it a format, as in {x:.1f}"
+    FEWER = "work with the numbers themselves, or make the word from fewer of them"
+    SHORTER = "keep a count or a total, and not every item"
+    # Where values are kept
+    ON_SCENE = "keep what changes on a fighter, or on a core.Scene, which rules find in table.scene"
     IN_ENTER = "work it out in `enter`, which is never compiled, and keep the result on the fighter"
+    HIDE = 'give its name to wb.learn, as in hidden=["notes"]'
+    # Functions and classes
+    TOP_LEVEL = "make it a plain def at the top of the file, and pass it what it needs"
+    BY_NAME = "keep a word, and look the function up in a global dict"
+    UNDECORATED = "take its decorator off; compiled code needs no cache"
+    READABLE = "write it as a def in the game's file or in a cell, and load the game again"
+    ARGUMENTS = "check its arguments, and give only the usual ones"
+    NAME_EACH = "name each item or argument"
+    PLAIN_CLASS = "use an ordinary class or dataclass, with plain fields, properties and methods"
+    IMPORT = "import or define it at the top of the file"
+    # Statements
+    LOOP = "write it out with `for` and `if`"
+    WHILE = "use a `while` loop"
+    ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
+    IF_ELIF = "use `if` and `elif`"
+    TEST_FIRST = "test for the case with `if` first"
+    DO_WITHOUT = "do the same with plain assignments and calls"
+    # The table
+    ROLL = "use table.roll, table.throw or table.draw"
+    TELL = "use table.tell"
+    OPTIONS = 'offer words as the options, as in {"attack": True, "flee": can_flee}'
+    TELL_PLAINLY = "tell plain numbers, words and fighters, under names that are written out"
+
+    def after(self, why: str) -> str:
+        """Follows a reason with this remedy, and leaves the sentence for its user to end."""
+        return f"{why}. Instead, {self.value}"

@@ -8,6 +8,7 @@ kinds depend on rules that come later, so the whole is translated again until th
 
 from collections.abc import Sequence
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 from workbench.core.deciders import Decider
@@ -34,12 +35,18 @@ from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.queries import Known, RulebookReader
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, members
+from workbench.simulation.compiler.syntax.iteration import count_lap
 from workbench.simulation.compiler.syntax.scope import Routine
 from workbench.simulation.compiler.syntax.statements import Statements
 from workbench.simulation.figures.counting_table import CountingTable
 
+Key = tuple[object, ...]  # of one translation of a function
 MOST_PASSES = 30
+MOST_VERSIONS = 8  # of one function, that may be under way at once
+DEEPEST = 50  # calls of functions by themselves, within each other
+TOO_DEEP = Remedy.WHILE.after(f"calls itself more than {DEEPEST} deep")
 
 
 # In the order of translation. The last two come when it is known which of a fighter's values the rules use.
@@ -52,6 +59,12 @@ STEPS: dict[Any, list[Kind]] = {
 }
 
 
+def _key(routine: Routine, kinds: list[Kind]) -> Key:
+    # Containers that are still empty have one kind, but each must learn for itself what is put in it.
+    nested = [each for kind in kinds for each in within(kind)]
+    return routine, *kinds, *(each.origin for each in nested if isinstance(each, Items) and each.item == UNSET)
+
+
 class Translator:
     """Translates one rulebook. It raises NotCompilable, with a sentence for the designer, if it cannot."""
 
@@ -59,7 +72,8 @@ class Translator:
 
     def __init__(self, book: RulebookReader) -> None:
         self.reading, self._inference = book, Inference(book)
-        self._names: dict[tuple[object, ...], str] = {}  # which last, since containers' origins are made from them
+        self._names: dict[Key, str] = {}  # which last, since containers' origins are made from them
+        self._results: dict[Key, Kind | None] = {}  # of the functions that call themselves
         self._start_again()
 
     def _start_again(self) -> None:
@@ -81,8 +95,9 @@ class Translator:
         if scene := book.ask(queries.scene_kind, book.book).value:
             self.plan.table_fields["scene"] = scene
         self.remembered: Known | None = None
-        self._functions: dict[tuple[object, ...], Function] = {}
-        self._under_way: list[Routine] = []
+        self._functions: dict[Key, Function] = {}
+        self._under_way: dict[Key, Routine] = {}
+        self._recursive: dict[Key, None] = {}
 
     def steps(self) -> list[Function]:
         try:
@@ -118,13 +133,17 @@ class Translator:
         self._inference.note_what_fits()
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
-        called = {name: each for step in steps for name, each in step.body.called.items()}
+        recursive = [self._functions[key] for key in self._recursive if key in self._functions]
+        called = {name: each for caller in (*steps, *recursive) for name, each in caller.body.called.items()}
+        called |= {each.name: each for each in recursive}
         texts += [each.text() for each in called.values()]
         return "\n".join([*texts, arithmetic.DECLARATIONS, heap.declarations(self.plan), metadata(self.plan)])
 
     def _study_is_out(self) -> None:
         """Finds whether `is_out` can be cached. It is translated first, so the plan holds only what it uses."""
         plan, is_out = self.plan, self.reading.ask(queries.attribute, self.reading.book, "is_out")
+        if type(is_out.value) is not FunctionType:
+            return
         routine = calls.routine_of(Value(is_out))
         fighters = plan.table_fields["fighters"]
         assert isinstance(routine.kind, Routine) and isinstance(fighters, Items)
@@ -137,27 +156,42 @@ class Translator:
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
-        function = self._function(routine.kind, [each.kind for each in arguments])
-        return self.call_of(flow, function, grouped([*arguments, routine]).cells)
+        kinds, cells = [each.kind for each in arguments], grouped([*arguments, routine]).cells
+        if (key := _key(routine.kind, kinds)) in self._under_way:
+            return self._call_again(flow, key, cells)
+        return self.call_of(flow, self._function(routine.kind, kinds), cells)
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         return flow.call(function, cells)
 
+    def _call_again(self, flow: Flow, key: Key, cells: Sequence[str]) -> Value:
+        """Emits a function's call of itself, on the assumption that it gives what it gave on the last pass."""
+        self._recursive[key] = None
+        count_lap(flow)
+        depth = flow.context("depth")
+        flow.hand_back_if(flow.holds(depth, "sge", DEEPEST), TOO_DEEP)
+        flow.set_context("depth", flow.get(f"add i64 {depth}, 1"))
+        if (result := self._results.get(key)) is None:
+            flow.hand_back(TOO_DEEP)
+        found = flow.call_by_name(self._names[key], result, cells)
+        flow.set_context("depth", depth)
+        return found
+
     def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
-        # Containers that are still empty have one kind, but each must learn for itself what is put in it.
-        empty = [
-            each.origin for kind in kinds for each in within(kind) if isinstance(each, Items) and each.item == UNSET
-        ]
-        if (key := (routine, *kinds, *empty)) not in self._functions:
-            if routine in self._under_way:
-                raise Unsupported("calls itself")
+        if (key := _key(routine, kinds)) not in self._functions:
+            if sum(each.tree is routine.tree for each in self._under_way.values()) > MOST_VERSIONS:
+                raise Unsupported("calls itself with values of ever new types", Remedy.WHILE)
             line, name = self.plan.line, self._names.setdefault(key, f"rule{len(self._names)}")
-            self._under_way.append(routine)
+            self._under_way[key] = routine
             try:
-                self._functions[key] = self._translate(name, routine, kinds)
+                function = self._functions[key] = self._translate(name, routine, kinds)
             finally:
-                self._under_way.pop()
+                del self._under_way[key]
             self.plan.line = line
+            if key in self._recursive:
+                result = function.result.kind if function.result else None
+                self._inference.has_news |= self._results.get(key) != result
+                self._results[key] = result
         return self._functions[key]
 
     def _translate(self, name: str, routine: Routine, kinds: list[Kind]) -> Function:

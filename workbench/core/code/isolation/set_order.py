@@ -12,7 +12,10 @@ from workbench.core.code.syntax import Definition, chain_of
 from workbench.core.fighter import Fighter
 
 WALK_THE_FIRST = ("min", "max", "sorted", "list", "tuple", "iter", "enumerate", "dict", "deque", "Counter", "cycle")
-WALK_ALL = ("zip", "map", "filter", "chain", "product", "combinations", "permutations", "islice", "reduce")
+WALK_ALL = (
+    *("zip", "map", "filter", "chain", "product", "combinations", "permutations", "islice", "reduce"),
+    *("accumulate", "combinations_with_replacement", "filterfalse", "pairwise", "takewhile"),
+)
 METHODS_THAT_WALK = ("join", "extend", "extendleft", "fromkeys")
 
 

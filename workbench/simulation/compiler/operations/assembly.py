@@ -78,11 +78,11 @@ class Assembly:
         if sum(map(len, function.body.blocks.values())) < SMALL:
             return self._write_out(function, cells)
         self.called |= {**function.body.called, function.name: function}
-        result = function.result.kind if function.result else None
+        return self.call_by_name(function.name, function.result.kind if function.result else None, cells)
+
+    def call_by_name(self, name: str, result: Kind | None, cells: Sequence[str]) -> Value:
         shape = _shape(result.width if result else 0)
-        made = self.get(
-            f"call fastcc {shape} @{function.name}({', '.join(['ptr %context', *(f'i64 {c}' for c in cells)])})"
-        )
+        made = self.get(f"call fastcc {shape} @{name}({', '.join(['ptr %context', *(f'i64 {c}' for c in cells)])})")
         if result is None:
             self.do("br label %back")
             raise Dead

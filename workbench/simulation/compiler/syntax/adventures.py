@@ -24,8 +24,8 @@ def extras(scope: Scope, name: str) -> list[Known]:
 
 
 def run(scope: Scope, function: Known, table: Value) -> Value:
-    code = function.value.__code__
-    scope.flow.plan.line = SourceLine(code.co_filename, code.co_firstlineno, code.co_name)
+    if code := getattr(function.value, "__code__", None):
+        scope.flow.plan.line = SourceLine(code.co_filename, code.co_firstlineno, code.co_name)
     scope.flow.mark(function)
     return calls.call(scope, Value(function), calls.Arguments([storage.field(scope.flow, table, "_rules"), table], {}))
 

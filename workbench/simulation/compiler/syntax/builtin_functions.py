@@ -1,33 +1,48 @@
 """Translates the supported builtins and functions of `math`. Any other is declined."""
 
 import ast
+import functools
 import math
+import statistics
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from workbench.simulation.compiler.kinds import FLOAT, UNSET, WHOLES, Maybe, Unsupported, Value, is_dict
+from workbench.simulation.compiler.kinds import (
+    FLAG,
+    FLOAT,
+    UNSET,
+    WHOLE,
+    WHOLES,
+    WORD,
+    Items,
+    Kind,
+    Maybe,
+    Unsupported,
+    Value,
+    is_dict,
+)
 from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, number
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import ordered, truth
-from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
+from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Flow, Path, grouped, parts
+from workbench.simulation.compiler.operations.memo_calls import memoised
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, words
-from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
+from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_or_value, walk_through
+from workbench.simulation.compiler.syntax.library import in_python
+from workbench.simulation.compiler.syntax.library.callbacks import Callback, callback, is_none
+from workbench.simulation.compiler.syntax.library.iterators import expect, running
 from workbench.simulation.compiler.syntax.scope import Scope
 
 Translation = Callable[[Scope, ast.Call], Value]
 MOST_PLACES = 15
 
 
-def _expect(node: ast.Call, least: int, most: int, *keywords: str) -> None:
-    if not least <= len(node.args) <= most or any(each.arg not in keywords for each in node.keywords):
-        raise Unsupported(f"calls {ast.unparse(node.func)} in a way that the compiler does not know")
-
-
 def _of_values(translate: Callable[..., Value], least: int = 1, most: int = 1) -> Translation:
     def translation(scope: Scope, node: ast.Call) -> Value:
-        _expect(node, least, most)
+        expect(node, least, most)
         return translate(scope.flow, *[scope.value(each) for each in node.args])
 
     return translation
@@ -35,6 +50,11 @@ def _of_values(translate: Callable[..., Value], least: int = 1, most: int = 1) -
 
 def _of_numbers(translate: Callable[..., Value], least: int = 1, most: int = 1) -> Translation:
     return _of_values(lambda flow, *values: translate(flow, *[number(flow, each) for each in values]), least, most)
+
+
+def _by_python(function: Callable[..., Any], result: Kind) -> Translation:
+    """Leaves a pure function to Python, which suits one that is called with few different values."""
+    return _of_values(lambda flow, *values: memoised(flow, function, values, result), 0, 255)
 
 
 def _from_c(name: str, flow: Flow, *values: Value) -> Value:
@@ -53,9 +73,11 @@ def _sqrt(flow: Flow, value: Value) -> Value:
 def _round(flow: Flow, value: Value, places: Value | None = None) -> Value:
     if places is None:
         return arithmetic.to_whole(flow, value, "rint")
-    if places.kind not in WHOLES or not places.cell.isdigit() or int(places.cell) > MOST_PLACES:
-        raise Unsupported(f"rounds to a number of places that is not written out, from 0 to {MOST_PLACES}")
-    return arithmetic.to_places(flow, value, int(places.cell))
+    if places.kind in WHOLES and places.cell.isdigit() and int(places.cell) <= MOST_PLACES:
+        return arithmetic.to_places(flow, value, int(places.cell))
+    if value.kind in WHOLES:
+        return memoised(flow, round, [whole(value.cell), places], WHOLE)
+    raise Unsupported(f"rounds to a number of places that is not written out, from 0 to {MOST_PLACES}", Remedy.PLACES)
 
 
 def _to_whole(rounding: str, scope: Scope, node: ast.Call) -> Value:
@@ -65,15 +87,32 @@ def _to_whole(rounding: str, scope: Scope, node: ast.Call) -> Value:
     return _of_numbers(partial(arithmetic.to_whole, rounding=rounding))(scope, node)
 
 
+def _int(scope: Scope, node: ast.Call) -> Value:
+    def converted(flow: Flow, value: Value, *base: Value) -> Value:
+        if base or (value := flow.present(value)).kind == WORD:
+            return memoised(flow, int, [value, *base], WHOLE)
+        return arithmetic.to_whole(flow, number(flow, value), "trunc")
+
+    match node:
+        case ast.Call(args=[ast.BinOp(op=ast.Div())]):
+            return _to_whole("trunc", scope, node)
+    return _of_values(converted, 1, 2)(scope, node)
+
+
 def _float(scope: Scope, node: ast.Call) -> Value:
+    def converted(flow: Flow, value: Value) -> Value:
+        if (value := flow.present(value)).kind == WORD:
+            return memoised(flow, float, [value], FLOAT)
+        return flow.from_real(FLOAT, flow.real(number(flow, value)))
+
     match node:
         case ast.Call(args=[ast.Constant("inf" | "-inf" as text)], keywords=[]):
             return scope.literal(float(text))
-    return _of_numbers(lambda flow, value: flow.from_real(FLOAT, flow.real(value)))(scope, node)
+    return _of_values(converted)(scope, node)
 
 
 def _list(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 0, 1)
+    expect(node, 0, 1)
     return (
         listed(scope, node, walk_of(scope, node.args[0]))
         if node.args
@@ -83,6 +122,8 @@ def _list(scope: Scope, node: ast.Call) -> Value:
 
 def _len(flow: Flow, items: Value) -> Value:
     items = flow.present(items)
+    if items.kind == WORD:
+        return memoised(flow, len, [items], WHOLE)
     if is_dict(items.kind):
         return whole(len(parts(items)) // 2)
     return whole(storage.own_length(flow, items) or storage.length(flow, items))
@@ -92,30 +133,98 @@ def _has_key(node: ast.Call) -> bool:
     return any(each.arg == "key" for each in node.keywords)
 
 
+def _keywords(scope: Scope, node: ast.Call) -> tuple[Callback, dict[str | None, Value]]:
+    """Evaluates a call's keywords in order, and gives its `key` function and the others."""
+    key: Callback = lambda item: item  # noqa: E731
+    named = {}
+    for each in node.keywords:
+        if each.arg == "key" and not is_none(each.value):
+            key = callback(scope, each.value, node)
+        else:
+            named[each.arg] = scope.value(each.value)
+    return key, named
+
+
 def _sorted(scope: Scope, node: ast.Call) -> Value:
-    """Emits `sorted`. As in Python, it takes all the items, then works out all their keys, and then compares."""
-    _expect(node, 1, 1, "key", "reverse")
-    flow, walk = scope.flow, walk_of(scope, node.args[0], any_order=not _has_key(node))
-    named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
-    reverse = whole(arithmetic.counted(flow, named.get("reverse", whole(0))))
+    expect(node, 1, 1, "key", "reverse")
+    walk, (key, named) = walk_of(scope, node.args[0], any_order=not _has_key(node)), _keywords(scope, node)
+    return _in_order(scope, node, listed(scope, node, walk), key, named.get("reverse", whole(0)))
+
+
+def _in_order(scope: Scope, node: ast.Call, items: Value, key: Callback, reverse: Value) -> Value:
+    """Sorts a new list. As in Python, it works out all the keys, and then compares them."""
+    flow, keying, reverse = scope.flow, node.func, whole(arithmetic.counted(scope.flow, reverse))
     flow.hand_back_if(flow.holds(reverse.cell, "ugt", 1), "sorts with a `reverse` that is not a flag")
-    items, keying = listed(scope, node, walk), node.func
     again = walk_through(scope, keying, items)
-
-    def keyed(each: Callable[[Value], object]) -> None:
-        again.run(lambda item: each(apply(scope, named["key"], item) if "key" in named else item))
-
-    keys = listed(scope, keying, Walk(keyed, again.length))
+    keys = listed(scope, keying, Walk(lambda each: again.run(lambda item: each(key(item))), again.length))
     if not flow.has_learned:
         calls.helper(scope, helpers.sort, items, keys, reverse)
     return items
 
 
+def reorder(scope: Scope, node: ast.Call, items: Value, name: str) -> Value:
+    """Emits a list's `sort` or `reverse`. As in Python, the list is empty while its keys are worked out."""
+    if name == "reverse":
+        expect(node, 0, 0)
+        return calls.helper(scope, in_python.reverse, items)
+    expect(node, 0, 0, "key", "reverse")
+    (key, named), copy = _keywords(scope, node), listed(scope, node, walk_through(scope, node, items))
+    _empty(scope.flow, items)
+    _in_order(scope, node, copy, key, named.get("reverse", whole(0)))
+    scope.flow.hand_back_if(truth(scope.flow, items))  # a key has changed the list, which Python refuses
+    refill(scope, items, copy)
+    return NONE
+
+
+def refill(scope: Scope, items: Value, source: Value) -> None:
+    """Replaces a list's items with another's."""
+    _empty(flow := scope.flow, items)
+    flow.count_up(
+        storage.length(flow, source), lambda at: storage.grow(flow, items, storage.item_within(flow, source, at))
+    )
+
+
+def _empty(flow: Flow, items: Value) -> None:
+    storage.changeable(flow, items.kind)
+    flow.store("0", items.cell, 0, "length")
+
+
+def _reduce(scope: Scope, node: ast.Call) -> Value:
+    expect(node, 2, 3)
+    combine, walk = callback(scope, node.args[0], node), walk_of(scope, node.args[1])
+    return _folded(scope, node, walk, combine, *[scope.value(each) for each in node.args[2:]])
+
+
+def _prod(scope: Scope, node: ast.Call) -> Value:
+    expect(node, 1, 1)
+    walk = walk_of(scope, node.args[0])
+    return _folded(scope, node, walk, lambda total, item: calculate(scope.flow, total, "*", item), whole(1))
+
+
+def _folded(scope: Scope, node: ast.Call, walk: Walk, combine: Callback, start: Value = NO_VALUE) -> Value:
+    flow, key = scope.flow, (scope.key, node, "result")
+
+    def take(item: Value) -> None:
+        flow.variables[key] = item if start == NO_VALUE else combine(flow.variables[key], item)
+
+    flow.variables[key] = start
+    (running(scope, node, walk, combine) if start == NO_VALUE else walk).run(take)
+    return flow.present(flow.variables[key], UNSET)
+
+
+def _statistic(function: Callable[..., float], scope: Scope, node: ast.Call) -> Value:
+    expect(node, 1, 1)
+    items = listed(scope, node, walk_of(scope, node.args[0]))
+    if isinstance(items.kind, Items) and items.kind.item not in (*WHOLES, UNSET) and function is in_python.mean:
+        raise Unsupported("takes the mean of fractions", Remedy.LOOP)
+    return calls.helper(scope, function, items)
+
+
 def _next(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1, 2)
-    if not isinstance(node.args[0], ast.GeneratorExp):
-        raise Unsupported("keeps a generator instead of looping over it")
-    flow, walk = scope.flow, walk_of(scope, node.args[0])
+    expect(node, 1, 2)
+    flow, walk = scope.flow, walk_or_value(scope, node.args[0])
+    if not isinstance(walk, Walk) or (walk.item and walk.is_reversible):  # as a list or a range is
+        raise Unsupported("calls next on something that is not made on the spot", Remedy.ON_THE_SPOT)
     otherwise = scope.value(node.args[1]) if node.args[1:] else None
     ends: list[Path] = []
 
@@ -129,7 +238,7 @@ def _next(scope: Scope, node: ast.Call) -> Value:
 
 
 def _any_or_all(is_any: bool, scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1, 1)
+    expect(node, 1, 1)
     flow, walk = scope.flow, walk_of(scope, node.args[0])
     ends: list[Path] = []
 
@@ -142,7 +251,7 @@ def _any_or_all(is_any: bool, scope: Scope, node: ast.Call) -> Value:
 
 
 def _sum(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1, 2)
+    expect(node, 1, 2, *["start"] * (len(node.args) == 1))
     flow, key, walk = scope.flow, (scope.key, node, "sum"), walk_of(scope, node.args[0])
 
     def add(item: Value) -> None:
@@ -151,7 +260,8 @@ def _sum(scope: Scope, node: ast.Call) -> Value:
             lost = calculate(flow, lost, "+", arithmetic.lost_in_adding(flow, total, item))
         flow.variables[key] = grouped([calculate(flow, total, "+", item), lost])
 
-    start = number(flow, scope.value(node.args[1])) if node.args[1:] else whole(0)
+    starts = [*node.args[1:], *(each.value for each in node.keywords)]
+    start = number(flow, scope.value(starts[0])) if starts else whole(0)
     flow.variables[key] = grouped([start, scope.literal(0.0)])
     walk.run(add)
     total, lost = parts(flow.variables[key])
@@ -162,14 +272,14 @@ def _sum(scope: Scope, node: ast.Call) -> Value:
 
 def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
     """Emits `min` or `max`, which keep the first among equals."""
-    _expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
+    expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
     flow, key = scope.flow, (scope.key, node, "best")
     walk = walk_of(scope, node.args[0], any_order=not _has_key(node)) if len(node.args) == 1 else None
     rivals = [] if walk else [scope.value(each) for each in node.args]
-    named = {each.arg: calls.argument(scope, each.value, node) for each in node.keywords}
+    score_of, named = _keywords(scope, node)
 
     def consider(item: Value) -> None:
-        score = apply(scope, named["key"], item) if "key" in named else item
+        score = score_of(item)
         best, rival = flow.variables[key], grouped([score, item])
 
         def better() -> Value:
@@ -199,25 +309,22 @@ def _best(beats: str, scope: Scope, node: ast.Call) -> Value:
     return scope.branch(node, is_found, winner, lambda: named["default"])
 
 
-def apply(scope: Scope, function: Value, item: Value) -> Value:
-    if getattr(function.kind, "value", None) is abs:
-        return arithmetic.absolute(scope.flow, number(scope.flow, item))
-    return calls.call(scope, function, calls.Arguments([item], {}))
-
-
 LIBRARY: dict[Any, Translation] = {
     abs: _of_numbers(arithmetic.absolute),
     all: partial(_any_or_all, False),
     any: partial(_any_or_all, True),
     bool: _of_values(lambda flow, value: flow.flag(truth(flow, value))),
+    chr: _by_python(chr, WORD),
     divmod: _of_numbers(lambda flow, a, b: grouped([calculate(flow, a, sign, b) for sign in ("//", "%")]), 2, 2),
     float: _float,
-    int: partial(_to_whole, "trunc"),
+    format: _of_values(words.styled, 1, 2),
+    int: _int,
     len: _of_values(_len),
     list: _list,
     max: partial(_best, ">"),
     min: partial(_best, "<"),
     next: _next,
+    ord: _by_python(ord, WHOLE),
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
     repr: _of_values(partial(words.shown, repr)),
     round: _of_numbers(_round, 1, 2),
@@ -230,4 +337,12 @@ LIBRARY: dict[Any, Translation] = {
     **{getattr(math, name): partial(_to_whole, name) for name in ("floor", "ceil", "trunc")},
     **{getattr(math, name): _of_numbers(partial(_from_c, name)) for name in arithmetic.FROM_C},
     math.log: _of_numbers(_log, 1, 2),
+    math.prod: _prod,
+    **{each: _by_python(each, WHOLE) for each in (math.comb, math.factorial, math.perm)},
+    **{each: _by_python(each, WHOLE) for each in (math.gcd, math.isqrt, math.lcm)},
+    **{each: _by_python(each, FLOAT) for each in (math.atan2, math.degrees, math.dist, math.hypot, math.radians)},
+    **{each: _by_python(each, FLAG) for each in (math.isclose, math.isfinite, math.isinf)},
+    functools.reduce: _reduce,
+    statistics.mean: partial(_statistic, in_python.mean),
+    statistics.median: partial(_statistic, in_python.median),
 }

@@ -22,9 +22,13 @@ from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
-from workbench.simulation.compiler.syntax import helpers, learned_tactics
-from workbench.simulation.compiler.syntax.scope import Routine, Scope
+from workbench.simulation.compiler.remedies import Remedy
+from workbench.simulation.compiler.syntax import closures, helpers, learned_tactics
+from workbench.simulation.compiler.syntax.library import wrappers
+from workbench.simulation.compiler.syntax.scope import WRAPPERS, Routine, Scope
 from workbench.simulation.figures.counting_table import CountingTable
+
+NO_KEYWORDS = grouped([], dict)  # what a decorator's **kwargs usually holds
 
 
 class Arguments(NamedTuple):
@@ -38,9 +42,10 @@ class Arguments(NamedTuple):
 def arguments_of(scope: Scope, node: ast.Call) -> Arguments:
     """Evaluates a call's arguments in Python's order, whatever the order of the parameters."""
     placed = spread(scope, node.args, node)
-    if any(each.arg is None for each in node.keywords):
-        raise Unsupported("passes arguments with **")
-    return Arguments(placed, {str(each.arg): argument(scope, each.value, node) for each in node.keywords})
+    named = {each.arg or each: argument(scope, each.value, node) for each in node.keywords}
+    if any(value != NO_KEYWORDS for name, value in named.items() if not isinstance(name, str)):
+        raise Unsupported("passes arguments with **", Remedy.NAME_EACH)
+    return Arguments(placed, {name: value for name, value in named.items() if isinstance(name, str)})
 
 
 def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) -> list[Value]:
@@ -60,14 +65,7 @@ def argument(scope: Scope, node: ast.expr, call: ast.Call) -> Value:
     """Evaluates one argument. A lambda captures variables by value, so they must not change during the call."""
     if not isinstance(node, ast.Lambda):
         return scope.value(node)
-    own = Routine(scope.routine.function, node).parameters
-    names = sorted({each.id for each in ast.walk(node.body) if isinstance(each, ast.Name)} & {*scope.names} - {*own})
-    changing = {each.target.id for each in ast.walk(call) if isinstance(each, ast.NamedExpr)}
-    if node.args.defaults or node.args.kwonlyargs or changing & {*names}:
-        raise Unsupported("has a lambda with defaults, or with a variable that := sets")
-    values = [scope.flow.variables[scope.names[name]] for name in names]
-    borrowed = tuple((name, value.kind) for name, value in zip(names, values, strict=True))
-    return Value(Routine(scope.routine.function, node, borrowed), grouped(values).cells)
+    return closures.closure(scope, node, scope.names, call)
 
 
 def routine_of(callee: Value) -> Value:
@@ -88,12 +86,16 @@ def routine_of(callee: Value) -> Value:
 
 def check_callable(callee: Value) -> None:
     """Declines an unknown function now, so that the message names it and not one of its arguments."""
-    if not is_named_tuple(getattr(callee.kind, "value", None)):
+    known = getattr(callee.kind, "value", None)
+    if not is_named_tuple(known) and type(known) not in WRAPPERS:
         routine_of(callee)
 
 
 def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
     known = callee.kind.value if isinstance(callee.kind, Known) else None
+    if isinstance(callee.kind, Known) and type(known) in WRAPPERS:
+        function, placed, named = wrappers.unwrapped(scope, callee.kind)
+        return call(scope, function, Arguments([*placed, *arguments.placed], named | arguments.named))
     if is_named_tuple(known):
         return _named_tuple(scope, known, arguments)
     routine = routine_of(callee)
@@ -138,22 +140,27 @@ def is_generator(tree: ast.AST) -> bool:
 
 def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
     """Lists every argument by position, defaults included."""
-    declared, names = routine.tree.args, routine.parameters
-    called = getattr(routine.tree, "name", "a lambda")
-    if declared.vararg or declared.kwarg:
-        raise Unsupported(f"calls {called}, which takes *args or **kwargs")
-    given = dict(zip(names, arguments.placed, strict=False))
-    may_be_named = set(names[max(len(given), len(declared.posonlyargs)) :])
-    is_matched = len(arguments.placed) <= len(names) - len(declared.kwonlyargs) and {*arguments.named} <= may_be_named
+    declared, called = routine.tree.args, getattr(routine.tree, "name", "a lambda")
+    by_place = [each.arg for each in (*declared.posonlyargs, *declared.args)]
+    given, extra = dict(zip(by_place, arguments.placed, strict=False)), arguments.placed[len(by_place) :]
+    may_be_named = {each.arg for each in (*declared.args, *declared.kwonlyargs)} - {*given}
+    if declared.kwarg and {*arguments.named} - may_be_named:
+        raise Unsupported(f"gives keywords to the **{declared.kwarg.arg} of {called}", Remedy.NAME_EACH)
+    is_matched = (declared.vararg or not extra) and {*arguments.named} <= may_be_named
     given |= arguments.named
-    for name in names:
-        if name not in given and isinstance(routine.tree, ast.FunctionDef):
-            default = scope.ask(queries.default, routine.function, name)
-            if default.value is not MISSING:
-                given[name] = scope.outside(default, name)
-    if not is_matched or len(given) < len(names):
+    rests = (declared.vararg, grouped(extra)), (declared.kwarg, NO_KEYWORDS)
+    given |= {each.arg: rest for each, rest in rests if each}
+    values = [given.get(name) or _default(scope, routine, name) for name in routine.parameters]
+    if not is_matched or None in values:
         raise Unsupported(f"calls {called} with arguments that do not match it")
-    return [given[name] for name in names]
+    return [each for each in values if each]
+
+
+def _default(scope: Scope, routine: Routine, name: str) -> Value | None:
+    if routine.tree is not source.tree_of(routine.function.value.__code__):
+        return closures.default(scope, routine.tree, name)
+    found = scope.ask(queries.default, routine.function, name)
+    return None if found.value is MISSING else scope.outside(found, name)
 
 
 def _named_tuple(scope: Scope, cls: type | None, arguments: Arguments) -> Value:

@@ -19,6 +19,7 @@ from workbench.simulation.compiler.kinds import (
     Group,
     Items,
     Keyed,
+    OneOf,
     Thing,
     Unsupported,
     Value,
@@ -31,6 +32,7 @@ from workbench.simulation.compiler.operations.flow import Path
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import (
     builtin_functions,
     calls,
@@ -41,6 +43,9 @@ from workbench.simulation.compiler.syntax import (
     members,
     words,
 )
+from workbench.simulation.compiler.syntax.library import function_values
+from workbench.simulation.compiler.syntax.library.function_values import Method, for_each_option
+from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.compiler.syntax.values import dicts, instances, lists, reflection, sets
 
@@ -48,20 +53,15 @@ SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/
 SIGNS |= {ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
 ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 DECLINED = {
-    "Try": "catches exceptions",
-    "Global": "changes a variable outside itself",
-    "Nonlocal": "changes a variable outside itself",
-    "FunctionDef": "defines a function inside another",
-    "Lambda": "keeps a lambda instead of passing it",
-    "GeneratorExp": "keeps a generator instead of looping over it",
-    "Slice": "changes a slice",
-    "Match": "uses match",
-    "With": "uses with",
-    "Import": "imports within a rule",
-    "ImportFrom": "imports within a rule",
-    "Starred": "unpacks with *",
-    "Yield": "uses what yield gives",
-    "YieldFrom": "uses yield from",
+    "Global": ("changes a variable outside itself", Remedy.ON_SCENE),
+    "Nonlocal": ("changes a variable outside itself", Remedy.ON_SCENE),
+    "ClassDef": ("defines a class within a rule", Remedy.IMPORT),
+    "Lambda": ("keeps a lambda instead of calling or passing it", Remedy.TOP_LEVEL),
+    "GeneratorExp": ("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT),
+    "Slice": ("changes a slice", Remedy.LOOP),
+    "With": ("uses `with`", Remedy.DO_WITHOUT),
+    "Starred": ("unpacks with *", Remedy.NAME_EACH),
+    "Yield": ("uses what yield gives", Remedy.DO_WITHOUT),
 }
 LIBRARY: dict[object, builtin_functions.Translation] = {
     **builtin_functions.LIBRARY,
@@ -80,6 +80,8 @@ LIBRARY: dict[object, builtin_functions.Translation] = {
 
 
 class Expressions(Scope):
+    walkers = WALKERS
+
     @contextmanager
     def at(self, node: ast.expr | ast.stmt) -> Iterator[str]:
         """Attributes any failure within to this node's line, and gives the name of the method for the node."""
@@ -88,7 +90,7 @@ class Expressions(Scope):
         if self.is_designers:
             plan.line = SourceLine(self.filename, node.lineno, self.routine.function.value.__code__.co_name)
         if not hasattr(self, f"on_{name}"):
-            raise Unsupported(DECLINED.get(name, f"uses Python's {name}, which the compiler does not know"))
+            raise Unsupported(*DECLINED.get(name, (f"uses Python's {name}", Remedy.DO_WITHOUT)))
         yield f"on_{name}"
         plan.line = before
 
@@ -113,7 +115,10 @@ class Expressions(Scope):
         return value
 
     def on_Attribute(self, node: ast.Attribute) -> Value:
-        return self.attribute(self.value(node.value), node.attr)
+        owner = self.flow.present(self.value(node.value))
+        if isinstance(owner.kind, OneOf):
+            return for_each_option(self, node, owner, lambda option: self.attribute(option, node.attr))
+        return function_values.bound(self, owner, node.attr) or self.attribute(owner, node.attr)
 
     def attribute(self, owner: Value, name: str) -> Value:
         if owner.kind == BOOK:
@@ -311,6 +316,8 @@ class Expressions(Scope):
             callee = self.value(node.func)
         elif receiver is None:
             return self._on_parent(node, node.func.attr)
+        elif isinstance(receiver.kind, OneOf):
+            return for_each_option(self, node, receiver, partial(self.call_on, node))
         elif isinstance(receiver.kind, Known) and isinstance(receiver.kind.value, type):
             return self._on_class(node, receiver.kind, node.func.attr)
         elif receiver.kind == BOOK or isinstance(receiver.kind, Known):
@@ -320,7 +327,16 @@ class Expressions(Scope):
         return self._call(node, callee)
 
     def _call(self, node: ast.Call, callee: Value) -> Value:
+        match (callee := self.flow.present(callee)).kind:
+            case OneOf():
+                return for_each_option(self, node, callee, partial(self._call, node))
+            case Method(owner, name):
+                return self._method(node, Value(owner, callee.cells), name)
+            case Thing() if callee.kind != TABLE:
+                return members.method(self, node, callee, "__call__")
         known = callee.kind.value if isinstance(callee.kind, Known) else None
+        if known in self.walkers and known not in LIBRARY:
+            raise Unsupported(f"keeps {ast.unparse(node.func)}(...) instead of looping over it", Remedy.ON_THE_SPOT)
         if known in LIBRARY:
             return LIBRARY[known](self, node)
         if isinstance(callee.kind, Known) and instances.is_makeable(known):
@@ -360,6 +376,8 @@ class Expressions(Scope):
             return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind in story_text.TEXTS:
             return words.method(self, node, owner, name)
+        if isinstance(kind, Items) and name in ("sort", "reverse"):
+            return builtin_functions.reorder(self, node, owner, name)
         if sets.is_set(kind):
             return sets.method(self, node, owner, name)
         if dicts.is_mapping(kind):

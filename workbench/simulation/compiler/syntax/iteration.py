@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable
 from operator import getitem
+from types import BuiltinFunctionType
 from typing import Any, NamedTuple
 
 from workbench.core.code import source
@@ -78,17 +79,18 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
         if isinstance(receiver.kind, Keyed) and not receiver.kind.is_set:
             return _entries(scope, node, receiver, name)
     if function := _plain_callee(scope, node.func, receiver):
-        if inspect.isgeneratorfunction(function.value):
+        if inspect.isfunction(function.value) and inspect.isgeneratorfunction(function.value):
             arguments = calls.arguments_of(scope, node)
             if receiver and not isinstance(receiver.kind, Known):
                 arguments = arguments.after(receiver)
             return _generator(scope, node, Value(function), arguments)
-        if isinstance(function.value, type) and function.value in WALKERS:
-            return WALKERS[function.value](scope, node)
+        if isinstance(function.value, type | BuiltinFunctionType) and function.value in scope.walkers:
+            walk: Walk = scope.walkers[function.value](scope, node)
+            return walk
     return scope.flow.present(scope.call_on(node, receiver))
 
 
-def walk_into(scope: Scope, node: ast.AST, value: Value, any_order: bool = False) -> Walk:
+def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False) -> Walk:
     if isinstance(value.kind, Keyed):
         is_free = any_order or not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
         return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
@@ -102,7 +104,7 @@ def walk_into(scope: Scope, node: ast.AST, value: Value, any_order: bool = False
     return walk_through(scope, node, storage.sequence(scope.flow, value))
 
 
-def walk_through(scope: Scope, node: ast.AST, items: Value) -> Walk:
+def walk_through(scope: Scope, node: object, items: Value) -> Walk:
     flow = scope.flow
     return indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
 
@@ -124,7 +126,7 @@ def _entries(scope: Scope, node: object, table: Value, view: str) -> Walk:
     return indexed(scope, node, length, item)._replace(is_reversible=False)
 
 
-def _members(scope: Scope, node: ast.AST, members: Value) -> Walk:
+def _members(scope: Scope, node: object, members: Value) -> Walk:
     """Goes through a set in the order that a rule's private copy does; see set_order.py."""
     assert isinstance(members.kind, Keyed)
     flow, kind, count = scope.flow, members.kind.entries.item, storage.length(scope.flow, members)

@@ -8,15 +8,30 @@ from workbench.core.deciders import Decider
 from workbench.core.rulebook import Rulebook
 from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
-from workbench.simulation.compiler.classes import is_field
-from workbench.simulation.compiler.kinds import NUMBERS, WORD, Items, Maybe, Member, Thing, Value, is_dict, is_storable
-from workbench.simulation.compiler.operations import storage
-from workbench.simulation.compiler.operations.comparing import truth
-from workbench.simulation.compiler.operations.flow import NONE, Flow, Path, grouped, parts
+from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.kinds import (
+    NOTHING,
+    NUMBERS,
+    WORD,
+    Group,
+    Keyed,
+    Maybe,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    Varied,
+    is_dict,
+)
+from workbench.simulation.compiler.operations import dispatch, keyed, storage
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import equal, truth
+from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
+from workbench.simulation.compiler.remedies import Remedy
+from workbench.simulation.compiler.syntax import snippets
 from workbench.simulation.compiler.syntax.scope import Scope
 
 FIELDS = ("_players", "_memory", "_diary", "_scene")
-UNREAD = "has a learned tactic that looks at a field which compiled code lacks"
 
 
 def is_watched(scope: Scope, method: str) -> bool:
@@ -46,41 +61,90 @@ def as_flags(flow: Flow, value: Value) -> Value:
 
 
 def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, part: Value) -> Value:
-    """Emits `fields.read`, with a branch for each field that the class declares."""
+    """Emits `field_readers.read`, with a branch for each field that the object's classes declare."""
     flow, kind = scope.flow, thing.kind
-    if kind == Thing(Decider):  # who has no values
+    if not isinstance(kind, Thing) or kind == Thing(Decider):  # who has no values
         return scope.literal(field_readers.ABSENT)
-    found: list[Path] = []
+    declared = [each.name for cls in flow.plan.inference.classes(kind) for each in dataclasses.fields(cls)]
+    names, reader = (
+        [each for each in dict.fromkeys(declared) if field_readers.is_read(each)],
+        _Reader(scope, call, part),
+    )
 
-    def reader(value: Value) -> Value:
-        if isinstance(value.kind, Maybe):
-            there = flow.holds(value.cell, "ne", 0)
-            return flow.when(there, lambda: reader(flow.present(value)), lambda: scope.literal(field_readers.ABSENT))
-        function = _reader_for(value)
-        return call(scope, function, value, part) if function else flow.hand_back(UNREAD)
+    def read_field(field: str) -> Value:
+        given = {"get": Value(scope.ask(queries.itself, getattr)), "thing": thing, "name": scope.literal(field)}
+        try:
+            return reader.read(snippets.value(scope, scope.routine.tree, "get(thing, name, None)", **given))
+        except Unsupported:
+            why = f"has a learned tactic that looks at {field}, whose value compiled code cannot hold"
+            flow.hand_back(Remedy.HIDE.after(why))
 
-    def try_each() -> None:
-        for each in dataclasses.fields(kind.cls) if isinstance(kind, Thing) else ():
-            assert isinstance(kind, Thing)
-            if (
-                field_readers.is_read(each.name)
-                and is_field(kind.cls, each.name)
-                and is_storable(flow.plan.inference.field(kind.cls, each.name))
-            ):
-                leave = partial(lambda field: flow.leave(found, reader(storage.field(flow, thing, field))), each.name)
-                flow.when(flow.holds(name.cell, "eq", scope.literal(each.name).cell), leave)
-        flow.hand_back(UNREAD)
+    def read_no_field() -> None:
+        flow.hand_back(Remedy.HIDE.after("has a learned tactic that looks at something which is not a field"))
 
-    flow.follow(try_each, [])
-    return flow.meet(found)
+    arms = [partial(read_field, each) for each in names]
+    return flow.switch(name.cell, arms, read_no_field, [[flow.plan.word(each)] for each in names])
 
 
-def _reader_for(value: Value) -> object:
-    kind = value.kind
-    if isinstance(kind, Items):
-        return field_readers.holds if kind.item == WORD else field_readers.length
-    if isinstance(kind, Thing | Member):
-        reader = field_readers.reader_for(kind.cls)
-        is_nameless = reader is field_readers.is_named and isinstance(kind, Thing) and not is_field(kind.cls, "name")
-        return None if is_nameless else reader
-    return field_readers.number if kind in NUMBERS else field_readers.is_word if kind == WORD else None
+class _Reader:
+    """Picks one of `field_readers` by a value's kind, as plain Python does by its class."""
+
+    def __init__(self, scope: Scope, call: Callable[..., Value], part: Value) -> None:
+        self.scope, self.flow, self.call, self.part = scope, scope.flow, partial(call, scope), part
+        self.absent = scope.literal(field_readers.ABSENT)
+
+    def read(self, value: Value) -> Value:
+        flow, kind = self.flow, value.kind
+        if isinstance(kind, Maybe) or kind == NOTHING:
+            return self._if_there(value, self.read, self.absent)
+        if isinstance(kind, Thing):
+            return dispatch.by_class(flow, value, field_readers.reader_for, self._by)
+        if isinstance(kind, Group) or (isinstance(kind, Keyed) and not kind.is_set):
+            count = whole(storage.length(flow, value))
+            read_part = self._count_in_tuple if isinstance(kind, Group) else self._look_in_dict
+            return flow.when(truth(flow, self.part), lambda: read_part(value), lambda: count)
+        cls = kind.cls if isinstance(kind, Member) else float if kind in NUMBERS else str if kind == WORD else list
+        return self._by(field_readers.reader_for(cls), value)
+
+    def _by(self, reader: object, value: Value) -> Value:
+        return self.call(reader, value, self.part) if reader else self.absent
+
+    def _count_in_tuple(self, group: Value) -> Value:
+        """Emits `holds` for a tuple whose parts may differ in kind, such as a playing card."""
+        count = "0"
+        for each in parts(group):
+            count = self.flow.get(f"add i64 {count}, {self.flow.flag(equal(self.flow, each, self.part)).cell}")
+        return whole(count)
+
+    def _look_in_dict(self, table: Value) -> Value:
+        """Emits `keeps`. Where the dict's values differ in kind, each of its keys has a branch."""
+        assert isinstance(table.kind, Keyed)
+        flow, entry = self.flow, table.kind.entries.item
+
+        def amount(value: Value) -> Value:
+            if (value := flow.plain(value)).kind not in NUMBERS:
+                return whole(1)
+            return self.call(field_readers.number, value, self.scope.literal(""))
+
+        def under(key: Value) -> Value:
+            def found(at: str) -> Value:
+                return self._if_there(keyed.value_at(flow, table, at, key), amount, whole(1))
+
+            return keyed.search(flow, table, key, found, lambda: whole(0))
+
+        if not isinstance(entry, Varied):
+            return under(self.part)
+        words = [self.scope.literal(word) for word, _ in entry.listed]
+
+        def elsewhere() -> Value:
+            flow.hand_back_if(truth(flow, keyed.has(flow, table, self.part)))
+            return whole(0)
+
+        arms = [partial(under, each) for each in words]
+        return flow.switch(self.part.cell, arms, elsewhere, [[int(each.cell)] for each in words])
+
+    def _if_there(self, value: Value, use: Callable[[Value], Value], otherwise: Value) -> Value:
+        if not isinstance(value.kind, Maybe):
+            return otherwise if value.kind == NOTHING else use(value)
+        is_there = self.flow.holds(value.cell, "ne", 0)
+        return self.flow.when(is_there, lambda: use(self.flow.present(value)), lambda: otherwise)

@@ -3,9 +3,10 @@
 import ast
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from functools import partial, reduce
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, Protocol, Self
 
 from workbench.core.code import source
@@ -23,6 +24,7 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     clashes,
+    join,
     wider,
 )
 from workbench.simulation.compiler.operations import keyed, storage
@@ -30,7 +32,9 @@ from workbench.simulation.compiler.operations.assembly import bits
 from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Arm, Flow, Path, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known, RulebookReader
+from workbench.simulation.compiler.remedies import Remedy
 
+WRAPPERS = MethodType, partial  # of a function, with some of its arguments
 LONGEST_TUPLE = 16  # a longer global one is data, like a list
 
 
@@ -49,7 +53,8 @@ class Routine(Kind):
     @property
     def parameters(self) -> list[str]:
         arguments = self.tree.args
-        return [each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
+        every = *arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, arguments.vararg, arguments.kwarg
+        return [each.arg for each in every if each]
 
 
 class Program(Protocol):
@@ -62,6 +67,8 @@ class Program(Protocol):
 
 
 class Scope(ABC):
+    walkers: Mapping[Any, Callable[["Scope", ast.Call], Any]]  # for functions such as `range`, which give a Walk
+
     def __init__(self, program: Program, flow: Flow, routine: Routine, key: object) -> None:
         self.program, self.flow, self.routine, self.key = program, flow, routine, key
         self.ask = program.reading.ask
@@ -148,8 +155,10 @@ class Scope(ABC):
             raise Unsupported(f"uses {name}, which is not defined")
         if type(value) in SCALARS:
             return self.literal(value)
-        if isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type):
+        if is_static(value):
             return Value(known)
+        if type(value) is list and any(map(is_static, value)):
+            return self._functions_listed(known, name)
         kind = kind_of(value)
         if isinstance(kind, Member):
             return Value(kind, (str(kind.place(value)),))
@@ -174,6 +183,13 @@ class Scope(ABC):
         self.flow.plan.globals[field] = known.number
         return self.given(field, inference.from_origin(field, kind))
 
+    def _functions_listed(self, known: Known, name: str) -> Value:
+        """Translates a list that holds functions or classes, which cannot be data, as a constant."""
+        items = [self.outside(self.ask(queries.part, known, at), name) for at in range(self.ask(len, known).value)]
+        if clashes(item := reduce(join, [each.kind for each in items])):
+            raise Unsupported(f"uses {name}, a global list whose items differ in type", Remedy.ONE_TYPE)
+        return self.flow.widened(grouped(items), Items(item, True, None, list))
+
     def alike(self, rivals: Sequence[Known], name: str) -> list[Value]:
         """Translates outside values of which one will be picked. Tuples of different lengths become lists."""
         are_ragged = len({len(each.value) if type(each.value) is tuple else -1 for each in rivals}) > 1
@@ -185,13 +201,24 @@ class Scope(ABC):
         return storage.field(self.flow, Value(TABLE, (self.flow.context("table"),)), field)
 
 
+def is_static(value: object) -> bool:
+    return isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type) or type(value) in WRAPPERS
+
+
 def assigned_in(tree: ast.AST) -> list[str]:
-    """Lists the variables that a function or a target sets, but not those of its comprehensions and lambdas."""
+    """Lists the variables that a function or a target sets, but not those of its comprehensions and inner functions."""
     names, waiting = [], [tree]
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.append(node.id)
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef) and node is not tree:
+            names.append(node.name)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and node.name:
+            names.append(node.name)
+            waiting += ast.iter_child_nodes(node)
         elif isinstance(node, ast.comprehension):
             waiting += node.ifs
         elif node is tree or not isinstance(node, ast.Lambda):

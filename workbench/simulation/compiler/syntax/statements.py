@@ -2,12 +2,19 @@
 
 import ast
 from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
 
-from workbench.simulation.compiler.kinds import Unsupported, Value
-from workbench.simulation.compiler.operations import storage
+from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.kinds import WORD, Keyed, Unsupported, Value
 from workbench.simulation.compiler.operations.flow import NONE, Path
-from workbench.simulation.compiler.syntax import helpers, iteration, members
+from workbench.simulation.compiler.remedies import Remedy
+from workbench.simulation.compiler.syntax import closures, helpers, iteration, members, patterns
+from workbench.simulation.compiler.syntax.builtin_functions import refill
 from workbench.simulation.compiler.syntax.expressions import Expressions
+
+STANDARD_MODULES = "collections", "functools", "itertools", "math", "operator", "statistics"
+KEEPS_A_FUNCTION = "keeps a lambda or an inner function instead of calling or passing it"
 
 
 class Statements(Expressions):
@@ -17,8 +24,11 @@ class Statements(Expressions):
         self.flow.follow(lambda: self.run(body) if isinstance(body, list) else self.value(body), self.returns)
         result = self.flow.meet(self.returns)
         if iteration.has_routine(result.kind):
-            raise Unsupported("keeps a lambda instead of passing it")
+            raise Unsupported(KEEPS_A_FUNCTION, Remedy.TOP_LEVEL)
         return result
+
+    def look_up(self, name: str) -> Value:
+        return closures.resolved(self, super().look_up(name))
 
     def run(self, body: list[ast.stmt]) -> None:
         for node in body:
@@ -26,20 +36,28 @@ class Statements(Expressions):
                 getattr(self, method)(node)
 
     def assign(self, target: ast.expr, value: Value) -> None:
+        if iteration.has_routine(value.kind):
+            raise Unsupported(KEEPS_A_FUNCTION, Remedy.TOP_LEVEL)
         match target:
             case ast.Name(name):
-                if iteration.has_routine(value.kind):
-                    raise Unsupported("keeps a lambda instead of passing it")
                 self.flow.variables[self.names[name]] = value
             case ast.Attribute(owner, name):
                 members.set_attribute(self, self.value(owner), name, value)
+            case ast.Subscript(items, ast.Slice(None, None, None)):
+                copy = iteration.listed(self, target, iteration.walk_into(self, target, self.flow.present(value)))
+                refill(self, self.flow.present(self.value(items)), copy)
             case ast.Subscript(items, index):
                 self.set_item(self.value(items), self.value(index), value)
-            case ast.Tuple(targets) | ast.List(targets) if not any(isinstance(each, ast.Starred) for each in targets):
-                for each, part in zip(targets, storage.unpacked(self.flow, value, len(targets)), strict=True):
-                    self.assign(each, part)
-            case _:
-                raise Unsupported("unpacks with *")
+            case ast.Tuple(targets) | ast.List(targets):
+                self._unpack(target, targets, self.flow.present(value))
+
+    def _unpack(self, node: ast.expr, targets: list[ast.expr], items: Value) -> None:
+        flow, star = self.flow, next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+        if items.kind == WORD or isinstance(items.kind, Keyed):
+            items = iteration.listed(self, (node, "items"), iteration.walk_into(self, (node, "items"), items))
+        flow.hand_back_if(flow.negated(patterns.has_length(self, items, len(targets), star)))
+        for target, value in zip(targets, patterns.pieces(self, node, items, len(targets), star), strict=True):
+            self.assign(target.value if isinstance(target, ast.Starred) else target, value)
 
     def on_Pass(self, node: ast.Pass) -> None:
         pass
@@ -47,13 +65,64 @@ class Statements(Expressions):
     def on_Expr(self, node: ast.Expr) -> None:
         if isinstance(node.value, ast.Yield) and self.on_yield:
             self.on_yield(self.value(node.value.value) if node.value.value else NONE)
+        elif isinstance(node.value, ast.YieldFrom) and self.on_yield:
+            iteration.walk_of(self, node.value.value).run(self.on_yield)
         elif not isinstance(node.value, ast.Constant):
             self.value(node.value)
 
     def on_Assign(self, node: ast.Assign) -> None:
-        value = self.value(node.value)
+        match node:
+            case ast.Assign([ast.Name()], ast.Lambda() as function):
+                value = closures.defined(self, function)
+            case ast.Assign([ast.Tuple() | ast.List()], ast.Call() | ast.GeneratorExp() as source):
+                found = iteration.walk_or_value(self, source)
+                value = iteration.listed(self, node, found) if isinstance(found, iteration.Walk) else found
+            case _:
+                value = self.value(node.value)
         for target in node.targets:
             self.assign(target, value)
+
+    def on_FunctionDef(self, node: ast.FunctionDef) -> None:
+        self.flow.variables[self.names[node.name]] = closures.defined(self, node)
+
+    def on_Import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for each in node.names:
+            module = each.name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
+            if module not in STANDARD_MODULES:
+                raise Unsupported("imports within a rule", Remedy.IMPORT)
+            found = Value(self.ask(queries.itself, import_module(module)))
+            value = found if isinstance(node, ast.Import) else self.attribute(found, each.name)
+            self.flow.variables[self.names[each.asname or each.name]] = value
+
+    on_ImportFrom = on_Import
+
+    def on_Try(self, node: ast.Try) -> None:
+        """Leaves the handlers out, since any error hands the fight back to plain Python, which then runs them."""
+        if node.finalbody:
+            raise Unsupported("uses finally", Remedy.DO_WITHOUT)
+        self.run([*node.body, *node.orelse])
+
+    def on_Match(self, node: ast.Match) -> None:
+        flow, subject = self.flow, self.value(node.subject)
+        ends: list[Path] = []
+
+        def attempt(case: ast.match_case, misses: list[Path]) -> None:
+            for name, value in patterns.captures(self, case.pattern, subject, misses).items():
+                self.assign(ast.Name(name), value)
+            if case.guard:
+                self.branch(case, self.test(case.guard), lambda: None, lambda: flow.leave(misses))
+            self.mark(case)
+            self.run(case.body)
+
+        def each_in_turn() -> None:
+            for case in node.cases:
+                misses: list[Path] = []
+                flow.follow(partial(attempt, case, misses), ends)
+                flow.meet(misses)
+            self.mark(node)
+
+        flow.follow(each_in_turn, ends)
+        flow.meet(ends)
 
     def on_AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value:

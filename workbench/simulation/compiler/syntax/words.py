@@ -114,7 +114,7 @@ def method(scope: Scope, node: ast.Call, text: Value, name: str) -> Value:
         return grouped([piece(str(at)) for at in range(3)])
     if name in ("split", "rsplit", "splitlines"):
         count = memoised(flow, _length_of(function), values, WHOLE).cell
-        return iteration.listed(scope, node, iteration.indexed(scope, node, lambda: count, piece))
+        return iteration.listed(scope, node, iteration.indexed(scope, (node, "pieces"), lambda: count, piece))
     raise Unsupported(f"uses .{name} of {text.kind}")
 
 

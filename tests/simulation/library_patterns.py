@@ -1,0 +1,73 @@
+"""More patterns for rule_writer.py: words made in play, `match`, inner functions and the standard library."""
+
+DEFINITIONS = """
+import functools
+import itertools
+import statistics
+from operator import attrgetter, itemgetter
+
+
+def passed_on(function):
+    def wrapper(*given, **named):
+        return function(*given, **named) + 1
+
+    return wrapper
+
+
+@passed_on
+def largest(first, *others, floor=0):
+    return max(first, floor, max(others, default=0))
+
+
+def explode(table, fighter):
+    rolled = table.roll(fighter, "x", "d4")
+    return rolled + explode(table, fighter) if rolled == 4 else rolled
+
+
+def marks_and_evens(fighter):
+    yield from fighter.marks
+    yield from evens(3)
+
+
+BUMP_BY_THREE, HEFT = functools.partial(bump, by=3), AXE.heft
+"""
+
+LEAVES = {"W": "f'd{b % 4}'"}
+PATTERNS = {
+    "I": """len(W);ord(W[I % 2]);int(str(I % 50));int(W or '7');W.count(W);W.find('x');len(W.split(W))
+        int('-%d' % (I % 9))
+        sum(ord(c) for c in W);round(I % 500, -1);math.gcd(I % 30, 12);math.comb(I % 6, 2);math.isqrt(I % 40 - 1)
+        math.prod(S);functools.reduce(lambda u, v: u * 2 - v, S);functools.reduce(max, S, I);sum(S, start=I)
+        max(table.fighters, key=attrgetter('whole', 'seat')).seat;min(zip(L, L), key=itemgetter(1))[0]
+        max(S, key=F.gain)
+        next(iter(S), I);next(filter(None, S), I);explode(table, F);largest(I, I, I);BUMP_BY_THREE(F, times=I);HEFT(I)
+        sum(u * 3 - v for u, v in itertools.product(S, S));sum(u * 3 - v for u, v in itertools.combinations(S, 2))
+        sum(i * (u - v) for i, (u, v) in enumerate(itertools.permutations(S, 2)))
+        sum(u - v * 2 for u, v in itertools.pairwise(S));sum(u | v for u, v in itertools.product(S, repeat=2))""",
+    "N": """float(format(I % 9, '.1f'));math.hypot(I % 9, 3);statistics.mean(S);statistics.median(S)
+        math.prod(v / 2 for v in S)""",
+    "B": "(W < W);(W >= W);(W in W);W.startswith(W);W.endswith(('e', W));W.isdigit();((W, I) < (W, I))",
+    "W": """(W + W);(W * (I % 3));str(I % 9);str(B);str(N // 1 % 3);repr(W);f'{w}-{p}';f'{a % 3}{w!r:>6}';f'{x:.0f}'
+        f'{me.mood}{{{me.rank:+}}}';f'{w:>{b % 5}}';f'{rules.die}+1';'{}/{n}'.format(W, n=I % 5)
+        ('%s:%02d' % (W, I % 7))
+        W.upper();W.title();W.replace('x', W);W.strip('a');W[I % 4 :];W[::-1];W.partition('x')[2];W.split('x')[-1]
+        W.join(str(v % 3) for v in S);'+'.join(map(str.upper, SHARP));chr(97 + I % 3);min(W, W);sorted([W, W, W])[1]
+        str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B))""",
+    "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w}'",
+    "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)
+        itertools.islice(itertools.count(I, 2), I % 4);itertools.islice((bump(F) for v in S), 2);marks_and_evens(F)
+        itertools.repeat(I, I % 3);itertools.takewhile(lambda v: v != b, S);map(int, '1,2,3'.split(',', I % 3 + 2))""",
+}
+SIMPLE = """a, b = map(int, f'{2 + a % 3}d{4 + b % 3}'.split('d'));a, *rest = L\\b = sum(rest);*rest, a, b = I, I, I
+    F.marks.sort(reverse=B);F.marks.sort(key=lambda v: (len(me.marks), v % 3));F.marks.reverse()
+    table.tell(f'{w} {me.name}', F, '');w = table.choose(F, f'{w} or not', W, {'axe': C, w + 's': True, '': True})
+    shift = lambda v, by=2: v * by + b\\b = I\\a = shift(I);import math as maths\\a = maths.floor(N)
+    def gain(v):\\ late = v + a\\ return late + bump(you)\\a = I\\b = gain(I) + max(S, key=gain)"""
+BLOCKS = """try:\\@\\except ZeroDivisionError:\\ b = 9;try:\\ a = I\\except KeyError:\\ pass\\else:\\@
+    match I % 5:\\ case 0 | 1: b += 1\\ case 2 if C: b += 2\\ case a if C: b += 3
+    match W:\\ case 'axe' | '' as w: b += 1\\ case [b]: pass\\ case _: b += 2
+    match unless(B, I % 3), B:\\ case None, True: b = 1\\ case (0, p) | (1, p): b = 2\\ case _, False if C: b = 3
+    match L:\\ case []: b = 1\\ case [a, 0, *rest]: b = sum(rest)\\ case [*_, a, b]: pass
+    match E:\\ case Mood.WILD: b = 1\\ case Mood.CALM | Mood.GRIM if C: b = 2
+    match {'hit': I % 3, 'by': W}:\\ case {'miss': 0}: b = 1\\ case {'hit': 1 | 2 as a, 'by': w}: b = 2
+    match G:\\ case Gear(power=2, name=w): b = 1\\ case Gear(power=a) if C: b = 2"""

@@ -1,0 +1,61 @@
+"""Translates functions that are used as values: bound methods, and those that are picked in play from a table."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from types import FunctionType
+
+from workbench.simulation.compiler.kinds import UNSET, Kind, OneOf, Thing, Unsupported, Value
+from workbench.simulation.compiler.plan import TABLE
+from workbench.simulation.compiler.syntax import members
+from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.figures.counting_table import CountingTable
+
+
+@dataclass(frozen=True)
+class Method(Kind):
+    """A method that is not called at once, as in `roll = table.roll`. It is held as its object."""
+
+    owner: Kind
+    name: str
+    width = 1
+
+    def __str__(self) -> str:
+        return "a method"
+
+
+def bound(scope: Scope, owner: Value, name: str) -> Value | None:
+    """Gives the attribute as a Method, if it is one for every class that the object may have."""
+
+    def has_method(cls: type) -> bool:
+        if not isinstance(inspect.getattr_static(cls, name, None), FunctionType):  # which spares most a query
+            return False
+        found = members.member(scope, cls, name)
+        is_hidden = scope.flow.plan.inference.field(cls, name) != UNSET
+        return bool(found and isinstance(found.value, FunctionType) and not is_hidden)
+
+    if owner.kind == TABLE:
+        is_method = not name.startswith("_") and isinstance(getattr(CountingTable, name, None), FunctionType)
+    else:
+        is_method = isinstance(owner.kind, Thing) and all(map(has_method, members.classes_of(scope, owner.kind)))
+    return Value(Method(owner.kind, name), owner.cells) if is_method else None
+
+
+def for_each_option(scope: Scope, node: ast.expr, picked: Value, use: Callable[[Value], Value]) -> Value:
+    """Branches to each function or class that a value may be. One that cannot be used so hands back its fights."""
+    assert isinstance(picked.kind, OneOf)
+    flow, line, options = scope.flow, scope.flow.plan.line, sorted(picked.kind.options, key=lambda each: each.number)
+
+    def attempt(option: Kind) -> Value:
+        scope.mark(node, option)
+        try:
+            return use(Value(option))
+        except Unsupported as why:
+            return scope.decline(why)
+        finally:
+            flow.plan.line = line
+
+    *arms, last = (partial(attempt, each) for each in options)
+    return flow.switch(picked.cell, arms, last, [[each.number] for each in options[:-1]])

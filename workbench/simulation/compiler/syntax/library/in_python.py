@@ -1,0 +1,18 @@
+"""Implements library functions in Python that compiles. These are translated, and never run."""
+
+from typing import Any
+
+
+def mean(items: list[int]) -> float:
+    total = sum(items)
+    return total / len(items) if total % len(items) else total // len(items)
+
+
+def median(items: list[float]) -> float:
+    items, middle = sorted(items), len(items) // 2
+    return items[middle] if len(items) % 2 else (items[middle - 1] + items[middle]) / 2
+
+
+def reverse(items: list[Any]) -> None:
+    for at in range(len(items) // 2):
+        items[at], items[-1 - at] = items[-1 - at], items[at]

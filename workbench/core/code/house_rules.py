@@ -14,6 +14,7 @@ from workbench.core.code.fingerprint import whole_mark
 from workbench.core.code.row_classes import subclasses_in_game, two_classes
 from workbench.core.code.version_walk import STANDARD_METHODS, version_walk
 from workbench.core.code.walk import CodeWalk, remember
+from workbench.core.code.watchdog import our_own_work
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
 from workbench.core.model import Row
@@ -38,7 +39,8 @@ class GameCode:
 
     def remember(self) -> None:
         """Reads the source of all its functions now, because a file may be edited while the game is still in use."""
-        remember(*self.everything)
+        with our_own_work():  # for a long game on a slow phone, it takes seconds
+            remember(*self.everything)
 
     @cached_property
     def functions(self) -> dict[str, FunctionType]:

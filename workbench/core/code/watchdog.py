@@ -24,12 +24,13 @@ class _Timer:
     thread: int
     progress: Callable[[], object]
     seen: object = None
+    is_paused: bool = False
     ticks: int = 0  # counted, not timed, so that a laptop waking from sleep is not taken for a loop
 
     def tick(self) -> bool:
         """Counts one tick, and says whether the code has now gone too long without progress."""
         now = self.progress()
-        self.ticks, self.seen = self.ticks + 1 if now == self.seen else 0, now
+        self.ticks, self.seen = self.ticks + 1 if now == self.seen and not self.is_paused else 0, now
         if is_stuck := self.ticks * TICK >= PATIENCE:
             self.ticks = 0
         return is_stuck
@@ -67,6 +68,20 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
         if culprit := blame_for_none(error):
             raise RuleError(culprit) from error
         raise RuleError(f"{_blame(error)} went wrong. {described(error)}") from error
+
+
+@contextmanager
+def our_own_work() -> Iterator[None]:
+    """Pauses this thread's timers for slow work of ours that a designer's code has called, and that always ends."""
+    with _lock:
+        running = [each for each in _timers if each.thread == threading.get_ident() and not each.is_paused]
+    try:
+        for timer in running:
+            timer.is_paused = True
+        yield
+    finally:
+        for timer in running:
+            timer.is_paused = False
 
 
 def tick_without_threads() -> None:

@@ -40,9 +40,11 @@ def run_file(name: str, file: Path) -> ModuleType:
     # Import is avoided because its bytecode cache misses an edit of the same length made within the same second.
     text = decode(file.read_bytes(), file.name)
     linecache.cache.pop(str(file), None)
-    with designers_code(lambda: len(sys.modules)), _naming_the_line(file.name):
+    module = ModuleType(name)
+    # Each import and each definition is progress, so that a long file is not taken for an endless loop.
+    with designers_code(lambda: (len(sys.modules), len(vars(module)))), _naming_the_line(file.name):
         code = compile(text, str(file), "exec")
-        module = sys.modules[name] = ModuleType(name)
+        sys.modules[name] = module
         module.__file__ = str(file)
         exec(code, vars(module))
     return module

@@ -1,5 +1,7 @@
 """A kit in Chromium whose game has secrets."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +9,8 @@ from tests.browser import need, photograph, press
 from tests.kuhn import kuhn
 from tests.workspace.kit.driving import PHONE, fits, opened
 from workbench.cli import main
+
+DRAWN = re.compile("Ann draws [JQK]♠")
 
 
 @pytest.mark.slow
@@ -23,9 +27,9 @@ def test_a_phone_is_passed_from_hand_to_hand(home, chromium, hosting):
         press(stepper, "Start the fight")
         press(stepper, "Show to Ann")
         press(stepper, "Draw for me")
-        expect(stepper).to_contain_text("Ann draws")
+        expect(stepper).to_contain_text(DRAWN)
         photograph(page, "kit-secrets")
         assert fits(page)
         press(stepper, "Hide secrets, and pass it on")
-        expect(stepper).not_to_contain_text("Ann draws")
+        expect(stepper).not_to_contain_text(DRAWN)
         page.close()

@@ -130,7 +130,7 @@ class PickList:
             if self._field.declared.about.points is not None or (has_costs and not budget):
                 return f"{cost} point{'' if cost == 1 else 's'}"
             if budget and cost:
-                unit = "point" if budget.unit == "points" and abs(cost) == 1 else budget.unit
+                unit = budget.unit.replace("points", "point") if abs(cost) == 1 else budget.unit
                 return f"{cost} {unit}" if cost > 0 else f"gives back {-cost} {unit}"
         return ""
 

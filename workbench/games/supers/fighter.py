@@ -10,7 +10,7 @@ from workbench.games.supers.rules import Rules
 from workbench.games.supers.sheet import Character, spell_level, weaknesses_by_power
 from workbench.games.supers.tables import Armor, Weapon
 
-PLAIN_ATTACK = Attack(name="any weapon", cost=0, dice="1")  # a weapon has its own dice, and no code of its own
+PLAIN_ATTACK = Attack(name="any weapon", cost=0, dice=Dice("1"))  # a weapon has its own dice, but no code
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.tiny import tiny
 from workbench.analysis.display.progress import reported_to
+from workbench.core.building.catalogue import Catalogue
 from workbench.games import supers
 
 CONTEST = """
@@ -24,6 +25,7 @@ LEVELS = "\n    ".join(
 FEATS = """
 class Feat(Pick): pass
 NAMES = ["f%d" % at for at in range(12)]
+ROWS = tuple(Feat(name=name, needs="f1" if name == "f11" else ()) for name in NAMES)
 """
 
 
@@ -40,8 +42,6 @@ def search(game, like, **more):
 
 
 def legal(game, sheets):
-    from workbench.core.building.catalogue import Catalogue
-
     catalogue = Catalogue(game.Rules())
     return [each for each in sheets if not catalogue.faults(each)]
 
@@ -63,7 +63,7 @@ def test_it_varies_a_list_of_picks_with_prerequisites_and_finds_a_pair_that_is_w
     game, orc = contest(
         'sum(int(f[1:]) // 3 for f in s.feats if f != "f11") + (12 if "f0" in s.feats and "f11" in s.feats else 0)',
         top=FEATS,
-        rules='feats: tuple[Feat, ...] = filled(tuple(Feat(name=n, needs="f1" if n == "f11" else ()) for n in NAMES), "F")',
+        rules='feats: tuple[Feat, ...] = filled(ROWS, "Feats")',
         sheet='feats: tuple[str, ...] = entry((), "Feats", table="feats", most=3)',
     )
     sheets = legal(game, (orc.replace(feats=each) for size in range(4) for each in combinations(game.NAMES, size)))
@@ -138,7 +138,7 @@ def test_bad_input_says_what_to_do():
 def test_the_flavour_mage_takes_incantations_and_not_brawn():
     rules, mage = supers.Rules(), supers.roster["Flavour mage"]
     body = ["brawn", "coordination", "reflexes", "hardness", "melee", "ranged", "dodge"]
-    best = wb.search_builds(rules, mage, hold=body, starts=1, fights=200, engine="compiled").best[0]
+    best = wb.search_builds(rules, mage, hold=body, starts=1, fights=200, engine="compiled", budget=70_000).best[0]
     powers = {"Powerblast": 3, "Inhuman Coordination": 6, "Inhuman Reflexes": 7}
     rival = mage.replace(powers=powers, weaknesses=dict.fromkeys(powers, "incantation"))
     assert "incantation" in best.weaknesses.values()

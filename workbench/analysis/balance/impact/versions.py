@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
 from workbench.analysis.player_words import label_words
+from workbench.core.code.house_rules import NeedsHouseRules
 from workbench.core.errors import BadInput, quoted, unknown
 from workbench.core.files.folders import locate, shown
 from workbench.core.files.games import game_module, game_names, run_file
@@ -52,7 +53,12 @@ def _standalone(what: str, given: object) -> Version | None:
 
 def _variant(given: Given, rules: Rules) -> Version:
     assert isinstance(given, str | os.PathLike)
-    found = type(rules).load(given, rules)
+    try:
+        found = type(rules).load(given, rules)
+    except NeedsHouseRules as cause:
+        raise BadInput(
+            f"{cause.problem} Give the loaded rules in its place, or a .py file that sets `rules`."
+        ) from None
     return Version(found, label_words(found.label))
 
 

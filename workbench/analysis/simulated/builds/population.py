@@ -73,7 +73,7 @@ def _equilibrium(leads: np.ndarray) -> np.ndarray:
 
     size = len(leads)
     solved = linprog(np.zeros(size), A_ub=leads, b_ub=np.full(size, 1e-9), A_eq=np.ones((1, size)), b_eq=[1])
-    return np.round(solved.x, 6)
+    return np.asarray(solved.x).round(6)
 
 
 def shortest_circle(start: int, others: Sequence[int], beats: Callable[[int, int], bool]) -> list[int]:

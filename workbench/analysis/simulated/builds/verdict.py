@@ -15,6 +15,7 @@ from workbench.core.sheet import Character
 
 STREAM = 2
 FIELD = 12  # random builds that a dominant one must also beat
+WITNESSES = 4  # of those, on which a level must also change nothing to be called dead
 DOUBT = 0.2  # the largest lead over a dominant build that a rival's interval may allow: 60% to 40%
 
 
@@ -106,4 +107,4 @@ class Verdict:
             lowest, highest = (dial.turned(sheet, end) for end in (dial.values[0], dial.values[-1]))
             return self.duels.fight_alike(lowest, highest, sheet)
 
-        return all(map(changes_nothing, (self._finalists[0], *self.field[:2])))
+        return all(map(changes_nothing, (self._finalists[0], *self.field[:WITNESSES])))

@@ -12,8 +12,9 @@ from typing import Any
 from workbench.core.code import source
 from workbench.core.code.house_rules import GameCode, with_rows
 from workbench.core.code.secret_names import checked_secrets, warn_of_unknown_secrets
-from workbench.core.errors import BadInput, match, whole_number
+from workbench.core.errors import BadInput, match, quoted, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
+from workbench.core.files.folders import locate
 from workbench.core.files.games import game_module, game_names
 from workbench.core.files.tables import read_table
 from workbench.core.model import fields_of
@@ -125,6 +126,7 @@ class Game:
     summons: Sequence[Character] = ()
     title: str = ""
     credit: str = ""
+    rulebook: str | Path | None = None  # the players' text, as a Markdown file beside the game's code
     rulings: Sequence[Ruling] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict)
@@ -166,6 +168,10 @@ class Game:
         attach_game(self.rules, code, lambda: self.defaults)
         self.title = self.title or self.name
         file = getattr(sys.modules.get(self.rules.__module__), "__file__", None)
+        if self.rulebook is not None:
+            if not isinstance(self.rulebook, str | Path) or not str(self.rulebook).lower().endswith(".md"):
+                raise BadInput(f"rulebook is {quoted(self.rulebook, 30)}, but must name a file, as in 'delve.md'.")
+            self.rulebook = Path(file).parent / self.rulebook if file else locate(self.rulebook)
         if file and source.is_library(file):
             source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
         code.remember()

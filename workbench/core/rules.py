@@ -25,6 +25,7 @@ from workbench.core.files.folders import locate
 from workbench.core.files.records.columns import Renames
 from workbench.core.files.tables import read_table, write_table
 from workbench.core.files.text import PathLike, about_file
+from workbench.core.files.toml import opening_comment
 from workbench.core.files.variants import (
     find_variant,
     house_rules_of,
@@ -35,6 +36,8 @@ from workbench.core.files.variants import (
 )
 from workbench.core.legacy.marks import had_mark, released_code_mark
 from workbench.core.model import Model, Row, fields_of, plain, tables_of
+
+MOST_ABOUT = 2_000
 
 
 class Ruling(Row):
@@ -55,6 +58,7 @@ class Rules(Model):
     max_rounds: int = filled(50, "A fight still going after this many rounds is unfinished", 1, 1000)
 
     _name: str = PrivateAttr("")
+    _about: str = PrivateAttr("")  # what a variant is for, in its designer's words
     _saved_with: HouseRules | None = PrivateAttr(None)  # the house rules that a variant was loaded with
     _house: HouseRules = PrivateAttr(HouseRules())
     _snapshot: Snapshot | None = PrivateAttr(None)  # of the fight that these rules came from, if any
@@ -134,19 +138,22 @@ class Rules(Model):
 
     # Variants
 
-    def named(self, name: str) -> Self:
-        """Returns the same rules under a name, which logs and charts then use."""
+    def named(self, name: str, about: str | None = None) -> Self:
+        """Returns the same rules under a name, which logs and charts then use. The rulebook tells players `about`."""
+        if about is not None and (not isinstance(about, str) or len(about) > MOST_ABOUT):
+            raise BadInput(f"about is {quoted(about)}, but must be text of up to {MOST_ABOUT:,} characters.")
         if not isinstance(name, str) or not 0 < len(name.strip()) <= 100:
             raise BadInput(f"A variant's name is text of 1 to 100 characters, not {quoted(name)}.")
         copy = self.replace()
         copy._name, copy._saved_with = name.strip(), None
+        copy._about = self._about if about is None else " ".join(about.split())
         return copy
 
     def replace(self, **changes: Any) -> Self:
         copy = super().replace(**with_rows_made(type(self), changes, every_row_class(self)))
         copy._keep_house(self._house)
         if changes and dict(copy) != dict(self):
-            copy._name = ""
+            copy._name = copy._about = ""
         copy._is_in_play = False
         return self._snapshot.adopt(copy) if self._snapshot else copy
 
@@ -176,7 +183,7 @@ class Rules(Model):
         """Write the differences from the defaults as TOML, by default to variants/GAME/NAME.toml."""
         name = self.named(self._name if name is None else name)._name
         content = to_content(self, type(self)._defaults())
-        return write_variant(self._game_code.game, name, content, self.house_rules, path)
+        return write_variant(self._game_code.game, name, content, self.house_rules, path, self._about)
 
     @classmethod
     def load(cls, name_or_path: PathLike, house_rules: "Rules | None" = None) -> Self:
@@ -186,7 +193,7 @@ class Rules(Model):
             game, defaults = cls._game_code.game, cls._defaults()
             house = _needed_house(house_rules_of(game, file), house_rules or (), "house_rules=")
             name, values = read_variant(game, file, defaults, _row_classes(cls, house))
-            rules = _made(cls, values, house).named(name)
+            rules = _made(cls, values, house).named(name, opening_comment(file)[:MOST_ABOUT])
         rules._saved_with = rules._house
         return rules
 
@@ -334,6 +341,11 @@ def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:
 def has_version(rules: Rules, recorded: str) -> bool:
     """Says whether a version from a file is that of these rules, as today's or the second release marks code."""
     return recorded == rules.version or recorded == _version(rules, *released_code_mark(rules._code))
+
+
+def about_variant(rules: Rules) -> str:
+    """Returns what the designer wrote about a variant, if anything."""
+    return rules._about
 
 
 def house_of(rules: Rules) -> HouseRules:

@@ -6,9 +6,10 @@ from workbench.play.closed_log import ClosedLog
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, LeftOut, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
-from workbench.play.recent import Recent, log_in_words, recent_fights
+from workbench.play.recent import Recent, latest_log, log_in_words, recent_fights
+from workbench.play.replay import one_recording
 from workbench.play.seeing.sight import Sight
-from workbench.play.setup import saved_fight, stock_rules_finder
+from workbench.play.setup import logged_rules, saved_fight, stock_rules_finder
 from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question, RollQuestion, TextQuestion
 from workbench.play.stepping.screens import Slot, slots
@@ -38,8 +39,11 @@ __all__ = [
     "changes_since",
     "check_logs",
     "debrief_record",
+    "latest_log",
     "log_in_words",
+    "logged_rules",
     "note_record",
+    "one_recording",
     "recent_fights",
     "saved_fight",
     "simulated_fight",

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import BadInput
+from workbench.core.files.text import file_stem
 from workbench.logs.columns import COLUMNS, STORY
 from workbench.logs.recording import Recording
 from workbench.play.replay import one_recording
@@ -47,6 +48,15 @@ def recent_fights(folder: Path) -> list[Recent]:
                 found.append(described)
             seen |= {whole, recording.fight}
     return found
+
+
+def latest_log(folder: Path, game: str) -> Recording | None:
+    """Return the newest readable log of a game, if there is one among the latest."""
+    for file in [each for each in _newest_first(folder) if each.name.startswith(file_stem(game))][:MOST_FINISHED]:
+        with suppress(BadInput):
+            if (recording := one_recording(file)).game == game.lower():
+                return recording
+    return None
 
 
 def logs_of_adventure(folder: Path, adventure: str) -> list[tuple[Path, Recording]]:

@@ -169,6 +169,30 @@ def _is_format_1(records: list[Record]) -> bool:
     return any(record["format"] == 1 for record in records)
 
 
+def logged_rules(recording: Recording, kind: type[Rules]) -> tuple[dict[str, Any], dict[str, Record]]:
+    """Return the plain values of the rules that a fight began with, and its setup rows by topic.
+
+    They are not checked against the game, which may have changed since.
+    """
+    try:
+        records = _converted(recording.records(recording.live), kind, recording.file)
+        return _rule_values(records), {each["topic"].lower(): each for each in records if each["kind"] == "setup"}
+    except (KeyError, TypeError, AttributeError) as cause:
+        raise BadInput(f"its setup is damaged ({type(cause).__name__}: {cause}).") from None
+
+
+def _rule_values(records: list[Record]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for record in records:
+        if record["kind"] == "rule":
+            data = record.get("data", record)
+            if "row" in data:
+                values.setdefault(record["topic"], []).append(data["row"])
+            else:
+                values[record["topic"]] = data["value"]
+    return values
+
+
 def _recorded_rules(
     kind: type[Rules],
     records: list[Record],
@@ -176,14 +200,7 @@ def _recorded_rules(
     donors: Rules | Sequence[Rules] | None,
     swaps: Mapping[str, str],
 ) -> Rules:
-    values: dict[str, Any] = {}
-    for record in records:
-        if record["kind"] == "rule":
-            name, data = match("rule", record["topic"], kind.model_fields), record.get("data", record)
-            if "row" in data:
-                values.setdefault(name, []).append(data["row"])
-            else:
-                values[name] = data["value"]
+    values = {match("rule", name, kind.model_fields): value for name, value in _rule_values(records).items()}
     needed = setup["house rules"]["data"] if "house rules" in setup else {}
     rules = recorded_rules(kind, values, {**needed, **swaps}, donors, "rules=")
     label = setup["rules"]["text"]

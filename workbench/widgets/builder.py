@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.analysis.display.pages import page
+from workbench.analysis.display.sheet_words import form_fields, sheet_facts, sheet_lines
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import shown
@@ -28,7 +29,6 @@ from workbench.widgets.sheets.misfits import find_misfits, spreadsheet_faults
 from workbench.widgets.sheets.pick_inputs import PickInputs
 from workbench.widgets.sheets.salvage import Leftover, Salvage, moved, salvage, salvage_file
 from workbench.widgets.sheets.sheet_draft import FormState, SheetDraft
-from workbench.widgets.sheets.summary import form_fields, sheet_facts, sheet_lines
 
 UNNAMED = "New character"
 

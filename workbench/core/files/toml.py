@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from itertools import takewhile
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 import tomli_w
@@ -17,11 +19,19 @@ CURLY_QUOTED = re.compile(r"(?m)(=\s*)[“”„‘’]([^\"\n]*)[“”‘’](
 SHOUTED = re.compile(r"(?mi)(=\s*)(true|false)(\s*(?:#.*)?)$")
 
 
-def write_toml(path: Path, game: str, content: dict[str, Any]) -> None:
+def write_toml(path: Path, game: str, content: dict[str, Any], comment: str = "") -> None:
+    printable = re.sub(r"[\x00-\x1f\x7f]", " ", comment)  # TOML allows no control character in a comment
+    head = "".join(f"# {line}\n" for line in wrap(printable, 100, break_long_words=False, break_on_hyphens=False))
     try:
-        write_whole(path, tomli_w.dumps({"format": TOML_FORMAT, "game": game, **content}).encode())
+        write_whole(path, (head + tomli_w.dumps({"format": TOML_FORMAT, "game": game, **content})).encode())
     except OSError as cause:
         raise BadInput(f"{path} cannot be written ({cause.strerror}).") from None
+
+
+def opening_comment(path: Path) -> str:
+    """Return the comment that a file starts with, as one line."""
+    lines = decode(read_bytes(path, MOST_TOML_BYTES), path.name).strip().splitlines()
+    return " ".join(line.lstrip("# ") for line in takewhile(lambda line: line.startswith("#"), lines))
 
 
 def read_toml(path: Path, game: str) -> dict[str, Any]:

@@ -117,10 +117,10 @@ def _section(content: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def write_variant(
-    game: str, name: str, content: dict[str, Any], house_rules: dict[str, str], path: PathLike | None
+    game: str, name: str, content: dict[str, Any], house_rules: dict[str, str], path: PathLike | None, about: str = ""
 ) -> Path:
     file = locate(path) if path else variant_shelf(game).file_for(name)
-    write_toml(file, game, {"name": name, **content, **({"house_rules": house_rules} if house_rules else {})})
+    write_toml(file, game, {"name": name, **content, **({"house_rules": house_rules} if house_rules else {})}, about)
     return file
 
 

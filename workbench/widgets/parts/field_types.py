@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
+from workbench.analysis.display.value_words import name_of
 from workbench.core.dice.distribution import Dice
 from workbench.core.fields import REQUIRED
 from workbench.core.model import MAPPINGS, bare_type, fields_of, is_collection, is_optional, item_types
@@ -23,11 +24,6 @@ def options_of(kind: Any) -> list[tuple[str, Any]]:
     else:
         options = [("yes", True), ("no", False)] if bare is bool and is_optional(kind) else []
     return [("none", None), *options] if options and is_optional(kind) else options
-
-
-def name_of(member: Enum) -> str:
-    """Return an Enum member's value if that is text, and otherwise its name."""
-    return (member.value if isinstance(member.value, str) else member.name.lower()).replace("_", " ")
 
 
 def is_record(kind: Any) -> bool:
@@ -80,26 +76,3 @@ def can_show(kind: Any, value: Any) -> bool:
             return False
         return all(map(can_show, item_types(kind, len(value)), value))
     return isinstance(value, bool) if kind is bool else isinstance(value, (*TYPED, Enum))
-
-
-def as_words(value: Any) -> str:
-    """Write any value the way a person would, without Python's brackets and quotes where it can."""
-    if isinstance(value, Enum):
-        return name_of(value)
-    if isinstance(value, BaseModel | Mapping):
-        return ", ".join(f"{as_words(key)} {_nested(each)}" for key, each in dict(value).items() if key != "standing")
-    if isinstance(value, list | tuple | set | frozenset):
-        return ", ".join(map(_nested, in_order(value)))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "none" if value is None else str(value)
-
-
-def in_order(items: Any) -> list[Any]:
-    """List a collection's items, sorting a set's so that they stay put."""
-    return sorted(items, key=str) if isinstance(items, set | frozenset) else list(items)
-
-
-def _nested(value: Any) -> str:
-    is_several = isinstance(value, BaseModel | Mapping | list | tuple | set | frozenset)
-    return f"({as_words(value)})" if is_several else as_words(value)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from workbench.analysis.display.sheet_words import field_words, sheet_facts
+from workbench.analysis.display.value_words import as_words
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.building.keeping import raised_keeping_edits
 from workbench.core.building.levels import has_levels, level_of, next_level
@@ -11,10 +13,8 @@ from workbench.core.errors import BadInput, RuleError
 from workbench.core.model import fields_of, is_collection
 from workbench.core.sheet import Character
 from workbench.widgets.parts.elements import column, html, render, row
-from workbench.widgets.parts.field_types import as_words
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.sheets.pick_inputs import limits_of
-from workbench.widgets.sheets.summary import field_words, sheet_facts
 
 
 class LevelBar:

@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from workbench.analysis.display.value_words import as_words
 from workbench.core.errors import BadInput
 from workbench.core.files.encodings import decode
 from workbench.core.files.shelf import Shelf
@@ -14,7 +15,6 @@ from workbench.core.files.text import about_file, read_bytes, write_whole
 from workbench.core.files.toml import MOST_TOML_BYTES, read_toml
 from workbench.core.sheet import Character
 from workbench.widgets.parts.elements import column, html, notice, row
-from workbench.widgets.parts.field_types import as_words
 from workbench.widgets.parts.panel import Panel
 from workbench.widgets.sheets.salvage import Leftover, places_for
 

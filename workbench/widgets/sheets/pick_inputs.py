@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from workbench.analysis.display.value_words import in_order
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError
@@ -14,7 +15,7 @@ from workbench.core.picks.pick_fields import PickField
 from workbench.core.sheet import Character
 from workbench.widgets.parts.character_picker import LONG_LIST
 from workbench.widgets.parts.elements import column, fill, html, render, row
-from workbench.widgets.parts.field_types import can_show, in_order
+from workbench.widgets.parts.field_types import can_show
 from workbench.widgets.parts.inputs import Input, Inputs
 from workbench.widgets.sheets.pick_list import PickList, text_of
 

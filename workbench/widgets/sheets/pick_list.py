@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from workbench.analysis.display.value_words import as_words
 from workbench.core.building.catalogue import Catalogue
 from workbench.core.errors import BadInput, RuleError, folded, quoted
 from workbench.core.fields import label_for
@@ -17,7 +18,6 @@ from workbench.core.picks.pick_fields import Option, PickField
 from workbench.core.sheet import Character
 from workbench.widgets.parts.character_picker import matching
 from workbench.widgets.parts.elements import column, fill, html, notice, render, row, text_box
-from workbench.widgets.parts.field_types import as_words
 from workbench.widgets.parts.panel import Panel
 
 PAGE = 6  # Only the picks on show are priced and checked, which keeps a long table quick.

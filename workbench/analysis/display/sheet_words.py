@@ -1,9 +1,10 @@
-"""Works out what follows from a sheet, and writes the sheet in words, for the builder's summary and printout."""
+"""Works out what follows from a sheet, and writes the sheet in words, for the builder and the players' book."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from workbench.analysis.display.value_words import as_words
 from workbench.core.code.watchdog import designers_code
 from workbench.core.fields import Declared
 from workbench.core.fighter import Fighter
@@ -13,7 +14,6 @@ from workbench.core.rules import Rules
 from workbench.core.sheet import Character
 from workbench.core.views import Chances
 from workbench.simulation.exact.enumeration import EnumeratedTable
-from workbench.widgets.parts.field_types import as_words
 
 
 def form_fields(kind: type[Character]) -> list[Declared]:

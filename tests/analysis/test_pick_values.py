@@ -71,6 +71,16 @@ def test_a_pick_is_judged_against_its_own_cost_with_its_prerequisites():
     assert tuple(rows(worth).loc["f", ["cost", "remark", "gain"]]) == (3, "with a", rows(worth).gain["d"])
 
 
+def test_picks_that_are_limited_only_in_number_cost_their_places():
+    game = one_roll(
+        bonuses(a=0, b={"needs": "a"}),
+        sheet='feats: tuple[str, ...] = entry((), "Feats", table="feats", most=2)',
+        more="def budget(rules, sheet): return Budget(sheet.hp, 100)",
+        game="budget=budget",
+    )
+    assert dict(rows(wb.pick_values(*game, **QUICK)).cost) == {"a": 1, "b": 2}
+
+
 def test_only_legal_sheets_are_played_and_room_is_made(played):
     feats = bonuses(a=5, b={"needs": "a"}, c={"clashes": "d"}, d=0, high={"needs": "hp 100"})
     rules, hero, orc = one_roll(feats, sheet='feats: tuple[str, ...] = entry((), "Feats", table="feats", most=2)')

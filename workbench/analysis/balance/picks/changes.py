@@ -109,6 +109,12 @@ class Changes:
                 return change._replace(dropped=tuple(dropped))
         return None
 
+    def cost(self, option: Option, change: Change) -> int:
+        """Return the price of a pick with its prerequisites. Where only their number is limited, it is that number."""
+        is_counted = self.fields[option.field].declared.about.most is not None
+        places = 1 + len(change.needs) if is_counted else 0
+        return self.catalogue.cost(change.bare, *change.needs, option) or places
+
     def corners(self, first: Option, second: Option) -> list[Character] | None:
         """Return the sheets with neither pick, each and both. All have the prerequisites, which so get no credit."""
         if not (change := self.adding([first, second])):

@@ -88,8 +88,7 @@ def _picks(changes: Changes, only: Only | None) -> tuple[list[Valued], dict[str,
     picks, barred = [], {}
     for name, option in names.items():
         if change := changes.alone(option):
-            cost = changes.catalogue.cost(change.bare, *change.needs, option)
-            picks.append(Valued(name, option, change, cost, changes.is_swap(option)))
+            picks.append(Valued(name, option, change, changes.cost(option, change), changes.is_swap(option)))
         else:
             barred[name] = changes.why_barred(option)
     if not picks:

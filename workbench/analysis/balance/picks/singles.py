@@ -82,6 +82,8 @@ def _suspicions(bench: Bench, pick: Valued, picks: Sequence[Valued]) -> Iterator
     others.sort(key=lambda each: each.gain)
     slack = NEAR * abs(pick.cost) if pick.option.level is not None else 0
     equals = [each for each in others if abs(each.cost - pick.cost) <= slack]
+    if not pick.cost:  # and then its prerequisites are all the price that it has
+        equals = [each for each in equals if len(each.change.needs) == len(pick.change.needs)]
     if rivals := equals or [each for each in others if each.cost < pick.cost]:
         rival = rivals[(len(rivals) - 1) // 2]
         if rival.gain - pick.gain >= _margin(bench, pick, "trap", rival.gain):

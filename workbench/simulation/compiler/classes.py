@@ -4,7 +4,8 @@ import ast
 import dataclasses
 import inspect
 import typing
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
 from enum import Enum, Flag
 from functools import lru_cache
 from types import FunctionType, NoneType, UnionType
@@ -12,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, 
 
 from workbench.core.code import source
 from workbench.core.dice.distribution import Dice
+from workbench.core.dice.throw import Throw
 from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.model import FrozenDict, Model
 from workbench.core.pieces.deck import Deck
@@ -21,10 +23,12 @@ from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBER,
     SCALARS,
+    SPAN,
     Group,
     Items,
     Keyed,
     Kind,
+    Made,
     Member,
     Thing,
     clashes,
@@ -73,9 +77,9 @@ def is_only_itself(cls: Any) -> bool:
 
 
 def is_computed(cls: type, name: str) -> bool:
-    """Says whether reading or setting this field runs code, as with a property."""
+    """Says whether reading or setting this attribute runs code, as with a property."""
     found = next((vars(parent)[name] for parent in cls.__mro__ if name in vars(parent)), None)
-    return hasattr(type(found), "__get__") and not inspect.ismemberdescriptor(found)
+    return hasattr(type(found), "__get__") and not (inspect.ismemberdescriptor(found) or inspect.isfunction(found))
 
 
 def declared(hint: Any, is_fixed: bool, of: tuple[Kind, ...] = ()) -> Kind | None:
@@ -100,12 +104,15 @@ def declared(hint: Any, is_fixed: bool, of: tuple[Kind, ...] = ()) -> Kind | Non
         return None
     if origin is tuple or is_named_tuple(hint):
         return Group(parts, origin or hint)
-    if (origin, len(parts)) in ((dict, 2), (set, 1), (frozenset, 1)):
+    if (origin, len(parts)) in ((dict, 2), (set, 1), (frozenset, 1), (deque, 1)):
         return Keyed(Items(Group(parts) if origin is dict else parts[0], is_fixed or origin is frozenset), origin)
     if isinstance(origin, type) and issubclass(origin, Piece):
         return Thing(origin, tuple(map(generalised, parts)))
     if origin or not isinstance(hint, type) or hint is object or issubclass(hint, Deck):
         return None
+    if hint is Throw:
+        fields = {name: declared(each, False) or CLASH for name, each in hints_of(hint).items()}
+        return Made(hint, tuple(fields), Group(tuple(fields.values())))
     if issubclass(hint, Enum):
         return Member(hint) if is_enum(hint) else None
     return NUMBER if hint is float else Thing(hint) if is_thing(hint) else SCALARS.get(hint)  # an int is a float too
@@ -131,20 +138,25 @@ def is_field(cls: type, name: str) -> bool:
     )
 
 
-def kind_of(value: Any, is_shared: bool = True, depth: int = 0) -> Kind:
+def kind_of(
+    value: Any, is_shared: bool = True, of_code: Callable[[Any], Kind] = lambda code: CLASH, depth: int = 0
+) -> Kind:
     """Gives the kind of a value, or CLASH if compiled code cannot hold it. What fights share is read-only.
 
-    An instance of a rulebook's private copy of a class gives the declared class as its `__class__`.
+    `of_code` gives the kind of a function or a class. An instance of a rulebook's private copy of a class gives the
+    declared class as its `__class__`.
     """
 
     def inner(items: Any) -> list[Kind]:
-        return [SCALARS.get(type(each)) or kind_of(each, is_shared, depth + 1) for each in items]
+        return [SCALARS.get(type(each)) or kind_of(each, is_shared, of_code, depth + 1) for each in items]
 
     cls = type(value)
     if cls in SCALARS:
         return SCALARS[cls]
-    if depth > DEEPEST or isinstance(value, type):
-        return CLASH
+    if cls is range or cls is Throw:
+        return (SPAN if cls is range else declared(cls, False)) or CLASH
+    if depth > DEEPEST or isinstance(value, type | FunctionType):
+        return CLASH if depth > DEEPEST else of_code(value)
     if isinstance(value, Enum):
         return Member(cls) if is_enum(cls) else CLASH
     if cls is tuple or is_named_tuple(cls):
@@ -152,7 +164,7 @@ def kind_of(value: Any, is_shared: bool = True, depth: int = 0) -> Kind:
     kind: Kind
     if cls is list:
         kind = Items(wider(*inner(value)), is_shared, None, list if is_shared else None)
-    elif cls in (set, frozenset):
+    elif cls in (set, frozenset, deque):
         kind = Keyed(Items(wider(*sorted(inner(value), key=str)), is_shared or cls is frozenset), cls)
     elif cls in (dict, FrozenDict, defaultdict, Counter):
         words = tuple(value) if all(type(key) is str for key in value) else ()

@@ -15,14 +15,18 @@ from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBER,
     SCALARS,
+    SPAN,
     UNSET,
     WORD,
     Group,
     Items,
     Keyed,
     Kind,
+    Made,
     Maybe,
     Member,
+    OneOf,
+    Static,
     Thing,
     Varied,
 )
@@ -69,7 +73,9 @@ class _Comparison:
             is_same = bool(cell) == (value is not (MISSING if kind.absent == UNSET else None))
             if is_same and cell:
                 yield from self.compare(value, kind.inner, at + 1, name)
-        elif isinstance(kind, Group | Varied):
+        elif isinstance(kind, Static | OneOf):
+            is_same = value is self._packed.answers[kind.number if isinstance(kind, Static) else cell]
+        elif isinstance(kind, Group | Varied | Made) or kind == SPAN:
             is_same = (pairs := parts_of(value, kind)) is not None
             for part, inner in pairs or ():
                 yield from self.compare(part, inner, at, name)
@@ -145,7 +151,7 @@ class _Comparison:
                 yield from self.compare(packed.held(value, slot), slot.kind, at + slot.at, slot.name)
         used = {*UNLIKE, *(slot.name for slot in slots)}
         for field, now in getattr(value, "__dict__", {}).items():  # compiled code leaves the others alone
-            if field not in used and _has_changed(value, now, getattr(began, field, ...)):
+            if began is not None and field not in used and _has_changed(value, now, getattr(began, field, ...)):
                 yield field
 
 

@@ -8,8 +8,10 @@ every store against the kinds that it uses, and packing checks every starting va
 
 from dataclasses import replace
 from functools import cache
+from weakref import WeakKeyDictionary
 
 from workbench.core.code import source
+from workbench.core.game import Game
 from workbench.core.model import Model
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import DEEPEST, declared, hints_of, is_computed, is_field
@@ -19,6 +21,8 @@ from workbench.simulation.compiler.kinds import (
     Items,
     Keyed,
     Kind,
+    OneOf,
+    Static,
     Thing,
     Unsupported,
     as_container,
@@ -27,6 +31,7 @@ from workbench.simulation.compiler.kinds import (
     generalised,
     is_dict,
     is_frozen_class,
+    substituted,
     wider,
     with_insides,
     within,
@@ -35,6 +40,7 @@ from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.survey import survey_of
 
 Place = tuple[type, str]
+_earlier: WeakKeyDictionary[Game, dict[Place, Kind]] = WeakKeyDictionary()
 
 
 class Inference:
@@ -42,6 +48,7 @@ class Inference:
         self.reading = reading
         self.has_news = False  # that code which is already translated did not know
         self.made: set[type] = set()  # the classes whose objects are made in play
+        self.is_order_replaced = False  # whether a rule sets `table.order`
         self._fields: dict[Place, Kind] = {}
         self._items: dict[object, Kind] = {}
         self._strangers: list[type] = []  # classes that only a story uses, which the rulebook does not list
@@ -74,6 +81,10 @@ class Inference:
     def note_made(self, cls: type) -> None:
         self.has_news |= cls not in self.made
         self.made.add(cls)
+
+    def note_order_replaced(self) -> None:
+        self.has_news |= not self.is_order_replaced
+        self.is_order_replaced = True
 
     # Fields
 
@@ -109,11 +120,28 @@ class Inference:
     def _sharing(self, place: Place) -> list[type]:
         return [each for each in self.classes(Thing(family_of(place[0]))) if _place_of(each, place[1]) == place]
 
+    def _with_earlier(self, place: Place, seen: Kind) -> Kind:
+        """Fills the gaps in what this lineup shows from earlier ones, so that a few compiles come to suit them all."""
+        earlier = _earlier.setdefault(self.reading.book.value.game, {})
+        before = earlier.get(place, UNSET)
+        things = [top for each in within(before) if isinstance(each, Thing) for top in each.tops]
+        if (
+            UNSET in within(seen)
+            and not clashes(wider(seen, before))
+            and all(self.number(each) >= 0 for each in things)
+        ):
+            seen = wider(seen, before)
+        if not any(each == CLASH or isinstance(each, Static | OneOf) for each in within(seen)):
+            earlier[place] = seen
+        return seen
+
     def _at_first(self, place: Place) -> Kind:
         (cls, name), reading = place, self.reading
         seen = wider(
             *(reading.ask(queries.starting_kind, reading.book, each, name).value for each in self._sharing(place))
         )
+        seen = self._with_earlier(place, seen)
+        seen = substituted(seen, lambda code: reading.ask(queries.held_code, reading.book, code))
         hinted = (is_field(cls, name) and declared(hints_of(cls)[name], is_frozen_class(cls))) or UNSET
         kind = wider(hinted, seen)
         if kind != hinted:

@@ -72,6 +72,7 @@ NOTHING = Simple("None", 0)
 UNSET = Simple("an empty list's item", 0)  # also a variable with no value yet
 CLASH = Simple("a value whose type varies", 0)
 BLOCKED = Simple("something that does not compile", 0)  # only while blockers are being listed
+SPAN = Simple("a range", 3)  # its start, stop and step
 BOOK = Simple("the rulebook", 0)
 WHOLES, NUMBERS = (FLAG, WHOLE, WHOLE_OR_FLAG), (FLAG, WHOLE, WHOLE_OR_FLAG, FLOAT, NUMBER)
 SCALARS: dict[Any, Kind] = {bool: FLAG, int: WHOLE, float: FLOAT, str: WORD, NoneType: NOTHING}
@@ -169,9 +170,10 @@ class Items(Kind):
 
 @dataclass(frozen=True)
 class Keyed(Kind):
-    """A set, or a dict that may change. It is held as the address of a list of entries and a count of changes.
+    """A set, a deque, or a dict that may change, none of which Python lets a rule resize while going through it.
 
-    A set's entry is a member, and a dict's is a key and its value. They are in the order of their coming.
+    It is held as the address of a list of entries, a count of changes and a deque's `maxlen`. A dict's entry is a key
+    and its value. A set's members and a dict's entries are in the order of their coming.
     """
 
     entries: Items
@@ -184,7 +186,11 @@ class Keyed(Kind):
 
     @property
     def is_set(self) -> bool:
-        return not issubclass(self.cls, dict)
+        return self.cls in (set, frozenset)
+
+    @property
+    def is_mapping(self) -> bool:
+        return issubclass(self.cls, dict)
 
 
 @dataclass(frozen=True)
@@ -425,6 +431,13 @@ def with_insides(kind: Kind, change: Callable[[object, Kind], Any]) -> Kind:
     return kind
 
 
+def substituted(kind: Kind, change: Callable[[Static], Static]) -> Kind:
+    """Changes each function or class within a kind."""
+    if isinstance(kind, Static | OneOf):
+        return wider(*map(change, sorted(options_of(kind), key=repr)))
+    return with_insides(kind, lambda _, inner: substituted(inner, change))
+
+
 def generalised(kind: Kind) -> Kind:
     """Widens each class to its topmost parent of the designer's, so that another choice of feats needs no compile."""
     if not isinstance(kind, Thing):
@@ -440,5 +453,5 @@ def is_dict(kind: Kind) -> TypeGuard[Group]:
 
 def is_storable(kind: Kind) -> bool:
     """Says whether a field can keep this, so that it can be packed, and compared with what plain Python holds."""
-    storable = Thing | Member | Items | Keyed | Varied | Group | Maybe
-    return all(each in (*NUMBERS, WORD, NOTHING, UNSET) or isinstance(each, storable) for each in within(kind))
+    storable = Thing | Member | Items | Keyed | Varied | Group | Made | Maybe | Static | OneOf
+    return all(each in (*NUMBERS, WORD, SPAN, NOTHING, UNSET) or isinstance(each, storable) for each in within(kind))

@@ -23,6 +23,7 @@ from workbench.simulation.compiler.kinds import (
     NUMBER,
     PLAIN_OBJECT,
     SCALARS,
+    SPAN,
     UNSET,
     WHOLE,
     WHOLE_OR_FLAG,
@@ -31,13 +32,17 @@ from workbench.simulation.compiler.kinds import (
     Items,
     Keyed,
     Kind,
+    Made,
     Maybe,
     Member,
     NotCompilable,
+    OneOf,
+    Static,
     Thing,
     Varied,
     is_dict,
     is_frozen_class,
+    options_of,
 )
 from workbench.simulation.compiler.memo import Memo
 from workbench.simulation.compiler.operations.assembly import bits
@@ -79,7 +84,7 @@ class Packed:
     """
 
     def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
-        self.plan, self._answers, self.words = plan, answers, dict(plan.words)
+        self.plan, self.answers, self.words = plan, answers, dict(plan.words)
         self.mixes_flags = plan.mixes_flags
         self._zones: tuple[list[Any], list[Any]] = ([], [])
         self._places: dict[tuple[int, Kind], Address] = {}
@@ -129,7 +134,7 @@ class Packed:
     def held(self, owner: Any, slot: Slot) -> Any:
         """Gives what plain Python keeps for a slot. One that may be missing is never taken from the class."""
         if slot.name in self.plan.globals:
-            return self._answers[self.plan.globals[slot.name]]
+            return self.answers[self.plan.globals[slot.name]]
         is_optional = isinstance(slot.kind, Maybe) and slot.kind.absent == UNSET
         return _own(owner, slot.name) if is_optional else getattr(owner, slot.name, MISSING)
 
@@ -182,9 +187,14 @@ class Packed:
         if isinstance(kind, Maybe):
             is_absent = value is (MISSING if kind.absent == UNSET else None)
             return [0] * kind.width if is_absent else [1, *self._pack(value, kind.inner, name, is_shared)]
-        if isinstance(kind, Group | Varied):
+        if isinstance(kind, Static | OneOf):
+            if not (numbers := [each.number for each in options_of(kind) if self.answers[each.number] is value]):
+                raise _misfit(name, value)
+            return numbers[: kind.width]
+        if isinstance(kind, Group | Varied | Made) or kind == SPAN:
             if (pairs := parts_of(value, kind)) is None:
                 raise _misfit(name, value)
+            self._check_members(type(value), value.__class__)
             cells = [cell for part, inner in pairs for cell in self._pack(part, inner, name, is_shared)]
             return cells + [0] * (kind.width - len(cells))
         if isinstance(kind, Thing | Items | Keyed):
@@ -233,7 +243,8 @@ class Packed:
         else:
             # A newcomer's set is not a fresh copy, so what it once held may have disturbed the order of its numbers.
             is_in_order = not self._others and (not kind.is_set or _is_ascending(value))
-            zone += [0, len(value) + (not is_in_order)]
+            most = getattr(value, "maxlen", None)
+            zone += [0, len(value) + (not is_in_order), -1 if most is None else most]
             zone[address.at] = self._address(entries_of(value), kind.entries, name, is_shared)
         return address
 
@@ -264,10 +275,8 @@ class Packed:
 
     def _vetted_class(self, value: Any, kind: Thing) -> type:
         """Checks that an object, whose class may be a subclass or another copy, behaves as was translated."""
-        plan, answers, own, cls = self.plan, self._answers, type(value), self.class_of(value, kind)
-        for (name, child), answer in plan.members.get(cls, {}).items():
-            if (attribute(own, name) if child is None else inherited(own, answers[child], name)) is not answers[answer]:
-                raise NotCompilable(f"{own.__name__} has a {name} of its own")
+        plan, own, cls = self.plan, type(value), self.class_of(value, kind)
+        self._check_members(own, cls)
         used = (name for name, held in plan.field_kinds.get(Thing(cls, kind.of), {}).items() if held != UNSET)
         computed = (name for name in used if is_computed(own, name))
         hooks = [*plan.hooks.get(cls, ()), *["__deepcopy__"] * (kind in plan.written and not issubclass(cls, Piece))]
@@ -279,6 +288,12 @@ class Packed:
         ):
             raise _misfit(cls.__name__, value)
         return cls
+
+    def _check_members(self, own: type, cls: type) -> None:
+        for (name, child), answer in self.plan.members.get(cls, {}).items():
+            found = attribute(own, name) if child is None else inherited(own, self.answers[child], name)
+            if found is not self.answers[answer]:
+                raise NotCompilable(f"{own.__name__} has a {name} of its own")
 
     def _head(self, value: Any, cls: type, kind: Thing) -> int:
         """Gives a number that frozen objects share exactly when they are equal, if a rule compares them."""
@@ -294,10 +309,19 @@ class Packed:
         return unequal.index(value)
 
 
-def parts_of(value: Any, kind: Group | Varied) -> list[tuple[Any, Kind]] | None:
-    """Pairs the parts of a tuple, an entry or a dict with their kinds, or gives None if it is of another shape."""
+def parts_of(value: Any, kind: Kind) -> list[tuple[Any, Kind]] | None:
+    """Pairs the parts of a tuple, a dict or the like with their kinds, or gives None if it is of another shape."""
     if isinstance(kind, Varied):
         return [(value[0], WORD), (value[1], kind.under(value[0]))]
+    if kind == SPAN:
+        return [(each, WHOLE) for each in (value.start, value.stop, value.step)] if type(value) is range else None
+    if isinstance(kind, Made):
+        return (
+            [(getattr(value, name), own) for name, own in zip(kind.names, kind.fields.parts, strict=True)]
+            if type(value) is kind.cls
+            else None
+        )
+    assert isinstance(kind, Group)
     if is_dict(kind) and type(value) in (dict, FrozenDict) and kind.keys in ((), tuple(value)):
         value = [each for pair in value.items() for each in pair]
     elif kind.cls is dict or kind.cls is not getattr(value, "__class__", None):

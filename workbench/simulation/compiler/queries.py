@@ -5,6 +5,7 @@ Compiled code can be reused for another rulebook exactly when that one gives the
 
 import builtins
 import inspect
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
@@ -17,7 +18,7 @@ from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
 from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Static, Thing, clashes, family_of, wider
-from workbench.simulation.compiler.survey import survey_of
+from workbench.simulation.compiler.survey import Code, survey_of
 
 MISSING = object()
 
@@ -93,9 +94,11 @@ def _mark(value: Any, number: int, met: dict[int, int]) -> object:
         return type(value), value._name_
     if type(value) in SCALARS:
         return type(value), value.hex() if type(value) is float else value
+    if type(value) is range:
+        return repr(value)
     if value is MISSING or isinstance(value, BuiltinFunctionType | Kind):
         return value
-    return value.__class__, kind_of(value), len(value) if type(value) is dict else 0
+    return value.__class__, kind_of(value), len(value) if type(value) in (dict, defaultdict) else 0
 
 
 def _is_told_apart(cls: type) -> bool:
@@ -152,6 +155,10 @@ def relatives(book: Rulebook, family: Thing) -> Group:
 
 def starting_kind(book: Rulebook, cls: type, name: str) -> Kind:
     return survey_of(book).kind(cls, name)
+
+
+def held_code(book: Rulebook, code: Code) -> Any:
+    return survey_of(book).code.get(code, MISSING)
 
 
 def declared_class(cls: type) -> Thing:

@@ -1,8 +1,14 @@
 """Finds the kinds of the values that fights start with, for the fields whose annotations do not say enough."""
 
+import itertools
 import threading
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import Enum
+from functools import partial
+from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,28 +20,47 @@ from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.simulation.compiler.classes import is_thing, kind_of
-from workbench.simulation.compiler.kinds import SCALARS, UNSET, Kind, is_frozen_class, wider
+from workbench.simulation.compiler.kinds import SCALARS, UNSET, Kind, Static, is_frozen_class, wider
 
 _surveys: WeakKeyDictionary[Rulebook, "Survey"] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
+@dataclass(frozen=True)
+class Code(Static):
+    """A function or a class that an object holds. Its `number` tells apart those that have the same name and line."""
+
+    name: str
+    line: int
+
+
 class Survey:
     """Covers the globals that a rulebook's rules can reach, and every lineup that has been made with that rulebook."""
 
-    def __init__(self) -> None:
+    def __init__(self, copy_of: Callable[[Any], Any]) -> None:
+        self.code: dict[Code, Any] = {}
+        self._copy_of = copy_of
         self.words: set[str] = set()
         self._kinds: dict[tuple[type, str], Kind] = {}
-        self._waiting: dict[tuple[type, str], list[tuple[Any, bool]]] = {}  # values whose kinds nobody has yet asked
+        self._waiting: dict[tuple[type, str], list[Callable[[], Kind]]] = {}  # worked out only if anybody asks
         self._shared: dict[int, Any] = {}
 
     def kind(self, cls: type, name: str) -> Kind:
         """Gives the kind of all that objects of exactly this class hold under this name, or UNSET if none has it."""
         with _lock:
             if values := self._waiting.pop((cls, name), None):
-                kinds = dict.fromkeys(kind_of(*each) for each in values)
+                kinds = dict.fromkeys(each() for each in values)
                 self._kinds[cls, name] = wider(self._kinds.get((cls, name), UNSET), *kinds)
             return self._kinds.get((cls, name), UNSET)
+
+    def _of_code(self, is_original: bool, in_model: bool, value: Any) -> Kind:
+        """A global's functions are replaced by the rulebook's copies, though those in a row of the rules are not."""
+        kinds = []
+        for each in [self._copy_of(value), *[value] * in_model] if is_original else [value]:
+            name, line = each.__qualname__, each.__code__.co_firstlineno if isinstance(each, FunctionType) else 0
+            keys = (Code(number, name, line) for number in itertools.count())
+            kinds.append(next(key for key in keys if self.code.setdefault(key, each) is each))
+        return wider(*kinds)
 
     def names(self, cls: type) -> list[str]:
         with _lock:
@@ -61,14 +86,15 @@ class Survey:
             inside: Any = ()
             if isinstance(value, dict):
                 inside = *value, *value.values()
-            elif isinstance(value, list | tuple | set | frozenset):
+            elif isinstance(value, list | tuple | set | frozenset | deque):
                 inside = value
             elif isinstance(value, Deck):
                 waiting.append((value.cards, True))
             elif is_thing(cls) and source.is_designers_class(cls):
                 state = vars(value) if isinstance(value, Model) else state_of(value)
+                of_code = partial(self._of_code, are_shared, isinstance(value, Model))
                 for name, held in state.items():
-                    self._waiting.setdefault((cls, name), []).append((held, is_shared))
+                    self._waiting.setdefault((cls, name), []).append(partial(kind_of, held, is_shared, of_code))
                 inside = state.values()
             waiting += [(each, is_shared) for each in inside]
 
@@ -76,7 +102,7 @@ class Survey:
 def survey_of(book: Rulebook) -> Survey:
     with _lock:
         if book not in _surveys:
-            survey, walk = _surveys.setdefault(book, Survey()), book.snapshot.code.walk.play
+            survey, walk = _surveys.setdefault(book, Survey(book.snapshot.copy_of)), book.snapshot.code.walk.play
             survey.take_in(list(walk.reached.values()), are_shared=True)
             codes = [code for function in walk.functions for code in source.nested(function.__code__)]
             constants = [vars(each).values() for each in walk.reached.values() if _is_designers_class(each)]

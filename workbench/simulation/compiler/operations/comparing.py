@@ -2,10 +2,13 @@
 
 import dataclasses
 import operator
+from abc import ABCMeta
 from functools import partial
 from types import FunctionType
 
+from workbench.core.code.class_members import original
 from workbench.core.dice.distribution import Dice
+from workbench.core.model import Model
 from workbench.simulation.compiler.classes import is_only_itself
 from workbench.simulation.compiler.kinds import (
     BLOCKED,
@@ -13,6 +16,7 @@ from workbench.simulation.compiler.kinds import (
     FLAG,
     NOTHING,
     NUMBERS,
+    SPAN,
     TEXT,
     TRUTH,
     UNSET,
@@ -33,9 +37,10 @@ from workbench.simulation.compiler.kinds import (
     join,
     layout_of,
     options_of,
+    within,
 )
 from workbench.simulation.compiler.operations import dispatch, storage
-from workbench.simulation.compiler.operations.flow import Flow, Path, parts
+from workbench.simulation.compiler.operations.flow import Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 
 RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
@@ -60,7 +65,7 @@ def truth(flow: Flow, value: Value) -> str:
         return truth(flow, found)
     if isinstance(kind, Group):
         return "true" if kind.parts else "false"
-    if isinstance(kind, Items | Keyed):
+    if isinstance(kind, Items | Keyed) or kind == SPAN:
         return flow.holds(storage.length(flow, value), "ne", 0)
     if isinstance(kind, Thing):
         return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
@@ -147,12 +152,47 @@ def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
         return _numbers(flow, left, relation, right)
     if left.kind == right.kind == WORD:
         return truth(flow, memoised(flow, getattr(operator, RELATIONS[relation]), [left, right], FLAG))
+    if isinstance(left.kind, Thing) and isinstance(right.kind, Thing):
+        return ordered(flow, _ordering_fields(flow, left, right), relation, _ordering_fields(flow, right, left))
     if not (_is_tuple(left.kind) and _is_tuple(right.kind)):
+        if {_sequence_class(each.kind) for each in (left, right)} in ({list}, {tuple}):
+            return _items_in_order(flow, left, relation, right)
         raise Unsupported(f"puts {left.kind} and {right.kind} in order")
     result = flow.holds(str(len(parts(left))), "s" + RELATIONS[relation], len(parts(right)))
     for one, other in reversed(list(zip(parts(left), parts(right), strict=False))):
         result = flow.pick(equal(flow, one, other), result, ordered(flow, one, relation, other), "i1")
     return result
+
+
+def _ordering_fields(flow: Flow, value: Value, other: Value) -> Value:
+    """Gives the tuple by which a dataclass with `order=True` is compared with another of exactly its class."""
+    cls, *others = {*dispatch.classes_of(flow, value), *dispatch.classes_of(flow, other)}
+    if others or not getattr(vars(cls).get("__dataclass_params__"), "order", False):
+        raise Unsupported(f"puts {value.kind} and {other.kind} in order")
+    flow.plan.needs_exact_classes = True
+    fields = [storage.field(flow, value, each.name) for each in dataclasses.fields(cls) if each.compare]
+    if any(isinstance(kind, Thing) for each in fields for kind in within(each.kind)):
+        raise Unsupported(f"puts {value.kind} in order by a field that is an object")
+    return grouped(fields)
+
+
+def _items_in_order(flow: Flow, left: Value, relation: str, right: Value) -> str:
+    counts, ends = [storage.length(flow, each) for each in (left, right)], list[Path]()
+
+    def compare(at: str) -> None:
+        one, other = (storage.item_within(flow, each, at) for each in (left, right))
+        flow.when(
+            equal(flow, one, other),
+            lambda: None,
+            lambda: flow.leave(ends, flow.flag(ordered(flow, one, relation, other))),
+        )
+
+    def by_length() -> Value:
+        flow.count_up(flow.pick(flow.holds(counts[0], "slt", counts[1]), counts[0], counts[1]), compare)
+        return flow.flag(flow.holds(counts[0], "s" + RELATIONS[relation], counts[1]))
+
+    flow.follow(by_length, ends)
+    return truth(flow, flow.meet(ends))
 
 
 def _numbers(flow: Flow, left: Value, relation: str, right: Value) -> str:
@@ -220,9 +260,15 @@ def _same_items(flow: Flow, left: Value, right: Value) -> str:
 
 
 def _is_function(kind: Kind) -> bool:
-    """Says whether this is a plain function, which is true, and is equal only to itself."""
+    """Says whether this is a plain function or class, which is true, and is equal only to itself."""
     options = options_of(kind) if isinstance(kind, Static | OneOf) else ()
-    return bool(options) and all(type(getattr(each, "value", None)) is FunctionType for each in options)
+    return bool(options) and all(_is_plain_code(getattr(each, "value", None)) for each in options)
+
+
+def _is_plain_code(value: object) -> bool:
+    return type(value) is FunctionType or (
+        isinstance(value, type) and type(original(value)) in (type, ABCMeta, type(Model))
+    )
 
 
 def _is_tuple(kind: Kind) -> bool:
@@ -233,6 +279,6 @@ def _sort(kind: Kind) -> str:
     """Classifies a kind, so that values of different classes are never equal."""
     if isinstance(kind, Member):
         return str(kind) if kind.is_plain else ""
-    if isinstance(kind, Group | Items | Keyed | Thing):
+    if isinstance(kind, Group | Items | Keyed | Thing) or kind == SPAN:
         return "thing" if isinstance(kind, Thing) else "collection"
     return "number" if kind in NUMBERS else "word" if kind in (WORD, TEXT) else ""

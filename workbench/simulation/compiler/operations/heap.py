@@ -20,9 +20,12 @@ from workbench.simulation.compiler.kinds import (
     within,
 )
 from workbench.simulation.compiler.operations.assembly import Assembly
-from workbench.simulation.compiler.plan import LIST_HEAD, Plan
+from workbench.simulation.compiler.plan import KEYED_HEAD, LIST_HEAD, Plan
 
 TOO_LONG = "makes a list longer than compiled code has room for"
+DECLARATIONS = """@object.cells = internal constant i64 {cells}
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)"""
 
 
 def allocate(flow: Assembly, cells: str | int) -> str:
@@ -51,7 +54,7 @@ def empty_list(flow: Assembly, kind: Items, room: str) -> Value:
 
 
 def empty_keyed(flow: Assembly, kind: Keyed, room: str) -> Value:
-    entries, start = empty_list(flow, kind.entries, room), allocate(flow, 2)
+    entries, start = empty_list(flow, kind.entries, room), allocate(flow, KEYED_HEAD)
     flow.store(entries.cell, start, 0, "entries")
     flow.store("0", start, 1, "changes")
     return Value(kind, (start,))
@@ -65,9 +68,16 @@ def blank_object(flow: Assembly, kind: Thing) -> Value:
     return Value(kind, (start,))
 
 
+def copied_object(flow: Assembly, value: Value) -> Value:
+    start = allocate(flow, cells := flow.get("load i64, ptr @object.cells"))
+    to, source = (flow.get(f"inttoptr i64 {each} to ptr") for each in (start, value.cell))
+    size = flow.get(f"shl i64 {cells}, 3")
+    flow.do(f"call void @llvm.memmove.p0.p0.i64(ptr align 8 {to}, ptr align 8 {source}, i64 {size}, i1 false)")
+    return Value(value.kind, (start,))
+
+
 def declarations(plan: Plan) -> str:
-    size = f"@object.cells = internal constant i64 {plan.size(PLAIN_OBJECT)}"
-    return f"{size}\ndeclare void @llvm.memset.p0.i64(ptr, i8, i64, i1)"
+    return DECLARATIONS.format(cells=plan.size(PLAIN_OBJECT))
 
 
 def read_item(flow: Assembly, items: Value, at: str) -> Value:

@@ -7,7 +7,9 @@ from functools import partial
 from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBERS,
+    SPAN,
     UNSET,
+    WHOLE,
     WORD,
     Group,
     Items,
@@ -15,6 +17,8 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Maybe,
     Member,
+    OneOf,
+    Static,
     Thing,
     Unsupported,
     Value,
@@ -49,7 +53,11 @@ def check_key(flow: Flow, key: Value) -> None:
                 flow.plan.hashed.add(kind)
         elif isinstance(kind, Items) and kind.sort is tuple:
             continue
-        elif not (kind in (*NUMBERS, WORD, NOTHING, UNSET) or isinstance(kind, Maybe | Member) or _is_tuple(kind)):
+        elif not (
+            kind in (*NUMBERS, WORD, SPAN, NOTHING, UNSET)
+            or isinstance(kind, Maybe | Member | Static | OneOf)
+            or _is_tuple(kind)
+        ):
             raise Unsupported(f"looks for {key.kind} in a dict or a set")
 
 
@@ -76,13 +84,13 @@ def empty(flow: Flow, origin: object, cls: type, factory: object = None) -> Valu
     )
 
 
-def written_out(flow: Flow, origin: object, pairs: list[Value]) -> Value:
+def written_out(flow: Flow, origin: object, pairs: list[Value], are_distinct: bool = False) -> Value:
     """Gives a dict that is only read, and so needs no memory. `pairs` are its keys and values in turn."""
     keys, values = pairs[::2], pairs[1::2]
     for at, key in enumerate(keys):
         check_key(flow, key)
-        for other in keys[:at]:
-            if key == other or key.kind != other.kind or any(cell.startswith("%") for cell in key.cells + other.cells):
+        for other in () if are_distinct else keys[:at]:
+            if key == other or key.kind != other.kind or key.kind not in (WORD, WHOLE) or "%" in key.cell + other.cell:
                 flow.hand_back_if(equal(flow, key, other), "gives a dict the same key twice")
     words = [word for key in keys if (word := known_word(flow, key)) is not None]
     are_told_apart = len(words) == len(keys) and len({each.kind for each in values}) > 1
@@ -117,7 +125,7 @@ def key_at(flow: Flow, table: Value, at: str) -> Value:
     entry = storage.item_within(flow, entries(flow, table), at)
     return (
         entry
-        if table.kind.is_set
+        if not table.kind.is_mapping
         else Value(WORD, entry.cells[:1])
         if isinstance(entry.kind, Varied)
         else parts(entry)[0]
@@ -202,7 +210,7 @@ def put(flow: Flow, table: Value, key: Value, value: Value | None = None) -> Val
         return whole(at)
 
     def add() -> Value:
-        _make_room(flow, table)
+        make_room(flow, table)
         storage.append(flow, items := entries(flow, table), entry)
         note_change(flow, table)
         return whole(flow.get(f"sub i64 {storage.length(flow, items)}, 1"))
@@ -237,7 +245,7 @@ def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
     return _by_key(flow, wide, key, padded)
 
 
-def _make_room(flow: Flow, table: Value) -> None:
+def make_room(flow: Flow, table: Value) -> None:
     old = entries(flow, table)
     count = storage.length(flow, old)
 

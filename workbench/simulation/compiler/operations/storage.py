@@ -2,10 +2,11 @@
 
 import inspect
 
-from workbench.simulation.compiler.classes import own_hook
+from workbench.simulation.compiler.classes import is_computed, own_hook
 from workbench.simulation.compiler.kinds import (
     FLAG,
     PLAIN_OBJECT,
+    SPAN,
     UNSET,
     WHOLE,
     Group,
@@ -26,7 +27,7 @@ from workbench.simulation.compiler.kinds import (
     wider,
 )
 from workbench.simulation.compiler.operations import dispatch, heap, is_out_cache
-from workbench.simulation.compiler.operations.arithmetic import counted
+from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, parts
 from workbench.simulation.compiler.operations.heap import TOO_LONG
@@ -34,6 +35,7 @@ from workbench.simulation.compiler.plan import SHARED, TABLE
 from workbench.simulation.figures.simulated_table import SimulatedTable
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen
+SPAN_PARTS = "start", "stop", "step"
 
 
 def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
@@ -57,6 +59,8 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
         return parts(owner)[names.index(name)]
     if isinstance(owner.kind, Made) and name in owner.kind.names:
         return parts(Value(owner.kind.fields, owner.cells))[owner.kind.names.index(name)]
+    if owner.kind == SPAN and name in SPAN_PARTS:
+        return whole(owner.cells[SPAN_PARTS.index(name)])
     if not isinstance(owner.kind, Thing):
         raise Unsupported(f"uses .{name} of {owner.kind}")
     return dispatch.by_class(
@@ -83,6 +87,7 @@ def read_slot(flow: Flow, owner: Value, name: str, kind: Kind) -> Value:
         return NO_VALUE
     at, tag = _place(flow, owner, name, kind), f"{owner.kind.family}.{name}"
     is_given = owner.kind == TABLE and name in flow.plan.table_fields and kind != WHOLE
+    is_given &= name != "order" or not flow.plan.inference.is_order_replaced
     is_constant = is_given or flow.plan.inference.is_constant(owner.kind)
     return Value(kind, tuple(flow.load(owner.cell, at + n, tag, is_constant) for n in range(kind.width)))
 
@@ -91,8 +96,11 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
     """Sets an attribute that is not a property. `is_new` lets a dataclass's `__init__` fill a frozen one."""
     owner, inference = flow.present(owner), flow.plan.inference
     is_tables = owner.kind == TABLE and name in flow.plan.table_fields
-    if not isinstance(owner.kind, Thing) or (is_tables and flow.plan.table_fields[name] != WHOLE):
+    if is_tables and name == "order":
+        inference.note_order_replaced()
+    elif not isinstance(owner.kind, Thing) or (is_tables and flow.plan.table_fields[name] != WHOLE):
         raise Unsupported(f"changes {name} of {owner.kind}")
+    assert isinstance(owner.kind, Thing)
     if owner.kind.is_frozen and not is_new:
         raise Unsupported(f"changes {name} of {owner.kind}")
     if not is_storable(value.kind):
@@ -105,7 +113,7 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
 
     def version(cls: type) -> Kind | None:
         has_room = cls.__dictoffset__ or inspect.ismemberdescriptor(getattr(cls, name, None))
-        if not has_room or (is_frozen_class(cls) and not is_new):
+        if not has_room or (is_computed(cls, name) and owner.kind != TABLE) or (is_frozen_class(cls) and not is_new):
             return None
         if inference.is_open(cls, name) and not is_tables:
             inference.keep_in_field(cls, name, value.kind)
@@ -161,15 +169,21 @@ def sequence(flow: Flow, value: Value) -> Value:
 
 
 def entries(flow: Flow, table: Value) -> Value:
-    """Gives the list in which a set or a dict keeps its entries for now. It is replaced when it is full."""
+    """Gives the list in which a set, a deque or a dict keeps its entries for now. It is replaced when it is full."""
     assert isinstance(table.kind, Keyed)
     return Value(table.kind.entries, (flow.load(table.cell, 0, "entries"),))
 
 
 def length(flow: Flow, items: Value) -> str:
-    items = flow.present(items)
+    if (items := flow.present(items)).kind == SPAN:
+        return span_length(flow, *items.cells)
     items = entries(flow, items) if isinstance(items.kind, Keyed) else sequence(flow, items)
     return str(len(items.kind.parts)) if isinstance(items.kind, Group) else flow.load(items.cell, 0, "length")
+
+
+def span_length(flow: Flow, start: str, stop: str, step: str) -> str:
+    short = calculate(flow, whole(checked(flow, start, "-", stop)), "//", whole(step)).cell
+    return flow.pick(flow.holds(short, "slt", 0), checked(flow, "0", "-", short), "0")
 
 
 def own_length(flow: Flow, thing: Value) -> str | None:

@@ -1,12 +1,15 @@
 """Translates expressions, with one method for each type of syntax node. Any other type is declined."""
 
 import ast
-from collections import Counter, defaultdict
+import copy
+import dataclasses
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import contains
 from types import ModuleType
+from typing import is_typeddict
 
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
@@ -14,6 +17,7 @@ from workbench.simulation.compiler.kinds import (
     BOOK,
     CLASH,
     FLAG,
+    SPAN,
     TRUTH,
     WHOLES,
     Group,
@@ -25,10 +29,10 @@ from workbench.simulation.compiler.kinds import (
     Value,
     is_dict,
 )
-from workbench.simulation.compiler.operations import arithmetic, keyed, storage, story_text
+from workbench.simulation.compiler.operations import arithmetic, keyed, story_text
 from workbench.simulation.compiler.operations.assembly import whole
-from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
-from workbench.simulation.compiler.operations.flow import Path
+from workbench.simulation.compiler.operations.comparing import equal, truth
+from workbench.simulation.compiler.operations.flow import NONE, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
@@ -38,7 +42,6 @@ from workbench.simulation.compiler.syntax import (
     calls,
     containers,
     figure_counting,
-    helpers,
     iteration,
     members,
     words,
@@ -47,18 +50,14 @@ from workbench.simulation.compiler.syntax.library import function_values
 from workbench.simulation.compiler.syntax.library.function_values import Method, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
-from workbench.simulation.compiler.syntax.values import dicts, instances, lists, reflection, sets
+from workbench.simulation.compiler.syntax.values import deques, dicts, instances, lists, operators, reflection, sets
 
-SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
-SIGNS |= {ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
-ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 DECLINED = {
     "Global": ("changes a variable outside itself", Remedy.ON_SCENE),
     "Nonlocal": ("changes a variable outside itself", Remedy.ON_SCENE),
     "ClassDef": ("defines a class within a rule", Remedy.IMPORT),
     "Lambda": ("keeps a lambda instead of calling or passing it", Remedy.TOP_LEVEL),
     "GeneratorExp": ("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT),
-    "Slice": ("changes a slice", Remedy.LOOP),
     "With": ("uses `with`", Remedy.DO_WITHOUT),
     "Starred": ("unpacks with *", Remedy.NAME_EACH),
     "Yield": ("uses what yield gives", Remedy.DO_WITHOUT),
@@ -66,12 +65,16 @@ DECLINED = {
 LIBRARY: dict[object, builtin_functions.Translation] = {
     **builtin_functions.LIBRARY,
     Counter: dicts.counter_call,
+    copy.copy: instances.copy_call,
+    dataclasses.replace: instances.replace_call,
+    deque: deques.deque_call,
     defaultdict: dicts.defaultdict_call,
     dict: dicts.dict_call,
     frozenset: partial(sets.set_call, frozenset),
     getattr: reflection.getattr_call,
     hasattr: reflection.hasattr_call,
     isinstance: reflection.isinstance_call,
+    range: operators.range_call,
     set: partial(sets.set_call, set),
     setattr: reflection.setattr_call,
     tuple: lists.tuple_call,
@@ -140,28 +143,26 @@ class Expressions(Scope):
         return self.item(items, self.value(node.slice))
 
     def item(self, items: Value, index: Value) -> Value:
-        if dicts.is_mapping((items := self.flow.present(items)).kind):
-            return dicts.item(self, items, index)
-        return self.flow.special(items, "__getitem__", index) or storage.item(self.flow, items, index)
+        return operators.item(self, items, index)
 
     def set_item(self, items: Value, index: Value, value: Value) -> None:
-        if dicts.is_mapping((items := self.flow.present(items)).kind):
-            keyed.put(self.flow, items, index, value)
-        elif not self.flow.special(items, "__setitem__", index, value):
-            storage.set_item(self.flow, items, index, value)
+        operators.set_item(self, items, index, value)
+
+    def on_Slice(self, node: ast.Slice) -> Value:
+        """Gives the bounds of a slice that is set or deleted."""
+        if node.step:
+            raise Unsupported("changes a slice that has a step", Remedy.LOOP)
+        return grouped([self.value(each) if each else NONE for each in (node.lower, node.upper)], slice)
 
     def on_Delete(self, node: ast.Delete) -> None:
         for target in node.targets:
             if not isinstance(target, ast.Subscript):
-                raise Unsupported("uses del on something other than an item")
-            items, index = self.flow.present(self.value(target.value)), self.value(target.slice)
-            if dicts.is_mapping(items.kind):
-                dicts.delete(self, items, index)
-            else:
-                storage.changeable(self.flow, items.kind)
-                calls.helper(self, helpers.pop, items, index)
+                raise Unsupported("uses del on something other than an item", Remedy.DO_WITHOUT)
+            operators.delete_item(self, self.value(target.value), self.value(target.slice))
 
     def on_Tuple(self, node: ast.Tuple) -> Value:
+        if ast.Slice in map(type, node.elts):
+            raise Unsupported("takes several slices at once", Remedy.LOOP)
         return lists.written_out(self, node)
 
     def on_List(self, node: ast.List) -> Value:
@@ -203,20 +204,7 @@ class Expressions(Scope):
         return self.combined(node, self.value(node.left), self.value(node.right))
 
     def combined(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
-        operator, is_in_place = node.op, isinstance(node, ast.AugAssign)
-        if type(operator) not in SIGNS:
-            raise Unsupported("uses @, which the compiler does not know")
-        left, sign = self.flow.present(left), SIGNS[type(operator)]
-        right = right if left.kind in story_text.TEXTS and sign == "%" else self.flow.present(right)
-        if sets.is_set(left.kind):
-            return sets.combined(self, node, left, sign, right, is_in_place)
-        if dicts.is_mapping(left.kind):
-            return dicts.combined(self, node, left, sign, right, is_in_place)
-        if lists.is_sequence(left) or (lists.is_sequence(right) and left.kind not in story_text.TEXTS):
-            return (lists.augmented if is_in_place else lists.combined)(self, node, left, sign, right)
-        if left.kind in story_text.TEXTS or right.kind in story_text.TEXTS:
-            return words.combined(self.flow, left, sign, right)
-        return arithmetic.calculate(self.flow, left, sign, right)
+        return operators.combined(self, node, left, right)
 
     def on_IfExp(self, node: ast.IfExp) -> Value:
         return self.branch(node, self.test(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse))
@@ -248,7 +236,7 @@ class Expressions(Scope):
             elif isinstance(operator, ast.In | ast.NotIn):
                 raise Unsupported("chains another comparison onto `in`")
             else:
-                holds = self._compared(left, operator, right := self.value(node.comparators[at]))
+                holds = operators.compared(self, left, operator, right := self.value(node.comparators[at]))
             if isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot):
                 holds = self.flow.negated(holds)
             if is_last:
@@ -256,14 +244,6 @@ class Expressions(Scope):
             return self.branch((node, at), holds, lambda: from_here(right, at + 1), lambda: self.literal(False))
 
         return from_here(self.value(node.left), 0)
-
-    def _compared(self, left: Value, operator: ast.cmpop, right: Value) -> str:
-        by_identity = isinstance(operator, ast.Is | ast.IsNot)
-        if sets.is_set(left.kind) and sets.is_set(right.kind) and not by_identity:
-            return sets.compared(self, left, ORDERS.get(type(operator), "=="), right)
-        if type(operator) in ORDERS:
-            return ordered(self.flow, left, ORDERS[type(operator)], right)
-        return equal(self.flow, left, right, by_identity)
 
     def _is_among(self, wanted: Value, node: ast.expr) -> str:
         flow = self.flow
@@ -287,7 +267,9 @@ class Expressions(Scope):
                 raise Unsupported(f"looks into {among.kind}")
             elif among.kind in story_text.TEXTS:
                 return memoised(flow, contains, [among, wanted], FLAG)
-            elif isinstance(among.kind, Keyed):
+            elif among.kind == SPAN and (is_in := operators.is_in_range(self, wanted, among)):
+                return is_in
+            elif isinstance(among.kind, Keyed) and not deques.is_deque(among.kind):
                 return keyed.has(flow, among, wanted)
             elif said := flow.special(among, "__contains__", wanted):
                 return flow.flag(truth(flow, said))
@@ -339,6 +321,8 @@ class Expressions(Scope):
             raise Unsupported(f"keeps {ast.unparse(node.func)}(...) instead of looping over it", Remedy.ON_THE_SPOT)
         if known in LIBRARY:
             return LIBRARY[known](self, node)
+        if is_typeddict(known):
+            return dicts.dict_call(self, node)
         if isinstance(callee.kind, Known) and instances.is_makeable(known):
             return instances.made(self, callee.kind, calls.arguments_of(self, node))
         calls.check_callable(callee)
@@ -384,4 +368,10 @@ class Expressions(Scope):
             return dicts.method(self, node, owner, name)
         if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
             return lists.method(self, node, owner, name)
+        if deques.is_deque(kind):
+            return deques.method(self, node, owner, name)
+        if isinstance(kind, Group) and name == "_replace":
+            return instances.replaced_in_tuple(self, node, owner)
+        if members.is_kept(self, kind, name):
+            return self._call(node, self.attribute(owner, name))
         return members.method(self, node, owner, name)

@@ -251,7 +251,7 @@ class _Counter:
         elif is_dict(kind):
             for key, held in zip(parts(value)[::2], parts(value)[1::2], strict=True):
                 self._count_entry(row, word, key, held)
-        elif isinstance(kind, Keyed):
+        elif isinstance(kind, Keyed) and (kind.is_set or kind.is_mapping):
             flow, count = self.flow, partial(self._count_entry, row, word)
 
             def count_at(at: str) -> None:

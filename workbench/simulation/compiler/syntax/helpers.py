@@ -56,6 +56,26 @@ def move_last(items: list[Any], to: int) -> None:
         items[at - 1], items[at] = items[at], items[at - 1]
 
 
+def set_slice(items: list[Any], start: int | None, stop: int | None, new: Any) -> None:
+    head = items[: start or 0]
+    whole = [*head, *new, *items[max(len(head), len(items[:stop])) :]]
+    items.clear()
+    items.extend(whole)
+
+
+def rotate(items: list[Any], places: int) -> None:
+    for _ in range(places % len(items) if items else 0):
+        move_last(items, 0)
+
+
+def have_same_entries(one: Any, other: Any) -> bool:
+    return len(one) == len(other) and all(key in other and other[key] == value for key, value in one.items())
+
+
+def is_in_range(number: int, start: int, stop: int, step: int) -> bool:
+    return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
+
+
 def most_common(counts: Any, most: int | None = None) -> list[Any]:
     pairs = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
     return pairs if most is None else pairs[: max(0, most)]

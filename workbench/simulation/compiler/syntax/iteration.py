@@ -11,8 +11,10 @@ from workbench.core.code import source
 from workbench.core.code.isolation import set_order
 from workbench.core.fighter import Fighter
 from workbench.learning import field_readers
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_enum
 from workbench.simulation.compiler.kinds import (
+    SPAN,
     WHOLE,
     WHOLES,
     WORD,
@@ -76,7 +78,7 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
     if receiver and name in containers.VIEWS and not (node.args or node.keywords):
         if is_dict(receiver.kind):
             return walk_through(scope, node, containers.view(receiver, name))
-        if isinstance(receiver.kind, Keyed) and not receiver.kind.is_set:
+        if isinstance(receiver.kind, Keyed) and receiver.kind.is_mapping:
             return _entries(scope, node, receiver, name)
     if function := _plain_callee(scope, node.func, receiver):
         if inspect.isfunction(function.value) and inspect.isgeneratorfunction(function.value):
@@ -94,6 +96,11 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
     if isinstance(value.kind, Keyed):
         is_free = any_order or not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
         return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
+    if value.kind == SPAN:
+        return _through_span(scope, node, *value.cells)
+    own = members.of_class(scope, value.kind, "__iter__") if isinstance(value.kind, Thing) else None
+    if own and inspect.isgeneratorfunction(own.value):
+        return _generator(scope, node, Value(own), calls.Arguments([value], {}))
     if value.kind == WORD:
         count = memoised(scope.flow, len, [value], WHOLE).cell
         return indexed(scope, node, lambda: count, lambda at: memoised(scope.flow, getitem, [value, whole(at)], WORD))
@@ -210,7 +217,7 @@ def _plain_callee(scope: Scope, node: ast.expr, receiver: Value | None) -> Known
         if receiver.kind == TABLE:
             found = calls.table_method(scope, node.attr).kind
         elif isinstance(receiver.kind, Known):
-            found = scope.attribute(receiver, node.attr).kind
+            found = scope.ask(queries.attribute, receiver.kind, node.attr)
         elif isinstance(receiver.kind, Thing):
             found = members.of_class(scope, receiver.kind, node.attr)
     return found if isinstance(found, Known) else None
@@ -236,7 +243,7 @@ def indexed(scope: Scope, node: object, length: Callable[[], str], item: Callabl
     return Walk(run, length, item)
 
 
-def _generator(scope: Scope, node: ast.Call, function: Value, arguments: calls.Arguments) -> Walk:
+def _generator(scope: Scope, node: object, function: Value, arguments: calls.Arguments) -> Walk:
     flow, routine = scope.flow, calls.routine_of(function).kind
     assert isinstance(routine, Routine)
     values = calls.bound(scope, routine, arguments)
@@ -253,14 +260,8 @@ def _generator(scope: Scope, node: ast.Call, function: Value, arguments: calls.A
     return Walk(run)
 
 
-def _range(scope: Scope, node: ast.Call) -> Walk:
-    flow, arguments = scope.flow, calls.arguments_of(scope, node)
-    cells = [counted(flow, each) for each in arguments.placed]
-    if arguments.named or not 1 <= len(cells) <= 3:
-        raise Unsupported("calls range with arguments that do not match it")
-    start, stop, step = ("0", *cells, "1") if len(cells) == 1 else (*cells, "1")[:3]
-    short = calculate(flow, whole(checked(flow, start, "-", stop)), "//", whole(step)).cell
-    count = flow.pick(flow.holds(short, "slt", 0), checked(flow, "0", "-", short), "0")
+def _through_span(scope: Scope, node: object, start: str, stop: str, step: str) -> Walk:
+    flow, count = scope.flow, storage.span_length(scope.flow, start, stop, step)
 
     def item(at: str) -> Value:
         count_lap(flow)
@@ -326,7 +327,6 @@ def _zip(scope: Scope, node: ast.Call) -> Walk:
 
 
 WALKERS: dict[Any, Callable[[Scope, ast.Call], Walk]] = {
-    range: _range,
     enumerate: _enumerate,
     reversed: _reversed,
     zip: _zip,

@@ -21,6 +21,7 @@ from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_computed, is_field, is_named_tuple
 from workbench.simulation.compiler.kinds import (
     SCALARS,
+    SPAN,
     UNSET,
     Group,
     Kind,
@@ -82,9 +83,17 @@ def of_class(scope: Scope, kind: Kind, name: str) -> Known | None:
     classes = classes_of(scope, kind) if kind != TABLE else ()
     storage.rely_on(scope.flow, kind, "__getattribute__")
     found = {None if _is_hidden(scope, kind, cls, name) else member(scope, cls, name) for cls in classes}
-    if isinstance(kind, Group) and any(found) and own_class(scope, kind.cls).value is not kind.cls:
-        raise Unsupported(f"uses .{name} of {kind}, a named tuple whose methods use globals")
     return found.pop() if len(found) == 1 else None
+
+
+def is_kept(scope: Scope, kind: Kind, name: str) -> bool:
+    """Says whether objects may keep something of their own under a name, and not just have their class's."""
+    classes = classes_of(scope, kind)
+    return (
+        name in getattr(classes[0], "_fields", ())
+        if isinstance(kind, Group) and classes
+        else any(_is_hidden(scope, kind, cls, name) for cls in classes)
+    )
 
 
 def _is_hidden(scope: Scope, kind: Kind, cls: type, name: str) -> bool:
@@ -208,7 +217,9 @@ def _check_missing(scope: Scope, owner: Value, name: str) -> None:
 def _of_value(scope: Scope, owner: Value, name: str) -> Value:
     """Reads an attribute of a named tuple, a throw or an enum's member, whose class is known beforehand."""
     flow, kind = scope.flow, owner.kind
-    if name in (kind.names if isinstance(kind, Made) else getattr(getattr(kind, "cls", None), "_fields", ())):
+    if kind == SPAN or name in (
+        kind.names if isinstance(kind, Made) else getattr(getattr(kind, "cls", None), "_fields", ())
+    ):
         return storage.field(flow, owner, name)
     found = member(scope, kind.cls, name) if isinstance(kind, Member) else of_class(scope, kind, name)
     storage.rely_on(flow, kind, "__getattribute__")
@@ -231,16 +242,24 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: b
         storage.set_field(flow, owner, name, value, is_new)
         return
 
-    def setter(cls: type) -> Known:
+    def setter(cls: type) -> Known | None:
+        if not is_computed(cls, name):
+            return None
         found = member(scope, cls, name)
         if not found or type(found.value) is not property or owner.kind == TABLE or is_frozen_class(cls):
             raise Unsupported(f"changes {name} of {owner.kind}")
         return scope.ask(queries.setter_of, found)
 
+    def write(function: Known | None, own: Value) -> None:
+        if function is None:
+            storage.set_field(flow, own, name, value, is_new)
+        elif function.value is MISSING:
+            flow.hand_back()
+        else:
+            _run(scope, own, name, function, Arguments([own, value], {}))
+
     storage.rely_on(flow, owner.kind, "__setattr__")
-    dispatched(
-        scope, owner, setter, lambda function, own: _run(scope, own, name, function, Arguments([own, value], {}))
-    )
+    dispatched(scope, owner, setter, write)
 
 
 # Methods

@@ -9,6 +9,7 @@ from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported,
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate
 from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
 from workbench.simulation.compiler.syntax.iteration import Walk
@@ -19,7 +20,7 @@ COUNTING = {"most_common": helpers.most_common, "total": helpers.total}
 
 
 def is_mapping(kind: Kind) -> bool:
-    return is_dict(kind) or (isinstance(kind, Keyed) and not kind.is_set)
+    return is_dict(kind) or (isinstance(kind, Keyed) and kind.is_mapping)
 
 
 def _class_of(table: Value) -> type:
@@ -141,6 +142,12 @@ def _holds_whole_numbers(kind: Kind) -> bool:
         and getattr(table.entries.item, "parts", [WHOLE])[-1] == WHOLE
         and not isinstance(table.entries.item, Varied)
     )
+
+
+def are_equal(scope: Scope, left: Value, right: Value) -> str:
+    if Counter in map(_class_of, (left, right)):  # which takes a missing key for 0
+        raise Unsupported("compares a Counter with another")
+    return truth(scope.flow, calls.helper(scope, helpers.have_same_entries, left, right))
 
 
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:

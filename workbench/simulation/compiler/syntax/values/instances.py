@@ -1,26 +1,41 @@
 """Translates calling a class: making dice, a throw, an enum's member, or an object of one of the designer's classes."""
 
+import ast
 import dataclasses
 import inspect
 from abc import ABCMeta
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from workbench.core.code.class_members import original
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.classes import FACTORIES, declared, hints_of, is_enum
-from workbench.simulation.compiler.kinds import WHOLE, Group, Made, Member, Thing, Unsupported, Value, family_of
+from workbench.simulation.compiler.classes import FACTORIES, declared, is_enum, own_hook
+from workbench.simulation.compiler.kinds import (
+    FLAG,
+    PLAIN_OBJECT,
+    WHOLE,
+    Group,
+    Made,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    family_of,
+    layout_of,
+)
 from workbench.simulation.compiler.operations import heap, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
-from workbench.simulation.compiler.operations.flow import NONE, Path, grouped
-from workbench.simulation.compiler.plan import CLASS
+from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
+from workbench.simulation.compiler.plan import CLASS, SHARED
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
+
+COPYING = "__copy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__", "__del__"
 
 
 def is_makeable(cls: Any) -> bool:
@@ -31,10 +46,10 @@ def is_makeable(cls: Any) -> bool:
 def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
     flow, cls = scope.flow, known.value
     if cls is Throw:
-        given, hints = calls.matched(inspect.signature(cls), arguments, cls.__name__), hints_of(cls)
-        kinds = {name: kind for name, hint in hints.items() if (kind := declared(hint, False))}
-        fields = [storage.fitted(flow, each, kinds[name], name) for name, each in zip(kinds, given, strict=True)]
-        return Value(Made(cls, tuple(kinds), Group(tuple(kinds.values()))), grouped(fields).cells)
+        given, kind = calls.matched(inspect.signature(cls), arguments, cls.__name__), declared(cls, False)
+        assert isinstance(kind, Made)
+        fields = zip(given, kind.fields.parts, kind.names, strict=True)
+        return Value(kind, grouped([storage.fitted(flow, *each) for each in fields]).cells)
     if cls is not Dice and not is_enum(cls):
         return _new_object(scope, known, arguments)
     if len(arguments.placed) != 1 or arguments.named:
@@ -66,6 +81,45 @@ def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
     flow.store(whole(inference.number(kind.cls)).cell, new.cell, flow.plan.place(kind, CLASS, WHOLE), CLASS)
     _initialise(scope, new, _init_of(scope, kind.cls), arguments)
     return new
+
+
+def replace_call(scope: Scope, node: ast.Call) -> Value:
+    """Emits `dataclasses.replace`."""
+    placed, changes = calls.arguments_of(scope, node)
+    if len(placed) != 1 or layout_of((old := scope.flow.present(placed[0])).kind) != PLAIN_OBJECT:
+        raise Unsupported("calls replace on something that is not one of the game's dataclasses")
+
+    def remake(cls: Any, own: Value) -> Value:
+        if cls is None or any(not each.init and each.name in changes for each in dataclasses.fields(cls)):
+            scope.flow.hand_back()
+        kept = [each.name for each in dataclasses.fields(cls) if each.init and each.name not in changes]
+        values = {name: members.attribute(scope, Value(Thing(cls), own.cells), name) for name in kept}
+        return _new_object(scope, members.own_class(scope, cls), Arguments([], values | changes))
+
+    return members.dispatched(scope, old, lambda cls: cls if dataclasses.is_dataclass(cls) else None, remake)
+
+
+def copy_call(scope: Scope, node: ast.Call) -> Value:
+    """Emits `copy.copy`, for an object."""
+    flow, (placed, named) = scope.flow, calls.arguments_of(scope, node)
+    if len(placed) != 1 or named or layout_of((old := flow.present(placed[0])).kind) != PLAIN_OBJECT:
+        raise Unsupported("copies something that is not an object of one of the game's plain classes")
+    storage.rely_on(flow, old.kind, *COPYING)
+    for cls in members.classes_of(scope, old.kind):
+        flow.plan.inference.note_made(cls)
+    flow.plan.place(old.kind, CLASS, WHOLE)
+    new = heap.copied_object(flow, old)
+    flow.store("0", new.cell, flow.plan.place(old.kind, SHARED, FLAG), SHARED)
+    return new
+
+
+def replaced_in_tuple(scope: Scope, node: ast.Call, old: Value) -> Value:
+    """Emits a named tuple's `_replace`."""
+    assert isinstance(old.kind, Group)
+    (placed, changes), names = calls.arguments_of(scope, node), cast(Any, old.kind.cls)._fields
+    if placed or changes.keys() - {*names} or own_hook(old.kind.cls, "_replace", "_make"):
+        raise Unsupported("calls _replace with arguments that do not match it")
+    return grouped([changes.get(name, part) for name, part in zip(names, parts(old), strict=True)], old.kind.cls)
 
 
 def initialise_parent(scope: Scope, new: Value, arguments: Arguments, child: Known) -> Value:

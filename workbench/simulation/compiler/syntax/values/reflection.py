@@ -238,6 +238,8 @@ def _names(scope: Scope, kind: Kind, kept: Kind | None) -> tuple[list[str], dict
 
 
 def _commonest(kinds: list[Kind]) -> Kind:
+    if sum(each in WHOLES for each in kinds) > sum(each in (FLOAT, NUMBER) for each in kinds):
+        kinds = [each for each in kinds if each not in (FLOAT, NUMBER)]  # or no result could be an index
     groups = [[each for each in kinds if not clashes(join(each, kind))] for kind in kinds if kind != NOTHING]
     best = max(groups, key=lambda group: (len(group), group[0] in WHOLES), default=kinds or [WHOLE])
     return best[0] if clashes(wider(*best)) else wider(*best)

@@ -223,7 +223,8 @@ PATTERNS = {
     "L": """(L + L);(L + [I]);([I] * (I % 4));[*S, I, *L];L.copy();push(L, I);push([], I);F.piles[I % 3];list(U)
         getattr(O, 'log', L);(L if C else [])""",
 }
-SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.update(M);M.update(bow=I);M.clear();F.bag = M;F.bag = M;F.bag |= M
+SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.update(M);M.update(bow=I);M.clear()
+    F.bag = M;F.bag = M;F.bag |= M
     Z.add(W);Z.add(W);Z.discard(W);Z.remove(W);Z.update(SHARP);Z.clear();F.tags = Z;F.tags |= Z;F.tags -= Z;F.tags &= Z
     U.add(I % 9);U.discard(I % 8);F.seen = U;F.held = O;F.held = O;F.held = None;F.best = O;F.feats.append(O)
     F.feats = [f for f in F.feats if f.uses != I];F.feats.remove(O);O.uses = I;O.uses -= 1;O.cost = I;O.doubled = I

@@ -53,7 +53,7 @@ class Flow(Assembly):
         self.comparing: list[type] = []  # the dataclasses whose fields are being compared
         # Runs an object's special method, such as __len__, if it has that one. The translator provides it.
         self.special: Callable[..., Value | None] = lambda owner, name, *given: None
-        self.decline: Callable[[Unsupported], Value] = lambda why: self.hand_back(str(why))
+        self.decline: Callable[[Unsupported], Value] = lambda why: self.hand_back(why.in_full)
 
     def leave(self, paths: list[Path], value: Value = NONE) -> NoReturn:
         paths.append(Path(self.block, self.variables, value))

@@ -195,7 +195,7 @@ def _by_name(
             scope.mark(node, word)
             flow.leave(ends, use(word))
         except Unsupported as why:
-            flow.hand_back(str(why))
+            flow.hand_back(why.in_full)
         finally:
             flow.plan.line = line
 

@@ -1,6 +1,6 @@
 """Lists the differences between two sets of rules, as data, as a short label, or as sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from workbench.core.fields import cell_text
@@ -19,15 +19,21 @@ class Change(NamedTuple):
 
 
 def changes(rules: Model, baseline: Model) -> Iterator[Change]:
-    now, then = plain(rules), plain(baseline)
+    return plain_changes(rules, plain(baseline))
+
+
+def plain_changes(rules: Model, then: Mapping[str, Any]) -> Iterator[Change]:
+    """Compare rules with the plain values of others, such as a log holds."""
+    now = plain(rules)
     for name, field in fields_of(type(rules)).items():
         if not field.row:
             if now[name] != then.get(name):
                 yield Change(name, "", then.get(name), now[name])
             continue
         # The baseline may come from another copy of the game's file, in which this is no table or is missing.
-        was_table = name in then and fields_of(type(baseline))[name].row
-        new, old = by_name(now[name]), by_name(then[name] if was_table else [])
+        held = then.get(name)
+        rows = [each for each in held if isinstance(each, dict) and "name" in each] if isinstance(held, list) else []
+        new, old = by_name(now[name]), by_name(rows)
         for row in {**old, **new}:
             if old.get(row) != new.get(row):
                 yield Change(name, row, old.get(row), new.get(row))
@@ -40,29 +46,30 @@ def in_brief(rules: Model, baseline: Model) -> list[str]:
 
 
 def in_words(rules: Model, baseline: Model) -> list[str]:
-    sentences = []
-    for name, row, before, after in changes(rules, baseline):
-        label = fields_of(type(rules))[name].label
-        if not row and name not in fields_of(type(baseline)):
-            sentences.append(f"{label} is a new rule, set to {_shown(after)}.")
-        elif not row:
-            sentences.append(f"{label} is {_shown(after)} instead of {_shown(before)}.")
-        elif before is None or after is None:
-            sentences.append(f"{label}: {row} is {'added' if after else 'removed'}.")
-        elif is_recast(before, after):
-            kind = after.get(ROW_CLASS) or fields_of(type(rules))[name].row.__name__
-            cells = [
-                f"{key.replace('_', ' ')} {cell_text(value)}" for key, value in after.items() if key not in NOT_TOLD
-            ]
-            sentences.append(f"{label}: {row} is now a {kind}{', with ' if cells else ''}{', '.join(cells)}.")
-        else:
-            edits = [
-                f"{key.replace('_', ' ')} {_shown(value)} instead of {_shown(before[key])}"
-                for key, value in edited_cells(before, after).items()
-            ]
-            sentences.append(f"{label}: {row} has {', '.join(edits)}.")
+    sentences = [change_in_words(rules, each, fields_of(type(baseline))) for each in changes(rules, baseline)]
     gone = [field.label for name, field in fields_of(type(baseline)).items() if name not in fields_of(type(rules))]
     return sentences + [f"{label} is no longer a rule." for label in gone]
+
+
+def change_in_words(rules: Model, change: Change, earlier: Container[str]) -> str:
+    """Describe one change in a sentence. `earlier` holds the names of the rules that there were before."""
+    name, row, before, after = change
+    label = fields_of(type(rules))[name].label
+    if not row and name not in earlier:
+        return f"{label} is a new rule, set to {_shown(after)}."
+    if not row:
+        return f"{label} is {_shown(after)} instead of {_shown(before)}."
+    if before is None or after is None:
+        return f"{label}: {row} is {'added' if after else 'removed'}."
+    if is_recast(before, after):
+        kind = after.get(ROW_CLASS) or fields_of(type(rules))[name].row.__name__
+        cells = [f"{key.replace('_', ' ')} {cell_text(value)}" for key, value in after.items() if key not in NOT_TOLD]
+        return f"{label}: {row} is now a {kind}{', with ' if cells else ''}{', '.join(cells)}."
+    edits = [
+        f"{key.replace('_', ' ')} {_shown(value)} instead of {_shown(before[key])}"
+        for key, value in edited_cells(before, after).items()
+    ]
+    return f"{label}: {row} has {', '.join(edits)}."
 
 
 def _shown(value: Any) -> str:

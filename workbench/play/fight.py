@@ -23,6 +23,7 @@ from workbench.play.adventure_plan import saved_lineup
 from workbench.play.controls import Control, control_record
 from workbench.play.game_master import GameMaster
 from workbench.play.journal import Journal
+from workbench.play.locking import locked
 from workbench.play.replay import compared, one_recording
 from workbench.play.setup import HEADINGS, MOVE, SavedFight, saved_fight
 from workbench.play.stepping.entries import Answer, Entry, Override
@@ -197,23 +198,28 @@ class Fight(GameMaster):
 
     # Playing
 
+    @locked
     def answer(self, value: Any) -> None:
         """Answer the open question: a total or the faces for a roll, an option's name for a choice."""
         self._play([self._open_question().read(value)])
 
+    @locked
     def auto(self) -> None:
         """Let the dice or the tactic answer the open question."""
         self._play([self._open_question().automatic()])
 
+    @locked
     def finish_round(self) -> Self:
         now = self.round
         self._play(autopilot=lambda question, table: question.automatic() if table.round == now else None)
         return self
 
+    @locked
     def finish(self) -> Self:
         self._play(autopilot=lambda question, table: question.automatic())
         return self
 
+    @locked
     def run(self, who: str | Fighter, by: str | None = None, dice: str | None = None) -> None:
         """Say who decides for a fighter, "person" or "tactic", and how they roll, "hand" or "auto".
 
@@ -228,12 +234,14 @@ class Fight(GameMaster):
         """Play on until a person is needed."""
         self.submit([])
 
+    @locked
     def undo(self, steps: int = 1) -> None:
         if not self.steps:
             raise BadInput("There is nothing to undo.")
         keep = self.steps - whole_number("steps", steps, 1, self.steps)
         self._adopt(self._timeline.try_out(keep), [*self._timeline.entries[keep:], *self._undone], self._moves)
 
+    @locked
     def redo(self, steps: int = 1) -> None:
         if not self._undone:
             raise BadInput("There is nothing to redo.")
@@ -262,10 +270,11 @@ class Fight(GameMaster):
     def view(self) -> View:
         return View(self._timeline, self._journal, len(self._undone), tuple(self._moves))
 
-    def submit(self, answers: Sequence[tuple[Question, Any]]) -> None:
+    @locked
+    def submit(self, answers: Sequence[tuple[Question, Any]], player: str = "", waited: float | None = None) -> None:
         """Answer several questions, None meaning automatically, and play on until a person is needed.
 
-        If any answer is refused, none is applied.
+        If any answer is refused, none is applied. The log names any `player`, and the seconds `waited` for each answer.
         """
         waiting = list(answers)
 
@@ -273,31 +282,43 @@ class Fight(GameMaster):
             if waiting and waiting[0][0].is_like(question):
                 value = waiting.pop(0)[1]
                 with about_file(f"{question.fighter}, {question.topic}"):
-                    return question.automatic() if value is None else question.read(value)
+                    answer = question.automatic() if value is None else question.read(value)
+                return replace(answer, player=player, waited=waited)
             return None if self._journal.controls.needs_person(question) else question.automatic()
 
         self._play(autopilot=autopilot)
 
+    @locked
     def add_feedback(self, record: Record, step: int | None = None) -> None:
         """Log a `note_record` or `debrief_record` against the present step, or against an earlier one."""
         view = self.view if step is None else self.view.at(step)
         self._record([{**record, "step": view.steps, "round": view.round}])
 
+    @locked
     def back(self) -> None:
         """Undo the last click or call, with all that followed from it."""
         self.undo(self.steps - max((at for at in self._moves if at < self.steps), default=0))
 
+    @locked
     def forward(self) -> None:
         """Redo what `back` undid."""
         end = self.steps + len(self._undone)
         self.redo(min((at for at in self._moves if self.steps < at < end), default=end) - self.steps)
 
+    @locked
     def save(self, log: PathLike | None = None) -> None:
         """Bring the log's file up to date. A fight that has none starts one in the folder `log`."""
         file = self._journal.log
         if file.path is None and log is not None:
             file.path = file.file_in(locate(log))
         file.save()
+
+    @locked
+    def begin_log(self) -> None:
+        """Write the setup now and not with the first step, so that the fight can already be resumed."""
+        if not self._journal.has_begun:
+            first = self._table.fighters[0].name
+            self._record([control_record(first, self._journal.controls[first])])
 
     # Entries and the log
 
@@ -306,6 +327,7 @@ class Fight(GameMaster):
             raise BadInput("The fight is over, so there is no question to answer.")
         return self.question
 
+    @locked
     def _enter(self, override: Override) -> None:
         self._play([override])
         if override.topic == "add":
@@ -328,13 +350,7 @@ class Fight(GameMaster):
 
     def _adopt(self, table: SteppedTable, undone: list[Entry], moves: list[int]) -> None:
         before, after = self.steps, len(self._timeline.checked(table).entries)
-        records = [
-            {**line, "data": {**line.get("data", {}), MOVE: 1}}
-            if line["kind"] in STEPS and line["step"] - 1 in moves
-            else line
-            for line in table.lines
-            if line["step"] > before
-        ]
+        records = [_as_logged(line, table.entries, moves) for line in table.lines if line["step"] > before]
         if after < before:
             records = [{"kind": "undo", "step": after + 1, "round": table.round, "value": before - after}]
 
@@ -346,6 +362,15 @@ class Fight(GameMaster):
 
     def _record(self, records: list[Record]) -> None:
         self._journal.commit(records, self._timeline.story)
+
+
+def _as_logged(line: Record, entries: Sequence[Entry], moves: Sequence[int]) -> Record:
+    """Add to a step's line who gave it, and whether it begins a click or call."""
+    if line["kind"] not in STEPS:
+        return line
+    if isinstance(entry := entries[line["step"] - 1], Answer) and entry.player:
+        line = {**line, "player": entry.player, "waited": entry.waited}
+    return {**line, "data": {**line.get("data", {}), MOVE: 1}} if line["step"] - 1 in moves else line
 
 
 def simulated_fight(lineup: Lineup, seed: int, number: int) -> Fight:

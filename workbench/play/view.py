@@ -20,6 +20,7 @@ from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
 from workbench.play.journal import Journal
+from workbench.play.seeing.at_once import Asked, questions_at_once
 from workbench.play.seeing.sight import Sight, sight_of
 from workbench.play.seeing.viewer import Viewer
 from workbench.play.stepping.lookahead import roll_topics
@@ -202,6 +203,10 @@ class View:
         shown = takewhile(Viewer(table, watchers).may_overlook, asked)
         return [each if isinstance(each, ChoiceQuestion) else each.without_secrets(True) for each in shown]
 
+    def at_once(self, held: Mapping[str, Any], chosen: Mapping[str, str]) -> list[Asked]:
+        """Return the questions that people with screens of their own can all be asked now, in the fight's order."""
+        return questions_at_once(self._timeline, self._journal.controls.needs_person, held, chosen)
+
     def is_covered(self, watchers: Sequence[str] | None) -> bool:
         """Return whether the open question must be kept off a screen that these watchers can see."""
         table = self._timeline.table
@@ -212,6 +217,21 @@ class View:
     @property
     def has_log(self) -> bool:
         return self._journal.has_begun
+
+    @property
+    def id(self) -> str:
+        """The fight's id in its log, which it keeps when it is resumed."""
+        return self._journal.log.fight
+
+    @property
+    def undos(self) -> int:
+        """How many times any steps have been undone."""
+        return sum(record["kind"] == "undo" for record in self._journal.log.records)
+
+    @property
+    def revision(self) -> object:
+        """A value that differs after any change to the fight, and is quick to get."""
+        return self.id, len(self._journal.log.records), dict(self._journal.controls)
 
     def csv(self) -> tuple[str, bytes]:
         """Return the log's file name and content, whether or not it is on disk."""

@@ -1,6 +1,6 @@
 """A fight is its setup plus a list of entries: answers to its questions, and the game master's overrides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 
@@ -14,6 +14,8 @@ class Answer:
     dice: str = ""
     faces: str = ""
     each: tuple[int, ...] = ()  # what each die came to, where the rules read them one by one
+    player: str = field(default="", compare=False)  # who gave it, at a table with guests
+    waited: float | None = field(default=None, compare=False)  # for how many seconds they were waited for
 
 
 @dataclass(frozen=True)

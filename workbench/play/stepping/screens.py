@@ -10,6 +10,7 @@ from workbench.play.stepping.stepped_table import SteppedTable
 from workbench.play.stepping.timeline import Timeline
 
 Slot: TypeAlias = tuple[int, str, int]  # a seat, a topic, and how many such came before it on the screen
+Seen: TypeAlias = tuple[Question, int, int, int]  # with its round, and how many pauses and events came before it
 
 
 def slots(questions: Sequence[Question]) -> list[Slot]:
@@ -26,10 +27,10 @@ def screen(
     Unless it `uses_tactics`, the first option stands in for what a tactic would suggest.
     """
     asked: list[Question] = []
-    seen: list[tuple[Question, int, int, int]] = []
+    seen: list[Seen] = []
 
     def look_ahead(question: Question, table: SteppedTable) -> Answer | None:
-        if seen and not _follows(question, table, seen):
+        if seen and not follows(question, table, seen):
             return None
         if seen and question.is_private and question.seat != seen[-1][0].seat and not needs_person(question):
             return None  # what a tactic decides for someone else is not given away early
@@ -46,7 +47,8 @@ def screen(
     return asked
 
 
-def _follows(question: Question, table: SteppedTable, seen: list[tuple[Question, int, int, int]]) -> bool:
+def follows(question: Question, table: SteppedTable, seen: list[Seen]) -> bool:
+    """Return whether a question can share a screen with those `seen` just before it."""
     last, in_round, pauses, told = seen[-1]
     if question.kind != last.kind or table.round != in_round or "roll-off" in (question.topic, last.topic):
         return False

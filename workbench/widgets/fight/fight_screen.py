@@ -18,6 +18,7 @@ from workbench.widgets.fight.feedback_forms.note_bar import NoteBar
 from workbench.widgets.fight.game_master_drawer import GameMasterDrawer
 from workbench.widgets.fight.look_back import LookBack
 from workbench.widgets.fight.next_fight import NextFight, have_players_lost, rematch, with_survivors
+from workbench.widgets.fight.questions.answer_route import AnswerRoute
 from workbench.widgets.fight.questions.question_form import QuestionForm
 from workbench.widgets.fight.secrets_bar import SecretsBar
 from workbench.widgets.fight.story_box import StoryBox
@@ -51,7 +52,7 @@ class FightScreen:
         self._offer, self._adventure_bar = offer, bar
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
         self._secrets = SecretsBar(panel, fight, self._redraw)
-        self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True))
+        self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True), AnswerRoute())
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
         self._undoing = UndoGuard(panel, fight, self._rewound)
         self._draft = FeedbackDraft(fight, fight.rules.game)

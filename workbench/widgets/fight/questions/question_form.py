@@ -1,30 +1,30 @@
-"""Draws the open questions as a form, with text boxes or buttons as `answer_forms` says."""
+"""Draws the open questions as a form, with the text boxes or buttons that its description gives."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 from typing import Any
 
 import ipywidgets as w
-from markupsafe import Markup, escape
+from markupsafe import escape
 
-from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice
 from workbench.play import Fight, Question, Sight, Slot, slots
 from workbench.widgets.fight.cards import declared_so_far
-from workbench.widgets.fight.questions.answer_forms import FORMS, OptionsForm, TypedForm
+from workbench.widgets.fight.questions.answer_forms import FORMS, OptionsForm
+from workbench.widgets.fight.questions.answer_route import AnswerRoute
+from workbench.widgets.fight.questions.description import FormDescription, Option, Picker, describe
 from workbench.widgets.fight.secrets_bar import EVERYONE, SecretsBar, Watchers
 from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
 
-MOST_BUTTONS = 12
-LABEL = Markup('{} <small data-keys="{}">{}</small>')
-
 
 class QuestionForm:
-    def __init__(self, panel: Panel, fight: Fight, secrets: SecretsBar, played: Callable[[], None]) -> None:
+    def __init__(
+        self, panel: Panel, fight: Fight, secrets: SecretsBar, played: Callable[[], None], route: AnswerRoute
+    ) -> None:
+        self._route = route
         self._panel, self._fight, self._secrets, self._played = panel, fight, secrets, played
         self._drawn_for = secrets.watchers
         self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
@@ -57,21 +57,25 @@ class QuestionForm:
         if takes_focus and self._rolls.children:
             self._rolls.children[0].children[1].focus()
 
+    def retire_boxes(self) -> None:
+        """Have `show` make new boxes, so that keystrokes on their way to a question just answered reach no other."""
+        self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
+        self._rolls.children = []
+        dispose(*self._spare)
+        self._spare = []
+
     def close(self) -> None:
         self._asked = []
         dispose(*self._spare)
 
     def _draw(self) -> None:
         fight = self._fight
-        asked = self._asked = fight.view.screen(self._chosen, self._secrets.watchers)
-        form = FORMS[type(asked[0])] if asked else None
-        if isinstance(form, TypedForm):
-            self._show_boxes(form)
-        else:
-            self._rolls.children = []
-        picks = self._picks()
-        lines = zip(picks, asked, strict=True) if picks and self._is_form else ()
-        fill(self._choices, [line for slot, each in lines for line in self._choice(slot, each, picks[slot])])
+        asked = self._asked = self._route.own_share(fight.view.screen(self._chosen, self._secrets.watchers))
+        picks = list(self._picks().values())
+        form = describe(asked, picks, self._secrets.is_game_masters) if asked else FormDescription("")
+        self._show_boxes(form)
+        pickers = zip(slots(asked), form.pickers, strict=False)
+        fill(self._choices, [line for slot, each in pickers for line in self._picker(slot, each)])
         buttons: list[Any]
         if fight.question is None:
             prompt, buttons = fight.story[-1], []
@@ -79,18 +83,17 @@ class QuestionForm:
             prompt, buttons = self._cover()
         elif not asked:
             prompt, buttons = f"Next: {fight.question.prompt}", [self.button("Play on", fight.advance, "wb-primary")]
-        elif isinstance(form, TypedForm):
-            topics = list(dict.fromkeys(each.topic for each in asked))
-            prompt = asked[0].prompt if len(asked) == 1 else f"{form.verb} for {' and '.join(topics)}"
+        elif form.boxes:
             roll_for_me = self.button(form.automatic, lambda: self._enter(blanks_roll=True))
             roll_for_me.tooltip = "For every box left blank"
-            buttons = [self.button(form.enter, self._enter, "wb-primary"), roll_for_me]
-        elif self._is_form:
-            given = list(zip(asked, picks.values(), strict=True))
-            prompt, buttons = asked[0].prompt, [self.button("Go", lambda: fight.submit(given), "wb-primary")]
+            prompt, buttons = form.prompt, [self.button(form.enter, self._enter, "wb-primary"), roll_for_me]
+        elif form.pickers:
+            given = list(zip(asked, picks, strict=True))
+            prompt, buttons = form.prompt, [self.button(form.enter, partial(self._submit, given), "wb-primary")]
         else:
-            prompt, buttons = asked[0].prompt, [self._option(asked[0], option) for option in asked[0].options]
-        self._prompt.value, self._so_far.value = escape(prompt), escape(declared_so_far(self._sight))
+            prompt, buttons = form.prompt, [self._option(asked[0], option) for option in form.options]
+        remarks = [self._route.remark(asked[0]) if asked and not form.boxes else "", declared_so_far(self._sight)]
+        self._prompt.value, self._so_far.value = escape(prompt), escape(" · ".join(filter(None, remarks)))
         fill(self._buttons, buttons)
 
     def _cover(self) -> tuple[str, list[Any]]:
@@ -104,12 +107,6 @@ class QuestionForm:
             watchers, label = EVERYONE, "Hide secrets, and pass it on"
         button = self._panel.paced_button(label, partial(secrets.turn_to, watchers), "wb-primary")
         return f"{who}: for your eyes only", [button]
-
-    @property
-    def _is_form(self) -> bool:
-        """Whether the choices need a Go button. A single choice is answered by clicking its option."""
-        first, *others = self._asked
-        return bool(others) or self._picks()[slots([first])[0]] != first.suggested or len(first.options) > MOST_BUTTONS
 
     def _picks(self) -> dict[Slot, str]:
         return {
@@ -128,47 +125,45 @@ class QuestionForm:
 
         return self._panel.paced_button(label, play, *classes)
 
-    def _option(self, question: Question, option: str) -> Any:
-        classes = ["wb-primary"] if option == question.suggested and self._secrets.is_game_masters else []
-        return self.button(_capital(option), lambda: self._fight.submit([(question, option)]), *classes)
+    def _submit(self, answers: list[tuple[Question, Any]]) -> None:
+        self._route.submit(self._fight, answers)
 
-    def _choice(self, slot: Slot, question: Question, pick: str) -> list[Any]:
-        kind = w.ToggleButtons if len(question.options) <= MOST_BUTTONS else w.Dropdown
-        picker = kind(options=[(_capital(each), each) for each in question.options], value=pick)
+    def _option(self, question: Question, option: Option) -> Any:
+        classes = ["wb-primary"] if option.is_suggested else []
+        return self.button(option.label, partial(self._submit, [(question, option.value)]), *classes)
+
+    def _picker(self, slot: Slot, described: Picker) -> list[Any]:
+        kind = w.Dropdown if described.is_long else w.ToggleButtons
+        picker = kind(options=[(each.label, each.value) for each in described.options], value=described.picked)
 
         def picked() -> None:
             self._chosen[slot] = picker.value
             self._draw()
 
-        line = row(
-            html(_capital(question.topic), "wb-label"), self._panel.on_change(picker, picked), classes="wb-field"
-        )
-        at = slots(self._asked).index(slot)
-        is_anothers = at > 0 and self._asked[at - 1].seat != question.seat
-        return [html(question.prompt, "wb-heading"), line] if is_anothers else [line]
+        line = row(html(described.label, "wb-label"), self._panel.on_change(picker, picked), classes="wb-field")
+        return [html(described.heading, "wb-heading"), line] if described.heading else [line]
 
-    def _show_boxes(self, form: TypedForm) -> None:
-        asked = self._asked
-        while len(self._spare) < len(asked):
+    def _show_boxes(self, form: FormDescription) -> None:
+        while len(self._spare) < len(form.boxes):
             box = text_box("", classes="wb-dice")
             self._typing.listen(box, partial(self._entered, len(self._spare)))
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
-        for line, question, slot in zip(self._spare, asked, self._dice_slots(), strict=False):
+        rows = zip(self._spare, form.boxes, self._asked, self._dice_slots(), strict=False)
+        for line, described, question, slot in rows:
             label, box = line.children
-            about = f"{question.topic} · {short_notation(question.dice)}" if question.dice else question.topic
-            label.value = str(LABEL.format(question.fighter, json.dumps(form.keys(question)), about))
+            label.value = str(described.label)
             with box.hold_sync():
-                box.value, box.tooltip = self._dice.get(slot, ""), question.hint
-                box.placeholder = question.hint.removeprefix("a total from ").replace(", or the", " or")
+                box.value, box.tooltip = self._dice.get(slot, ""), described.tooltip
+                box.placeholder = self._route.remark(question) or described.placeholder
         (self._rolls.add_class if form.is_wide else self._rolls.remove_class)("wb-words")
-        self._rolls.children = self._spare[: len(asked)]
+        self._rolls.children = self._spare[: len(form.boxes)]
 
     def _typed(self) -> list[str]:
         return [line.children[1].value.strip() for line in self._rolls.children]
 
     def _enter(self, blanks_roll: bool = False) -> None:
         values = [None if blanks_roll and not text else text for text in self._typed()]
-        self._fight.submit(list(zip(self._asked, values, strict=True)))
+        self._submit(list(zip(self._asked, values, strict=True)))
 
     def _entered(self, at: int) -> None:
         typed, asked = self._typed(), self._asked
@@ -185,7 +180,3 @@ class QuestionForm:
             self._rolls.children[blank].children[1].focus()
         else:
             self._typing.when_quiet(lambda: self._panel.attempt(enter))
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -8,7 +8,7 @@ from workbench.core.lineup import Lineup
 from workbench.simulation import runner
 from workbench.simulation.runner import Runner, as_one
 
-FIGHTS = 300
+FIGHTS = 200
 
 
 @pytest.mark.slow

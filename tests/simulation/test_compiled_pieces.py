@@ -13,7 +13,6 @@ from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.queries import RulebookReader
-from workbench.simulation.compiler.suggestions import IN_ENTER, instead
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.runner import Runner
 
@@ -119,40 +118,29 @@ def test_a_games_own_fields_may_have_the_pieces_names():
     assert any({"draw", "deck", "scene"} <= fields.keys() for fields in plan.fields.values())
 
 
-def test_every_blocker_is_listed_once_with_its_line_and_a_way_out():
+def test_every_blocker_is_listed_once_with_its_lines_and_nothing_that_only_follows_from_one():
     attack = """
-    seen = {other.side for other in table.fighters}
+    seen = me.hurt.as_integer_ratio()
     for side in sorted(seen):
-        me.marks.add(side)
-    try:
-        taken = max(range(me.slots["first"])) + len(seen)
-    except KeyError:
-        taken = table.roll(me, "harm", f"d{me.hurt + 1}")
-    table.roll(me, "more", f"d{me.hurt + 2}")
+        print(side)
+    with open("notes") as notes:
+        taken = max(range(me.hurt / 2)) + len(seen)
+    seen += (1,)
+    print(me.hurt)
     """
-    fields = "    zone: str", "    marks: set[int] = None\n    slots: dict[str, int] = None\n    zone: str"
-    rules, a, b = bare(attack, fields)
+    rules, a, b = bare(attack)
     found = blockers(Lineup(rules, [a, b]).book)
     first = next(iter(found.values()))[0].number
-    assert {why: [line.number - first for line in lines] for why, lines in found.items()} == {
-        "makes a set": [0],
-        "uses marks, which a Fighter declares as a set": [2],
-        "catches exceptions": [3],
-        "uses slots, which a Fighter declares as a dict of whole numbers": [4],
-        "makes dice from text that was put together": [6, 7],
+    assert {reason.why: [line.number - first for line in lines] for reason, lines in found.items()} == {
+        "calls .as_integer_ratio of a whole number": [0],
+        "calls print": [2, 6],
+        "uses `with`": [3],
+        "calls open, which the compiler does not know": [3],
+        "has a fraction where a whole number is needed": [4],
     }
-    advice = list(map(instead, found))
-    assert ("Conditions" in advice[1], "Counters" in advice[3], IN_ENTER in advice) == (True, True, False)
 
 
 def test_the_game_check_gives_the_whole_list():
-    bare("taken = len({1, me.hurt})\ntaken += getattr(me, 'side')")
+    bare("taken = me.hurt.bit_count() + 6\ntaken += me.name is me.zone")
     said = wb.check_game("bare", fights=1)
-    assert all(
-        part in said for part in ("makes a set", "calls getattr", "line 16 of bare.py", "Instead: name the field")
-    )
-
-
-def test_a_function_within_another_is_one_blocker():
-    rules, a, b = bare("def twice(n): return 2 * n\ntaken = twice(3)")
-    assert list(blockers(Lineup(rules, [a, b]).book)) == ["defines a function inside another"]
+    assert all(part in said for part in ("calls .bit_count", "uses `is`", "line 16 of bare.py", "Instead: use =="))

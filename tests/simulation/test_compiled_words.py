@@ -26,10 +26,9 @@ WORDY = (
 )
 
 
-def played(rules, *sides, engine, threads, first=0):
-    batch = as_one(list((run := Runner(Lineup(rules, sides), 1, engine, threads)).batches(first, 400)))
-    assert run.is_compiled == (engine == "compiled")
-    return (batch.outcomes.tolist(), batch.rounds.tolist(), batch.sums.cells), run.build
+def played(rules, *sides, engine, threads):
+    batch = as_one(list((run := Runner(Lineup(rules, sides), 1, engine, threads)).batches(0, 400)))
+    return (batch.outcomes.tolist(), batch.rounds.tolist(), batch.sums.cells), run
 
 
 @pytest.mark.slow
@@ -40,11 +39,12 @@ def test_results_depend_on_no_thread_and_no_limit_and_a_new_number_needs_no_comp
     for changed in (rules, rules.replace(bonus=2)):
         play = partial(played, changed, *sides)
         right, _ = play(engine="interpreted", threads=1)
-        for threads, most in ((1, 10_000), (4, 10_000), (4, 175)):
+        for threads, most in ((1, 10_000), (4, 10_000), (4, 40)):
             monkeypatch.setattr(memo, "MOST_RESULTS", most)
-            found, build = play(engine="compiled", threads=threads)
+            found, run = play(engine="compiled", threads=threads)
             assert found == right
-            builds.add(build)
+            assert run.is_compiled if most > 40 else "different words" in run.note
+            builds.add(run.build)
     assert len(builds) == 1
 
 

@@ -112,20 +112,16 @@ def test_an_error_that_only_a_later_matchup_meets_is_raised(small, lines, says):
 @pytest.mark.parametrize(
     ("line", "says"),
     [
-        ("SEEN[0] = roll", "a list that is a global"),
-        ("roll = me.tactic.memory", "which a tactic keeps for itself"),
+        ("SEEN[0] = roll", "that is a global"),
         ("roll += me.name is you.name", "uses `is` on a word"),
-        ("roll += [1, 2] == (1, 2)", "compares a list with a tuple"),
         ("roll += roll in Steady", "looks into a function, class"),
-        ("roll = len({roll})", "makes a set"),
         ('roll += core.Dice("d6") is core.Dice("d6")', "uses `is` on dice"),
-        ('roll = table.roll(me, "x", f"d{roll}")', "makes dice from text"),
+        ('roll = table.roll(me, "x", f"d{me}")', "makes dice from text made from an object"),
         ("roll += [roll] in {1: 2}", "looks for a list in a dict"),
         ("D6.outcomes[:1].pop()", "changes a tuple"),
-        ("roll = sorted([me.name, you.name])[0]", "puts a word and a word in order"),
-        ('table.tell("x", me, f"{roll / 2:d}")', "formats a fraction"),
-        ('table.tell("x", me, "", first=me.name.split()[0])', "uses .split"),
-        ('roll += f"{roll}" == me.name', "builds text outside"),
+        ('table.tell("x", me, f"{[roll]:d}")', "formats a list"),
+        ('roll += f"{me}" == me.name', "builds text outside"),
+        ("print(roll)", "calls print. Instead, use table.tell"),
     ],
 )
 def test_what_cannot_be_exact_is_declined_with_its_line(small, line, says):
@@ -185,14 +181,14 @@ def test_a_fallback_is_said_before_the_first_slow_fight(small, monkeypatch):
     def interrupt(self, number):
         raise KeyboardInterrupt
 
-    matchup = small("return max({roll})")
+    matchup = small("return roll.bit_count()")
     monkeypatch.setattr(runner.Runner, "play", interrupt)
-    with pytest.warns(PlainPython, match="makes a set"), pytest.raises(KeyboardInterrupt):
+    with pytest.warns(PlainPython, match="bit_count"), pytest.raises(KeyboardInterrupt):
         wb.simulate(*matchup, engine="compiled")
 
 
 def test_auto_warns_once_of_a_long_job_and_never_of_a_short_one(small, monkeypatch):
-    rules, ann, ben = small("return max({roll})")
+    rules, ann, ben = small("return roll.bit_count()")
     with warnings.catch_warnings(action="error", category=PlainPython):
         wb.simulate(rules, ann, ben, fights=10)
     monkeypatch.setattr(runner, "WORTH_COMPILING", 0.0)

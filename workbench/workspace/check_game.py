@@ -31,7 +31,6 @@ from workbench.core.table import scene_of
 from workbench.play import Fight, Journey, Question
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.kinds import NotCompilable
-from workbench.simulation.compiler.suggestions import instead
 from workbench.simulation.compiling import has_compiler
 from workbench.simulation.runner import Runner
 from workbench.widgets.builder import builder
@@ -238,9 +237,9 @@ def _obstacles(lineup: Lineup) -> str:
     """List every line that does not compile. The result is empty if the obstacle is a value, or is in llvmlite."""
     found = []
     with suppress(NotCompilable):
-        for why, lines in blockers(lineup.book).items():
+        for (why, remedy), lines in blockers(lineup.book).items():
             places = "".join(f"\n    {line}" for line in lines)
-            found.append(f"\n\n- It {why}.{places}\n  Instead: {instead(why)}.")
+            found.append(f"\n\n- It {why}.{places}\n  Instead: {remedy.value}.")
     heading = "These rules run as plain Python, a few hundred times slower, until these are changed:"
     return heading + "".join(found) if found else ""
 

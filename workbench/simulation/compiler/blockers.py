@@ -14,6 +14,7 @@ from workbench.simulation.compiler.operations.assembly import Assembly, Dead, Fu
 from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.queries import RulebookReader
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax.scope import assigned_in
 from workbench.simulation.compiler.syntax.statements import Statements
 from workbench.simulation.compiler.translation import Translator
@@ -23,13 +24,18 @@ UNKNOWN = Value(BLOCKED)
 ONLY_IN_PLACE = ast.Lambda | ast.GeneratorExp | ast.Slice | ast.Starred | ast.FormattedValue | ast.Yield
 
 
+class Reason(NamedTuple):
+    why: str
+    remedy: Remedy
+
+
 class Blocker(NamedTuple):
     line: SourceLine
-    why: str
+    reason: Reason
     is_in_engine: bool  # and so to be blamed on whichever line called it
 
 
-def blockers(book: Rulebook) -> dict[str, list[SourceLine]]:
+def blockers(book: Rulebook) -> dict[Reason, list[SourceLine]]:
     """Gives each reason with its lines in order. A failure can hide another in the code that uses its result."""
     lister, reasons = _Lister(RulebookReader(book)), defaultdict(set)
     for step in lister.steps():
@@ -58,13 +64,17 @@ class _Lenient(Statements):
     def attribute(self, owner: Value, name: str) -> Value:
         return super().attribute(self._guessed(owner, name), name)
 
+    def combined(self, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
+        return UNKNOWN if BLOCKED in (left.kind, right.kind) else super().combined(node, left, right)
+
     def receiver(self, node: ast.Call) -> Value | None:
         found = super().receiver(node)
         return found and self._guessed(found, getattr(node.func, "attr", ""))
 
     def decline(self, why: Unsupported) -> Value:
-        if str(BLOCKED) not in str(why):
-            self.program.found[self.flow].append(Blocker(self.flow.plan.line, str(why), not self.is_designers))
+        if not why.is_echo:
+            reason = Reason(str(why), why.remedy)
+            self.program.found[self.flow].append(Blocker(self.flow.plan.line, reason, not self.is_designers))
         return UNKNOWN
 
     def _guessed(self, owner: Value, name: str) -> Value:
@@ -82,10 +92,8 @@ class _Lenient(Statements):
         try:
             return translate()
         except Unsupported as why:
-            if isinstance(node, ast.FunctionDef):
-                lister.echoes.add(f"uses {node.name}, which is not defined")
-            if lister.met[flow] == met and str(BLOCKED) not in str(why) and str(why) not in lister.echoes:
-                lister.found[flow].append(Blocker(flow.plan.line, str(why), not self.is_designers))
+            if lister.met[flow] == met:
+                self.decline(why)
         del self.loops[loops:]
         flow.variables = variables | {self.names[name]: UNKNOWN for name in assigned_in(node) if name in self.names}
         if self.is_designers:
@@ -120,10 +128,11 @@ class _Lenient(Statements):
     def translate_quietly(self, node: ast.Call) -> None:
         """Translates a call without reporting it for being out of context, as `range(3)` is outside a loop."""
         found = self.program.found[self.flow]
-        count, name = len(found), ast.unparse(node.func).split(".")[-1]
+        count, line = len(found), node.lineno
         self.value(node)
-        excuses = (f"calls {name},", "keeps a generator", f"calls .{name} of a dict")
-        found[count:] = [each for each in found[count:] if not each.why.startswith(excuses)]
+        found[count:] = [
+            each for each in found[count:] if (each.line.number, each.reason.remedy) != (line, Remedy.ON_THE_SPOT)
+        ]
 
 
 class _Lister(Translator):
@@ -134,13 +143,12 @@ class _Lister(Translator):
         # By function, because a pass that only half knew its kinds is thrown away with all that it found.
         self.found: dict[Assembly, list[Blocker]] = defaultdict(list)
         self.met: dict[Flow, int] = defaultdict(int)
-        self.echoes: set[str] = set()  # reasons that only follow from one already listed
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         line, caller = flow.plan.line, [*self._under_way.values()][-1].function.value if self._under_way else None
         is_in_engine = not source.is_designers(caller)
         found = dict.fromkeys(self.found[function.body])
-        self.found[flow] += [Blocker(line, each.why, is_in_engine) if each.is_in_engine else each for each in found]
+        self.found[flow] += [Blocker(line, each.reason, is_in_engine) if each.is_in_engine else each for each in found]
         if function.result is None:
             raise Dead
         return Value(function.result.kind, ("%unknown",) * function.result.kind.width)

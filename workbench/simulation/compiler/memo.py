@@ -31,10 +31,11 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations.assembly import ERROR, TOO_LARGE, bits
 from workbench.simulation.compiler.operations.memo_calls import ROW_HEAD, STIR, key_width
 from workbench.simulation.compiler.plan import Plan
+from workbench.simulation.compiler.remedies import Remedy
 
 MOST_RESULTS, MOST_DICE, LONGEST_WORD = 10_000, 500, 1_000  # for one matchup
-TOO_MANY = f"works out more than {MOST_RESULTS:,} different words and the like, or {MOST_DICE} different dice"
-IN_DOUBT = "makes a word of a number that may be a flag or a fraction; put int(...) round it, or give it a format"
+TOO_MANY = Remedy.FEWER.after(f"makes more than {MOST_RESULTS:,} different words and the like, or {MOST_DICE} dice")
+IN_DOUBT = Remedy.INT.after("makes a word of a number that may be a flag or a fraction")
 
 
 class Memory(Protocol):
@@ -83,7 +84,7 @@ class Memo:
             if type(first) is int and not -(2**63) <= first < 2**63:
                 return TOO_LARGE
             if type(first) is str and len(first) > LONGEST_WORD:
-                return f"makes a word of more than {LONGEST_WORD:,} letters"
+                return Remedy.FEWER.after(f"makes a word of more than {LONGEST_WORD:,} letters")
             self._add(key, self._cell(first))
         return ""
 

@@ -15,7 +15,7 @@ class Remedy(Enum):
     NAMES = "make the text from names and numbers, such as fighter.name"
     INT = "put int(...) round the number, or give it a format, as in {x:.1f}"
     FEWER = "work with the numbers themselves, or make the word from fewer of them"
-    SHORTER = "keep a count or a total, and not every item"
+    SHORTER = "keep lists and loops short, with a count or a total in place of every item"
     # Where values are kept
     ON_SCENE = "keep what changes on a fighter, or on a core.Scene, which rules find in table.scene"
     IN_ENTER = "work it out in `enter`, which is never compiled, and keep the result on the fighter"
@@ -31,6 +31,7 @@ class Remedy(Enum):
     IMPORT = "import or define it at the top of the file"
     # Statements
     LOOP = "write it out with `for` and `if`"
+    LOOP_OR_ENTER = "write out what it does, or else call it in `enter`, which is never compiled, and keep the result"
     WHILE = "use a `while` loop"
     ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
     IF_ELIF = "use `if` and `elif`"

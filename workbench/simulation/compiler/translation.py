@@ -110,9 +110,9 @@ class Translator:
                     if self.plan.is_settled:  # or it may be of a kind that was only half known
                         raise
                 self._start_again()
-            raise Unsupported("keeps values whose types the compiler cannot settle")
+            raise Unsupported("keeps values whose types the compiler cannot settle", Remedy.ONE_TYPE)
         except Unsupported as why:
-            raise NotCompilable(f"{self.plan.line} {why}") from None
+            raise NotCompilable(f"{self.plan.line} {why}", why.remedy) from None
 
     def _one_pass(self) -> list[Function]:
         steps = []
@@ -201,6 +201,7 @@ class Translator:
         for _ in range(MOST_PASSES):
             flow, result = Flow(self.plan, learned), None
             scope = self.scope_class(self, flow, routine, name)
+            flow.callers_line = None if scope.is_designers else self.plan.line
             flow.special, flow.decline = partial(members.special, scope), scope.decline
             try:
                 result = scope.play(parts(Value(given, cells)))
@@ -212,5 +213,5 @@ class Translator:
             if not flow.has_learned:
                 break
         else:
-            raise Unsupported("has variables whose types the compiler cannot settle")
+            raise Unsupported("has variables whose types the compiler cannot settle", Remedy.ONE_TYPE)
         return Function(name, len(cells), flow, result)

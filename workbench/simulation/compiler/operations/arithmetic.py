@@ -19,6 +19,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations.assembly import TOO_LARGE, double, whole
 from workbench.simulation.compiler.operations.flow import Flow, Path
+from workbench.simulation.compiler.remedies import Remedy
 
 CHECKED = {"+": "sadd", "-": "ssub", "*": "smul"}
 BITWISE = {"&": "and", "|": "or", "^": "xor"}
@@ -39,7 +40,7 @@ IS_SUM_COMPENSATED = sum([1.0, 1e100, -1e100]) == 1.0  # from Python 3.12
 def number(flow: Flow, value: Value) -> Value:
     value = flow.plain(flow.present(value))
     if value.kind not in NUMBERS:
-        raise Unsupported(f"does sums with {value.kind}")
+        raise Unsupported(f"does sums with {value.kind}", Remedy.FIELD, value.kind)
     return value
 
 
@@ -47,7 +48,7 @@ def counted(flow: Flow, value: Value) -> str:
     """Gives the cell of a value that Python requires to be an int, such as an index."""
     value = flow.plain(flow.present(value))
     if value.kind not in WHOLES:
-        raise Unsupported(f"has {value.kind} where a whole number is needed")
+        raise Unsupported(f"has {value.kind} where a whole number is needed", Remedy.WHOLE, value.kind)
     return value.cell
 
 

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from workbench.simulation.compiler.kinds import EXACT, FLAG, WHOLE, WHOLES, Kind, Value
-from workbench.simulation.compiler.plan import CONTEXT, Plan
+from workbench.simulation.compiler.plan import CONTEXT, Plan, SourceLine
+from workbench.simulation.compiler.remedies import Remedy
 
 SMALL = 400  # instructions: a function below this size is written out wherever it is called
 LOCAL = re.compile(r"%(?:a(\d+)|([bv]\d[\w.]*))")
-ERROR = "goes wrong"
-TOO_LARGE = "makes a number too large for compiled code"
+ERROR = Remedy.TEST_FIRST.after("may raise an error")
+TOO_LARGE = Remedy.SMALLER.after("makes a number too large for compiled code")
 
 
 class Dead(Exception):
@@ -37,7 +38,8 @@ class Assembly:
         self.block = self.new_block()
         self.called: dict[str, Function] = {}
         self._names = 0
-        self.exits: list[str] = []
+        self.exits: list[tuple[SourceLine, str, str]] = []  # where, why, and from which block
+        self.callers_line: SourceLine | None = None  # for a function of the engine's, which has no lines to blame
 
     def new_block(self) -> str:
         self.blocks[label := f"b{len(self.blocks)}"] = []
@@ -66,8 +68,7 @@ class Assembly:
         raise Dead
 
     def _note_exit(self, why: str) -> None:
-        exits = self.plan.exits
-        self.exits.append(f"[{exits.setdefault((self.plan.line, why), len(exits))}, %{self.block}]")
+        self.exits.append((self.plan.line, why, f"%{self.block}"))
 
     def _leave_if(self, condition: str, label: str) -> None:
         onward = self.new_block()
@@ -99,7 +100,8 @@ class Assembly:
         self.do(f"br label %{prefix}.b0")
         self.blocks |= {f"{prefix}.{label}": list(map(renamed, lines)) for label, lines in body.blocks.items()}
         self.called |= body.called
-        self.exits += map(renamed, body.exits)
+        for line, why, block in body.exits:
+            self.exits.append((self.plan.line if line == body.callers_line else line, why, renamed(block)))
         self.block = f"{prefix}.{body.block}"
         if function.result is None:
             raise Dead
@@ -175,8 +177,10 @@ class Function(NamedTuple):
                 made = f"%result{at}"
             blocks[self.body.block] = [*blocks[self.body.block], *steps, f"ret {shape} {made}"]
         if self.body.exits:
+            known = self.body.plan.exits
+            exits = [f"[{known.setdefault((line, why), len(known))}, {block}]" for line, why, block in self.body.exits]
             blocks["exit"] = [
-                f"%exit.number = phi i64 {', '.join(self.body.exits)}",
+                f"%exit.number = phi i64 {', '.join(exits)}",
                 f"%exit.at = getelementptr inbounds i64, ptr %context, i64 {CONTEXT['exit']}",
                 f"store i64 %exit.number, ptr %exit.at, {self.body._tag('exit')}",
                 "br label %back",

@@ -19,6 +19,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.plan import CONTEXT, Operation, Plan
+from workbench.simulation.compiler.remedies import Remedy
 
 DICE = Thing(Dice)
 ROW_HEAD = 2  # the cells of a row before its key: the operation's number, which is 0 in an empty row, and the result
@@ -40,7 +41,7 @@ def is_readable(kind: Kind) -> bool:
 
 def check_readable(value: Value) -> None:
     if not is_readable(value.kind):
-        raise Unsupported(f"uses {value.kind} where only words and numbers compile")
+        raise Unsupported(f"uses {value.kind} where only words and numbers compile", Remedy.FIELD, value.kind)
 
 
 def memoised(

@@ -28,6 +28,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import Flow, parts
+from workbench.simulation.compiler.remedies import Remedy
 
 SOME_TEXT, TEXTS = Value(TEXT), (WORD, TEXT)
 RESTYLING = ("upper", "lower", "title", "capitalize", "casefold", "swapcase", "strip", "lstrip", "rstrip")
@@ -56,7 +57,7 @@ def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
             _tried(flow, value, lambda sample: template % (*before, sample, *after))  # noqa: B023 (called at once)
         if values:
             return SOME_TEXT
-    raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+    raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
 
 
 def method(flow: Flow, text: Value, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -64,7 +65,7 @@ def method(flow: Flow, text: Value, name: str, arguments: list[Value], keywords:
         return _formatted(flow, literal(flow, text), arguments, keywords)
     are_texts = all(each.kind in TEXTS for each in arguments)
     if keywords or not are_texts or (name, len(arguments)) not in [("replace", 2), *((each, 0) for each in RESTYLING)]:
-        raise Unsupported(f"uses .{name} of {text.kind}")
+        raise Unsupported(f"uses .{name} of {text.kind}", Remedy.NAMES, text.kind)
     return SOME_TEXT
 
 
@@ -77,7 +78,7 @@ def _formatted(flow: Flow, template: str, arguments: list[Value], keywords: dict
             value = values[name or str(at)]
             shown(flow, shown(flow, value) if conversion else value, style or "")
     except (LookupError, ValueError, AttributeError, TypeError):
-        raise Unsupported("formats text in a way that could go wrong") from None
+        raise Unsupported("formats text in a way that could go wrong", Remedy.NAMES) from None
     return SOME_TEXT
 
 
@@ -88,7 +89,7 @@ class _Anything:
 
 def literal(flow: Flow, text: Value) -> str:
     if text.kind != WORD or text.cell.startswith("%"):
-        raise Unsupported("formats text from a pattern that varies")
+        raise Unsupported("formats text from a pattern that varies", Remedy.NAMES)
     return list(flow.plan.words)[int(text.cell)]
 
 
@@ -97,12 +98,14 @@ def _tried(flow: Flow, value: Value, attempt: Callable[[Any], str]) -> Value:
         if isinstance(kind, Thing | Member):
             storage.rely_on(flow, kind, "__format__", "__str__", "__repr__")
         elif kind not in SAMPLES and not isinstance(kind, Group | Items | Made | Maybe):
-            raise Unsupported(f"makes text of {kind}")
+            raise Unsupported(f"makes text of {kind}", Remedy.NAMES)
     kinds = [value.kind.inner, NOTHING] if isinstance(value.kind, Maybe) else [value.kind]
     try:
         for kind in kinds:
             for sample in SAMPLES.get(kind, [object()]):
                 attempt(sample)
     except (ValueError, TypeError, OverflowError):
-        raise Unsupported(f"formats {value.kind} in a way that could go wrong") from None
+        raise Unsupported(
+            f"formats {value.kind} in a way that could go wrong", Remedy.PLAIN_VALUES, value.kind
+        ) from None
     return SOME_TEXT

@@ -11,6 +11,7 @@ from workbench.simulation.compiler.kinds import FLAG, WHOLE, Maybe, Thing, Unsup
 from workbench.simulation.compiler.operations import dispatch, storage
 from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -113,5 +114,5 @@ def _carry_values(scope: Scope, holder: Value, to: Value, place: str = "") -> No
 def _move_on(scope: Scope, value: Value) -> None:
     if isinstance(value.kind, Thing) and issubclass(value.kind.cls, Piece):
         if value.kind.cls.carried is not Piece.carried:
-            raise Unsupported(f"carries {value.kind} along in a way of its own")
+            raise Unsupported(f"carries {value.kind} along in a way of its own", Remedy.PLAIN_CLASS)
         members.special(scope, value, "_move_on")

@@ -25,7 +25,7 @@ from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import closures, helpers, learned_tactics
 from workbench.simulation.compiler.syntax.library import wrappers
-from workbench.simulation.compiler.syntax.scope import WRAPPERS, Routine, Scope
+from workbench.simulation.compiler.syntax.scope import WRAPPERS, Routine, Scope, defined_at
 from workbench.simulation.figures.counting_table import CountingTable
 
 NO_KEYWORDS = grouped([], dict)  # what a decorator's **kwargs usually holds
@@ -54,7 +54,7 @@ def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) ->
         if isinstance(node, ast.Starred):
             group = storage.sequence(scope.flow, scope.value(node.value))
             if not isinstance(group.kind, Group):
-                raise Unsupported("spreads a list with *")
+                raise Unsupported("spreads a list with *", Remedy.NAME_EACH)
             values += parts(group)
         else:
             values.append(argument(scope, node, call) if call else scope.value(node))
@@ -73,14 +73,17 @@ def routine_of(callee: Value) -> Value:
         return callee
     function = callee.kind.value if isinstance(callee.kind, Known) else None
     if isinstance(function, type) and function.__module__ != "builtins":
-        raise Unsupported(f"makes a new {function.__name__}")
-    if not isinstance(callee.kind, Known) or not isinstance(function, FunctionType):
-        raise Unsupported(f"calls {getattr(function, '__name__', callee.kind)}, which the compiler does not know")
-    if source.is_library(function.__code__.co_filename):
-        raise Unsupported(f"calls {function.__name__}, which the compiler does not know")
+        raise Unsupported(f"makes a new {function.__name__}", Remedy.PLAIN_CLASS)
+    if function is print:
+        raise Unsupported("calls print", Remedy.TELL)
+    if not isinstance(callee.kind, Known):
+        raise Unsupported(f"calls {callee.kind}", Remedy.BY_NAME)
+    if not isinstance(function, FunctionType) or source.is_library(function.__code__.co_filename):
+        name = getattr(function, "__name__", callee.kind)
+        raise Unsupported(f"calls {name}, which the compiler does not know", Remedy.LOOP_OR_ENTER)
     tree = source.tree_of(function.__code__)
     if tree is None:
-        raise Unsupported(f"calls {function.__name__}, which is not a def whose text can be read")
+        raise Unsupported(f"calls {defined_at(function)}, whose text cannot be read", Remedy.READABLE)
     return Value(Routine(callee.kind, tree))
 
 
@@ -108,7 +111,7 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
     if known is field_readers.read:
         return learned_tactics.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
-        raise Unsupported("keeps a generator instead of looping over it")
+        raise Unsupported("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT)
     if callee.kind == scope.program.remembered and not scope.is_designers:
         return is_out_cache.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
     return scope.program.call(scope.flow, routine, values)
@@ -124,7 +127,7 @@ def dice_from(scope: Scope, text: Value) -> Value:
     if text.kind == Thing(Dice):
         return text
     if text.kind != WORD:
-        raise Unsupported(f"makes dice from {text.kind}")
+        raise Unsupported(f"makes dice from {text.kind}", Remedy.NAMES, text.kind)
     by_word = scope.given(DICE_BY_WORD, Items(Maybe(Thing(Dice)), True))
     return flow.when(
         flow.holds(text.cell, "ult", storage.length(flow, by_word)),
@@ -152,7 +155,7 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
     given |= {each.arg: rest for each, rest in rests if each}
     values = [given.get(name) or _default(scope, routine, name) for name in routine.parameters]
     if not is_matched or None in values:
-        raise Unsupported(f"calls {called} with arguments that do not match it")
+        raise Unsupported(f"calls {called} with arguments that do not match it", Remedy.ARGUMENTS)
     return [each for each in values if each]
 
 
@@ -175,7 +178,7 @@ def matched(signature: inspect.Signature, arguments: Arguments, name: str) -> li
     try:
         found = signature.bind(*arguments.placed, **arguments.named)
     except TypeError:
-        raise Unsupported(f"calls {name} with arguments that do not match it") from None
+        raise Unsupported(f"calls {name} with arguments that do not match it", Remedy.ARGUMENTS) from None
     found.apply_defaults()
     return list(found.arguments.values())
 
@@ -225,10 +228,10 @@ def _choose(scope: Scope, wish: Value, options: Value) -> Value:
     if isinstance(options.kind, Keyed) and options.kind.cls is dict and wish.kind == WORD:
         return helper(scope, helpers.choose, wish, options)
     if not (isinstance(options.kind, Group) and options.kind.cls is dict and parts(options)):
-        raise Unsupported("offers options that are not written out as a dict")
+        raise Unsupported("offers options that are not written out as a dict", Remedy.OPTIONS)
     names = parts(options)[::2]
     if any(each.kind != WORD for each in (wish, *names)):
-        raise Unsupported("makes a choice that is not between plain words")
+        raise Unsupported("makes a choice that is not between plain words", Remedy.OPTIONS)
     is_known, is_allowed, first = "false", "false", "-1"
     for name, allowed in reversed(list(zip(names, parts(options)[1::2], strict=True))):
         is_it, is_open = flow.holds(name.cell, "eq", wish.cell), truth(flow, allowed)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from pathlib import Path as FilePath
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, Protocol, Self
 
@@ -132,7 +133,7 @@ class Scope(ABC):
 
     def decline(self, why: Unsupported) -> Value:
         """Hands back the fights that reach code which cannot be translated, so that the others are still compiled."""
-        self.flow.hand_back(str(why))
+        self.flow.hand_back(why.in_full)
 
     def look_up(self, name: str) -> Value:
         if name in self.names:
@@ -142,7 +143,7 @@ class Scope(ABC):
     def literal(self, value: Any) -> Value:
         kind = SCALARS.get(type(value))
         if kind is None or (type(value) is int and not -(2**63) <= value < 2**63):
-            raise Unsupported("uses a number too large for compiled code" if kind else f"uses {value!r}")
+            raise Unsupported(f"uses {value!r}", Remedy.SMALLER if kind else Remedy.PLAIN_VALUES)
         if value is None:
             return NONE
         cell = self.flow.plan.word(value) if type(value) is str else bits(value) if type(value) is float else int(value)
@@ -152,7 +153,7 @@ class Scope(ABC):
         """Translates a value from outside the function. Numbers and strings become constants; the rest is data."""
         value = known.value
         if value is MISSING:
-            raise Unsupported(f"uses {name}, which is not defined")
+            raise Unsupported(f"uses {name}, which is not defined", Remedy.IMPORT)
         if type(value) in SCALARS:
             return self.literal(value)
         if is_static(value):
@@ -177,8 +178,10 @@ class Scope(ABC):
             return keyed.written_out(self.flow, field, [each for pair in pairs for each in pair])
         if kind == CLASH:
             if "random" in type(getattr(value, "__self__", value)).__module__:
-                raise Unsupported("uses a random generator of its own instead of table.roll")
-            raise Unsupported(f"uses {name}, a global {type(value).__name__}")
+                raise Unsupported("uses a random generator of its own instead of table.roll", Remedy.ROLL)
+            if isinstance(inner := getattr(value, "__wrapped__", None), FunctionType):
+                raise Unsupported(f"calls {defined_at(inner)}, which a library has wrapped", Remedy.UNDECORATED)
+            raise Unsupported(f"uses {name}, a global {type(value).__name__}", Remedy.PLAIN_VALUES)
         inference.note_classes(kind)
         self.flow.plan.globals[field] = known.number
         return self.given(field, inference.from_origin(field, kind))
@@ -199,6 +202,12 @@ class Scope(ABC):
         """Reads data that is packed as if it were a field of the table."""
         self.flow.plan.table_fields[field] = kind
         return storage.field(self.flow, Value(TABLE, (self.flow.context("table"),)), field)
+
+
+def defined_at(function: FunctionType) -> str:
+    """Names a function with its own line, since a hook is called from no line of the designer's."""
+    code = function.__code__
+    return f"{function.__name__} (line {code.co_firstlineno} of {FilePath(code.co_filename).name})"
 
 
 def is_static(value: object) -> bool:

@@ -128,7 +128,7 @@ class Statements(Expressions):
         if node.value:
             self.assign(node.target, self.value(node.value))
         elif not isinstance(node.target, ast.Name):
-            raise Unsupported("annotates a field within a rule")
+            raise Unsupported("annotates a field within a rule", Remedy.DO_WITHOUT)
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:

@@ -14,8 +14,9 @@ from workbench.simulation.compiler.operations import story_text
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
-from workbench.simulation.compiler.operations.memo_calls import check_readable, is_readable, memoised
+from workbench.simulation.compiler.operations.memo_calls import is_readable, memoised
 from workbench.simulation.compiler.operations.story_text import SOME_TEXT
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, iteration
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -72,7 +73,7 @@ def f_string(scope: Scope, node: ast.JoinedStr) -> Value:
 
 def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
     if sign not in OPERATORS or (sign == "%" and left.kind not in story_text.TEXTS):
-        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     return _made(flow, OPERATORS[sign], [left, right], lambda: story_text.combined(flow, left, sign, right))
 
 
@@ -84,10 +85,10 @@ def subscript(scope: Scope, text: Value, node: ast.expr) -> Value:
 
     def check() -> None:
         if node.step:
-            check_readable(SOME_TEXT)  # since a step of 0 raises
+            raise Unsupported("slices text with a step, which may be 0", Remedy.NAMES)
         for each in bounds:
             if each != NONE and each.kind not in WHOLES:
-                raise Unsupported(f"has {each.kind} where a whole number is needed")
+                raise Unsupported(f"has {each.kind} where a whole number is needed", Remedy.WHOLE, each.kind)
 
     return _made(flow, _sliced, [text, *bounds], check)
 
@@ -98,7 +99,7 @@ def method(scope: Scope, node: ast.Call, text: Value, name: str) -> Value:
         return _joined(scope, node, text)
     placed, named = calls.arguments_of(scope, node)
     if not hasattr(str, name):
-        raise Unsupported(f"uses .{name} of {text.kind}")
+        raise Unsupported(f"uses .{name} of {text.kind}", Remedy.NAMES, text.kind)
     function, values = _with_keywords(getattr(str, name), *named), [text, *placed, *named.values()]
     if name == "format" and any(isinstance(kind, Member) for each in values for kind in within(each.kind)):
         story_text.method(flow, text, name, placed, named)  # which declines "{0.code}", since that could run anything
@@ -115,7 +116,7 @@ def method(scope: Scope, node: ast.Call, text: Value, name: str) -> Value:
     if name in ("split", "rsplit", "splitlines"):
         count = memoised(flow, _length_of(function), values, WHOLE).cell
         return iteration.listed(scope, node, iteration.indexed(scope, (node, "pieces"), lambda: count, piece))
-    raise Unsupported(f"uses .{name} of {text.kind}")
+    raise Unsupported(f"uses .{name} of {text.kind}", Remedy.NAMES, text.kind)
 
 
 def _joined(scope: Scope, node: ast.Call, separator: Value) -> Value:

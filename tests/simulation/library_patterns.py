@@ -29,7 +29,17 @@ def marks_and_evens(fighter):
     yield from evens(3)
 
 
+class Banner:
+    def __init__(self, motto):
+        self.motto = motto
+
+    def __repr__(self):
+        self.motto += "!"
+        return self.motto
+
+
 BUMP_BY_THREE, HEFT = functools.partial(bump, by=3), AXE.heft
+STEPS = [twice, lambda value: value - 1, functools.partial(largest, 2)]
 """
 
 LEAVES = {"W": "f'd{b % 4}'"}
@@ -41,6 +51,7 @@ PATTERNS = {
         max(table.fighters, key=attrgetter('whole', 'seat')).seat;min(zip(L, L), key=itemgetter(1))[0]
         max(S, key=F.gain)
         next(iter(S), I);next(filter(None, S), I);explode(table, F);largest(I, I, I);BUMP_BY_THREE(F, times=I);HEFT(I)
+        (twice if C else abs)(I);STEPS[I % 3](I)
         sum(u * 3 - v for u, v in itertools.product(S, S));sum(u * 3 - v for u, v in itertools.combinations(S, 2))
         sum(i * (u - v) for i, (u, v) in enumerate(itertools.permutations(S, 2)))
         sum(u - v * 2 for u, v in itertools.pairwise(S));sum(u | v for u, v in itertools.product(S, repeat=2))""",
@@ -52,7 +63,7 @@ PATTERNS = {
         ('%s:%02d' % (W, I % 7))
         W.upper();W.title();W.replace('x', W);W.strip('a');W[I % 4 :];W[::-1];W.partition('x')[2];W.split('x')[-1]
         W.join(str(v % 3) for v in S);'+'.join(map(str.upper, SHARP));chr(97 + I % 3);min(W, W);sorted([W, W, W])[1]
-        str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B))""",
+        str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B));str(Banner(W));f'{Banner(w)}?'""",
     "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w}'",
     "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)
         itertools.islice(itertools.count(I, 2), I % 4);itertools.islice((bump(F) for v in S), 2);marks_and_evens(F)

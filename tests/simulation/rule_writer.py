@@ -3,7 +3,7 @@
 import random
 import re
 
-from tests.simulation import library_patterns
+from tests.simulation import library_patterns, object_patterns
 
 GAME = """
 import math
@@ -329,7 +329,7 @@ BLOCKS = """if C:\\@;if C:\\@\\else:\\@;if C:\\@\\elif C:\\@\\else:\\@;for v in 
     for v in reversed(me.marks):\\ b += v\\@;for v in range(I % 30):\\ F.marks.append(v)\\@"""
 
 # Each of these modules has more of all of the above. Its DEFINITIONS go at the end of the game.
-for more in (library_patterns,):
+for more in (library_patterns, object_patterns):
     GAME = GAME.replace("DEFINITIONS", f"{more.DEFINITIONS}\nDEFINITIONS")
     PATTERNS |= {sort: f"{PATTERNS.get(sort, '')}\n{text}".strip() for sort, text in more.PATTERNS.items()}
     LEAVES |= {sort: f"{LEAVES.get(sort, '')}\n{text}".strip() for sort, text in more.LEAVES.items()}

@@ -44,6 +44,7 @@ from workbench.simulation.figures.counting_table import CountingTable
 
 Key = tuple[object, ...]  # of one translation of a function
 MOST_PASSES = 30
+LARGE, LARGE_GAME = 800, 14_000  # instructions, in one function and in all
 MOST_VERSIONS = 8  # of one function, that may be under way at once
 DEEPEST = 50  # calls of functions by themselves, within each other
 TOO_DEEP = Remedy.WHILE.after(f"calls itself more than {DEEPEST} deep")
@@ -136,7 +137,10 @@ class Translator:
         recursive = [self._functions[key] for key in self._recursive if key in self._functions]
         called = {name: each for caller in (*steps, *recursive) for name, each in caller.body.called.items()}
         called |= {each.name: each for each in recursive}
-        texts += [each.text() for each in called.values()]
+        # LLVM takes far longer over one huge function than over its parts, so a large game's stay apart.
+        sizes = {name: sum(map(len, each.body.blocks.values())) for name, each in called.items()}
+        is_large = sum(sizes.values()) > LARGE_GAME
+        texts += [each.text("noinline" if is_large and sizes[name] > LARGE else "") for name, each in called.items()]
         return "\n".join([*texts, arithmetic.DECLARATIONS, heap.declarations(self.plan), metadata(self.plan)])
 
     def _study_is_out(self) -> None:

@@ -111,6 +111,11 @@ def _float(scope: Scope, node: ast.Call) -> Value:
     return _of_values(converted)(scope, node)
 
 
+def _shown(function: Callable[[Any], str], scope: Scope, node: ast.Call) -> Value:
+    expect(node, 1, 1)
+    return words.shown(function, scope, scope.value(node.args[0]))
+
+
 def _list(scope: Scope, node: ast.Call) -> Value:
     expect(node, 0, 1)
     return (
@@ -326,10 +331,10 @@ LIBRARY: dict[Any, Translation] = {
     next: _next,
     ord: _by_python(ord, WHOLE),
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
-    repr: _of_values(partial(words.shown, repr)),
+    repr: partial(_shown, repr),
     round: _of_numbers(_round, 1, 2),
     sorted: _sorted,
-    str: _of_values(partial(words.shown, str)),
+    str: partial(_shown, str),
     sum: _sum,
     math.fabs: _of_numbers(lambda flow, x: flow.from_real(FLOAT, arithmetic.builtin(flow, "fabs", flow.real(x)))),
     math.pow: _of_numbers(partial(_from_c, "pow"), 2, 2),

@@ -3,6 +3,7 @@
 import ast
 import copy
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -154,6 +155,8 @@ class Scope(ABC):
         value = known.value
         if value is MISSING:
             raise Unsupported(f"uses {name}, which is not defined", Remedy.IMPORT)
+        if value is NotImplemented:
+            self.flow.hand_back("leaves a comparison or a sum to the other side, with NotImplemented")
         if type(value) in SCALARS:
             return self.literal(value)
         if is_static(value):
@@ -170,12 +173,12 @@ class Scope(ABC):
                 [self.outside(self.ask(queries.part, known, at), name) for at in range(len(value))], kind.cls
             )
         inference, field = self.flow.plan.inference, f"global {known.number}"
-        if type(value) is dict and inference.is_in_memory(field):
+        if type(value) in (dict, defaultdict) and inference.is_in_memory(field):
             kind = Keyed(Items(UNSET, True), dict)
-        elif type(value) is dict:
+        elif type(value) in (dict, defaultdict):
             found = [self.ask(queries.part, known, at) for at in range(2 * len(value))]
             pairs = zip(self.alike(found[::2], name), self.alike(found[1::2], name), strict=True)
-            return keyed.written_out(self.flow, field, [each for pair in pairs for each in pair])
+            return keyed.written_out(self.flow, field, [each for pair in pairs for each in pair], are_distinct=True)
         if kind == CLASH:
             if "random" in type(getattr(value, "__self__", value)).__module__:
                 raise Unsupported("uses a random generator of its own instead of table.roll", Remedy.ROLL)

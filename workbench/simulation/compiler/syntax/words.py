@@ -9,15 +9,27 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from workbench.simulation.compiler.kinds import FLAG, WHOLE, WHOLES, WORD, Kind, Member, Unsupported, Value, within
-from workbench.simulation.compiler.operations import story_text
+from workbench.simulation.compiler.classes import own_hook
+from workbench.simulation.compiler.kinds import (
+    FLAG,
+    WHOLE,
+    WHOLES,
+    WORD,
+    Kind,
+    Member,
+    Thing,
+    Unsupported,
+    Value,
+    within,
+)
+from workbench.simulation.compiler.operations import storage, story_text
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import is_readable, memoised
 from workbench.simulation.compiler.operations.story_text import SOME_TEXT
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import calls, iteration
+from workbench.simulation.compiler.syntax import calls, iteration, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
 OPERATORS = {"+": operator.add, "*": operator.mul, "%": operator.mod}
@@ -40,11 +52,26 @@ def _made(flow: Flow, function: Callable[..., str], values: Sequence[Value], che
     return memoised(flow, function, values, WORD, can_raise=False)
 
 
-def shown(function: Callable[[Any], str], flow: Flow, value: Value) -> Value:
+def shown(function: Callable[[Any], str], scope: Scope, value: Value) -> Value:
     """Emits `str` or `repr`."""
     if function is str and value.kind == WORD:
         return value
-    return _made(flow, function, [value], lambda: story_text.shown(flow, value))
+    own = _own_text(scope, value, function)
+    return own or _made(scope.flow, function, [value], lambda: story_text.shown(scope.flow, value))
+
+
+def _own_text(scope: Scope, value: Value, function: Callable[[Any], str]) -> Value | None:
+    """Calls the `__str__` or `__repr__` that a designer wrote, if all of the value's classes have one and no format."""
+    kind, classes = value.kind, members.classes_of(scope, value.kind)
+    if not (isinstance(kind, Thing) or (isinstance(kind, Member) and kind.is_plain)):
+        return None
+    takes_repr = function is repr or all(cls.__str__ is object.__str__ for cls in classes)
+    name = "__repr__" if takes_repr else "__str__"
+    if not all(own_hook(cls, name) and not own_hook(cls, "__format__") for cls in classes):
+        return None
+    storage.rely_on(scope.flow, kind, "__format__", *["__str__"] * (takes_repr and function is str))
+    text = scope.flow.present(members.call_method(scope, None, value, name, calls.Arguments([], {})))
+    return text if text.kind in story_text.TEXTS else scope.flow.hand_back()
 
 
 def styled(flow: Flow, value: Value, style: Value = Value(WORD, ("0",))) -> Value:  # noqa: B008 (the empty word)
@@ -61,7 +88,9 @@ def f_string(scope: Scope, node: ast.JoinedStr) -> Value:
                 return "".join(map(pattern, pieces))
             case ast.FormattedValue(value, conversion, style):
                 place, mark = len(values), f"!{chr(conversion)}" if conversion >= 0 else ""
-                values.append(scope.value(value))
+                found = scope.value(value)
+                own = None if style or mark else _own_text(scope, found, str)
+                values.append(own or found)
                 return f"{{{place}{mark}:{pattern(style)}}}"
             case ast.Constant(str(text)):
                 return text.replace("{", "{{").replace("}", "}}")

@@ -130,7 +130,7 @@ def test_a_single_pick_is_valued_against_the_empty_slot_if_there_is_one(field, b
     game = one_roll(bonuses(a=0, b=100), needed=100, sheet=f'feats: {field}, "Knack", table="feats")')
     worth = wb.pick_values(*game, **QUICK)
     assert dict(rows(worth).gain) == {"b": gain, "a": gain - 1}
-    assert f"A gain in feats is over {base}." in worth.note
+    assert f"In “feats”, a gain is over {base}." in worth.note
 
 
 def test_powers_are_valued_at_the_level_that_the_same_points_buy():

@@ -164,15 +164,17 @@ class PickValues(MultiResult):
         fields = {each.option.field: each for each in self._picks}
         for name, pick in fields.items():
             if pick.is_swap:
-                yield f"A gain in {name} is over the present {getattr(study.asked.sheet, name)}."
+                yield f"In “{name}”, a gain is over the present {getattr(study.asked.sheet, name)}."
             elif study.changes.fields[name].shape == "single":
-                yield f"A gain in {name} is over having none."
+                yield f"In “{name}”, a gain is over having none."
             if study.changes.catalogue.is_from_roster(study.changes.fields[name]):
                 yield f"No table lists the {name}, so there may be more; only={{{name!r}: [...]}} values any."
         if study.pairs and study.pairs.is_finished and self.pairs_screened < self.pairs:
             yield f"The budget covered only {self.pairs_screened:,} of the {self.pairs:,} pairs."
-        if any(not each.cost for each in self._picks if each.name in self._kinds):
-            yield "Picks that take nothing from the budget all count as having the same cost."
+        if self._kinds:
+            is_free = any(not each.cost for each in self._picks if each.name in self._kinds)
+            even_free = ", even where the budget charges nothing" if is_free else ""
+            yield f"A pick is judged against others of its field that cost the same{even_free}."
         fights = fights_of(bench.given.tally.lineup, bench.fights)
         yield f"Each pick had {fights}, and findings must hold again in fresh ones."
         yield joined(sheets_note(bench.given.tally.lineup), study.trials.slow_note)

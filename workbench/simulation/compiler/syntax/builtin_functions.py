@@ -113,7 +113,8 @@ def _float(scope: Scope, node: ast.Call) -> Value:
 
 def _shown(function: Callable[[Any], str], scope: Scope, node: ast.Call) -> Value:
     expect(node, 1, 1)
-    return words.shown(function, scope, scope.value(node.args[0]))
+    value = scope.value(node.args[0])
+    return words.own_text(scope, value, function) or words.shown(function, scope.flow, value)
 
 
 def _list(scope: Scope, node: ast.Call) -> Value:

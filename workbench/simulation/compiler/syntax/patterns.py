@@ -68,9 +68,9 @@ def captures(scope: Scope, pattern: ast.pattern, value: Value, misses: list[Path
         value = flow.present(value)
     is_no_sequence = value.kind in (*NUMBERS, WORD) or isinstance(value.kind, Member | Keyed) or is_dict(value.kind)
     match pattern:
-        case ast.MatchSingleton(wanted):
+        case ast.MatchSingleton(flag):
             is_never = value.kind in (WORD, FLOAT) or isinstance(value.kind, Group | Items | Member)
-            require("false" if is_never else equal(flow, value, scope.literal(wanted), by_identity=True))
+            require("false" if is_never else equal(flow, value, scope.literal(flag), by_identity=True))
             return {}
         case ast.MatchSequence(patterns):
             if is_no_sequence:

@@ -4,6 +4,7 @@ Text that is made from an object or a list is never worked out, so it can only b
 """
 
 import ast
+import inspect
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -52,20 +53,19 @@ def _made(flow: Flow, function: Callable[..., str], values: Sequence[Value], che
     return memoised(flow, function, values, WORD, can_raise=False)
 
 
-def shown(function: Callable[[Any], str], scope: Scope, value: Value) -> Value:
+def shown(function: Callable[[Any], str], flow: Flow, value: Value) -> Value:
     """Emits `str` or `repr`."""
     if function is str and value.kind == WORD:
         return value
-    own = _own_text(scope, value, function)
-    return own or _made(scope.flow, function, [value], lambda: story_text.shown(scope.flow, value))
+    return _made(flow, function, [value], lambda: story_text.shown(flow, value))
 
 
-def _own_text(scope: Scope, value: Value, function: Callable[[Any], str]) -> Value | None:
+def own_text(scope: Scope, value: Value, function: Callable[[Any], str]) -> Value | None:
     """Calls the `__str__` or `__repr__` that a designer wrote, if all of the value's classes have one and no format."""
     kind, classes = value.kind, members.classes_of(scope, value.kind)
     if not (isinstance(kind, Thing) or (isinstance(kind, Member) and kind.is_plain)):
         return None
-    takes_repr = function is repr or all(cls.__str__ is object.__str__ for cls in classes)
+    takes_repr = function is repr or all(inspect.getattr_static(cls, "__str__") is object.__str__ for cls in classes)
     name = "__repr__" if takes_repr else "__str__"
     if not all(own_hook(cls, name) and not own_hook(cls, "__format__") for cls in classes):
         return None
@@ -89,7 +89,7 @@ def f_string(scope: Scope, node: ast.JoinedStr) -> Value:
             case ast.FormattedValue(value, conversion, style):
                 place, mark = len(values), f"!{chr(conversion)}" if conversion >= 0 else ""
                 found = scope.value(value)
-                own = None if style or mark else _own_text(scope, found, str)
+                own = None if style or mark else own_text(scope, found, str)
                 values.append(own or found)
                 return f"{{{place}{mark}:{pattern(style)}}}"
             case ast.Constant(str(text)):

@@ -22,7 +22,7 @@ from workbench.logs.reader import Logs
 from workbench.play import Fight
 from workbench.simulation.runner import Engine
 
-USUAL_BUDGET = 2_000_000
+USUAL_BUDGET = 640_000  # 400 matchups at the first look, and 100 confirmed
 AFTER_AN_INTERRUPT = 6  # matchups that are still confirmed
 MOST_SHOWN = 40
 MOST_CHARTED = 12

@@ -4,14 +4,13 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 
-from workbench.analysis.simulated.builds.space import BuildSpace
+from workbench.analysis.simulated.builds.space import MOST_REFUSALS, BuildSpace
 from workbench.analysis.simulated.builds.variables import BuildVariable
 from workbench.core.errors import BadInput
 from workbench.core.sheet import Character
 
 MOST_CHANGES = 4  # in one leap
 MOST_FAVOURITES = 3  # numbers, in a specialist's build
-MOST_REFUSALS = 20  # picks in a row that do not fit, after which a list is taken to be full
 
 
 class Breeder:

@@ -18,6 +18,7 @@ from workbench.core.rules import Rules
 from workbench.core.sheet import Character
 
 MOST_SKIPPED = 10  # values in a row that the game's review forbids
+MOST_REFUSALS = 20  # picks in a row that do not fit, after which a list is taken to be full
 OBJECTION = 1_000  # points that one objection counts as, so that saving points never makes up for it
 PRICED_AT = 10  # levels, at which discounts are compared
 
@@ -177,9 +178,12 @@ class BuildSpace:
 
     def spent_on(self, sheet: Character, buyers: Iterable[BuildVariable]) -> Character:
         """Raise each buyer in turn, as far as is legal."""
+        refusals = 0
         for dial in buyers:
+            if dial.is_pick and (refusals := refusals + 1) > MOST_REFUSALS:
+                continue
             while (raised := self.stepped(sheet, dial, 1)) and self.is_legal(raised):
-                sheet = raised
+                sheet, refusals = raised, 0
         return sheet
 
     def _emptied(self, sheet: Character) -> Character:

@@ -6,8 +6,10 @@ from workbench.play.closed_log import ClosedLog
 from workbench.play.controls import Control
 from workbench.play.fight import Fight, LeftOut, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
+from workbench.play.locking import FIGHT_LOCK
 from workbench.play.recent import Recent, latest_log, log_in_words, recent_fights
 from workbench.play.replay import one_recording
+from workbench.play.seeing.at_once import Asked
 from workbench.play.seeing.sight import Sight
 from workbench.play.setup import logged_rules, saved_fight, stock_rules_finder
 from workbench.play.stepping.feedback import NOTE_TAGS, RATINGS, debrief_record, note_record
@@ -19,8 +21,10 @@ from workbench.play.view import Seat, View
 __all__ = [
     "ACTION",
     "AUDIENCE",
+    "FIGHT_LOCK",
     "NOTE_TAGS",
     "RATINGS",
+    "Asked",
     "ChoiceQuestion",
     "ClosedLog",
     "Control",

@@ -215,7 +215,8 @@ def _entry(record: Record) -> Entry:
         return Override(topic, record["text"], reason, record.get("seat"), details, (in_round, told))
     value = record["value" if "dice" in record else "choice"]
     shown = (record.get("dice", ""), record.get("faces", ""), tuple(record.get("data", {}).get("each", ())))
-    return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown)
+    given = (record["player"], record.get("waited")) if "player" in record else ("", None)
+    return Answer(record["kind"], record["seat"], record["topic"], value, record["source"], *shown, *given)
 
 
 def _moves(steps: list[Record]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import ipywidgets as w
 from markupsafe import Markup, escape
 
+from workbench.analysis.display.value_words import as_words, in_order
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import folded
 from workbench.core.fields import REQUIRED, Declared, FieldMetadata
@@ -57,7 +58,7 @@ class Inputs:
         """Make the input for a field. A value that no input can show is displayed as text, and kept unchanged."""
         kind = bare_type(field.kind)
         if not types.can_show(field.kind, value):
-            note = Markup("{} <small>(kept as it is; it cannot be edited here)</small>").format(types.as_words(value))
+            note = Markup("{} <small>(kept as it is; it cannot be edited here)</small>").format(as_words(value))
             return Input(html(note, "wb-kept"), lambda: value)
         if types.is_compound(kind):
             if is_optional(field.kind):
@@ -162,10 +163,10 @@ class Inputs:
             return self._side_by_side([_part(field, each) for each in inner], value)
         if types.is_mapping(kind):
             return self._mapping(field, value)
-        item, items = _part(field, inner[0]), types.in_order(value)
+        item, items = _part(field, inner[0]), in_order(value)
         if inner[0] is Dice:
             return Input(*dice_box(self.panel, replace(field, kind=tuple[Dice, ...]), items, self.changed))
-        text = types.as_words(items)
+        text = as_words(items)
         if inner[0] in types.TYPED and not field.about.table and listed(text, str) == list(map(str, items)):
             return self._watched(text_box("Separated by commas", text), lambda text: listed(text, str))
         return self._list(item, items)

@@ -18,6 +18,7 @@ _MODULES = {
     "replay": "play.replay",
     "read_logs": "logs.reader",
     "simulate": "analysis.simulated.simulate",
+    "feel": "analysis.feeling.feel",
     "odds": "analysis.simulated.odds",
     "compare": "analysis.simulated.compare",
     "sweep": "analysis.simulated.sweep",

@@ -343,9 +343,9 @@ def has_version(rules: Rules, recorded: str) -> bool:
     return recorded == rules.version or recorded == _version(rules, *released_code_mark(rules._code))
 
 
-def about_variant(rules: Rules) -> str:
-    """Returns what the designer wrote about a variant, if anything."""
-    return rules._about
+def about_variant(rules: Rules) -> tuple[str, str]:
+    """Returns a variant's name and what its designer wrote about it. Either may be empty."""
+    return rules.label if rules._name else "", rules._about
 
 
 def house_of(rules: Rules) -> HouseRules:

@@ -16,6 +16,7 @@ game = Game(
     name="matrix",
     title="Fudge: The Matrix",
     credit="Mechanics from Edward Wedig's fan draft, built on Steffan O'Sullivan's Fudge.",
+    rulebook="rulebook.md",
     rules=Rules,
     rulings=read_table(DATA / "rulings.csv", Ruling),
     character=Character,

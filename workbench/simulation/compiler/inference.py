@@ -37,6 +37,7 @@ from workbench.simulation.compiler.kinds import (
     within,
 )
 from workbench.simulation.compiler.queries import RulebookReader
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.survey import survey_of
 
 Place = tuple[type, str]
@@ -98,6 +99,8 @@ class Inference:
 
     def is_open(self, cls: type, name: str) -> bool:
         """Says whether the attribute is the designer's own, so that its kind follows from what is kept there."""
+        if issubclass(cls, Model) and not (is_field(cls, name) and declared(hints_of(cls)[name], True) is None):
+            return False  # since pydantic has checked it
         return not is_computed(cls, name) and (
             not is_field(cls, name) or source.is_designers_class(_place_of(cls, name)[0])
         )
@@ -174,7 +177,7 @@ class Inference:
     def _current(self, kind: Kind, depth: int = 0) -> Kind:
         """Brings the containers within a kind up to date."""
         if depth > 3 * DEEPEST:
-            raise Unsupported("keeps a list or a dict within itself")
+            raise Unsupported("keeps a list or a dict within itself", Remedy.ONE_TYPE)
         if is_dict(kind) and kind.origin in self._items:
             kind = as_container(kind)
         if isinstance(kind, Items) and not clashes(item := wider(kind.item, self._items.get(kind.origin, UNSET))):

@@ -60,6 +60,7 @@ from workbench.simulation.compiler.plan import (
     Plan,
 )
 from workbench.simulation.compiler.queries import MISSING, attribute, inherited
+from workbench.simulation.compiler.remedies import Remedy
 
 # Spare room, in items, for a list that may grow: in one of the designer's fields, and anywhere else.
 AMPLE_ROOM, SOME_ROOM = 128, 16
@@ -155,7 +156,10 @@ class Packed:
             return value.__class__  # type: ignore[no-any-return]
         is_exact = self.plan.needs_exact_classes and kind != TABLE
         if classes[1:] or not isinstance(value, classes[0]) or is_exact:
-            raise NotCompilable(f"a fight has a {type(value).__name__}, a class that neither a table nor a rule names")
+            raise NotCompilable(
+                f"a fight has a {type(value).__name__}, a class that neither a table nor a rule names",
+                Remedy.PLAIN_CLASS,
+            )
         return classes[0]
 
     def _prepare(self, tables: list[Table[Any]]) -> None:
@@ -226,13 +230,15 @@ class Packed:
             changes = kind.entries if isinstance(kind, Keyed) else kind
             is_frozen, may_change = changes.is_fixed, changes in self.plan.written or can_change(changes.item)
         if may_change and (id(value), kind) in self._others:  # a newcomer is what `enter` gave, and not a copy
-            raise NotCompilable(f"`enter` gives every newcomer the same {name}, and a rule may change it")
+            raise NotCompilable(
+                f"`enter` gives every newcomer the same {name}, and a rule may change it", Remedy.ON_SCENE
+            )
         if changes in self.plan.written and not is_frozen and (is_shared or isinstance(value, FrozenDict)):
-            raise NotCompilable(f"{name} is shared between fights, and a rule may change it")
+            raise NotCompilable(f"{name} is shared between fights, and a rule may change it", Remedy.ON_SCENE)
         if (id(value), kind) in self._places:
             return self._places[id(value), kind]
         if (other := self._kinds.setdefault(id(value), changes)) != changes and {changes, other} & self.plan.written:
-            raise NotCompilable(f"{name} is also held in a field that is declared with another type")
+            raise NotCompilable(f"{name} is also held in a field that is declared with another type", Remedy.ON_SCENE)
         zone = self._zones[is_frozen]
         address = self._places[id(value), kind] = Address(is_frozen, len(zone))
         self.objects[address] = value
@@ -262,7 +268,7 @@ class Packed:
         plan, zone, cls = self.plan, self._zones[address.is_frozen], self.class_of(value, kind)
         for name, held in plan.field_kinds.get(Thing(cls, kind.of), {}).items():
             if held == UNSET and _own(value, name) is not MISSING:
-                raise NotCompilable(f"{cls.__name__} has a {name} of its own")
+                raise NotCompilable(f"{cls.__name__} has a {name} of its own", Remedy.PLAIN_CLASS)
         zone += [self._head(value, cls, kind), *[0] * (plan.size(kind) - 1)]
         for name, cell in ((CLASS, plan.inference.number(cls)), (SHARED, int(is_shared))):
             if plan.is_used(kind, name):
@@ -281,7 +287,7 @@ class Packed:
         computed = (name for name in used if is_computed(own, name))
         hooks = [*plan.hooks.get(cls, ()), *["__deepcopy__"] * (kind in plan.written and not issubclass(cls, Piece))]
         if special := own_hook(own, *hooks) or next(computed, ""):
-            raise NotCompilable(f"{own.__name__} has a {special} of its own")
+            raise NotCompilable(f"{own.__name__} has a {special} of its own", Remedy.PLAIN_CLASS)
         is_compared = any(each.includes(cls) for each in plan.compared) and not is_frozen_class(cls)
         if cls is not value.__class__ and (
             is_frozen_class(cls) != is_frozen_class(own) or (is_compared and not is_only_itself(own))
@@ -293,16 +299,20 @@ class Packed:
         for (name, child), answer in self.plan.members.get(cls, {}).items():
             found = attribute(own, name) if child is None else inherited(own, self.answers[child], name)
             if found is not self.answers[answer]:
-                raise NotCompilable(f"{own.__name__} has a {name} of its own")
+                raise NotCompilable(f"{own.__name__} has a {name} of its own", Remedy.PLAIN_CLASS)
 
     def _head(self, value: Any, cls: type, kind: Thing) -> int:
         """Gives a number that frozen objects share exactly when they are equal, if a rule compares them."""
         if any(each.includes(cls) for each in self.plan.hashed) and not _is_hashable(value):
-            raise NotCompilable(f"a rule looks for a {cls.__name__} in a dict or a set, and one cannot be hashed")
+            raise NotCompilable(
+                f"a rule looks for a {cls.__name__} in a dict or a set, and one cannot be hashed", Remedy.FIELD
+            )
         if not is_frozen_class(cls) or not any(each.includes(cls) for each in self.plan.compared):
             return 0
         if not _is_settled(value):
-            raise NotCompilable(f"a rule compares a {cls.__name__}, which holds something that can change")
+            raise NotCompilable(
+                f"a rule compares a {cls.__name__}, which holds something that can change", Remedy.FIELD
+            )
         unequal = self._unequal.setdefault(kind, [])
         if value not in unequal:
             unequal.append(value)
@@ -378,4 +388,6 @@ def _is_settled(value: Any) -> bool:
 def _misfit(name: str, value: object) -> NotCompilable:
     name = "a global" if name.startswith("global ") else name
     held = "nothing" if value is MISSING else quoted(value)
-    return NotCompilable(f"{name} holds {held}, which is not of the type that it is declared with")
+    return NotCompilable(
+        f"{name} holds {held}, which is not of the type that the rules were compiled for", Remedy.PLAIN_VALUES
+    )

@@ -8,7 +8,7 @@ from workbench.core.code import source
 from workbench.core.table import Table
 from workbench.simulation.compiler.classes import is_field
 from workbench.simulation.compiler.inference import Inference
-from workbench.simulation.compiler.kinds import UNSET, Group, Kind, Maybe, Thing, layout_of
+from workbench.simulation.compiler.kinds import UNSET, Group, Kind, Maybe, Thing, layout_of, within
 
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
@@ -81,7 +81,12 @@ class Plan:
         slots = self.fields[owner := layout_of(owner)]
         while name in slots and slots[name][1] != kind:
             name += "'"
-        return slots.setdefault(name, (self.size(owner), kind))[0]
+        if name not in slots:
+            slots[name] = self.size(owner), kind
+            for each in (owner, *within(kind)):
+                if isinstance(each, Thing):  # so that packing, on whatever thread, need put no new query
+                    self.inference.classes(each.family)
+        return slots[name][0]
 
     def is_used(self, owner: Kind, name: str) -> bool:
         return name in self.fields.get(layout_of(owner), ())

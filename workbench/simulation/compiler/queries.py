@@ -18,7 +18,7 @@ from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
 from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Static, Thing, clashes, family_of, wider
-from workbench.simulation.compiler.survey import Code, survey_of
+from workbench.simulation.compiler.survey import Code, classes_of, survey_of
 
 MISSING = object()
 
@@ -37,7 +37,7 @@ class _Within:
     kind: Kind
 
     def covers(self, other: Kind) -> bool:
-        return other == self.kind if clashes(self.kind) else wider(self.kind, other) == self.kind
+        return other == self.kind or (not clashes(self.kind) and wider(self.kind, other) == self.kind)
 
 
 class RulebookReader:
@@ -148,9 +148,7 @@ def relatives(book: Rulebook, family: Thing) -> Group:
     """Gives the kinds of all the classes of a family that play can meet, whether or not anyone holds them."""
     if family.cls is Tactic:
         return Group(tuple(Thing(original(tactic_class(book, at))) for at in range(len(book.tactics))))
-    reached = [each for each in book.snapshot.code.walk.play.reached.values() if isinstance(each, type)]
-    found = [each for each in reached if family_of(each) is family.cls and source.is_designers_class(each)]
-    return Group(tuple(map(Thing, sorted(found, key=lambda each: each.__qualname__))))
+    return Group(tuple(Thing(each) for each in classes_of(book) if family_of(each) is family.cls))
 
 
 def starting_kind(book: Rulebook, cls: type, name: str) -> Kind:
@@ -158,7 +156,7 @@ def starting_kind(book: Rulebook, cls: type, name: str) -> Kind:
 
 
 def held_code(book: Rulebook, code: Code) -> Any:
-    return survey_of(book).code.get(code, MISSING)
+    return survey_of(book).code(code, MISSING)
 
 
 def declared_class(cls: type) -> Thing:

@@ -42,6 +42,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import dispatch, storage
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
+from workbench.simulation.compiler.remedies import Remedy
 
 RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
@@ -73,7 +74,7 @@ def truth(flow: Flow, value: Value) -> str:
         return "true"
     if _is_function(kind):
         return "true"
-    raise Unsupported(f"asks whether {kind} is true")
+    raise Unsupported(f"asks whether {kind} is true", Remedy.FIELD)
 
 
 _NO, _YES = Value(FLAG, ("0",)), Value(FLAG, ("1",))
@@ -86,7 +87,9 @@ def _ways_of_truth(cls: type) -> tuple[bool, bool]:
 def _object_truth(flow: Flow, ways: tuple[bool, bool], value: Value) -> Value:
     if ways[0] and (said := flow.special(value, "__bool__")):
         if said.kind != FLAG:
-            raise Unsupported(f"asks whether {value.kind} is true, and its __bool__ gives {said.kind}")
+            raise Unsupported(
+                f"asks whether {value.kind} is true, and its __bool__ gives {said.kind}", Remedy.PLAIN_CLASS
+            )
         flow.plan.needs_true_flags = True
         return said
     if ways[1] and (count := storage.own_length(flow, value)):
@@ -127,7 +130,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         kinds = left.kind, right.kind
     else:
         if kinds != (FLAG, FLAG):
-            raise Unsupported(f"uses `is` on {left.kind}, where == is surer")
+            raise Unsupported(f"uses `is` on {left.kind}, where == is surer", Remedy.EQUALS)
         flow.plan.needs_true_flags = True
     if kinds == (WORD, WORD):
         return flow.holds(left.cell, "eq", right.cell)
@@ -143,7 +146,12 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
     sorts = {_sort(kind) for kind in kinds}
     if len(sorts) == 2 and "" not in sorts:
         return "false"
-    raise Unsupported("builds text outside table.tell" if TEXT in kinds else f"compares {left.kind} with {right.kind}")
+    raise Unsupported(
+        "builds text outside table.tell" if TEXT in kinds else f"compares {left.kind} with {right.kind}",
+        Remedy.NAMES if TEXT in kinds else Remedy.FIELD,
+        left.kind,
+        right.kind,
+    )
 
 
 def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
@@ -157,7 +165,7 @@ def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
     if not (_is_tuple(left.kind) and _is_tuple(right.kind)):
         if {_sequence_class(each.kind) for each in (left, right)} in ({list}, {tuple}):
             return _items_in_order(flow, left, relation, right)
-        raise Unsupported(f"puts {left.kind} and {right.kind} in order")
+        raise Unsupported(f"puts {left.kind} and {right.kind} in order", Remedy.FIELD, left.kind, right.kind)
     result = flow.holds(str(len(parts(left))), "s" + RELATIONS[relation], len(parts(right)))
     for one, other in reversed(list(zip(parts(left), parts(right), strict=False))):
         result = flow.pick(equal(flow, one, other), result, ordered(flow, one, relation, other), "i1")
@@ -168,11 +176,11 @@ def _ordering_fields(flow: Flow, value: Value, other: Value) -> Value:
     """Gives the tuple by which a dataclass with `order=True` is compared with another of exactly its class."""
     cls, *others = {*dispatch.classes_of(flow, value), *dispatch.classes_of(flow, other)}
     if others or not getattr(vars(cls).get("__dataclass_params__"), "order", False):
-        raise Unsupported(f"puts {value.kind} and {other.kind} in order")
+        raise Unsupported(f"puts {value.kind} and {other.kind} in order", Remedy.FIELD, value.kind, other.kind)
     flow.plan.needs_exact_classes = True
     fields = [storage.field(flow, value, each.name) for each in dataclasses.fields(cls) if each.compare]
     if any(isinstance(kind, Thing) for each in fields for kind in within(each.kind)):
-        raise Unsupported(f"puts {value.kind} in order by a field that is an object")
+        raise Unsupported(f"puts {value.kind} in order by a field that is an object", Remedy.FIELD, value.kind)
     return grouped(fields)
 
 
@@ -208,7 +216,7 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
     kind, is_same = join(left.kind, right.kind), flow.holds(left.cell, "eq", right.cell)
     assert isinstance(kind, Thing)
     if by_identity and kind.cls is Dice:  # Dice("d6") is a new object each time
-        raise Unsupported("uses `is` on dice, where == is surer")
+        raise Unsupported("uses `is` on dice, where == is surer", Remedy.EQUALS)
     if by_identity:
         return is_same
     flow.plan.compared.add(kind)
@@ -223,7 +231,7 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
             return flow.flag(is_same)
         maker = next(each for each in cls.__mro__ if "__eq__" in vars(each))
         if "__dataclass_fields__" not in vars(maker) or cls in flow.comparing:
-            raise Unsupported(f"compares {one.kind} with another")
+            raise Unsupported(f"compares {one.kind} with another", Remedy.FIELD, one.kind)
         names, both = [each.name for each in dataclasses.fields(maker) if each.compare], (left, right)
 
         def each_field() -> Value:

@@ -28,6 +28,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import heap
 from workbench.simulation.compiler.operations.assembly import Assembly, Dead
 from workbench.simulation.compiler.plan import Plan
+from workbench.simulation.compiler.remedies import Remedy
 
 NONE, NO_VALUE = Value(NOTHING), Value(UNSET)
 Arm = Callable[[], Value | None]
@@ -170,7 +171,7 @@ class Flow(Assembly):
             else:
                 self.plan.inference.has_news = True
         if not self.has_learned and self.plan.is_settled:
-            raise Unsupported(f"uses a container of {items.item} where one of {item} is needed")
+            raise Unsupported(f"uses a container of {items.item} where one of {item} is needed", Remedy.ONE_TYPE)
 
     def learn(self, key: object, name: object, kind: Kind) -> None:
         kinds = self.learned[key]
@@ -220,7 +221,7 @@ class Flow(Assembly):
         is_word = issubclass(value.kind.cls, str)
         cells = [self.plan.word(str.__str__(each)) if is_word else int(each) for each in cast(Any, value.kind.cls)]
         if max(map(abs, cells)) >= 2**63:
-            raise Unsupported("uses a number too large for compiled code")
+            raise Unsupported("uses a number too large for compiled code", Remedy.SMALLER)
         cell = value.cell
         if cells != list(range(len(cells))):
             for at, own in enumerate(cells):

@@ -21,8 +21,9 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations.assembly import Assembly
 from workbench.simulation.compiler.plan import KEYED_HEAD, LIST_HEAD, Plan
+from workbench.simulation.compiler.remedies import Remedy
 
-TOO_LONG = "makes a list longer than compiled code has room for"
+TOO_LONG = Remedy.SHORTER.after("makes a list longer than compiled code has room for")
 DECLARATIONS = """@object.cells = internal constant i64 {cells}
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)"""

@@ -34,6 +34,7 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import Arm, Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.storage import entries, length
+from workbench.simulation.compiler.remedies import Remedy
 
 FIRST_ROOM = "4"  # entries; it doubles whenever it is used up
 
@@ -58,7 +59,7 @@ def check_key(flow: Flow, key: Value) -> None:
             or isinstance(kind, Maybe | Member | Static | OneOf)
             or _is_tuple(kind)
         ):
-            raise Unsupported(f"looks for {key.kind} in a dict or a set")
+            raise Unsupported(f"looks for {key.kind} in a dict or a set", Remedy.FIELD, key.kind)
 
 
 def _is_tuple(kind: Kind) -> bool:
@@ -71,7 +72,7 @@ def _check_fields(flow: Flow, kind: Thing) -> None:
         if not kind.is_frozen or any(
             isinstance(each, Thing | Items | Keyed) for some in fields for each in within(some)
         ):
-            raise Unsupported(f"looks for {kind} in a dict or a set")
+            raise Unsupported(f"looks for {kind} in a dict or a set", Remedy.FIELD)
 
 
 # Making
@@ -107,7 +108,7 @@ def in_memory(flow: Flow, table: Value) -> Value | None:
     kind = as_container(table.kind)
     assert isinstance(kind, Keyed)
     if clashes(kind):
-        raise Unsupported("changes a dict whose keys or values are of different types")
+        raise Unsupported("changes a dict whose keys or values are of different types", Remedy.ONE_TYPE)
     flow.learn_item(kind.entries, kind.entries.item)
     return None
 
@@ -163,7 +164,7 @@ def _by_key(flow: Flow, entry: Varied, key: Value, use: Callable[[Kind], Value])
     if (word := known_word(flow, key)) is not None:
         return use(entry.under(word))
     if key.kind != WORD:
-        raise Unsupported(f"looks for {key.kind} in a dict whose values are of different types")
+        raise Unsupported(f"looks for {key.kind} in a dict whose values are of different types", Remedy.ONE_TYPE)
     arms = [partial(use, kind) for _, kind in entry.listed]
     return flow.switch(key.cell, arms, partial(use, entry.rest), [[flow.plan.word(each)] for each, _ in entry.listed])
 
@@ -231,7 +232,7 @@ def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
     if not isinstance(wide, Varied):
         return storage.as_item(flow, items, grouped([key, value]), "a dict")
     if clashes(wide):
-        raise Unsupported(f"puts {value.kind} in a dict that holds something else under that key")
+        raise Unsupported(f"puts {value.kind} in a dict that holds something else under that key", Remedy.ONE_TYPE)
     if wide != entry:
         flow.learn_item(items, wide)
         return None

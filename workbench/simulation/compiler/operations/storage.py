@@ -32,6 +32,7 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, parts
 from workbench.simulation.compiler.operations.heap import TOO_LONG
 from workbench.simulation.compiler.plan import SHARED, TABLE
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.figures.simulated_table import SimulatedTable
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen
@@ -45,7 +46,7 @@ def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
     )
     for cls in classes:
         if hook := own_hook(cls, *hooks):
-            raise Unsupported(f"uses a {cls.__name__}, which has a {hook} of its own")
+            raise Unsupported(f"uses a {cls.__name__}, which has a {hook} of its own", Remedy.PLAIN_CLASS)
         flow.plan.hooks[cls].update(hooks)
 
 
@@ -62,7 +63,7 @@ def field(flow: Flow, owner: Value, name: str) -> Value:
     if owner.kind == SPAN and name in SPAN_PARTS:
         return whole(owner.cells[SPAN_PARTS.index(name)])
     if not isinstance(owner.kind, Thing):
-        raise Unsupported(f"uses .{name} of {owner.kind}")
+        raise Unsupported(f"uses .{name} of {owner.kind}", Remedy.PLAIN_VALUES, owner.kind)
     return dispatch.by_class(
         flow,
         owner,
@@ -76,7 +77,9 @@ def slot_kind(flow: Flow, owner: Value, cls: type, name: str) -> Kind:
     if owner.kind == TABLE and name in flow.plan.table_fields:
         return flow.plan.table_fields[name]
     if owner.kind == TABLE and (name.startswith("_") or hasattr(SimulatedTable, name)):
-        raise Unsupported(f"uses table.{name}, which is not one of the table's own values")
+        raise Unsupported(f"uses table.{name}, which is not one of the table's own values", Remedy.ON_SCENE)
+    if name.startswith("__") and not name.endswith("__"):  # which Python renames for each class
+        raise Unsupported(f"uses {name}, whose name starts with two underscores", Remedy.PLAIN_CLASS)
     return flow.plan.field_kind(cls, name, owner.kind.of)
 
 
@@ -99,15 +102,15 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
     if is_tables and name == "order":
         inference.note_order_replaced()
     elif not isinstance(owner.kind, Thing) or (is_tables and flow.plan.table_fields[name] != WHOLE):
-        raise Unsupported(f"changes {name} of {owner.kind}")
+        raise Unsupported(f"changes {name} of {owner.kind}", Remedy.ON_SCENE)
     assert isinstance(owner.kind, Thing)
     if owner.kind.is_frozen and not is_new:
-        raise Unsupported(f"changes {name} of {owner.kind}")
+        raise Unsupported(f"changes {name} of {owner.kind}", Remedy.ON_SCENE)
     if not is_storable(value.kind):
-        raise Unsupported(f"puts {value.kind} in {name}")
+        raise Unsupported(f"puts {value.kind} in {name}", Remedy.PLAIN_VALUES, value.kind)
     rely_on(flow, owner.kind, "__setattr__")
     flow.plan.written.add(owner.kind.family)
-    if owner.kind.family == PLAIN_OBJECT and not is_new:
+    if owner.kind.family == PLAIN_OBJECT:
         is_shared = flow.load(owner.cell, flow.plan.place(owner.kind, SHARED, FLAG), SHARED)
         flow.hand_back_if(flow.holds(is_shared, "ne", 0), f"changes {name} of an object that all fights share")
 
@@ -143,7 +146,8 @@ def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
 def _place(flow: Flow, owner: Value, name: str, kind: Kind) -> int:
     if not (is_storable(kind) or owner.kind == TABLE):
         raise Unsupported(
-            f"uses {name} of {owner.kind}, which holds values of different types, or of one that does not compile"
+            f"uses {name} of {owner.kind}, which holds values of different types, or of one that does not compile",
+            Remedy.ONE_TYPE,
         )
     rely_on(flow, owner.kind, "__getattribute__")
     return flow.plan.place(owner.kind, name, kind)
@@ -154,7 +158,7 @@ def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
         return Value(kind, ("1", *fitted(flow, value, kind.inner, name).cells))
     value = value if fits(value.kind, kind) else flow.present(value)
     if not fits(value.kind, kind):
-        raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}")
+        raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}", Remedy.ONE_TYPE)
     return flow.widened(value, kind)
 
 
@@ -164,7 +168,7 @@ def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
 def sequence(flow: Flow, value: Value) -> Value:
     value = flow.present(value)
     if not (isinstance(value.kind, Items) or (isinstance(value.kind, Group) and value.kind.cls is not dict)):
-        raise Unsupported(f"looks into {value.kind}")
+        raise Unsupported(f"looks into {value.kind}", Remedy.PLAIN_VALUES, value.kind)
     return value
 
 
@@ -259,9 +263,11 @@ def unpacked(flow: Flow, items: Value, count: int) -> list[Value]:
 
 def changeable(flow: Flow, kind: Kind) -> Items:
     if not isinstance(kind, Items):
-        raise Unsupported(f"changes {kind}")
+        raise Unsupported(f"changes {kind}", Remedy.ON_SCENE)
     if kind.is_fixed:
-        raise Unsupported("changes a tuple, or a list, dict or set that is a global or part of the rules")
+        raise Unsupported(
+            "changes a tuple, or a list, dict or set that is a global or part of the rules", Remedy.ON_SCENE
+        )
     flow.plan.written.add(kind)
     return kind
 
@@ -272,7 +278,10 @@ def as_item(flow: Flow, kind: Items, value: Value, name: str = "a list") -> Valu
     if wide == kind.item or kind.origin is None:
         return fitted(flow, value, kind.item, name)
     if clashes(wide):
-        raise Unsupported(f"puts {value.kind} in {name}" + (f", which holds {kind.item}" if kind.item != UNSET else ""))
+        raise Unsupported(
+            f"puts {value.kind} in {name}" + (f", which holds {kind.item}" if kind.item != UNSET else ""),
+            Remedy.ONE_TYPE,
+        )
     flow.learn_item(kind, wide)
     return None
 

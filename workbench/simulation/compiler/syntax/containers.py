@@ -8,6 +8,7 @@ from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import NONE, Arm, Flow, Path, grouped, parts
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, helpers
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -71,4 +72,4 @@ def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
     if shape == ("append", 1):
         storage.grow(flow, owner, *given)
         return NONE
-    raise Unsupported(f"calls .{name} of {kind}")
+    raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)

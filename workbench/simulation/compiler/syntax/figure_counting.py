@@ -51,6 +51,7 @@ from workbench.simulation.compiler.operations import arithmetic, dispatch, figur
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, parts
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns, words
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -177,7 +178,7 @@ class _Counter:
         if self._hears_numbers:
             names = parts(stages)[::2] if is_dict(stages.kind) else [stages]
             if any(each.kind != WORD or each.cell.startswith("%") for each in names):
-                raise Unsupported("tells stages of damage whose names are not written out")
+                raise Unsupported("tells stages of damage whose names are not written out", Remedy.TELL_PLAINLY)
             words, amounts = list(self.flow.plan.words), parts(stages)[1::2]
             columns = {folded(words[int(name.cell)]): each for name, each in zip(names, amounts, strict=True)}
         told = {"target": target, "dealt": dealt, **columns, "taken": taken, **numbers}
@@ -233,7 +234,9 @@ class _Counter:
         if isinstance(value.kind, Group) and len(both := parts(value)) == 2:
             return {bonus: both[0], roll: both[1], total: arithmetic.calculate(self.flow, both[0], "+", both[1])}
         if value.kind not in NUMBERS:
-            raise Unsupported(f"tells an attack's {total} whose type varies, and figures add up what is told")
+            raise Unsupported(
+                f"tells an attack's {total} whose type varies, and figures add up what is told", Remedy.TELL_PLAINLY
+            )
         return {total: value}
 
     # How a fighter ends, as `end_values` has it
@@ -274,7 +277,9 @@ class _Counter:
 
     def _count_entry(self, row: Value, word: str, key: Value, held: Value) -> None:
         if key.kind != WHOLE and not (key.kind == WORD or isinstance(key.kind, Member) or _is_a(key, Row | Fighter)):
-            raise Unsupported(f"tracks a dict or a set of {key.kind}, by which figures are counted")
+            raise Unsupported(
+                f"tracks a dict or a set of {key.kind}, by which figures are counted", Remedy.TELL_PLAINLY, key.kind
+            )
         part = words.shown(str, self.flow, key).cell if key.kind == WHOLE else self._name(key, "key")
 
         def count(there: Value) -> None:
@@ -292,7 +297,7 @@ class _Counter:
     def _keep_measure(self, value: Value, at: str) -> None:
         def keep(there: Value) -> None:
             if there.kind not in NUMBERS:
-                raise Unsupported(f"is a measure that gives {there.kind}")
+                raise Unsupported(f"is a measure that gives {there.kind}", Remedy.TELL_PLAINLY, there.kind)
             figure_cells.write(self.flow, str(WHOLE_FIGHT), at, self._real(there))
 
         figure_cells.write(self.flow, str(WHOLE_FIGHT), figure_cells.known(self.flow, at), double(float("nan")))
@@ -319,7 +324,7 @@ class _Counter:
     def _row(self, who: Value) -> str:
         def there(who: Value) -> Value:
             if who.kind == CLASH:
-                raise Unsupported("tells of someone whose type varies")
+                raise Unsupported("tells of someone whose type varies", Remedy.TELL_PLAINLY)
             return storage.field(self.flow, who, "_figures_row") if _is_a(who, Fighter) else nobody
 
         return self._if_there(who, there, nobody := whole(WHOLE_FIGHT)).cell
@@ -346,7 +351,9 @@ class _Counter:
 
     def _word(self, value: Value, what: str) -> str:
         if (value := self.flow.present(value)).kind != WORD:
-            raise Unsupported(f"uses {value.kind} as its {what}, by which figures are counted")
+            raise Unsupported(
+                f"uses {value.kind} as its {what}, by which figures are counted", Remedy.TELL_PLAINLY, value.kind
+            )
         return value.cell
 
     def _name(self, value: Value, what: str) -> str:
@@ -365,7 +372,9 @@ class _Counter:
             if (value := self.flow.plain(value)).kind in NUMBERS:
                 use(self._real(value))
             elif value.kind in (TRUTH, CLASH):
-                raise Unsupported(f"tells {value.kind}, and figures add up what is told")
+                raise Unsupported(
+                    f"tells {value.kind}, and figures add up what is told", Remedy.TELL_PLAINLY, value.kind
+                )
 
         self._if_there(value, there)
 

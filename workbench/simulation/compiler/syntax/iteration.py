@@ -34,6 +34,7 @@ from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, members
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
@@ -56,7 +57,7 @@ def count_lap(flow: Flow) -> None:
     """Counts an iteration against a limit, because compiled code cannot be interrupted."""
     left = flow.get(f"sub i64 {flow.context('laps')}, 1")
     flow.set_context("laps", left)
-    flow.hand_back_if(flow.holds(left, "slt", 0), "goes round a very long loop")
+    flow.hand_back_if(flow.holds(left, "slt", 0), Remedy.SHORTER.after("goes round a very long loop"))
 
 
 def walk_of(scope: Scope, node: ast.expr, any_order: bool = False) -> Walk:
@@ -248,9 +249,9 @@ def _generator(scope: Scope, node: object, function: Value, arguments: calls.Arg
     assert isinstance(routine, Routine)
     values = calls.bound(scope, routine, arguments)
     if any(has_routine(each.kind) for each in values):
-        raise Unsupported("gives a lambda to a generator")
+        raise Unsupported("gives a lambda to a generator", Remedy.TOP_LEVEL)
     if routine in scope.callers:
-        raise Unsupported("calls itself")
+        raise Unsupported("calls itself", Remedy.WHILE)
 
     def run(each: Each) -> None:
         inner = type(scope)(scope.program, flow, routine, (scope.key, node))
@@ -274,7 +275,7 @@ def _enumerate(scope: Scope, node: ast.Call) -> Walk:
     flow, key = scope.flow, (scope.key, node, "count")
     starts = [*node.args[1:], *(each.value for each in node.keywords)]
     if not node.args or len(starts) > 1 or any(each.arg != "start" for each in node.keywords):
-        raise Unsupported("calls enumerate with arguments that do not match it")
+        raise Unsupported("calls enumerate with arguments that do not match it", Remedy.ARGUMENTS)
     walk = walk_of(scope, node.args[0])
     start = whole(counted(flow, scope.value(starts[0])) if starts else 0)
 
@@ -294,14 +295,16 @@ def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Ca
     walks = [walk_of(scope, each) for each in node.args]
     found = [(walk.length, walk.item, walk.is_reversible) for walk in walks if walk.length and walk.item]
     if node.keywords or not walks or len(found) < len(walks):
-        raise Unsupported(f"gives {ast.unparse(node.func)} something other than lists, tuples and ranges")
+        raise Unsupported(
+            f"gives {ast.unparse(node.func)} something other than lists, tuples and ranges", Remedy.ON_THE_SPOT
+        )
     return found
 
 
 def _reversed(scope: Scope, node: ast.Call) -> Walk:
     (length, item, is_reversible), *others = _indexable(scope, node)
     if others or not is_reversible:
-        raise Unsupported("calls reversed with arguments that do not match it")
+        raise Unsupported("calls reversed with arguments that do not match it", Remedy.ARGUMENTS)
     flow, count = scope.flow, length()
     last = flow.get(f"sub i64 {count}, 1")
 

@@ -37,6 +37,7 @@ from workbench.simulation.compiler.operations import dispatch, storage, story_te
 from workbench.simulation.compiler.operations.flow import Arm, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, learned_tactics
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -140,7 +141,9 @@ def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None)
 
     def from_class(constant: Known | None, own: Value) -> Value | None:
         if constant and hasattr(type(constant.value), "__get__"):
-            raise Unsupported(f"uses .{name} of {own.kind}, which is neither a field nor a plain property")
+            raise Unsupported(
+                f"uses .{name} of {own.kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS
+            )
         if constant:
             return scope.outside(constant, name, are_ragged)
         _check_missing(scope, own, name)
@@ -166,7 +169,9 @@ def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
             and hasattr(type(reading.constant.value), "__get__")
             and not callable(reading.constant.value)
         ):
-            raise Unsupported(f"uses .{name} of {own.kind}, which is neither a field nor a plain property")
+            raise Unsupported(
+                f"uses .{name} of {own.kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS
+            )
         elif not reading.constant:
             _check_missing(scope, own, name)
             kept = storage.read_slot(flow, own, name, reading.slot)
@@ -211,7 +216,7 @@ def _check_missing(scope: Scope, owner: Value, name: str) -> None:
     for cls in classes_of(scope, owner.kind):
         is_pydantics = issubclass(cls, Model) and (name.startswith("_") or name == "text")
         if not is_field(cls, name) and (is_pydantics or issubclass(cls, Dice | Piece)):
-            raise Unsupported(f"uses {name}, which {owner.kind} does not declare")
+            raise Unsupported(f"uses {name}, which {owner.kind} does not declare", Remedy.PLAIN_CLASS)
 
 
 def _of_value(scope: Scope, owner: Value, name: str) -> Value:
@@ -231,7 +236,7 @@ def _of_value(scope: Scope, owner: Value, name: str) -> Value:
         if any(each.value is not MISSING for each in own):
             return storage.item_within(flow, grouped(scope.alike(own, name)), owner.cell)
     if is_worked_out:
-        raise Unsupported(f"uses .{name} of {kind}, which is neither a field nor a plain property")
+        raise Unsupported(f"uses .{name} of {kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS)
     return scope.outside(found, name) if found else storage.field(flow, owner, name)
 
 
@@ -247,7 +252,7 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: b
             return None
         found = member(scope, cls, name)
         if not found or type(found.value) is not property or owner.kind == TABLE or is_frozen_class(cls):
-            raise Unsupported(f"changes {name} of {owner.kind}")
+            raise Unsupported(f"changes {name} of {owner.kind}", Remedy.ON_SCENE)
         return scope.ask(queries.setter_of, found)
 
     def write(function: Known | None, own: Value) -> None:
@@ -267,7 +272,7 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: b
 
 def method(scope: Scope, node: ast.Call, owner: Value, name: str, child: Known | None = None) -> Value:
     if not classes_of(scope, owner.kind):
-        raise Unsupported(f"calls .{name} of {owner.kind}")
+        raise Unsupported(f"calls .{name} of {owner.kind}", Remedy.IN_ENTER, owner.kind)
     return call_method(scope, node, owner, name, calls.arguments_of(scope, node), child)
 
 
@@ -279,7 +284,7 @@ def call_method(
 
     def version(cls: type) -> _Calling | None:
         if not child and _is_hidden(scope, kind, cls, name):
-            raise Unsupported(f"calls {name}, which {kind} keeps for itself")
+            raise Unsupported(f"calls {name}, which {kind} keeps for itself", Remedy.BY_NAME)
         found = member(scope, cls, name, child) if isinstance(kind, Thing) else of_class(scope, kind, name)
         if found and type(found.value) in (staticmethod, classmethod):
             return _Calling(
@@ -300,7 +305,7 @@ def call_method(
     if isinstance(kind, Thing):
         return dispatched(scope, owner, version, run)
     if child or not classes_of(scope, kind) or not (calling := version(*classes_of(scope, kind))):
-        raise Unsupported(f"calls .{name} of {kind}")
+        raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)
     return run(calling, owner)
 
 
@@ -316,5 +321,5 @@ def special(scope: Scope, owner: Value, name: str, *given: Value) -> Value | Non
 def _run(scope: Scope, owner: Value, name: str, function: Known, arguments: Arguments) -> Value:
     is_piece = issubclass(getattr(owner.kind, "cls", object), Piece | Throw)
     if not isinstance(function.value, FunctionType) or not (is_piece or source.is_designers(function.value)):
-        raise Unsupported(f"calls .{name} of {owner.kind}")
+        raise Unsupported(f"calls .{name} of {owner.kind}", Remedy.IN_ENTER, owner.kind)
     return calls.call(scope, Value(function), arguments)

@@ -8,6 +8,7 @@ from workbench.simulation.compiler.operations import heap, keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NONE
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -19,7 +20,7 @@ def is_deque(kind: Kind) -> bool:
 def deque_call(scope: Scope, node: ast.Call) -> Value:
     flow, limits = scope.flow, [*node.args[1:], *(each.value for each in node.keywords)]
     if limits[1:] or any(each.arg != "maxlen" for each in node.keywords):
-        raise Unsupported("calls deque with arguments that do not match it")
+        raise Unsupported("calls deque with arguments that do not match it", Remedy.ARGUMENTS)
     walk = iteration.walk_of(scope, node.args[0]) if node.args else None
     limit, made = scope.value(limits[0]) if limits else NONE, keyed.empty(flow, (scope.key, node, "deque"), deque)
     if limit != NONE:
@@ -65,7 +66,7 @@ def method(scope: Scope, node: ast.Call, queue: Value, name: str) -> Value:
         case "clear", 0:
             keyed.clear(flow, queue)
         case _:
-            raise Unsupported(f"calls .{name} of a deque")
+            raise Unsupported(f"calls .{name} of a deque", Remedy.LOOP)
     keyed.in_memory(flow, queue)
     keyed.note_change(flow, queue)
     return found

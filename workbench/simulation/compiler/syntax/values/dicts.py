@@ -11,6 +11,7 @@ from workbench.simulation.compiler.operations.arithmetic import calculate
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
 from workbench.simulation.compiler.syntax.iteration import Walk
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -43,7 +44,7 @@ def _for_each_pair(scope: Scope, table: Value, use: Pair) -> None:
     elif is_mapping(table.kind):
         flow.count_up(storage.length(flow, table), lambda at: keyed.with_pair(flow, table, at, use))
     else:
-        raise Unsupported(f"takes {table.kind} for a dict")
+        raise Unsupported(f"takes {table.kind} for a dict", Remedy.PLAIN_VALUES, table.kind)
 
 
 # Making
@@ -95,13 +96,15 @@ def defaultdict_call(scope: Scope, node: ast.Call) -> Value:
     is_named = first is not None and not isinstance(first, ast.Lambda)
     factory = factory_of(getattr(scope.value(first).kind, "value", None)) if first and is_named else constant_of(first)
     if factory is None:
-        raise Unsupported("makes a defaultdict of something other than int, float, list, set, dict or a constant")
+        raise Unsupported(
+            "makes a defaultdict of something other than int, float, list, set, dict or a constant", Remedy.LOOP
+        )
     return _update(scope, node, _empty(scope, node, defaultdict, factory), node.args[1:])
 
 
 def from_keys(scope: Scope, node: ast.Call) -> Value:
     if node.keywords or len(node.args) not in (1, 2):
-        raise Unsupported("calls dict.fromkeys with arguments that do not match it")
+        raise Unsupported("calls dict.fromkeys with arguments that do not match it", Remedy.ARGUMENTS)
     walk = iteration.walk_of(scope, node.args[0])
     value, made = scope.value(node.args[1]) if node.args[1:] else NONE, _empty(scope, node)
     walk.run(lambda key: keyed.put(scope.flow, made, key, value))
@@ -112,7 +115,7 @@ def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr])
     """Emits `table.update(...)`, which for a Counter adds to what is there."""
     flow, is_counter = scope.flow, _class_of(table) is Counter
     if sources[1:] or any(each.arg is None for each in node.keywords) or (is_counter and node.keywords):
-        raise Unsupported(f"calls {ast.unparse(node.func)} in a way that the compiler does not know")
+        raise Unsupported(f"calls {ast.unparse(node.func)} in a way that the compiler does not know", Remedy.ARGUMENTS)
     source = iteration.walk_or_value(scope, sources[0]) if sources else grouped([], dict)
     named = [(scope.literal(each.arg), scope.value(each.value)) for each in node.keywords]
     keyed.in_memory(flow, table)
@@ -122,7 +125,7 @@ def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr])
 
     if isinstance(source, Value) and is_mapping(source.kind):
         if is_counter and not _holds_whole_numbers(source.kind):  # since an empty one takes flags as they are
-            raise Unsupported("gives a Counter a dict whose values are not all whole numbers")
+            raise Unsupported("gives a Counter a dict whose values are not all whole numbers", Remedy.ONE_TYPE)
         _for_each_pair(scope, source, add if is_counter else _putter(scope, table))
     else:
         walk = source if isinstance(source, Walk) else iteration.walk_into(scope, node, source)
@@ -146,13 +149,13 @@ def _holds_whole_numbers(kind: Kind) -> bool:
 
 def are_equal(scope: Scope, left: Value, right: Value) -> str:
     if Counter in map(_class_of, (left, right)):  # which takes a missing key for 0
-        raise Unsupported("compares a Counter with another")
+        raise Unsupported("compares a Counter with another", Remedy.FIELD)
     return truth(scope.flow, calls.helper(scope, helpers.have_same_entries, left, right))
 
 
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:
     if sign != "|" or not all(is_mapping(each.kind) and _class_of(each) is dict for each in (left, right)):
-        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     made = left if is_in_place else _empty(scope, node)
     keyed.in_memory(scope.flow, made)
     for each in [right] if is_in_place else [left, right]:
@@ -219,4 +222,4 @@ def method(scope: Scope, node: ast.Call, table: Value, name: str) -> Value:
             return made
         case ("most_common", 0 | 1) | ("total", 0) if _class_of(table) is Counter:
             return calls.helper(scope, COUNTING[name], table, *given)
-    raise Unsupported(f"calls .{name} of {kind}")
+    raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)

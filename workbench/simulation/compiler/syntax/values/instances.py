@@ -31,6 +31,7 @@ from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
 from workbench.simulation.compiler.plan import CLASS, SHARED
 from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -53,7 +54,7 @@ def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
     if cls is not Dice and not is_enum(cls):
         return _new_object(scope, known, arguments)
     if len(arguments.placed) != 1 or arguments.named:
-        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it")
+        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it", Remedy.ARGUMENTS)
     wanted = flow.present(arguments.placed[0])
     if cls is Dice:
         return flow.hand_back() if wanted.kind == Thing(Dice) else calls.dice_from(scope, wanted)
@@ -74,7 +75,7 @@ def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
         type(kind.cls) in (type, ABCMeta) and kind.cls.__new__ is object.__new__ and not hasattr(kind.cls, "__del__")
     )
     if not is_usual or inspect.isabstract(kind.cls) or members.own_class(scope, kind.cls) != known:
-        raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way")
+        raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way", Remedy.PLAIN_CLASS)
     inference.note_classes(kind)
     inference.note_made(kind.cls)
     new = heap.blank_object(flow, kind)
@@ -87,7 +88,7 @@ def replace_call(scope: Scope, node: ast.Call) -> Value:
     """Emits `dataclasses.replace`."""
     placed, changes = calls.arguments_of(scope, node)
     if len(placed) != 1 or layout_of((old := scope.flow.present(placed[0])).kind) != PLAIN_OBJECT:
-        raise Unsupported("calls replace on something that is not one of the game's dataclasses")
+        raise Unsupported("calls replace on something that is not one of the game's dataclasses", Remedy.PLAIN_VALUES)
 
     def remake(cls: Any, own: Value) -> Value:
         if cls is None or any(not each.init and each.name in changes for each in dataclasses.fields(cls)):
@@ -103,7 +104,9 @@ def copy_call(scope: Scope, node: ast.Call) -> Value:
     """Emits `copy.copy`, for an object."""
     flow, (placed, named) = scope.flow, calls.arguments_of(scope, node)
     if len(placed) != 1 or named or layout_of((old := flow.present(placed[0])).kind) != PLAIN_OBJECT:
-        raise Unsupported("copies something that is not an object of one of the game's plain classes")
+        raise Unsupported(
+            "copies something that is not an object of one of the game's plain classes", Remedy.PLAIN_VALUES
+        )
     storage.rely_on(flow, old.kind, *COPYING)
     for cls in members.classes_of(scope, old.kind):
         flow.plan.inference.note_made(cls)
@@ -118,7 +121,7 @@ def replaced_in_tuple(scope: Scope, node: ast.Call, old: Value) -> Value:
     assert isinstance(old.kind, Group)
     (placed, changes), names = calls.arguments_of(scope, node), cast(Any, old.kind.cls)._fields
     if placed or changes.keys() - {*names} or own_hook(old.kind.cls, "_replace", "_make"):
-        raise Unsupported("calls _replace with arguments that do not match it")
+        raise Unsupported("calls _replace with arguments that do not match it", Remedy.ARGUMENTS)
     return grouped([changes.get(name, part) for name, part in zip(names, parts(old), strict=True)], old.kind.cls)
 
 
@@ -149,7 +152,7 @@ def _initialise(scope: Scope, new: Value, version: tuple[Known, Any] | None, arg
     elif dataclasses.is_dataclass(version[1]):
         _fill_fields(scope, new, *version, arguments)
     elif calls.call(scope, Value(version[0]), arguments.after(new)) != NONE:
-        raise Unsupported(f"makes {new.kind}, whose __init__ returns something")
+        raise Unsupported(f"makes {new.kind}, whose __init__ returns something", Remedy.PLAIN_CLASS)
 
 
 def _fill_fields(scope: Scope, new: Value, init: Known, cls: Any, arguments: Arguments) -> None:
@@ -158,9 +161,9 @@ def _fill_fields(scope: Scope, new: Value, init: Known, cls: Any, arguments: Arg
     try:
         given = signature.bind(new, *arguments.placed, **arguments.named).arguments
     except TypeError:
-        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it") from None
+        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it", Remedy.ARGUMENTS) from None
     if len(signature.parameters) != 1 + sum(each.init for each in fields):
-        raise Unsupported(f"makes a new {cls.__name__}, which has an InitVar")
+        raise Unsupported(f"makes a new {cls.__name__}, which has an InitVar", Remedy.PLAIN_CLASS)
     for field in fields:
         if field.init and field.name in given:
             value = given[field.name]
@@ -169,7 +172,9 @@ def _fill_fields(scope: Scope, new: Value, init: Known, cls: Any, arguments: Arg
         elif field.init:
             value = scope.outside(scope.ask(queries.default, init, field.name), field.name)
         elif field.name in init.value.__code__.co_names + init.value.__code__.co_consts:
-            raise Unsupported(f"makes a new {cls.__name__}, whose {field.name} has init=False and a default")
+            raise Unsupported(
+                f"makes a new {cls.__name__}, whose {field.name} has init=False and a default", Remedy.PLAIN_CLASS
+            )
         else:
             continue
         members.set_attribute(scope, new, field.name, value, is_new=True)

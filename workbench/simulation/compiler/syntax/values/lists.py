@@ -6,6 +6,7 @@ from workbench.simulation.compiler.kinds import WHOLES, Group, Items, Unsupporte
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.arithmetic import checked
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
 from workbench.simulation.compiler.syntax.iteration import Each, Walk
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -82,7 +83,7 @@ def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value) 
         left, right = right, left
     sort, is_repeat = sort_of(left), sign == "*" and right.kind in WHOLES
     if not sort or not (is_repeat or (sign == "+" and sort is sort_of(right))):
-        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     if isinstance(left.kind, Group) and isinstance(right.kind, Group):
         return grouped(parts(left) + parts(right))
     times = flow.pick(flow.holds(right.cell, "sgt", 0), right.cell, "0") if is_repeat else "1"
@@ -95,7 +96,7 @@ def augmented(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value)
     if sort_of(left) is tuple or not is_sequence(left):
         return combined(scope, node, left, sign, right)
     if sign != "+" or not is_sequence(right):
-        raise Unsupported(f"uses {sign}= on {left.kind} and {right.kind}")
+        raise Unsupported(f"uses {sign}= on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     _extend(scope, left, right)
     return left
 
@@ -107,7 +108,7 @@ def _extend(scope: Scope, items: Value, more: Value) -> None:
 
 def tuple_call(scope: Scope, node: ast.Call) -> Value:
     if node.keywords or node.args[1:]:
-        raise Unsupported("calls tuple with arguments that do not match it")
+        raise Unsupported("calls tuple with arguments that do not match it", Remedy.ARGUMENTS)
     return as_tuple(iteration.listed(scope, node, iteration.walk_of(scope, node.args[0]))) if node.args else grouped([])
 
 

@@ -24,6 +24,7 @@ from workbench.simulation.compiler.operations.comparing import equal, ordered, t
 from workbench.simulation.compiler.operations.flow import grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.queries import Known
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, members, words
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.compiler.syntax.values import deques, dicts, lists, sets
@@ -67,7 +68,7 @@ def _indexable(scope: Scope, items: Value) -> Value:
 def item(scope: Scope, items: Value, index: Value) -> Value:
     flow, items = scope.flow, scope.flow.present(items)
     if _is_slice(index):
-        raise Unsupported("changes a slice in place")
+        raise Unsupported("changes a slice in place", Remedy.LOOP)
     if isinstance(items.kind, Known) and is_enum(cls := items.kind.value):
         by_name = [(scope.literal(name), each) for name, each in cls.__members__.items()]
         pairs = [
@@ -83,7 +84,7 @@ def set_item(scope: Scope, items: Value, index: Value, value: Value) -> None:
     flow, items = scope.flow, scope.flow.present(items)
     if _is_slice(index):
         if not lists.is_sequence(value := flow.present(value)):
-            raise Unsupported(f"puts {value.kind} in a slice")
+            raise Unsupported(f"puts {value.kind} in a slice", Remedy.PLAIN_VALUES, value.kind)
         storage.changeable(flow, items.kind)
         calls.helper(scope, helpers.set_slice, items, *parts(index), value)
     elif dicts.is_mapping(items.kind):
@@ -109,7 +110,7 @@ def range_call(scope: Scope, node: ast.Call) -> Value:
     flow, (placed, named) = scope.flow, calls.arguments_of(scope, node)
     cells = [arithmetic.counted(flow, each) for each in placed]
     if named or not 1 <= len(cells) <= 3:
-        raise Unsupported("calls range with arguments that do not match it")
+        raise Unsupported("calls range with arguments that do not match it", Remedy.ARGUMENTS)
     start, stop, step = ("0", *cells, "1") if len(cells) == 1 else (*cells, "1")[:3]
     flow.hand_back_if(flow.holds(step, "eq", 0))
     return Value(SPAN, (start, stop, step))
@@ -129,7 +130,7 @@ def is_in_range(scope: Scope, wanted: Value, span: Value) -> Value | None:
 def combined(scope: Scope, node: ast.BinOp | ast.AugAssign, left: Value, right: Value) -> Value:
     flow, is_in_place = scope.flow, isinstance(node, ast.AugAssign)
     if type(node.op) not in SIGNS:
-        raise Unsupported("uses @, which the compiler does not know")
+        raise Unsupported("uses @, which the compiler does not know", Remedy.DO_WITHOUT)
     left, (sign, name) = flow.present(left), SIGNS[type(node.op)]
     right = right if left.kind in story_text.TEXTS and sign == "%" else flow.present(right)
     if sets.is_set(left.kind):
@@ -192,5 +193,5 @@ def _by_own_method(scope: Scope, left: Value, own: str, right: Value, mirrored: 
 
 def _as_flag(said: Value | None) -> Value | None:
     if said and said.kind != FLAG:
-        raise Unsupported(f"uses a comparison that gives {said.kind}")
+        raise Unsupported(f"uses a comparison that gives {said.kind}", Remedy.PLAIN_VALUES, said.kind)
     return said

@@ -43,7 +43,8 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import dispatch, keyed
 from workbench.simulation.compiler.operations.flow import NONE, Path, parts
 from workbench.simulation.compiler.queries import Known
-from workbench.simulation.compiler.survey import survey_of
+from workbench.simulation.compiler.remedies import Remedy
+from workbench.simulation.compiler.survey import words_of
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -51,7 +52,9 @@ from workbench.simulation.compiler.syntax.scope import Scope
 CLASSES: dict[Kind, tuple[type, ...]] = {FLAG: (bool,), FLOAT: (float,), NUMBER: (bool, int, float), WORD: (str,)}
 CLASSES |= {WHOLE: (bool, int), WHOLE_OR_FLAG: (bool, int), TEXT: (str,), NOTHING: (NoneType,)}
 USUAL_METACLASSES = type, ABCMeta, EnumType, type(BaseModel)
-UNFORESEEN = "reaches an attribute by a name that it lacks, or that is not of the same type as the others named there"
+UNFORESEEN = Remedy.IF_ELIF.after(
+    "reaches an attribute by a name that it lacks, or that is not of the same type as the others named there"
+)
 
 
 # Classes
@@ -59,7 +62,7 @@ UNFORESEEN = "reaches an attribute by a name that it lacks, or that is not of th
 
 def isinstance_call(scope: Scope, node: ast.Call) -> Value:
     if len(node.args) != 2 or node.keywords:
-        raise Unsupported("calls isinstance with arguments that do not match it")
+        raise Unsupported("calls isinstance with arguments that do not match it", Remedy.ARGUMENTS)
     return is_instance(scope, scope.value(node.args[0]), _classes_named(scope, node.args[1]))
 
 
@@ -68,7 +71,7 @@ def _classes_named(scope: Scope, node: ast.expr) -> list[Known]:
         if isinstance(value.kind, Group) and value.kind.cls is tuple:
             return [each for part in parts(value) for each in flattened(part)]
         if not (isinstance(value.kind, Known) and isinstance(value.kind.value, type)):
-            raise Unsupported("calls isinstance with a class that is not written out")
+            raise Unsupported("calls isinstance with a class that is not written out", Remedy.ARGUMENTS)
         return [value.kind]
 
     match node:
@@ -82,7 +85,7 @@ def _classes_named(scope: Scope, node: ast.expr) -> list[Known]:
 def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
     flow, kind = scope.flow, value.kind
     if any(type(original(each.value)) not in USUAL_METACLASSES for each in parents):
-        raise Unsupported("calls isinstance with a class that has its own way of answering")
+        raise Unsupported("calls isinstance with a class that has its own way of answering", Remedy.PLAIN_CLASS)
     if isinstance(kind, Maybe):
         is_there, inner = flow.holds(value.cell, "ne", 0), Value(kind.inner, value.cells[1:])
         return flow.when(is_there, *(partial(is_instance, scope, each, parents) for each in (inner, NONE)))
@@ -95,7 +98,9 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
         return dispatch.is_one_of(flow, value, filter(fits, members.classes_of(scope, kind)))
     flow.plan.needs_true_flags |= kind == FLAG
     if len(answers := {fits(each) for each in _classes_of(kind)}) != 1:
-        raise Unsupported(f"calls isinstance on {kind}, of which the compiler does not know the exact class")
+        raise Unsupported(
+            f"calls isinstance on {kind}, of which the compiler does not know the exact class", Remedy.ONE_TYPE
+        )
     return scope.literal(answers.pop())
 
 
@@ -108,7 +113,7 @@ def _classes_of(kind: Kind) -> tuple[type, ...]:
 def type_call(scope: Scope, node: ast.Call) -> Value:
     given = calls.arguments_of(scope, node)
     if len(given.placed) != 1 or given.named or not isinstance(given.placed[0].kind, Thing | Member):
-        raise Unsupported("calls type on something that is not an object of one of the game's classes")
+        raise Unsupported("calls type on something that is not an object of one of the game's classes", Remedy.FIELD)
     return class_of(scope, given.placed[0])
 
 
@@ -125,9 +130,9 @@ def class_of(scope: Scope, value: Value) -> Value:
 def _given(scope: Scope, node: ast.Call, *counts: int) -> list[Value]:
     placed, named = calls.arguments_of(scope, node)
     if named or len(placed) not in counts:
-        raise Unsupported(f"calls {ast.unparse(node.func)} with arguments that do not match it")
+        raise Unsupported(f"calls {ast.unparse(node.func)} with arguments that do not match it", Remedy.ARGUMENTS)
     if (name := scope.flow.present(placed[1])).kind != WORD:
-        raise Unsupported(f"names an attribute by {name.kind}")
+        raise Unsupported(f"names an attribute by {name.kind}", Remedy.ARGUMENTS, name.kind)
     return [placed[0], name, *placed[2:]]
 
 
@@ -140,7 +145,7 @@ def _on_object(scope: Scope, owner: Value, name: str, use: Callable[[Value], Val
         )
         return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), *both)
     if name.startswith("__") or not (owner == NONE or isinstance(owner.kind, Thing)):
-        raise Unsupported(f"asks whether {owner.kind} has {name}")
+        raise Unsupported(f"asks whether {owner.kind} has {name}", Remedy.FIELD, owner.kind)
     return otherwise if owner == NONE else use(owner)
 
 
@@ -220,7 +225,7 @@ def _suits(field: Kind, wanted: Kind, is_set: object) -> bool:
 
 def _names(scope: Scope, kind: Kind, kept: Kind | None) -> tuple[list[str], dict[str, Kind]]:
     """Gives the attributes whose names the game has as words, and the kinds of the designer's other fields."""
-    inference, words = scope.flow.plan.inference, survey_of(scope.program.reading.book.value).words
+    inference, words = scope.flow.plan.inference, words_of(scope.program.reading.book.value)
     mentioned, others = set(), dict[str, Kind]()
     for cls in members.classes_of(scope, kind):
         own = [name for parent in cls.__mro__ if source.is_designers_class(parent) for name in vars(parent)]

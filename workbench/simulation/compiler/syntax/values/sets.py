@@ -7,6 +7,7 @@ from workbench.simulation.compiler.kinds import UNSET, Keyed, Kind, Thing, Unsup
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Path
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, iteration
 from workbench.simulation.compiler.syntax.iteration import Each, Walk
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -70,14 +71,14 @@ def comprehension(scope: Scope, node: ast.SetComp) -> Value:
 
 def set_call(cls: type, scope: Scope, node: ast.Call) -> Value:
     if node.keywords or node.args[1:]:
-        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it")
+        raise Unsupported(f"calls {cls.__name__} with arguments that do not match it", Remedy.ARGUMENTS)
     made = _empty(scope, node)
     return _as_class(_add_all(scope, made, node.args[0]) if node.args else made, cls)
 
 
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:
     if sign not in MAKING.values() or not (isinstance(left.kind, Keyed) and is_set(left.kind) and is_set(right.kind)):
-        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}")
+        raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     if is_in_place and left.kind.cls is set:
         return _change(scope, left, sign, right)
     return _as_class(_change(scope, _change(scope, _empty(scope, node), "|", left), sign, right), left.kind.cls)
@@ -114,7 +115,7 @@ def _check_alike(left: Value, right: Value) -> None:
     assert isinstance(left.kind, Keyed) and isinstance(right.kind, Keyed)
     items = {left.kind.entries.item, right.kind.entries.item} - {UNSET}
     if len(items) > 1 and not all(isinstance(each, Thing) for each in items):
-        raise Unsupported("intersects sets of different types")
+        raise Unsupported("intersects sets of different types", Remedy.ONE_TYPE)
 
 
 def compared(scope: Scope, left: Value, relation: str, right: Value) -> str:
@@ -163,5 +164,5 @@ def method(scope: Scope, node: ast.Call, members: Value, name: str) -> Value:
         keyed.in_memory(flow, members)
         keyed.clear(flow, members)
     else:
-        raise Unsupported(f"calls .{name} of {kind}")
+        raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)
     return NONE

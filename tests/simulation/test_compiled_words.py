@@ -12,9 +12,9 @@ from workbench.core.rulebook import Rulebook
 from workbench.simulation import runner
 from workbench.simulation.compiler import memo
 from workbench.simulation.compiler.operations.memo_calls import DROPPABLE
+from workbench.simulation.compiler.operations.unread_text import without_unread_text
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
-from workbench.simulation.compiler.unread_text import without_unread_text
 from workbench.simulation.runner import Runner, as_one
 
 # ruff: noqa: F811 (the fixture is named by each test that takes it)

@@ -11,11 +11,11 @@ from workbench.simulation.compiler.final_state import differences
 from workbench.simulation.compiler.jit import machine_code
 from workbench.simulation.compiler.operations import memo_calls
 from workbench.simulation.compiler.operations.figure_cells import NEW_FIGURE, SUMMING
+from workbench.simulation.compiler.operations.unread_text import without_unread_text
 from workbench.simulation.compiler.packing import Packed
 from workbench.simulation.compiler.plan import CONTEXT
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.translation import Translator
-from workbench.simulation.compiler.unread_text import without_unread_text
 from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of, result_of
 
 SCRATCH_CELLS = 4_000_000  # address space only: a duel touches a few hundred

@@ -38,7 +38,6 @@ from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import (
-    builtin_functions,
     calls,
     containers,
     figure_counting,
@@ -46,7 +45,7 @@ from workbench.simulation.compiler.syntax import (
     members,
     words,
 )
-from workbench.simulation.compiler.syntax.library import function_values
+from workbench.simulation.compiler.syntax.library import builtin_functions, function_values, ordering
 from workbench.simulation.compiler.syntax.library.function_values import Method, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -234,7 +233,7 @@ class Expressions(Scope):
             if isinstance(operator, ast.In | ast.NotIn) and is_last:
                 holds = self._is_among(left, node.comparators[at])
             elif isinstance(operator, ast.In | ast.NotIn):
-                raise Unsupported("chains another comparison onto `in`")
+                raise Unsupported("chains another comparison onto `in`", Remedy.DO_WITHOUT)
             else:
                 holds = operators.compared(self, left, operator, right := self.value(node.comparators[at]))
             if isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot):
@@ -264,7 +263,7 @@ class Expressions(Scope):
                     keyed.check_key(flow, wanted)
                 among.run(look_at)
             elif isinstance(among.kind, Known):  # versions of Python differ over enums
-                raise Unsupported(f"looks into {among.kind}")
+                raise Unsupported(f"looks into {among.kind}", Remedy.PLAIN_VALUES, among.kind)
             elif among.kind in story_text.TEXTS:
                 return memoised(flow, contains, [among, wanted], FLAG)
             elif among.kind == SPAN and (is_in := operators.is_in_range(self, wanted, among)):
@@ -332,7 +331,7 @@ class Expressions(Scope):
         """Emits `super().name(...)`."""
         child = self.ask(queries.outside, self.routine.function, "__class__")
         if not isinstance(child.value, type) or not isinstance(self.routine.tree, ast.FunctionDef):
-            raise Unsupported("uses super() outside a method")
+            raise Unsupported("uses super() outside a method", Remedy.TOP_LEVEL)
         owner = self.look_up(self.routine.parameters[0])
         if owner.kind == TABLE and not self.is_designers:  # a learned tactic's table, calling the usual one
             return calls.on_usual_table(self, owner, name, calls.arguments_of(self, node))
@@ -361,7 +360,7 @@ class Expressions(Scope):
         if kind in story_text.TEXTS:
             return words.method(self, node, owner, name)
         if isinstance(kind, Items) and name in ("sort", "reverse"):
-            return builtin_functions.reorder(self, node, owner, name)
+            return ordering.reorder(self, node, owner, name)
         if sets.is_set(kind):
             return sets.method(self, node, owner, name)
         if dicts.is_mapping(kind):

@@ -10,8 +10,8 @@ from workbench.simulation.compiler.kinds import WORD, Keyed, Unsupported, Value
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import closures, helpers, iteration, members, patterns
-from workbench.simulation.compiler.syntax.builtin_functions import refill
 from workbench.simulation.compiler.syntax.expressions import Expressions
+from workbench.simulation.compiler.syntax.library.ordering import refill
 
 STANDARD_MODULES = "collections", "functools", "itertools", "math", "operator", "statistics"
 KEEPS_A_FUNCTION = "keeps a lambda or an inner function instead of calling or passing it"

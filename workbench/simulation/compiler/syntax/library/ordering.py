@@ -1,0 +1,118 @@
+"""Translates `sorted`, `min` and `max`, and a list's `sort` and `reverse`."""
+
+import ast
+
+from workbench.simulation.compiler.kinds import (
+    UNSET,
+    Maybe,
+    Value,
+)
+from workbench.simulation.compiler.operations import arithmetic, storage
+from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import ordered, truth
+from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Flow, grouped, parts
+from workbench.simulation.compiler.syntax import calls, helpers
+from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
+from workbench.simulation.compiler.syntax.library import in_python
+from workbench.simulation.compiler.syntax.library.callbacks import Callback, callback, is_none
+from workbench.simulation.compiler.syntax.library.iterators import expect
+from workbench.simulation.compiler.syntax.scope import Scope
+
+
+def _has_key(node: ast.Call) -> bool:
+    return any(each.arg == "key" for each in node.keywords)
+
+
+def _keywords(scope: Scope, node: ast.Call) -> tuple[Callback, dict[str | None, Value]]:
+    """Evaluates a call's keywords in order, and gives its `key` function and the others."""
+    key: Callback = lambda item: item  # noqa: E731
+    named = {}
+    for each in node.keywords:
+        if each.arg == "key" and not is_none(each.value):
+            key = callback(scope, each.value, node)
+        else:
+            named[each.arg] = scope.value(each.value)
+    return key, named
+
+
+def sorted_call(scope: Scope, node: ast.Call) -> Value:
+    expect(node, 1, 1, "key", "reverse")
+    walk, (key, named) = walk_of(scope, node.args[0], any_order=not _has_key(node)), _keywords(scope, node)
+    return _in_order(scope, node, listed(scope, node, walk), key, named.get("reverse", whole(0)))
+
+
+def _in_order(scope: Scope, node: ast.Call, items: Value, key: Callback, reverse: Value) -> Value:
+    """Sorts a new list. As in Python, it works out all the keys, and then compares them."""
+    flow, keying, reverse = scope.flow, node.func, whole(arithmetic.counted(scope.flow, reverse))
+    flow.hand_back_if(flow.holds(reverse.cell, "ugt", 1), "sorts with a `reverse` that is not a flag")
+    again = walk_through(scope, keying, items)
+    keys = listed(scope, keying, Walk(lambda each: again.run(lambda item: each(key(item))), again.length))
+    if not flow.has_learned:
+        calls.helper(scope, helpers.sort, items, keys, reverse)
+    return items
+
+
+def reorder(scope: Scope, node: ast.Call, items: Value, name: str) -> Value:
+    """Emits a list's `sort` or `reverse`. As in Python, the list is empty while its keys are worked out."""
+    if name == "reverse":
+        expect(node, 0, 0)
+        return calls.helper(scope, in_python.reverse, items)
+    expect(node, 0, 0, "key", "reverse")
+    (key, named), copy = _keywords(scope, node), listed(scope, node, walk_through(scope, node, items))
+    _empty(scope.flow, items)
+    _in_order(scope, node, copy, key, named.get("reverse", whole(0)))
+    scope.flow.hand_back_if(truth(scope.flow, items))  # a key has changed the list, which Python refuses
+    refill(scope, items, copy)
+    return NONE
+
+
+def refill(scope: Scope, items: Value, source: Value) -> None:
+    """Replaces a list's items with another's."""
+    _empty(flow := scope.flow, items)
+    flow.count_up(
+        storage.length(flow, source), lambda at: storage.grow(flow, items, storage.item_within(flow, source, at))
+    )
+
+
+def _empty(flow: Flow, items: Value) -> None:
+    storage.changeable(flow, items.kind)
+    flow.store("0", items.cell, 0, "length")
+
+
+def extreme(beats: str, scope: Scope, node: ast.Call) -> Value:
+    """Emits `min` or `max`, which keep the first among equals."""
+    expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
+    flow, key = scope.flow, (scope.key, node, "best")
+    walk = walk_of(scope, node.args[0], any_order=not _has_key(node)) if len(node.args) == 1 else None
+    rivals = [] if walk else [scope.value(each) for each in node.args]
+    score_of, named = _keywords(scope, node)
+
+    def consider(item: Value) -> None:
+        score = score_of(item)
+        best, rival = flow.variables[key], grouped([score, item])
+
+        def better() -> Value:
+            holder = flow.present(best, UNSET)
+            return flow.either(ordered(flow, score, beats, parts(holder)[0]), rival, holder)
+
+        if isinstance(best.kind, Maybe):
+            flow.variables[key] = flow.when(flow.holds(best.cell, "ne", 0), better, lambda: rival)
+        else:
+            flow.variables[key] = rival if best.kind == UNSET else better()
+
+    flow.variables[key] = NO_VALUE
+    for rival in rivals:
+        consider(rival)
+    if walk:
+        walk.run(consider)
+    best = flow.variables[key]
+
+    def winner() -> Value:
+        return parts(flow.present(best, UNSET))[1]
+
+    if "default" not in named:
+        return winner()
+    is_found = (
+        "false" if best.kind == UNSET else flow.holds(best.cell, "ne", 0) if isinstance(best.kind, Maybe) else "true"
+    )
+    return scope.branch(node, is_found, winner, lambda: named["default"])

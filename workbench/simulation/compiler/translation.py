@@ -81,7 +81,9 @@ class Translator:
         book, self.plan, self._inference.has_news = self.reading, Plan(self._inference), False
         rules, fighter = (book.ask(queries.game_kind, book.book, name).value for name in ("rules", "fighter"))
         self.plan.table_fields = {
-            **dict.fromkeys(("_key", "_draws", "round", "ordered_in", "_is_measured"), WHOLE),
+            **dict.fromkeys(
+                ("_key", "_draws", "round", "ordered_in", "_is_measured", "_fork_round", "_fork_key"), WHOLE
+            ),
             **dict.fromkeys(("_rest", "_part", "_parts_left", "_part_row", "_rounds_before"), WHOLE),
             **dict.fromkeys(("_rows_after", "_gains"), Items(WHOLE, True)),
             "_side_names": Items(WORD, True),

@@ -7,8 +7,8 @@ import pytest
 
 import workbench as wb
 from tests.tiny import tiny
+from workbench.analysis.balance.matchups.matchup_survey import MatchupSurvey
 from workbench.analysis.balance.matchups.plan import Plan
-from workbench.analysis.balance.matchups.survey import Survey
 from workbench.analysis.display.progress import reported_to
 from workbench.cli import main
 from workbench.core.game import defined
@@ -109,7 +109,7 @@ def test_the_budget_holds_and_an_interrupt_keeps_what_was_found():
 
 
 def test_a_survey_of_one_version_finds_where_each_pairing_tips():
-    survey = Survey(Plan(rules := rules_of()), 20, 1, "interpreted", 1)
+    survey = MatchupSurvey(Plan(rules := rules_of()), 20, 1, "interpreted", 1)
     survey.run(10_000)
     closest = {each.matchup.family: each for each in survey.closest()}
     assert len(closest) == 3 and closest["Knight v Rat"].matchup.name == "Knight v 3 × Rat"

@@ -9,8 +9,8 @@ from workbench.analysis.balance.impact import wording
 from workbench.analysis.balance.impact.chart import before_and_after
 from workbench.analysis.balance.impact.shifts import ASPECTS, CONFIRMING, Shift, apart, confirm, largest
 from workbench.analysis.balance.impact.versions import Given, Version, versions_of
+from workbench.analysis.balance.matchups.matchup_survey import MatchupSurvey
 from workbench.analysis.balance.matchups.plan import Plan, in_turn
-from workbench.analysis.balance.matchups.survey import Survey
 from workbench.analysis.display.progress import progress, reported_to
 from workbench.analysis.display.results import Result
 from workbench.analysis.simulated.compare import Comparison
@@ -51,7 +51,7 @@ def impact(
     fights, seed, versions = checked_fights(fights), checked_seed(seed), versions_of(old, new)
     confirming = 2 * fights * CONFIRMING
     budget = whole_number("budget, which counts fights,", budget, 2 * confirming, 10**12)
-    survey = Survey(_plan(*versions), fights, seed, engine, threads)
+    survey = MatchupSurvey(_plan(*versions), fights, seed, engine, threads)
     is_interrupted = False
     with progress(0) as advance, reported_to(advance):
         try:
@@ -89,7 +89,7 @@ class Impact(Result):
     """
 
     def __init__(
-        self, versions: tuple[Version, Version], survey: Survey, shifts: Iterable[Shift], is_interrupted: bool
+        self, versions: tuple[Version, Version], survey: MatchupSurvey, shifts: Iterable[Shift], is_interrupted: bool
     ) -> None:
         ranked = sorted(shifts, key=lambda each: [-each.size(aspect) for aspect in ASPECTS])
         self._shifts, self._labels = {each.matchup.name: each for each in ranked}, [each.label for each in versions]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
-from workbench.analysis.balance.matchups.plan import Matchup, in_turn
-from workbench.analysis.balance.matchups.survey import Survey
+from workbench.analysis.balance.matchups.matchup_survey import MatchupSurvey
+from workbench.analysis.balance.matchups.plan import PlannedMatchup, in_turn
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.tallies import Tally
 from workbench.core.dice.stream import draw_at
@@ -24,7 +24,7 @@ class Shift:
     other seeds than those that singled it out, so only that is a finding.
     """
 
-    matchup: Matchup
+    matchup: PlannedMatchup
     before: Tally
     after: Tally
     is_fresh: bool = False
@@ -57,7 +57,7 @@ def suspects(shifts: Sequence[Shift]) -> list[Shift]:
     return list({each.matchup.name: each for each in in_turn(*ranked)}.values())
 
 
-def confirm(survey: Survey, shifts: dict[str, Shift], budget: int) -> None:
+def confirm(survey: MatchupSurvey, shifts: dict[str, Shift], budget: int) -> None:
     """Play the suspects again on fresh seeds, as far as the budget goes, and put each result in its place."""
     fights = survey.fights * CONFIRMING
     chosen = suspects([*shifts.values()])[: max(0, budget - survey.spent) // (2 * fights)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.analysis.balance.impact.shifts import CONFIRMING, Aspect, Shift, apart, largest, suspects
 from workbench.analysis.balance.impact.versions import Version
-from workbench.analysis.balance.matchups.survey import MOST_COPIES, MOST_FAILURES, Failure, Survey
+from workbench.analysis.balance.matchups.matchup_survey import MOST_COPIES, MOST_FAILURES, Failure, MatchupSurvey
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined
@@ -14,7 +14,7 @@ MOST_NAMED = 3
 MOST_DIFFERENCES = 4
 
 
-def sentence(versions: Sequence[Version], survey: Survey, shifts: Sequence[Shift]) -> str:
+def sentence(versions: Sequence[Version], survey: MatchupSurvey, shifts: Sequence[Shift]) -> str:
     return joined(_failures(versions, [*survey.failures.values()]), _moves(versions, shifts))
 
 
@@ -80,7 +80,7 @@ def _failures(versions: Sequence[Version], failures: Sequence[Failure]) -> str:
     return joined(*sentences)
 
 
-def note(versions: Sequence[Version], survey: Survey, shifts: Sequence[Shift], is_interrupted: bool) -> str:
+def note(versions: Sequence[Version], survey: MatchupSurvey, shifts: Sequence[Shift], is_interrupted: bool) -> str:
     old, new = versions
     differences = new.rules.differences(old.rules)
     if len(differences) > MOST_DIFFERENCES:
@@ -110,7 +110,7 @@ def note(versions: Sequence[Version], survey: Survey, shifts: Sequence[Shift], i
     )
 
 
-def _coverage(survey: Survey, shifts: Sequence[Shift]) -> str:
+def _coverage(survey: MatchupSurvey, shifts: Sequence[Shift]) -> str:
     parts, totals = [], survey.plan.totals
     for kind, total in totals.items():
         if total:
@@ -129,7 +129,7 @@ def _coverage(survey: Survey, shifts: Sequence[Shift]) -> str:
     )
 
 
-def _shortfall(survey: Survey, shifts: Sequence[Shift], is_interrupted: bool) -> str:
+def _shortfall(survey: MatchupSurvey, shifts: Sequence[Shift], is_interrupted: bool) -> str:
     left = len(unconfirmed(shifts))
     waiting = f"{counted(left, 'more matchup')} seemed to move, and went unconfirmed." if left else ""
     if is_interrupted:

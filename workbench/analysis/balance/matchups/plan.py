@@ -23,7 +23,7 @@ MOST_CARRIERS = 3  # characters who are given each pick
 
 
 @dataclass(frozen=True)
-class Matchup:
+class PlannedMatchup:
     """One matchup. `sides` holds what `Lineup` takes, once for each version of the rules.
 
     Those of one `family` are alike but for their head counts, or for who has a pick. `covers` is the encounter, the
@@ -54,7 +54,7 @@ class Pairing:
     first: Member
     second: Member | None
 
-    def at(self, *counts: int, is_swapped: bool = False) -> Matchup:
+    def at(self, *counts: int, is_swapped: bool = False) -> PlannedMatchup:
         """Return the matchup with so many of each."""
         members = [each for each in (self.first, self.second) if each]
         family = self.covers if self.kind == "pick" else " v ".join(each.name for each in members)
@@ -62,7 +62,7 @@ class Pairing:
         name = " v ".join(each.name if count == 1 else f"{count} × {each.name}" for each, count in seated)
         versions = range(len(self.first.sheets))
         sides = tuple([[each.sheets[at]] * count for each, count in seated] for at in versions)
-        return Matchup(name, self.kind, family, self.covers, sides)
+        return PlannedMatchup(name, self.kind, family, self.covers, sides)
 
 
 class Plan:
@@ -82,7 +82,7 @@ class Plan:
         )
         self.roster = [Member(name, sheets) for name, sheets in self._shared([each.roster for each in games]).items()]
         self.encounters = [
-            Matchup(name, "encounter", name, name, tuple(map(as_arguments, found)))
+            PlannedMatchup(name, "encounter", name, name, tuple(map(as_arguments, found)))
             for name, found in self._shared([declared_encounters(each) for each in games]).items()
         ]
         self.picks = {name: found[0] for name, found in self._shared([*map(_picks_in, self._catalogues)]).items()}
@@ -94,7 +94,7 @@ class Plan:
         pairings = (size * (size + 1) // 2 if self._has_foes else 0) + (size if self._is_solo else 0)
         return {"encounter": len(self.encounters), "pairing": pairings, "pick": len(self.picks)}
 
-    def __iter__(self) -> Iterator[Matchup | Pairing]:
+    def __iter__(self) -> Iterator[PlannedMatchup | Pairing]:
         rows = {folded(each.row) for later in self.versions[1:] for each in changes(later, self.versions[0])}
         edited = [name for name, option in self.picks.items() if folded(option.name) in rows]
         others = [name for name in self.picks if name not in edited]
@@ -115,7 +115,7 @@ class Plan:
             for first, second in zip(self.roster, self.roster[gap:], strict=False):
                 yield Pairing("pairing", f"{first.name} v {second.name}", first, second)
 
-    def _with_picks(self, names: Sequence[str], carriers: int = MOST_CARRIERS) -> Iterator[Matchup | Pairing]:
+    def _with_picks(self, names: Sequence[str], carriers: int = MOST_CARRIERS) -> Iterator[PlannedMatchup | Pairing]:
         """Give every pick to one character, and then each to another. They fight their plain self, and their twin."""
         waiting = {name: self._carriers(self.picks[name], at) for at, name in enumerate(names)}
         for _ in range(carriers):

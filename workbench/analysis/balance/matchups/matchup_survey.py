@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.analysis.balance.matchups.plan import Kind, Matchup, Pairing, Plan
+from workbench.analysis.balance.matchups.plan import Kind, Pairing, Plan, PlannedMatchup
 from workbench.analysis.simulated.tallies import Tally, play_paired
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.lineup import Lineup
@@ -16,10 +16,10 @@ Problem = BadInput | RuleError
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedMatchup:
     """A matchup with a tally for each version of the rules. The later ones are paired with the first."""
 
-    matchup: Matchup
+    matchup: PlannedMatchup
     tallies: Sequence[Tally]
 
 
@@ -27,16 +27,16 @@ class Played:
 class Failure:
     """A matchup that cannot be played. `errors` has what each version raised, or None where it raised nothing."""
 
-    matchup: Matchup
+    matchup: PlannedMatchup
     errors: Sequence[Problem | None]
 
 
-class Survey:
+class MatchupSurvey:
     """Collects `played` and `failures`. They are kept if `run` is interrupted, and `spent` counts every fight."""
 
     def __init__(self, plan: Plan, fights: int, seed: int, engine: Engine = "auto", threads: int | None = None) -> None:
         self.plan, self.fights, self.seed, self.engine, self.threads = plan, fights, seed, engine, threads
-        self.played: dict[str, Played] = {}
+        self.played: dict[str, PlayedMatchup] = {}
         self.failures: dict[str, Failure] = {}
         self.spent = 0
         self.is_complete = False
@@ -54,12 +54,12 @@ class Survey:
                     self.played[matchup.name] = played
         self.is_complete = True
 
-    def play(self, matchup: Matchup, fights: int, seed: int) -> Played | None:
+    def play(self, matchup: PlannedMatchup, fights: int, seed: int) -> PlayedMatchup | None:
         """Play one matchup under every version on the same dice. If any raises, record that and return None."""
         self.spent += fights * len(matchup.sides)
         versions = range(len(matchup.sides))
         with suppress(BadInput, RuleError):
-            return Played(matchup, self._tallies(matchup, versions, fights, seed))
+            return PlayedMatchup(matchup, self._tallies(matchup, versions, fights, seed))
         self.failures[matchup.name] = Failure(matchup, [self._error(matchup, at, fights, seed) for at in versions])
         return None
 
@@ -67,14 +67,14 @@ class Survey:
         """Name the encounters, pairings or picks that were played."""
         return list({each.matchup.covers: None for each in self.played.values() if each.matchup.kind == kind})
 
-    def closest(self) -> list[Played]:
+    def closest(self) -> list[PlayedMatchup]:
         """Return every encounter, and of each pairing or pick the matchup that is nearest to even."""
-        found: dict[tuple[Kind, str], Played] = {}
+        found: dict[tuple[Kind, str], PlayedMatchup] = {}
         for played in sorted(self.played.values(), key=lambda each: abs(each.tallies[0].share(0) - 0.5)):
             found.setdefault((played.matchup.kind, played.matchup.family), played)
         return [each for each in self.played.values() if found[each.matchup.kind, each.matchup.family] is each]
 
-    def _until_tipped(self, pairing: Pairing) -> Iterator[Matchup]:
+    def _until_tipped(self, pairing: Pairing) -> Iterator[PlannedMatchup]:
         """Yield a pairing with one of each, and then with more of the losers until they win under every version."""
         if not pairing.second:
             for count in range(1, MOST_COPIES + 1):
@@ -91,17 +91,17 @@ class Survey:
                 yield (matchup := pairing.at(1, count, is_swapped=is_swapped))
                 crowd = 1
 
-    def _always_wins(self, matchup: Matchup, side: int, share: float) -> bool:
+    def _always_wins(self, matchup: PlannedMatchup, side: int, share: float) -> bool:
         """Say whether a side wins this share under every version. A failure counts, as more heads will not mend it."""
         played = self.played.get(matchup.name)
         return not played or all(tally.share(side) >= share for tally in played.tallies)
 
-    def _tallies(self, matchup: Matchup, versions: Sequence[int], fights: int, seed: int) -> list[Tally]:
+    def _tallies(self, matchup: PlannedMatchup, versions: Sequence[int], fights: int, seed: int) -> list[Tally]:
         lineups = [Lineup(self.plan.versions[at], matchup.sides[at], like=self._latest.get(at)) for at in versions]
         self._latest.update(zip(versions, lineups, strict=True))
         return play_paired([lineups], fights, seed, self.engine, self.threads)[0]
 
-    def _error(self, matchup: Matchup, version: int, fights: int, seed: int) -> Problem | None:
+    def _error(self, matchup: PlannedMatchup, version: int, fights: int, seed: int) -> Problem | None:
         try:
             self._tallies(matchup, [version], fights, seed)
         except (BadInput, RuleError) as error:

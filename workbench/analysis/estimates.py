@@ -194,7 +194,7 @@ def among(estimate: Estimate, tests: int) -> Estimate:
         return estimate
     if estimate.unit == "share":
         found = share(round(estimate * estimate.n), estimate.n, tests)
-        return Estimate(estimate, min(found.low, estimate), max(found.high, estimate), estimate.n)
+        return Estimate(estimate, min(found.low, estimate.low), max(found.high, estimate.high), estimate.n)
     wider = t_quantile(estimate.n, tests) / t_quantile(estimate.n)
     low, high = (estimate + (end - estimate) * wider for end in (estimate.low, estimate.high))
     return Estimate(estimate, max(estimate.floor, low), high, estimate.n, estimate.unit, estimate.floor)

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.adventure import fight_number, lasting
+from workbench.core.adventure import lasting
 from workbench.core.code.watchdog import designers_code
-from workbench.core.dice.stream import fight_key
 from workbench.core.lineup import Lineup
 from workbench.core.moment import Moment
 from workbench.core.table import scene_of
@@ -97,10 +96,12 @@ class PlainFights:
         return Batch(first, np.array(outcomes, int), np.array(rounds, int), np.array(measured, float), sums)
 
     def _table(self, number: int, part: int) -> SimulatedTable:
-        lineup, key = self.lineup, fight_key(self.seed, fight_number(number, part) if part else number)
-        given = lineup.book, lineup.rules, *self._starts[part].restore(), key
+        lineup = self.lineup
+        given = lineup.book, lineup.rules, *self._starts[part].restore()
         rest, gains = lineup.stages[part].rest, self._gains[part]
-        return self.table_class(*given, rows=self.rows, part=part, rest=rest, gains=gains)
+        table = self.table_class(*given, rows=self.rows, part=part, rest=rest, gains=gains)
+        table._step_begin(self.seed, number)
+        return table
 
     def _rounds(self, number: int) -> Iterator[SimulatedTable]:
         """Yields the table after each round, and once more at the end."""

@@ -10,6 +10,7 @@ from workbench.analysis import estimates
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.side_names import outcome_of_side
+from workbench.analysis.simulated.felt.feel_study import FeelStudy, is_felt, study_of
 from workbench.analysis.simulated.figure_summary import FigureSummary
 from workbench.core.errors import BadInput, folded, match, whole_number
 from workbench.core.figures.measures import BUILT_IN, Measure, Measures, named_measures
@@ -71,7 +72,12 @@ class Tally(Counts):
         """Estimate "wins" (the first side's), "unfinished", "rounds", a designer's measure or a fighter's figure."""
         if folded(name) in BUILT_IN:
             return self.mean_rounds() if folded(name) == "rounds" else self.share(_OUTCOMES[folded(name)])
-        return self.reckoning.measure(name)
+        return self.felt.measure(name) if is_felt(self.lineup, name) else self.reckoning.measure(name)
+
+    @property
+    def felt(self) -> FeelStudy:
+        """The measures of how these fights feel, which are taken from the first few thousand at most."""
+        return study_of(self.runner, self.fights)
 
     def change_in(self, name: str, tests: int = 1) -> Estimate:
         """Estimate how far a measure differs from that of the baseline with which this tally was paired."""
@@ -79,6 +85,8 @@ class Tally(Counts):
             is_length = folded(name) == "rounds"
             return self.change_in_rounds(tests) if is_length else self.change(_OUTCOMES[folded(name)], tests)
         assert self.baseline
+        if is_felt(self.lineup, name):
+            return self.felt.change_from(self.baseline.felt, name, tests)
         ours, theirs = self.measure(name), self.baseline.measure(name)
         units = [each.reckoning.columns.units for each in (self, self.baseline)]
         if folded(name.rpartition(".")[2]) in ("dealt", "taken") and all(units) and units[0] != units[1]:

@@ -11,6 +11,12 @@ from workbench.core.errors import BadInput, folded, quoted
 Measure: TypeAlias = Callable[[Any, Any], Any] | str
 Measures: TypeAlias = Iterable[Measure] | Mapping[str, Measure] | Measure
 BUILT_IN = ("wins", "unfinished", "rounds")
+# How a fight feels. These take more than counting, so they are worked out only for whoever asks.
+PACE = ("minutes", "rolls", "choices")
+TENSION = ("comebacks", "foregone", "lead changes")
+SPIRAL, FIRST_MOVER = "death spiral", "first mover"
+FELT = (*PACE, *TENSION, FIRST_MOVER, SPIRAL)
+FELT_BY_FIGHTERS = ("decisions", "wait", "idle", "out before acting", SPIRAL)
 MOST_MEASURES = 100
 
 

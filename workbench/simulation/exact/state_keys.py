@@ -37,6 +37,14 @@ def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
         return None
 
 
+def frozen(table: Table[Any], values: Any) -> Hashable | None:
+    """Gives a key that only equal values share, or None if that cannot be seen for certain."""
+    try:
+        return _Freezer(table).freeze(values)
+    except (HiddenState, RecursionError):
+        return None
+
+
 class _Freezer:
     """Turns values into hashable ones, keeping their types and which of them are the same object."""
 

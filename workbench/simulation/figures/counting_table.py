@@ -4,11 +4,21 @@ from typing import Any
 
 from workbench.core.adventure import PARTS_APART, stays_behind
 from workbench.core.building.level_up import raised_number
-from workbench.core.dice.stream import fight_key
+from workbench.core.dice.stream import draw_at, fight_key
 from workbench.core.figures.keys import DOWN, LEFT, OUT, OWN, PRESENT, ROUNDS, TIMES_DOWN, TOLD, TOLD_OF, WON
 from workbench.core.figures.observing_table import ObservingTable
 from workbench.core.table import DRAW, Table
 from workbench.simulation.figures.rows import SCENES_ROW, WHOLE_FIGHT
+
+# A fork is a fight that plays like another up to the start of some round, and has fresh dice from there.
+# Its number says which fight, part and round, so that any engine or process can play it. See `first_fork`.
+FORKED = 1 << 60
+FORKS, ROUNDS_APART, PARTS = 1 << 20, 1 << 10, 1 << 7
+
+
+def first_fork(fight: int, part: int, rounds_played: int) -> int:
+    """Gives the first of the `FORKS` consecutive numbers that play on from this point of a fight."""
+    return FORKED + ((fight * PARTS + part) * ROUNDS_APART + rounds_played) * FORKS
 
 
 class CountingTable(ObservingTable[Any]):
@@ -16,6 +26,8 @@ class CountingTable(ObservingTable[Any]):
 
     _side_names: tuple[str, ...]  # for each side, the label that starts a newcomer's row
     _is_measured: int
+    _fork_round: int  # how many rounds are played before `_fork_key` takes over, or -1 for never
+    _fork_key: int
     # For one part of an adventure.
     _part: int
     _parts_left: int
@@ -48,11 +60,21 @@ class CountingTable(ObservingTable[Any]):
 
     def _step_begin(self, seed: int, number: int) -> None:
         self._key = fight_key(seed, number + self._part * PARTS_APART)
+        if number >= FORKED:
+            point = (number - FORKED) // FORKS
+            part, fight = point // ROUNDS_APART % PARTS, point // ROUNDS_APART // PARTS
+            self._key = self._fork_key = draw_at(fight_key(seed, number), self._part + 1)
+            if self._part <= part:
+                self._key = fight_key(seed, fight + self._part * PARTS_APART)
+            if self._part == part:
+                self._fork_round = point % ROUNDS_APART
 
     def _step_next_round(self) -> int:
         """Plays a round and gives 1, or gives 0 if the fight is over."""
         if not self._has_next_round():
             return 0
+        if self.round == self._fork_round:
+            self._key = self._fork_key
         self._play_round()
         return 1
 

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.core.errors import BadInput, folded, match
 from workbench.core.figures.keys import MEASURE, Key
 from workbench.core.figures.labels import is_called
-from workbench.core.figures.measures import BUILT_IN
+from workbench.core.figures.measures import BUILT_IN, FELT
 from workbench.core.lineup import Lineup
 from workbench.simulation.figures.rows import WHOLE_FIGHT, Rows
 from workbench.simulation.figures.sums import FightFigures
@@ -39,7 +39,7 @@ def per_fight_figures(lineup: Lineup, rows: Rows) -> list[PerFightFigure]:
     found = [PerFightFigure(name, WHOLE_FIGHT, str(at)) for at, name in enumerate(own)]
     starters, summons = rows.starters, tuple(folded(each.name) for each in lineup.book.game.summons)
     for name in lineup.measures:
-        if name not in own and folded(name) not in BUILT_IN:
+        if name not in own and folded(name) not in (*BUILT_IN, *map(folded, FELT)):
             who, figure = split(name, [*starters, *rows.copies], own)
             if who in starters or not (who in rows.copies or folded(who).startswith(summons)):
                 found.append(PerFightFigure(name, starters[match("fighter", who, [*rows.copies, *starters])], figure))
@@ -50,7 +50,7 @@ def split(name: str, fighters: Any, own: list[str]) -> tuple[str, str]:
     """Splits a name such as "Dr. No.down" into a fighter and a figure."""
     if "." not in name:
         raise BadInput(
-            f"There is no measure called {name!r}. There are {', '.join([*BUILT_IN, *own])}, and each fighter's"
+            f"There is no measure called {name!r}. There are {', '.join([*BUILT_IN, *own, *FELT])}, and each fighter's"
             f" figures, such as '{next(iter(fighters))}.out'."
         )
     known = {folded(each): each for each in fighters}

@@ -31,6 +31,7 @@ class SimulatedTable(CountingTable):
         self._set_rest(rest)
         self._level_gains, self._gains = gains, tuple(number for each in gains for number in each.as_numbers())
         self._is_measured = self._rounds_before = 0
+        self._fork_round, self._fork_key = -1, 0
         self._winner = UNFINISHED
         self._heard: FightFigures = defaultdict(int)
         self._next = []
@@ -42,8 +43,7 @@ class SimulatedTable(CountingTable):
         carried: Mapping[str, Any] = {},
     ) -> Iterator[Self]:
         """Plays this part and any later ones. It yields the table in play after each round, and at the end."""
-        while self._has_next_round():
-            self._play_round()
+        while self._step_next_round():
             yield self
         self._winner, _, goes_on = self._step_outcome()
         if goes_on:

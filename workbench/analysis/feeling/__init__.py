@@ -1,0 +1,1 @@
+"""`feel` reports how a matchup plays at a table, beside what the logs say."""

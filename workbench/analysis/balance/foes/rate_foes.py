@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis import estimates
+from workbench.analysis.balance.foes.mixes import FEWEST_FIGHTS, HARMLESS, UNBEATABLE, MixSurvey
 from workbench.analysis.balance.foes.model import Model
-from workbench.analysis.balance.foes.survey import FEWEST_FIGHTS, HARMLESS, UNBEATABLE, Survey
 from workbench.analysis.balance.trials import Trials
 from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
@@ -58,7 +58,7 @@ def rate_foes(
     bestiary = _bestiary(rules, members, foes)
     if crowd is not None:
         crowd = whole_number("crowd", crowd, 2, MOST_FIGHTERS - len(members))
-    survey = Survey(trials, members, bestiary, crowd)
+    survey = MixSurvey(trials, members, bestiary, crowd)
     for foe in bestiary:
         trials.lineup([members, foe])  # so that a sheet that cannot fight is refused before the long wait
     usual = survey.size * checked_fights(fights) + 1
@@ -101,7 +101,7 @@ class RatedFoes(MultiResult):
 
     _shows_table = True
 
-    def __init__(self, trials: Trials, survey: Survey, party: list[Entrant], foes: list[Character]) -> None:
+    def __init__(self, trials: Trials, survey: MixSurvey, party: list[Entrant], foes: list[Character]) -> None:
         self._survey, self._names, self.fights = survey, [each.name for each in foes], trials.spent
         self._sheets = {each.name: each for each in foes}
         self.points = dict(zip(self._names, map(_rounded, EVEN * survey.model.points[0]), strict=True))

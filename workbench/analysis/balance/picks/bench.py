@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from workbench.analysis.balance.picks.changes import key_of
-from workbench.analysis.balance.picks.matchup import Matchup
+from workbench.analysis.balance.picks.matchup import Arena
 from workbench.analysis.balance.picks.scale import Scale
 from workbench.analysis.balance.trials import Trial, Trials
 from workbench.core.errors import BadInput, RuleError
@@ -19,7 +19,7 @@ ALONE, EVENING, VERDICTS, COMBOS, SCREENING = range(5)
 class Bench:
     """`errors` has the message of each error that a legal sheet raised, under the names of its new picks."""
 
-    def __init__(self, trials: Trials, matchup: Matchup, fights: int, wants_most: bool) -> None:
+    def __init__(self, trials: Trials, matchup: Arena, fights: int, wants_most: bool) -> None:
         self.trials, self.matchup, self.fights = trials, matchup, fights
         self.errors: dict[str, str] = {}
         self._kept: dict[Hashable, Trial | None] = {}
@@ -47,7 +47,7 @@ class Bench:
         return self._kept[key]
 
 
-def typical_chance(trials: Trials, matchup: Matchup, sheets: Sequence[Character], fights: int) -> float:
+def typical_chance(trials: Trials, matchup: Arena, sheets: Sequence[Character], fights: int) -> float:
     """Return the party's chance with the given sheet, or with a middling one of `sheets` if that is more even."""
     given, shares = trials.play(matchup.sides(matchup.sheet), fights, EVENING).mean, []
     for sheet in sheets:

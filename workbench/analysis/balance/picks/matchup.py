@@ -21,7 +21,7 @@ Members = tuple[Entrant, ...]
 
 
 @dataclass(frozen=True)
-class Matchup:
+class Arena:
     """`foes` has a side for each scene, or none in a game of one side. The character is `party[seat]`."""
 
     party: Members

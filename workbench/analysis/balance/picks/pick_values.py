@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.analysis.balance.picks.changes import Changes
-from workbench.analysis.balance.picks.matchup import Matchup
+from workbench.analysis.balance.picks.matchup import Arena
 from workbench.analysis.balance.picks.result import PickValues
 from workbench.analysis.balance.picks.singles import Valued
 from workbench.analysis.balance.picks.study import MOST_LEARNED, TRAINING, Study
@@ -53,7 +53,7 @@ def pick_values(
     if len(asked) > 1:
         raise BadInput("Picks are ranked by one measure. Ask again for each of the others.")
     trials, fights = Trials(rules, seed, engine, threads, asked), max(2, checked_fights(fights))
-    matchup = Matchup.of(rules, me, against, who)
+    matchup = Arena.of(rules, me, against, who)
     sides = matchup.sides(matchup.sheet)
     changes = Changes(Catalogue(rules, trials.lineup(sides).book), matchup.sheet)
     picks, barred = _picks(changes, only)

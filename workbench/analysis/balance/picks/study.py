@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workbench.analysis.balance.picks.bench import ALONE, Bench, typical_chance
 from workbench.analysis.balance.picks.changes import Changes, key_of
-from workbench.analysis.balance.picks.matchup import Matchup
+from workbench.analysis.balance.picks.matchup import Arena
 from workbench.analysis.balance.picks.pairs import PairSearch
 from workbench.analysis.balance.picks.singles import Valued, judge
 from workbench.analysis.balance.picks.unused import Offer, offers, passed_over
@@ -21,7 +21,7 @@ TRAINING = 10  # times the fights for a pick
 class Study:
     """`valued` has the picks that have been played. `bench` and `pairs` are None until it gets that far."""
 
-    def __init__(self, trials: Trials, matchup: Matchup, changes: Changes, picks: Sequence[Valued], aim: str) -> None:
+    def __init__(self, trials: Trials, matchup: Arena, changes: Changes, picks: Sequence[Valued], aim: str) -> None:
         self.trials, self.asked, self.changes, self.picks, self.aim = trials, matchup, changes, picks, aim
         self.valued: list[Valued] = []
         self.bench: Bench | None = None
@@ -56,7 +56,7 @@ class Study:
             self.pairs = PairSearch(bench, self.changes, self.valued)
             self.pairs.run()
 
-    def _evened(self, fights: int) -> Matchup:
+    def _evened(self, fights: int) -> Arena:
         sheets = [each.change.full for each in self.picks[:: -(-len(self.picks) // SAMPLED)]]
         fights = max(10, min(400, fights // 10))
         return self.asked.evened(lambda matchup: typical_chance(self.trials, matchup, sheets, fights))

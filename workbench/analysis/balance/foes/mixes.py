@@ -29,12 +29,12 @@ BADLY = 0.10  # the mean miss, in mixes built around a foe, at which the sum ser
 FEWEST_FIGHTS = 20
 
 
-class Played(NamedTuple):
+class PlayedMix(NamedTuple):
     mix: Mix
     share: float
 
 
-class Survey:
+class MixSurvey:
     """Its results are attributes, which are filled in as it goes so that an interrupt keeps them."""
 
     def __init__(self, trials: Trials, party: Sequence[Entrant], foes: Sequence[Character], crowd: int | None) -> None:
@@ -47,8 +47,8 @@ class Survey:
         self.guesses: list[float] = []  # of each foe's points, from copies of it alone
         self.extremes: dict[int, str] = {}
         self.tallies: list[Tally] = []  # each foe's closest fight
-        self.fit: list[Played] = []
-        self.tests: list[Played] = []
+        self.fit: list[PlayedMix] = []
+        self.tests: list[PlayedMix] = []
         self.misfits: dict[int, Estimate] = {}
         self.model = Model(np.ones((1, 0)), np.array([USUAL_SLOPE]))
         self._random = np.random.default_rng(self._trials.seed)
@@ -92,17 +92,17 @@ class Survey:
         usable = self._usable()
         return fitted(self.model.with_two_numbers(self._trials.seed), self.counts(usable), _shares(usable))
 
-    def counts(self, played: Sequence[Played]) -> Any:
+    def counts(self, played: Sequence[PlayedMix]) -> Any:
         return np.array([np.bincount(each.mix, minlength=len(self.guesses)) for each in played])
 
-    def misses(self, model: Model, played: Sequence[Played]) -> Any:
+    def misses(self, model: Model, played: Sequence[PlayedMix]) -> Any:
         """Return how far the model is out on each of these mixes, but for those that it rightly calls foregone."""
         if not played:
             return np.empty(0)
         shares, chances = _shares(played), model.chances(self.counts(played))
         return (chances - shares)[_is_contested(shares) | _is_contested(chances) | (abs(chances - shares) > 0.5)]
 
-    def _usable(self) -> list[Played]:
+    def _usable(self) -> list[PlayedMix]:
         fit = [each for each in self.fit if len(each.mix) <= self.crowd]
         return [each for each in fit if self.extremes.get(each.mix[0]) != UNBEATABLE]
 
@@ -112,14 +112,14 @@ class Survey:
         needed = math.ceil(1.2 / np.quantile(guesses, 0.75)) if guesses else HORDE
         return min(HORDE, max(USUAL_CROWD, 2 * len(self._party), needed))
 
-    def _played(self, mix: Mix, fights: int) -> tuple[Played, Tally]:
+    def _played(self, mix: Mix, fights: int) -> tuple[PlayedMix, Tally]:
         self._stage += 1
         trial = self._trials.play([self._party, [self._foes[foe] for foe in mix]], fights, self._stage)
-        return Played(mix, trial.mean), trial.tally
+        return PlayedMix(mix, trial.mean), trial.tally
 
     def _weigh_alone(self, foe: int, fights: int) -> None:
         """Find by doubling and then halving the number of copies at which the party's chance falls below a half."""
-        found: dict[int, tuple[Played, Tally]] = {}
+        found: dict[int, tuple[PlayedMix, Tally]] = {}
         won, lost = 0, self.most_copies + 1
         while lost - won > 1:
             count = min(self.most_copies, 2 * won or 1) if lost > self.most_copies else (won + lost) // 2
@@ -182,7 +182,7 @@ class Survey:
                     self.misfits[foe] = miss
 
 
-def _shares(played: Sequence[Played]) -> Any:
+def _shares(played: Sequence[PlayedMix]) -> Any:
     return np.array([each.share for each in played])
 
 

@@ -6,7 +6,6 @@ from functools import partial
 
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import (
-    FLAG,
     FLOAT,
     NOTHING,
     NUMBERS,
@@ -60,6 +59,11 @@ def captures(scope: Scope, pattern: ast.pattern, value: Value, misses: list[Path
         case ast.MatchSingleton(None):
             require(equal(flow, value, scope.literal(None), by_identity=True))
             return {}
+        case ast.MatchClass(named):
+            cls, is_instance = scope.value(named), Value(scope.ask(queries.itself, isinstance))
+            test = snippets.value(scope, pattern, "is_a(value, cls)", is_a=is_instance, value=value, cls=cls)
+            require(truth(flow, test))
+            value = flow.present(value)
     # None matches none of the other sorts of pattern.
     if value.kind == NOTHING:
         require("false")
@@ -85,11 +89,7 @@ def captures(scope: Scope, pattern: ast.pattern, value: Value, misses: list[Path
                 require(truth(flow, snippets.value(scope, node, "key in table", **given)))
                 found.append(snippets.value(scope, node, "table[key]", **given))
             return all_of(patterns, found)
-        case ast.MatchClass(named, placed, names, patterns):
-            cls, is_instance = scope.value(named), Value(scope.ask(queries.itself, isinstance))
-            test = snippets.value(scope, pattern, "is_a(value, cls)", is_a=is_instance, value=value, cls=cls)
-            require(truth(flow, test))
-            assert isinstance(cls.kind, Known) and test.kind == FLAG
+        case ast.MatchClass(_, placed, names, patterns) if isinstance(cls.kind, Known):
             if len(placed) == 1 and not names and cls.kind.value in MATCH_THEMSELVES:
                 return all_of(placed, [value])
             names = [*_placed_names(scope, cls.kind, len(placed)), *names]

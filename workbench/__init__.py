@@ -37,6 +37,7 @@ _MODULES = {
     "analyse": "analysis.played.playtests",
     "report": "analysis.played.report",
     "reference": "analysis.display.reference",
+    "rulebook": "analysis.book.players_book",
     "builder": "widgets.builder",
     "stepper": "widgets.fight.stepper",
     "rule_editor": "widgets.editor.rule_editor",

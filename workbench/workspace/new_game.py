@@ -1,4 +1,4 @@
-"""Starts a designer's own game from a template, by writing a working module, its lists and its design notebook."""
+"""Starts a designer's own game from a template, with a working module, its lists, rulebook and design notebook."""
 
 import keyword
 import re
@@ -34,7 +34,8 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
         raise BadInput(f"There is already a {'game' if name in game_names() else 'notebook'} named {name!r}.")
 
     lists = {module.with_name(name + file.name.removeprefix(like)): file for file in TEMPLATES.glob(f"{like}-*.csv")}
-    for target in filter(Path.exists, lists):
+    book = module.with_suffix(".md")
+    for target in filter(Path.exists, [*lists, book]):
         raise BadInput(f"There is already a games/{target.name}, which the new game would read. Choose another name.")
 
     def filled_in(template: str) -> str:
@@ -43,6 +44,7 @@ def new_game(home: Path, name: str, like: str = "duel") -> tuple[Path, Path]:
 
     (home / LOGS).mkdir(parents=True, exist_ok=True)
     create(module, filled_in(f"{like}.py.txt").encode())
+    create(book, filled_in(f"{like}-rulebook.md").encode())
     for target, template in lists.items():
         create(target, template.read_bytes())
     create(notebook, nbformat.writes(notebook_from(filled_in(f"{like}.md"))).encode())

@@ -55,7 +55,7 @@ def rows_block(
             "name": getattr(row, "name", at + 1),
             "anchor": row_anchor(table, str(getattr(row, "name", at + 1))),
             "is_changed": (table, getattr(row, "name", "")) in changed,
-            "cells": ["" if _is_blank(getattr(row, name)) else as_words(getattr(row, name)) for name in names],
+            "cells": ["–" if _is_blank(getattr(row, name)) else as_words(getattr(row, name)) for name in names],
             "text": text_of(row, base),
             "facts": _facts(row, base, columns),
         }
@@ -89,11 +89,14 @@ def stat_block(rules: Rules, book: Rulebook, sheet: Character, name: str = "") -
     fighter = book.fighter(rules, sheet)
     with designers_code():
         derived = dict(book.derived(rules, sheet, fighter))
+        facts = book.card(rules, fighter).facts
     fields = own_fields(type(sheet))
     levels = [(field.label, getattr(sheet, field.name)) for field in fields if field.about.is_level]
     others = [field for field in fields if not field.about.is_level and getattr(sheet, field.name)]
     lines = [(field.label, field_words(field, getattr(sheet, field.name))) for field in others]
     worked_out = [(label, value) for label, value in derived.items() if not isinstance(value, Chances)]
+    said = {field.label for field in fields}
+    worked_out = worked_out or [(label, value) for label, value in facts.items() if value and label not in said]
     return draw("stat_block", name=name or sheet.name, levels=levels, lines=lines, derived=worked_out)
 
 

@@ -41,6 +41,7 @@ class Filling:
             tree = marker.visit(tree).set_environment(sandbox)
             self.html = joined("".join(_limited(sandbox.from_string(tree).generate())))
         self.mentioned, self.examples = marker.mentioned, self._vocabulary.examples
+        self.columns = self._vocabulary.columns
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Draws the pages that follow the rules in a packet to print: summary, sheets, stat blocks and a feedback form."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -27,8 +27,13 @@ MOST_SHEETS = 12  # of a roster that stands in for the party
 MOST_FOES = 60  # of a roster that stands in for the encounters
 
 
-def packet_body(rules: Rules, title: str, summary: Markup, party: Any, encounters: Any) -> Markup:
-    """`party` is a side and `encounters` a dict, in any form that a game's encounters may take, or else None."""
+def packet_body(
+    rules: Rules, title: str, summary: Markup, columns: Mapping[str, Sequence[str]], party: Any, encounters: Any
+) -> Markup:
+    """`party` is a side and `encounters` a dict, in any form that a game's encounters may take, or else None.
+
+    `columns` are those that the book shows of each table.
+    """
     game, book = rules.game, Rulebook(rules)
     roster = everybody(game)[0]
     prepared = declared_encounters(game) if encounters is None else read_encounters(encounters, roster)
@@ -46,7 +51,7 @@ def packet_body(rules: Rules, title: str, summary: Markup, party: Any, encounter
     for sheet in foes:
         with about_file(sheet.name):
             drawn.append(blocks.stat_block(rules, book, sheet))
-    sheets = [_sheet(rules, book, each) for each in heroes]
+    sheets = [{**_sheet(rules, book, each), "picks": _picks(rules, each, columns)} for each in heroes]
     return blocks.draw(
         "packet",
         title=title,
@@ -100,7 +105,6 @@ def _sheet(rules: Rules, book: Rulebook, sheet: Character) -> dict[str, Any]:
         "derived": {label: value for label, value in derived.items() if not isinstance(value, Chances)},
         "track": card.track,
         "facts": card.facts,
-        "picks": _picks(rules, sheet),
     }
 
 
@@ -119,7 +123,7 @@ def _blank_sheet(rules: Rules, book: Rulebook, heroes: Sequence[Character]) -> d
     }
 
 
-def _picks(rules: Rules, sheet: Character) -> list[Markup]:
+def _picks(rules: Rules, sheet: Character, columns: Mapping[str, Sequence[str]]) -> list[Markup]:
     """Draw the rows that a sheet has picked, so that its player need not look them up."""
     held: dict[str, set[str]] = {}
     for name, field in pick_fields(type(sheet)).items():
@@ -128,4 +132,4 @@ def _picks(rules: Rules, sheet: Character) -> list[Markup]:
         table: [row for row in getattr(rules, table) if folded(row.name) in held.get(table, ())]
         for table in tables_of(type(rules))
     }
-    return [blocks.rows_block(rules, table, each) for table, each in rows.items() if each]
+    return [blocks.rows_block(rules, table, each, columns.get(table, ())) for table, each in rows.items() if each]

@@ -81,11 +81,12 @@ class PlayersBook:
         self.fault = ""  # why the game's Markdown could not be used
         file = rules.game.rulebook
         try:
-            filling = file and Filling(file.name, template_in(file), rules, self._changed)
+            filling = Filling(file.name, template_in(file), rules, self._changed) if file else None
         except BadInput as cause:
             if is_strict:
                 raise
             filling, self.fault = None, str(cause)
+        self._columns = filling.columns if filling else {}
         if filling:
             html, self._examples, self._mentioned = filling.html, filling.examples, filling.mentioned
         else:
@@ -114,7 +115,7 @@ class PlayersBook:
 
         `encounters` are by default the game's own, and `party` is by default the first side of each.
         """
-        packet = packet_body(self._rules, self.title, self._summary(), party, encounters)
+        packet = packet_body(self._rules, self.title, self._summary(), self._columns, party, encounters)
         return write_page(path, f"{self.title}: playtest packet", self.body + packet)
 
     def _repr_html_(self) -> str:
@@ -151,7 +152,7 @@ class PlayersBook:
         return blocks.draw("welcome", opening=_excerpt(opening), **heading)
 
     def passage(self, name: str, table: str = "") -> Passage | None:
-        """Return what the book says of a rule, a ruling, a rule function or a row, or None if the name is none of those.
+        """Return what the book says of a rule, a ruling, a rule function or a row, or None for any other name.
 
         `table` asks for a row of that table, for when a name could mean several things.
         """
@@ -175,7 +176,7 @@ class PlayersBook:
                 if folded(row.name) == folded(name):
                     notes = [each for each in self._differences if (each.name, each.row) == (table, row.name)]
                     home = self._homes.get(blocks.slug(name))
-                    body = blocks.rows_block(self._rules, table, [row], (), self._changed)
+                    body = blocks.rows_block(self._rules, table, [row], self._columns.get(table, ()), self._changed)
                     anchor = home.anchor if home else blocks.row_anchor(table, row.name)
                     return self._passage(row.name, f"{body}{home.body if home else ''}", anchor, notes)
         return None

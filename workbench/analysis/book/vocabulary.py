@@ -75,6 +75,7 @@ class Vocabulary:
         self._rules, self._changed = rules, changed
         self._sources: dict[int, tuple[str, Any]] = {}  # the table and the row behind each row's `Names`, by its id
         self.examples: list[Example] = []
+        self.columns: dict[str, list[str]] = {}  # those that the book shows of each table, where it leaves some out
         self.place = ""  # the file and line of the tag that is being filled in
         values = {name: self._rule(name) for name in fields_of(type(rules))}
         self.helpers: dict[str, Callable[..., Any]] = {name: getattr(self, name) for name in HELPERS}
@@ -129,6 +130,7 @@ class Vocabulary:
         names = [
             match(f"column of {table} called", each, fields_of(tables_of(type(self._rules))[table])) for each in columns
         ]
+        self.columns.setdefault(table, names)
         return Block(blocks.rows_block(self._rules, table, [row for _, row in sources], names, self._changed))
 
     def stat_block(self, *names: str) -> Block:

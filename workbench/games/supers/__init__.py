@@ -21,6 +21,7 @@ game = Game(
     name="supers",
     title="Supers",
     credit="Mechanics from an untitled draft on its designer's blog, given here in our own words.",
+    rulebook="rulebook.md",
     rules=Rules,
     rulings=read_table(DATA / "rulings.csv", Ruling),
     character=Character,

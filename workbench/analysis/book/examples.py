@@ -134,10 +134,12 @@ def _step(line: Record, before: Sequence[dict[str, Any]]) -> dict[str, Any]:
         words = f"rolls {line['dice']} for {line['topic']}:"
     else:
         words = f"{'draws' if line['kind'] == 'draw' else 'chooses'} {line['topic']}:"
+    # A pool's dice are read one by one, so their sum would mislead.
+    is_pool = len(line.get("data", {}).get("each", ())) > 1 and bool(line.get("faces"))
     return {
         "who": who,
         "is_new": not before or before[-1]["who"] != who,
         "words": words,
         "faces": line.get("faces", "")[1:-1].replace("-", "−").split() if line["kind"] == "roll" else [],
-        "answer": line["value"] if line["kind"] == "roll" else line.get("choice", ""),
+        "answer": "" if is_pool else line["value"] if line["kind"] == "roll" else line.get("choice", ""),
     }

@@ -106,6 +106,11 @@ class PlayersBook:
         names = [*own_rules(type(self._rules)), *(each.name for each in self._rules.game.rulings)]
         return [] if self._mentioned is None else [name for name in names if name not in self._mentioned]
 
+    @property
+    def remark(self) -> str:
+        """A sentence that lists what the Markdown never mentions, or an empty string."""
+        return f"Its rulebook never mentions {', '.join(self.unmentioned)}." if self.unmentioned else ""
+
     def save(self, path: PathLike) -> Path:
         """Write the book as one page, which needs no network, fits a phone and prints on A4 or Letter."""
         return write_page(path, self.title, self.body)
@@ -123,8 +128,7 @@ class PlayersBook:
 
     def __repr__(self) -> str:
         chapters = [each.title.striptags() for each in self._sections if each.level == 2]
-        unmentioned = [f"Never mentioned: {', '.join(self.unmentioned)}."] if self.unmentioned else []
-        return "\n".join([f"{self.title}, {self._rules.label} rules: {'; '.join(chapters)}.", *unmentioned])
+        return f"{self.title}, {self._rules.label} rules: {'; '.join(chapters)}. {self.remark}".strip()
 
     # For screens
 

@@ -41,10 +41,11 @@ class DryRunReport(NamedTuple):
     house_rules: list[str]
     characters: list[str]
     encounters: list[str]
-    stories: str  # a hash of some seeded fights
+    stories: str  # a hash of some seeded fights, and of the players' book
     files: list[str]  # every file that was read, except the libraries' and the engine's
     refused: list[str]  # the libraries whose import was blocked
     faults: list[str]  # in the spreadsheets of characters
+    rulebook: str  # the path of the game's Markdown, or ""
 
 
 def dry_run(recipe: Recipe, home: Path, packages: Path | None = None, libraries: Sequence[str] = ()) -> DryRunReport:
@@ -143,9 +144,9 @@ def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
     about = (game.title, game.credit, rules.label, rules.version, unseen_code(rules), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
     files = sorted(filter(partial(_is_game_file, packages_of(recipe.game)), list(read)))
-    return DryRunReport(
-        *about, list(prepared.roster), list(prepared.encounters), stories, files, list(finder.refused), prepared.faults
-    )
+    book = os.path.abspath(game.rulebook) if game.rulebook else ""  # noqa: PTH100
+    contents = (list(prepared.roster), list(prepared.encounters))
+    return DryRunReport(*about, *contents, stories, files, list(finder.refused), prepared.faults, book)
 
 
 def _file_of(module: object) -> str | None:

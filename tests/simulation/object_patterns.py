@@ -4,16 +4,26 @@ DEFINITIONS = """
 import copy
 import dataclasses
 from collections import Counter, defaultdict, deque
+from functools import cached_property
+from types import SimpleNamespace
 
 
 class Feat:
     cost, stat, sizes = 1, "whole", (1,)
 
     def __init__(self, uses=2):
-        self.uses = uses
+        self.uses, self.__calls = uses, 0
 
     def bonus(self, value):
-        return value + self.cost
+        self.__calls += 1
+        return value + self.cost + self.__calls
+
+    def steps(self):
+        yield self.uses
+
+    @cached_property
+    def at_first(self):
+        return self.uses
 
     @property
     def left(self):
@@ -57,13 +67,16 @@ class Hex:
     uses: int
     source: "Fighter" = None
     log: list = field(default_factory=list)
-    cost, stat, sizes, left = 0, "answer", (7, 8, 9), 3
+    cost, stat, sizes, left, at_first = 0, "answer", (7, 8, 9), 3, "never"
 
     def __post_init__(self):
         self.doubled = self.uses * 2
 
     def bonus(self, value):
         return value - self.doubled
+
+    def steps(self):
+        yield from range(3)
 
     @staticmethod
     def price():
@@ -131,6 +144,8 @@ class Fighter(Fighter):
     spot: Spot = Spot(1)
     trick: object = None
     last_throw: core.Throw | None = None
+    timers: list = field(default_factory=lambda: [["axe", 2]])
+    space: object = field(default_factory=lambda: SimpleNamespace(count=1))
     grudge = 0
 
     def roar(self):
@@ -194,7 +209,7 @@ PATTERNS = {
     "U": "F.seen;{v % 8 for v in S};{I % 9, I % 8};set(S);(U | U);(U - U);(U & U)",
     "O": """F.feats[I % 4];F.best;(O if C else O);Feat(I);Keen(uses=I);Savage();Hex(I, F);Hex(I, log=[I])
         (F.held or O);F.hexes.get(E, O);max(F.feats, key=lambda f: f.bonus(1));(TEMPLATE if I == 3 else O)
-        copy.copy(O);dataclasses.replace(TEMPLATE, uses=I, log=[I]);TRICKS[I % 2].kind(I)""",
+        copy.copy(O);copy.deepcopy(Keen(I));dataclasses.replace(TEMPLATE, uses=I, log=[I]);TRICKS[I % 2].kind(I)""",
     "Q": "F.recent;F.recent;deque(S);deque(S, maxlen=I % 4);(Q if C else Q)",
     "P": "F.spot;(P + P);(I * P);dataclasses.replace(P, y=I);max(P, P);sorted([P, P])[0]",
     "I": """M[W];M.get(W, I);M.pop(W, I);M.pop(W);M.setdefault(W, I);len(M);sum(M.values());in_numbers(M);in_numbers(M)
@@ -206,6 +221,8 @@ PATTERNS = {
         Counter(M).total();len(F.piles[I % 3]);sum(map(len, F.piles.values()));len(F.scars);TABLES[W]['plus']
         sum(v * len(k) for k, v in F.story);(Rank(I % 2 * 3) - I);PAIR[F.rank];len(F.hexes);(Charm(I).power + I)
         [f.seat for f in {F, F, me}][0];len({(I, W), (I, W)});len({Charm(I % 2), LUCKY});len({O.uses: F, I: F})
+        sum(f.at_first for f in F.feats if isinstance(f, Feat))
+        F.timers[-1][1];sum(n for name, n in F.timers if name != W);F.space.count;in_numbers(copy.deepcopy(M))
         Q.popleft();Q.pop();Q[I % 3 - 1];Q.count(I);P.x;sum(P);len({P, P});TRICKS[I % 2].effect(I);Step(I).longer().size
         (F.trick or twice)(I);len(range(I % 9, I % 4, -2));(F.last_throw or R).total;table.roll(F, 'x', D4 + I % 3)""",
     "N": "outcome_of(I, W)['share'];{'axe': I, 'bow': N}.get(W, N)",
@@ -213,15 +230,17 @@ PATTERNS = {
         (O is O);(O == O);(O in F.feats);isinstance(O, Keen);isinstance(O, (Hex, Doubling));isinstance(F, Giant)
         isinstance(F.held, Feat);hasattr(O, 'log');hasattr(F, 'rage');hasattr(F.held, 'uses');(L == L);(E in F.hexes)
         (F.scars == (I,));outcome_of(I, W)['hit'];(F.rank >= I);(F.rank == I);(Charm(I % 2) == F.charm)
-        isinstance(unless(B, I), int);(Hex(I % 2) == O);(M == M);(L < L);(I in Q);(P == P);(P <= P)
+        isinstance(unless(B, I), int);(Hex(I % 2) == O);(M == M);(F.notes == F.notes)
+        ([W, I] in F.timers);(L < L);(I in Q);(P == P);(P <= P)
         (Coin(I) != Coin(I));(Coin(I) > Coin(I));(I in range(I % 4, 9, I % 3));(type(O) is Keen);(Mood[E.name] is E)""",
     "W": """outcome_of(I, W)['word'];F.notes['name'];max(Z, key=len, default=W);min(M, default=W);TABLES[W]['die']
         [v for v in Z][0];[m.value for m in {E, E}][0];table.choose(F, 'x', W, {k: v > 0 for k, v in M.items()})
         next((name for band, name in BANDS.items() if I in band), W);type(O).__name__""",
     "C": "M;Z;O;F.held;F.scars;F.rank;F.story;Q",
-    "S": "M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q",
+    "S": "M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q
+        (v for v in O.steps())",
     "L": """(L + L);(L + [I]);([I] * (I % 4));[*S, I, *L];L.copy();push(L, I);push([], I);F.piles[I % 3];list(U)
-        getattr(O, 'log', L);(L if C else [])""",
+        (L if C else [])""",
 }
 SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.update(M);M.update(bow=I);M.clear()
     F.bag = M;F.bag = M;F.bag |= M
@@ -232,7 +251,9 @@ SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.u
     setattr(F, O.stat, I);F.scars += (I,);F.scars = F.scars[1:];F.story.append((W, I));F.story = F.story[-1:] + [(W, I)]
     F.marks = L;F.marks = L;F.marks += L;L.extend(S);L.insert(I, I);L.clear();del L[I % 3];F.piles[I % 3].append(I)
     L[:] = L;L[I % 3:I] = (I, I);del L[I:];Q.append(I);Q.append(I);Q.appendleft(I);Q.rotate(I);Q.extend(S)
-    Q.remove(I % 3);F.recent = Q;F.spot += P;F.trick = TRICKS[I % 2].effect;F.last_throw = R
+    Q.remove(I % 3);F.timers.append([W, I]);F.timers[0][1] -= I;F.timers = F.timers + F.timers[:1]
+    F.space = SimpleNamespace(count=I);F.space.count += 1
+    F.recent = Q;F.spot += P;F.trick = TRICKS[I % 2].effect;F.last_throw = R
     table.order = table.order[::-1]
     F.piles[I % 3] = L;F.notes['turns'] -= I;F.notes['name'] = W;F.notes = {'name': W, 'turns': I}
     F.purse = Purse(I % 9);F.charm = Charm(I, W);alias = M\\alias[W] = I\\b = in_numbers(alias) + in_numbers(F.bag)
@@ -242,5 +263,7 @@ SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.u
 BLOCKS = """for k in M:\\ b += len(k)\\@;for k, v in list(me.bag.items()):\\ if v < I: del me.bag[k]\\@
     for k in me.bag:\\ me.bag[k] += 1\\ if C: stock(F.bag, W, 1)\\@;for k in F.tags:\\ w = k\\ F.tags.discard(W)\\@
     for v in F.seen:\\ b = b * 2 + v\\ if C: F.seen.add(I % 8)\\@
-    for v in F.recent:\\ if C: Q.append(v)\\@;for f in F.feats:\\ f.uses += 1\\ if C: me.feats.pop()\\@
+    for v in F.recent:\\ if C: Q.append(v)\\@
+    for f in F.feats:\\ if not isinstance(f, Feat): continue\\ b += f.at_first\\@
+    for f in F.feats:\\ f.uses += 1\\ if C: me.feats.pop()\\@
     for m, h in list(F.hexes.items()):\\ h.uses -= 1\\ if h.source: bump(h.source)\\@"""

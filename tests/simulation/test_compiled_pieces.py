@@ -86,21 +86,6 @@ def test_a_build_does_not_suit_a_scene_of_another_class():
         ("table.draw = 2; taken = 1", [], "table.draw, which is not"),
         ("table.scene = 2; taken = 1", [], "changes scene"),
         (
-            "taken = target.toughness",
-            [
-                TOUGHNESS,
-                PADDING,
-                ("class Scene", "class Giant(Fighter):\n    toughness = 9\nclass Scene"),
-                ("sheet: Fighter()", "sheet: Giant()"),
-            ],
-            "Giant has a toughness of its own",
-        ),
-        (
-            "taken = me.tactic.force",
-            [("(Tactic): pass", "(Tactic):\n    force = 1\n    def __init__(self): self.force = 2")],
-            "values that are not its class's",
-        ),
-        (
             "table.bring_in('Imp', 0).conditions.add('new'); taken = 6",
             [("def is_out", "ONE = Conditions()\ndef is_out"), ("sheet: Fighter()", "sheet: Fighter(conditions=ONE)")],
             "every newcomer the same conditions",
@@ -110,6 +95,16 @@ def test_a_build_does_not_suit_a_scene_of_another_class():
 def test_what_would_not_be_the_same_is_declined(attack, edits, says):
     with pytest.raises(NotCompilable, match=says):
         packed(*bare(attack, *edits))
+
+
+@pytest.mark.slow
+def test_a_subclass_of_fighter_and_a_tactics_own_value_hide_the_usual_ones():
+    giant = ("class Scene", "class Giant(Fighter):\n    toughness = 2\nclass Scene")
+    either = ("sheet: Fighter()", "sheet: Giant() if sheet.name == 'Giant' else Fighter()")
+    own = ("(Tactic): pass", "(Tactic):\n    force = 1\n    def __init__(self): self.force = 2")
+    attack = "taken = table.roll(me, 'harm', 'd3') + me.tactic.force - target.toughness"
+    rules, a, b = bare(attack, TOUGHNESS, PADDING, giant, either, own)
+    assert both_ways(rules, a, b.replace(name="Giant"), fights=100).compiled
 
 
 def test_a_games_own_fields_may_have_the_pieces_names():

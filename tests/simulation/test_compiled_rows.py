@@ -44,7 +44,7 @@ class Weak(Halving, Brutal):
     def floor(n): return max(1, n)
 class Dull(Halving, Keen): pass
 class Odd(Feat):
-    def damage(self, table, me, dealt): return max({dealt, 2})
+    def damage(self, table, me, dealt): return max(2, dealt, {dealt}.pop())
 """
 ROWS = ", ".join(f"{name}(name={name.lower()!r})" for name in ("Feat", "Keen", "Brutal", "Weak", "Dull", "Odd"))
 HIT = """dealt = table.roll(me, "damage", "d6") + isinstance(me.last, Weak)
@@ -94,8 +94,8 @@ def test_a_row_that_cannot_be_compiled_slows_only_those_who_hold_it():
     rules, holding = gifted()
     assert both_ways(rules, holding("keen"), holding()).compiled
     slow = both_ways(rules, holding("odd"), holding())
-    assert not slow.compiled and "damage" in slow.note and "makes a set" in slow.note
-    assert list(blockers(Lineup(rules, [holding()] * 2).book)) == ["makes a set"]
+    assert not slow.compiled and "damage" in slow.note and "calls .pop of a set" in slow.note
+    assert [each.why for each in blockers(Lineup(rules, [holding()] * 2).book)] == ["calls .pop of a set"]
 
 
 def test_a_house_rule_reaches_into_a_rows_method():

@@ -7,7 +7,7 @@ import typing
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from enum import Enum, Flag
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import FunctionType, NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
@@ -40,6 +40,7 @@ from workbench.simulation.compiler.kinds import (
 )
 
 DEEPEST = 8  # containers within each other
+LONGEST_MIXED = 16  # items, in a list whose items differ in kind
 FACTORIES = (int, float, bool, str, list, set, dict)
 SPECIAL_METHODS = [name for cls in (int, str) for name in vars(cls) if name.startswith("__")]
 
@@ -79,7 +80,9 @@ def is_only_itself(cls: Any) -> bool:
 def is_computed(cls: type, name: str) -> bool:
     """Says whether reading or setting this attribute runs code, as with a property."""
     found = next((vars(parent)[name] for parent in cls.__mro__ if name in vars(parent)), None)
-    return hasattr(type(found), "__get__") and not (inspect.ismemberdescriptor(found) or inspect.isfunction(found))
+    return hasattr(type(found), "__get__") and not (
+        inspect.ismemberdescriptor(found) or type(found) in (FunctionType, cached_property)
+    )
 
 
 def declared(hint: Any, is_fixed: bool, of: tuple[Kind, ...] = ()) -> Kind | None:
@@ -163,7 +166,9 @@ def kind_of(
         return Group(tuple(inner(value)), value.__class__)
     kind: Kind
     if cls is list:
-        kind = Items(wider(*inner(value)), is_shared, None, list if is_shared else None)
+        kind = Items(wider(*(items := inner(value))), is_shared, None, list if is_shared else None)
+        if clashes(kind) and len(value) <= LONGEST_MIXED:
+            kind = Keyed(Items(Group(tuple(items)), is_shared), list)
     elif cls in (set, frozenset, deque):
         kind = Keyed(Items(wider(*sorted(inner(value), key=str)), is_shared or cls is frozenset), cls)
     elif cls in (dict, FrozenDict, defaultdict, Counter):

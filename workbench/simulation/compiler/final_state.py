@@ -95,9 +95,9 @@ class _Comparison:
             yield name
 
     def follow(self, value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
-        is_frozen = at >= self._packed.changing
+        is_frozen = self._packed.changing <= at < len(self._cells)
         began: Any = self._packed.objects.get(Address(is_frozen, at - is_frozen * self._packed.changing))
-        if is_frozen and (began is value or (isinstance(value, Model | Dice) and began == value)) and began is not None:
+        if is_frozen and (began is value or (isinstance(value, Model | Dice) and began == value)):
             return
         items = kind.entries if isinstance(kind, Keyed) else kind
         if not (isinstance(items, Items) and items.is_fixed):  # a tuple may be a copy

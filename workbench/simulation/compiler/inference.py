@@ -25,6 +25,7 @@ from workbench.simulation.compiler.kinds import (
     Static,
     Thing,
     Unsupported,
+    Varied,
     as_container,
     clashes,
     family_of,
@@ -38,7 +39,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.survey import survey_of
+from workbench.simulation.compiler.starting_values import survey_of
 
 Place = tuple[type, str]
 _earlier: WeakKeyDictionary[Game, dict[Place, Kind]] = WeakKeyDictionary()
@@ -51,6 +52,8 @@ class Inference:
         self.made: set[type] = set()  # the classes whose objects are made in play
         self.is_order_replaced = False  # whether a rule sets `table.order`
         self._fields: dict[Place, Kind] = {}
+        self._names_told: dict[type, set[str]] = {}
+        self._entries: dict[object, dict[str | None, Kind]] = {}
         self._items: dict[object, Kind] = {}
         self._strangers: list[type] = []  # classes that only a story uses, which the rulebook does not list
         self.classes = cache(self._classes)
@@ -94,7 +97,7 @@ class Inference:
         if not self.is_open(cls, name):
             return (declared(hints_of(cls)[name], is_frozen_class(cls), of) or CLASH) if is_field(cls, name) else UNSET
         if (place := _place_of(cls, name)) not in self._fields:
-            self._fields[place] = self._at_first(place)
+            self._set(place, self._at_first(place))
         return self._current(self._fields[place])
 
     def is_open(self, cls: type, name: str) -> bool:
@@ -107,12 +110,18 @@ class Inference:
 
     def names_kept(self, cls: type) -> list[str]:
         """Lists the attributes that objects of this class are so far known to start with or be given."""
-        given = [name for (owner, name), kind in self._fields.items() if owner is cls and kind != UNSET]
-        return [*given, *survey_of(self.reading.book.value).names(cls)]
+        given = {name for (owner, name), kind in self._fields.items() if owner is cls and kind != UNSET}
+        started = survey_of(self.reading.book.value).names(cls)
+        self._names_told[cls] = names = given | started | {name for name in hints_of(cls) if is_field(cls, name)}
+        return sorted(names)
 
     def keep_in_field(self, cls: type, name: str, kind: Kind) -> None:
         if not clashes(wide := wider(self.field(cls, name), kind)):
-            self._fields[_place_of(cls, name)] = wide
+            self._set(_place_of(cls, name), wide)
+
+    def _set(self, place: Place, kind: Kind) -> None:
+        (cls, name), self._fields[place] = place, kind
+        self.has_news |= kind != UNSET and name not in self._names_told.get(cls, [name])
 
     def note_what_fits(self) -> None:
         """Lets the code be used again for any lineup whose values fit the kinds that its fields have come to have."""
@@ -145,6 +154,7 @@ class Inference:
         )
         seen = self._with_earlier(place, seen)
         seen = substituted(seen, lambda code: reading.ask(queries.held_code, reading.book, code))
+        self.note_classes(seen)
         hinted = (is_field(cls, name) and declared(hints_of(cls)[name], is_frozen_class(cls))) or UNSET
         kind = wider(hinted, seen)
         if kind != hinted:
@@ -173,6 +183,19 @@ class Inference:
             return False
         self._items[origin] = wide
         return wide != before
+
+    def note_entry(self, origin: object, word: str | None, kind: Kind) -> None:
+        """Notes what is put in the dicts from this origin under a key, or with None under any."""
+        kinds = self._entries.setdefault(origin, {})
+        kinds[word] = wider(kinds.get(word, UNSET), kind)
+
+    def split_by_key(self, origin: object) -> Kind:
+        """Forgets that the dicts from this origin had values of one kind, and gives the kind of each key's."""
+        kinds = self._entries[origin]
+        if not isinstance(self._items.get(origin), Varied):
+            self._items[origin] = UNSET
+        listed = sorted((word, self._current(kind)) for word, kind in kinds.items() if word is not None)
+        return Varied(tuple(listed), self._current(kinds.get(None, UNSET)))
 
     def _current(self, kind: Kind, depth: int = 0) -> Kind:
         """Brings the containers within a kind up to date."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import lru_cache, reduce
-from types import NoneType
+from types import NoneType, SimpleNamespace
 from typing import Any, NamedTuple, TypeGuard
 
 from workbench.core.code import source
@@ -124,7 +124,7 @@ PLAIN_PARENTS = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protoco
 def family_of(cls: type) -> type:
     """Gives the class that heads a family. One family is all the classes that take nothing from a library."""
     if not source.is_designers_class(cls):
-        return Tactic if issubclass(cls, Tactic) else cls
+        return Tactic if issubclass(cls, Tactic) else object if cls is SimpleNamespace else cls
     for base in (Fighter, Scene, Tactic, Character):
         if issubclass(cls, base):
             return base
@@ -182,7 +182,8 @@ class Keyed(Kind):
     """A set, a deque, or a dict that may change, none of which Python lets a rule resize while going through it.
 
     It is held as the address of a list of entries, a count of changes and a deque's `maxlen`. A dict's entry is a key
-    and its value. A set's members and a dict's entries are in the order of their coming.
+    and its value. A set's members and a dict's entries are in the order of their coming. This also serves for a list
+    such as `["burn", 3]`, whose items differ in kind: its length is fixed, and its one entry is a tuple of them all.
     """
 
     entries: Items
@@ -311,7 +312,8 @@ def join(left: Kind, right: Kind) -> Kind:
         return _joined_lists(left, right)
     if isinstance(left, Keyed) and isinstance(right, Keyed) and (left.cls, left.factory) == (right.cls, right.factory):
         entries = _joined_lists(left.entries, right.entries)
-        return replace(left, entries=entries) if isinstance(entries, Items) else CLASH
+        is_ragged = left.cls is list and isinstance(getattr(entries, "item", None), Items)
+        return replace(left, entries=entries) if isinstance(entries, Items) and not is_ragged else CLASH
     return CLASH
 
 
@@ -454,6 +456,10 @@ def generalised(kind: Kind) -> Kind:
     lineages = [[each for each in top.__mro__ if Thing(each).includes(top)] for top in kind.tops]
     tops = [[each for each in some if source.is_designers_class(each)][-1:] for some in lineages]
     return wider(kind, *(Thing(each, kind.of) for top in tops for each in top))
+
+
+def is_mixed_list(kind: Kind) -> TypeGuard[Keyed]:
+    return isinstance(kind, Keyed) and kind.cls is list
 
 
 def is_dict(kind: Kind) -> TypeGuard[Group]:

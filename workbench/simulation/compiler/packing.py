@@ -40,6 +40,7 @@ from workbench.simulation.compiler.kinds import (
     Static,
     Thing,
     Varied,
+    can_view,
     is_dict,
     is_frozen_class,
     options_of,
@@ -235,6 +236,10 @@ class Packed:
             )
         if changes in self.plan.written and not is_frozen and (is_shared or isinstance(value, FrozenDict)):
             raise NotCompilable(f"{name} is shared between fights, and a rule may change it", Remedy.ON_SCENE)
+        if isinstance(value, FrozenDict) and any(can_view(kind, each) for each in self.plan.copied):
+            raise NotCompilable(
+                f"a rule may use `copy` on {name}, which is part of a sheet or the rules; use dict(...)"
+            )
         if (id(value), kind) in self._places:
             return self._places[id(value), kind]
         if (other := self._kinds.setdefault(id(value), changes)) != changes and {changes, other} & self.plan.written:
@@ -340,7 +345,7 @@ def parts_of(value: Any, kind: Kind) -> list[tuple[Any, Kind]] | None:
 
 
 def entries_of(value: Any) -> list[Any]:
-    return list(value.items() if isinstance(value, dict) else value)
+    return [tuple(value)] if isinstance(value, list) else list(value.items() if isinstance(value, dict) else value)
 
 
 def _is_of(value: Any, kind: Kind) -> bool:

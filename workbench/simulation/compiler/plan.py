@@ -59,6 +59,7 @@ class Plan:
         self.grown: set[Kind] = set()  # lists that need spare room
         self.remembered_from: set[tuple[Kind, str]] = set()
         self.compared: set[Thing] = set()
+        self.copied: set[Kind] = set()  # dicts that `copy` is used on
         self.hashed: set[Thing] = set()
         self.needs_exact_classes = False  # for `isinstance` and `type`
         self.needs_true_flags = False  # `is True` tells True from 1

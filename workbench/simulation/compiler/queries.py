@@ -18,7 +18,7 @@ from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
 from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Static, Thing, clashes, family_of, wider
-from workbench.simulation.compiler.survey import Code, classes_of, survey_of
+from workbench.simulation.compiler.starting_values import Code, classes_of, survey_of
 
 MISSING = object()
 

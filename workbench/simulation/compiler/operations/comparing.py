@@ -3,6 +3,7 @@
 import dataclasses
 import operator
 from abc import ABCMeta
+from collections import Counter
 from functools import partial
 from types import FunctionType
 
@@ -34,12 +35,14 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    is_mixed_list,
     join,
     layout_of,
     options_of,
     within,
 )
 from workbench.simulation.compiler.operations import dispatch, storage
+from workbench.simulation.compiler.operations.entries import count_of, for_each_pair, is_mapping, known_word
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.remedies import Remedy
@@ -141,6 +144,10 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         for pair in zip(parts(left), parts(right), strict=False):
             result = flow.get(f"and i1 {result}, {equal(flow, *pair)}")
         return result
+    if all(map(is_mapping, kinds)):
+        return _same_entries(flow, left, right)
+    if all(map(is_mixed_list, kinds)):
+        return equal(flow, storage.sequence(flow, left), storage.sequence(flow, right))
     if {_sequence_class(kind) for kind in kinds} in ({list}, {tuple}):
         return _same_items(flow, left, right)
     sorts = {_sort(kind) for kind in kinds}
@@ -249,6 +256,28 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
             flow.comparing.pop()
 
     return truth(flow, dispatch.by_class(flow, left, lambda cls: None if is_only_itself(cls) else cls, by_fields))
+
+
+def _same_entries(flow: Flow, left: Value, right: Value) -> str:
+    if any(isinstance(each.kind, Keyed) and each.kind.cls is Counter for each in (left, right)):
+        raise Unsupported("compares a Counter, which takes a missing key for 0", Remedy.FIELD)
+    ends: list[Path] = []
+
+    def look_for(key: Value, value: Value) -> None:
+        matches: list[Path] = []
+
+        def try_one(other: Value, its_value: Value) -> None:
+            if None in (words := [known_word(flow, each) for each in (key, other)]) or words[0] == words[1]:
+                flow.when(
+                    equal(flow, key, other), lambda: flow.leave(matches, flow.flag(equal(flow, value, its_value)))
+                )
+
+        flow.follow(lambda: for_each_pair(flow, right, try_one) or _NO, matches)
+        flow.leave_if(flow.negated(truth(flow, flow.meet(matches))), ends, _NO)
+
+    flow.leave_if(flow.holds(count_of(flow, left), "ne", count_of(flow, right)), ends, _NO)
+    flow.follow(lambda: for_each_pair(flow, left, look_for) or _YES, ends)
+    return truth(flow, flow.meet(ends))
 
 
 def _sequence_class(kind: Kind) -> type | None:

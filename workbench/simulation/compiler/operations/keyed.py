@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from workbench.simulation.compiler.kinds import (
     NOTHING,
@@ -26,21 +25,19 @@ from workbench.simulation.compiler.kinds import (
     as_container,
     clashes,
     entry_kind,
+    is_mixed_list,
     wider,
     within,
 )
 from workbench.simulation.compiler.operations import heap, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
-from workbench.simulation.compiler.operations.flow import Arm, Flow, Path, grouped, parts
+from workbench.simulation.compiler.operations.entries import by_key, key_at, known_word, value_at
+from workbench.simulation.compiler.operations.flow import Arm, Flow, Path, grouped
 from workbench.simulation.compiler.operations.storage import entries, length
 from workbench.simulation.compiler.remedies import Remedy
 
 FIRST_ROOM = "4"  # entries; it doubles whenever it is used up
-
-
-def known_word(flow: Flow, value: Value) -> str | None:
-    return list(flow.plan.words)[int(value.cell)] if value.kind == WORD and value.cell.isdigit() else None
 
 
 def check_key(flow: Flow, key: Value) -> None:
@@ -121,58 +118,12 @@ def changes(flow: Flow, table: Value) -> str:
     return flow.load(table.cell, 1, "changes")
 
 
-def key_at(flow: Flow, table: Value, at: str) -> Value:
-    assert isinstance(table.kind, Keyed)
-    entry = storage.item_within(flow, entries(flow, table), at)
-    return (
-        entry
-        if not table.kind.is_mapping
-        else Value(WORD, entry.cells[:1])
-        if isinstance(entry.kind, Varied)
-        else parts(entry)[0]
-    )
-
-
-def value_at(flow: Flow, table: Value, at: str, key: Value | None = None) -> Value:
-    entry = storage.item_within(flow, entries(flow, table), at)
-    if not isinstance(entry.kind, Varied):
-        return parts(entry)[1]
-
-    def read(kind: Kind) -> Value:
-        return flow.present(Value(kind, entry.cells[1 : 1 + kind.width]), UNSET)
-
-    return _by_key(flow, entry.kind, key or Value(WORD, entry.cells[:1]), read)
-
-
-def with_pair(flow: Flow, table: Value, at: str, use: Callable[[Value, Value], object]) -> None:
-    """Emits `use(key, value)` for a dict's entry, once for each kind that the value may have."""
-    assert isinstance(table.kind, Keyed)
-    key, entry = key_at(flow, table, at), table.kind.entries.item
-
-    def arm(own: Value) -> None:
-        use(own, value_at(flow, table, at, own))
-
-    if not isinstance(entry, Varied):
-        arm(key)
-        return
-    words = [Value(WORD, (str(flow.plan.word(each)),)) for each, _ in entry.listed]
-    rest = partial(arm, key) if entry.rest != UNSET else flow.hand_back
-    flow.switch(key.cell, [partial(arm, each) for each in words], rest, [each.cells for each in words])
-
-
-def _by_key(flow: Flow, entry: Varied, key: Value, use: Callable[[Kind], Value]) -> Value:
-    if (word := known_word(flow, key)) is not None:
-        return use(entry.under(word))
-    if key.kind != WORD:
-        raise Unsupported(f"looks for {key.kind} in a dict whose values are of different types", Remedy.ONE_TYPE)
-    arms = [partial(use, kind) for _, kind in entry.listed]
-    return flow.switch(key.cell, arms, partial(use, entry.rest), [[flow.plan.word(each)] for each, _ in entry.listed])
-
-
 def search(flow: Flow, table: Value, key: Value, found: Callable[[str], Value | None], missing: Arm) -> Value:
     """Emits `found(place)` if the key is there, and otherwise `missing()`."""
     kind = table.kind
     assert isinstance(kind, Keyed)
+    if is_mixed_list(kind):
+        raise Unsupported("searches a list whose items differ in type", Remedy.ONE_TYPE)
     check_key(flow, key)
     if kind.entries.item == UNSET and kind.is_set and kind.entries.origin and key.kind == WORD:
         flow.learn_item(kind.entries, WORD)  # so that another lineup, in which it is not empty, needs no compile
@@ -223,9 +174,11 @@ def put(flow: Flow, table: Value, key: Value, value: Value | None = None) -> Val
 
 def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
     word, entry = known_word(flow, key), items.item
-    is_listed = isinstance(entry, Varied) and word in dict(entry.listed)
     wide = wider(entry, entry_kind([key.kind], [value.kind]))
-    if word is not None and (is_listed or clashes(wide)):
+    flow.plan.inference.note_entry(items.origin, word, value.kind)
+    if word is not None and clashes(wide) and not isinstance(entry, Varied) and items.origin:
+        wide = flow.plan.inference.split_by_key(items.origin)
+    elif word is not None and (isinstance(entry, Varied) or clashes(wide)):
         wide = wider(entry, Varied(((word, value.kind),)))
     elif isinstance(entry, Varied) and word is None and key.kind == WORD and clashes(wide):
         wide = entry
@@ -243,7 +196,7 @@ def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
         cells = key.cell, *flow.widened(value, kind).cells
         return Value(wide, (*cells, *["0"] * (wide.width - len(cells))))
 
-    return _by_key(flow, wide, key, padded)
+    return by_key(flow, wide, key, padded)
 
 
 def make_room(flow: Flow, table: Value) -> None:

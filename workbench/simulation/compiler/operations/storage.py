@@ -22,6 +22,7 @@ from workbench.simulation.compiler.kinds import (
     clashes,
     fits,
     is_frozen_class,
+    is_mixed_list,
     is_storable,
     layout_of,
     wider,
@@ -78,8 +79,6 @@ def slot_kind(flow: Flow, owner: Value, cls: type, name: str) -> Kind:
         return flow.plan.table_fields[name]
     if owner.kind == TABLE and (name.startswith("_") or hasattr(SimulatedTable, name)):
         raise Unsupported(f"uses table.{name}, which is not one of the table's own values", Remedy.ON_SCENE)
-    if name.startswith("__") and not name.endswith("__"):  # which Python renames for each class
-        raise Unsupported(f"uses {name}, whose name starts with two underscores", Remedy.PLAIN_CLASS)
     return flow.plan.field_kind(cls, name, owner.kind.of)
 
 
@@ -166,7 +165,9 @@ def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
 
 
 def sequence(flow: Flow, value: Value) -> Value:
-    value = flow.present(value)
+    """Gives a list or a tuple to read. A list whose items differ in kind is read as a tuple of them."""
+    if is_mixed_list((value := flow.present(value)).kind):
+        return item_within(flow, entries(flow, value), "0")
     if not (isinstance(value.kind, Items) or (isinstance(value.kind, Group) and value.kind.cls is not dict)):
         raise Unsupported(f"looks into {value.kind}", Remedy.PLAIN_VALUES, value.kind)
     return value
@@ -181,7 +182,9 @@ def entries(flow: Flow, table: Value) -> Value:
 def length(flow: Flow, items: Value) -> str:
     if (items := flow.present(items)).kind == SPAN:
         return span_length(flow, *items.cells)
-    items = entries(flow, items) if isinstance(items.kind, Keyed) else sequence(flow, items)
+    items = (
+        entries(flow, items) if isinstance(items.kind, Keyed) and items.kind.cls is not list else sequence(flow, items)
+    )
     return str(len(items.kind.parts)) if isinstance(items.kind, Group) else flow.load(items.cell, 0, "length")
 
 

@@ -3,10 +3,11 @@
 import ast
 from typing import Any
 
-from workbench.simulation.compiler.kinds import NOTHING, WHOLES, Group, Items, Keyed, Unsupported, Value
+from workbench.simulation.compiler.kinds import NOTHING, WHOLES, Group, Items, Keyed, Unsupported, Value, is_mixed_list
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
+from workbench.simulation.compiler.operations.entries import known_word, value_at
 from workbench.simulation.compiler.operations.flow import NONE, Arm, Flow, Path, grouped, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, helpers
@@ -26,10 +27,10 @@ def blank(scope: Scope, cls: Any, origin: object) -> Value:
 
 def looked_up(flow: Flow, table: Value, wanted: Value, missing: Arm) -> Value:
     if isinstance(table.kind, Keyed):
-        return keyed.search(flow, table, wanted, lambda at: keyed.value_at(flow, table, at, wanted), missing)
+        return keyed.search(flow, table, wanted, lambda at: value_at(flow, table, at, wanted), missing)
     assert isinstance(table.kind, Group)
     keyed.check_key(flow, wanted)
-    if table.kind.keys and (word := keyed.known_word(flow, wanted)) is not None:
+    if table.kind.keys and (word := known_word(flow, wanted)) is not None:
         return dict(zip(table.kind.keys, parts(table)[1::2], strict=True)).get(word) or missing() or NONE
     found: list[Path] = []
     for key, value in zip(parts(table)[::2], parts(table)[1::2], strict=True):
@@ -49,6 +50,8 @@ def sliced(scope: Scope, items: Value, node: ast.Slice) -> Value:
     start, stop = (scope.value(each) if each else NONE for each in (node.lower, node.upper))
     step, items = scope.value(node.step) if node.step else whole(1), flow.present(items)
     bounds = [each for each in (start, stop, step) if each.kind != NOTHING]
+    if is_mixed_list(items.kind):
+        raise Unsupported("slices a list whose items differ in type", Remedy.ONE_TYPE)
     kind = storage.sequence(flow, items).kind
     are_written_out = all(each.kind in WHOLES and not each.cell.startswith("%") for each in bounds)
     if isinstance(kind, Group) and are_written_out and step.cells != ("0",):

@@ -32,7 +32,8 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import arithmetic, keyed, story_text
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, truth
-from workbench.simulation.compiler.operations.flow import NONE, Path, grouped
+from workbench.simulation.compiler.operations.entries import is_mapping
+from workbench.simulation.compiler.operations.flow import NONE, Arm, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
@@ -49,7 +50,16 @@ from workbench.simulation.compiler.syntax.library import builtin_functions, func
 from workbench.simulation.compiler.syntax.library.function_values import Method, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
-from workbench.simulation.compiler.syntax.values import deques, dicts, instances, lists, operators, reflection, sets
+from workbench.simulation.compiler.syntax.values import (
+    copies,
+    deques,
+    dicts,
+    instances,
+    lists,
+    operators,
+    reflection,
+    sets,
+)
 
 DECLINED = {
     "Global": ("changes a variable outside itself", Remedy.ON_SCENE),
@@ -64,7 +74,8 @@ DECLINED = {
 LIBRARY: dict[object, builtin_functions.Translation] = {
     **builtin_functions.LIBRARY,
     Counter: dicts.counter_call,
-    copy.copy: instances.copy_call,
+    copy.copy: partial(copies.copy_call, False),
+    copy.deepcopy: partial(copies.copy_call, True),
     dataclasses.replace: instances.replace_call,
     deque: deques.deque_call,
     defaultdict: dicts.defaultdict_call,
@@ -105,6 +116,21 @@ class Expressions(Scope):
         if isinstance(node, ast.BoolOp):  # only its truth matters, so its operands may differ in kind
             return truth(self.flow, self._short_circuit(node, node.values, as_flags=True))
         return truth(self.flow, self.value(node))
+
+    def branch(self, node: object, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
+        match node:
+            case ast.If(test) | ast.IfExp(test) | (ast.expr() as test, "kept"):
+                pass
+            case (ast.BoolOp(values=operands), int(left)):
+                test = operands[-left]
+            case _:
+                return super().branch(node, condition, yes, no)
+
+        def knowing(is_true: bool, arm: Arm) -> Value | None:
+            reflection.narrow(self, test, is_true)
+            return arm()
+
+        return super().branch(node, condition, partial(knowing, True, yes), partial(knowing, False, no))
 
     def on_Constant(self, node: ast.Constant) -> Value:
         return self.literal(node.value)
@@ -363,7 +389,7 @@ class Expressions(Scope):
             return ordering.reorder(self, node, owner, name)
         if sets.is_set(kind):
             return sets.method(self, node, owner, name)
-        if dicts.is_mapping(kind):
+        if is_mapping(kind):
             return dicts.method(self, node, owner, name)
         if isinstance(kind, Items) or (isinstance(kind, Group) and not is_named_tuple(kind.cls)):
             return lists.method(self, node, owner, name)

@@ -45,11 +45,13 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     is_dict,
+    is_mixed_list,
     layout_of,
 )
-from workbench.simulation.compiler.operations import arithmetic, dispatch, figure_cells, is_out_cache, keyed, storage
+from workbench.simulation.compiler.operations import arithmetic, dispatch, figure_cells, is_out_cache, storage
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, key_at
 from workbench.simulation.compiler.operations.flow import NONE, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns, words
@@ -251,21 +253,12 @@ class _Counter:
             number("", value)
         elif kind == WORD or isinstance(kind, Member) or _is_a(value, Row | Fighter):
             self._once(row.cell, STATE, word, self._name(value, name))
-        elif is_dict(kind):
-            for key, held in zip(parts(value)[::2], parts(value)[1::2], strict=True):
-                self._count_entry(row, word, key, held)
-        elif isinstance(kind, Keyed) and (kind.is_set or kind.is_mapping):
-            flow, count = self.flow, partial(self._count_entry, row, word)
-
-            def count_at(at: str) -> None:
-                return (
-                    count(keyed.key_at(flow, value, at), NONE)
-                    if kind.is_set
-                    else keyed.with_pair(flow, value, at, count)
-                )
-
-            flow.count_up(storage.length(flow, value), count_at)
-        elif isinstance(kind, Items | Group):
+        elif is_mapping(kind):
+            for_each_pair(self.flow, value, partial(self._count_entry, row, word))
+        elif isinstance(kind, Keyed) and kind.is_set:
+            count = storage.length(self.flow, value)
+            self.flow.count_up(count, lambda at: self._count_entry(row, word, key_at(self.flow, value, at), NONE))
+        elif isinstance(kind, Items | Group) or is_mixed_list(kind):
             number("held", whole(storage.length(self.flow, value)))
         elif _is_a(value, Clock):
             number("", self.scope.attribute(value, "filled"))

@@ -68,10 +68,6 @@ def rotate(items: list[Any], places: int) -> None:
         move_last(items, 0)
 
 
-def have_same_entries(one: Any, other: Any) -> bool:
-    return len(one) == len(other) and all(key in other and other[key] == value for key, value in one.items())
-
-
 def is_in_range(number: int, start: int, stop: int, step: int) -> bool:
     return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
 

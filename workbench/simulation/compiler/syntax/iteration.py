@@ -25,11 +25,13 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     is_dict,
+    is_mixed_list,
     within,
 )
-from workbench.simulation.compiler.operations import keyed, storage
+from workbench.simulation.compiler.operations import dispatch, keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.entries import key_at, value_at
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import TABLE
@@ -90,10 +92,36 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
         if isinstance(function.value, type | BuiltinFunctionType) and function.value in scope.walkers:
             walk: Walk = scope.walkers[function.value](scope, node)
             return walk
+    if receiver and isinstance(receiver.kind, Thing) and receiver.kind != TABLE and not function:
+        classes = members.classes_of(scope, receiver.kind)
+        if any(inspect.isgeneratorfunction(getattr(cls, name, None)) for cls in classes):
+            return _by_class(scope, node, receiver, name)
     return scope.flow.present(scope.call_on(node, receiver))
 
 
+def _by_class(scope: Scope, node: ast.Call, owner: Value, name: str) -> Walk:
+    """Goes through a generator of which each class has its own version."""
+    arguments = calls.arguments_of(scope, node)
+    versions = {cls: members.member(scope, cls, name) for cls in members.classes_of(scope, owner.kind)}
+    if members.is_kept(scope, owner.kind, name) or any(
+        each and not inspect.isgeneratorfunction(each.value) for each in versions.values()
+    ):
+        raise Unsupported(f"goes through {name}, which yields in some classes and not in others", Remedy.ONE_TYPE)
+
+    def run(each: Each) -> None:
+        def go_through(version: Known | None, own: Value) -> None:
+            if version is None or not inspect.isfunction(version.value):
+                scope.flow.hand_back()
+            _generator(scope, (node, version), Value(version), arguments.after(own)).run(each)
+
+        dispatch.by_class(scope.flow, owner, versions.__getitem__, go_through)
+
+    return Walk(run)
+
+
 def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False) -> Walk:
+    if is_mixed_list(value.kind):
+        raise Unsupported("goes through a list whose items differ in type", Remedy.ONE_TYPE)
     if isinstance(value.kind, Keyed):
         is_free = any_order or not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
         return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
@@ -128,8 +156,8 @@ def _entries(scope: Scope, node: object, table: Value, view: str) -> Walk:
 
     def item(at: str) -> Value:
         if view == "items":
-            return grouped([keyed.key_at(flow, table, at), keyed.value_at(flow, table, at)])
-        return keyed.key_at(flow, table, at) if view == "keys" else keyed.value_at(flow, table, at)
+            return grouped([key_at(flow, table, at), value_at(flow, table, at)])
+        return key_at(flow, table, at) if view == "keys" else value_at(flow, table, at)
 
     return indexed(scope, node, length, item)._replace(is_reversible=False)
 

@@ -22,10 +22,12 @@ from workbench.simulation.compiler.kinds import (
     Value,
     Varied,
     is_dict,
+    is_mixed_list,
 )
 from workbench.simulation.compiler.operations import dispatch, keyed, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, truth
+from workbench.simulation.compiler.operations.entries import value_at
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import snippets
@@ -99,7 +101,11 @@ class _Reader:
             return self._if_there(value, self.read, self.absent)
         if isinstance(kind, Thing):
             return dispatch.by_class(flow, value, field_readers.reader_for, self._by)
-        if isinstance(kind, Group) or (isinstance(kind, Keyed) and not kind.is_set):
+        if is_mixed_list(kind):
+            return self.read(storage.sequence(flow, value))
+        if isinstance(kind, Keyed) and not (kind.is_set or kind.is_mapping):
+            return self._by(field_readers.reader_for(kind.cls), value)
+        if isinstance(kind, Group) or (isinstance(kind, Keyed) and kind.is_mapping):
             count = whole(storage.length(flow, value))
             read_part = self._count_in_tuple if isinstance(kind, Group) else self._look_in_dict
             return flow.when(truth(flow, self.part), lambda: read_part(value), lambda: count)
@@ -128,7 +134,7 @@ class _Reader:
 
         def under(key: Value) -> Value:
             def found(at: str) -> Value:
-                return self._if_there(keyed.value_at(flow, table, at, key), amount, whole(1))
+                return self._if_there(value_at(flow, table, at, key), amount, whole(1))
 
             return keyed.search(flow, table, key, found, lambda: whole(0))
 

@@ -8,7 +8,7 @@ import ast
 import inspect
 from collections.abc import Callable, Hashable
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType
 from typing import NamedTuple, TypeVar
 
@@ -56,6 +56,16 @@ class _Reading(NamedTuple):
 class _Calling(NamedTuple):
     function: Known
     first: Known | bool  # the class for a class method, and otherwise whether it takes the object
+
+
+def _spelt(scope: Scope, name: str) -> str:
+    """Gives a name as Python has it, which within a class puts the class's own before one such as `__secret`."""
+    if not name.startswith("__") or name.endswith("__"):
+        return name
+    mentioned = source.names_in(scope.routine.function.value.__code__)[1]
+    if len(found := [each for each in mentioned if each.endswith(name)]) != 1:
+        raise Unsupported(f"uses {name}, whose name starts with two underscores", Remedy.PLAIN_CLASS)
+    return found[0]
 
 
 def own_class(scope: Scope, cls: type) -> Known:
@@ -125,7 +135,7 @@ def dispatched(
 
 def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None) -> Value:
     """Reads an attribute. Where Python would find none, it emits `missing`, or else hands the fight back."""
-    owner = scope.flow.present(owner)
+    owner, name = scope.flow.present(owner), _spelt(scope, name)
     kind = owner.kind
     if kind == TABLE and name == "_decides_outcome":
         return scope.outside(scope.ask(queries.decides_outcome, scope.program.reading.book), name)
@@ -140,6 +150,10 @@ def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None)
     are_ragged = len({len(each) for each in constants if type(each) is tuple}) > 1
 
     def from_class(constant: Known | None, own: Value) -> Value | None:
+        if constant and type(constant.value) is cached_property:
+            found = _run(scope, own, name, scope.ask(getattr, constant, "func"), Arguments([own], {}))
+            storage.set_field(scope.flow, own, name, found)
+            return found
         if constant and hasattr(type(constant.value), "__get__"):
             raise Unsupported(
                 f"uses .{name} of {own.kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS
@@ -242,7 +256,7 @@ def _of_value(scope: Scope, owner: Value, name: str) -> Value:
 
 def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: bool = False) -> None:
     """Sets a field or a property. `is_new` is for a dataclass's own `__init__`."""
-    flow, owner = scope.flow, scope.flow.present(owner)
+    flow, owner, name = scope.flow, scope.flow.present(owner), _spelt(scope, name)
     if not isinstance(owner.kind, Thing) or not any(is_computed(cls, name) for cls in classes_of(scope, owner.kind)):
         storage.set_field(flow, owner, name, value, is_new)
         return
@@ -280,7 +294,7 @@ def call_method(
     scope: Scope, node: ast.AST | None, owner: Value, name: str, arguments: Arguments, child: Known | None = None
 ) -> Value:
     """Calls the object's own version of a method, or with `child` the one that `super()` finds in that class."""
-    kind = owner.kind
+    kind, name = owner.kind, _spelt(scope, name)
 
     def version(cls: type) -> _Calling | None:
         if not child and _is_hidden(scope, kind, cls, name):

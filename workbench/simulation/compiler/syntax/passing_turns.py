@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.effects import Effects
 from workbench.simulation.compiler.kinds import Items, Kind, Maybe, Thing, Value
 from workbench.simulation.compiler.operations import dispatch, storage
@@ -47,8 +46,7 @@ def _has_effects(scope: Scope, holder: Kind | None) -> bool:
 
 def _effect_fields(scope: Scope, cls: Any) -> tuple[str, ...]:
     inference = scope.flow.plan.inference
-    names = dict.fromkeys([*fields_by_name(cls), *sorted(inference.names_kept(cls))])
-    return tuple(name for name in names if _is_effects(inference.field(cls, name)))
+    return tuple(name for name in inference.names_kept(cls) if _is_effects(inference.field(cls, name)))
 
 
 def _is_effects(kind: Kind | None) -> bool:

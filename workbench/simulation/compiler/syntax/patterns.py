@@ -77,6 +77,8 @@ def captures(scope: Scope, pattern: ast.pattern, value: Value, misses: list[Path
             require("false" if is_never else equal(flow, value, scope.literal(flag), by_identity=True))
             return {}
         case ast.MatchSequence(patterns):
+            if isinstance(value.kind, Keyed) and not (value.kind.is_set or value.kind.is_mapping):
+                raise Unsupported(f"matches the items of {value.kind}", Remedy.IF_ELIF)
             if is_no_sequence:
                 require("false")
             star = next((at for at, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)

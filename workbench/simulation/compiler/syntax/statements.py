@@ -6,7 +6,8 @@ from functools import partial
 from importlib import import_module
 
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.kinds import WORD, Keyed, Unsupported, Value
+from workbench.simulation.compiler.kinds import WORD, Keyed, Unsupported, Value, is_mixed_list
+from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import closures, helpers, iteration, members, patterns
@@ -53,7 +54,9 @@ class Statements(Expressions):
 
     def _unpack(self, node: ast.expr, targets: list[ast.expr], items: Value) -> None:
         flow, star = self.flow, next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
-        if items.kind == WORD or isinstance(items.kind, Keyed):
+        if is_mixed_list(items.kind) and star is None:
+            items = storage.sequence(flow, items)
+        elif items.kind == WORD or isinstance(items.kind, Keyed):
             items = iteration.listed(self, (node, "items"), iteration.walk_into(self, (node, "items"), items))
         flow.hand_back_if(flow.negated(patterns.has_length(self, items, len(targets), star)))
         for target, value in zip(targets, patterns.pieces(self, node, items, len(targets), star), strict=True):

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from workbench.simulation.compiler.classes import constant_of, factory_of
-from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, as_container, is_dict
+from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, as_container
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate
 from workbench.simulation.compiler.operations.assembly import whole
-from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, value_at
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
@@ -20,31 +20,16 @@ Pair = Callable[[Value, Value], object]
 COUNTING = {"most_common": helpers.most_common, "total": helpers.total}
 
 
-def is_mapping(kind: Kind) -> bool:
-    return is_dict(kind) or (isinstance(kind, Keyed) and kind.is_mapping)
-
-
 def _class_of(table: Value) -> type:
     return table.kind.cls if isinstance(table.kind, Keyed) else dict
 
 
-def _empty(scope: Scope, node: ast.AST, cls: type = dict, factory: object = None) -> Value:
+def _empty(scope: Scope, node: object, cls: type = dict, factory: object = None) -> Value:
     return keyed.empty(scope.flow, (scope.key, node, "dict"), cls, factory)
 
 
 def _putter(scope: Scope, table: Value) -> Pair:
     return lambda key, value: keyed.put(scope.flow, table, key, value)
-
-
-def _for_each_pair(scope: Scope, table: Value, use: Pair) -> None:
-    flow, table = scope.flow, scope.flow.present(table)
-    if is_dict(table.kind):
-        for key, value in zip(parts(table)[::2], parts(table)[1::2], strict=True):
-            use(key, value)
-    elif is_mapping(table.kind):
-        flow.count_up(storage.length(flow, table), lambda at: keyed.with_pair(flow, table, at, use))
-    else:
-        raise Unsupported(f"takes {table.kind} for a dict", Remedy.PLAIN_VALUES, table.kind)
 
 
 # Making
@@ -57,7 +42,7 @@ def written_out(scope: Scope, node: ast.Dict) -> Value:
             if key:
                 keyed.put(scope.flow, made, scope.value(key), scope.value(value))
             else:
-                _for_each_pair(scope, scope.value(value), _putter(scope, made))
+                for_each_pair(scope.flow, scope.value(value), _putter(scope, made))
         return made
     pairs = zip(node.keys, node.values, strict=True)
     return _of_pairs(scope, node, [scope.value(each) for pair in pairs for each in pair if each])
@@ -70,7 +55,13 @@ def _of_pairs(scope: Scope, node: ast.AST, pairs: list[Value]) -> Value:
     if not flow.plan.inference.is_in_memory(origin):
         return keyed.written_out(flow, origin, pairs)
     made = _empty(scope, node)
-    _for_each_pair(scope, grouped(pairs, dict), _putter(scope, made))
+    for_each_pair(scope.flow, grouped(pairs, dict), _putter(scope, made))
+    return made
+
+
+def copied(scope: Scope, node: object, table: Value) -> Value:
+    made = _empty(scope, node, _class_of(table), getattr(table.kind, "factory", None))
+    for_each_pair(scope.flow, table, _putter(scope, made))
     return made
 
 
@@ -126,7 +117,7 @@ def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr])
     if isinstance(source, Value) and is_mapping(source.kind):
         if is_counter and not _holds_whole_numbers(source.kind):  # since an empty one takes flags as they are
             raise Unsupported("gives a Counter a dict whose values are not all whole numbers", Remedy.ONE_TYPE)
-        _for_each_pair(scope, source, add if is_counter else _putter(scope, table))
+        for_each_pair(scope.flow, source, add if is_counter else _putter(scope, table))
     else:
         walk = source if isinstance(source, Walk) else iteration.walk_into(scope, node, source)
         if is_counter:
@@ -147,19 +138,13 @@ def _holds_whole_numbers(kind: Kind) -> bool:
     )
 
 
-def are_equal(scope: Scope, left: Value, right: Value) -> str:
-    if Counter in map(_class_of, (left, right)):  # which takes a missing key for 0
-        raise Unsupported("compares a Counter with another", Remedy.FIELD)
-    return truth(scope.flow, calls.helper(scope, helpers.have_same_entries, left, right))
-
-
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:
     if sign != "|" or not all(is_mapping(each.kind) and _class_of(each) is dict for each in (left, right)):
         raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     made = left if is_in_place else _empty(scope, node)
     keyed.in_memory(scope.flow, made)
     for each in [right] if is_in_place else [left, right]:
-        _for_each_pair(scope, each, _putter(scope, made))
+        for_each_pair(scope.flow, each, _putter(scope, made))
     return made
 
 
@@ -196,7 +181,7 @@ def method(scope: Scope, node: ast.Call, table: Value, name: str) -> Value:
     given, named = calls.arguments_of(scope, node)
 
     def take(at: str) -> Value:
-        value = keyed.value_at(flow, table, at, given[0])
+        value = value_at(flow, table, at, given[0])
         keyed.remove_at(flow, table, at)
         return value
 
@@ -217,9 +202,7 @@ def method(scope: Scope, node: ast.Call, table: Value, name: str) -> Value:
                 keyed.clear(flow, table)
             return NONE
         case "copy", 0:
-            made = _empty(scope, node, _class_of(table), getattr(kind, "factory", None))
-            _for_each_pair(scope, table, _putter(scope, made))
-            return made
+            return copied(scope, node, table)
         case ("most_common", 0 | 1) | ("total", 0) if _class_of(table) is Counter:
             return calls.helper(scope, COUNTING[name], table, *given)
     raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)

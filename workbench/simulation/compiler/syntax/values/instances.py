@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import inspect
 from abc import ABCMeta
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any, cast
 
 from workbench.core.code.class_members import original
@@ -13,7 +13,6 @@ from workbench.core.dice.throw import Throw
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import FACTORIES, declared, is_enum, own_hook
 from workbench.simulation.compiler.kinds import (
-    FLAG,
     PLAIN_OBJECT,
     WHOLE,
     Group,
@@ -26,17 +25,14 @@ from workbench.simulation.compiler.kinds import (
     layout_of,
 )
 from workbench.simulation.compiler.operations import heap, storage
-from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal
 from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
-from workbench.simulation.compiler.plan import CLASS, SHARED
+from workbench.simulation.compiler.plan import CLASS
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
-
-COPYING = "__copy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__", "__del__"
 
 
 def is_makeable(cls: Any) -> bool:
@@ -51,6 +47,8 @@ def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
         assert isinstance(kind, Made)
         fields = zip(given, kind.fields.parts, kind.names, strict=True)
         return Value(kind, grouped([storage.fitted(flow, *each) for each in fields]).cells)
+    if cls is SimpleNamespace:
+        return _namespace(scope, arguments)
     if cls is not Dice and not is_enum(cls):
         return _new_object(scope, known, arguments)
     if len(arguments.placed) != 1 or arguments.named:
@@ -68,18 +66,32 @@ def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
     return flow.meet(found)
 
 
-def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
+def _blank(scope: Scope, kind: Thing) -> Value:
     flow, inference = scope.flow, scope.flow.plan.inference
+    inference.note_classes(kind)
+    inference.note_made(kind.cls)
+    new = heap.blank_object(flow, kind)
+    flow.store(str(inference.number(kind.cls)), new.cell, flow.plan.place(kind, CLASS, WHOLE), CLASS)
+    return new
+
+
+def _namespace(scope: Scope, arguments: Arguments) -> Value:
+    if arguments.placed:
+        raise Unsupported("calls SimpleNamespace with arguments that have no names", Remedy.ARGUMENTS)
+    new = _blank(scope, Thing(SimpleNamespace))
+    for name, value in arguments.named.items():
+        storage.set_field(scope.flow, new, name, value)
+    return new
+
+
+def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
     kind: Thing = scope.ask(queries.declared_class, known).value
     is_usual = (
         type(kind.cls) in (type, ABCMeta) and kind.cls.__new__ is object.__new__ and not hasattr(kind.cls, "__del__")
     )
     if not is_usual or inspect.isabstract(kind.cls) or members.own_class(scope, kind.cls) != known:
         raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way", Remedy.PLAIN_CLASS)
-    inference.note_classes(kind)
-    inference.note_made(kind.cls)
-    new = heap.blank_object(flow, kind)
-    flow.store(whole(inference.number(kind.cls)).cell, new.cell, flow.plan.place(kind, CLASS, WHOLE), CLASS)
+    new = _blank(scope, kind)
     _initialise(scope, new, _init_of(scope, kind.cls), arguments)
     return new
 
@@ -98,22 +110,6 @@ def replace_call(scope: Scope, node: ast.Call) -> Value:
         return _new_object(scope, members.own_class(scope, cls), Arguments([], values | changes))
 
     return members.dispatched(scope, old, lambda cls: cls if dataclasses.is_dataclass(cls) else None, remake)
-
-
-def copy_call(scope: Scope, node: ast.Call) -> Value:
-    """Emits `copy.copy`, for an object."""
-    flow, (placed, named) = scope.flow, calls.arguments_of(scope, node)
-    if len(placed) != 1 or named or layout_of((old := flow.present(placed[0])).kind) != PLAIN_OBJECT:
-        raise Unsupported(
-            "copies something that is not an object of one of the game's plain classes", Remedy.PLAIN_VALUES
-        )
-    storage.rely_on(flow, old.kind, *COPYING)
-    for cls in members.classes_of(scope, old.kind):
-        flow.plan.inference.note_made(cls)
-    flow.plan.place(old.kind, CLASS, WHOLE)
-    new = heap.copied_object(flow, old)
-    flow.store("0", new.cell, flow.plan.place(old.kind, SHARED, FLAG), SHARED)
-    return new
 
 
 def replaced_in_tuple(scope: Scope, node: ast.Call, old: Value) -> Value:

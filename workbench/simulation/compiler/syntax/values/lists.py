@@ -2,9 +2,10 @@
 
 import ast
 
-from workbench.simulation.compiler.kinds import WHOLES, Group, Items, Unsupported, Value
-from workbench.simulation.compiler.operations import storage
-from workbench.simulation.compiler.operations.arithmetic import checked
+from workbench.simulation.compiler.kinds import CLASH, WHOLES, Group, Items, Unsupported, Value, clashes, wider
+from workbench.simulation.compiler.operations import keyed, storage
+from workbench.simulation.compiler.operations.arithmetic import checked, counted
+from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
@@ -45,11 +46,34 @@ def written_out(scope: Scope, node: ast.List | ast.Tuple) -> Value:
             pieces.append(iteration.listed(scope, each, walk))
     if isinstance(node, ast.Tuple) and all(isinstance(each.kind, Group) for each in pieces):
         return grouped([part for each in pieces for part in parts(each)])
+    if ast.Starred not in map(type, node.elts):
+        items = [part for each in pieces for part in parts(each)]
+        if wider(*(each.kind for each in items)) == CLASH and not any(clashes(each.kind) for each in items):
+            return _mixed(scope, node, items)
     made = _joined(scope, node, pieces, storage.USUAL_ROOM)
     return made if isinstance(node, ast.List) else as_tuple(made)
 
 
-def _joined(scope: Scope, node: ast.AST, pieces: list[Value], spare: int, times: str = "1") -> Value:
+def _mixed(scope: Scope, node: ast.AST, items: list[Value]) -> Value:
+    made = keyed.empty(scope.flow, (scope.key, node, "mixed"), list)
+    storage.append(scope.flow, storage.entries(scope.flow, made), grouped(items))
+    return made
+
+
+def set_in_mixed(scope: Scope, items: Value, index: Value, value: Value) -> None:
+    flow, at = scope.flow, counted(scope.flow, index)
+    old = parts(storage.sequence(flow, items))
+    if at.startswith("%") or not -len(old) <= int(at) < len(old):
+        raise Unsupported("sets an item that is picked in play, in a list whose items differ in type", Remedy.ONE_TYPE)
+    old[int(at)] = value
+    storage.set_item(flow, storage.entries(flow, items), whole(0), grouped(old))
+
+
+def copied(scope: Scope, node: object, items: Value) -> Value:
+    return _joined(scope, node, [items], storage.USUAL_ROOM)
+
+
+def _joined(scope: Scope, node: object, pieces: list[Value], spare: int, times: str = "1") -> Value:
     flow, room = scope.flow, "0"
     for piece in pieces:
         room = flow.get(f"add i64 {room}, {storage.length(flow, piece)}")
@@ -130,7 +154,7 @@ def method(scope: Scope, node: ast.Call, items: Value, name: str) -> Value:
         storage.changeable(flow, items.kind)
         flow.store("0", items.cell, 0, "length")
     elif shape == ("copy", 0) and sort_of(items) is list:
-        return _joined(scope, node, [items], storage.USUAL_ROOM)
+        return copied(scope, node, items)
     else:
         return containers.method(scope, node, items, name)
     return NONE

@@ -17,10 +17,12 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    is_mixed_list,
 )
 from workbench.simulation.compiler.operations import arithmetic, keyed, storage, story_text
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, ordered, truth
+from workbench.simulation.compiler.operations.entries import is_mapping
 from workbench.simulation.compiler.operations.flow import grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.queries import Known
@@ -75,7 +77,7 @@ def item(scope: Scope, items: Value, index: Value) -> Value:
             value for name, each in by_name for value in (name, Value(Member(cls), (str(Member(cls).place(each)),)))
         ]
         return containers.looked_up(flow, grouped(pairs, dict), index, flow.hand_back)
-    if dicts.is_mapping(items.kind):
+    if is_mapping(items.kind):
         return dicts.item(scope, items, index)
     return flow.special(items, "__getitem__", index) or storage.item(flow, _indexable(scope, items), index)
 
@@ -87,8 +89,10 @@ def set_item(scope: Scope, items: Value, index: Value, value: Value) -> None:
             raise Unsupported(f"puts {value.kind} in a slice", Remedy.PLAIN_VALUES, value.kind)
         storage.changeable(flow, items.kind)
         calls.helper(scope, helpers.set_slice, items, *parts(index), value)
-    elif dicts.is_mapping(items.kind):
+    elif is_mapping(items.kind):
         keyed.put(flow, items, index, value)
+    elif is_mixed_list(items.kind):
+        lists.set_in_mixed(scope, items, index, value)
     elif not flow.special(items, "__setitem__", index, value):
         storage.set_item(flow, _indexable(scope, items), index, value)
 
@@ -96,7 +100,7 @@ def set_item(scope: Scope, items: Value, index: Value, value: Value) -> None:
 def delete_item(scope: Scope, items: Value, index: Value) -> None:
     if _is_slice(index):
         set_item(scope, items, index, grouped([]))
-    elif dicts.is_mapping((items := scope.flow.present(items)).kind):
+    elif is_mapping((items := scope.flow.present(items)).kind):
         dicts.delete(scope, items, index)
     else:
         storage.changeable(scope.flow, items.kind)
@@ -135,7 +139,7 @@ def combined(scope: Scope, node: ast.BinOp | ast.AugAssign, left: Value, right: 
     right = right if left.kind in story_text.TEXTS and sign == "%" else flow.present(right)
     if sets.is_set(left.kind):
         return sets.combined(scope, node, left, sign, right, is_in_place)
-    if dicts.is_mapping(left.kind):
+    if is_mapping(left.kind):
         return dicts.combined(scope, node, left, sign, right, is_in_place)
     if lists.is_sequence(left) or (lists.is_sequence(right) and left.kind not in story_text.TEXTS):
         return (lists.augmented if is_in_place else lists.combined)(scope, node, left, sign, right)
@@ -166,8 +170,6 @@ def compared(scope: Scope, left: Value, relation: ast.cmpop, right: Value) -> st
     sign, own, mirrored = ORDERS.get(type(relation), ("==", "__eq__", "__eq__"))
     if sets.is_set(left.kind) and sets.is_set(right.kind):
         return sets.compared(scope, left, sign, right)
-    if dicts.is_mapping(left.kind) and dicts.is_mapping(right.kind) and sign == "==":
-        return dicts.are_equal(scope, left, right)
     # Only where a rule itself compares, as sorting and searching need not ask the questions that Python's do.
     if scope.is_designers and (said := _by_own_method(scope, left, own, right, mirrored)):
         storage.rely_on(flow, left.kind, "__ne__")

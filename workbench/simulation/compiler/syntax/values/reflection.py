@@ -40,11 +40,12 @@ from workbench.simulation.compiler.kinds import (
     join,
     wider,
 )
-from workbench.simulation.compiler.operations import dispatch, keyed
+from workbench.simulation.compiler.operations import dispatch
+from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import NONE, Path, parts
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.survey import words_of
+from workbench.simulation.compiler.starting_values import words_of
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -90,9 +91,7 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
         is_there, inner = flow.holds(value.cell, "ne", 0), Value(kind.inner, value.cells[1:])
         return flow.when(is_there, *(partial(is_instance, scope, each, parents) for each in (inner, NONE)))
 
-    def fits(cls: type) -> bool:
-        return any(scope.ask(queries.is_subclass, members.own_class(scope, cls), each).value for each in parents)
-
+    fits = partial(_is_within, scope, parents)
     if isinstance(kind, Thing):
         flow.plan.needs_exact_classes = True
         return dispatch.is_one_of(flow, value, filter(fits, members.classes_of(scope, kind)))
@@ -102,6 +101,32 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
             f"calls isinstance on {kind}, of which the compiler does not know the exact class", Remedy.ONE_TYPE
         )
     return scope.literal(answers.pop())
+
+
+def narrow(scope: Scope, test: ast.expr, is_true: bool) -> None:
+    """Narrows the variables that a test has found to be of some classes, where another's attribute might differ."""
+    match test:
+        case ast.UnaryOp(ast.Not(), inner):
+            narrow(scope, inner, not is_true)
+        case ast.BoolOp(operator, operands) if isinstance(operator, ast.And) == is_true:
+            for each in operands if ast.NamedExpr not in map(type, ast.walk(test)) else ():
+                narrow(scope, each, is_true)
+        case ast.Call(ast.Name("isinstance"), [ast.Name(name), wanted], []) if name in scope.names:
+            value = scope.flow.variables[scope.names[name]]
+            is_plain = all(isinstance(each, ast.Name | ast.Tuple | ast.Load) for each in ast.walk(wanted))
+            if (
+                is_plain
+                and isinstance(value.kind, Thing)
+                and getattr(scope.look_up("isinstance").kind, "value", None) is isinstance
+            ):
+                fits = partial(_is_within, scope, _classes_named(scope, wanted))
+                kind = wider(*(Thing(cls) for cls in members.classes_of(scope, value.kind) if fits(cls) == is_true))
+                if kind != UNSET and join(value.kind, kind) == value.kind:
+                    scope.flow.variables[scope.names[name]] = Value(kind, value.cells)
+
+
+def _is_within(scope: Scope, parents: Sequence[Known], cls: type) -> bool:
+    return any(scope.ask(queries.is_subclass, members.own_class(scope, cls), each).value for each in parents)
 
 
 def _classes_of(kind: Kind) -> tuple[type, ...]:
@@ -133,6 +158,8 @@ def _given(scope: Scope, node: ast.Call, *counts: int) -> list[Value]:
         raise Unsupported(f"calls {ast.unparse(node.func)} with arguments that do not match it", Remedy.ARGUMENTS)
     if (name := scope.flow.present(placed[1])).kind != WORD:
         raise Unsupported(f"names an attribute by {name.kind}", Remedy.ARGUMENTS, name.kind)
+    if (known_word(scope.flow, name) or "").startswith("__"):
+        raise Unsupported("names an attribute that starts with two underscores", Remedy.PLAIN_CLASS)
     return [placed[0], name, *placed[2:]]
 
 
@@ -144,7 +171,7 @@ def _on_object(scope: Scope, owner: Value, name: str, use: Callable[[Value], Val
             for each in (Value(owner.kind.inner, owner.cells[1:]), NONE)
         )
         return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), *both)
-    if name.startswith("__") or not (owner == NONE or isinstance(owner.kind, Thing)):
+    if not (owner == NONE or isinstance(owner.kind, Thing)):
         raise Unsupported(f"asks whether {owner.kind} has {name}", Remedy.FIELD, owner.kind)
     return otherwise if owner == NONE else use(owner)
 
@@ -189,7 +216,7 @@ def _by_name(
     The results must have one kind. It is that of most of the attributes whose names the game has as words.
     """
     flow = scope.flow
-    if (word := keyed.known_word(flow, name)) is not None:
+    if (word := known_word(flow, name)) is not None:
         return use(word)
     mentioned, others = _names(scope, owner.kind.inner if isinstance(owner.kind, Maybe) else owner.kind, kept)
     ends: list[Path] = []

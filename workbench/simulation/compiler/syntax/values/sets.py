@@ -6,6 +6,7 @@ from dataclasses import replace
 from workbench.simulation.compiler.kinds import UNSET, Keyed, Kind, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.comparing import truth
+from workbench.simulation.compiler.operations.entries import key_at
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, iteration
@@ -33,7 +34,7 @@ def _as_class(made: Value, cls: type) -> Value:
 
 def _for_each(scope: Scope, members: Value, use: Each) -> None:
     flow = scope.flow
-    flow.count_up(storage.length(flow, members), lambda at: use(keyed.key_at(flow, members, at)))
+    flow.count_up(storage.length(flow, members), lambda at: use(key_at(flow, members, at)))
 
 
 def _add_all(scope: Scope, members: Value, node: ast.expr) -> Value:
@@ -61,6 +62,11 @@ def written_out(scope: Scope, node: ast.Set) -> Value:
     for item in items:
         keyed.put(scope.flow, made, item)
     return made
+
+
+def copied(scope: Scope, node: object, members: Value) -> Value:
+    assert isinstance(members.kind, Keyed)
+    return _as_class(_change(scope, _empty(scope, node), "|", members), members.kind.cls)
 
 
 def comprehension(scope: Scope, node: ast.SetComp) -> Value:
@@ -93,7 +99,7 @@ def _change(scope: Scope, members: Value, sign: str, other: Value) -> Value:
 
         def sift(done: str) -> None:
             at = flow.get(f"sub i64 {last}, {done}")
-            key = keyed.key_at(flow, members, at)
+            key = key_at(flow, members, at)
             keyed.search(flow, other, key, lambda _: None, lambda: keyed.remove_at(flow, members, at))
 
         flow.count_up(count, sift)
@@ -153,7 +159,7 @@ def method(scope: Scope, node: ast.Call, members: Value, name: str) -> Value:
             return combined(scope, node, members, MAKING[name], other, is_in_place=False)
         _change(scope, members, CHANGING[name], other)
     elif shape == ("copy", 0):
-        return _as_class(_change(scope, _empty(scope, node), "|", members), kind.cls)
+        return copied(scope, node, members)
     elif shape == ("add", 1):
         keyed.put(flow, members, scope.value(node.args[0]))
     elif shape in (("discard", 1), ("remove", 1)):

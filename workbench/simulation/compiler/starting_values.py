@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, ref
 
@@ -161,7 +161,7 @@ def _copy_in(snapshot: Callable[[], Any], value: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _is_designers_thing(cls: type) -> bool:
-    return is_thing(cls) and source.is_designers_class(cls)
+    return cls is SimpleNamespace or (is_thing(cls) and source.is_designers_class(cls))
 
 
 @lru_cache(maxsize=4096)

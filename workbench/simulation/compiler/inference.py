@@ -189,12 +189,15 @@ class Inference:
         kinds = self._entries.setdefault(origin, {})
         kinds[word] = wider(kinds.get(word, UNSET), kind)
 
-    def split_by_key(self, origin: object) -> Kind:
-        """Forgets that the dicts from this origin had values of one kind, and gives the kind of each key's."""
+    def split_by_key(self, origin: object, so_far: Kind) -> Kind:
+        """Forgets that the dicts from this origin had values of one kind, `so_far`, and gives the kind of each key's."""
         kinds = self._entries[origin]
         if not isinstance(self._items.get(origin), Varied):
             self._items[origin] = UNSET
-        listed = sorted((word, self._current(kind)) for word, kind in kinds.items() if word is not None)
+        own = {word: self._current(kind) for word, kind in kinds.items() if word is not None}
+        listed = sorted(
+            (word, kind if clashes(wider(kind, so_far)) else wider(kind, so_far)) for word, kind in own.items()
+        )
         return Varied(tuple(listed), self._current(kinds.get(None, UNSET)))
 
     def _current(self, kind: Kind, depth: int = 0) -> Kind:

@@ -176,9 +176,9 @@ def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
     word, entry = known_word(flow, key), items.item
     wide = wider(entry, entry_kind([key.kind], [value.kind]))
     flow.plan.inference.note_entry(items.origin, word, value.kind)
-    if word is not None and clashes(wide) and not isinstance(entry, Varied) and items.origin:
-        wide = flow.plan.inference.split_by_key(items.origin)
-    elif word is not None and (isinstance(entry, Varied) or clashes(wide)):
+    if word is not None and clashes(wide) and isinstance(entry, Group) and items.origin:
+        wide = flow.plan.inference.split_by_key(items.origin, entry.parts[1])
+    elif word is not None and (clashes(wide) or (isinstance(entry, Varied) and word in dict(entry.listed))):
         wide = wider(entry, Varied(((word, value.kind),)))
     elif isinstance(entry, Varied) and word is None and key.kind == WORD and clashes(wide):
         wide = entry

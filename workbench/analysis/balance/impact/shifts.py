@@ -49,11 +49,16 @@ class Shift:
 
 
 def suspects(shifts: Sequence[Shift]) -> list[Shift]:
-    """List the shifts that may be real, with the largest in wins, in length and in stalls in turn."""
-    ranked = (
-        sorted((each for each in shifts if each.changes[aspect].is_detectable), key=lambda each: -each.size(aspect))
-        for aspect in ASPECTS
-    )
+    """List the shifts that may be real, with the largest in wins, in length and in stalls in turn.
+
+    Wins are ranked apart for the sheets as written, or matchups with picks would crowd them out.
+    """
+    lists: list[tuple[Sequence[Shift], Aspect]] = [(some, "wins") for some in apart(shifts)]
+    lists += [(shifts, "rounds"), (shifts, "unfinished")]
+    ranked = [
+        sorted((each for each in some if each.changes[aspect].is_detectable), key=lambda each: -each.size(aspect))
+        for some, aspect in lists
+    ]
     return list({each.matchup.name: each for each in in_turn(*ranked)}.values())
 
 

@@ -50,6 +50,21 @@ def kit(given: Any) -> None:
         serving.serve(locate(given.to), given.port, not given.no_browser)
 
 
+def rulebook(given: Any) -> None:
+    """write the players' book, or a whole packet to print, as one HTML file that opens offline"""
+    from workbench.analysis.book.players_book import rulebook
+    from workbench.workspace.kit.building import recipe_for
+
+    if not given.packet and (given.party or given.encounter):
+        raise BadInput("--party and --encounter are for a packet, so add --packet.")
+    saved = None if given.encounter else []  # an encounter may name any saved character
+    contents = recipe_for(given.game, given.variant, given.house_rules, saved, given.encounter).follow()
+    book = rulebook(contents.rules, given.since)
+    to = given.to or f"{contents.rules.game.name}-{'packet' if given.packet else 'rulebook'}.html"
+    file = book.save_packet(to, given.party, contents.encounters) if given.packet else book.save(to)
+    print(f"Wrote {shown(file)}. {book.remark}".strip())
+
+
 def check(given: Any) -> int:
     """replay logs through today's code; fails if any differs or cannot be replayed"""
     from workbench.play import changes_since, check_logs
@@ -201,6 +216,15 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("--token", nargs="?", help="by default a random one, which is remembered for this folder")
     each.add_argument("--new-token", action="store_true", help="shut out everyone who has the old address")
     _kit_options(command(kit))
+    each = command(rulebook)
+    each.add_argument("game")
+    each.add_argument("--to", metavar="FILE", help="by default GAME-rulebook.html, or GAME-packet.html")
+    each.add_argument("--variant", help="a saved variant's name or file")
+    each.add_argument("--house-rules", metavar="FILE.py", help="a file that sets `rules`, with Python house rules")
+    each.add_argument("--since", metavar="LOG", help="say what has changed since this log, or a folder's latest")
+    each.add_argument("--packet", action="store_true", help="add a summary, sheets, stat blocks and a feedback form")
+    each.add_argument("--party", metavar="NAMES", help='whose sheets the packet has, as in "Rebel, Hacker"')
+    each.add_argument("--encounter", action="append", default=[], metavar="SIDES", help="as for a kit")
     each = command(check, LOGS)
     needed = "sets `rules`, with the house rules that the logs need; repeat it for older versions"
     each.add_argument("--house-rules", action="append", default=[], metavar="FILE.py", help=needed)

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from workbench.analysis.book.players_book import PlayersBook, rulebook
 from workbench.analysis.display.progress import PlainPython
 from workbench.analysis.estimates import counted
 from workbench.analysis.simulated.odds import attack_odds
@@ -54,7 +55,9 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
 
     A game with encounters has each played as written, and then again with other tactics, levels and switches.
     Fights must end, always have a legal answer, undo, resume, replay, and come out the same stepped, interpreted and
-    compiled. Sheets must open in the builder. Use it as a test: `def test_my_game(): wb.check_game("my_game")`.
+    compiled. Sheets must open in the builder, and the rulebook must fill in.
+
+    Use it as a test: `def test_my_game(): wb.check_game("my_game")`.
     """
     found: Any = load_game(game) if isinstance(game, str) else game
     rules: Rules = found if isinstance(found, Rules) else getattr(found, "game", found).rules()
@@ -64,6 +67,8 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
         encounters = encounters_of(rules)
     with _explained("With a new character"):
         _check_builder(rules, None)
+    with _explained("In the game's rulebook"):
+        unmentioned = rulebook(rules).remark if game.rulebook else ""
     names, fights = list(encounters), max(fights, len(encounters))
     with tempfile.TemporaryDirectory() as folder:
         for number in range(fights):
@@ -81,6 +86,8 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
                 played = _check_encounter(variant, encounter, generator, Path(folder))
                 note = _check_simulation(variant, encounter, number)
                 _check_sheets(variant, sides, generator if name else None)
+                if game.rulebook and not is_as_written:
+                    PlayersBook(variant, is_strict=True)
                 if note and not obstacles:
                     lines = _obstacles(Lineup(variant, as_arguments(encounter)))
                     obstacles = (lines or note) if has_compiler() else f"{note} {lines}".strip()
@@ -93,7 +100,7 @@ def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: in
     what = f"plays of its {counted(len(names), 'encounter')}" if names else f"{game.scene_word}s"
     return (
         f"{game.name} passed: {fights} random {what} ({steps:,} steps) stopped, always had a legal answer, undid,"
-        f" resumed and replayed. Its sheets open in the builder. {compiled}"
+        f" resumed and replayed. Its sheets open in the builder. {unmentioned and f'{unmentioned} '}{compiled}"
     )
 
 

@@ -237,8 +237,8 @@ PATTERNS = {
         [v for v in Z][0];[m.value for m in {E, E}][0];table.choose(F, 'x', W, {k: v > 0 for k, v in M.items()})
         next((name for band, name in BANDS.items() if I in band), W);type(O).__name__""",
     "C": "M;Z;O;F.held;F.scars;F.rank;F.story;Q",
-    "S": "M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q
-        (v for v in O.steps())",
+    "S": """M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q
+        (v for v in O.steps())""",
     "L": """(L + L);(L + [I]);([I] * (I % 4));[*S, I, *L];L.copy();push(L, I);push([], I);F.piles[I % 3];list(U)
         (L if C else [])""",
 }

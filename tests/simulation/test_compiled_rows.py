@@ -44,7 +44,7 @@ class Weak(Halving, Brutal):
     def floor(n): return max(1, n)
 class Dull(Halving, Keen): pass
 class Odd(Feat):
-    def damage(self, table, me, dealt): return max(2, dealt, {dealt}.pop())
+    def damage(self, table, me, dealt): return max({2}.pop(), dealt)
 """
 ROWS = ", ".join(f"{name}(name={name.lower()!r})" for name in ("Feat", "Keen", "Brutal", "Weak", "Dull", "Odd"))
 HIT = """dealt = table.roll(me, "damage", "d6") + isinstance(me.last, Weak)

@@ -17,10 +17,12 @@ from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import DEEPEST, declared, hints_of, is_computed, is_field
 from workbench.simulation.compiler.kinds import (
     CLASH,
+    NOTHING,
     UNSET,
     Items,
     Keyed,
     Kind,
+    Maybe,
     OneOf,
     Static,
     Thing,
@@ -190,14 +192,14 @@ class Inference:
         kinds[word] = wider(kinds.get(word, UNSET), kind)
 
     def split_by_key(self, origin: object, so_far: Kind) -> Kind:
-        """Forgets that the dicts from this origin had values of one kind, `so_far`, and gives the kind of each key's."""
+        """Forgets that this origin's dicts had values of one kind, `so_far`, and gives the kind of each key's."""
         kinds = self._entries[origin]
         if not isinstance(self._items.get(origin), Varied):
             self._items[origin] = UNSET
-        own = {word: self._current(kind) for word, kind in kinds.items() if word is not None}
-        listed = sorted(
-            (word, kind if clashes(wider(kind, so_far)) else wider(kind, so_far)) for word, kind in own.items()
-        )
+        none = NOTHING if isinstance(so_far, Maybe) else UNSET  # which may be what any key started with
+        own = {word: wider(self._current(kind), none) for word, kind in kinds.items() if word is not None}
+        both = {word: wider(kind, so_far) for word, kind in own.items()}
+        listed = sorted((word, own[word] if clashes(kind) else kind) for word, kind in both.items())
         return Varied(tuple(listed), self._current(kinds.get(None, UNSET)))
 
     def _current(self, kind: Kind, depth: int = 0) -> Kind:

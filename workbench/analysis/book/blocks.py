@@ -20,7 +20,7 @@ from workbench.core.rules import Rules
 from workbench.core.sheet import Character
 from workbench.core.views import Chances
 
-MOST_BARS = 21  # dice with more totals than this get no chart
+MOST_BARS = 21  # dice with more totals than this get no chart, and nor do those whose totals are equally likely
 
 
 def draw(part: str, /, **values: Any) -> Markup:
@@ -97,6 +97,7 @@ def stat_block(rules: Rules, book: Rulebook, sheet: Character, name: str = "") -
     worked_out = [(label, value) for label, value in derived.items() if not isinstance(value, Chances)]
     said = {field.label for field in fields}
     worked_out = worked_out or [(label, value) for label, value in facts.items() if value and label not in said]
+    worked_out = [(label, value) for label, value in worked_out if (label, str(value)) not in lines]
     return draw("stat_block", name=name or sheet.name, levels=levels, lines=lines, derived=worked_out)
 
 
@@ -136,5 +137,5 @@ def value_words(value: Any) -> str:
 def dice_block(dice: Dice) -> Markup:
     """Say how some dice are rolled and read, and chart their totals."""
     odds = {total: float(chance) for total, chance in sorted(dice.odds.items())}
-    bars = odds if 1 < len(odds) <= MOST_BARS else {}
+    bars = odds if len(set(odds.values())) > 1 and len(odds) <= MOST_BARS else {}
     return draw("dice", dice=dice, bars=bars, is_fudge="dF" in str(dice), is_signed=dice.low < 0)

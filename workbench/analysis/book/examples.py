@@ -7,12 +7,13 @@ from typing import Any
 from markupsafe import Markup
 
 from workbench.analysis.book.blocks import draw
-from workbench.core.adventure import Adventure
+from workbench.core.adventure import Adventure, lasting
 from workbench.core.encounters.descriptions import described_sides
 from workbench.core.encounters.prepared import Prepared, declared_encounters
 from workbench.core.errors import BadInput, RuleError, folded, quoted
+from workbench.core.fields import label_for
 from workbench.core.rules import Rules
-from workbench.logs.columns import Record
+from workbench.logs.columns import Record, column_for
 from workbench.play import Fight, Journey
 
 MOST_ROUNDS = 10
@@ -50,10 +51,19 @@ def example_block(rules: Rules, example: Example, is_strict: bool) -> Markup:
         return draw("example", title=title, beats=[], standing=[], notes=[f"These rules cannot play it. {cause}"])
     lines = _shown_lines(fight.view.lines, example)
     is_whole = not (example.until and any(_is_event(line, example.until) for line in lines))
-    standing = [line for line in lines if line["kind"] == "round" and line["round"] == lines[-1]["round"]]
+    kept = list(lasting(fight.fighters[0]))
+    ends = [line for line in lines if line["kind"] == "round" and line["round"] == lines[-1]["round"]]
+    standing = [_state(line, kept) for line in ends]
     notes = [f"Under these rules {' and '.join(misfits)}, so the example goes its own way there."] if misfits else []
     beats = _beats(lines)
     return draw("example", title=title, beats=beats, standing=standing if is_whole else [], notes=notes)
+
+
+def _state(line: Record, names: Sequence[str]) -> str:
+    """Describe a fighter at the end of a round, with those of the named numbers that are not zero."""
+    values = {label_for(name): line.get(column_for(name)) for name in names}
+    numbers = ", ".join(f"{label} {value}" for label, value in values.items() if type(value) is int and value)
+    return f"{line['fighter']}: {line['text']}{numbers and f' ({numbers})'}."
 
 
 def _played(rules: Rules, example: Example, is_strict: bool) -> tuple[Fight, list[str]]:
@@ -138,7 +148,7 @@ def _step(line: Record, before: Sequence[dict[str, Any]]) -> dict[str, Any]:
     is_pool = len(line.get("data", {}).get("each", ())) > 1 and bool(line.get("faces"))
     return {
         "who": who,
-        "is_new": not before or before[-1]["who"] != who,
+        "is_new": not before or before[-1]["who"] != who or line["kind"] == "roll",
         "words": words,
         "faces": line.get("faces", "")[1:-1].replace("-", "−").split() if line["kind"] == "roll" else [],
         "answer": "" if is_pool else line["value"] if line["kind"] == "roll" else line.get("choice", ""),

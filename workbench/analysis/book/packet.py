@@ -40,7 +40,9 @@ def packet_body(
     if party is not None:
         heroes = _distinct(_party_of(read_encounters({"party": [party]}, roster)["party"]))
     elif prepared:
-        heroes = _distinct(each for encounter in prepared.values() for each in _party_of(encounter))
+        # A hero may come at several levels, and gets a sheet for the first.
+        every = _distinct(each for encounter in prepared.values() for each in _party_of(encounter))
+        heroes = [next(each for each in every if each.name == name) for name in dict.fromkeys(e.name for e in every)]
     else:
         heroes = [each for each in game.roster.values() if isinstance(each, game.character)][:MOST_SHEETS]
     fights = {name: _foes_of(encounter) for name, encounter in prepared.items()}

@@ -76,7 +76,7 @@ class PlayersBook:
         self._rules, self._is_strict = rules, is_strict
         self._differences = from_usual(rules)
         self._since = self._changes_since(last_played)
-        self._changed = {(each.name, each.row) for each in self._differences}
+        self._changed = {(each.name, each.row) for each in self._differences if each.row or not each.is_house_rule}
         self._mentioned: set[str] | None = None  # None if the book is made from docstrings
         self.fault = ""  # why the game's Markdown could not be used
         file = rules.game.rulebook

@@ -1,8 +1,10 @@
 """More patterns for rule_writer.py: words made in play, `match`, inner functions and the standard library."""
 
 DEFINITIONS = """
+import bisect
 import functools
 import itertools
+import operator
 import statistics
 from operator import attrgetter, itemgetter
 
@@ -51,7 +53,8 @@ PATTERNS = {
         max(table.fighters, key=attrgetter('whole', 'seat')).seat;min(zip(L, L), key=itemgetter(1))[0]
         max(S, key=F.gain)
         next(iter(S), I);next(filter(None, S), I);explode(table, F);largest(I, I, I);BUMP_BY_THREE(F, times=I);HEFT(I)
-        (twice if C else abs)(I);STEPS[I % 3](I)
+        (twice if C else abs)(I);STEPS[I % 3](I);max(I, *S);functools.reduce(operator.sub, S, I)
+        bisect.bisect(L, I);bisect.bisect_left((1, 3, 3, 7), N)
         sum(u * 3 - v for u, v in itertools.product(S, S));sum(u * 3 - v for u, v in itertools.combinations(S, 2))
         sum(i * (u - v) for i, (u, v) in enumerate(itertools.permutations(S, 2)))
         sum(u - v * 2 for u, v in itertools.pairwise(S));sum(u | v for u, v in itertools.product(S, repeat=2))""",
@@ -64,7 +67,7 @@ PATTERNS = {
         W.upper();W.title();W.replace('x', W);W.strip('a');W[I % 4 :];W[::-1];W.partition('x')[2];W.split('x')[-1]
         W.join(str(v % 3) for v in S);'+'.join(map(str.upper, SHARP));chr(97 + I % 3);min(W, W);sorted([W, W, W])[1]
         str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B));str(Banner(W));f'{Banner(w)}?'""",
-    "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w}'",
+    "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w}';rules.die.times(I % 4)",
     "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)
         itertools.islice(itertools.count(I, 2), I % 4);itertools.islice((bump(F) for v in S), 2);marks_and_evens(F)
         itertools.repeat(I, I % 3);itertools.takewhile(lambda v: v != b, S);map(int, '1,2,3'.split(',', I % 3 + 2))""",

@@ -15,12 +15,13 @@ from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.runner import Runner
 
 HELPERS = """
-import decimal, fractions, functools, heapq, random
+import fractions, functools, heapq, random
 HALF = fractions.Fraction(1, 2)
 def double(n): return 2 * n
 @functools.cache
 def cached(n): return 2 * n
 def deep(n): return deep(n - 1) if n else 0
+class Odd(list): pass
 class Even: pass
 ACTS = {"double": double}
 exec("def unread(n): return n")
@@ -42,7 +43,7 @@ DECLINED = {
     Remedy.READABLE: ("roll = unread(roll)", "roll = double(roll)"),
     Remedy.ARGUMENTS: ("roll = double(roll, 1)", "roll = double(roll)"),
     Remedy.NAME_EACH: ("roll = double(*[roll])", "roll = double(roll)"),
-    Remedy.PLAIN_CLASS: ("x = decimal.Decimal(roll)", "x = Even()"),
+    Remedy.PLAIN_CLASS: ("x = Odd()", "x = Even()"),
     Remedy.IMPORT: ("class Inner: pass", "x = Even()"),
     Remedy.LOOP: ("x = list(map(max, [1], [2]))", "x = [max(a, b) for a, b in zip([1], [2])]"),
     Remedy.LOOP_OR_ENTER: ("x = heapq.nlargest(2, [roll, 3, 4])", "x = sorted([roll, 3, 4], reverse=True)[:2]"),

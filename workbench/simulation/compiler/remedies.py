@@ -10,7 +10,7 @@ class Remedy(Enum):
     FIELD = "use one of its fields or items, such as its name"
     WHOLE = "use // or int(...) for a whole number"
     SMALLER = "keep whole numbers below 2**53"
-    PLACES = "write the number of places out, as in round(x, 2)"
+    PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"
     EQUALS = "use =="
     NAMES = "make the text from names and numbers, such as fighter.name"
     INT = "put int(...) round the number, or give it a format, as in {x:.1f}"

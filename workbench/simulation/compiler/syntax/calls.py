@@ -71,7 +71,7 @@ def routine_of(callee: Value) -> Value:
     if isinstance(callee.kind, Routine):
         return callee
     function = callee.kind.value if isinstance(callee.kind, Known) else None
-    if isinstance(function, type) and function.__module__ != "builtins":
+    if isinstance(function, type) and source.is_designers_class(function):
         raise Unsupported(f"makes a new {function.__name__}", Remedy.PLAIN_CLASS)
     if function is print:
         raise Unsupported("calls print", Remedy.TELL)

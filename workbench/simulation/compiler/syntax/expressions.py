@@ -11,6 +11,7 @@ from operator import contains
 from types import ModuleType
 from typing import is_typeddict
 
+from workbench.core.dice.distribution import Dice
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import (
@@ -34,7 +35,7 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import equal, truth
 from workbench.simulation.compiler.operations.entries import is_mapping
 from workbench.simulation.compiler.operations.flow import NONE, Arm, Path, grouped
-from workbench.simulation.compiler.operations.memo_calls import memoised
+from workbench.simulation.compiler.operations.memo_calls import DICE, memoised
 from workbench.simulation.compiler.plan import TABLE, SourceLine
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
@@ -385,6 +386,8 @@ class Expressions(Scope):
             return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
         if kind in story_text.TEXTS:
             return words.method(self, node, owner, name)
+        if kind == DICE and name == "times" and len(node.args) == 1 and not node.keywords:
+            return memoised(self.flow, Dice.times, [owner, self.value(node.args[0])], DICE)
         if isinstance(kind, Items) and name in ("sort", "reverse"):
             return ordering.reorder(self, node, owner, name)
         if sets.is_set(kind):

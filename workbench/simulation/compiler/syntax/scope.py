@@ -184,6 +184,8 @@ class Scope(ABC):
                 raise Unsupported("uses a random generator of its own instead of table.roll", Remedy.ROLL)
             if isinstance(inner := getattr(value, "__wrapped__", None), FunctionType):
                 raise Unsupported(f"calls {defined_at(inner)}, which a library has wrapped", Remedy.UNDECORATED)
+            if callable(value):
+                raise Unsupported(f"calls {name}, which the compiler does not know", Remedy.LOOP_OR_ENTER)
             raise Unsupported(f"uses {name}, a global {type(value).__name__}", Remedy.PLAIN_VALUES)
         inference.note_classes(kind)
         self.flow.plan.globals[field] = known.number

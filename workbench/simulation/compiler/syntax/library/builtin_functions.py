@@ -1,8 +1,10 @@
 """Translates the supported builtins and functions of `math`. Any other is declined."""
 
 import ast
+import bisect
 import functools
 import math
+import operator
 import statistics
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +13,7 @@ from typing import Any
 from workbench.simulation.compiler.kinds import (
     FLAG,
     FLOAT,
+    NUMBERS,
     UNSET,
     WHOLE,
     WHOLES,
@@ -28,7 +31,7 @@ from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import calls, containers, words
+from workbench.simulation.compiler.syntax import calls, containers, snippets, words
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_or_value
 from workbench.simulation.compiler.syntax.library import in_python, ordering
 from workbench.simulation.compiler.syntax.library.callbacks import Callback, callback
@@ -37,6 +40,8 @@ from workbench.simulation.compiler.syntax.scope import Scope
 
 Translation = Callable[[Scope, ast.Call], Value]
 MOST_PLACES = 15
+OPERATORS = {"add": "+", "sub": "-", "mul": "*", "floordiv": "//", "truediv": "/", "mod": "%"}
+OPERATORS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
 def _of_values(translate: Callable[..., Value], least: int = 1, most: int = 1) -> Translation:
@@ -54,6 +59,22 @@ def _of_numbers(translate: Callable[..., Value], least: int = 1, most: int = 1) 
 def _by_python(function: Callable[..., Any], result: Kind) -> Translation:
     """Leaves a pure function to Python, which suits one that is called with few different values."""
     return _of_values(lambda flow, *values: memoised(flow, function, values, result), 0, 255)
+
+
+def _as_written(text: str) -> Translation:
+    """Translates a function of two values, `a` and `b`, as the expression that it stands for."""
+
+    def translation(scope: Scope, node: ast.Call) -> Value:
+        expect(node, 2, 2)
+        return snippets.value(scope, node, text, a=scope.value(node.args[0]), b=scope.value(node.args[1]))
+
+    return translation
+
+
+def _bisect(function: Callable[..., Any], scope: Scope, node: ast.Call) -> Value:
+    expect(node, 2, 2)
+    items, wanted = (scope.value(each) for each in node.args)
+    return calls.helper(scope, function, storage.sequence(scope.flow, items), wanted)
 
 
 def _from_c(name: str, flow: Flow, *values: Value) -> Value:
@@ -206,7 +227,9 @@ def _sum(scope: Scope, node: ast.Call) -> Value:
         flow.variables[key] = grouped([calculate(flow, total, "+", item), lost])
 
     starts = [*node.args[1:], *(each.value for each in node.keywords)]
-    start = number(flow, scope.value(starts[0])) if starts else whole(0)
+    start = flow.plain(flow.present(scope.value(starts[0]))) if starts else whole(0)
+    if start.kind not in NUMBERS:
+        raise Unsupported(f"calls sum with {start.kind} to start from", Remedy.LOOP, start.kind)
     flow.variables[key] = grouped([start, scope.literal(0.0)])
     walk.run(add)
     total, lost = parts(flow.variables[key])
@@ -248,6 +271,9 @@ LIBRARY: dict[Any, Translation] = {
     **{each: _by_python(each, WHOLE) for each in (math.gcd, math.isqrt, math.lcm)},
     **{each: _by_python(each, FLOAT) for each in (math.atan2, math.degrees, math.dist, math.hypot, math.radians)},
     **{each: _by_python(each, FLAG) for each in (math.isclose, math.isfinite, math.isinf)},
+    **{getattr(operator, name): _as_written(f"a {sign} b") for name, sign in OPERATORS.items()},
+    bisect.bisect_left: partial(_bisect, in_python.bisect_left),
+    bisect.bisect_right: partial(_bisect, in_python.bisect_right),
     functools.reduce: _reduce,
     statistics.mean: partial(_statistic, in_python.mean),
     statistics.median: partial(_statistic, in_python.median),

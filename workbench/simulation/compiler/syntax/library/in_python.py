@@ -3,6 +3,22 @@
 from typing import Any
 
 
+def bisect_left(items: Any, wanted: Any) -> int:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if items[middle] < wanted else (low, middle)
+    return low
+
+
+def bisect_right(items: Any, wanted: Any) -> int:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if wanted < items[middle] else (middle + 1, high)
+    return low
+
+
 def mean(items: list[int]) -> float:
     total = sum(items)
     return total / len(items) if total % len(items) else total // len(items)

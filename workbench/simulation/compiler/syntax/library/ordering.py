@@ -1,6 +1,7 @@
 """Translates `sorted`, `min` and `max`, and a list's `sort` and `reverse`."""
 
 import ast
+from functools import cache
 
 from workbench.simulation.compiler.kinds import (
     UNSET,
@@ -79,11 +80,23 @@ def _empty(flow: Flow, items: Value) -> None:
     flow.store("0", items.cell, 0, "length")
 
 
+@cache  # since what a pass learns is filed under the tree's nodes
+def _arguments_listed(node: ast.Call) -> ast.List:
+    return ast.copy_location(ast.List(node.args, ast.Load()), node)
+
+
 def extreme(beats: str, scope: Scope, node: ast.Call) -> Value:
     """Emits `min` or `max`, which keep the first among equals."""
     expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
     flow, key = scope.flow, (scope.key, node, "best")
-    walk = walk_of(scope, node.args[0], any_order=not _has_key(node)) if len(node.args) == 1 else None
+    walk = None
+    if any(isinstance(each, ast.Starred) for each in node.args):
+        expect(node, 1, 255, "key")
+        items = scope.value(_arguments_listed(node))
+        flow.hand_back_if(flow.holds(storage.length(flow, items), "slt", 2))  # one alone is taken as the items
+        walk = walk_through(scope, node, items)
+    elif len(node.args) == 1:
+        walk = walk_of(scope, node.args[0], any_order=not _has_key(node))
     rivals = [] if walk else [scope.value(each) for each in node.args]
     score_of, named = _keywords(scope, node)
 

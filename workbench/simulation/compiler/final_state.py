@@ -61,11 +61,11 @@ class _Comparison:
 
     def _cell(self, at: int) -> int:
         if 0 <= at < len(self._cells):
-            return self._cells[at]  # type: ignore[no-any-return]
+            return int(self._cells[at])
         return int(self._scratch[at - self._scratch_at]) if 0 <= at - self._scratch_at < len(self._scratch) else -1
 
     def _target(self, at: int) -> int:
-        return (self._cell(at) - self._start) // 8
+        return int(self._cell(at) - self._start) // 8
 
     def compare(self, value: Any, kind: Kind, at: int, name: str) -> Iterator[str]:
         cell, is_same = self._cell(at), True

@@ -171,7 +171,7 @@ class Inference:
     def from_origin(self, origin: object, kind: Kind) -> Kind:
         """Gives the kind of a global, whose containers may have had to be widened so that they can meet others."""
         if isinstance(kind, Keyed):
-            return replace(kind, entries=self._current(_from(origin, kind.entries)))
+            return with_insides(kind, lambda _, entries: self.from_origin(origin, entries))
         return self._current(_from(origin, kind))
 
     def is_in_memory(self, origin: object) -> bool:

@@ -129,8 +129,8 @@ def family_of(cls: type) -> type:
         if issubclass(cls, base):
             return base
     if issubclass(cls, Model):
-        base = Row if issubclass(cls, Row) else Model
-        return next(each for each in cls.__mro__[::-1] if issubclass(each, base) and source.is_designers_class(each))
+        top = Row if issubclass(cls, Row) else Model
+        return next(each for each in cls.__mro__[::-1] if issubclass(each, top) and source.is_designers_class(each))
     others = (f"{each.__module__}.{each.__name__}" for each in cls.__mro__ if not source.is_designers_class(each))
     return object if all(each in PLAIN_PARENTS for each in others) else cls
 

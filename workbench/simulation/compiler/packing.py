@@ -154,7 +154,7 @@ class Packed:
         """Gives the class that the object was translated as. If its family has only one, it may be of a subclass."""
         classes = self.plan.inference.classes(kind.family)
         if value.__class__ in classes:
-            return value.__class__  # type: ignore[no-any-return]
+            return value.__class__
         is_exact = self.plan.needs_exact_classes and kind != TABLE
         if classes[1:] or not isinstance(value, classes[0]) or is_exact:
             raise NotCompilable(
@@ -225,11 +225,12 @@ class Packed:
         if isinstance(kind, Thing):
             kind, is_shared = kind.family, is_shared or is_frozen_class(value.__class__)
             is_frozen = is_frozen_class(value.__class__) or (is_shared and kind == PLAIN_OBJECT)
-            changes, may_change = kind, not is_frozen
+            changes: Kind = kind
+            may_change = not is_frozen
         else:
             assert isinstance(kind, Items | Keyed)
-            changes = kind.entries if isinstance(kind, Keyed) else kind
-            is_frozen, may_change = changes.is_fixed, changes in self.plan.written or can_change(changes.item)
+            changes = items = kind.entries if isinstance(kind, Keyed) else kind
+            is_frozen, may_change = items.is_fixed, items in self.plan.written or can_change(items.item)
         if may_change and (id(value), kind) in self._others:  # a newcomer is what `enter` gave, and not a copy
             raise NotCompilable(
                 f"`enter` gives every newcomer the same {name}, and a rule may change it", Remedy.ON_SCENE
@@ -262,7 +263,8 @@ class Packed:
     def _fill_list(self, value: Any, kind: Items, address: Address, name: str, is_shared: bool) -> None:
         zone, may_grow = self._zones[address.is_frozen], kind in self.plan.grown
         spare = (AMPLE_ROOM if kind.origin else SOME_ROOM) if may_grow else 4 * (kind in self.plan.written)
-        zone += [len(value), room := len(value) + spare, *[0] * (room * kind.item.width)]
+        room = len(value) + spare
+        zone += [len(value), room, *[0] * (room * kind.item.width)]
         if kind.item == WHOLE and {*map(type, value)} == {int} and max(map(abs, value)) < 2**63:
             cells = list(value)  # dice have hundreds of these
         else:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, ValuesView
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -22,7 +22,7 @@ from workbench.core.rules import Rules
 from workbench.simulation.compiler.classes import declared, hints_of, is_thing, kind_of
 from workbench.simulation.compiler.kinds import SCALARS, UNSET, Kind, Static, Thing, is_frozen_class, wider, within
 
-COLLECTIONS = list | tuple | set | frozenset | deque
+COLLECTIONS = list, tuple, set, frozenset, deque
 _surveys: WeakKeyDictionary[object, "Survey"] = WeakKeyDictionary()  # of each rulebook, and of each snapshot's globals
 _classes: WeakKeyDictionary[object, list[type]] = WeakKeyDictionary()
 _lock = threading.RLock()
@@ -150,7 +150,7 @@ def _words_in(values: Iterable[Any], depth: int = 4) -> set[str]:
     for value in values:
         if type(value) is str:
             found.add(value)
-        elif depth and isinstance(value, COLLECTIONS | dict | type({}.values())):
+        elif depth and isinstance(value, (*COLLECTIONS, dict, ValuesView)):
             found |= _words_in([*value, *value.values()] if isinstance(value, dict) else value, depth - 1)
     return found
 

@@ -246,7 +246,7 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
             for name in names:
                 own = storage.slot_kind(flow, one, cls, name)
                 pair = [flow.present(storage.read_slot(flow, each, name, own), UNSET) for each in both]
-                result = flow.get(f"and i1 {result}, {equal(flow, *pair)}")
+                result = flow.get(f"and i1 {result}, {equal(flow, pair[0], pair[1])}")
             return flow.flag(result)
 
         flow.comparing.append(cls)
@@ -272,11 +272,11 @@ def _same_entries(flow: Flow, left: Value, right: Value) -> str:
                     equal(flow, key, other), lambda: flow.leave(matches, flow.flag(equal(flow, value, its_value)))
                 )
 
-        flow.follow(lambda: for_each_pair(flow, right, try_one) or _NO, matches)
+        flow.follow(lambda: for_each_pair(flow, right, try_one, _NO), matches)
         flow.leave_if(flow.negated(truth(flow, flow.meet(matches))), ends, _NO)
 
     flow.leave_if(flow.holds(count_of(flow, left), "ne", count_of(flow, right)), ends, _NO)
-    flow.follow(lambda: for_each_pair(flow, left, look_for) or _YES, ends)
+    flow.follow(lambda: for_each_pair(flow, left, look_for, _YES), ends)
     return truth(flow, flow.meet(ends))
 
 
@@ -292,7 +292,7 @@ def _same_items(flow: Flow, left: Value, right: Value) -> str:
         flow.leave_if(flow.negated(is_same), ends, _NO)
 
     flow.leave_if(flow.holds(count, "ne", storage.length(flow, right)), ends, _NO)
-    flow.follow(lambda: flow.count_up(count, compare) or _YES, ends)
+    flow.follow(lambda: flow.count_up(count, compare, _YES), ends)
     return truth(flow, flow.meet(ends))
 
 

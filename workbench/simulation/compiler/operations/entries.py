@@ -14,7 +14,7 @@ from workbench.simulation.compiler.kinds import (
     is_dict,
 )
 from workbench.simulation.compiler.operations import storage
-from workbench.simulation.compiler.operations.flow import Flow, parts
+from workbench.simulation.compiler.operations.flow import NONE, Flow, parts
 from workbench.simulation.compiler.operations.storage import entries, length
 from workbench.simulation.compiler.remedies import Remedy
 
@@ -31,8 +31,8 @@ def count_of(flow: Flow, table: Value) -> str:
     return str(len(parts(table)) // 2) if is_dict(table.kind) else length(flow, table)
 
 
-def for_each_pair(flow: Flow, table: Value, use: Callable[[Value, Value], object]) -> None:
-    """Emits `use(key, value)` for a dict's entries, once for each kind that a value may have."""
+def for_each_pair(flow: Flow, table: Value, use: Callable[[Value, Value], object], then: Value = NONE) -> Value:
+    """Emits `use(key, value)` for a dict's entries, once for each kind that a value may have, and gives `then`."""
     if is_dict((table := flow.present(table)).kind):
         for key, value in zip(parts(table)[::2], parts(table)[1::2], strict=True):
             use(key, value)
@@ -40,6 +40,7 @@ def for_each_pair(flow: Flow, table: Value, use: Callable[[Value, Value], object
         flow.count_up(length(flow, table), lambda at: _with_pair(flow, table, at, use))
     else:
         raise Unsupported(f"takes {table.kind} for a dict", Remedy.PLAIN_VALUES, table.kind)
+    return then
 
 
 def key_at(flow: Flow, table: Value, at: str) -> Value:

@@ -147,8 +147,8 @@ class Flow(Assembly):
             for at, cell in enumerate(at_start[name].cells)
         ]
 
-    def count_up(self, count: str, lap: Callable[[str], object]) -> None:
-        """Emits a loop over the numbers below `count`, for a body that sets no variable."""
+    def count_up(self, count: str, lap: Callable[[str], object], then: Value = NONE) -> Value:
+        """Emits a loop over the numbers below `count`, for a body that sets no variable, and gives `then`."""
         at, following, variables = self.new_name(), self.new_name(), self.variables
         cells, ends, (start, body, done) = ["0"], [self.block], [self.new_block() for _ in range(3)]
         self.do(f"br label %{start}")
@@ -162,6 +162,7 @@ class Flow(Assembly):
             cells, ends = [*cells, following], [*ends, self.block]
         self.blocks[start].insert(0, f"{at} = {_phi(cells, ends)}")
         self.block, self.variables = done, variables
+        return then
 
     def learn_item(self, items: Items, item: Kind) -> None:
         """Notes that a container must hold wider items than it does. What is being translated is then thrown away."""

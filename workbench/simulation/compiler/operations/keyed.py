@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from workbench.simulation.compiler.kinds import (
     NOTHING,
@@ -45,7 +46,7 @@ def check_key(flow: Flow, key: Value) -> None:
     for kind in within(key.kind):
         if isinstance(kind, Thing) and all(each.__hash__ for each in flow.plan.inference.classes(kind)):
             storage.rely_on(flow, kind, "__hash__")
-            if any(each.__hash__ is not object.__hash__ for each in flow.plan.inference.classes(kind)):
+            if any(cast(object, each.__hash__) is not object.__hash__ for each in flow.plan.inference.classes(kind)):
                 if not flow.plan.inference.is_constant(kind):
                     _check_fields(flow, kind)
                 flow.plan.hashed.add(kind)
@@ -132,7 +133,7 @@ def search(flow: Flow, table: Value, key: Value, found: Callable[[str], Value | 
     def look(at: str) -> None:
         flow.leave_if(equal(flow, key_at(flow, table, at), key), ends, whole(at))
 
-    flow.follow(lambda: flow.count_up(length(flow, table), look) or whole(-1), ends)
+    flow.follow(lambda: flow.count_up(length(flow, table), look, whole(-1)), ends)
     at = flow.meet(ends).cell
     return flow.when(flow.holds(at, "sge", 0), lambda: found(at), missing)
 

@@ -76,7 +76,7 @@ def member(scope: Scope, cls: type, name: str, child: Known | None = None) -> Kn
     """Looks a name up on a class, or with `child` as `super()` does there. Packing checks that each object agrees."""
     own = own_class(scope, cls)
     found = scope.ask(queries.inherited, own, child, name) if child else scope.ask(queries.attribute, own, name)
-    scope.flow.plan.members[cls][name, child and child.number] = found.number
+    scope.flow.plan.members[cls][name, child.number if child else None] = found.number
     return None if found.value is MISSING else found
 
 
@@ -304,7 +304,7 @@ def call_method(
             return _Calling(
                 scope.ask(queries.function_of, found), type(found.value) is classmethod and own_class(scope, cls)
             )
-        return found and _Calling(found, True)
+        return _Calling(found, True) if found else None
 
     def run(calling: _Calling | None, own: Value) -> Value:
         if calling is None:

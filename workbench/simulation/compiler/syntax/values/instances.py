@@ -87,7 +87,9 @@ def _namespace(scope: Scope, arguments: Arguments) -> Value:
 def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
     kind: Thing = scope.ask(queries.declared_class, known).value
     is_usual = (
-        type(kind.cls) in (type, ABCMeta) and kind.cls.__new__ is object.__new__ and not hasattr(kind.cls, "__del__")
+        type(kind.cls) in (type, ABCMeta)
+        and cast(object, kind.cls.__new__) is object.__new__
+        and not hasattr(kind.cls, "__del__")
     )
     if not is_usual or inspect.isabstract(kind.cls) or members.own_class(scope, kind.cls) != known:
         raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way", Remedy.PLAIN_CLASS)

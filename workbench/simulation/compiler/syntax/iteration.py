@@ -322,7 +322,7 @@ def _enumerate(scope: Scope, node: ast.Call) -> Walk:
 def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Callable[[str], Value], bool]]:
     walks = [walk_of(scope, each) for each in node.args]
     found = [(walk.length, walk.item, walk.is_reversible) for walk in walks if walk.length and walk.item]
-    if node.keywords or not walks or len(found) < len(walks):
+    if not walks or len(found) < len(walks):
         raise Unsupported(
             f"gives {ast.unparse(node.func)} something other than lists, tuples and ranges", Remedy.ON_THE_SPOT
         )
@@ -331,7 +331,7 @@ def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Ca
 
 def _reversed(scope: Scope, node: ast.Call) -> Walk:
     (length, item, is_reversible), *others = _indexable(scope, node)
-    if others or not is_reversible:
+    if others or node.keywords or not is_reversible:
         raise Unsupported("calls reversed with arguments that do not match it", Remedy.ARGUMENTS)
     flow, count = scope.flow, length()
     last = flow.get(f"sub i64 {count}, 1")
@@ -346,10 +346,14 @@ def _reversed(scope: Scope, node: ast.Call) -> Walk:
 
 def _zip(scope: Scope, node: ast.Call) -> Walk:
     flow, columns = scope.flow, _indexable(scope, node)
+    if [*map(ast.unparse, node.keywords)] not in ([], ["strict=False"], ["strict=True"]):
+        raise Unsupported("calls zip with arguments that do not match it", Remedy.ARGUMENTS)
 
     def shortest() -> str:
         least, *others = (length() for length, _, _ in columns)
         for other in others:
+            if "strict=True" in map(ast.unparse, node.keywords):
+                flow.hand_back_if(flow.holds(other, "ne", least))
             least = flow.pick(flow.holds(other, "slt", least), other, least)
         return least
 

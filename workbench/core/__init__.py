@@ -19,7 +19,7 @@ from workbench.core.pieces.places import Line, Zones
 from workbench.core.rules import Rules, Ruling
 from workbench.core.sheet import Character
 from workbench.core.table import NOBODY, Table
-from workbench.core.views import Budget, Card, Chances, Remark
+from workbench.core.views import Budget, Card, Chances, Hint, Remark
 
 __all__ = [
     "NOBODY",
@@ -39,6 +39,7 @@ __all__ = [
     "Effects",
     "Fighter",
     "Game",
+    "Hint",
     "LevelUp",
     "Line",
     "Pick",

@@ -11,6 +11,7 @@ from workbench.core.game import Game
 from workbench.core.lineup import Challenge, placed
 from workbench.core.model import Row, find
 from workbench.core.picks.pick import Pick
+from workbench.core.picks.requirements import take_picks
 from workbench.core.pieces.conditions import Conditions
 from workbench.core.pieces.counters import Boxes, Clock, Counters
 from workbench.core.pieces.deck import Deck, PlayingCard, playing_cards
@@ -62,5 +63,6 @@ __all__ = [
     "playing_cards",
     "read_table",
     "stated",
+    "take_picks",
     "tracked",
 ]

@@ -1,18 +1,19 @@
 """Checks a sheet against what its game declares: each pick's `needs` and `clashes`, and each field's limits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
-from workbench.core.errors import BadInput, folded, quoted, unknown, whole_number
+from workbench.core.errors import BadInput, folded, match, quoted, unknown, whole_number
 from workbench.core.fields import Declared, Limit
 from workbench.core.model import Model, Row, bare_type, fields_of, tables_of
 from workbench.core.picks.pick import Pick
 from workbench.core.picks.pick_fields import Option, PickField, pick_fields
 
 HIGHEST_LIMIT = 1_000_000
+Sheet = TypeVar("Sheet", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,26 @@ class Requirements:
             raise BadInput(f"{quoted(text)} names a line of the sheet, but not a value that it can have.")
         hint = str(unknown("pick or line of the sheet called", text, [*rows, *fields_of(kind)]))
         raise BadInput(hint.partition(" Allowed: ")[0])
+
+
+def take_picks(rules: Model, sheet: Sheet, /, **wanted: Iterable[str]) -> Sheet:
+    """Return the sheet with as many of these picks as it may take, in order, as in `feats=["tough", "cleave"]`.
+
+    It passes over a pick that the sheet holds already, or that a need, a clash or the field's limit bars.
+    """
+    requirements, fields = Requirements(rules), pick_fields(type(sheet))
+    known = set(requirements.faults(sheet))
+    for field_name, names in wanted.items():
+        field = fields[match("field of picks", field_name, fields)]
+        for name in [names] if isinstance(names, str) else names:
+            if field.table and not requirements.row(field, name):
+                raise unknown("pick", name, [row.name for row in requirements.rows[field.table].values()])
+            value = getattr(sheet, field.name)
+            if folded(name) not in (folded(each.name) for each in field.held(value)):
+                changed = sheet.replace(**{field.name: field.added(value, Option(field.name, name), sheet)})
+                if known.issuperset(requirements.faults(changed)):
+                    sheet = changed
+    return sheet
 
 
 def _levels_by_name(held: list[tuple[Option, Row | None]]) -> dict[str, int]:

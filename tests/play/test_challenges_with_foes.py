@@ -108,3 +108,9 @@ def test_both_engines_play_it_alike(edits):
     assert fast.compiled, fast.note
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     pd.testing.assert_frame_equal(fast.figures.table, plain.figures.table, check_exact=True)
+
+
+def test_its_scene_is_part_of_its_version():
+    near, far, again = (at_the_chase(wilds(("gap=2", f"gap={gap}"))).fights for gap in (2, 3, 2))
+    assert near[1].rules.version == again[1].rules.version != far[1].rules.version
+    assert near[0].rules.version == far[0].rules.version

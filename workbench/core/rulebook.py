@@ -75,7 +75,8 @@ class Rulebook:
         self.rest, self.is_rest, self.comes_along = rest, rest is not None, self.game.comes_along
         code, house = game_code_of(rules), house_of(rules)
         extras = {each: house.as_in_game(code, each) for each in (*measures, *(rests or ()), *scenes)}
-        self.snapshot = code_of(code, house, rest and house.as_in_game(code, rest), (*extras.values(),)).snapshot()
+        played, scene = rest and house.as_in_game(code, rest), extras[scenes[0]] if rest and scenes else None
+        self.snapshot = code_of(code, house, played, (*extras.values(),), scene).snapshot()
         copies = {given: self.snapshot.extras[each] for given, each in extras.items()}
         self.house_marks = self.snapshot.house_marks | house_of(rules).data_marks
         self.measures, self.rests = ([copies[each] for each in some] for some in (measures, rests or ()))

@@ -31,12 +31,19 @@ class CodeState:
     """One state of the code. It has a `mark` for the whole, `marks` by name, and what they cannot cover in `unseen`."""
 
     def __init__(
-        self, game_code: GameCode, house: HouseRules, rest: Function | None = None, extras: Extras = ()
+        self,
+        game_code: GameCode,
+        house: HouseRules,
+        rest: Function | None = None,
+        extras: Extras = (),
+        scene: Function | None = None,
     ) -> None:
+        """A `rest` is played in place of the game's round, and a challenge's `scene` in place of the game's own."""
         hooks = {name: hook for name, hook in game_code.hooks.items() if name not in ONLY_SHOWN}
         tactics = {tactic.__name__: tactic for tactic in (*game_code.tactics, *house.tactics.values())}
         roots = {**hooks, **{kind.__name__: kind for kind in game_code.classes}, **tactics, "spends": game_code.spends}
         roots |= {**game_code.settings, **({"the rest": rest} if rest else {})}
+        roots |= {"the challenge's scene": scene} if scene else {}
         roots |= {f"row {name}": row for name, row in house.rows.items()}
         roots |= {f"house rule {name}": game_code.function(name) for name in house.of_adventures(game_code)}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
@@ -44,7 +51,7 @@ class CodeState:
         self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)
         self.whole = self.mark  # unlike `mark`, this covers the extras too
         if extras:
-            self.mark, self.marks = (without := code_of(game_code, house, rest)).mark, without.marks
+            self.mark, self.marks = (without := code_of(game_code, house, rest, (), scene)).mark, without.marks
         self.game_code, self.house, self.rest, self.extras = game_code, house, rest, extras
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # the checks for repeatability that this code has passed
@@ -159,12 +166,18 @@ def _place(function: FunctionType) -> str:
     return f"The rule {source.place(code.co_filename, code.co_firstlineno, code.co_qualname)}"
 
 
-def code_of(game_code: GameCode, house: HouseRules, rest: Function | None = None, extras: Extras = ()) -> CodeState:
+def code_of(
+    game_code: GameCode,
+    house: HouseRules,
+    rest: Function | None = None,
+    extras: Extras = (),
+    scene: Function | None = None,
+) -> CodeState:
     """Returns the present state of the code. It is walked again only if something that it reads has changed."""
-    key = (*house.functions.items(), *house.tactics.items(), *house.rows.items(), rest, extras)
+    key = (*house.functions.items(), *house.tactics.items(), *house.rows.items(), rest, extras, scene)
     code: CodeState | None = game_code.known.pop(key, None)
     if code is None or code.walk.detector.changed():
-        code = CodeState(game_code, house, rest, extras)
+        code = CodeState(game_code, house, rest, extras, scene)
     game_code.known[key] = code
     for oldest in list(game_code.known)[:-MOST_KEPT]:
         game_code.known.pop(oldest, None)

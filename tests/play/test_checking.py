@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import workbench as wb
+from tests.levelling import climb
 from tests.tiny import tiny
 from workbench.play import changes_since, check_logs
 
@@ -102,3 +103,18 @@ def test_a_released_log_takes_todays_summons_and_goes_on_in_its_own_format(home)
     assert fight.fighter("Wolf").hp == 4
     assert wb.replay(fight.finish().path).verdict == "same"
     assert {line[0] for line in fight.path.read_text(encoding="utf-8").splitlines()[1:]} == {"2"}
+
+
+def test_levels_from_a_rest_or_an_encounter_are_not_taken_for_changes():
+    def with_orc(might):
+        listed = f"characters=[Character(name='Ann'), Character(name='Orc', might={might})]"
+        veteran = "encounters={'Later': [advance(Rules(), Character(name='Ann'), 5), 'Orc']}"
+        return climb(roster=("attack=attack,", f"attack=attack, {listed}, {veteran},"))
+
+    game = with_orc(1)
+    rules, (ann, orc) = game.Rules(), game.game.roster.values()
+    wb.Journey(rules, wb.Adventure(ann, wb.LevelUp(), wb.LevelUp(), orc), seed=1, log="logs").finish()
+    wb.Fight(rules, game.advance(rules, ann, 5), orc, log="logs").finish()
+    assert changes_since(check_logs("logs")) == []
+    with_orc(2)
+    assert changes_since(check_logs("logs"))[1:] == ["  Orc: Might is 2 instead of 1. (2 logs)"]

@@ -7,20 +7,24 @@ from dataclasses import replace
 from functools import cache
 
 from workbench.core.adventure import Adventure
+from workbench.core.building.level_up import LevelUp, risen
 from workbench.core.code.house_rules import NeedsHouseRules
 from workbench.core.code.row_classes import classes_in
+from workbench.core.encounters.prepared import Prepared, declared_encounters
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.differences import in_words
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike
 from workbench.core.files.variants import find_variant, read_variant
-from workbench.core.game import everybody
+from workbench.core.game import Game, everybody
+from workbench.core.lineup import Entrant
+from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, recorded_rules
 from workbench.core.sheet import Character
 from workbench.logs.parsing import FORKED, gather
 from workbench.logs.recording import Recording
 from workbench.logs.sources import SKIPPED, sheets_at
-from workbench.play.adventure_plan import NeedsRest
+from workbench.play.adventure_plan import NeedsRest, saved_link
 from workbench.play.replay import Replay, compared
 from workbench.play.setup import SavedFight, saved_fight, stock_rules_finder
 from workbench.play.stepping.entrant_json import entrant_from
@@ -56,7 +60,7 @@ class _Checker:
     def __init__(self, house_rules: Sequence[Rules], adventures: Sequence[Adventure]) -> None:
         self._house_rules, self._adventures = house_rules, adventures
         self._stock_rules = stock_rules_finder()
-        self._characters = cache(lambda name: list(everybody(self._stock_rules(name).game)[0].values()))
+        self._characters = cache(lambda name: _characters_today(self._stock_rules(name).game, adventures))
 
     def check(self, recording: Recording) -> Replay:
         try:
@@ -110,8 +114,33 @@ def _changed_rules(saved: SavedFight, donors: Sequence[Rules]) -> list[str]:
     return min((in_words(today, recorded) for today in (*donors, recorded.game.defaults)), key=len)
 
 
+def _characters_today(game: Game, adventures: Sequence[Adventure]) -> list[Character]:
+    """List the ready and saved characters, and those of encounters, who may be at another level."""
+    encounters: list[Prepared] = [*adventures]
+    with suppress(BadInput, RuleError):  # a fault in the game's encounters must not keep a log from being checked
+        encounters += declared_encounters(game).values()
+    sides = (side for each in encounters for side in (each.sides if isinstance(each, Adventure) else each))
+    sheets = (each.sheet if isinstance(each, Entrant) else each for side in sides for each in side)
+    return [*everybody(game)[0].values(), *{id(each): each for each in sheets}.values()]
+
+
+def _after_level_ups(saved: SavedFight, characters: Sequence[Character]) -> list[Character]:
+    """Give the party's namesakes the levels that the log's adventure has gained so far. Without any, return none."""
+    with suppress(BadInput, RuleError):  # which the replay reports
+        if found := saved_link(saved, None):
+            link, adventure = found
+            if gained := sum(isinstance(part, LevelUp) for part in adventure.parts[: link.part]):
+                names, book = {each.sheet.name for each in saved.sides[0]}, Rulebook(saved.rules)
+                sheets = [each for each in characters if each.name in names]
+                for _ in range(gained):
+                    sheets = [risen(saved.rules, each, book) for each in sheets]
+                return sheets
+    return []
+
+
 def _changed_sheets(saved: SavedFight, characters: Sequence[Character]) -> Iterator[str]:
-    """Compare each sheet with the nearest ready or saved character of its name, and each summons with the game's."""
+    """Compare each sheet with the nearest of today's characters of its name, and each summons with the game's."""
+    characters = [*_after_level_ups(saved, characters), *characters]
     added = (each for each in saved.entries if isinstance(each, Override) and each.topic == "add")
     entrants = [each for side in saved.sides for each in side]
     entrants += [entrant_from(saved.rules, each.details) for each in added]

@@ -7,7 +7,7 @@ from workbench.core.building.level_up import GROWING, lasting_names
 from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.kinds import FLAG, WHOLE, Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import FLAG, WHOLE, Kind, Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import dispatch, storage
 from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.queries import Known
@@ -73,12 +73,17 @@ def _gain_level(scope: Scope, table: Value, to: Value, cls: Any, fighter: Value)
     # All are worked out before any is set, since setting one may change whether the fighter is out.
     found = {}
     for at, name in enumerate(names):
-        if flow.plan.is_used(fighter.kind, name):
+        # A value that no round uses still rises, since the figures report it.
+        if flow.plan.is_used(fighter.kind, name) or _can_rise(flow.plan.field_kind(cls, name)):
             gain = on_table("_gain_in", fighter, at, len(names))
             unchanged = partial(storage.field, flow, fighter, name)
             found[name] = flow.when(flow.holds(gain.cell, "ne", 0), partial(raised, name, gain), unchanged)
     for name, value in found.items():
         storage.set_field(flow, fighter, name, value)
+
+
+def _can_rise(kind: Kind) -> bool:
+    return kind in (WHOLE, FLAG) or (isinstance(kind, Thing) and kind.cls in GROWING)
 
 
 def carry_scene(scope: Scope, table: Value, to: Value) -> None:

@@ -37,3 +37,14 @@ class Chances:
 
     rule: Callable[..., Any]
     value: str
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What the screens say beside a roll, or beside one option of a choice. It never affects play."""
+
+    text: str = ""
+    cost: str = ""  # such as "2 AP"
+    barred: str = ""  # why an option cannot be chosen, which is shown only while it is not on offer
+    adds: int | None = None  # what is added to a roll
+    needs: int | None = None  # what the roll must reach, with that added

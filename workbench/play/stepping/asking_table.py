@@ -9,6 +9,7 @@ from workbench.core.dice.display import short_notation
 from workbench.core.dice.distribution import Dice, as_dice, together
 from workbench.core.dice.resizing import has_dice, resized
 from workbench.core.dice.throw import ANY, Throw
+from workbench.core.model import Row
 from workbench.core.pieces.deck import Deck
 from workbench.core.story import named
 from workbench.core.table import NO_DICE
@@ -91,7 +92,9 @@ class AskingTable(StoryTable):
         if len(set(names)) < len(names):
             raise ValueError(f"two of {who.name}'s options for {topic} have the same name: {', '.join(names)}")
         prompt = self._prompt(who, topic, "{who} chooses: " + topic)
-        answer = self._ask(ChoiceQuestion(who.name, topic, prompt, None, names, names[suggested], who.seat))
+        question = ChoiceQuestion(who.name, topic, prompt, None, names, names[suggested], who.seat)
+        rows = tuple(each for each in options if isinstance(each, Row))
+        answer = self._ask(replace(question, rows=rows, is_of_words=isinstance(options[0], str)))
         lot = f", by a fair roll among {tied}" if tied > 1 and answer.source == "tactic" else ""
         self._write_answer(answer, f"{who.name}'s {topic}: {answer.value}{lot}")
         return names.index(answer.value)

@@ -1,16 +1,20 @@
 """The kinds of question that a fight can wait on. Each class reads, checks and makes up its own answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.faces import faces_for, read_faces, read_throw, wanted, wanted_faces
 from workbench.core.errors import BadInput, match, quoted
+from workbench.core.model import Row
 from workbench.core.pieces.deck import card_named
+from workbench.core.views import Hint
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.feedback import checked_text
+
+WHOLE_QUESTION = ""  # the key of the hint that is about a question, and not about one of its options
 
 
 class Gap(NamedTuple):
@@ -37,6 +41,7 @@ class Question(ABC):
     suggested: str | None = None  # the tactic's choice, or the stand-in for text
     seat: int = 0
     is_moot: bool = field(default=False, repr=False, compare=False)  # a roll that is not worth a person's time
+    hints: Mapping[str, Hint] = field(default_factory=dict, repr=False, compare=False)  # only on a screen, by option
 
     @property
     @abstractmethod
@@ -137,11 +142,15 @@ class RollQuestion(Question):
         return replace(self._answer(total, source), dice=str(self.dice), faces=faces, each=each)
 
 
+@dataclass(frozen=True)
 class ChoiceQuestion(Question):
     """Asks for one of some named options."""
 
     kind = "choice"
     is_private = True
+
+    rows: tuple[Row, ...] = field(default=(), repr=False, compare=False)  # the options that are rows of a table
+    is_of_words: bool = field(default=False, repr=False, compare=False)  # as against fighters, or other things
 
     @property
     def hint(self) -> str:
@@ -157,7 +166,7 @@ class ChoiceQuestion(Question):
         return gap.is_same_action
 
     def without_secrets(self, has_secrets: bool) -> Question:
-        return replace(self, suggested=None) if has_secrets else self
+        return replace(self, suggested=None, rows=()) if has_secrets else self
 
 
 @dataclass(frozen=True)

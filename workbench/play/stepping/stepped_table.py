@@ -1,6 +1,6 @@
 """Defines the table that replays a list of entries, round by round, and stops at an unanswered question."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -61,6 +61,8 @@ class SteppedTable(AskingTable):
         self.question: Question | None = None
         self.mismatch = ""
         self._autopilot = autopilot
+        self._is_for_everyone = False  # whether the round is in a loop over `everyone()`
+        self._first_asked: int | None = None  # the seat that was first asked anything since the last pause
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
         # What a decider's tactic remembers goes from round to round with the game's own values.
         self._ours = {*vars(self), "_ours"} - ({"_deciders", "game_master"} if self._deciders else set())
@@ -139,6 +141,15 @@ class SteppedTable(AskingTable):
         self._write("end", None, topic=result, side=winner, text=text)
         raise Stop
 
+    def everyone(self) -> Iterator[Any]:
+        self._is_for_everyone = True
+        yield from super().everyone()
+        self._is_for_everyone = False
+
+    def turns(self) -> Iterator[Any]:
+        self._is_for_everyone = False  # the game may have left that loop early
+        return super().turns()
+
     def may_act(self, fighter: Any) -> bool:
         if not super().may_act(fighter):
             return False
@@ -162,6 +173,7 @@ class SteppedTable(AskingTable):
 
     def _pause(self) -> None:
         self.pauses += 1
+        self._first_asked = None
         mark_unread(self._tracked_rolls)
         while self.waiting or self._take_override(at_pause=True):
             if self.waiting:
@@ -212,6 +224,7 @@ class SteppedTable(AskingTable):
                 self.game_master.tactic = fresh.tactic
 
     def _ask(self, question: Question) -> Answer:
+        self._first_asked = turn_of(self, question)
         while self._take_override(at_pause=False):
             pass
         if self.step == len(self.entries):
@@ -244,3 +257,13 @@ class SteppedTable(AskingTable):
             self.ordered_in,
             reveals=tuple(self._reveals),
         )
+
+
+def is_for_everyone(table: SteppedTable) -> bool:
+    """Say whether the round is at something that all do at once, such as rolling initiative."""
+    return table._is_for_everyone
+
+
+def turn_of(table: SteppedTable, question: Question) -> int:
+    """Return the seat of whoever began the action that this question is part of."""
+    return question.seat if table._first_asked is None else table._first_asked

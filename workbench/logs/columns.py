@@ -24,6 +24,7 @@ SETUP = frozenset(("setup", "rule", "fighter"))
 STEPS = frozenset(("roll", "choice", "draw", "text", "override"))
 STORY = STEPS | {"event", "round", "scene", "end"}  # what an undo takes back
 KINDS = SETUP | STORY | {"undo", "note", "debrief", "control", "mended", "part"}
+HOST = "Host"  # the `player` of an answer that was given in the stepper, at a table with guests
 LONGEST_DATA = 15_000  # characters in one cell: escaped, they still fit the 32,767 that Excel keeps
 
 Record: TypeAlias = dict[str, Any]

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.table import deciders_of
+from workbench.logs.columns import Record
 from workbench.play.seeing.viewer import Viewer
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.questions import ChoiceQuestion, DrawQuestion, Question
@@ -69,9 +70,9 @@ class _LookAhead:
         if not self._needs_person(question):
             return question.automatic()
         key, shown = _key(question, table), self._shown(question)
-        if self._is_one_screen or question.seat not in self._undecided:
-            answerers = (name for name, viewer in self._viewers.items() if viewer.is_asked(question))
-            self.asked.append(Asked(key, shown, frozenset(answerers)))
+        answerers = frozenset(name for name, viewer in self._viewers.items() if viewer.is_asked(question))
+        if self._is_one_screen or key in self._held or not self._has_news(question, answerers, table):
+            self.asked.append(Asked(key, shown, answerers))
         if key not in self._held:
             self._undecided.add(question.seat)
         value = self._held.get(key, self._chosen.get(key, shown.suggested))
@@ -88,9 +89,17 @@ class _LookAhead:
     def _is_all_secret(self, question: Question, table: SteppedTable) -> bool:
         """Say whether this question is secret, and so is everything since the open one."""
         topics = {question.topic, *(each.topic for each, *_ in self._seen)}
-        since = (line for line in table.lines if line["step"] > self._present.step and line.get("text"))
         is_same_round = table.round == self._present.round
-        return is_same_round and topics <= self._secrets.keys() and all(AUDIENCE in line for line in since)
+        return is_same_round and topics <= self._secrets.keys() and all(AUDIENCE in line for line in self._since(table))
+
+    def _has_news(self, question: Question, answerers: frozenset[str], table: SteppedTable) -> bool:
+        """Say whether its answerers have yet to decide something, or to see something, that comes before a question."""
+        unseen = [line for line in self._since(table) if (line["seat"], line.get("source")) != (question.seat, "typed")]
+        sees_any = any(self._viewers[name].sees_line(line) for name in answerers for line in unseen)
+        return sees_any or question.seat in self._undecided
+
+    def _since(self, table: SteppedTable) -> list[Record]:
+        return [line for line in table.lines if line["step"] > self._present.step and line.get("text")]
 
     def _shown(self, question: Question) -> Question:
         # A later draw lists the whole deck, or else the card that stood in for an earlier draw would be missing.

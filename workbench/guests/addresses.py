@@ -30,7 +30,9 @@ def _checked_host(host: object) -> str:
     try:
         return LOOPBACK if host == "localhost" else str(ipaddress.ip_address(str(host)))
     except ValueError:
-        raise BadInput(f"host is {quoted(host)}, but must be an address of this computer, such as {LOOPBACK}.") from None
+        raise BadInput(
+            f"host is {quoted(host)}, but must be an address of this computer, such as {LOOPBACK}."
+        ) from None
 
 
 def _checked_url(url: object) -> str:

@@ -57,7 +57,7 @@ class Guest(BaseModel):
     word: str = ""  # something that they are to be told, until they next act
     withdrawals: int = 0
     last: LastAnswer | None = None
-    notes_sent: list[str] = []  # the ids of their latest notes, in case one is sent again
+    sent: list[str] = []  # the ids of their latest messages, for the same reason
 
 
 class InvitationMemory(BaseModel):

@@ -15,16 +15,15 @@ Id = Annotated[str, Field(min_length=16, max_length=64)]
 
 
 class Sent(BaseModel, strict=True, extra="forbid"):
-    pass
+    id: Id  # A page sends a message again, with the same id, if no reply comes.
 
 
-class Poll(Sent):
+class Poll(BaseModel, strict=True, extra="forbid"):
     have: Annotated[dict[Short, Short], Field(max_length=50)] = {}  # a hash of each part that the page shows
 
 
 class Join(Sent):
     do: Literal["join"]
-    id: Id
     name: Short
     fighters: Annotated[list[Short], Field(max_length=MOST_ANSWERS)] = []
 
@@ -57,7 +56,6 @@ class TakeBack(Sent):
 
 class Note(Sent):
     do: Literal["note"]
-    id: Id
     tag: Short
     text: Text = ""
     rule: Short = ""

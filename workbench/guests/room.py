@@ -18,6 +18,7 @@ TICK = 0.05  # seconds between looks for a change that the host has made
 MOST_FIGHTS_KEPT = 50  # by id, to know them when they are resumed
 MOST_FIGHTS_DEBRIEFED = 5  # that a late debrief can still reach
 MOST_FEEDBACK = 100  # notes and debriefs from one guest about one fight
+MOST_IDS_KEPT = 50  # of each guest's messages
 LOBBY = ""  # stands for the seat of anyone who has not joined
 Pages = dict[str, dict[str, str]]  # the HTML of each part of each seat's page, by the seat's secret
 Reply = dict[str, Any]
@@ -171,6 +172,8 @@ class Room:
             return {"seat": self.seating.join(fight, message).secret}
         if not (guest := self.seating.with_secret(seat)):
             raise BadInput("You have no seat at this table.")
+        if message.id in guest.sent:
+            return {"refused": "That had already arrived, and counts once.", "repeated": True}
         match message:
             case messages.SeatChange():
                 (self.seating.take if message.do == "take" else self.seating.release)(fight, guest, message.fighter)
@@ -188,7 +191,7 @@ class Room:
                 self._note(guest, message)
             case messages.Debrief():
                 self._debrief(guest, message)
-        guest.word = ""
+        guest.word, guest.sent = "", [*guest.sent[-MOST_IDS_KEPT:], message.id]
         return {}
 
     def _playing(self) -> AnswerDesk:
@@ -197,10 +200,8 @@ class Room:
         return self.desk
 
     def _note(self, guest: Guest, note: messages.Note) -> None:
-        if note.id not in guest.notes_sent:
-            fight = _open_for_feedback(self.fight, guest)
-            fight.add_feedback(note_record(fight.rules.game, note.tag, note.text.strip(), note.rule, guest.name))
-            guest.notes_sent = [*guest.notes_sent[-MOST_FEEDBACK:], note.id]
+        fight = _open_for_feedback(self.fight, guest)
+        fight.add_feedback(note_record(fight.rules.game, note.tag, note.text.strip(), note.rule, guest.name))
 
     def _debrief(self, guest: Guest, debrief: messages.Debrief) -> None:
         fight = _open_for_feedback(self._recent.get(debrief.fight), guest)

@@ -98,5 +98,7 @@ class Seating:
         if folded(name) in (folded(HOST), folded(GAME_MASTER)):
             raise BadInput("That name is the host's. Give your own.")
         if any(folded(name) == folded(each.name) for each in self.guests):
-            raise BadInput(f"{name} is already here. If that is you on another device, ask the host to remove that seat.")
+            raise BadInput(
+                f"{name} is already here. If that is you on another device, ask the host to remove that seat."
+            )
         return name

@@ -120,7 +120,11 @@ class GuestServer:
         routes: Any = [(".*", handler, {"server": self})]
         application = web.Application(routes, compress_response=True, log_function=lambda handler: None)
         server = CappedServer(
-            application, max_body_size=4 * MOST_BYTES, max_header_size=MOST_BYTES, idle_connection_timeout=60, body_timeout=10
+            application,
+            max_body_size=4 * MOST_BYTES,
+            max_header_size=MOST_BYTES,
+            idle_connection_timeout=60,
+            body_timeout=10,
         )
         server.add_sockets(sockets)
         return server
@@ -231,7 +235,7 @@ class _Guests(_Handler):
                 news = {name: part for name, part in server.pages[seat].items() if have.get(name) != part[0]}
                 if news or time.monotonic() >= due:
                     self.finish({"parts": news})
-                    return
+                    return None
                 waits = [asyncio.ensure_future(each.wait()) for each in (server.changed, self._gone)]
                 await asyncio.wait(waits, timeout=due - time.monotonic(), return_when=asyncio.FIRST_COMPLETED)
                 for each in waits:

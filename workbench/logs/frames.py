@@ -26,7 +26,8 @@ FIGHT_COLUMNS = {
 }
 NOBODY_WINS = ("draw", "lost", "unfinished")  # played out, unlike a fight that is called off with no winner
 FIGHTER_COLUMNS = {"fight": TEXT, "fighter": TEXT, "character": TEXT, "side": "Int64", "won": "boolean"}
-SHARED = {"fun": "debrief", "clarity": "debrief", "pace": "debrief", "modifier": "roll"}  # and our kind of row
+# Columns of ours that a game may have too, and the kinds of row in which they are ours.
+SHARED = {"fun": ["debrief"], "clarity": ["debrief"], "pace": ["debrief"], "modifier": ["roll"], "waited": list(STEPS)}
 
 
 def rows_frame(recordings: Sequence[Recording], kinds: Collection[str], problems: list[Problem]) -> pd.DataFrame:
@@ -74,9 +75,9 @@ def free_name(name: str, taken: Collection[Any]) -> str:
 
 def _set_apart(columns: dict[str, Any], kinds: Any) -> None:
     """Move a game's values to a column of their own where they share one with the workbench's."""
-    for name, kind in SHARED.items():
+    for name, ours in SHARED.items():
         if name in columns:
-            is_ours, is_filled = kinds == kind, columns[name] != EMPTY
+            is_ours, is_filled = np.isin(kinds, ours), columns[name] != EMPTY
             if (is_filled & is_ours).any() and (is_filled & ~is_ours).any():
                 columns[free_name(name, columns)] = np.where(is_ours, EMPTY, columns[name])
                 columns[name] = np.where(is_ours, columns[name], EMPTY)
@@ -174,7 +175,8 @@ def _fight(recording: Recording, by_kind: dict[str, list[LogRow]]) -> dict[str, 
     elif any(str(get(line, "topic")).lower() == "rules" for line in by_kind["override"]):
         play = "rules changed"
     else:
-        play = "table" if by_kind["override"] or "typed" in recording.values_in(steps, "source") else "automatic"
+        is_by_hand = "typed" in recording.values_in(steps, "source") or any(recording.values_in(steps, "player"))
+        play = "table" if by_kind["override"] or is_by_hand else "automatic"
     kind = next((each for each in ("rest", "challenge") if each in setup), "")
     called = str(setup.get(kind) or kind)
     return {

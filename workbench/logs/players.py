@@ -7,6 +7,8 @@ from functools import lru_cache
 
 import pandas as pd
 
+from workbench.logs.columns import HOST
+
 # Parts of a name that say nothing of who it is, and would be hidden in every other sentence.
 COMMON = frozenset(("the", "and", "of", "player", "gm", "dm", "mr", "mrs", "ms", "dr", "de", "la", "le", "van", "von"))
 NEVER_NAMES = ("fight", "game", "kind", "topic", "source", "version", "play", "result")
@@ -27,7 +29,8 @@ def first_spellings(players: "pd.Series[str]") -> "pd.Series[str]":
 
 def hider(players: Iterable[str]) -> Callable[[str], str]:
     """Return a function that replaces each name in a text, and each word of one, with Player 1, Player 2 and so on."""
-    names = {name: f"Player {at}" for at, name in enumerate(players, 1) if name.strip()}
+    people = (name for name in players if name != HOST)
+    names = {name: f"Player {at}" for at, name in enumerate(people, 1) if name.strip()}
     aliases: dict[str, str] = {}
     spellings = set(names)
     for name, alias in names.items():

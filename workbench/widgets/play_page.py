@@ -24,7 +24,7 @@ MOST_DIFFERENCES = 30
 
 def play_page(rules: Rules | None = None) -> "PlayPage":
     """Return the play page. With no rules, it offers every game that is installed or in the workspace."""
-    return PlayPage(rules)
+    return PlayPage(rules, can_invite=True)
 
 
 class PlayPage(Panel):
@@ -33,8 +33,11 @@ class PlayPage(Panel):
         rules: Rules | None,
         headings: Mapping[str, str] | None = None,
         encounters: Mapping[str, Prepared] | None = None,
+        can_invite: bool = False,
     ) -> None:
         super().__init__()
+        self._can_invite = can_invite
+        self._stepper: Stepper | None = None  # that of the game on show
         self._given, self._encounters = rules, encounters
         self._headings = {**dict.fromkeys(HEADINGS, ""), **(headings or {})}
         self._game = self.on_change(w.Dropdown(options=[rules.game.name] if rules else game_names()), self._open_game)
@@ -57,6 +60,11 @@ class PlayPage(Panel):
         for stepper, _ in self._games.values():
             stepper.attempt(stepper.submit_drafts)
 
+    def invite(self, host: str | None = None, port: int | None = None, public_url: str | None = None) -> None:
+        """Invite players, as a stepper does. An error is shown and not raised."""
+        if stepper := self._stepper:
+            self.attempt(lambda: stepper.invite(host, port, public_url))
+
     def close(self) -> None:
         dispose(self._summary, *(panel for panels in self._games.values() for panel in panels))
         super().close()
@@ -65,9 +73,14 @@ class PlayPage(Panel):
         name, self._pages.children = self._game.value, []
         if name not in self._games:
             rules = checked_rules(self._given or load_game(name).game.rules())
-            stepper = Stepper(rules, None, LOGS, self._headings, encounters=self._encounters, route=self._stepper_for)
+            stepper = Stepper(
+                rules, None, LOGS, self._headings, None, self._encounters, self._stepper_for, self._can_invite
+            )
             self._games[name] = stepper, builder(rules)
         self._pages.children = [*self._games[name], self._summary]
+        before, self._stepper = self._stepper, self._games[name][0]
+        if before:
+            before.hand_guests_to(self._stepper)
         first = self._games[name][0].rules.game.scene_word.capitalize()
         if first != self._tab.options[0]:
             at, self._tab.options = self._tab.index, [first, *self._tab.options[1:]]

@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 
 from workbench.core.game import load_game
+from workbench.guests.addresses import checked_address
 from workbench.workspace.layout import lay_out
 from workbench.workspace.new_game import notebook_from
 from workbench.workspace.play_address import PlayAddress, load_address, save_address
@@ -42,8 +43,12 @@ def play(
     token: str | None,
     options: Sequence[str],
     new_token: bool = False,
+    guests: tuple[str | None, int | None, str | None] | None = None,
 ) -> None:
-    """Serve the play page until interrupted, at the address that it had last time. `options` are passed to Voilà."""
+    """Serve the play page until interrupted, at the address that it had last time. `options` are passed to Voilà.
+
+    With `guests`, the page invites players as it opens. It holds the host, port and public address to give them.
+    """
     from workbench.workspace.play_server import Kernels, PlayServer
 
     rules = ""
@@ -54,7 +59,11 @@ def play(
             kind.load(variant)
         rules = f"wb.load_game({game!r}).game.rules" + (f".load({variant!r})" if variant else "()")
     _use_this_python()
-    code = f"import os\nimport workbench as wb\nos.chdir({str(home)!r})\nwb.play_page({rules})"
+    code = f"import os\nimport workbench as wb\nos.chdir({str(home)!r})\npage = wb.play_page({rules})\n"
+    if guests:
+        checked_address(*guests)  # now, for the same reason
+        code += f"page.invite{guests!r}\n"
+    code += "page"
     notebook = notebook_from(f"```python\n{code}\n```")
     address = load_address(home)
     if new_token:

@@ -18,12 +18,12 @@ from workbench.play import DrawQuestion, RollQuestion
 from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft
 from workbench.widgets.fight.questions.keys import card_keys, dice_keys
 from workbench.widgets.parts import debounce
+from workbench.widgets.parts.elements import render
 from workbench.widgets.play_page import PlayPage
 from workbench.workspace.kit.building import recipe_for
 from workbench.workspace.kit.inside.browser_storage import BrowserStorage
 from workbench.workspace.kit.inside.claims import Claims, ForeignFile
 from workbench.workspace.kit.inside.log_export import LogExport
-from workbench.workspace.kit.website import PAGE
 
 
 def a_fight():
@@ -137,7 +137,7 @@ def test_the_keys_know_a_roll_is_whole_just_when_the_engine_does():
         for draw, total in enumerate(list(dice.ways)[:12])
         if (faces := faces_for(dice, total, draw))
     ]
-    script = (PAGE / "keys.js").read_text(encoding="utf-8") + (
+    script = str(render("keys.js")) + (
         f"console.log(JSON.stringify({json.dumps(throws)}.map(([dice, faces]) =>"
         " [faces.slice(0, -1), faces].map((some) => dieAfter(dice, some) === dice.length))))"
     )

@@ -19,6 +19,7 @@ from workbench.analysis.played.grouping import KEYS, alongside, figures, finding
 from workbench.analysis.played.logged_figures import figures as fighters_figures
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
+from workbench.analysis.played.waits import waits
 from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
@@ -203,6 +204,10 @@ class Playtests:
 
         title, absent = "Rounds with nothing to do", "No round has been finished."
         return self._finding(table, ["character"], "idle", "share", title, says, absent)
+
+    def waits(self, by: str = "rule") -> Result:
+        """Where the table's time went, by "rule" or by "player", in fights that were played with guests."""
+        return waits(self.logs, match("grouping", by, ("rule", "player")))
 
     def corrections(self) -> Result:
         """Overrides of each kind, and undos, for an average fight."""

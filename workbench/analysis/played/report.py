@@ -14,6 +14,7 @@ from workbench.analysis.estimates import counted
 from workbench.analysis.played.feedback import comments
 from workbench.analysis.played.grouping import KEYS, PLAYS, caution, games_own, ranked, setting
 from workbench.analysis.played.playtests import Playtests, analyse
+from workbench.analysis.played.waits import timed_answers
 from workbench.core.errors import BadInput
 from workbench.core.files.folders import locate
 from workbench.core.files.text import PathLike, write_whole
@@ -27,6 +28,8 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Rounds a fight": lambda study: study.lengths(),
     "Minutes a fight": lambda study: study.lengths("minutes"),
     "Minutes a round": lambda study: study.lengths("minutes a round"),
+    "The table's time, by rule": lambda study: study.waits("rule"),
+    "The table's time, by player": lambda study: study.waits("player"),
     "Wins by character": lambda study: study.wins(),
     "Wins by weapon": lambda study: study.wins("weapon"),
     "Wins by version of the rules": lambda study: study.wins("rules"),
@@ -43,6 +46,7 @@ QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "The latest fight": lambda study: study.timeline(),
 }
 OF_ATTACKS = ("Wins by weapon", "Hits", "Criticals", "Armor", "Going first")
+OF_GUESTS = ("The table's time, by rule", "The table's time, by player")
 OF_THE_GAMES_ROUND = (
     "Rounds a fight",
     "Minutes a fight",
@@ -57,6 +61,7 @@ def questions_for(logs: Logs | None = None) -> dict[str, str]:
     fights = pd.DataFrame({"played_as": ["fight"]}) if logs is None or logs.fights.empty else logs.fights
     kinds, own = set(fights.played_as), games_own(fights)
     moot = {
+        *(() if logs and len(timed_answers(logs)) else OF_GUESTS),
         *(() if "fight" in kinds else OF_ATTACKS),
         *(() if "challenge" in kinds else ["Challenges"]),
         *(() if len(own) else OF_THE_GAMES_ROUND),

@@ -1,6 +1,6 @@
 """The sections that open under the stepper's toolbar: their base class, who runs each fighter, and the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets as w
@@ -30,19 +30,21 @@ class Drawer:
 
 
 class WhoPlaysDrawer(Drawer):
-    _drawn: Sequence[str] = ()
+    _drawn: Mapping[str, object] = {}
 
     def refresh(self) -> None:
-        names = [fighter.name for fighter in (*self._fight.fighters, *self._fight.view.deciders)]
-        if names != self._drawn:
-            self._drawn = names
-            fill(self.box, [row(*map(self._line, names), classes="wb-grid")])
+        view = self._fight.view
+        controls = {each.name: view.control(each.name) for each in (*view.fighters, *view.deciders)}
+        if controls != self._drawn:
+            self._drawn = controls
+            fill(self.box, [row(*map(self._line, controls), classes="wb-grid")])
 
     def _line(self, name: str) -> Any:
         picker = w.Dropdown(options=list(RUNNERS.items()), value=tuple(self._fight.view.control(name)))
 
         def picked() -> None:
             self._fight.run(name, *picker.value)
+            self._drawn = {**self._drawn, name: picker.value}
             self._changed()
 
         return row(html(name, "wb-label"), self._panel.on_change(picker, picked), classes="wb-field")

@@ -23,7 +23,7 @@ from workbench.widgets.fight.questions.question_form import QuestionForm
 from workbench.widgets.fight.secrets_bar import SecretsBar
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
-from workbench.widgets.fight.wording import part_word
+from workbench.widgets.fight.wording import part_title, part_word
 from workbench.widgets.parts.elements import column, dispose, fill, html, notice, render, row
 from workbench.widgets.parts.panel import Panel, scroll_anchor
 
@@ -36,7 +36,7 @@ class FightScreen:
     """Lays out one fight, and redraws it after each change.
 
     A fight with no file starts one in the folder `log` once it has feedback. `set_up` opens the setup screen, `offer`
-    lists the recent fights, and `bar` is given for a part of an adventure.
+    lists the recent fights, and `bar` is given for a part of an adventure. The form's answers go to `route`.
     """
 
     def __init__(
@@ -46,13 +46,14 @@ class FightScreen:
         log: Path | None,
         set_up: Callable[[NextFight], None],
         offer: Any,
-        bar: AdventureBar | None = None,
+        bar: AdventureBar | None,
+        route: AnswerRoute,
     ) -> None:
         self._panel, self._fight, self._log, self._set_up = panel, fight, log, set_up
         self._offer, self._adventure_bar = offer, bar
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
         self._secrets = SecretsBar(panel, fight, self._redraw)
-        self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True), AnswerRoute())
+        self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True), route)
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
         self._undoing = UndoGuard(panel, fight, self._rewound)
         self._draft = FeedbackDraft(fight, fight.rules.game)
@@ -82,6 +83,14 @@ class FightScreen:
         above += [self._secrets.box, self._cards]
         self.children = [*above, middle, panel.message_box, toolbar, self._drawer_place, self._notes.box]
         self._redraw(scrolls=False)
+
+    def follow(self) -> None:
+        """Redraw whatever the guests, or a cell, have changed."""
+        if self._fight.view.revision != self._drawn:
+            self._form.retire_boxes()
+            self._amended()
+        elif self._form.has_old_remarks:
+            self._form.show(self._present)
 
     def submit_drafts(self) -> None:
         """Log the note and the debrief, if they are filled in."""
@@ -134,6 +143,7 @@ class FightScreen:
 
     def _redraw(self, takes_focus: bool = False, keeps_drawer: bool = False, scrolls: bool = True) -> None:
         fight, view = self._fight, self._look_back.view
+        self._drawn: object = fight.view.revision
         is_over, is_looking_back = fight.question is None, self._look_back.step is not None
         self._title.value = self._title_html(view)
         if self._adventure_bar:
@@ -175,11 +185,8 @@ class FightScreen:
     def _title_html(self, view: View) -> Markup:
         label, path = view.rules.label, self._fight.path
         details = [view.rules.game.title, "" if label == "default" else f"rules: {label}", *view.headings.values()]
-        title = view.rest[:1].upper() + view.rest[1:] or f"Round {view.round}"
-        if name := view.challenge:
-            title = f"{name[:1].upper()}{name[1:]}, round {view.round}"
         aside = shown(path) if path and view.has_log else ""
-        return render("title.html", title=title, detail=" · ".join(filter(None, details)), aside=aside)
+        return render("title.html", title=part_title(view), detail=" · ".join(filter(None, details)), aside=aside)
 
     @property
     def _wants_debrief(self) -> bool:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.adventure import Adventure
 from workbench.core.code.house_rules import NeedsHouseRules
@@ -16,16 +16,21 @@ from workbench.core.files.text import PathLike
 from workbench.core.game import load_game
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import levels
-from workbench.play import ClosedLog, Fight, Journey, LeftOut, Recent
+from workbench.play import FIGHT_LOCK, ClosedLog, Fight, Journey, LeftOut, Recent
 from workbench.widgets.fight.adventure_bar import AdventureBar
 from workbench.widgets.fight.feedback_forms.feedback_draft import FeedbackDraft, has_unsubmitted_draft
 from workbench.widgets.fight.fight_screen import FightScreen
 from workbench.widgets.fight.next_fight import NextFight
+from workbench.widgets.fight.questions.answer_route import AnswerRoute
 from workbench.widgets.fight.recent_offer import RecentOffer
 from workbench.widgets.fight.rules_picker import RulesPicker
 from workbench.widgets.fight.setup_screen import SetupScreen
 from workbench.widgets.parts.elements import fill
-from workbench.widgets.parts.panel import Panel
+from workbench.widgets.parts.panel import Panel, is_in_kernel
+
+if TYPE_CHECKING:
+    from workbench.guests.invitation import Invitation
+    from workbench.widgets.fight.hosting.hosting import Hosting
 
 
 def stepper(
@@ -58,7 +63,7 @@ class Stepper(Panel):
 
     `fight` is the fight on show, or None while sides are being picked, and `journey` is its adventure, if any.
     `encounters` are offered in place of the game's own. `route` returns the stepper in which a recent fight should
-    open, on a page that has one for each game.
+    open, on a page that has one for each game. Unless it `can_invite`, it is a single device, as in a kit.
     """
 
     def __init__(
@@ -70,6 +75,7 @@ class Stepper(Panel):
         seed: int | None = None,
         encounters: Mapping[str, Prepared] | None = None,
         route: Callable[[Recent], "Stepper"] | None = None,
+        can_invite: bool = True,
     ) -> None:
         self._encounters, self._encounters_fault = _offered(rules) if encounters is None else (encounters, "")
         self._rules, self._headings, self._seed = rules, dict(headings), seed
@@ -83,6 +89,12 @@ class Stepper(Panel):
         self._adventure = fight.adventure if isinstance(fight, Journey) else None  # supplies the code of the rests
         super().__init__()
         self.add_class("wb-stepper")
+        self._lock = FIGHT_LOCK
+        self._hosting: Hosting | None = None
+        if can_invite:
+            from workbench.widgets.fight.hosting import hosting  # A kit does not carry it.
+
+            self._hosting = hosting.Hosting(self, self._fight_on_show, lambda: self.rules, self._follow)
         if fight:
             self._show_fight(fight)
         else:
@@ -101,10 +113,40 @@ class Stepper(Panel):
             return self._screen.rules
         return self.fight.view.latest_rules if self.fight else self._rules
 
+    def invite(self, host: str | None = None, port: int | None = None, public_url: str | None = None) -> "Invitation":
+        """Let players join from their own phones, and show them the link.
+
+        It listens on this computer's address on the local network, unless given another `host`. `public_url` is the
+        address of a tunnel or proxy that leads to `port`; with that, it listens on this computer only.
+        """
+        if not self._hosting:
+            raise BadInput("A kit is played on a single device, so it cannot invite players.")
+        invitation = self._hosting.invite_at(host, port, public_url)
+        if not is_in_kernel():
+            print(invitation.as_text())
+        return invitation
+
+    def hand_guests_to(self, other: "Stepper") -> None:
+        """Move any guests to another stepper, with the same link and seats."""
+        if self._hosting and other._hosting:
+            self._hosting.hand_over(other._hosting)
+
     def close(self) -> None:
-        with suppress(BadInput):
-            self.close_screen()
-        super().close()
+        with FIGHT_LOCK:
+            if self._hosting:
+                self._hosting.suspend()
+            with suppress(BadInput):
+                self.close_screen()
+            super().close()
+
+    def _fight_on_show(self) -> Fight | None:
+        return self.journey.fight if self.journey else self.fight
+
+    def _follow(self) -> None:
+        if self.journey and self.journey.fight is not self.fight:  # a cell has gone on to another part
+            self._show_fight(self.journey)
+        elif isinstance(self._screen, FightScreen):
+            self._screen.follow()
 
     def close_screen(self) -> None:
         """Release the screen on show. What was typed into it stays a draft."""
@@ -129,7 +171,7 @@ class Stepper(Panel):
 
     def _show(self, screen: SetupScreen | FightScreen) -> None:
         self._screen = screen
-        fill(self, [self._style, *screen.children])
+        fill(self, [self._style, *screen.children, *([self._hosting.bar.box] if self._hosting else [])])
 
     def _show_setup(self, coming: NextFight) -> None:
         self._submit_on_show()
@@ -175,7 +217,9 @@ class Stepper(Panel):
         self.journey, self.fight = journey, fight
         offer = self._offer(None if fight.steps or (journey and journey.part) else self._log).box
         bar = AdventureBar(self, journey, self._move) if journey else None
-        self._show(FightScreen(self, fight, self._log, self._show_setup, offer, bar))
+        self._show(FightScreen(self, fight, self._log, self._show_setup, offer, bar, self._hosting or AnswerRoute()))
+        if self._hosting:
+            self._hosting.resume(fight)
 
     def _move(self, turn: Callable[[], object]) -> None:
         """Call `turn` to move to another part of the adventure, and show the part reached even if a rule raises."""

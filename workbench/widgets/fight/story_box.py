@@ -19,11 +19,36 @@ BLOCK_LINES = 150
 BLOCKS_AT_ONCE = 60  # a story with more than these shows its earlier ones on request
 
 
-class StoryBox:
-    """The story is drawn in blocks, and only those that changed are drawn again, so a late step costs no more."""
+class StoryBlocks:
+    """Draws a story as blocks of HTML. Only those that changed are drawn again, so a late step costs no more."""
 
     def __init__(self) -> None:
-        self._blocks: dict[int, tuple[w.HTML, object]] = {}  # by first line: the widget, and what it was drawn from
+        self._blocks: dict[int, tuple[str, object]] = {}  # by first line: the HTML, and what it was drawn from
+        self.has_more = False  # whether earlier blocks were left out
+
+    def draw(
+        self, view: View, story: Sequence[Record], feedback: Sequence[Record], last_step: int, most: int
+    ) -> dict[int, str]:
+        """Return the latest blocks, by their first lines. `last_step` is how far the fight itself has got."""
+        glossary, is_rest = _glossary(view), bool(view.rest)
+        starts = _block_starts(story)
+        notes = _notes_by_block(view, feedback, last_step, [_moment(story[at]) for at in starts[1:]])
+        spans = list(enumerate(pairwise([*starts, len(story)])))
+        blocks: dict[int, tuple[str, object]] = {}
+        for number, (start, end) in spans[-most:]:
+            told, drawn_from = self._blocks.get(start, ("", None))
+            source = (story[start:end], notes.get(number, []), glossary, is_rest)
+            if source != drawn_from:
+                lines, round_before = _lines(*source[:3]), _last_round_told(story, start)
+                told = render("story.html", lines=lines, round_before=round_before, is_rest=is_rest)
+            blocks[start] = told or (NOTHING_YET if len(spans) == 1 else ""), source
+        self._blocks, self.has_more = blocks, len(spans) > most
+        return {start: told for start, (told, _) in blocks.items()}
+
+
+class StoryBox:
+    def __init__(self) -> None:
+        self._blocks, self._widgets = StoryBlocks(), dict[int, w.HTML]()
         self._most: int = BLOCKS_AT_ONCE
         self._view: tuple[View, Sequence[Record], int] | None = None
         self._more = box_class(w.Button(description="Show earlier rounds"), "wb-quiet")
@@ -35,22 +60,12 @@ class StoryBox:
     def show(self, view: View, story: Sequence[Record], last_step: int) -> None:
         """Draw as much of a view's story as may be seen. `last_step` is how far the fight itself has got."""
         self._view = view, story, last_step
-        glossary, is_rest = _glossary(view), bool(view.rest)
-        starts = _block_starts(story)
-        notes = _notes_by_block(view, last_step, [_moment(story[at]) for at in starts[1:]])
-        spans = list(enumerate(pairwise([*starts, len(story)])))
-        blocks: dict[int, tuple[w.HTML, object]] = {}
-        for number, (start, end) in spans[-self._most :]:
-            widget, drawn_from = self._blocks.get(start) or (html(), None)
-            source = (story[start:end], notes.get(number, []), glossary)
-            if source != drawn_from:
-                round_before = _last_round_told(story, start)
-                told = render("story.html", lines=_lines(*source), round_before=round_before, is_rest=is_rest)
-                widget.value = told or (NOTHING_YET if len(spans) == 1 else "")
-            blocks[start] = widget, source
-        self._blocks = blocks
-        fill(self._lines, [widget for widget, _ in blocks.values()])
-        self._more.layout.display = None if len(spans) > self._most else "none"
+        blocks = self._blocks.draw(view, story, view.feedback, last_step, self._most)
+        self._widgets = {start: self._widgets.get(start) or html() for start in blocks}
+        for start, told in blocks.items():
+            self._widgets[start].value = told
+        fill(self._lines, self._widgets.values())
+        self._more.layout.display = None if self._blocks.has_more else "none"
 
     def _show_more(self) -> None:
         self._most += BLOCKS_AT_ONCE
@@ -67,9 +82,11 @@ def _block_starts(story: Sequence[Record]) -> list[int]:
     return starts
 
 
-def _notes_by_block(view: View, last_step: int, later_blocks: list[tuple[int, int]]) -> dict[int, list[Record]]:
+def _notes_by_block(
+    view: View, feedback: Sequence[Record], last_step: int, later_blocks: list[tuple[int, int]]
+) -> dict[int, list[Record]]:
     notes: dict[int, list[Record]] = {}
-    for note in view.feedback:
+    for note in feedback:
         # A note on a step that has been undone stays in sight, at the end.
         if note["kind"] == "note" and (step := min(note["step"], last_step)) <= view.steps:
             placed = {**note, "step": step, "round": min(note["round"], view.round)}

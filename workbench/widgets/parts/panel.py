@@ -131,10 +131,14 @@ class _CellTracker:
         cls.running = None
 
 
+def is_in_kernel() -> bool:
+    return hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
 def _close_when_rerun(panel: Panel) -> None:
-    shell = sys.modules["IPython"].get_ipython()
-    if not hasattr(shell, "kernel"):
+    if not is_in_kernel():
         return
+    shell = sys.modules["IPython"].get_ipython()
     if _CellTracker.starts not in shell.events.callbacks["pre_run_cell"]:
         shell.events.register("pre_run_cell", _CellTracker.starts)
         shell.events.register("post_run_cell", _CellTracker.ends)

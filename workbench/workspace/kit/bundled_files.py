@@ -17,7 +17,7 @@ from workbench.workspace.kit.dry_run import DryRunReport, dry_run, packages_of
 from workbench.workspace.kit.inside.recipe import Recipe
 from workbench.workspace.kit.runtime import pins
 
-NOT_ENGINE = ("games/", "starter/", "simulation/compiler/", "workspace/kit/page/")
+NOT_ENGINE = ("games/", "starter/", "simulation/compiler/", "workspace/kit/page/", "guests/", "widgets/fight/hosting/")
 MOST_BYTES = 50_000_000  # of the designer's files
 
 

@@ -35,7 +35,7 @@ def site_files(
     parts = {
         "runtime": {**fetched, "libraries.zip": zipped(libraries(runtime))},
         "game": {"game.zip": zipped(bundle.files)},
-        "page": {file.name: file.read_bytes() for file in sorted(PAGE.glob("*.*"))},
+        "page": _page_files(),
     }
     folders = {part: f"{part}-{_content_hash(files)}" for part, files in parts.items()}
     files = {f"{folders[part]}/{name}": data for part in parts for name, data in parts[part].items()}
@@ -57,6 +57,13 @@ def site_files(
     }
     files[MANIFEST] = json.dumps({**manifest, "files": list(files)}, indent=1).encode()
     return files
+
+
+def _page_files() -> dict[str, bytes]:
+    """Return the page's scripts and styles, with those that it shares with a guest's page."""
+    files = {file.name: file.read_bytes() for file in sorted(PAGE.glob("*.*"))}
+    keys, touch = (render(name, "workbench.widgets").encode() for name in ("keys.js", "touch.css"))
+    return {**files, "keys.js": keys, "kit.css": touch + b"\n" + files["kit.css"]}
 
 
 def zip_beside(folder: Path) -> Path:

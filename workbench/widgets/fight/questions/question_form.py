@@ -35,6 +35,7 @@ class QuestionForm:
         )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
         self._asked: list[Question] = []
+        self._remarks: list[str] = []
         self._chosen: dict[Slot, str] = {}
         self._dice: dict[tuple[Slot, Dice | None], str] = {}
         self._typing, self._drawn_at = Typing(), (fight.steps, fight.round)
@@ -57,8 +58,14 @@ class QuestionForm:
         if takes_focus and self._rolls.children:
             self._rolls.children[0].children[1].focus()
 
+    @property
+    def has_old_remarks(self) -> bool:
+        return self._remarks != [self._route.remark(each) for each in self._asked]
+
     def retire_boxes(self) -> None:
         """Have `show` make new boxes, so that keystrokes on their way to a question just answered reach no other."""
+        if self._drawn_at[0] == self._fight.steps:
+            return
         self._dice |= dict(zip(self._dice_slots(), self._typed(), strict=False))
         self._rolls.children = []
         dispose(*self._spare)
@@ -71,7 +78,7 @@ class QuestionForm:
     def _draw(self) -> None:
         fight = self._fight
         asked = self._asked = self._route.own_share(fight.view.screen(self._chosen, self._secrets.watchers))
-        picks = list(self._picks().values())
+        picks, self._remarks = list(self._picks().values()), [self._route.remark(each) for each in asked]
         form = describe(asked, picks, self._secrets.is_game_masters) if asked else FormDescription("")
         self._show_boxes(form)
         pickers = zip(slots(asked), form.pickers, strict=False)
@@ -92,7 +99,7 @@ class QuestionForm:
             prompt, buttons = form.prompt, [self.button(form.enter, partial(self._submit, given), "wb-primary")]
         else:
             prompt, buttons = form.prompt, [self._option(asked[0], option) for option in form.options]
-        remarks = [self._route.remark(asked[0]) if asked and not form.boxes else "", declared_so_far(self._sight)]
+        remarks = [*([] if form.boxes else self._remarks[:1]), declared_so_far(self._sight)]
         self._prompt.value, self._so_far.value = escape(prompt), escape(" · ".join(filter(None, remarks)))
         fill(self._buttons, buttons)
 
@@ -148,13 +155,13 @@ class QuestionForm:
             box = text_box("", classes="wb-dice")
             self._typing.listen(box, partial(self._entered, len(self._spare)))
             self._spare.append(box_class(row(html(classes="wb-label"), box), "wb-field"))
-        rows = zip(self._spare, form.boxes, self._asked, self._dice_slots(), strict=False)
-        for line, described, question, slot in rows:
+        rows = zip(self._spare, form.boxes, self._remarks, self._dice_slots(), strict=False)
+        for line, described, remark, slot in rows:
             label, box = line.children
             label.value = str(described.label)
             with box.hold_sync():
                 box.value, box.tooltip = self._dice.get(slot, ""), described.tooltip
-                box.placeholder = self._route.remark(question) or described.placeholder
+                box.placeholder = remark or described.placeholder
         (self._rolls.add_class if form.is_wide else self._rolls.remove_class)("wb-words")
         self._rolls.children = self._spare[: len(form.boxes)]
 

@@ -63,7 +63,7 @@ export function offerKeys(page) {
   }
 
   function key(text, label, tapped) {
-    const button = Object.assign(document.createElement("button"), { textContent: text, onclick: tapped });
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: text, onclick: tapped });
     button.setAttribute("aria-label", label);
     return button;
   }

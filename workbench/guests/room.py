@@ -61,6 +61,12 @@ class Room:
     def fight(self) -> Fight | None:
         return self.desk.fight if self.desk else None
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether the guests' pages have been drawn from the fight as it now stands."""
+        with FIGHT_LOCK:
+            return self._is_drawn and self._revision() == self._settled
+
     def open(self, publish: Callable[[Pages], None], in_touch: Callable[[], frozenset[str]]) -> None:
         self._publish = publish
         with self.changing():
@@ -98,7 +104,7 @@ class Room:
             with suppress(queue.Empty):
                 received = self._inbox.get(timeout=TICK)
             connected = in_touch()
-            if not received and self._is_drawn and connected == self.connected and self._revision() == self._settled:
+            if not received and connected == self.connected and self.is_up_to_date:
                 continue
             with FIGHT_LOCK:
                 if self._is_closed.is_set():

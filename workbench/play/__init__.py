@@ -7,6 +7,7 @@ from workbench.play.controls import Control
 from workbench.play.fight import Fight, LeftOut, simulated_fight
 from workbench.play.journey import Journey, simulated_journey
 from workbench.play.locking import FIGHT_LOCK
+from workbench.play.onward import Departure, Onward, Reopened, fresh_seed, outcome_of, sides_of
 from workbench.play.recent import Recent, latest_log, log_in_words, recent_fights
 from workbench.play.replay import one_recording
 from workbench.play.seeing.at_once import Asked
@@ -28,12 +29,15 @@ __all__ = [
     "ChoiceQuestion",
     "ClosedLog",
     "Control",
+    "Departure",
     "DrawQuestion",
     "Fight",
     "Journey",
     "LeftOut",
+    "Onward",
     "Question",
     "Recent",
+    "Reopened",
     "RollQuestion",
     "Seat",
     "Sight",
@@ -43,13 +47,16 @@ __all__ = [
     "changes_since",
     "check_logs",
     "debrief_record",
+    "fresh_seed",
     "latest_log",
     "log_in_words",
     "logged_rules",
     "note_record",
     "one_recording",
+    "outcome_of",
     "recent_fights",
     "saved_fight",
+    "sides_of",
     "simulated_fight",
     "simulated_journey",
     "simulated_lineup",

@@ -38,7 +38,8 @@ def waits(logs: Logs, by: str) -> Result:
         names = listed([f"“{each}”" if by == "rule" else each for each in tied[by]])
         if len(tied) > 1:
             return f"the table waits longest for {names}, {value} of its waiting for each"
-        return f"the table waits longest for {names}, at {tied.seconds_each.iloc[0]:.1f} s an answer and {value} of its waiting"
+        each = f"{tied.seconds_each.iloc[0]:.1f} s an answer"
+        return f"the table waits longest for {names}, at {each} and {value} of its waiting"
 
     absent = "No answer was timed. They are when players are invited to answer on their own phones."
     title, note = "Share of the waiting", NOTE if len(table) else ""

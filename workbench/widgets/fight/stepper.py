@@ -84,6 +84,7 @@ class Stepper(Panel):
         self._screen: SetupScreen | FightScreen | None = None
         self._route = route or (lambda recent: self)
         self._is_reopened = False  # whether the latest fight came from the list of recent ones
+        self.on_rules_shown: Callable[[], object] = lambda: None  # called for each new screen, and each pick of rules
         self.fight: Fight | None = None
         self.journey: Journey | None = None
         self._adventure = fight.adventure if isinstance(fight, Journey) else None  # supplies the code of the rests
@@ -172,6 +173,7 @@ class Stepper(Panel):
     def _show(self, screen: SetupScreen | FightScreen) -> None:
         self._screen = screen
         fill(self, [self._style, *screen.children, *([self._hosting.bar.box] if self._hosting else [])])
+        self.on_rules_shown()
 
     def _show_setup(self, coming: NextFight) -> None:
         self._submit_on_show()
@@ -182,6 +184,7 @@ class Stepper(Panel):
         if self._is_reopened:
             headings |= self._own_headings
         rules, offer = RulesPicker(self, self._rules, last, is_outdated), self._offer(self._log)
+        rules.dropdown.observe(lambda _: self.on_rules_shown(), "value")
         screen = SetupScreen(self, rules, last, coming, headings, self._encounters, offer, self._start, self._set_out)
         if is_outdated and self._encounters and not coming.has_survivors:
             screen.prepare(self._first_encounter().sides)  # the old sides would bring back the old sheets

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points, version
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.analysis.book.conversion import template_in
 from workbench.core.code.source import PACKAGE
 from workbench.core.errors import BadInput
 from workbench.core.files.games import GROUP
@@ -34,6 +35,8 @@ def bundle_files(recipe: Recipe, home: Path, also: Sequence[Path]) -> Bundle:
     if sum(file.stat().st_size for file in game_files.values()) > MOST_BYTES:
         raise BadInput(f"The files that the game reads come to more than the limit of {MOST_BYTES / 1e6:g} MB.")
     files = {**dict(_engine_files(recipe.game)), **{name: _as_carried(file) for name, file in game_files.items()}}
+    if report.rulebook:  # It keeps its name but is converted, since a kit has no Markdown library.
+        files[_bundled_name(Path(report.rulebook), packages, home)] = template_in(Path(report.rulebook)).encode()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve()
         (copy / "home").mkdir()

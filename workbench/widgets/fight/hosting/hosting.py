@@ -114,7 +114,8 @@ class Hosting(AnswerRoute):
 
     def submit(self, fight: Fight, answers: Sequence[tuple[Question, Any]]) -> None:
         if not self.invitation:
-            return super().submit(fight, answers)
+            super().submit(fight, answers)
+            return
         room = self.invitation.room
         with room.changing():
             assert room.desk

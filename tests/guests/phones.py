@@ -16,7 +16,7 @@ from workbench.play import FIGHT_LOCK
 LOCAL = "127.0.0.1"
 
 
-def until(condition, seconds=20):
+def until(condition, seconds=10):
     due = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < due, "it never happened"
@@ -27,7 +27,7 @@ def until(condition, seconds=20):
 def request(url, body=None, seat=""):
     parts = urlsplit(url)
     assert parts.hostname == LOCAL
-    connection = http.client.HTTPConnection(LOCAL, parts.port, timeout=30)
+    connection = http.client.HTTPConnection(LOCAL, parts.port, timeout=10)
     try:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body)
         connection.request("GET" if body is None else "POST", parts.path, data, {"X-Seat": seat} if seat else {})
@@ -88,7 +88,10 @@ class Phone:
 
 
 def party(count=3):
-    return [matrix.roster["Brawler"].replace(name=name) for name in "Neo Trin Dozer Tank Apoc Switch Mouse Cy".split()[:count]]
+    return [
+        matrix.roster["Brawler"].replace(name=name)
+        for name in "Neo Trin Dozer Tank Apoc Switch Mouse Cy".split()[:count]
+    ]
 
 
 def brawl(players=3, guards=4, seed=1):

@@ -17,7 +17,9 @@ pytestmark = pytest.mark.usefixtures("unhurried")
 
 def seated(players=2, guards=1):
     stepper, invitation = brawl(players, guards)
-    phones = [Phone(invitation, name, each.name) for name, each in zip(["Ann", "Bo", "Cat"], party(players), strict=False)]
+    phones = [
+        Phone(invitation, name, each.name) for name, each in zip(["Ann", "Bo", "Cat"], party(players), strict=False)
+    ]
     return stepper, invitation, *phones
 
 
@@ -73,8 +75,8 @@ def test_a_guest_takes_back_only_an_answer_that_nobody_has_followed():
 def test_a_held_answer_is_dropped_with_a_word_when_its_question_changes():
     stepper, _, ann, bo = seated()
     bo.answer("2")
-    stepper.fight.add_dice("Trin", 1, roll="initiative")
-    assert "(Trin, initiative) was not used" in bo.reads("word")
+    stepper.fight.add_dice("Trin", 1, roll="AP")
+    assert "(Trin, AP) was not used" in bo.reads("word")
     assert "5dF" in bo.reads("question")
 
 
@@ -146,7 +148,10 @@ def test_the_host_reassigns_and_removes():
     assert bo.send("answer", answers=form) == {"refused": TOO_LATE}
     inside(inside(stepper, css="wb-guests")[0], w.Dropdown)[0].label = "Bo"
     assert (invitation.guests, len(bo.form)) == ({"Ann": [], "Bo": ["Trin", "Neo"]}, 2)
-    assert (ann.send("answer", answers=form), ann.reads("word")) == ({"refused": TOO_LATE}, "The host has given Neo to Bo.")
+    assert (ann.send("answer", answers=form), ann.reads("word")) == (
+        {"refused": TOO_LATE},
+        "The host has given Neo to Bo.",
+    )
     button(stepper, "Remove Bo").click()
     assert "Neo" in Phone(invitation).reads("join")
     assert request(bo.url + "poll", {}, bo.seat)[0] == 403
@@ -171,11 +176,13 @@ def test_seats_carry_through_an_adventure_and_into_the_next_fight():
     assert (stepper.error, stepper.fight in fights, ann.answer("6")) == ("", False, {})
     for fun in (2, 5):
         assert ann.send("debrief", fight=fights[1].view.id, ratings={"fun": fun}) == {}
-    assert wb.read_logs(fights[1].path).events.query("kind == 'debrief'")[["player", "fun"]].values.tolist() == [["Ann", 5]]
+    assert wb.read_logs(fights[1].path).events.query("kind == 'debrief'")[["player", "fun"]].values.tolist() == [
+        ["Ann", 5]
+    ]
 
 
 def test_guests_play_on_while_a_cell_plays_the_same_fight():
-    stepper, _, ann, bo = seated()
+    stepper, _, ann, bo = seated(guards=4)
     stepper.fight.finish_round()
     until(lambda: "Round 2" in shown(stepper))
     assert ann.reads("title").endswith("Round 2 Ann")
@@ -192,13 +199,13 @@ def test_the_report_says_where_the_time_went_and_can_hide_names(home, monkeypatc
     logs = wb.read_logs(stepper.fight.path)
     table = wb.analyse(logs).waits("player").table
     assert (list(table.player), list(table.share)) == (["Bo", "Ann"], pytest.approx([0.75, 0.25], abs=0.02))
-    assert "“initiative”" in wb.analyse(logs).waits("rule").sentence
+    assert "“AP”" in wb.analyse(logs).waits("rule").sentence
     assert list(wb.analyse(logs.anonymous()).waits("player").table.player) == ["Player 2", "Player 1"]
 
 
 def test_a_rule_that_goes_wrong_is_shown_to_the_host_alone():
     game, hero, orc = tiny(after="assert taken != 6, 'the password'")
-    stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
+    stepper = wb.stepper(game.Rules(), hero, orc, seed=2)
     ann = Phone(stepper.invite(host=LOCAL), "Ann", "Hero")
     ann.answer("6")
     assert ("the password" in stepper.error, "the password" in str(ann.page)) == (True, False)

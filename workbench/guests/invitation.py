@@ -75,6 +75,7 @@ class Invitation:
         stage, memory = self._stage, self._memory
         site = Site(
             secret=lambda: memory.secret,
+            has_seat=lambda secret: bool(self.room.seating.with_secret(secret)),
             files=stage.files(),
             rulebook=stage.rulebook,
             post=self.room.post,

@@ -69,9 +69,8 @@ class Room:
 
     def open(self, publish: Callable[[Pages], None], in_touch: Callable[[], frozenset[str]]) -> None:
         self._publish = publish
-        with self.changing():
-            pass
-        self._draw()
+        with FIGHT_LOCK:
+            self._settle()
         threading.Thread(target=self._work, args=[in_touch], name="workbench-room", daemon=True).start()
 
     def close(self) -> None:

@@ -44,6 +44,7 @@ class Site:
     """What the server may serve, and whom it may call. None of the functions waits for the fight."""
 
     secret: Callable[[], str]
+    has_seat: Callable[[str], bool]
     files: Mapping[str, str]  # by name
     rulebook: Callable[[], str]
     post: Callable[[str, messages.Message], Future[Reply]]
@@ -168,7 +169,7 @@ class _Guests(_Handler):
         server, (*_, self._link, self._name) = self._server, ["", *self.request.path.split("/")]
         self._seat = self.request.headers.get("X-Seat", LOBBY)
         self._gone = asyncio.Event()
-        is_seated = self._seat != LOBBY and self._seat in server.pages
+        is_seated = server.site.has_seat(self._seat)
         self._caller = self._seat if is_seated else str(self.request.remote_ip)
         if _is_same(self._name, server.site.secret()):
             self.redirect(f"{self._name}/")
@@ -182,6 +183,10 @@ class _Guests(_Handler):
     @property
     def _has_link(self) -> bool:
         return _is_same(self._link, self._server.site.secret())
+
+    @property
+    def _has_place(self) -> bool:
+        return self._seat == LOBBY or self._server.site.has_seat(self._seat)
 
     def on_connection_close(self) -> None:
         if hasattr(self, "_gone"):
@@ -224,15 +229,15 @@ class _Guests(_Handler):
     async def _poll(self, have: Mapping[str, str]) -> None:
         """Reply with the parts that differ from those the page has, as soon as there are any."""
         server, seat, due = self._server, self._seat, time.monotonic() + POLL_SECONDS
-        if seat not in server.pages:
+        if not self._has_place:
             return self._refuse(403, "You no longer have a seat at this table.")
         if server.polls[seat] >= (MOST_POLLS_IN_LOBBY if seat == LOBBY else MOST_POLLS):
             return self._refuse(429, "This seat is open in too many tabs.")
         server.polls[seat] += 1
         server.last_seen[seat] = time.monotonic()
         try:
-            while self._has_link and seat in server.pages and not self._gone.is_set():
-                news = {name: part for name, part in server.pages[seat].items() if have.get(name) != part[0]}
+            while self._has_link and self._has_place and not self._gone.is_set():
+                news = {name: part for name, part in server.pages.get(seat, {}).items() if have.get(name) != part[0]}
                 if news or time.monotonic() >= due:
                     self.finish({"parts": news})
                     return None

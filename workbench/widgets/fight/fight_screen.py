@@ -89,7 +89,7 @@ class FightScreen:
         if self._fight.view.revision != self._drawn:
             self._form.retire_boxes()
             self._amended()
-        elif self._form.has_old_remarks:
+        elif self._form.is_stale:
             self._form.show(self._present)
 
     def submit_drafts(self) -> None:

@@ -112,7 +112,7 @@ def _question(desk: AnswerDesk, guest: Guest, sight: Sight) -> str:
     game = desk.fight.rules.game
     form = describe([each.question for each in asked], [desk.picked(each) for each in asked], not game.secrets)
     return render(
-        "guest_question.html",
+        "guest/question.html",
         form=form,
         tickets=[desk.ticket(guest, each.key) for each in asked],
         so_far=declared_so_far(sight),

@@ -34,7 +34,8 @@ class QuestionForm:
             self._prompt, self._so_far, self._choices, self._rolls, keys, self._buttons, classes="wb-question"
         )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
-        self._asked: list[Question] = []
+        self._screen: list[Question] = []
+        self._asked: list[Question] = []  # those of them that are not left to guests
         self._remarks: list[str] = []
         self._chosen: dict[Slot, str] = {}
         self._dice: dict[tuple[Slot, Dice | None], str] = {}
@@ -59,8 +60,9 @@ class QuestionForm:
             self._rolls.children[0].children[1].focus()
 
     @property
-    def has_old_remarks(self) -> bool:
-        return self._remarks != [self._route.remark(each) for each in self._asked]
+    def is_stale(self) -> bool:
+        """Whether guests have since taken some of these questions, or answered them early."""
+        return self._remarks != [self._route.remark(each) for each in self._route.own_share(self._screen)]
 
     def retire_boxes(self) -> None:
         """Have `show` make new boxes, so that keystrokes on their way to a question just answered reach no other."""
@@ -77,7 +79,8 @@ class QuestionForm:
 
     def _draw(self) -> None:
         fight = self._fight
-        asked = self._asked = self._route.own_share(fight.view.screen(self._chosen, self._secrets.watchers))
+        self._screen = fight.view.screen(self._chosen, self._secrets.watchers)
+        asked = self._asked = self._route.own_share(self._screen)
         picks, self._remarks = list(self._picks().values()), [self._route.remark(each) for each in asked]
         form = describe(asked, picks, self._secrets.is_game_masters) if asked else FormDescription("")
         self._show_boxes(form)

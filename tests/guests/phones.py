@@ -90,7 +90,7 @@ class Phone:
 def party(count=3):
     return [
         matrix.roster["Brawler"].replace(name=name)
-        for name in "Neo Trin Dozer Tank Apoc Switch Mouse Cy".split()[:count]
+        for name in ["Neo", "Trin", "Dozer", "Tank", "Apoc", "Switch", "Mouse", "Cy"][:count]
     ]
 
 

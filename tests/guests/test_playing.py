@@ -73,7 +73,7 @@ def test_a_guest_takes_back_only_an_answer_that_nobody_has_followed():
 
 
 def test_a_held_answer_is_dropped_with_a_word_when_its_question_changes():
-    stepper, _, ann, bo = seated()
+    stepper, _, _, bo = seated()
     bo.answer("2")
     stepper.fight.add_dice("Trin", 1, roll="AP")
     assert "(Trin, AP) was not used" in bo.reads("word")
@@ -101,7 +101,8 @@ def test_a_host_who_runs_the_foes_rolls_only_for_them():
 
 
 def test_a_reaction_is_asked_of_its_own_player_once_the_attack_is_declared():
-    ask = 'table.choose(me, "aim", "high", dict(high=True, low=True)); table.choose(foe, "guard", "up", dict(up=True, down=True))'
+    ask = 'table.choose(me, "aim", "high", dict(high=True, low=True))'
+    ask += '; table.choose(foe, "guard", "up", dict(up=True, down=True))'
     game, hero, orc = tiny(before=ask)
     stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
     bo = Phone(stepper.invite(host=LOCAL), "Bo", "Orc")
@@ -182,7 +183,7 @@ def test_seats_carry_through_an_adventure_and_into_the_next_fight():
 
 
 def test_guests_play_on_while_a_cell_plays_the_same_fight():
-    stepper, _, ann, bo = seated(guards=4)
+    stepper, _, ann, _ = seated(guards=4)
     stepper.fight.finish_round()
     until(lambda: "Round 2" in shown(stepper))
     assert ann.reads("title").endswith("Round 2 Ann")

@@ -4,6 +4,8 @@ import pytest
 
 import workbench as wb
 from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Character, Rules, short_rest
+from tests.levelling import climb
+from tests.tiny import tiny
 from tests.widgets.driving import button, inside, pick, shown
 from workbench.widgets.play_page import PlayPage
 
@@ -106,3 +108,23 @@ def test_players_who_won_are_offered_the_survivors():
     fight = wb.Fight(Rules(), SCOUT, RAT, seed=1)
     fight.remove("Rat")
     assert button(wb.stepper(fight.finish()), NEXT).description == "Next fight, with the survivors"
+
+
+def test_a_fallen_fighters_secret_status_is_not_shown():
+    game, hero, orc = tiny(
+        more='def card(rules, fighter): return Card("Turned" if fighter.bonus else "Pure", harm=0)',
+        game='secrets={"bonus": "game master"}',
+    )
+    fight = wb.Fight(game.Rules(), [hero, orc.replace(name="Page")], orc, seed=1)
+    fight.set("Page", "bonus", 1)
+    fight.set("Page", "hp", 0)
+    panel = wb.stepper(fight.finish())
+    button(panel, NEXT).click()
+    assert "Page (Out)" in shown(panel) and "Turned" not in shown(panel)
+
+
+def test_someone_at_another_level_than_the_rosters_says_so():
+    game = climb(roster=("attack=attack,", "attack=attack, characters=[Character(name='Ann')],"))
+    ann = game.game.roster["Ann"]
+    panel = opened(game.Rules(), Later=[[ann.replace(level=3)], [ann]])
+    assert [inside(side(panel, at), css="wb-chip")[0].description for at in (0, 1)] == ["Ann (level 3)  ✕", "Ann  ✕"]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from workbench.core.adventure import part_names
+from workbench.core.lineup import Challenge
 from workbench.play import Journey
 from workbench.widgets.fight.setup_screen import play_on
 from workbench.widgets.parts.elements import fill, html, notice, row
@@ -55,7 +56,7 @@ class AdventureBar:
 
     def _part_button(self, part: int, reached: range) -> Any:
         journey = self._journey
-        is_here, is_rest = part == journey.part, callable(journey.adventure.parts[part])
+        is_here, is_rest = part == journey.part, not isinstance(journey.adventure.parts[part], tuple | Challenge)
         is_through = part < reached[-1] or (is_here and (journey.can_go_on or journey.result == "won"))
         mark = "✓ " if is_through else "✕ " if is_here and journey.result else ""
         classes = ["wb-chip", *(["wb-open"] if is_here else []), *(["wb-rest"] if is_rest else [])]

@@ -1,6 +1,6 @@
 """Works out which sides the setup screen suggests after a fight."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from workbench.play import Fight, Seat
 
 class NextFight(NamedTuple):
     sides: Sequence[Sequence[Character | Entrant]]
-    fallen: Sequence[Seat] = ()  # the player may bring these along or leave them
+    fallen: Mapping[str, str] = {}  # each one's status, by name; the player may bring these along or leave them
     remark: str = ""
     has_survivors: bool = False
 
@@ -33,11 +33,12 @@ def with_survivors(fight: Fight) -> NextFight:
         else [replace(each, condition={}, place=None, left=False) for each in fight.view.sides[side]]
         for side in order
     ]
-    fallen = [
-        seat
+    public = {card.name: card.status for card in fight.view.seen_by().cards}  # the setup screen is for everyone
+    fallen = {
+        seat.fighter.name: public[seat.fighter.name]
         for seat in fight.view.seats
         if seat.fighter.side in standing and seat.fighter.name not in names and not seat.is_summoned
-    ]
+    }
     remarks = [f"Side {order.index(side) + 1} was beaten, so it starts again unhurt." for side in sorted(beaten)]
     return NextFight(sides, fallen, " ".join(remarks), has_survivors=True)
 

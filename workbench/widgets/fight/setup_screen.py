@@ -149,7 +149,7 @@ class SetupScreen:
 
     def _list_fallen(self) -> None:
         coming = {each.name for side in self._picker.sides for each in side if isinstance(each, Entrant)}
-        words = {seat.fighter.name: f"{seat.fighter.name} ({seat.status})" for seat in self._fallen}
+        words = {name: f"{name} ({status})" for name, status in self._fallen.items()}
         carried = ", ".join(words[name] for name in words if name in coming)
         buttons = [
             self._panel.button(f"+ {words[name]}", partial(self._bring, name), "wb-chip", tip="Bring along")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from workbench.core.building.levels import LEVEL
 from workbench.core.game import Game, everybody
 from workbench.core.lineup import Entrant
 from workbench.core.names import check_count
@@ -62,11 +63,19 @@ class SidePicker:
         self.refresh()
         self._changed()
 
+    def _label(self, member: Any) -> str:
+        """Name a member, and say how they differ from the roster's character of that name."""
+        sheet = getattr(member, "sheet", member)
+        level, usual = (getattr(each, LEVEL, None) for each in (sheet, self._roster.get(sheet.name, sheet)))
+        notes = [f"level {level}"] if self._game.advance and level not in (usual, None) else []
+        notes += ["as they were"] if getattr(member, "condition", None) else []
+        return f"{member.name} ({', '.join(notes)})" if notes else str(member.name)
+
     def _side(self, at: int) -> Any:
         members = self._sides[at]
         chips = [
             self._panel.button(
-                f"{each.name}{' (as they were)' if getattr(each, 'condition', None) else ''}  ✕",
+                f"{self._label(each)}  ✕",
                 partial(self._edit, members.pop, place),
                 "wb-chip",
                 tip="Take out",

@@ -129,6 +129,7 @@ class Game:
     rulebook: str | Path | None = None  # the players' text, as a Markdown file beside the game's code
     rulings: Sequence[Ruling] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
+    hints: Mapping[str, Any] = field(default_factory=dict)  # by topic; only screens use them
     secrets: Mapping[str, str] = field(default_factory=dict)
     spends: str = ""
     sheet_classes: tuple[type[Character], ...] = field(init=False)
@@ -155,6 +156,8 @@ class Game:
             hooks["after_override"] = self.after_override
         if self.advance is not None:
             hooks["advance"] = self.advance
+        if not isinstance(self.hints, Mapping):
+            raise BadInput(f"hints is {quoted(self.hints, 30)}, but must be a dict, as in {{'attack': attack_hint}}.")
         self.secrets = checked_secrets(self.secrets)
         given = {
             "places": self.places and astuple(self.places),

@@ -1,8 +1,10 @@
-"""What a game hands to the screens: a fighter's card, remarks on a sheet, and odds to show beside it."""
+"""What a game hands to the screens: a fighter's card, remarks on a sheet, odds to show beside it, and hints."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+WHOLE_QUESTION = ""  # the key of the hint that is about a question, and not about one of its options
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from workbench.widgets.parts.character_picker import CharacterPicker
 from workbench.widgets.parts.elements import column, download, fill, html, notice, render, row
 from workbench.widgets.parts.inputs import Input, Inputs, form_style
 from workbench.widgets.parts.panel import Panel
+from workbench.widgets.sheets.character_file import FileOpener, file_link
 from workbench.widgets.sheets.level_bar import LevelBar
 from workbench.widgets.sheets.mending import describe, leftover_line, misfit_line, text_editor
 from workbench.widgets.sheets.misfits import find_misfits, spreadsheet_faults
@@ -55,17 +56,29 @@ class Builder(Panel):
         self._question, self._text_editor, self._row_faults = column(classes="wb-builder-question"), column(), html()
         self._misfit_list, self._draft_offer, self._leftovers = (column(classes="wb-can-wait") for _ in range(3))
         self._picker = CharacterPicker(self, [], "Start from…", self._open_picked)
+        self._opener = FileOpener(self, lambda: self._rules.game.character, self._open_upload)
+        self._points, self._to_file = html(classes="wb-points"), html()
         self._level_bar = LevelBar(self, self._put)
         self._title = html(classes="wb-grow")
         kinds = rules.game.sheet_classes if rules.game.sheet_classes[1:] else ()
         fresh = [self.paced_button(f"New {each.__name__}", partial(self._open_blank, each)) for each in kinds]
-        top = row(self._title, *([row(*fresh)] if fresh else []), self._picker.box)
+        top = row(self._title, *([row(*fresh)] if fresh else []), self._picker.box, self._opener.button)
         self._remove = self.paced_button("Delete", lambda: self._delete(self._file()), "wb-quiet")
-        actions = row(self.paced_button("Save character", self._save, "wb-primary"), self._print, self._remove)
+        save = self.paced_button("Save character", self._save, "wb-primary")
+        actions = row(save, self._to_file, self._print, self._remove)
         beside = column(self._summary, actions, self.message_box, classes="wb-beside")
         above = self._question, self._misfit_list, self._text_editor, self._draft_offer, self._leftovers
         form = row(self._form, beside, classes="wb-split")
-        self.children = [self._style, form_style(), top, self._row_faults, *above, form]
+        self.children = [
+            self._style,
+            form_style(),
+            top,
+            self._opener.said,
+            self._row_faults,
+            *above,
+            self._points,
+            form,
+        ]
         self.add_class("wb-builder")
         self.files_changed()
         self._open_form(self._first)
@@ -124,11 +137,14 @@ class Builder(Panel):
                 self._controls[field.name], below = self._picks.make(picked, values[field.name])
             else:
                 self._controls[field.name] = inputs.make(field, values[field.name])
-            lines += filter(None, [inputs.labelled(field, self._controls[field.name]), below])
+            meaning = field.about.meaning if field.name != "name" else ""
+            explained = html(meaning, "wb-meaning wb-field-meaning") if meaning else None
+            lines += filter(None, [inputs.labelled(field, self._controls[field.name]), explained, below])
         fill(self._form, lines)
         self._level_bar.clear()
         self._unchanged = self._entered() if is_saved else None
         fill(self._question, [])
+        self._opener.said.value = ""
         self._show_mending()
         self._refresh()
 
@@ -151,6 +167,7 @@ class Builder(Panel):
         entered = None
         with suppress(BadInput):
             entered = self.character
+        self._to_file.value = file_link(entered) if entered else ""
         self._picks.show(entered)
         self._level_bar.show(self._picks.catalogue, entered)
         try:
@@ -159,8 +176,10 @@ class Builder(Panel):
         except (BadInput, RuleError) as problem:
             self.problem = str(problem)
             self._summary.value, self._print.value = notice(self.problem, "error"), ""
+            self._points.value = notice(self.problem, "error") if self._points.value else ""
             return
         self.problem = ""
+        self._points.value = render("points_left.html", **facts) if facts["budget"] else ""
         self._summary.value = render("summary.html", **facts) if any(facts.values()) else ""
         printed = render("sheet.html", name=sheet.name, game=self._rules.game.title, lines=sheet_lines(sheet), **facts)
         content = page(sheet.name, printed, compact=False).encode()
@@ -172,13 +191,25 @@ class Builder(Panel):
     def _open_picked(self, label: str) -> None:
         self._ask_to_open(label, _whole(self._roster[label]))
 
-    def _ask_to_open(self, name: str, state: FormState) -> None:
+    def _open_upload(self, name: str, state: FormState) -> None:
+        self._ask_to_open(name, state, partial(self._show_upload, name))
+
+    def _show_upload(self, name: str, state: FormState) -> None:
+        self._open_form(state, is_saved=False)
+        self._draft.write(self._current())
+        fill(
+            self._draft_offer, [html(notice(f"This is {name}, from the file. Save character keeps them here.", "good"))]
+        )
+
+    def _ask_to_open(self, name: str, state: FormState, show: Callable[[FormState], None] | None = None) -> None:
+        open_form = show or self._open_form
+
         def discard_and_open() -> None:
             self._discard_draft()
-            self._open_form(state)
+            open_form(state)
 
         if self._entered() == self._unchanged:
-            self._open_form(state)
+            open_form(state)
         else:
             question = f"The changes to {self._name} are not saved. Open {name} anyway?"
             self._ask_above(question, "Discard them", discard_and_open)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.core import Game, Ruling, read_table
-from workbench.games.matrix import attacks, cards, fighter, rounds, sheet, tactics
+from workbench.games.matrix import attacks, cards, fighter, hints, rounds, sheet, tactics
 from workbench.games.matrix.attacks import damage, defence, skill, stun_stopped, wounds_stopped
 from workbench.games.matrix.fighter import Fighter
 from workbench.games.matrix.rounds import initiative, recovery
@@ -35,6 +35,7 @@ game = Game(
     card=cards.card,
     derived=cards.derived,
     prompts=cards.PROMPTS,
+    hints=hints.HINTS,
 )
 roster = game.roster
 

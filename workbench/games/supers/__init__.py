@@ -6,7 +6,7 @@ The designer asks that the draft not be published, so this holds only its mechan
 from pathlib import Path
 
 from workbench.core import Game, Ruling, read_table
-from workbench.games.supers import attacks, cards, fighter, rounds, sheet, tactics
+from workbench.games.supers import attacks, cards, fighter, hints, rounds, sheet, tactics
 from workbench.games.supers.attacks import attack_bonus, dodge_bonus
 from workbench.games.supers.cards import soak_number
 from workbench.games.supers.effects import Attack, Boost, Explosion, Healing, Power
@@ -39,6 +39,7 @@ game = Game(
     card=cards.card,
     derived=cards.derived,
     prompts=cards.PROMPTS,
+    hints=hints.HINTS,
 )
 roster = game.roster
 

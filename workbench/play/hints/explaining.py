@@ -1,4 +1,4 @@
-"""Adds the game's hints to a question, while the round is waiting at it.
+"""Finds the game's hints for a question, while the round is waiting at it.
 
 A hint is a function whose parameters are named after variables of the rule that is asking, so that it shows the very
 numbers that the rule uses. Only screens call it, on a trial copy of the fight, so it can neither slow nor change play.
@@ -21,10 +21,10 @@ from workbench.core.moment import Moment
 from workbench.core.rules import Rules, house_of
 from workbench.core.story import named
 from workbench.core.table import deciders_of, scene_of
-from workbench.core.views import Hint
+from workbench.core.views import WHOLE_QUESTION, Hint
 from workbench.play.seeing.masked_cards import UNKNOWN, Guesses, Unknown
 from workbench.play.seeing.viewer import Viewer
-from workbench.play.stepping.questions import WHOLE_QUESTION, ChoiceQuestion, Question
+from workbench.play.stepping.questions import ChoiceQuestion, Question
 from workbench.play.stepping.stepped_table import SteppedTable
 
 Hints = dict[str, Hint]  # by option, or under WHOLE_QUESTION
@@ -32,26 +32,32 @@ PLAYING = ("roll", "throw", "reroll", "draw", "ask", "choose", "tell", "reveal",
 MOST_COLUMNS = 6  # that describe a row which has no text
 
 
-def explained(question: Question, table: SteppedTable, is_game_masters: bool) -> Question:
-    """Return the question with its hints. Call this from an autopilot, while the game's functions are running."""
+def hints_for(question: Question, table: SteppedTable, is_game_masters: bool) -> Hints:
+    """Return a question's hints. Call this from an autopilot, while the game's functions are running."""
     has_secrets = bool(table.book.game.secrets)
     try:
         hints = _public_hints(question, table) if has_secrets and not is_game_masters else games_hints(question, table)
     except RuleError as fault:  # a fault in a hint must not stop the game
         hints = {WHOLE_QUESTION: Hint(str(fault))}
     if not isinstance(question, ChoiceQuestion):
-        return replace(question, hints=hints)
+        return hints
     for option, text in _row_texts(question, table.state.rules).items():
         hint = hints.get(option, Hint())
         hints[option] = replace(hint, text=hint.text or text)
     offered = {WHOLE_QUESTION, *question.options}
     kept = {name: replace(each, barred="") if name in offered else each for name, each in hints.items()}
-    return replace(question, hints={name: each for name, each in kept.items() if name in offered or each.barred})
+    return {name: each for name, each in kept.items() if name in offered or each.barred}
+
+
+def hint_of(question: Question, table: SteppedTable) -> Any:
+    """Return the game's hint for a question, or None. A key such as "defence roll" is for that kind of question."""
+    hints = table.book.game.hints
+    return hints.get(f"{question.topic} {question.kind}", hints.get(question.topic))
 
 
 def games_hints(question: Question, table: SteppedTable) -> Hints:
     """Return what the game's own hint says of a question, or raise RuleError if it fails."""
-    hint, rules = table.book.game.hints.get(question.topic), table.state.rules
+    hint, rules = hint_of(question, table), table.state.rules
     if hint is None or _is_house_rule((frames := _rule_frames())[:1], rules):
         return {}
     given = {"rules": rules, "table": _TableToLookAt(table), "who": _seated(question, table.fighters, table)}
@@ -68,14 +74,16 @@ def agreed(versions: Sequence[Mapping[str, Hint]]) -> Hints:
     found = {}
     for name, first in versions[0].items():
         others = [each.get(name, Hint()) for each in versions[1:]]
-        same = {part: said for part, said in asdict(first).items() if all(getattr(each, part) == said for each in others)}
+        same = {
+            part: said for part, said in asdict(first).items() if all(getattr(each, part) == said for each in others)
+        }
         found[name] = Hint(**same)
     return found
 
 
 def _public_hints(question: Question, table: SteppedTable) -> Hints:
     """Run a hint on stand-ins, as a card is run. Any of the rule's variables might have come from a secret."""
-    hint, rules = table.book.game.hints.get(question.topic), table.state.rules
+    hint, rules = hint_of(question, table), table.state.rules
     if hint is None or _is_house_rule(_rule_frames()[:1], rules):
         return {}
     guesses, onlooker = Guesses(), Viewer(table)
@@ -151,7 +159,9 @@ class _TableToLookAt:
         self._looked_at = table
 
     def __getattr__(self, name: str) -> Any:
-        if any(name == each or name.startswith(f"{each}_") for each in PLAYING) and callable(getattr(self._looked_at, name)):
+        if any(name == each or name.startswith(f"{each}_") for each in PLAYING) and callable(
+            getattr(self._looked_at, name)
+        ):
             raise RuleError(f"a hint may look at the table, but may not call {name}.")
         return getattr(self._looked_at, name)
 
@@ -169,6 +179,14 @@ def _row_texts(question: ChoiceQuestion, rules: Rules) -> dict[str, str]:
 
 def _columns(row: Row) -> str:
     """List a row's columns that hold something, as in "damage 5, deals Stun"."""
-    values = [(each.label.lower(), getattr(row, name)) for name, each in fields_of(type(row)).items() if name not in Row.model_fields]
-    words = [label if value is True else f"{label} {cell_text(named(value))}" for label, value in values if value and isinstance(value, int | float | str | Dice | Enum)]
+    values = [
+        (each.label.lower(), getattr(row, name))
+        for name, each in fields_of(type(row)).items()
+        if name not in Row.model_fields
+    ]
+    words = [
+        label if value is True else f"{label} {cell_text(named(value))}"
+        for label, value in values
+        if value and isinstance(value, int | float | str | Dice | Enum)
+    ]
     return ", ".join(words[:MOST_COLUMNS])

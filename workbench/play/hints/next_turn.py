@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from workbench.core.errors import RuleError
-from workbench.play.hints.stand_ins import extreme_answer
+from workbench.play.hints.trials import extreme_answer
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.questions import Question
 from workbench.play.stepping.stepped_table import SteppedTable, is_for_everyone, turn_of

@@ -80,6 +80,7 @@ class Sight:
     overrides: list[str]  # those that will apply once it is over
     question: Question | None
     waiting_for: str
+    next_up: str = ""  # who acts after the action that is under way, where that can be told
 
 
 def sight_of(table: SteppedTable, story: Sequence[Record], viewer: Viewer) -> Sight:

@@ -14,8 +14,6 @@ from workbench.core.views import Hint
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.feedback import checked_text
 
-WHOLE_QUESTION = ""  # the key of the hint that is about a question, and not about one of its options
-
 
 class Gap(NamedTuple):
     """Describes what lies between a question and the ones before it on a screen."""

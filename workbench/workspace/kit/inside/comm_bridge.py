@@ -30,8 +30,9 @@ class CommBridge:
     def receive(self, message: dict[str, Any]) -> None:
         if target := comm.get_comm_manager().comms.get(message["comm"]):  # it may have closed since
             header, self.cause = {"date": datetime.fromtimestamp(message["time"] / 1000, UTC)}, message["id"]
+            buffers = [memoryview(bytes.fromhex(each)) for each in message.get("buffers", ())]
             try:
-                target.handle_msg({"header": header, "content": {"data": message["data"]}, "buffers": []})
+                target.handle_msg({"header": header, "content": {"data": message["data"]}, "buffers": buffers})
             finally:
                 self.cause = None
 

@@ -14,6 +14,14 @@ function managerIn(script) {
   }).then(() => take("@jupyter-widgets/html-manager").HTMLManager);
 }
 
+const MOST_BYTES = 2_000_000; // Python is told a file's true size, and refuses one that is larger than this.
+
+/** Turns an uploaded file into text, so that it can travel in a JSON message. */
+function asHex(buffer) {
+  const bytes = new Uint8Array(buffer.buffer ?? buffer).subarray(0, MOST_BYTES);
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 export async function connect(script, send) {
   const manager = new (await managerIn(script))();
   // Cache the classes, because loadClass checks versions again for every widget.
@@ -28,8 +36,8 @@ export async function connect(script, send) {
     on_msg(receive) { this.receive = receive; },
     on_close(closed) { this.closed = closed; },
     close() {},
-    send(data, callbacks) {
-      const message = { id: String(++count), comm: id, data, time: Date.now() };
+    send(data, callbacks, metadata, buffers = []) {
+      const message = { id: String(++count), comm: id, data, buffers: buffers.map(asHex), time: Date.now() };
       send(JSON.stringify(message));
       // Report idle at once, or the model would hold keystrokes back and let a click overtake them.
       queueMicrotask(() => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } }));

@@ -13,7 +13,7 @@ from workbench.core.errors import BadInput, RuleError
 from workbench.core.files.folders import LOGS, home, locate, shown
 
 # The options of `workbench play` that take no value.
-SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "--new-token", "--help")
+SERVER_FLAGS = ("--no-browser", "--debug", "--show-margins", "--classic-tree", "--new-token", "--guests", "--help")
 
 # Each command imports what it needs itself, so that --help and small commands start at once.
 
@@ -31,7 +31,9 @@ def play(given: Any) -> None:
 
     if given.variant and not given.game:
         raise BadInput("Name the game that the variant is for: workbench play GAME --variant NAME")
-    servers.play(home(), given.game, given.variant, given.token, given.options, given.new_token)
+    address = given.guests_host, given.guests_port, given.guests_url
+    guests = address if given.guests or any(address) else None
+    servers.play(home(), given.game, given.variant, given.token, given.options, given.new_token, guests)
 
 
 def kit(given: Any) -> None:
@@ -215,6 +217,10 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("--variant", help="a saved variant's name or file")
     each.add_argument("--token", nargs="?", help="by default a random one, which is remembered for this folder")
     each.add_argument("--new-token", action="store_true", help="shut out everyone who has the old address")
+    each.add_argument("--guests", action="store_true", help="invite players to answer on their own phones")
+    each.add_argument("--guests-host", metavar="ADDRESS", help="where to listen for them; by default the local network")
+    each.add_argument("--guests-port", metavar="PORT", type=int, help="by default a free one, which is remembered")
+    each.add_argument("--guests-url", metavar="URL", help="the public address of a tunnel or proxy to that port")
     _kit_options(command(kit))
     each = command(rulebook)
     each.add_argument("game")

@@ -38,8 +38,15 @@ def request(url, body=None, seat=""):
 
 
 class Phone:
+    """`invitation` may be just the link, if the host is another process."""
+
     def __init__(self, invitation, name=None, *fighters):
-        self.invitation, self.url, self.seat, self.name = invitation, str(invitation.url), "", name
+        self.invitation, self.url, self.seat, self.name = (
+            invitation,
+            str(getattr(invitation, "url", invitation)),
+            "",
+            name,
+        )
         if name:
             reply = self.send("join", name=name, fighters=fighters)
             assert "seat" in reply, reply
@@ -56,7 +63,7 @@ class Phone:
 
     @property
     def page(self):
-        until(lambda: self.invitation.room.is_up_to_date)
+        until(lambda: isinstance(self.invitation, str) or self.invitation.room.is_up_to_date)
         status, text = request(self.url + "poll", {"have": {}}, self.seat)
         assert status == 200, text
         return {name: part for name, (_, part) in json.loads(text)["parts"].items()}

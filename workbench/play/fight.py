@@ -16,7 +16,7 @@ from workbench.core.files.text import PathLike, about_file
 from workbench.core.lineup import Entrant, Lineup, Side
 from workbench.core.rules import Rules
 from workbench.core.table import scene_of
-from workbench.logs.columns import FORMAT, STEPS, Record
+from workbench.logs.columns import FORMAT, STEPS, Record, as_logged
 from workbench.logs.recording import Recording
 from workbench.logs.writing import LogFile
 from workbench.play.adventure_plan import saved_lineup
@@ -350,7 +350,7 @@ class Fight(GameMaster):
 
     def _adopt(self, table: SteppedTable, undone: list[Entry], moves: list[int]) -> None:
         before, after = self.steps, len(self._timeline.checked(table).entries)
-        records = [_as_logged(line, table.entries, moves) for line in table.lines if line["step"] > before]
+        records = [_with_origin(line, table.entries, moves) for line in table.lines if line["step"] > before]
         if after < before:
             records = [{"kind": "undo", "step": after + 1, "round": table.round, "value": before - after}]
 
@@ -364,12 +364,12 @@ class Fight(GameMaster):
         self._journal.commit(records, self._timeline.story)
 
 
-def _as_logged(line: Record, entries: Sequence[Entry], moves: Sequence[int]) -> Record:
+def _with_origin(line: Record, entries: Sequence[Entry], moves: Sequence[int]) -> Record:
     """Add to a step's line who gave it, and whether it begins a click or call."""
     if line["kind"] not in STEPS:
         return line
     if isinstance(entry := entries[line["step"] - 1], Answer) and entry.player:
-        line = {**line, "player": entry.player, "waited": entry.waited}
+        line = {**line, "player": entry.player, "waited": as_logged("waited", entry.waited)}
     return {**line, "data": {**line.get("data", {}), MOVE: 1}} if line["step"] - 1 in moves else line
 
 

@@ -1,7 +1,7 @@
 """Provides a read-only view of a fight for screens to draw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,15 @@ from workbench.core.views import Card
 from workbench.logs.columns import Record
 from workbench.logs.recording import Recording
 from workbench.play.controls import Control
+from workbench.play.hints.next_turn import next_to_act
+from workbench.play.hints.trials import Explainer, check_hints
 from workbench.play.journal import Journal
 from workbench.play.seeing.at_once import Asked, questions_at_once
 from workbench.play.seeing.sight import Sight, sight_of
 from workbench.play.seeing.viewer import Viewer
 from workbench.play.stepping.lookahead import roll_topics
 from workbench.play.stepping.questions import ChoiceQuestion, Question
-from workbench.play.stepping.screens import Slot, screen
+from workbench.play.stepping.screens import Slot, screen, slots
 from workbench.play.stepping.status_text import status
 from workbench.play.stepping.timeline import Timeline
 
@@ -137,7 +139,8 @@ class View:
         With no names it is an onlooker's sight. Everything secret is left out, so the result is safe to send on.
         """
         table = self._timeline.table
-        return sight_of(table, self.lines, Viewer(table, names, game_master))
+        sight = sight_of(table, self.lines, Viewer(table, names, game_master))
+        return replace(sight, next_up=next_to_act(self._timeline))
 
     @property
     def groups(self) -> list[Decider]:
@@ -198,6 +201,8 @@ class View:
         if not (table.question and needs_person(table.question)):
             return []
         asked = screen(self._timeline, needs_person, chosen or {}, watchers is None)
+        picks = [(chosen or {}).get(slot, each.suggested) for slot, each in zip(slots(asked), asked, strict=True)]
+        asked = Explainer(self._timeline, needs_person, watchers is None).with_hints(asked, picks)
         if watchers is None:
             return asked
         shown = takewhile(Viewer(table, watchers).may_overlook, asked)
@@ -205,7 +210,15 @@ class View:
 
     def at_once(self, held: Mapping[str, Any], chosen: Mapping[str, str]) -> list[Asked]:
         """Return the questions that people with screens of their own can all be asked now, in the fight's order."""
-        return questions_at_once(self._timeline, self._journal.controls.needs_person, held, chosen)
+        needs_person = self._journal.controls.needs_person
+        asked = questions_at_once(self._timeline, needs_person, held, chosen)
+        picks = [held.get(each.key, chosen.get(each.key, each.question.suggested)) for each in asked]
+        hinted = Explainer(self._timeline, needs_person, False).with_hints([each.question for each in asked], picks)
+        return [replace(each, question=question) for each, question in zip(asked, hinted, strict=True)]
+
+    def check_hints(self) -> None:
+        """Raise RuleError if the game's hint for any question so far fails."""
+        check_hints(self._timeline)
 
     def is_covered(self, watchers: Sequence[str] | None) -> bool:
         """Return whether the open question must be kept off a screen that these watchers can see."""

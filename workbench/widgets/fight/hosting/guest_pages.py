@@ -7,7 +7,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from workbench.analysis.book.players_book import book_of
-from workbench.analysis.book.style import whole_page
+from workbench.analysis.book.style import book_style, whole_page
 from workbench.core.game import own_rules
 from workbench.core.rules import Rules
 from workbench.guests.answer_desk import AnswerDesk
@@ -33,6 +33,7 @@ def page_files() -> dict[str, str]:
     """Return the page's fixed files, by name."""
     files = {file.name: file.read_text(encoding="utf-8") for file in PAGE.glob("*.*")}
     shared = [render(name) for name in ("style.css", "secrets.css", "touch.css")]
+    shared.append(Markup(book_style().removeprefix("<style>").removesuffix("</style>")))  # for the story's passages
     return {**files, "guest.css": "\n".join([*map(str, shared), files["guest.css"]]), "keys.js": render("keys.js")}
 
 

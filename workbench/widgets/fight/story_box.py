@@ -8,10 +8,12 @@ from typing import Any
 import ipywidgets as w
 from markupsafe import Markup
 
+from workbench.analysis.book.style import book_style
 from workbench.core.game import standing_of
 from workbench.core.model import row_text, tables_of
 from workbench.logs.columns import Record
 from workbench.play import ACTION, AUDIENCE, View
+from workbench.widgets.fight.passages import PassageLinks
 from workbench.widgets.parts.elements import box_class, column, fill, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story will be told here.</p>')
@@ -24,6 +26,7 @@ class StoryBlocks:
 
     def __init__(self) -> None:
         self._blocks: dict[int, tuple[str, object]] = {}  # by first line: the HTML, and what it was drawn from
+        self._links = PassageLinks()
         self.has_more = False  # whether earlier blocks were left out
 
     def draw(
@@ -37,10 +40,11 @@ class StoryBlocks:
         blocks: dict[int, tuple[str, object]] = {}
         for number, (start, end) in spans[-most:]:
             told, drawn_from = self._blocks.get(start, ("", None))
-            source = (story[start:end], notes.get(number, []), glossary, is_rest)
+            source = (story[start:end], notes.get(number, []), glossary, is_rest, view.rules)
             if source != drawn_from:
                 lines, round_before = _lines(*source[:3]), _last_round_told(story, start)
-                told = render("story.html", lines=lines, round_before=round_before, is_rest=is_rest)
+                passages = self._links.for_block(view.rules, lines, start)
+                told = render("story.html", lines=lines, round_before=round_before, is_rest=is_rest, **passages)
             blocks[start] = told or (NOTHING_YET if len(spans) == 1 else ""), source
         self._blocks, self.has_more = blocks, len(spans) > most
         return {start: told for start, (told, _) in blocks.items()}
@@ -55,7 +59,8 @@ class StoryBox:
         self._more.on_click(lambda _: self._show_more())
         self._lines = column(classes="wb-story-lines")
         # The outer box is laid out from the bottom up, which keeps it scrolled to the latest line.
-        self.box = column(column(self._lines, self._more, classes="wb-story"), classes="wb-story-box")
+        story = column(self._lines, self._more, classes="wb-story")
+        self.box = column(html(book_style(), "wb-style"), story, classes="wb-story-box")
 
     def show(self, view: View, story: Sequence[Record], last_step: int) -> None:
         """Draw as much of a view's story as may be seen. `last_step` is how far the fight itself has got."""

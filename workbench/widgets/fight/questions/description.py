@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from workbench.core.dice.display import short_notation
+from workbench.core.views import WHOLE_QUESTION, Hint
 from workbench.play import Question
 from workbench.widgets.fight.questions.answer_forms import FORMS, TypedForm
 from workbench.widgets.parts.elements import render
@@ -28,6 +29,7 @@ class Option:
     value: str
     label: str
     is_suggested: bool
+    hint: str  # its cost and what it does
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Picker:
     label: str
     options: list[Option]
     picked: str
+    note: str  # goes below the options, and says which others are barred, and why
 
     @property
     def is_long(self) -> bool:
@@ -56,6 +59,7 @@ class FormDescription:
     enter: str = ""  # labels the button that sends the boxes or pickers
     automatic: str = ""  # labels the button that fills in the blank boxes
     is_wide: bool = False
+    note: str = ""  # as a picker's, for the `options`
 
 
 def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: bool) -> FormDescription:
@@ -67,9 +71,9 @@ def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: 
         boxes = [_box(each, form) for each in asked]
         return FormDescription(prompt, boxes, enter=form.enter, automatic=form.automatic, is_wide=form.is_wide)
     if len(asked) == 1 and picks[0] == first.suggested and len(first.options) <= MOST_BUTTONS:
-        return FormDescription(first.prompt, options=_options(first, shows_suggestion))
+        return FormDescription(first.prompt, options=_options(first, shows_suggestion), note=_note(first))
     pickers = [
-        Picker(each.prompt if each.seat != before.seat else "", _capital(each.topic), _options(each, False), pick)
+        _picker(each, each.prompt if each.seat != before.seat else "", pick)
         for before, each, pick in zip([first, *asked], asked, picks, strict=False)
     ]
     return FormDescription(first.prompt, pickers=pickers, enter="Go")
@@ -77,12 +81,43 @@ def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: 
 
 def _box(question: Question, form: TypedForm) -> Box:
     dice = short_notation(question.dice) if question.dice else ""
-    label = render("box_label.html", question=question, dice=dice, keys=json.dumps(form.keys(question)))
+    hint, keys = question.hints.get(WHOLE_QUESTION, Hint()), json.dumps(form.keys(question))
+    numbers = ["" if hint.adds is None else f"{hint.adds:+}", "" if hint.needs is None else f"needs {hint.needs}"]
+    said = {"numbers": ", ".join(filter(None, numbers)), "text": _in_words(hint)}
+    label = render("box_label.html", question=question, dice=dice, keys=keys, **said)
     return Box(label, question.hint.removeprefix("a total from ").replace(", or the", " or"), question.hint)
 
 
 def _options(question: Question, shows_suggestion: bool) -> list[Option]:
-    return [Option(each, _capital(each), shows_suggestion and each == question.suggested) for each in question.options]
+    return [
+        Option(each, _capital(each), shows_suggestion and each == question.suggested, _hint_on(question, each))
+        for each in question.options
+    ]
+
+
+def _picker(question: Question, heading: str, picked: str) -> Picker:
+    # A list has no room for hints, so that of the picked option goes below it.
+    below = _hint_on(question, picked) if len(question.options) > MOST_BUTTONS else ""
+    note = " ".join(filter(None, [below, _note(question)]))
+    return Picker(heading, _capital(question.topic), _options(question, False), picked, note)
+
+
+def _note(question: Question) -> str:
+    """Return any hint on the question as a whole, and then the barred options, grouped by their reasons."""
+    barred: dict[str, list[str]] = {}
+    for option, hint in question.hints.items():
+        if hint.barred:
+            barred.setdefault(hint.barred, []).append(_capital(option))
+    lines = [f"✕ {', '.join(options)}: {why.removesuffix('.')}." for why, options in barred.items()]
+    return " ".join(filter(None, [_hint_on(question, WHOLE_QUESTION), *lines]))
+
+
+def _hint_on(question: Question, option: str) -> str:
+    return _in_words(question.hints.get(option, Hint()))
+
+
+def _in_words(hint: Hint) -> str:
+    return " · ".join(filter(None, [hint.cost, hint.text]))
 
 
 def _capital(text: str) -> str:

@@ -29,9 +29,17 @@ class QuestionForm:
         self._drawn_for = secrets.watchers
         self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
         self._choices, self._rolls, self._buttons = column(), column(classes="wb-rolls"), row(classes="wb-answers")
+        self._note = html(classes="wb-meaning")
         keys = html(classes="wb-keys")  # empty, unless the page fills it from each box's `data-keys`, as a kit does
         self.box = column(
-            self._prompt, self._so_far, self._choices, self._rolls, keys, self._buttons, classes="wb-question"
+            self._prompt,
+            self._so_far,
+            self._choices,
+            self._rolls,
+            keys,
+            self._buttons,
+            self._note,
+            classes="wb-question",
         )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
         self._screen: list[Question] = []
@@ -104,6 +112,7 @@ class QuestionForm:
             prompt, buttons = form.prompt, [self._option(asked[0], option) for option in form.options]
         remarks = [*([] if form.boxes else self._remarks[:1]), declared_so_far(self._sight)]
         self._prompt.value, self._so_far.value = escape(prompt), escape(" · ".join(filter(None, remarks)))
+        self._note.value = escape(form.note)
         fill(self._buttons, buttons)
 
     def _cover(self) -> tuple[str, list[Any]]:
@@ -140,18 +149,24 @@ class QuestionForm:
 
     def _option(self, question: Question, option: Option) -> Any:
         classes = ["wb-primary"] if option.is_suggested else []
-        return self.button(option.label, partial(self._submit, [(question, option.value)]), *classes)
+        button = self.button(option.label, partial(self._submit, [(question, option.value)]), *classes)
+        if option.hint:
+            box_class(button, "wb-hinted").tooltip = option.hint
+        return button
 
     def _picker(self, slot: Slot, described: Picker) -> list[Any]:
         kind = w.Dropdown if described.is_long else w.ToggleButtons
         picker = kind(options=[(each.label, each.value) for each in described.options], value=described.picked)
+        if not described.is_long and any(each.hint for each in described.options):
+            box_class(picker, "wb-hinted").tooltips = [each.hint for each in described.options]
 
         def picked() -> None:
             self._chosen[slot] = picker.value
             self._draw()
 
         line = row(html(described.label, "wb-label"), self._panel.on_change(picker, picked), classes="wb-field")
-        return [html(described.heading, "wb-heading"), line] if described.heading else [line]
+        above = [html(described.heading, "wb-heading")] if described.heading else []
+        return [*above, line, *([html(described.note, "wb-meaning")] if described.note else [])]
 
     def _show_boxes(self, form: FormDescription) -> None:
         while len(self._spare) < len(form.boxes):

@@ -30,6 +30,7 @@ def test_values_follow_the_rules_and_the_book_is_no_part_of_their_version():
         ("a\n{% if bonus %}\nb\n{% else %}\nc\n{% endif %}\nd", "<p>a b d</p>"),
         ("a\n{% if not bonus %}\nb\n{% endif %}\n\nd", "<p>a</p><p>d</p>"),
         ("1. a\n{% if not bonus %}\n2. b\n{% endif %}\n3. c", "<ol><li>a</li><li>c</li></ol>"),
+        ("{% if bonus %}{% set n = 1 %}{% endif %}\n{{ n }}", "<p>1</p>"),
         ("{% for n in range(2) %}\n- {{ n }}\n{% endfor %}", "<ul><li>0</li><li>1</li></ul>"),
         ("{% if not bonus %}\n## No\n{% elif ties == 'mine' %}\nyes\n{% endif %}", "<p>yes</p>"),
         (

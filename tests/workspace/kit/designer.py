@@ -37,7 +37,14 @@ encounters = {"Day": wb.Adventure([knight] * 3, weakling, breather, weakling)}
 """
 OPTIONS = ["--variant", "hardy", "--house-rules", "house.py", "--encounter", "Gate: Zoë v Duellist"]
 OPTIONS += ["--encounter", "house.py", "--tonight", "Is <b>wild</b> worth it?", "--playtest", "Spring"]
-CARRIED = ["characters/mine/zoë.toml", "games/mine.py", "house.py", "numbers_of_mine.py", "tables/extra.txt"]
+CARRIED = [
+    "characters/mine/zoë.toml",
+    "games/mine.md",
+    "games/mine.py",
+    "house.py",
+    "numbers_of_mine.py",
+    "tables/extra.txt",
+]
 CARRIED += ["variants/mine/hardy.toml"]
 
 

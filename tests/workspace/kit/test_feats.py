@@ -36,8 +36,9 @@ def test_feats_are_played_in_a_browser_and_their_log_is_checked(workspace, home,
     phone.set_default_timeout(60_000)
     with hosting(home / "site") as port:
         (page := phone.new_page()).goto(f"http://127.0.0.1:{port}/")
-        press(opened(page), "Rules")
-        expect(page.get_by_text("Add d12 to your damage.")).to_be_visible()
+        expect(opened(page).get_by_text("How to play")).to_be_visible()
+        press(page, "Rules")
+        expect(page.locator("#row-feats-brutal").get_by_text("Add d12 to your damage.")).to_be_visible()
         photograph(page, "kit-feats-rules")
         assert fits(page)
         press(page, "Fight")

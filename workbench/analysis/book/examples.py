@@ -77,8 +77,6 @@ def _played(rules: Rules, example: Example, is_strict: bool) -> tuple[Fight, lis
     }
     misfits = []
     while (question := fight.question) and fight.round <= example.rounds and not _has_reached(fight, example.until):
-        if fight.steps >= MOST_STEPS:
-            raise BadInput(f"It takes more than {MOST_STEPS} rolls and choices, so give it fewer fighters or rounds.")
         if not any(given.values()) and not example.until:
             fight.finish_round()
         elif answers := given.get((question.is_chance, folded(question.topic))):
@@ -94,6 +92,8 @@ def _played(rules: Rules, example: Example, is_strict: bool) -> tuple[Fight, lis
                 fight.answer(answer)
         else:
             fight.auto()
+        if fight.steps > MOST_STEPS:
+            raise BadInput(f"It takes more than {MOST_STEPS} rolls and choices, so give it fewer fighters or rounds.")
     if is_strict:
         asked = ", ".join(dict.fromkeys(line["topic"] for line in fight.view.lines if "source" in line))
         for (_, topic), answers in given.items():

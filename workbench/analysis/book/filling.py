@@ -37,7 +37,8 @@ class Filling:
         sandbox.globals |= {"_at": self._at, "_shown": self._shown}
         with self._explained():
             tree = sandbox.parse(template)
-            marker = _Marker(rules, self._vocabulary, meta.find_undeclared_variables(tree))
+            own = {each.name for each in tree.find_all(nodes.Name) if each.ctx != "load"}
+            marker = _Marker(rules, self._vocabulary, meta.find_undeclared_variables(tree) - own)
             tree = marker.visit(tree).set_environment(sandbox)
             self.html = joined("".join(_limited(sandbox.from_string(tree).generate())))
         self.mentioned, self.examples = marker.mentioned, self._vocabulary.examples

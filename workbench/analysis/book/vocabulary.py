@@ -220,12 +220,11 @@ def _plain(value: Any) -> Any:
 def _constants(rules: Rules) -> dict[str, Any]:
     """Return the values in the game's code whose names are in capitals, such as FAIR = 4."""
     spaces = {id(each.__globals__): each.__globals__ for each in game_code_of(rules).functions.values()}
-    kinds = int | float | str | tuple | list | dict | Dice | Model
     return {
         name: _plain(value)
         for space in spaces.values()
         for name, value in space.items()
-        if name.isupper() and isinstance(value, kinds) and _is_data(value)
+        if name.isupper() and _is_data(value)
     }
 
 

@@ -77,10 +77,10 @@ class Reference:
 
     def save(self, path: PathLike) -> Path:
         """Write a page to print."""
-        write_whole(file := locate(path), self._page().encode())
+        write_whole(file := locate(path), self.page().encode())
         return file
 
-    def _page(self) -> str:
+    def page(self) -> str:
         game, label = self._rules.game, self._rules.label
         title = game.title + ("" if label == "default" else f": {label}")
         return page(title, self.to_html(title), compact=True)

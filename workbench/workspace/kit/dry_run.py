@@ -139,8 +139,10 @@ def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
             raise BadInput(f"The page would not open. {session.fault}")
     else:
         prepared = recipe.follow()
+    from workbench.analysis.book.players_book import rulebook  # only now, so that it has only the kit's libraries
+
     rules, game = prepared.rules, prepared.rules.game
-    stories = hashlib.sha256(json.dumps(list(_stories(prepared))).encode()).hexdigest()
+    stories = hashlib.sha256(json.dumps([*_stories(prepared), rulebook(rules).body]).encode()).hexdigest()
     about = (game.title, game.credit, rules.label, rules.version, unseen_code(rules), list(rules.house_rules))
     read |= {os.path.abspath(file) for each in list(sys.modules.values()) if (file := _file_of(each))}  # noqa: PTH100
     files = sorted(filter(partial(_is_game_file, packages_of(recipe.game)), list(read)))

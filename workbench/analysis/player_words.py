@@ -9,6 +9,7 @@ from workbench.core.fields import cell_text, label_for
 
 GROUPS = {"all": "everyone's", "party": "the party's", "foes": "the foes'"}
 FIGURES = {"down": "{} goes down", "out": "{} ends out", "left": "{} leaves"}
+FIGURES |= {"idle": "{} is idle", "out_before_acting": "{} is out before acting"}
 
 
 def spoken(name: str) -> str:

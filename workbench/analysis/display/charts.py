@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.analysis import estimates
 from workbench.analysis.display.fonts import fit_fonts
+from workbench.core.table import DRAW
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,6 +26,10 @@ Draw = Callable[["Figure"], None]
 
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
+
+
+def outcome_colour(outcome: int) -> str:
+    return colour(outcome) if outcome >= 0 else INK if outcome == DRAW else GREY
 
 
 def words(text: object, width: int = 48) -> str:

@@ -13,7 +13,6 @@ from workbench.analysis.player_words import label_words, measure_words
 from workbench.analysis.side_names import fights_of, unit_of
 from workbench.analysis.simulated.caveats import code_note, illegal_note, joined, unused_note
 from workbench.analysis.simulated.multi_result import MultiResult, measures_note, outcomes_of
-from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import STRIDE, Tally, play_paired, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.adventure import Adventure
@@ -125,7 +124,7 @@ class Comparison(MultiResult):
         places, before, stacks = range(len(self._labels)), np.zeros(len(self._labels)), []
         for outcome, name in self.outcome_names.items():
             shares = self.table[self.table.measure == name].value.to_numpy()
-            stacks.append(left.barh(places, shares, 0.62, before, color=outcome_colour(outcome)))
+            stacks.append(left.barh(places, shares, 0.62, before, color=charts.outcome_colour(outcome)))
             texts = [f"{share:.0%}" if share > 0.06 else "" for share in shares]
             left.bar_label(stacks[-1], texts, label_type="center", color="white", fontsize=9)
             before = before + shares

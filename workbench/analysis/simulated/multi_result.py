@@ -6,10 +6,12 @@ from typing import Any, Self
 
 from workbench.analysis.display.results import Result
 from workbench.analysis.side_names import by_place, opening
+from workbench.analysis.simulated.caveats import joined
+from workbench.analysis.simulated.felt.feel_study import is_felt
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.analysis.simulated.tallies import Tally
 from workbench.analysis.tactic_credits import played_by
-from workbench.core.errors import BadInput, quoted, unknown
+from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.logs.reader import Logs
 from workbench.play import Fight
 
@@ -75,4 +77,11 @@ def column_for(measure: str, varied: Iterable[str]) -> str:
 def measures_note(tallies: Sequence[Tally]) -> str:
     """Return the warning about the measures, if every tally has the same one."""
     notes = {tally.reckoning.note for tally in tallies} if tallies[0].lineup.measures else set()
-    return notes.pop() if len(notes) == 1 else ""
+    return joined(notes.pop() if len(notes) == 1 else "", pace_note(tallies[0]))
+
+
+def pace_note(tally: Tally) -> str:
+    """Say what any measure of time rests on."""
+    names = [name for name in tally.lineup.measures if is_felt(tally.lineup, name)]
+    is_timed = any(folded(name.rpartition(".")[2]) in ("minutes", "wait") for name in names)
+    return tally.felt.pace.basis if is_timed else ""

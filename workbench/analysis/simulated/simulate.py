@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, cast, overload
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,9 @@ from workbench.analysis.fighter_statistics import Figures, anyone_goes_down, who
 from workbench.analysis.player_words import measure_words
 from workbench.analysis.side_names import fight_word, unit_of, winners
 from workbench.analysis.simulated.caveats import code_note, joined, sheets_note
+from workbench.analysis.simulated.from_here import Outlook, Position, odds_from, position_of
 from workbench.analysis.simulated.scenes import Scenes
-from workbench.analysis.simulated.tallies import Tally, checked_fights, play_out
+from workbench.analysis.simulated.tallies import Tally, check_engine, checked_fights, play_out
 from workbench.analysis.tactic_credits import played_by
 from workbench.core.adventure import Adventure
 from workbench.core.code.tracebacks import with_short_traceback
@@ -32,27 +34,49 @@ from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
 from workbench.core.table import DRAW, UNFINISHED
 from workbench.logs.reader import Logs
-from workbench.play import Fight, simulated_fight, simulated_journey
+from workbench.play import Fight, Journey, View, simulated_fight, simulated_journey
 from workbench.simulation.runner import Engine, Runner
 
 MOST_LOGGED = 10_000
 
 
+@overload
+def simulate(
+    rules: Position, *, fights: int = ..., seed: int | None = ..., engine: Engine = ..., threads: int | None = ...
+) -> Outlook: ...
+@overload
 def simulate(
     rules: Rules,
+    *sides: Side | Adventure,
+    fights: int = ...,
+    seed: int | None = ...,
+    engine: Engine = ...,
+    threads: int | None = ...,
+    measures: Measures = ...,
+) -> "Simulation": ...
+def simulate(
+    rules: Rules | Position,
     *sides: Side | Adventure,
     fights: int = 100_000,
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
     measures: Measures = (),
-) -> "Simulation":
+) -> "Simulation | Outlook":
     """Play many fights by dice and tactics. The result depends on `seed`, and never on `engine` or `threads`.
 
     `measures` are functions `(rules, table)` to read when each fight ends.
     The first large run of a game waits some seconds while its rules compile.
+
+    In place of rules and sides it takes a `Fight`, or a log's file, and plays on from there with fresh dice.
     """
-    runner = Runner(Lineup(rules, sides, measures=measures), checked_seed(seed), engine, threads)
+    if isinstance(rules, Fight | Journey | View | Path) or (isinstance(rules, str) and not sides):
+        if sides or measures:
+            raise BadInput("A fight is played on as it stands, so it takes no sides and no measures.")
+        check_engine(engine, threads)
+        position, note = position_of(rules)
+        return odds_from(position, checked_fights(fights), checked_seed(seed), engine, threads, note)
+    runner = Runner(Lineup(cast(Rules, rules), sides, measures=measures), checked_seed(seed), engine, threads)
     with progress(fights := checked_fights(fights)) as advance:
         return Simulation(play_out(runner, fights, advance))
 
@@ -206,7 +230,7 @@ class Simulation(Result):
 
     def _chart(self, figure: Any) -> None:
         outcomes, counts = self.tally.outcomes, self.tally.counts
-        colours = [outcome_colour(outcome) for outcome in outcomes]
+        colours = [charts.outcome_colour(outcome) for outcome in outcomes]
         left, right = charts.axes(figure, max(2.3, charts.bars_height(len(outcomes))), (1, 1.1))
         charts.bars(
             left, list(outcomes.values()), self.table[:-1], "value", f"Share of {self._unit}s", "share", colours
@@ -218,7 +242,3 @@ class Simulation(Result):
             charts.columns(right, np.arange(1, last + 1), shares, f"Rounds that a {self._unit} lasts", colour, below)
             below = below + shares
         right.set_ylim(0, below.max() * 1.05)
-
-
-def outcome_colour(outcome: int) -> str:
-    return charts.colour(outcome) if outcome >= 0 else charts.INK if outcome == DRAW else charts.GREY

@@ -15,7 +15,6 @@ from workbench.analysis.simulated.across_levels.standings import AHEAD, BEHIND
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
 from workbench.analysis.simulated.multi_result import MultiResult, column_for, measures_note, outcomes_of
 from workbench.analysis.simulated.settings.setting import Order
-from workbench.analysis.simulated.simulate import outcome_colour
 from workbench.analysis.simulated.tallies import Tally, asked_measures, play_each, slow_note
 from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.adventure import Adventure
@@ -169,7 +168,7 @@ def _curves(name: str, values: Sequence[Any], curves: dict[str, tuple[int, list[
         lines = []
         for outcome, found in curves.values():
             places, ordered = zip(*sorted(zip(values, found, strict=True)), strict=True)
-            colour = outcome_colour(outcome)
+            colour = charts.outcome_colour(outcome)
             lines += panel.plot(places, ordered, "o-", color=colour, markersize=4, clip_on=False)
             panel.fill_between(
                 places, [each.low for each in ordered], [each.high for each in ordered], color=colour, alpha=0.2

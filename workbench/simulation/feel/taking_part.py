@@ -11,6 +11,7 @@ from workbench.core.figures.keys import ROUNDS, TIMES_DOWN
 from workbench.simulation.feel.watching import WatchedTable
 
 SCENES, DECISIONS, IDLE, OUT_FIRST = "scenes", "decisions", "idle", "out first"
+TOLD_IDLE = "told idle"  # the idle rounds that the game itself reports, which are all that a log shows
 WAITS, ROLLS_WAITED, CHOICES_WAITED = "waits", "rolls waited", "choices waited"
 
 
@@ -67,6 +68,7 @@ class TakingPartTable(WatchedTable):
             seat, counts = fighter.seat, self._notes.by_row[fighter._figures_row]
             could_act = seat in self._had_turn if self._had_turn else not is_cut_short and seat not in self._fallen
             counts[ROUNDS] += 1
+            counts[TOLD_IDLE] += seat in self._told_idle
             counts[IDLE] += seat in self._told_idle or (could_act and seat not in acted)
         for fighter in self.fighters:
             seat, counts = fighter.seat, self._notes.by_row[fighter._figures_row]

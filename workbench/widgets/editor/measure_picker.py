@@ -8,7 +8,7 @@ import ipywidgets as w
 
 from workbench.analysis.player_words import measure_words
 from workbench.analysis.simulated.tallies import Tally
-from workbench.core.figures.measures import Measure
+from workbench.core.figures.measures import FELT, FELT_BY_FIGHTERS, Measure
 from workbench.widgets.parts.elements import fill, row
 from workbench.widgets.parts.panel import Panel
 
@@ -29,6 +29,9 @@ class MeasurePicker:
         """List the figures that these fights have. The background thread calls this, so it must not take the lock."""
         figures = [name for name, key in tally.reckoning.columns.keys.items() if key]
         names = [f"{who}.{figure}" for who in tally.reckoning.copies for figure in figures]
+        theirs = [f"{who}.{figure}" for who in tally.reckoning.copies for figure in FELT_BY_FIGHTERS]
+        has_sheet = {each.sheet.name for each in tally.lineup.entrants} | {each.name for each in tally.lineup.entrants}
+        names = [*FELT, *names, *(name for name in theirs if name.rpartition(".")[0] in has_sheet)]
         options = (
             PROMPT,
             *((measure_words(name), name) for name in [*dict.fromkeys([*self._given, *names])][:MOST_OFFERED]),

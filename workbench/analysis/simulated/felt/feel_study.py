@@ -1,7 +1,7 @@
 """Works out the measures of how a matchup feels. Each kind is played only when one of its measures is asked for."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.analysis.display.progress import progress, say_why_slow
 from workbench.analysis.estimates import Estimate
-from workbench.analysis.simulated.felt.pace import Pace, pace_of
+from workbench.analysis.simulated.felt.pace import Pace, pace_of, workspace_logs
 from workbench.analysis.simulated.felt.samples import Sample
 from workbench.core.errors import folded, match
 from workbench.core.figures.keys import ROUNDS, tracked_names
@@ -114,7 +114,7 @@ class FeelStudy:
 
     @cached_property
     def pace(self) -> Pace:
-        return self._pace or pace_of(self.lineup.book.game.name)
+        return self._pace or pace_of(self.lineup.book.game.name, logs=workspace_logs())
 
     @cached_property
     def doings(self) -> list[Doings]:
@@ -130,6 +130,10 @@ class FeelStudy:
             if row in rows:
                 found.setdefault(copies.get(row, name), []).append(row)
         return found
+
+    def total(self, count: str, rows: list[Hashable]) -> Any:
+        """Gives one of the counts of taking part, summed over these rows, for each fight."""
+        return np.array([sum(each.by_row[row][count] for row in rows if row in each.by_row) for each in self.doings])
 
     def side_of(self, fighter: str) -> int | None:
         return self._rows.side(self.fighters[fighter][0])
@@ -166,12 +170,7 @@ class FeelStudy:
         named = {who: [row] for who, row in self._rows.starters.items()} | self.fighters
         who, figure = split(name, named, [])
         rows, figure = named[match("fighter", who, named)], match("measure", figure, FELT_BY_FIGHTERS)
-
-        def total(count: str) -> Any:
-            return np.array(
-                [sum(each.by_row[row][count] for row in rows if row in each.by_row) for each in self.doings]
-            )
-
+        total = partial(self.total, rows=rows)
         if figure == SPIRAL:
             return self._spiral(rows)
         if figure == "wait":

@@ -81,7 +81,7 @@ class OptionValues(Result):
 
     def __init__(self, experiment: Experiment, run: TrainingRun) -> None:
         self.experiment, sign = experiment, experiment.aim.sign
-        offered, taken = _uses(experiment, run)
+        offered, taken = option_uses(experiment, run)
         banned = [at for at in range(len(experiment.options)) if taken[at] > NEVER]
         again = [None] * CONTROLS + banned
         with progress(len(again) * (fights := round(run.done * AGAIN))) as advance:
@@ -184,7 +184,7 @@ class OptionValues(Result):
         right.set_ylim(max(3, min(len(table), charts.MOST_BARS)) - 0.4, -0.6)
 
 
-def _uses(experiment: Experiment, run: TrainingRun) -> tuple[Any, Any]:
+def option_uses(experiment: Experiment, run: TrainingRun) -> tuple[Any, Any]:
     """Return how many times in a fight each option is offered to the trained player, and how many times it is taken."""
     count, size = min(MOST_COUNTED, experiment.fresh_fights), len(experiment.options)
     is_of_fighters = np.array([name == ANYONE for _, name in experiment.options])

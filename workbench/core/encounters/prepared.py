@@ -6,11 +6,11 @@ from typing import TypeAlias
 from workbench.core.adventure import Adventure, setting_out
 from workbench.core.code.watchdog import designers_code
 from workbench.core.encounters.descriptions import described_side, described_sides
-from workbench.core.errors import BadInput, quoted
+from workbench.core.errors import BadInput, match, quoted
 from workbench.core.files.text import about_file
 from workbench.core.game import Game, Roster
 from workbench.core.lineup import Entrant, Lineup
-from workbench.core.rules import Rules
+from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 
 Sides: TypeAlias = list[list[Character | Entrant]]
@@ -25,6 +25,12 @@ def encounters_of(rules: Rules) -> dict[str, Prepared]:
     for name, encounter in found.items():
         check_encounter(rules, name, encounter)
     return found
+
+
+def sides_of(rules: Rules, encounter: str) -> Sequence[Adventure | list[Character | Entrant]]:
+    """Returns one of the game's encounters, to pass on: `wb.simulate(rules, *wb.sides_of(rules, "Ambush"))`."""
+    found = declared_encounters(checked_rules(rules).game)
+    return as_arguments(found[match("encounter", encounter, found)])
 
 
 def declared_encounters(game: Game) -> dict[str, Prepared]:

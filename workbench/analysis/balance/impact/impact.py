@@ -95,6 +95,7 @@ class Impact(Result):
         self._shifts, self._labels = {each.matchup.name: each for each in ranked}, [each.label for each in versions]
         self.moved = [each for each in ranked if each.moved]
         self.failures, self.spent = list(survey.failures.values()), survey.spent
+        self.was_interrupted = is_interrupted
         self.covered = {kind: survey.covered(kind) for kind in survey.plan.totals}
         self.is_complete = survey.is_complete and not is_interrupted and not wording.unconfirmed(ranked)
         self.players = played_by(tally.lineup for each in ranked for tally in (each.before, each.after))

@@ -102,6 +102,14 @@ class Plan:
         # A budget may end the list at any point, so every kind of matchup is begun before any is finished.
         yield from in_turn(self._with_picks(edited, len(self.roster)), self._pairings(), self._with_picks(others))
 
+    def with_each_pick(self) -> Iterator[PlannedMatchup]:
+        """Yield every character with every pick that they may have, against their twin or else alone."""
+        for item in self._with_picks(list(self.picks), len(self.roster)):
+            if isinstance(item, PlannedMatchup):
+                yield item
+            elif not self._has_foes:
+                yield item.at(1)
+
     def _shared(self, found: Sequence[dict[str, T]]) -> dict[str, tuple[T, ...]]:
         shared = {name: tuple(each[name] for each in found) for name in found[0] if all(name in each for each in found)}
         for unshared, each in zip(self.unshared, found, strict=True):

@@ -39,6 +39,7 @@ class PickValues(MultiResult):
         assert study.bench
         self._study, self._bench, self._scale, search = study, study.bench, study.bench.scale, study.pairs
         self.barred, self.errors, self.fights = barred, study.bench.errors, study.trials.spent
+        self.was_interrupted = study.trials.was_interrupted
         self.sides = study.bench.matchup.sides(study.asked.sheet)
         self.pairs, self.pairs_screened = (search.pairs, search.screened * search.is_finished) if search else (0, 0)
         self._picks = picks = sorted(study.valued, key=lambda each: -each.gain if each.gain.n else float("inf"))

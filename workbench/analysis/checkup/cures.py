@@ -64,7 +64,8 @@ def find_cure(exam: Examination, finding: Finding) -> None:
 def _add_impact(exam: Examination, finding: Finding, cure: Cure) -> None:
     with suppress(OutOfTime), exam.allowance.portion(0.9):
         budget = exam.allowance.grant(*IMPACT_BUDGET)
-        moved = impact(exam.rules, cure.rules, IMPACT_FIGHTS, budget, exam.seed, exam.engine, exam.threads)
+        old, new = exam.rules.named("the rules as they are"), cure.rules.named("the cure")
+        moved = impact(old, new, IMPACT_FIGHTS, budget, exam.seed, exam.engine, exam.threads)
         exam.stop_if(moved.was_interrupted)
         finding.cure = cure._replace(impact=moved)
 

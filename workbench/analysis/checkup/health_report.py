@@ -78,9 +78,7 @@ class Checkup(Result):
 
     def save(self, path: PathLike) -> Path:
         """Write the page as one HTML file, which needs no network and fits a phone."""
-        if (file := locate(path)).suffix.lower() not in (".html", ".htm"):
-            raise BadInput(f"A checkup is saved as a web page, so {file.name} must end in .html.")
-        with about_file(file.name):
+        with about_file((file := page_file(path)).name):
             write_whole(file, page(f"Checkup: {self._title}", self.to_html()).encode(errors="replace"))
         return file
 
@@ -91,11 +89,13 @@ class Checkup(Result):
 
     def _sentence(self) -> str:
         sound, missed = len(self._kinds("sound", "partly")), len(self._kinds("no time", "failed"))
-        rest = f"{counted(sound, 'check')} found nothing" + (f", and {missed} did not finish." if missed else ".")
+        parts = [f"{counted(sound, 'check')} found nothing"] if sound else []
+        parts += [f"{counted(missed, 'check')} did not finish"] if missed else []
+        rest = f"{listed(parts)}." if parts else ""
         if not self.findings:
             return f"Nothing was found wrong with {self._title}: {rest}" if sound else "Nothing could be checked."
         kinds = listed(dict.fromkeys(each.kind for each in self.findings), 8)
-        return f"{self._title} has {counted(len(self.findings), 'finding')}: {kinds}. {rest}"
+        return joined(f"{self._title} has {counted(len(self.findings), 'finding')}: {kinds}.", rest)
 
     def _note(self, exam: Examination) -> str:
         allowance = exam.allowance
@@ -159,6 +159,13 @@ class Checkup(Result):
 
     def _rows(self) -> list[list[str]]:
         return []  # the text has them all
+
+
+def page_file(path: PathLike) -> Path:
+    """Return where a page would be saved, or raise BadInput if that is no name for one."""
+    if (file := locate(path)).suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"A checkup is saved as a web page, so {file.name} must end in .html.")
+    return file
 
 
 def _story(finding: Finding) -> list[str]:

@@ -108,7 +108,7 @@ def _search(exam: Examination, space: BuildSpace, rivals: list[Character]) -> in
             exam.is_cut |= duels.spent < BUDGET[1] / 2
         duels.budget = float("inf")
         for build, foe, error in duels.crashes[:1]:
-            report_crash(exam, Case.duel(build.replace(name=f"A rebuilt {build.name}"), foe), error, exam.seed)
+            report_crash(exam, Case.duel(build.replace(name=f"Rebuilt {build.name}"), foe), error, exam.seed)
         if found := found or climber.latest:
             with suppress(BadInput, RuleError):
                 _confirm(exam, duels, found, rivals)
@@ -148,12 +148,12 @@ def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Cha
             return
     hardest = min(results, key=lambda each: results[each].wins)
     changed = [dial for dial in space.dials if dial.of(build) != dial.of(like)]
-    whom = "each of " * bool(rivals[1:]) + listed(each.name for each in rivals)
+    whom = listed(each.name for each in rivals)
     exam.findings.append(
         Finding(
             "broken build",
-            f"{like.name} rebuilt with {_described(space, build)} is legal, and wins"
-            f" {results[hardest].wins:.0%}{' or more' * bool(rivals[1:])} against those of the same cost.",
+            f"{like.name} rebuilt with {_described(space, build)} is legal, and beats everyone of the same cost"
+            f" {int(100 * results[hardest].wins)} times in 100.",
             f"It fought {whom}, from both seats. Against {hardest.name} it won {results[hardest].wins.text} of"
             f" {exam.fresh(fights)}.{_leaning(space, build)}",
             Case.duel(named, hardest).python("wb.simulate", "fights=2_000"),

@@ -59,7 +59,7 @@ def odd_builds(exam: Examination, like: Character) -> Iterator[tuple[Character, 
         breeder = Breeder(BuildSpace(exam.rules, like, None, (), ()), exam.seed)
         for at in range(BUILDS):
             build = breeder.space.blank if at == 0 else breeder.specialist() if at % 3 else breeder.random_build()
-            yield like, build.replace(name=f"A rebuilt {like.name}")
+            yield like, build.replace(name=f"Rebuilt {like.name}")
 
 
 def _try_sheet(exam: Examination, sheet: Character) -> None:

@@ -43,9 +43,7 @@ def check(exam: Examination) -> str:
     if not exam.has_choices:
         raise DoesNotApply("Nobody was offered a choice, other than of a fighter")
     # What suits one matchup is no rule of the game, so every player must agree. Each has its own dice.
-    seats = [
-        (case, side) for side in (0, 1) for case in cases if side == 0 or (not case.is_encounter and case.sides[1:])
-    ]
+    seats = [(case, 0) for case in cases] + [(case, 1) for case in cases if case.sides[1:] and not case.is_encounter]
     seats = (seats * FEWEST_PLAYERS)[: max(FEWEST_PLAYERS, min(MOST_PLAYERS, len(seats)))]
     found = exam.screen(range(len(seats)), lambda at: _trained(exam, *seats[at], at, len(seats) - at), share=0.8)
     players = [each for each in found.values() if each]
@@ -102,7 +100,7 @@ def _cost(
 
 
 def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], players: list[Player]) -> None:
-    """Report the suspects that matter. A player keeps to one of several options that are alike, and that is no fault."""
+    """Report the suspects that matter. It is no fault to keep to one of several options that are alike."""
     found: list[tuple[Any, ...]] = []
     for option in suspects:
         player = next(each for each in reversed(players) if option in each.practised)

@@ -206,7 +206,7 @@ def _report_combo(exam: Examination, studies: dict[Seat, PickValues], fields: di
                 "combo",
                 f"“{row.first}” and “{row.second}” add {100 * row.together:.0f} points of wins together for"
                 f" {seat.words}, but only {100 * row.first_alone:.0f} and {100 * row.second_alone:.0f} apart.",
-                f"On fresh dice they add {_points(row.synergy, row.low, row.high)} beyond what each would predict.{others}",
+                f"On fresh dice they add {_points(row.synergy, row.low, row.high)} more than expected.{others}",
                 _python(seat, fields[seat.sheet]),
                 example=partial(studies[seat].fight, "typical", at=(row.first, row.second)),
                 subjects=[_option(studies[seat], name).name for name in (row.first, row.second)],

@@ -48,11 +48,12 @@ def check(exam: Examination) -> str:
         tally = moves[name, case][1]
         assert tally.baseline
         rival, standing = getattr(tally.lineup.given_rules, name), exam.game.glossary[name].standing
+        standing = "filled in" if standing == "filled" else standing
         others = [f"“{spoken(other)}” ({100 * size:.0f} points)" for (other, _), size in found[1:]]
         exam.findings.append(
             Finding(
                 "ruling",
-                f"“{spoken(name).capitalize()}” is only {'filled in' if standing == 'filled' else standing}, and much hangs on"
+                f"“{spoken(name).capitalize()}” is only {standing}, and much hangs on"
                 f" it: with {setting_words(spoken(name), rival)}, the first side's wins in {case.words} go from"
                 f" {tally.baseline.share(0):.0%} to {tally.share(0):.0%}.",
                 f"They move by {tally.change(0).text} over {exam.fresh(fresh)}."

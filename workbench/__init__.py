@@ -19,6 +19,8 @@ _MODULES = {
     "read_logs": "logs.reader",
     "simulate": "analysis.simulated.simulate",
     "feel": "analysis.feeling.feel",
+    "checkup": "analysis.checkup.checkup",
+    "sides_of": "core.encounters.prepared",
     "odds": "analysis.simulated.odds",
     "compare": "analysis.simulated.compare",
     "sweep": "analysis.simulated.sweep",

@@ -31,6 +31,7 @@ def test_values_follow_the_rules_and_the_book_is_no_part_of_their_version():
         ("a\n{% if not bonus %}\nb\n{% endif %}\n\nd", "<p>a</p><p>d</p>"),
         ("1. a\n{% if not bonus %}\n2. b\n{% endif %}\n3. c", "<ol><li>a</li><li>c</li></ol>"),
         ("{% if bonus %}{% set n = 1 %}{% endif %}\n{{ n }}", "<p>1</p>"),
+        ("-\xa0a\xa0{{\xa0bonus }}", "<ul><li>a\xa02</li></ul>"),
         ("{% for n in range(2) %}\n- {{ n }}\n{% endfor %}", "<ul><li>0</li><li>1</li></ul>"),
         ("{% if not bonus %}\n## No\n{% elif ties == 'mine' %}\nyes\n{% endif %}", "<p>yes</p>"),
         (
@@ -100,3 +101,8 @@ def test_a_converted_file_needs_neither_a_markdown_library_nor_its_pictures(monk
     monkeypatch.setitem(sys.modules, "mistune", None)
     picture = '<img src="data:image/png;base64,cG5n" alt="map" />'
     assert text_of(rules.replace(bonus=4)).endswith(f"<p>{picture} Add <em><mark>4</mark></em>.</p>")
+
+
+def test_check_game_gives_the_line_of_a_name_that_is_gone():
+    with pytest.raises(AssertionError, match=r"tiny\.md, line 2: There is no rule or helper called 'reach'"):
+        wb.check_game(written("Hit.\n{{ reach }}"))

@@ -45,7 +45,9 @@ def template_in(file: Path) -> str:
             raise BadInput("it is empty.")
         if "\0" in text:
             raise BadInput("it is not text. Save it as plain text, in UTF-8.")
-    template = _Conversion(file).template(re.sub("[\ue000\ue001]", "", re.sub(r"\r\n?", "\n", text)))
+    text = re.sub("[\ue000\ue001]", "", re.sub(r"\r\n?", "\n", text))
+    # A word processor may put a no-break space after a heading's or a list's mark, where Markdown needs a plain one.
+    template = _Conversion(file).template(re.sub(r"(?m)^( *(?:#+|[-*+]|\d+\.))\xa0", r"\1 ", text))
     if len(template.encode()) > MOST_CONVERTED_BYTES:
         raise BadInput(f"{file.name}: with its pictures it is over the limit of {MOST_CONVERTED_BYTES / 1e6:g} MB.")
     return template

@@ -218,6 +218,7 @@ def _check_play(fight: Fight, rules: Rules, adventure: Adventure | None, generat
             fight = resumed(fight.path)
             _expect(_view(fight) == after, f"Resumed from its log after “{question.prompt}”, the fight was different.")
     fight.finish()
+    fight.view.check_hints()
     assert fight.path
     _expect(_view(resumed(fight.path)) == _view(fight), "Replayed from its log, the fight ended differently.")
     return fight

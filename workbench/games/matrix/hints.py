@@ -30,7 +30,11 @@ def action_points(bonus: int) -> Hint:
 
 
 def action(rules: Rules, who: Fighter) -> dict[str, Hint | str]:
-    return {"attack": for_ap(rules.attack_cost, "", who), "hold": "Step in later", "only defend": "No more attacks"}
+    return {
+        "attack": for_ap(rules.attack_cost, "Strike", who),
+        "hold": "Step in later",
+        "only defend": "No more attacks",
+    }
 
 
 def step_in(rules: Rules, who: Fighter, moment: str) -> dict[str, Hint | str]:

@@ -17,6 +17,7 @@ from workbench.widgets.fight.passages import PassageLinks
 from workbench.widgets.parts.elements import box_class, column, fill, html, render
 
 NOTHING_YET = Markup('<p class="wb-meaning">The story will be told here.</p>')
+NEVER_ROLLED = ("reveal", "level")  # the workbench's own events, which no dice decide
 BLOCK_LINES = 150
 BLOCKS_AT_ONCE = 60  # a story with more than these shows its earlier ones on request
 
@@ -128,7 +129,7 @@ def _lines(story: Sequence[Record], notes: list[Record], glossary: dict[str, dic
     for line in filter(_is_told, sorted([*story, *notes], key=_moment)):
         # An event shows the dice of its own action. Any other roll keeps a line of its own, which names who rolled.
         rolls: list[Record] = []
-        while line["kind"] == "event" and line["topic"] != "reveal" and lines and _is_roll_for(lines[-1], line):
+        while line["kind"] == "event" and line["topic"] not in NEVER_ROLLED and lines and _is_roll_for(lines[-1], line):
             rolls.insert(0, lines.pop())
         blank = {"reason": "", "side": None, "text": "", "player": "", "is_secret": AUDIENCE in line}
         lines.append({**blank, **line, "rolls": rolls, "rule": glossary.get(line.get("rule", ""))})

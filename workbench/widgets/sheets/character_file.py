@@ -37,7 +37,7 @@ class FileOpener:
 
     def _renew(self) -> None:
         # A new button each time, because the old one would not notice the same file being picked again.
-        upload = w.FileUpload(description="Open a file", icon="")
+        upload = w.FileUpload(description="Open a file", icon="", _dom_classes=("wb-open-file",))
         fill(self.button, [self._panel.on_change(upload, lambda: self._open(upload.value[0]))])
 
     def _open(self, file: Any) -> None:

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import ipywidgets as w
 import psutil
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from ipywidgets.embed import dependency_state
 
 import workbench as wb
@@ -94,7 +95,7 @@ def test_no_secret_or_port_is_in_the_workspace_the_widgets_or_a_cells_output(hom
     bo.answer()
     request(invitation.url + "missing")
     link = urlsplit(invitation.url)
-    outputs = [stepper._repr_mimebundle_(), invitation, invitation._repr_html_(), invitation.url._repr_mimebundle_()]
+    outputs = [DisplayFormatter().format(each) for each in (stepper, invitation, invitation.url)]
     files = [each.read_text(encoding="utf-8") for each in home.rglob("*.*") if each.is_file()]
     shared = str([outputs, files, dependency_state(stepper), caplog.text])
     assert (len(files), "Trin" in shared) == (1, True)

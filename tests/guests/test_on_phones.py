@@ -137,7 +137,7 @@ def test_guests_come_back_when_the_play_page_is_reloaded_or_its_kernel_killed(ch
         url = link_in(host)
         ann, bo = join(url, "Ann"), join(url, "Bo", color_scheme="dark")
         b.photograph(host, "host-setting-up")
-        b.press(host, "Start the fight")
+        b.press(host, "Start the scene")
         tap(ann, "Take Kid")
         host.locator(".wb-guests .wb-field", has_text="Marshal").locator("select").select_option(label="Bo")
         tap(bo, "4", "Enter the dice")

@@ -38,8 +38,11 @@ class Link(str):
 
     card = Markup()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        return {"text/plain": "<the link for players; print it to see it here>", "text/html": str(self.card)}
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        printer.text("<the link for players; print it to see it here>")
+
+    def _repr_html_(self) -> str:
+        return str(self.card)
 
 
 class Invitation:

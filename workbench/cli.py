@@ -59,7 +59,7 @@ def rulebook(given: Any) -> None:
 
     if not given.packet and (given.party or given.encounter):
         raise BadInput("--party and --encounter are for a packet, so add --packet.")
-    saved = None if given.encounter else []  # an encounter may name any saved character
+    saved: list[str] | None = None if given.encounter else []  # an encounter may name any saved character
     contents = recipe_for(given.game, given.variant, given.house_rules, saved, given.encounter).follow()
     book = rulebook(contents.rules, given.since)
     to = given.to or f"{contents.rules.game.name}-{'packet' if given.packet else 'rulebook'}.html"
@@ -129,6 +129,20 @@ def impact(given: Any) -> int:
             write_whole(locate(given.to), page("What the change moves", found.to_html()).encode(errors="replace"))
         print(f"Wrote {shown(locate(given.to))}.")
     return int(any(each.errors[1] for each in found.failures))
+
+
+def checkup(given: Any) -> int:
+    """find what is wrong with a game, and write it as one HTML file; fails if the rules raise an error"""
+    from workbench.analysis.checkup.checkup import checkup
+    from workbench.analysis.checkup.health_report import page_file
+    from workbench.workspace.kit.building import recipe_for
+
+    rules = recipe_for(given.game, given.variant, given.house_rules, []).follow().rules
+    file = page_file(given.to or f"{rules.game.name}-checkup.html")
+    found = checkup(rules, given.minutes, budget=given.budget, only=given.only, seed=given.seed)
+    print(found, flush=True)
+    print(f"Wrote {shown(found.save(file))}.")
+    return int(any(each.kind == "error" for each in found.findings))
 
 
 def new_game(given: Any) -> None:
@@ -248,6 +262,15 @@ def _parser() -> argparse.ArgumentParser:
     each.add_argument("--fights", type=int, help="for each matchup and version, at the first look")
     each.add_argument("--budget", type=int, help="the most fights in all")
     each.add_argument("--seed", type=int)
+    each = command(checkup)
+    each.add_argument("game")
+    each.add_argument("--to", metavar="FILE", help="by default GAME-checkup.html")
+    each.add_argument("--variant", help="a saved variant's name or file")
+    each.add_argument("--house-rules", metavar="FILE.py", help="a file that sets `rules`, with Python house rules")
+    each.add_argument("--minutes", type=float, default=3, help="the most that it may take; 3 by default")
+    each.add_argument("--budget", type=int, help="fights, in place of the clock, for the same page on any machine")
+    each.add_argument("--only", action="append", metavar="KIND", help="such as stall; may be repeated")
+    each.add_argument("--seed", type=int, default=1)
     each = command(new_game)
     each.add_argument("name")
     each.add_argument("--like", default="duel", help="duel, d20 (a party skirmish) or pool (a heist with clocks)")

@@ -17,18 +17,20 @@ from workbench.analysis.played.events import TopicEvents, of_kind
 from workbench.analysis.played.fights import Fights
 from workbench.analysis.played.grouping import KEYS, alongside, figures, finding, games_own, settled, spelt_out
 from workbench.analysis.played.logged_figures import figures as fighters_figures
+from workbench.analysis.played.swings import swings
 from workbench.analysis.played.timeline import timeline
 from workbench.analysis.played.versions import versions
 from workbench.analysis.played.waits import waits
 from workbench.core.deciders import GAME_MASTERS_SEAT
 from workbench.core.errors import BadInput, match
 from workbench.core.files.text import PathLike
+from workbench.core.rules import Rules
 from workbench.logs.reader import Logs, read_logs, word_for
 from workbench.simulation.runner import Engine
 
 
 def analyse(logs: Logs | PathLike | Iterable[PathLike]) -> "Playtests":
-    """The analyses of some logs. They use what was recorded, so all but `beside_simulation` work without the game."""
+    """The analyses of some logs. They use what was recorded, so all but those that simulate work without the game."""
     return Playtests(logs if isinstance(logs, Logs) else read_logs(logs))
 
 
@@ -56,6 +58,21 @@ class Playtests:
     def timeline(self, fight: str | None = None) -> Result:
         """How close each fighter was to being out, round by round, in one fight: by default the latest."""
         return timeline(self.logs, fight)
+
+    def chances(
+        self,
+        fight: str | None = None,
+        fights: int = 1_000,
+        seed: int = 1,
+        rules: Rules | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+    ) -> Result:
+        """Each side's chance round by round in one fight, by default the latest, with its turning points and notes.
+
+        It needs the game. Pass any Python house rules that the fight had in `rules`.
+        """
+        return swings(self.logs, fight, fights, seed, rules, engine, threads)
 
     def lengths(self, unit: str = "rounds") -> Result:
         """Mean length in "rounds", in "minutes", or in "minutes a round", of the fights that were played to an end."""

@@ -22,6 +22,7 @@ from workbench.logs.reader import Logs, word_for
 
 MARK = b"<h1>Playtest report</h1>"
 ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
+MOST_CHARTED, FIGHTS_A_ROUND = 3, 400  # stories that begin with a chart of the chances, which takes some seconds
 QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Commonest notes": lambda study: study.notes(),
     "Ratings": lambda study: study.ratings(),
@@ -155,6 +156,10 @@ class Report:
             stories[each.fight] = self._part(
                 f"{each.word.capitalize()} {each.number}", partial(study.fight_index.story, each.fight)
             )[1]
+            if each.play in ("table", "rules changed") and len(stories) <= MOST_CHARTED:
+                chances = partial(study.chances, each.fight, FIGHTS_A_ROUND)
+                chart = self._part(f"The chances in {each.word} {each.number}", chances)[1]
+                stories[each.fight] = chart + stories[each.fight]
             room -= len(stories[each.fight])
         return stories
 

@@ -24,6 +24,7 @@ from workbench.widgets.fight.secrets_bar import SecretsBar
 from workbench.widgets.fight.story_box import StoryBox
 from workbench.widgets.fight.undo_guard import UndoGuard
 from workbench.widgets.fight.wording import part_title, part_word
+from workbench.widgets.parts.chance_bar import ChanceBar
 from workbench.widgets.parts.elements import column, dispose, fill, html, notice, render, row
 from workbench.widgets.parts.panel import Panel, scroll_anchor
 
@@ -52,6 +53,7 @@ class FightScreen:
         self._panel, self._fight, self._log, self._set_up = panel, fight, log, set_up
         self._offer, self._adventure_bar = offer, bar
         self._title, self._cards, self._story, self._warning, self._next = html(), html(), StoryBox(), html(), row()
+        self._chances = ChanceBar(panel)
         self._secrets = SecretsBar(panel, fight, self._redraw)
         self._form = QuestionForm(panel, fight, self._secrets, partial(self._redraw, takes_focus=True), route)
         self._look_back = LookBack(panel, fight, self._redraw, self._undo_to)
@@ -73,6 +75,7 @@ class FightScreen:
             row(self._undo, self._redo, automatically),
             row(
                 *self._tabs.values(),
+                self._chances.switch,
                 panel.paced_button(f"New {fight.rules.game.scene_word}", lambda: set_up(rematch(fight)), "wb-quiet"),
             ),
             classes="wb-toolbar",
@@ -80,7 +83,7 @@ class FightScreen:
         asking = column(self._form.box, self._look_back.box, self._debrief.box, self._next, classes="wb-asking")
         middle = row(asking, self._story.box, classes="wb-split")
         above = [self._title, offer, *([bar.box] if bar else []), self._undoing.box, self._warning]
-        above += [self._secrets.box, self._cards]
+        above += [self._secrets.box, self._cards, self._chances.box]
         self.children = [*above, middle, panel.message_box, toolbar, self._drawer_place, self._notes.box]
         self._redraw(scrolls=False)
 
@@ -105,6 +108,7 @@ class FightScreen:
         """Release the widgets. A draft stays a draft, unless it could never be opened again."""
         if not self._draft.survives_reload:
             self.submit_drafts()
+        self._chances.close()
         self._form.close()
         self._debrief.close()
         dispose(*(drawer.box for drawer in self._drawers.values()))
@@ -149,6 +153,7 @@ class FightScreen:
         if self._adventure_bar:
             self._adventure_bar.refresh()
         self._secrets.refresh()
+        self._chances.refresh(view, self._secrets.is_game_masters)
         sight = self._secrets.sight(view)
         self._present = self._secrets.sight(fight.view) if is_looking_back else sight
         self._cards.value = cards_html(sight)

@@ -33,7 +33,7 @@ def sentence(study: FeelStudy, measures: Measures) -> str:
         comebacks, foregone = measures["comebacks"], measures["foregone"]
         said.append(f"{comebacks:.0%} are comebacks, and {foregone:.0%} of rounds come after the result is foregone.")
     for figure, least, says in (
-        ("wait", 0, "{who} waits longest for a go, {value:.0f} seconds."),
+        ("wait", 0, "{who} waits {longest}{value:.0f} seconds for a go."),
         ("idle", NOTABLE, "{who} is idle in {value:.0%} of rounds."),
         ("out before acting", NOTABLE, "{who} goes out before acting {value:.0%} of the time."),
     ):
@@ -41,12 +41,12 @@ def sentence(study: FeelStudy, measures: Measures) -> str:
         found = {who: measures[f"{who}.{figure}"] for who in study.fighters if study.side_of(who) == 0}
         if known := [who for who, each in found.items() if each.n and each > least]:
             who = max(known, key=found.__getitem__)
-            text = says.format(who=who, value=found[who])
-            said.append(text if len(found) > 1 else text.replace(" waits longest for a go,", " waits for a go for"))
+            said.append(says.format(who=who, value=found[who], longest="longest, " if len(found) > 1 else ""))
     if (spiral := measures[SPIRAL]).low > 0:
         said.append(f"A hurt fighter does {spiral:.0%} less harm.")
     elif spiral.n:
-        said.append("No death spiral shows.")
+        is_sure = spiral.high < 2 * NOTABLE
+        said.append("Being hurt costs little or nothing." if is_sure else "More fights may show a death spiral.")
     return " ".join(said)
 
 

@@ -1,6 +1,6 @@
 """The base for playing a simulation's fights in plain Python while something watches each round."""
 
-from typing import Any
+from typing import Any, cast
 
 from workbench.core.code.watchdog import designers_code
 from workbench.core.lineup import Lineup
@@ -24,7 +24,8 @@ class WatchedTable(SimulatedTable):
 class WatchedFights(PlainFights):
     def __init__(self, lineup: Lineup, seed: int, table_class: type[WatchedTable]) -> None:
         super().__init__(lineup, seed)
-        self.table_class = table_class
+        self._watched_class = table_class
+        self.table_class = self._watched_table  # type: ignore[assignment]
         self._notes: Any = None
 
     def watch(self, number: int, notes: Any) -> SimulatedTable:
@@ -43,15 +44,15 @@ class WatchedFights(PlainFights):
         """Copies a table between rounds. The copy has the same dice to come, and notes of its own."""
         own: dict[str, Any] = {}
         with designers_code():
-            twin = self._table(0, table._part)
+            twin: Any = self._table(0, table._part)
             twin.fighters, scene = Moment(table.fighters, table._scene, table._games_own()).restore(own)
         vars(twin).update(own, _key=table._key, _draws=table._draws, _notes=notes)
         twin._set_scene(scene)
         twin._reveals.extend(table._reveals)
-        return twin
+        return cast(WatchedTable, twin)
 
-    def _table(self, number: int, part: int) -> Any:
-        table: Any = super()._table(number, part)
+    def _watched_table(self, *given: Any, **named: Any) -> WatchedTable:
+        table = self._watched_class(*given, **named)
         table._notes = self._notes
         table._ours = {*vars(table), "_ours", "scene"}
         return table

@@ -83,6 +83,11 @@ def test_idle_rounds_decisions_and_waits():
     assert [found.measure(f"Sure.{each}") for each in ("idle", "decisions", "wait")] == [0, 4, 25]
 
 
+def test_healing_and_summoning_are_not_idling():
+    found = study(solvable.Rules(max_rounds=4), [solvable.MEDIC, solvable.ANN], [solvable.BOB] * 2, fights=10)
+    assert found.measure("Medic.idle") == 0 and found.measure("Medic.idle").n == 10
+
+
 @pytest.mark.parametrize("tells", [True, False])
 def test_there_is_no_death_spiral_where_only_time_weakens_a_fighter(tells):
     found = study(Rules(arrows=2, tells=tells), CAT, DAN, fights=60).measure("death spiral")

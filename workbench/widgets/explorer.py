@@ -17,7 +17,7 @@ from workbench.core.files.text import PathLike
 from workbench.logs.parsing import gather
 from workbench.logs.reader import Logs, word_for
 from workbench.logs.sources import MOST_BYTES, Problem, Sheet, sheets_at, sheets_in, too_large
-from workbench.widgets.parts.elements import box_class, download, fill, html, render, row
+from workbench.widgets.parts.elements import box_class, column, download, fill, html, render, row
 from workbench.widgets.parts.panel import Panel
 
 FILTERS = {"game": "Every game", "play": "Every kind of play", "rules": "Every version", "group": "Every group"}
@@ -45,7 +45,13 @@ class Explorer(Panel):
         self._fight = self.on_change(w.Select(), self._show)
         self._question = self.on_change(w.Dropdown(options=list(questions_for()), value="Rounds a fight"), self._show)
         self._pair = [self.on_change(w.Dropdown(), self._show) for _ in range(2)]
-        self._pickers = {FIGHTS: self._fight, FIGURES: row(self._question), VERSIONS: row(*self._pair)}
+        charted = w.Checkbox(False, description="Chart each side's chance, round by round", indent=False)
+        self._charted = self.on_change(charted, self._show)
+        self._pickers = {
+            FIGHTS: column(self._fight, self._charted),
+            FIGURES: row(self._question),
+            VERSIONS: row(*self._pair),
+        }
         self._names = self.on_change(w.Checkbox(True, description="with players' names", indent=False), self._drop_link)
         self._overview, self._answer, self._link = html(classes="wb-grow"), html(classes="wb-answer"), html()
         self._upload = row()
@@ -131,7 +137,7 @@ class Explorer(Panel):
             picker.layout.display = None if tab == self._tab.value and has_choice[tab] else "none"
         if problems := len(self.logs.problems):
             self.say(f"Some files or rows could not be read ({problems}): see “{FILES}”.", "warning")
-        if self._tab.value == FIGURES:
+        if self._tab.value == FIGURES or (self._tab.value == FIGHTS and self._charted.value):
             self._answer.value = "<p>Working it out…</p>"
         page = Markup()
         try:
@@ -148,7 +154,8 @@ class Explorer(Panel):
             why = "The filters leave no fight." if len(self._all.fights) else "Play a fight, or upload some logs."
             return Markup("<p>{}</p>").format(why)
         if tab == FIGHTS:
-            return study.story(self._fight.value).to_html()
+            chances = study.chances(self._fight.value).to_html() if self._charted.value else Markup()
+            return chances + study.story(self._fight.value).to_html()
         if tab == VERSIONS:
             pair = [picker.value for picker in self._pair]
             return study.versions(*(pair if all(pair) and self._pair[0].options[3:] else ())).to_html()

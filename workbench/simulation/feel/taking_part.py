@@ -173,6 +173,8 @@ class TakingPartTable(WatchedTable):
             self._told_idle[getattr(who, "seat", -1)] = None
         elif event == "attack" or (event == DAMAGE_EVENT and numbers.get(TARGET) not in (None, who)):
             self._hear_attack(who)
+        elif self._holder and (event == "joins" or (who is self._holder and numbers.get(TARGET) not in (None, who))):
+            self._acted[self._holder.seat] = None  # they have called someone in, or done something to someone
 
     def tell_attack(self, who: Any, *given: Any, **numbers: Any) -> None:  # type: ignore[override]
         super().tell_attack(who, *given, **numbers)

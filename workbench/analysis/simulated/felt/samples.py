@@ -37,7 +37,8 @@ class Sample:
             found = estimates.per_chance(amounts, chances)
         value, low, high = _widened(found, self.doubt)
         most = 1 if self.unit == "share" else math.inf
-        return Estimate(*(float(np.clip(each, 0, most)) for each in (value, low, high)), n, self.unit, 0)  # type: ignore[call-arg]
+        value, low, high = np.clip([value, low, high], 0, most).tolist()
+        return Estimate(value, low, high, n, self.unit, 0)
 
     def _loss(self, lost: Any, whole: Any) -> Estimate:
         value, scale = lost.sum() / whole.sum(), whole.mean()

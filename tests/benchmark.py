@@ -18,6 +18,7 @@ import workbench as wb
 from tests import browser, drafting
 from tests.analysis.benchmark import balance
 from tests.benchmark_kit import kit
+from tests.guests.benchmark import guests
 from tests.learning.benchmark import learning
 from tests.pieces import starter
 from tests.widgets.driving import button, field
@@ -305,7 +306,7 @@ if __name__ == "__main__":
 
     parts = rule_editor, simulation, figures, second_kernel, first_drafts, plain_python_on_all_cores
     parts += exact_odds, stepper, stepper_in_browser, logs
-    parts = {part.__name__: part for part in (*parts, kit, learning, balance)}
+    parts = {part.__name__: part for part in (*parts, kit, guests, learning, balance)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     asked = parser.parse_args()

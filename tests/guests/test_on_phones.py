@@ -119,10 +119,8 @@ def test_three_guests_play_a_round(join):
     assert [(each["player"], each.get("fun")) for each in fight.view.feedback] == [("Ann", None), ("Ann", 4)]
     invitation.remove("Cat")
     expect(cat.get_by_label("Your name")).to_be_visible()
-    assert "time, by player" in (page := wb.report(fight.path, player_names=False).read_text(encoding="utf-8"))
-    assert "Player 2" in page
-    assert ">Ann" not in page
-    assert " Ann" not in page
+    report = wb.report(fight.path, player_names=False).read_text(encoding="utf-8")
+    assert [each in report for each in ("time, by player", "Player 2", ">Ann", " Ann")] == [True, True, False, False]
 
 
 def link_in(page):

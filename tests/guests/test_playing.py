@@ -213,6 +213,17 @@ def test_a_rule_that_goes_wrong_is_shown_to_the_host_alone():
     assert ("went wrong" in ann.reads("word"), ann.answer("1"), stepper.fight.steps) == (True, {}, 1)
 
 
+def test_neither_a_foes_summons_nor_a_roll_behind_the_screen_needs_the_host():
+    before = 'table.roll(me, "omen", "d6"); me.side and table.round == 1 and me.seat == 1 and table.bring_in("Wolf", 1)'
+    game, hero, orc = tiny(before=before, game='summons=[Character(name="Wolf")], secrets={"omen": "game master"}')
+    stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
+    stepper.fight.run("Orc", "tactic", "auto")
+    ann = Phone(stepper.invite(host=LOCAL), "Ann", "Hero")
+    assert [ann.answer("1") for _ in range(3)] == [{}] * 3
+    assert (stepper.fight.round, "Wolf" in set(answers(stepper.fight).fighter)) == (4, True)
+    assert "omen" not in ann.reads("story")
+
+
 def test_the_rulebook_is_served():
     _, invitation = brawl(1, 1)
     status, page = request(invitation.url + "rules")

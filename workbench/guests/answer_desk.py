@@ -29,6 +29,7 @@ class AnswerDesk:
         self.fight, self._memory, self._seating, self._tell_host = fight, memory, seating, tell_host
         self._asked: list[Asked] = []
         self._undos = fight.view.undos
+        self._met = {each.name for side in fight.view.sides for each in side}
         self._chosen: dict[str, str] = {}  # options that are picked and not yet sent
         self._since: dict[str, tuple[object, float]] = {}  # whom each question is waiting for, and since when
 
@@ -136,11 +137,27 @@ class AnswerDesk:
         if not (has_players and fight.question) or fight.view.can_redo:  # what the host has undone stays undone
             return False
         steps = fight.steps
-        if not first:
+        if not first or self._automates_summons(first.question.fighter):
             fight.advance()
         elif self._is_rolled_behind_the_screen(first):
             fight.submit([(first.question, None)])
         return fight.steps > steps
+
+    def _automates_summons(self, name: str) -> bool:
+        """Put a summoned fighter on their tactic when they are first asked, if the rest of their side are."""
+        view = self.fight.view
+        if name in self._met:
+            return False
+        self._met.add(name)
+        summoned = next((each.fighter for each in view.seats if each.is_summoned and each.fighter.name == name), None)
+        if summoned is None or self._seating.holder(name):
+            return False
+        comrades = [
+            each.fighter.name for each in view.seats if each.fighter.side == summoned.side and not each.is_summoned
+        ]
+        if is_automatic := {view.control(each) for each in comrades} == {("tactic", "auto")}:
+            self.fight.run(name, "tactic", "auto")
+        return is_automatic
 
     def _is_rolled_behind_the_screen(self, asked: Asked) -> bool:
         """Say whether this is the game master's secret roll for a guest, and the game master rolls no real dice."""

@@ -52,7 +52,7 @@ class Guest(BaseModel):
     name: str
     id: str = Field(default_factory=lambda: f"g{secrets.token_hex(6)}")
     secret: str = Field(default_factory=new_secret, repr=False)
-    joined_with: str = Field("", repr=False)  # the id of their first message, in case it is sent again
+    joined_with: str = Field(default="", repr=False)  # the id of their first message, in case it is sent again
     fighters: list[str] = []
     word: str = ""  # something that they are to be told, until they next act
     withdrawals: int = 0
@@ -65,7 +65,7 @@ class InvitationMemory(BaseModel):
     secret: str = Field(default_factory=new_secret, pattern="^[0-9a-f]{32}$", repr=False)  # the link's
     ticket_key: str = Field(default_factory=new_secret, repr=False)  # is never sent to anyone
     address: Address = Address()
-    port: int = Field(0, ge=0, le=65_535, repr=False)  # the one last listened on
+    port: int = Field(default=0, ge=0, le=65_535, repr=False)  # the one last listened on
     is_open: bool = False
     saved_at: float = 0
     fights: list[str] = []  # the ids of those played with these guests, with the one on show last

@@ -84,7 +84,7 @@ class GuestBar:
 
     def _holders(self, invitation: "Invitation") -> dict[str, tuple[str, ...]]:
         """Return, for each fighter, their guest's name in a tuple, or else whether they are free or kept."""
-        room, found = invitation.room, {}
+        room, found = invitation.room, dict[str, tuple[str, ...]]()
         for name in [each.name for each in room.fight.fighters] if room.fight and not room.is_paused else []:
             guest, is_free = room.seating.holder(name), name in room.seating.offered(room.fight)
             found[name] = ("guest", guest.name) if guest else (FREE if is_free else KEPT,)
@@ -100,7 +100,7 @@ class GuestBar:
         return [html(heading, "wb-heading"), row(*lines, classes="wb-grid"), row(*remove)]
 
     def _seat_line(self, invitation: "Invitation", fighter: str, holder: tuple[str, ...]) -> Any:
-        options = [("Free to take", (FREE,)), ("The host", (KEPT,))]
+        options: list[tuple[str, tuple[str, ...]]] = [("Free to take", (FREE,)), ("The host", (KEPT,))]
         options += [(name, ("guest", name)) for name in invitation.guests]
         picker = w.Dropdown(options=options, value=holder)
 

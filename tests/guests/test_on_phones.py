@@ -135,6 +135,8 @@ def test_guests_come_back_when_the_play_page_is_reloaded_or_its_kernel_killed(ch
         url = link_in(host)
         ann, bo = join(url, "Ann"), join(url, "Bo", color_scheme="dark")
         b.photograph(host, "host-setting-up")
+        for side, name in enumerate(["Kid", "Marshal"]):
+            b.add_fighter(host, side, name)
         b.press(host, "Start the scene")
         tap(ann, "Take Kid")
         host.locator(".wb-guests .wb-field", has_text="Marshal").locator("select").select_option(label="Bo")

@@ -23,6 +23,7 @@ def seated(players=2, guards=1):
     return stepper, invitation, *phones
 
 
+@pytest.mark.slow
 def test_a_round_needs_no_tap_from_the_host_and_the_log_says_who_answered():
     stepper, invitation, *phones = seated(3, 4)
     watcher, fight = Phone(invitation, "Di"), stepper.fight
@@ -113,6 +114,7 @@ def test_a_reaction_is_asked_of_its_own_player_once_the_attack_is_declared():
     assert (bo.answer("down"), stepper.fight.steps) == ({}, 2)
 
 
+@pytest.mark.slow
 def test_secret_choices_are_made_at_once_and_revealed_together():
     game = standoff()
     stepper = wb.stepper(game.Rules(), *game.game.roster.values(), seed=918273645)
@@ -133,6 +135,7 @@ def test_secret_choices_are_made_at_once_and_revealed_together():
     assert bo.take_back_ticket == ""
 
 
+@pytest.mark.slow
 def test_nobody_chooses_ahead_of_seeing_their_own_secret_roll():
     game = standoff()
     stepper = wb.stepper(game.Rules(), *game.game.roster.values(), seed=1)
@@ -159,6 +162,7 @@ def test_the_host_reassigns_and_removes():
     assert "no seat" in bo.send("take", fighter="Neo")["refused"]
 
 
+@pytest.mark.slow
 def test_seats_carry_through_an_adventure_and_into_the_next_fight():
     game, hero, orc = tiny()
     stepper = wb.stepper(game.Rules(), wb.Adventure([hero], [orc], [orc]), seed=1)
@@ -182,6 +186,7 @@ def test_seats_carry_through_an_adventure_and_into_the_next_fight():
     ]
 
 
+@pytest.mark.slow
 def test_guests_play_on_while_a_cell_plays_the_same_fight():
     stepper, _, ann, _ = seated(guards=4)
     stepper.fight.finish_round()
@@ -189,6 +194,7 @@ def test_guests_play_on_while_a_cell_plays_the_same_fight():
     assert ann.reads("title").endswith("Round 2 Ann")
 
 
+@pytest.mark.slow
 def test_the_report_says_where_the_time_went_and_can_hide_names(home, monkeypatch):
     stepper, _, ann, bo = seated()
     now, later = time.monotonic, [0]
@@ -213,6 +219,7 @@ def test_a_rule_that_goes_wrong_is_shown_to_the_host_alone():
     assert ("went wrong" in ann.reads("word"), ann.answer("1"), stepper.fight.steps) == (True, {}, 1)
 
 
+@pytest.mark.slow
 def test_neither_a_foes_summons_nor_a_roll_behind_the_screen_needs_the_host():
     before = 'table.roll(me, "omen", "d6"); me.side and table.round == 1 and me.seat == 1 and table.bring_in("Wolf", 1)'
     game, hero, orc = tiny(before=before, game='summons=[Character(name="Wolf")], secrets={"omen": "game master"}')
@@ -224,6 +231,7 @@ def test_neither_a_foes_summons_nor_a_roll_behind_the_screen_needs_the_host():
     assert "omen" not in ann.reads("story")
 
 
+@pytest.mark.slow
 def test_the_rulebook_is_served():
     _, invitation = brawl(1, 1)
     status, page = request(invitation.url + "rules")

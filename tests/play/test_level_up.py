@@ -88,10 +88,13 @@ def test_a_game_without_levels_is_refused():
 
 @pytest.mark.slow
 def test_compiled_code_gains_levels_alike():
-    game = climb(more=MORE, enter=ENTER, wear=("foe.hp = max(", WEAR))
+    unused = ("gold: int = tracked(0, lasting=True)", "favours: Counters = tracked(Counters(), lasting=True)")
+    enter = ENTER + ", gold=10 * sheet.level, favours=Counters({'king': sheet.level})"
+    game = climb(more="\n    ".join([MORE, *unused]), enter=enter, wear=("foe.hp = max(", WEAR))
     plain, compiled = (
         wb.simulate(game.Rules(), campaign(game), fights=300, engine=engine, threads=1)
         for engine in ("interpreted", "compiled")
     )
     assert 0.05 < plain.wins[0] < 0.95 and not compiled.note
     assert compiled.fighters.equals(plain.fighters)
+    assert 20 < compiled.measures["Ann.gold"] == plain.measures["Ann.gold"] < 40

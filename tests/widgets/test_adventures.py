@@ -4,6 +4,7 @@ import ipywidgets as w
 
 import workbench as wb
 from tests.adventuring import BEAR, KNIGHT, RAT, SCOUT, Rules, short_rest
+from tests.levelling import climb
 from tests.widgets.driving import box, button, inside, pick, roll, shown
 
 DAY = wb.Adventure([SCOUT, KNIGHT], RAT, short_rest, BEAR)
@@ -83,3 +84,12 @@ def test_the_next_fight_takes_the_fallen_and_offers_the_dead():
         button(panel, "Start the fight").click()
         assert (panel.fight.fighter("Scout").health, panel.fight.fighter("Scout").side) == (1 - int(bite), 0)
         panel.close()
+
+
+def test_a_level_up_is_drawn_as_a_rest_whose_dice_stay_with_those_who_rolled():
+    game = climb()
+    ann, bo = game.Character(name="Ann"), game.Character(name="Bo")
+    panel = wb.stepper(game.Rules(), wb.Adventure([ann, bo], wb.LevelUp(game.breather), bo), log=None)
+    assert [each.description for each in inside(panel, css="wb-rest")] == ["breather and level up"]
+    roll(panel, "2", "3")
+    assert all(line in shown(panel) for line in ("Ann rolls 2", "Bo rolls 3", "Ann reaches level 2"))

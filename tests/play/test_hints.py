@@ -53,6 +53,7 @@ def small_game(given, secrets=None):
             table.choose_from(me, "spell", "zap", rules.spells)
             table.choose_from(me, "blade", "axe", rules.blades)
             table.choose(me, "last", "burn", {"burn": True, "wait": True, "flee": False})
+            table.roll(me, "zap", "d4")
             needed = table.enemies(me)[0].ward
             table.tell("cast", me, "{who} casts", hit=table.roll(me, "cast", "d20") >= needed)
 
@@ -76,6 +77,7 @@ def test_rows_explain_themselves():
     assert hints(fight, "spell") == {"zap": Hint("Deals 2 harm."), "burn": Hint("Deals 5 harm.")}
     assert hints(fight, "blade") == {"axe": Hint("damage 3, is heavy"), "pin": Hint("damage 3")}
     assert hints(fight, "last") == {"burn": Hint("Deals 5 harm.")}
+    assert hints(play_to(fight, "zap", "roll"), "zap") == {"": Hint("Deals 2 harm.")}
 
 
 def test_a_reason_shows_only_while_its_option_is_barred():

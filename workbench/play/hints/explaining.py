@@ -14,7 +14,7 @@ from types import FrameType
 from typing import Any
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.errors import RuleError, folded, quoted
+from workbench.core.errors import RuleError, quoted
 from workbench.core.fields import cell_text
 from workbench.core.model import Row, fields_of, row_text, tables_of
 from workbench.core.moment import Moment
@@ -170,11 +170,15 @@ def _row_texts(question: ChoiceQuestion, rules: Rules) -> dict[str, str]:
     """Describe the options that are rows, and those that are the name of just one row with a text."""
     texts = {row.name: row_text(row) or _columns(row) for row in question.rows}
     if question.is_of_words:
-        rows = [row for table in tables_of(type(rules)) for row in getattr(rules, table)]
-        for option in question.options:
-            found = [row for row in rows if folded(row.name) == folded(option)]
-            texts[option] = row_text(found[0]) if len(found) == 1 else ""
-    return {name: " ".join(text.split()) for name, text in texts.items() if text}
+        texts = {option: text_of_row(option, rules) for option in question.options}
+    return {name: text for name, text in texts.items() if text}
+
+
+def text_of_row(name: str, rules: Rules) -> str:
+    """Return the text of the row of this name, or "" unless the rules have exactly one."""
+    rows = (row for table in tables_of(type(rules)) for row in getattr(rules, table))
+    found = [row for row in rows if row.name == name]
+    return row_text(found[0]) if len(found) == 1 else ""
 
 
 def _columns(row: Row) -> str:

@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import Any
 
 from workbench.core.errors import RuleError
-from workbench.core.views import Hint
-from workbench.play.hints.explaining import agreed, games_hints, hint_of, hints_for
+from workbench.core.views import WHOLE_QUESTION, Hint
+from workbench.play.hints.explaining import agreed, games_hints, hint_of, hints_for, text_of_row
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.questions import DrawQuestion, Question, RollQuestion
 from workbench.play.stepping.stepped_table import SteppedTable
@@ -29,10 +29,18 @@ class Explainer:
         After a roll that nobody has made yet, a hint keeps only what is the same on the lowest dice and the highest.
         """
         if all(each.is_chance and hint_of(each, self.timeline.table) is None for each in asked):
-            return list(asked)
+            return [self._or_its_rows(each) for each in asked]
         low, has_rolled = self._trial(asked, picks, min)
         high = self._trial(asked, picks, max)[0] if has_rolled else low
-        return [replace(each, hints=agreed([low.get(at, {}), high.get(at, {})])) for at, each in enumerate(asked)]
+        hinted = [replace(each, hints=agreed([low.get(at, {}), high.get(at, {})])) for at, each in enumerate(asked)]
+        return [self._or_its_rows(each) for each in hinted]
+
+    def _or_its_rows(self, question: Question) -> Question:
+        """Give a roll that the game has no hint for the text of the row that it is named after, such as a feat."""
+        table = self.timeline.table
+        is_bare = question.is_chance and hint_of(question, table) is None
+        text = text_of_row(question.topic, table.state.rules) if is_bare else ""
+        return replace(question, hints={WHOLE_QUESTION: Hint(text)}) if text else question
 
     def _trial(
         self, asked: Sequence[Question], picks: Sequence[object], pick: Pick

@@ -59,7 +59,7 @@ class FormDescription:
     enter: str = ""  # labels the button that sends the boxes or pickers
     automatic: str = ""  # labels the button that fills in the blank boxes
     is_wide: bool = False
-    note: str = ""  # as a picker's, for the `options`
+    note: str = ""  # goes below the buttons
 
 
 def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: bool) -> FormDescription:
@@ -68,8 +68,12 @@ def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: 
     if isinstance(form, TypedForm):
         topics = dict.fromkeys(each.topic for each in asked)
         prompt = first.prompt if len(asked) == 1 else f"{form.verb} for {' and '.join(topics)}"
-        boxes = [_box(each, form) for each in asked]
-        return FormDescription(prompt, boxes, enter=form.enter, automatic=form.automatic, is_wide=form.is_wide)
+        texts = [_hint_on(each, WHOLE_QUESTION) for each in asked]
+        shared = texts[0] if asked[1:] and len(set(texts)) == 1 else ""  # which is said once, below them all
+        boxes = [_box(each, form, "" if shared else text) for each, text in zip(asked, texts, strict=True)]
+        return FormDescription(
+            prompt, boxes, enter=form.enter, automatic=form.automatic, is_wide=form.is_wide, note=shared
+        )
     if len(asked) == 1 and picks[0] == first.suggested and len(first.options) <= MOST_BUTTONS:
         return FormDescription(first.prompt, options=_options(first, shows_suggestion), note=_note(first))
     pickers = [
@@ -79,11 +83,11 @@ def describe(asked: Sequence[Question], picks: Sequence[str], shows_suggestion: 
     return FormDescription(first.prompt, pickers=pickers, enter="Go")
 
 
-def _box(question: Question, form: TypedForm) -> Box:
+def _box(question: Question, form: TypedForm, text: str) -> Box:
     dice = short_notation(question.dice) if question.dice else ""
     hint, keys = question.hints.get(WHOLE_QUESTION, Hint()), json.dumps(form.keys(question))
     numbers = ["" if hint.adds is None else f"{hint.adds:+}", "" if hint.needs is None else f"needs {hint.needs}"]
-    said = {"numbers": ", ".join(filter(None, numbers)), "text": _in_words(hint)}
+    said = {"numbers": ", ".join(filter(None, numbers)), "text": text}
     label = render("box_label.html", question=question, dice=dice, keys=keys, **said)
     return Box(label, question.hint.removeprefix("a total from ").replace(", or the", " or"), question.hint)
 
@@ -113,10 +117,7 @@ def _note(question: Question) -> str:
 
 
 def _hint_on(question: Question, option: str) -> str:
-    return _in_words(question.hints.get(option, Hint()))
-
-
-def _in_words(hint: Hint) -> str:
+    hint = question.hints.get(option, Hint())
     return " · ".join(filter(None, [hint.cost, hint.text]))
 
 

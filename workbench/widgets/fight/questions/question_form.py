@@ -19,6 +19,8 @@ from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
 
+CARDS_IN_SIGHT = 4  # With more, the card that is marked as next may be off a phone's screen.
+
 
 class QuestionForm:
     def __init__(
@@ -29,7 +31,7 @@ class QuestionForm:
         self._drawn_for = secrets.watchers
         self._prompt, self._so_far = html(classes="wb-prompt"), html(classes="wb-meaning")
         self._choices, self._rolls, self._buttons = column(), column(classes="wb-rolls"), row(classes="wb-answers")
-        self._note = html(classes="wb-meaning")
+        self._note, self._up_next = html(classes="wb-meaning"), html(classes="wb-up-next")
         keys = html(classes="wb-keys")  # empty, unless the page fills it from each box's `data-keys`, as a kit does
         self.box = column(
             self._prompt,
@@ -39,6 +41,7 @@ class QuestionForm:
             keys,
             self._buttons,
             self._note,
+            self._up_next,
             classes="wb-question",
         )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
@@ -63,6 +66,8 @@ class QuestionForm:
         rolled = {(line["seat"], line["topic"]) for line in since if line["kind"] == "roll"}
         self._dice = {key: text for key, text in self._dice.items() if text and key[0][:2] not in rolled}
         self._drawn_at = fight.steps, fight.round
+        is_crowded = len(sight.cards) > CARDS_IN_SIGHT
+        self._up_next.value = escape(f"Next: {sight.next_up}" if sight.next_up and is_crowded else "")
         self._draw()
         if takes_focus and self._rolls.children:
             self._rolls.children[0].children[1].focus()

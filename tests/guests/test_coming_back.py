@@ -11,7 +11,7 @@ import pytest
 
 import workbench as wb
 from tests.guests.phones import LOCAL, Phone, answers, brawl, party, request
-from tests.widgets.driving import shown
+from tests.widgets.driving import inside, pick, shown
 from workbench.games import matrix
 from workbench.guests import memory
 from workbench.play import FIGHT_LOCK
@@ -63,6 +63,15 @@ def test_a_new_fight_keeps_the_seats_and_drops_held_answers_with_a_word():
     old.close()
     _, bo.invitation = brawl(2, 1)
     assert ("was not used" in bo.reads("word"), len(bo.form)) == (True, 1)
+
+
+@pytest.mark.slow
+def test_guests_follow_the_play_page_to_another_game():
+    (page := wb.play_page()).invite(host=LOCAL)
+    ann = Phone(inside(page, css="wb-stepper")[0].invite(), "Ann")
+    pick(page, "supers")
+    ann.invitation = inside(page, css="wb-stepper")[0].invite()
+    assert (page.error, ann.reads("title")) == ("", f"{wb.load_game('supers').game.title} Ann")
 
 
 def test_two_tables_in_one_workspace_are_apart():

@@ -11,6 +11,7 @@ from tests.tiny import tiny
 from tests.widgets.driving import button, inside, roll, shown
 from workbench.games import matrix
 from workbench.guests.answer_desk import TOO_LATE
+from workbench.play import FIGHT_LOCK
 
 pytestmark = pytest.mark.usefixtures("unhurried")
 
@@ -90,6 +91,16 @@ def test_the_host_answers_for_anyone_and_leaves_the_rest_to_them():
     assert "Host has already answered" in bo.send("answer", answers=late)["refused"]
     button(stepper, "Roll for me").click()
     assert answers(stepper.fight)[["player", "source"]][:2].values.tolist() == [["Host", "rolled"], ["Host", "typed"]]
+
+
+def test_the_hosts_own_late_answer_is_refused_too():
+    stepper, *_ = seated()
+    with FIGHT_LOCK:  # so that the screen cannot follow in between
+        late = button(stepper, "Roll for me")
+        while stepper.fight.question.is_chance:
+            stepper.fight.auto()
+        late.click()
+        assert (stepper.error, answers(stepper.fight).player.count()) == (TOO_LATE, 0)
 
 
 def test_a_host_who_runs_the_foes_rolls_only_for_them():

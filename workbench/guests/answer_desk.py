@@ -85,7 +85,9 @@ class AnswerDesk:
             if asked := _find(left, question):
                 left.remove(asked)
                 given.append((asked, value))
-        if not answers[0][0].is_chance or not given:
+        if not given:
+            raise BadInput(TOO_LATE)
+        if not answers[0][0].is_chance:
             self._tell_overruled(given)
             self.fight.submit(answers, HOST, self._waited([each for each, _ in given[:1]], len(answers)))
             return

@@ -85,8 +85,9 @@ class GuestBar:
     def _holders(self, invitation: "Invitation") -> dict[str, tuple[str, ...]]:
         """Return, for each fighter, their guest's name in a tuple, or else whether they are free or kept."""
         room, found = invitation.room, dict[str, tuple[str, ...]]()
+        offered = room.seating.offered(room.fight)
         for name in [each.name for each in room.fight.fighters] if room.fight and not room.is_paused else []:
-            guest, is_free = room.seating.holder(name), name in room.seating.offered(room.fight)
+            guest, is_free = room.seating.holder(name), name in offered
             found[name] = ("guest", guest.name) if guest else (FREE if is_free else KEPT,)
         return found
 

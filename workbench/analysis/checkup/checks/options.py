@@ -4,10 +4,12 @@ from collections import defaultdict
 from functools import partial
 from typing import Any, NamedTuple
 
+from workbench.analysis.checkup.allowance import OutOfTime
 from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.crashes import report_error
 from workbench.analysis.checkup.examination import DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding
+from workbench.analysis.checkup.free_gear import free_gear
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.learned.experiment import Experiment
@@ -54,12 +56,15 @@ def check(exam: Examination) -> str:
         for option, share in player.shares.items():
             shares[option].append(share)
     judged = [each for each in shares if sum(each in one.practised for one in players) >= FEWEST_PLAYERS]
-    exam.is_cut |= len(found) < len(seats)
-    for kind, suspects in (
-        ("always right", [each for each in judged if min(shares[each]) > 1 - SELDOM]),
-        ("dead option", [each for each in judged if max(shares[each]) < SELDOM]),
-    ):
-        _report(exam, kind, suspects, players)
+    # Nobody expects fists to rival a rifle, so a choice among free gear is left alone.
+    gear = {name for each in players for sheet in each.case.sheets for name in free_gear(exam.catalogue, sheet)}
+    judged = [each for each in judged if not any(topic == each[0] and name in gear for topic, name in shares)]
+    if len(players) < FEWEST_PLAYERS and exam.is_cut:
+        raise OutOfTime
+    topics = _report(exam, "always right", [each for each in judged if min(shares[each]) > 1 - SELDOM], players)
+    dead = [each for each in judged if max(shares[each]) < SELDOM]
+    for is_effect in (True, False):
+        _report(exam, "dead option", [each for each in dead if (each[0] in topics) == is_effect], players)
     cases = list({each.case: None for each in players})
     return f"None of {counted(len(judged), 'option')} is always or never worth taking, in {exam.among(cases)}"
 
@@ -99,8 +104,8 @@ def _cost(
     return experiment.change(usual, tests), usual
 
 
-def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], players: list[Player]) -> None:
-    """Report the suspects that matter. It is no fault to keep to one of several options that are alike."""
+def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], players: list[Player]) -> list[str]:
+    """Report the suspects that cost wins, and return their topics. Keeping to one of two like options is no fault."""
     found: list[tuple[Any, ...]] = []
     for option in suspects:
         player = next(each for each in reversed(players) if option in each.practised)
@@ -126,3 +131,4 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
                 subjects=[option[0] for _, option, *_ in found],
             )
         )
+    return [option[0] for _, option, *_ in found]

@@ -13,11 +13,11 @@ from workbench.analysis.checkup.checks.errors import against_the_like
 from workbench.analysis.checkup.crashes import report_error
 from workbench.analysis.checkup.examination import Bar, DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding
+from workbench.analysis.checkup.free_gear import priced_fields
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.player_words import spoken
 from workbench.core.errors import BadInput, RuleError
-from workbench.core.picks.pick import Pick
 from workbench.core.picks.pick_fields import Option
 from workbench.core.sheet import Character
 
@@ -44,7 +44,7 @@ class Verdict(NamedTuple):
 
 
 def check(exam: Examination) -> str:
-    fields = {sheet: _judged_fields(exam, sheet) for sheet in exam.players}
+    fields = {sheet: priced_fields(exam.catalogue, sheet) for sheet in exam.players}
     free = dict.fromkeys(name for sheet in fields for name in exam.catalogue.fields(sheet) if name not in fields[sheet])
     unjudged = f"{listed(f'“{spoken(name)}”' for name in free)} {'are' if len(free) > 1 else 'is'} not judged"
     seats = [seat for seat in _seats(exam) if fields[seat.sheet]]
@@ -81,23 +81,6 @@ def check(exam: Examination) -> str:
     count = counted(len({option for each in studies.values() for option in _gains(each)}), "pick")
     aside = f"; {unjudged}" if free else ""
     return f"None stands out among {count}, for {listed(seat.sheet.name for seat in studies)}{aside}"
-
-
-def _judged_fields(exam: Examination, sheet: Character) -> list[str]:
-    """List the fields in which one pick is had at the cost of another. Free gear is meant to be unequal."""
-    catalogue, found = exam.catalogue, []
-    for name, field in catalogue.fields(sheet).items():
-        with suppress(BadInput, RuleError):
-            options, about = catalogue.options(sheet, name), field.declared.about
-            rows = [catalogue.row(sheet, each) for each in options]
-            is_priced = catalogue.budget(sheet) and any(catalogue.cost(sheet, each) > 0 for each in options)
-            is_talent = any(isinstance(each, Pick) for each in rows) or len(set(map(type, rows))) > 1
-            is_limited = about.most is not None or about.points is not None
-            if field.shape != "single" and not (is_priced or is_talent or is_limited):
-                is_limited = bool(catalogue.why_barred(sheet, *options, with_budget=False))
-            if field.shape != "attached" and (is_priced or is_talent or is_limited):
-                found.append(name)
-    return found
 
 
 def _seats(exam: Examination) -> Iterator[Seat]:
@@ -167,7 +150,7 @@ def _report_traps(
             worth = _valued(exam, seat, only, with_pairs=False) if only else None
             left = [trap for trap in left if not (worth and is_useful(trap, worth))]
     tried = len(studies) + len(witnesses)
-    others = f" It was of little use in all {tried} seats that were tried." if tried > 1 else ""
+    others = " It was of little use wherever else it was tried." if tried > 1 else ""
     _report(exam, "trap", [traps[each][0] for each in left], others)
 
 

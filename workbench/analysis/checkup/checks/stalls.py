@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from workbench.analysis.checkup.allowance import OutOfTime
 from workbench.analysis.checkup.cases import Case
@@ -20,6 +21,12 @@ BAR = Bar(0.2, 0.1)
 CURED = 0.05
 LOOK, FRESH = 20, 300  # fights
 MOST_PICKED = 400  # matchups
+
+
+class Stall(NamedTuple):
+    case: Case
+    share: Estimate
+    tally: Tally
 
 
 def check(exam: Examination) -> str:
@@ -42,18 +49,24 @@ def check(exam: Examination) -> str:
         raise OutOfTime
     stalled = {case: each for case, each in looks.items() if BAR.is_suspect(each) and exam.is_fair(case)}
     written = {case: each for case, each in stalled.items() if case not in picks}
-    # Whoever stalls as written is not news with each pick too. Picks of one field are taken to share a cause.
+    # Whoever stalls as written is not news with each pick too.
     known = {sheet.name for case in written for sheet in case.sheets}
     by_field: dict[str, dict[Case, Estimate]] = {}
     for case, share in stalled.items():
         if case in picks and case.sheets[0].name not in known:
             by_field.setdefault(picks[case].field, {})[case] = share
-    for group in [written, *by_field.values()]:
-        _report(exam, group, picks)
+    # The roster's pairings are only our guess at what will be played, so they come after encounters and picks.
+    kinds = [[written], [*by_field.values()]]
+    for groups in kinds if any(each.is_encounter for each in written) else reversed(kinds):
+        worst = [found for group in groups if (found := _worst(exam, group, picks))]
+        if worst:
+            seen = [case for group in groups for case in group if group[case].low > BAR.floor]
+            exam.findings.append(_finding(exam, worst, seen, picks))
     return f"{exam.word.capitalize()}s finish in {counted(len(looks), 'matchup')}"
 
 
-def _report(exam: Examination, group: dict[Case, Estimate], picks: dict[Case, Option]) -> None:
+def _worst(exam: Examination, group: dict[Case, Estimate], picks: dict[Case, Option]) -> Stall | None:
+    """Return the worst of some matchups that stalls again on fresh dice."""
     tallies: dict[Case, Tally] = {}
 
     def again(case: Case) -> Estimate:
@@ -63,27 +76,35 @@ def _report(exam: Examination, group: dict[Case, Estimate], picks: dict[Case, Op
     # Of equally bad matchups, the first is the one whose pick stalls the most characters.
     counts = Counter(picks.get(case) for case, share in group.items() if share >= BAR.limit)
     group = dict(sorted(group.items(), key=lambda each: -counts[picks.get(each[0])]))
-    for case, share in exam.confirmed(group, BAR, again):
-        others = [each.words for each in group if each is not case and group[each].low > BAR.floor]
-        pick, rounds = picks.get(case), counted(exam.rules.max_rounds, "round")
-        table = pick and pick_fields(type(case.sheets[0]))[pick.field].table
-        where = f"With {pick.name}, {_plainly(case)}" if pick else f"In {case.words}, the {exam.word}"
-        exam.findings.append(
-            Finding(
-                "stall",
-                f"{where} {'almost never' if share > 0.9 else 'often does not'} finish{'es' if share > 0.9 else ''}.",
-                f"Of {exam.fresh(share.n)}, {share.text} were still going after {rounds}, as the scripts play them."
-                + (f" It was also seen in {listed(others, 4)}." if others else ""),
-                case.python("wb.simulate", "fights=2_000"),
-                Gauge("never finish", share, BAR.limit),
-                partial(Simulation(tallies[case]).fight, "longest"),
-                case,
-                Goal("unfinished", CURED, f"{table}.{pick.name}" if pick and table else ""),
-            )
-        )
-        return
+    return next((Stall(case, share, tallies[case]) for case, share in exam.confirmed(group, BAR, again)), None)
+
+
+def _finding(exam: Examination, worst: list[Stall], seen: list[Case], picks: dict[Case, Option]) -> Finding:
+    """Make one finding of the worst stall in each field of picks, since they usually share a cause."""
+    worst = sorted(worst, key=lambda each: -each.share)
+    (case, share, tally), pick = worst[0], picks.get(worst[0].case)
+    table = pick and pick_fields(type(case.sheets[0]))[pick.field].table
+    others = [_plainly(each) for each in seen if all(each is not one.case for one in worst)]
+    how = "almost never finishes" if share > 0.9 else f"fails to finish {share:.0%} of the time"
+    also = f" The same trouble comes with {listed(_plainly(each.case) for each in worst[1:])}." if worst[1:] else ""
+    return Finding(
+        "stall",
+        f"{'A mirror match of ' if _is_twins(case) else ''}{_plainly(case)} {how}.{also}",
+        f"Of {exam.fresh(share.n)}, {share.text} were still going after {counted(exam.rules.max_rounds, 'round')}, as"
+        " the scripts play them." + (f" It was also seen with {listed(others, 4)}." if others else ""),
+        case.python("wb.simulate", "fights=2_000"),
+        Gauge("never finish", share, BAR.limit),
+        partial(Simulation(tally).fight, "longest"),
+        case,
+        Goal("unfinished", CURED, f"{table}.{pick.name}" if pick and table else ""),
+    )
+
+
+def _is_twins(case: Case) -> bool:
+    teams = case.teams
+    return not case.is_encounter and teams[1:] == teams[:1] and not teams[0][1:]
 
 
 def _plainly(case: Case) -> str:
-    teams = case.teams
-    return f"{teams[0][0].name} against their twin" if teams[1:] == teams[:1] and not teams[0][1:] else case.name
+    """Name a matchup. That of twins is named "X v X", and is shortened to its first half."""
+    return case.name[: (len(case.name) - len(" v ")) // 2] if _is_twins(case) else case.words

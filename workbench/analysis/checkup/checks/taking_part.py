@@ -17,11 +17,11 @@ LOOK, FRESH = 40, 200  # fights
 
 def out_before_acting(exam: Examination) -> str:
     says = f"goes out before their first turn in {{:.0%}} of {exam.word}s"
-    return f"Everyone usually gets a turn, {_check(exam, 'out before acting', OUT_FIRST, says)}"
+    return f"Everyone usually gets a turn: {_check(exam, 'out before acting', OUT_FIRST, says)}"
 
 
 def idle(exam: Examination) -> str:
-    return f"Everyone has something to do, {_check(exam, 'idle', IDLE, 'has nothing to do in {:.0%} of their rounds')}"
+    return f"Everyone has something to do: {_check(exam, 'idle', IDLE, 'has nothing to do in {:.0%} of their rounds')}"
 
 
 def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
@@ -61,4 +61,4 @@ def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
             )
         )
     characters = counted(len({who for _, who in looks}), "character")
-    return f"of {characters} in {exam.among(list({case: None for case, _ in looks}))}"
+    return f"{characters} in {exam.among(list({case: None for case, _ in looks}))}"

@@ -20,8 +20,8 @@ from workbench.core.game import own_rules
 from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of, find
 
-LOOK, FRESH = 40, 200  # fights
-MOST_LOOKS, MOST_TUNED = 60, 3  # changes
+LOOK, FRESH = 20, 200  # fights
+MOST_LOOKS, MOST_TUNED = 40, 2  # changes
 IMPACT_FIGHTS, IMPACT_BUDGET = 100, (4_000, 40_000)
 
 

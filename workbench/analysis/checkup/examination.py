@@ -63,7 +63,7 @@ class Examination:
         self.is_cut, self.obstacle = False, ""
         self.has_choices = True  # until the check for errors has found none
         self._latest: Lineup | None = None
-        self._watched: dict[tuple[Case, bool], Watched] = {}
+        self._studies: dict[tuple[Case, int, bool, int], FeelStudy] = {}
 
     # Who and what the game is meant for
 
@@ -129,12 +129,12 @@ class Examination:
 
     def watch(self, case: Case, fights: int, is_fresh: bool = False, budget: int = 0) -> FeelStudy:
         """Watch fights for how they feel. `budget` is the fights played on from their positions, for tension."""
-        self.spend_plain(fights)
-        self.allowance.spend(budget)
-        if (case, is_fresh) not in self._watched:
+        if (key := (case, fights, is_fresh, budget)) not in self._studies:
+            self.allowance.spend(budget)
+            self.spend_plain(fights)
             runner = Runner(self.lineup(case), self.fresh_seed if is_fresh else self.seed, self.engine, self.threads)
-            self._watched[case, is_fresh] = Watched(runner)
-        return FeelStudy(self._watched[case, is_fresh], fights, budget or None)
+            self._studies[key] = FeelStudy(Watched(runner), fights, budget or None)
+        return self._studies[key]
 
     def screen(self, items: Iterable[T], look: Callable[[T], V], share: float = SCREENING) -> dict[T, V]:
         """Look at each item while this share of the check's budget lasts. Any that raises is left out."""

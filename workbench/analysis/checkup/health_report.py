@@ -90,7 +90,7 @@ class Checkup(Result):
     def _sentence(self) -> str:
         sound, missed = len(self._kinds("sound", "partly")), len(self._kinds("no time", "failed"))
         parts = [f"{counted(sound, 'check')} found nothing"] if sound else []
-        parts += [f"{counted(missed, 'check')} did not finish"] if missed else []
+        parts += [f"{missed if sound else counted(missed, 'check')} did not finish"] if missed else []
         rest = f"{listed(parts)}." if parts else ""
         if not self.findings:
             return f"Nothing was found wrong with {self._title}: {rest}" if sound else "Nothing could be checked."

@@ -10,6 +10,7 @@ from workbench.analysis.checkup.allowance import OutOfTime
 from workbench.analysis.checkup.cases import Case, sheet_code
 from workbench.analysis.checkup.crashes import answered, begun, report_crash, report_error
 from workbench.analysis.checkup.examination import Examination
+from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
 from workbench.analysis.player_words import spoken
 from workbench.analysis.simulated.builds.breeding import Breeder
@@ -18,7 +19,7 @@ from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.sheet import Character
 
-BUILDS, MOST_VARIED = 8, 4  # random builds of each character, and characters
+BUILDS, MOST_VARIED = 6, 3  # random builds of each character, and characters
 FIGHTS = 50  # for each build
 TRIES = 4  # of each option
 PATIENCE = 30  # steps with nothing new to choose, after which a stepped fight is left
@@ -45,8 +46,8 @@ def check(exam: Examination) -> str:
         if not (exam.survey.played or builds):
             raise
         exam.is_cut = True
-    played, options = counted(len(exam.survey.played), "matchup"), counted(len(tried), "option")
-    return f"Nothing raised in {played}, with {counted(builds, 'odd but legal build')}, or in choosing {options}"
+    counts = {"matchup": len(exam.survey.played), "odd but legal build": builds, "option": len(tried)}
+    return f"Nothing raised an error among {listed(counted(count, thing) for thing, count in counts.items() if count)}"
 
 
 def against_the_like(exam: Examination, sheet: Character, like: Character) -> Case:

@@ -35,7 +35,7 @@ def check(exam: Examination) -> str:
         exam.findings.append(
             Finding(
                 "first mover",
-                f"Going first all but decides an even {exam.word}: it wins {share:.0%} of {name}'s against their twin.",
+                f"Going first all but decides an even {exam.word}: it wins {share:.0%} of {name}'s mirror matches.",
                 f"The side that acted first won {share.text} of {exam.fresh(share.n)}.{typical}",
                 case.python("wb.feel", "fights=300"),
                 Gauge("won by the first to act", share, BAR.limit),
@@ -47,4 +47,4 @@ def check(exam: Examination) -> str:
                 [each.sheets[0].name for each in looks if looks[each] >= BAR.floor],
             )
         )
-    return f"Going first wins about {looks[middling]:.0%} between twins, for the middling one of {len(looks)}"
+    return f"Going first wins about {looks[middling]:.0%} of a typical character's mirror matches"

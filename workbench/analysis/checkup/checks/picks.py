@@ -61,7 +61,7 @@ def check(exam: Examination) -> str:
 
     studies = exam.screen(first, study, share=0.75)
     if not studies:
-        raise DoesNotApply("No character may take any of the picks")
+        raise DoesNotApply("None of the picks could be played")
     exam.is_cut |= any(each.is_rough and not each.is_lopsided for each in studies.values())
     verdicts: dict[str, dict[Option, list[Verdict]]] = {"must-have": defaultdict(list), "trap": defaultdict(list)}
     for seat, worth in studies.items():

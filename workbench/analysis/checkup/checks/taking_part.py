@@ -1,13 +1,13 @@
 """Looks for a player's character who goes out before their first turn, or who has nothing to do."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.examination import OPEN, Bar, DoesNotApply, Examination, watched_fight
 from workbench.analysis.checkup.finding import Finding, Gauge, Goal
 from workbench.analysis.display.results import listed
-from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.felt.feel_study import FeelStudy
 from workbench.simulation.feel import taking_part as counts
 
@@ -27,17 +27,18 @@ def idle(exam: Examination) -> str:
 def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
     # A party that is meant to lose, and anyone who comes in copies, may be swept away by design.
     cases = [case for case, wins in exam.meant.items() if wins >= OPEN] or exam.open_cases()
-    watch = cache(lambda case, is_fresh: exam.watch(case, FRESH if is_fresh else LOOK, is_fresh))
+
+    def watch(case: Case, is_fresh: bool) -> FeelStudy:
+        return exam.watch(case, FRESH if is_fresh else LOOK, is_fresh)
 
     def seats() -> Iterator[tuple[Case, str]]:
         for case in cases:
-            for team in case.teams[:1] if case.is_encounter else case.teams:
-                names = [sheet.name for sheet in team]
-                yield from ((case, name) for name in names if names.count(name) == 1)
+            for side in exam.lineup(case).sides[: 1 if case.is_encounter else None]:
+                names = [each.sheet.name for each in side]
+                yield from ((case, each.name) for each in side if names.count(each.sheet.name) == 1)
 
     def measured(seat: tuple[Case, str], is_fresh: bool) -> Estimate:
-        study: FeelStudy = watch(seat[0], is_fresh)
-        return study.measure(f"{seat[1]}.{kind}")
+        return watch(seat[0], is_fresh).measure(f"{seat[1]}.{kind}")
 
     looks = exam.screen(dict.fromkeys(seats()), partial(measured, is_fresh=False))
     if not looks:
@@ -46,7 +47,7 @@ def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
     for (case, who), share in found[:1]:
         others = [f"{name} in {each.words} ({value:.0%})" for (each, name), value in found[1:]]
         study, count = watch(case, True), counts.IDLE if kind == "idle" else counts.OUT_FIRST
-        rows = study.fighters[who]
+        row = study.watched.runner.rows.starters[who]
         exam.findings.append(
             Finding(
                 kind,
@@ -54,11 +55,10 @@ def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
                 f"It is {share.text} over {exam.fresh(FRESH)}." + (f" So too for {listed(others)}." if others else ""),
                 case.python("wb.feel", "fights=300"),
                 Gauge(kind, share, bar.limit),
-                partial(watched_fight, study, [sum(each.by_row[row][count] for row in rows) for each in study.doings]),
+                partial(watched_fight, study, [each.by_row[row][count] for each in study.doings]),
                 case,
                 Goal(f"{who}.{kind}", bar.floor),
                 [who],
             )
         )
-    characters = counted(len({who for _, who in looks}), "character")
-    return f"{characters} in {exam.among(list({case: None for case, _ in looks}))}"
+    return f"the players were watched in {exam.among({case for case, _ in looks})}"

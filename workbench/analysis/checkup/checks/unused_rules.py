@@ -60,7 +60,7 @@ def check(exam: Examination) -> str:
                 f"wb.reference(rules)  # look for {', '.join(unused)}",
             )
         )
-    rare = f", though {_quoted(unread)} never came up" if unread and not exam.is_cut else ""
+    rare = f", though {_quoted(unread)} never came up in these {exam.word}s" if unread and not exam.is_cut else ""
     return f"The game's code uses {'its one rule' if len(declared) == 1 else f'all {len(declared)} rules'}{rare}"
 
 

@@ -185,9 +185,7 @@ class Table(Generic[F]):
         self._pause()
         if self._decides_outcome or self._rest:
             return self.is_standing(fighter) and not self.is_over()
-        return self.is_standing(fighter) and any(
-            other.side != fighter.side and self.is_standing(other) for other in self.fighters
-        )
+        return self.is_standing(fighter) and self._survivor() not in (DRAW, fighter.side)
 
     def set_order(self, initiative: Callable[[Any, F], Any]) -> None:
         """Order the standing by `initiative(rules, fighter)`, highest first, with a fair roll-off among equals."""

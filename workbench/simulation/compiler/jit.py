@@ -15,7 +15,7 @@ from llvmlite import binding
 
 from workbench.simulation.compiler import disk_cache
 
-FORMAT = 2  # raise it with any change to `_compile` or `_load`
+FORMAT = 3  # raise it with any change to `_compile` or `_load`
 OPTIMISATION = 3
 
 _engines: dict[str, Any] = {}  # each owns its machine code, which is freed with it
@@ -63,7 +63,9 @@ def _compile(text: str) -> bytes:
     machine, module = _target_machine(), binding.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(OPTIMISATION))
+    options = binding.create_pipeline_tuning_options(OPTIMISATION)
+    options.loop_unrolling = False  # since a game's loops go round a few times
+    passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
 

@@ -34,6 +34,7 @@ entry:
   %scratch.at = getelementptr i64, ptr %context, i64 {scratch}
   %free.at = getelementptr i64, ptr %context, i64 {free}
   %laps.at = getelementptr i64, ptr %context, i64 {laps}
+  %contested.at = getelementptr i64, ptr %context, i64 {contested}
   %taken.at = getelementptr i64, ptr %context, i64 {branches}
   %all.scratch = load i64, ptr %scratch.at
   br label %fight
@@ -46,6 +47,7 @@ fight:
 part:
   %table = phi i64 [%first.table, %fight], [%next.table, %hand.on]
   store i64 %table, ptr %table.at
+  store i64 0, ptr %contested.at
   call fastcc {{i1}} @begin(ptr %context, i64 %table, i64 %seed, i64 %number)
   br label %round
 round:

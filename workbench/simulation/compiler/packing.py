@@ -47,7 +47,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.memo import Memo
 from workbench.simulation.compiler.operations.assembly import bits
-from workbench.simulation.compiler.operations.is_out_cache import can_change
+from workbench.simulation.compiler.operations.result_cache import can_change
 from workbench.simulation.compiler.plan import (
     CLASS,
     DICE_BY_WORD,

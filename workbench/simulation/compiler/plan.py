@@ -16,12 +16,11 @@ KEYED_HEAD = 3  # the cells of a dict, a set or a deque: its entries' address, i
 THING_HEAD = 1  # the cell before a thing's fields: a number that equal things share
 # Cells that packing works out: a class's place in its family, and whether all fights share the object.
 CLASS, SHARED = "class number", "is shared"
-REMEMBERED = "is out"  # a field that only compiled fighters have; see is_out_cache.py
-TALLY = "tally of "  # starts the names of others; see figure_cells.py
+TALLY = "tally of "  # starts the names of fields that only compiled fighters have; see figure_cells.py
 # Fields that only the compiled table has; see precomputed.py.
 PREPARED = DICE_BY_WORD, SPARES, ROLL_CALL, PLACES = "dice by word", "spare fighters", "roll call", "usual places"
 # A thread's own cells. One byte for each branch follows them.
-_CELLS = "table scratch free limit laps depth exit figures index stale block memo memo_mask"
+_CELLS = "table scratch free limit laps depth exit figures index stale contested block memo memo_mask"
 CONTEXT = {name: at for at, name in enumerate(_CELLS.split())}
 
 
@@ -57,7 +56,8 @@ class Plan:
         self.members: dict[type, dict[tuple[str, int | None], int]] = defaultdict(dict)
         self.written: set[Kind] = set()
         self.grown: set[Kind] = set()  # lists that need spare room
-        self.remembered_from: set[tuple[Kind, str]] = set()
+        self.caches: dict[str, set[str]] = {}  # the fighter's fields that each depends on; see result_cache.py
+        self.forgetters: dict[str, str] = {}  # the function that is called when each of those fields is set
         self.compared: set[Thing] = set()
         self.copied: set[Kind] = set()  # dicts that `copy` is used on
         self.hashed: set[Thing] = set()
@@ -68,6 +68,7 @@ class Plan:
         self.values_counted: set[str] = set()  # the tracked values that a rule uses; the others never change
         self.figure_keys: dict[tuple[int, int, int], int] = {}  # those that are written out, as a sort and two words
         self.tallies: dict[str, tuple[int, str, str]] = {}  # the key of each
+        self.is_for_some_classes = False  # whether what is being translated is one class's version of something
         self.branches: dict[object, int] = {}
         self.exits: dict[tuple[SourceLine, str], int] = {}
         self.tags: dict[str, int] = {}

@@ -210,6 +210,10 @@ def decides_outcome(book: Rulebook) -> bool:
     return book.game.decides_outcome
 
 
+def has_rests(book: Rulebook) -> bool:
+    return book.has_parts or book.is_rest
+
+
 def place_name(book: Rulebook) -> str:
     return book.game.places.value if book.game.places else ""
 

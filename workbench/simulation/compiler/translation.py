@@ -16,7 +16,6 @@ from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.inference import Inference
 from workbench.simulation.compiler.kinds import (
     BOOK,
-    FLAG,
     UNSET,
     WHOLE,
     WORD,
@@ -29,12 +28,11 @@ from workbench.simulation.compiler.kinds import (
     Value,
     within,
 )
-from workbench.simulation.compiler.operations import arithmetic, heap
+from workbench.simulation.compiler.operations import arithmetic, heap, inlining, result_cache
 from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
-from workbench.simulation.compiler.operations.is_out_cache import can_change
 from workbench.simulation.compiler.plan import TABLE, Plan
-from workbench.simulation.compiler.queries import Known, RulebookReader
+from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, members
 from workbench.simulation.compiler.syntax.iteration import count_lap
@@ -44,7 +42,6 @@ from workbench.simulation.figures.counting_table import CountingTable
 
 Key = tuple[object, ...]  # of one translation of a function
 MOST_PASSES = 30
-LARGE, LARGE_GAME = 800, 14_000  # instructions, in one function and in all
 MOST_VERSIONS = 8  # of one function, that may be under way at once
 DEEPEST = 50  # calls of functions by themselves, within each other
 TOO_DEEP = Remedy.WHILE.after(f"calls itself more than {DEEPEST} deep")
@@ -97,7 +94,7 @@ class Translator:
         }
         if scene := book.ask(queries.scene_kind, book.book).value:
             self.plan.table_fields["scene"] = scene
-        self.remembered: Known | None = None
+        self.is_out_inputs: set[str] | None = None
         self._functions: dict[Key, Function] = {}
         self._under_way: dict[Key, Routine] = {}
         self._recursive: dict[Key, None] = {}
@@ -139,14 +136,13 @@ class Translator:
         recursive = [self._functions[key] for key in self._recursive if key in self._functions]
         called = {name: each for caller in (*steps, *recursive) for name, each in caller.body.called.items()}
         called |= {each.name: each for each in recursive}
-        # LLVM takes far longer over one huge function than over its parts, so a large game's stay apart.
-        sizes = {name: sum(map(len, each.body.blocks.values())) for name, each in called.items()}
-        is_large = sum(sizes.values()) > LARGE_GAME
-        texts += [each.text("noinline" if is_large and sizes[name] > LARGE else "") for name, each in called.items()]
+        attributes = inlining.attributes(steps, called.values(), [each.name for each in recursive])
+        texts += [each.text(attributes.get(name, "")) for name, each in called.items()]
+        texts += [each.text("alwaysinline") for each in result_cache.forgetters(self.plan, self.is_out_inputs or set())]
         return "\n".join([*texts, arithmetic.DECLARATIONS, heap.declarations(self.plan), metadata(self.plan)])
 
     def _study_is_out(self) -> None:
-        """Finds whether `is_out` can be cached. It is translated first, so the plan holds only what it uses."""
+        """Finds which fields decide `is_out`, so that nobody need look for the fallen until one of those is set."""
         plan, is_out = self.plan, self.reading.ask(queries.attribute, self.reading.book, "is_out")
         if type(is_out.value) is not FunctionType:
             return
@@ -155,17 +151,16 @@ class Translator:
         assert isinstance(routine.kind, Routine) and isinstance(fighters, Items)
         if len(routine.kind.parameters) != 2 or calls.is_generator(routine.kind.tree):
             return
-        result = self._function(routine.kind, [plan.table_fields["_rules"], fighters.item]).result
-        read = {(owner, name): kind for owner, fields in plan.fields.items() for name, (_, kind) in fields.items()}
-        if result and result.kind == FLAG and not plan.written and not any(map(can_change, read.values())):
-            self.remembered, plan.remembered_from = is_out, set(read)
+        kinds = [plan.table_fields["_rules"], fighters.item]
+        self.is_out_inputs = result_cache.inputs_of(self._function(routine.kind, kinds), kinds)
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
         kinds, cells = [each.kind for each in arguments], grouped([*arguments, routine]).cells
         if (key := _key(routine.kind, kinds)) in self._under_way:
             return self._call_again(flow, key, cells)
-        return self.call_of(flow, self._function(routine.kind, kinds), cells)
+        function = self._function(routine.kind, kinds)
+        return result_cache.recalled(flow, function, arguments, lambda: self.call_of(flow, function, cells))
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         return flow.call(function, cells)

@@ -98,22 +98,28 @@ def to_whole(flow: Flow, value: Value, rounding: str) -> Value:
 
 
 def quotient(flow: Flow, left: Value, right: Value, rounding: str) -> Value:
-    """Emits `to_whole(left / right)`, with a fast path for small whole numbers that needs no float."""
+    """Emits `to_whole(left / right)`. Whole numbers that a float can hold give the same answer without one."""
     left, right = number(flow, left), number(flow, right)
-
-    def by_floats() -> Value:
+    if left.kind not in WHOLES or right.kind not in WHOLES or rounding not in ("floor", "ceil", "trunc"):
         return to_whole(flow, calculate(flow, left, "/", right), rounding)
-
-    if left.kind not in WHOLES or right.kind not in WHOLES:
-        return by_floats()
     less = flow.get(f"sub i64 {right.cell}, 1")
 
-    def by_wholes() -> Value:
+    def if_small() -> Value:
         cells = flow.get(f"add i64 {left.cell}, {less if rounding == 'ceil' else 0}"), right.cell
         top, bottom = (flow.get(f"trunc i64 {cell} to i32") for cell in cells)
         return whole(flow.get(f"zext i32 {flow.get(f'udiv i32 {top}, {bottom}')} to i64"))
 
-    return flow.when(flow.holds(flow.get(f"or i64 {left.cell}, {less}"), "ult", 2**31), by_wholes, by_floats)
+    def if_large() -> Value:
+        flow.real(left), flow.real(right)  # for their guards
+        if rounding == "trunc":
+            flow.hand_back_if(flow.holds(right.cell, "eq", 0))
+            return whole(flow.get(f"sdiv i64 {left.cell}, {right.cell}"))
+        sign = 1 if rounding == "floor" else -1
+        floor = _divided(flow, flow.get(f"mul i64 {left.cell}, {sign}"), "//", right.cell)
+        return whole(flow.get(f"mul i64 {floor}, {sign}"))
+
+    is_large = flow.holds(flow.get(f"or i64 {left.cell}, {less}"), "uge", 2**31)  # or negative
+    return flow.when(is_large, if_large, if_small, is_rare=True)
 
 
 def to_places(flow: Flow, value: Value, places: int) -> Value:

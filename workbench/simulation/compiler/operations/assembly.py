@@ -10,6 +10,7 @@ from workbench.simulation.compiler.plan import CONTEXT, Plan, SourceLine
 from workbench.simulation.compiler.remedies import Remedy
 
 SMALL = 400  # instructions: a function below this size is written out wherever it is called
+LONGEST = 2**30  # items in a list; knowing it lets LLVM drop the checks on sums with lengths
 LOCAL = re.compile(r"%(?:a(\d+)|([bv]\d[\w.]*))")
 ERROR = Remedy.TEST_FIRST.after("may raise an error")
 TOO_LARGE = Remedy.SMALLER.after("makes a number too large for compiled code")
@@ -31,13 +32,31 @@ def whole(cell: str | int) -> Value:
     return Value(WHOLE, (str(cell),))
 
 
+class FieldRead(NamedTuple):
+    owner: Kind
+    name: str
+    kind: Kind
+    is_constant: bool
+
+
+class _Mark(NamedTuple):
+    number: int
+    block: str
+    store: str
+
+
 class Assembly:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.blocks: dict[str, list[str]] = {}
         self.block = self.new_block()
         self.called: dict[str, Function] = {}
+        # What this function and those that it calls depend on, and the tags of what they change.
+        self.read: set[FieldRead] = set()
+        self.stored: set[str] = set()
         self._names = 0
+        self._marks_behind: dict[str, _Mark] = {}  # by the block that each has led to
+        self.marked_conditions: set[str] = set()  # for which each way of being true or false already has a mark
         self.exits: list[tuple[SourceLine, str, str]] = []  # where, why, and from which block
         self.callers_line: SourceLine | None = None  # for a function of the engine's, which has no lines to blame
 
@@ -73,10 +92,12 @@ class Assembly:
     def _leave_if(self, condition: str, label: str) -> None:
         onward = self.new_block()
         self.do(f"br i1 {condition}, label %{label}, label %{onward}, !prof !0")
-        self.block = onward
+        self._go_on_in(onward)
 
     def call(self, function: "Function", cells: Sequence[str]) -> Value:
-        if sum(map(len, function.body.blocks.values())) < SMALL:
+        self.read |= function.body.read
+        self.stored |= function.body.stored
+        if function.size < SMALL:
             return self._write_out(function, cells)
         self.called |= {**function.body.called, function.name: function}
         return self.call_by_name(function.name, function.result.kind if function.result else None, cells)
@@ -102,24 +123,40 @@ class Assembly:
         self.called |= body.called
         for line, why, block in body.exits:
             self.exits.append((self.plan.line if line == body.callers_line else line, why, renamed(block)))
-        self.block = f"{prefix}.{body.block}"
+        self._go_on_in(f"{prefix}.{body.block}")
         if function.result is None:
             raise Dead
         return Value(function.result.kind, tuple(map(renamed, function.result.cells)))
 
     def mark(self, branch: object) -> None:
-        """Note that this branch has been taken."""
-        number = self.plan.branches.setdefault(branch, len(self.plan.branches))
+        """Notes that this branch has been taken."""
+        number = self.plan.branches.setdefault((self.take_back_mark(), branch), len(self.plan.branches))
         byte = self.get(f"getelementptr inbounds i8, ptr %context, i64 {8 * len(CONTEXT) + number}")
-        self.do(f"store i8 1, ptr {byte}, {self._tag('branch')}")
+        self.do(store := f"store i8 1, ptr {byte}, {self._tag('branch')}")
+        self._marks_behind[self.block] = _Mark(number, self.block, store)
+
+    def take_back_mark(self) -> int | None:
+        """Removes the last mark, if it leads nowhere but here. Each way on must then be marked with its number."""
+        if (mark := self._marks_behind.pop(self.block, None)) is None:
+            return None
+        self.blocks[mark.block].remove(mark.store)
+        return mark.number
+
+    def _go_on_in(self, block: str) -> None:
+        """Moves to a block that is sure to follow this one, unless the fight is handed back."""
+        if self.block in self._marks_behind:
+            self._marks_behind[block] = self._marks_behind.pop(self.block)
+        self.block = block
 
     # Memory. Cells with different tags never overlap, so that spending AP does not reload Stun.
 
     def load(self, address: str, at: str | int, tag: str, is_frozen: bool = False, of: str = "i64") -> str:
         promise = ", !invariant.load !{}" if is_frozen else ""
+        promise += f", !range !{{i64 0, i64 {LONGEST + 1}}}" if tag == "length" else ""
         return self.get(f"load {of}, ptr {self._pointer(address, at)}, {self._tag(tag)}{promise}")
 
     def store(self, cell: str, address: str, at: str | int, tag: str, of: str = "i64") -> None:
+        self.stored.add(tag)
         self.do(f"store {of} {cell}, ptr {self._pointer(address, at)}, {self._tag(tag)}")
 
     def context(self, name: str) -> str:
@@ -165,6 +202,10 @@ class Function(NamedTuple):
     parameters: int  # cells, which the body calls %a0, %a1 and so on
     body: Assembly
     result: Value | None  # None if it never returns
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.body.blocks.values()))
 
     def text(self, attributes: str = "") -> str:
         cells = self.result.cells if self.result else ()

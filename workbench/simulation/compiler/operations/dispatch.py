@@ -38,7 +38,11 @@ def by_class(flow: Flow, value: Value, version: Callable[[type], V], use: Callab
 
     *arms, last = (partial(arm, each) for each in users)
     cases = [map(flow.plan.inference.number, some) for some in users.values()][:-1]
-    found = flow.switch(class_number(flow, value), arms, last, cases)
+    was_for_some, flow.plan.is_for_some_classes = flow.plan.is_for_some_classes, True
+    try:
+        found = flow.switch(class_number(flow, value), arms, last, cases)
+    finally:
+        flow.plan.is_for_some_classes = was_for_some
     flow.plan.line = line
     return found
 

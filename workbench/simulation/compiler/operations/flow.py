@@ -68,9 +68,11 @@ class Flow(Assembly):
         with suppress(Dead):
             self.leave(paths, arm() or NONE)
 
-    def when(self, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
+    def when(self, condition: str, yes: Arm, no: Arm = lambda: None, is_rare: bool = False) -> Value:
+        """Emits a branch. With `is_rare`, LLVM is told that `yes` is seldom taken, and keeps it out of the way."""
         labels, before = (self.new_block(), self.new_block()), self.variables
-        self.do(f"br i1 {condition}, label %{labels[0]}, label %{labels[1]}")
+        weights = ", !prof !0" if is_rare else ""
+        self.do(f"br i1 {condition}, label %{labels[0]}, label %{labels[1]}{weights}")
         paths: list[Path] = []
         for label, arm in zip(labels, (yes, no), strict=True):
             self.block, self.variables = label, dict(before)

@@ -19,7 +19,7 @@ from workbench.simulation.compiler.kinds import (
     layout_of,
     within,
 )
-from workbench.simulation.compiler.operations.assembly import Assembly
+from workbench.simulation.compiler.operations.assembly import LONGEST, Assembly
 from workbench.simulation.compiler.plan import KEYED_HEAD, LIST_HEAD, Plan
 from workbench.simulation.compiler.remedies import Remedy
 
@@ -47,7 +47,7 @@ def keep(flow: Assembly, kind: Kind) -> None:
 
 
 def empty_list(flow: Assembly, kind: Items, room: str) -> Value:
-    flow.hand_back_if(flow.holds(room, "ugt", 2**32), TOO_LONG)
+    flow.hand_back_if(flow.holds(room, "ugt", LONGEST), TOO_LONG)
     start = allocate(flow, flow.get(f"add i64 {flow.get(f'mul i64 {room}, {kind.item.width}')}, {LIST_HEAD}"))
     flow.store("0", start, 0, "length")
     flow.store(room, start, 1, "room")

@@ -27,9 +27,9 @@ from workbench.simulation.compiler.kinds import (
     layout_of,
     wider,
 )
-from workbench.simulation.compiler.operations import dispatch, heap, is_out_cache
+from workbench.simulation.compiler.operations import dispatch, heap, result_cache
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
-from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.assembly import FieldRead, whole
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, parts
 from workbench.simulation.compiler.operations.heap import TOO_LONG
 from workbench.simulation.compiler.plan import SHARED, TABLE
@@ -91,6 +91,7 @@ def read_slot(flow: Flow, owner: Value, name: str, kind: Kind) -> Value:
     is_given = owner.kind == TABLE and name in flow.plan.table_fields and kind != WHOLE
     is_given &= name != "order" or not flow.plan.inference.is_order_replaced
     is_constant = is_given or flow.plan.inference.is_constant(owner.kind)
+    flow.read.add(FieldRead(owner.kind.family, name, kind, is_constant))
     return Value(kind, tuple(flow.load(owner.cell, at + n, tag, is_constant) for n in range(kind.width)))
 
 
@@ -136,7 +137,7 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
 def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
     """Sets a field without checks. The value must be of the kind of the field's slot."""
     at = flow.plan.place(owner.kind, name, value.kind)
-    is_out_cache.forget(flow, owner, name)
+    result_cache.forget(flow, owner, name)
     heap.keep(flow, value.kind)
     for n, cell in enumerate(value.cells):
         flow.store(cell, owner.cell, at + n, f"{layout_of(owner.kind)}.{name}")
@@ -189,6 +190,9 @@ def length(flow: Flow, items: Value) -> str:
 
 
 def span_length(flow: Flow, start: str, stop: str, step: str) -> str:
+    if step == "1":
+        count = stop if start == "0" else checked(flow, stop, "-", start)
+        return flow.pick(flow.holds(count, "sgt", 0), count, "0")
     short = calculate(flow, whole(checked(flow, start, "-", stop)), "//", whole(step)).cell
     return flow.pick(flow.holds(short, "slt", 0), checked(flow, "0", "-", short), "0")
 
@@ -272,6 +276,7 @@ def changeable(flow: Flow, kind: Kind) -> Items:
             "changes a tuple, or a list, dict or set that is a global or part of the rules", Remedy.ON_SCENE
         )
     flow.plan.written.add(kind)
+    result_cache.forget_survivor(flow, kind)
     return kind
 
 
@@ -291,6 +296,9 @@ def as_item(flow: Flow, kind: Items, value: Value, name: str = "a list") -> Valu
 
 def _index(flow: Flow, items: Value, at: str) -> str:
     count = length(flow, items)
-    at = flow.pick(flow.holds(at, "slt", 0), flow.get(f"add i64 {at}, {count}"), at)
-    flow.hand_back_if(flow.holds(at, "uge", count))
-    return at
+
+    def from_the_end() -> Value:
+        flow.hand_back_if(flow.holds(place := flow.get(f"add i64 {at}, {count}"), "uge", count))
+        return whole(place)
+
+    return flow.when(flow.holds(at, "uge", count), from_the_end, lambda: whole(at), is_rare=True).cell

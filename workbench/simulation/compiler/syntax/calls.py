@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from workbench.core.code import source
 from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
-from workbench.core.dice.distribution import Dice, as_dice
+from workbench.core.dice.distribution import GUIDE_SHIFT, Dice, as_dice, total_at
 from workbench.core.table import Table
 from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
 from workbench.simulation.compiler.kinds import WORD, Group, Items, Keyed, Maybe, Thing, Unsupported, Value
-from workbench.simulation.compiler.operations import arithmetic, is_out_cache, storage
+from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.comparing import truth
-from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
+from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
@@ -107,12 +107,12 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
         return arithmetic.draw_at(scope.flow, *values)
     if getattr(known, "__code__", None) is as_dice.__code__:
         return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
+    if getattr(known, "__code__", None) is total_at.__code__ and values[0].kind == Thing(Dice):
+        return _total_at(scope, *values)
     if known is field_readers.read:
         return learned_tactics.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT)
-    if callee.kind == scope.program.remembered and not scope.is_designers:
-        return is_out_cache.recalled(scope.flow, values[1], lambda: scope.program.call(scope.flow, routine, values))
     return scope.program.call(scope.flow, routine, values)
 
 
@@ -133,6 +133,24 @@ def dice_from(scope: Scope, text: Value) -> Value:
         lambda: flow.present(storage.item_within(flow, by_word, text.cell)),
         lambda: memoised(flow, Dice, [text], Thing(Dice)),
     )
+
+
+def _total_at(scope: Scope, dice: Value, draw: Value) -> Value:
+    """Emits `total_at` without bounds checks, since a die's tables cover every draw."""
+    flow, cell = scope.flow, arithmetic.counted(scope.flow, draw)
+    guide, ends, totals = (storage.field(flow, dice, name) for name in ("_guide", "_ends", "_totals"))
+    found: list[Path] = []
+
+    def lap() -> None:
+        at = flow.variables["total's place"]
+        is_past = flow.holds(cell, "sge", storage.item_within(flow, ends, at.cell).cell)
+        flow.when(is_past, lambda: None, lambda: flow.leave(found, at), is_rare=True)
+        flow.variables["total's place"] = Value(at.kind, (flow.get(f"add i64 {at.cell}, 1"),))
+
+    flow.hand_back_if(flow.holds(cell, "uge", stream.DRAWS))
+    flow.variables["total's place"] = storage.item_within(flow, guide, flow.get(f"lshr i64 {cell}, {GUIDE_SHIFT}"))
+    flow.repeat("total", lap)
+    return storage.item_within(flow, totals, flow.meet(found).cell)
 
 
 @lru_cache(maxsize=4096)

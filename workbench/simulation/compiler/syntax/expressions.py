@@ -114,9 +114,19 @@ class Expressions(Scope):
         return found
 
     def test(self, node: ast.expr) -> str:
-        if isinstance(node, ast.BoolOp):  # only its truth matters, so its operands may differ in kind
-            return truth(self.flow, self._short_circuit(node, node.values, as_flags=True))
-        return truth(self.flow, self.value(node))
+        if not isinstance(node, ast.BoolOp):
+            return truth(self.flow, self.value(node))
+        condition = self._chain(node, node.values)
+        self.flow.marked_conditions.add(condition)
+        return condition
+
+    def _chain(self, node: ast.BoolOp, operands: list[ast.expr]) -> str:
+        """Tests an `and` or an `or` of which only the truth matters, so that its operands may differ in kind."""
+        yes, no = partial(self.literal, True), partial(self.literal, False)
+        arms: list[Arm] = [yes, no]
+        if operands[1:]:
+            arms[isinstance(node.op, ast.Or)] = lambda: self.flow.flag(self._chain(node, operands[1:]))
+        return truth(self.flow, self.branch((node, len(operands)), self.test(operands[0]), *arms))
 
     def branch(self, node: object, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
         match node:
@@ -238,18 +248,18 @@ class Expressions(Scope):
     def on_BoolOp(self, node: ast.BoolOp) -> Value:
         key = self.key, node, "operands"
         if self.flow.learned.setdefault(key, {}):
-            return Value(TRUTH, self._short_circuit(node, node.values, as_flags=True).cells)
-        value = self._short_circuit(node, node.values, as_flags=False)
+            return Value(TRUTH, self.flow.flag(self.test(node)).cells)
+        value = self._short_circuit(node, node.values)
         if value.kind == CLASH:
             self.flow.learn(key, "result", TRUTH)
         return value
 
-    def _short_circuit(self, node: ast.BoolOp, operands: list[ast.expr], as_flags: bool) -> Value:
-        first = self.flow.flag(self.test(operands[0])) if as_flags else self.value(operands[0])
+    def _short_circuit(self, node: ast.BoolOp, operands: list[ast.expr]) -> Value:
+        first = self.value(operands[0])
         if not operands[1:]:
             return first
         key, is_true = (node, len(operands)), truth(self.flow, first)
-        the_rest = partial(self._short_circuit, node, operands[1:], as_flags)
+        the_rest = partial(self._short_circuit, node, operands[1:])
         if isinstance(node.op, ast.Or):
             return self.branch(key, is_true, lambda: self.flow.present(first), the_rest)
         return self.branch(key, is_true, the_rest, lambda: first)

@@ -48,7 +48,7 @@ from workbench.simulation.compiler.kinds import (
     is_mixed_list,
     layout_of,
 )
-from workbench.simulation.compiler.operations import arithmetic, dispatch, figure_cells, is_out_cache, storage
+from workbench.simulation.compiler.operations import arithmetic, dispatch, figure_cells, result_cache, storage
 from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, key_at
@@ -72,8 +72,10 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
         return getattr(adventures, name[1:])(scope, table, *arguments.placed) or NONE
     if name in ("_keeps_effects", "_pass_for", "_pass_for_scene"):
         return getattr(passing_turns, name[1:])(scope, table, *arguments.placed) or NONE
-    if name == "_may_have_changed" and scope.program.remembered:
-        return is_out_cache.if_stale(scope.flow)
+    if name == "_may_have_changed" and scope.program.is_out_inputs is not None:
+        return result_cache.if_stale(scope.flow)
+    if name == "_survivor" and scope.program.is_out_inputs is not None:
+        return result_cache.survivor(scope.flow, table, partial(calls.on_table, scope, table, name, arguments))
     result = calls.on_table(scope, table, name, arguments)
     if name == "_summoned":
         counter.seat(result)
@@ -200,9 +202,10 @@ class _Counter:
             count = flow.get(f"add i64 {count}, {flow.flag(truth(flow, allowed)).cell}")
         names = [each.cell for each in parts(options)[::2]]
         if self._can_tally(who, about, *names):
-            for name in names:
-                is_it = flow.get(f"and i1 {flow.holds(count, 'sgt', 1)}, {flow.holds(answer.cell, 'eq', name)}")
-                figure_cells.tally(flow, who, (OPTION, about, name), flow.flag(is_it).cell)
+            times = flow.flag(flow.holds(count, "sgt", 1)).cell
+            names = list(dict.fromkeys(names))
+            *arms, last = (partial(figure_cells.tally, flow, who, (OPTION, about, name), times) for name in names)
+            flow.switch(answer.cell, arms, last, [[name] for name in names[:-1]])
             return
         amount = flow.get(f"sitofp i64 {flow.flag(flow.holds(count, 'sgt', 1)).cell} to double")
         figure_cells.add(flow, self._row(who), figure_cells.column(flow, OPTION, about, answer.cell), amount)
@@ -303,6 +306,8 @@ class _Counter:
         return bool(self.scope.ask(queries.attribute, self.book, "hears_numbers").value)
 
     def _can_tally(self, who: Value, *words: str) -> bool:
+        if self.flow.plan.is_for_some_classes:  # every fight pays for every tally, even for a row that nobody holds
+            return False
         return layout_of(who.kind) == Thing(Fighter) and all(map(str.isdigit, words))
 
     def _once(self, row: str, sort: int, first: str, second: str) -> None:

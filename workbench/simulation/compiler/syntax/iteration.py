@@ -42,6 +42,7 @@ from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_
 
 Each = Callable[[Value], object]
 SPARE_ROOM = 16  # for what is appended to a comprehension's list
+FREE_LAPS = 8  # of a range, which go uncounted as all of a list's do
 SMALLEST_TABLE = 8  # the slots of a set in CPython, where a smaller whole number has the slot of its own value
 UNORDERED = "goes through a set in an order that only Python knows; put sorted(...) round it"
 
@@ -293,7 +294,7 @@ def _through_span(scope: Scope, node: object, start: str, stop: str, step: str) 
     flow, count = scope.flow, storage.span_length(scope.flow, start, stop, step)
 
     def item(at: str) -> Value:
-        count_lap(flow)
+        flow.when(flow.holds(at, "uge", FREE_LAPS), lambda: count_lap(flow), is_rare=True)
         return whole(flow.get(f"add i64 {start}, {flow.get(f'mul i64 {at}, {step}')}"))
 
     return indexed(scope, node, lambda: count, item)

@@ -136,9 +136,11 @@ def dispatched(
 def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None) -> Value:
     """Reads an attribute. Where Python would find none, it emits `missing`, or else hands the fight back."""
     owner, name = scope.flow.present(owner), _spelt(scope, name)
-    kind = owner.kind
+    kind, book = owner.kind, scope.program.reading.book
     if kind == TABLE and name == "_decides_outcome":
-        return scope.outside(scope.ask(queries.decides_outcome, scope.program.reading.book), name)
+        return scope.outside(scope.ask(queries.decides_outcome, book), name)
+    if kind == TABLE and name in ("_rest", "_is_challenge") and not scope.ask(queries.has_rests, book).value:
+        return scope.literal(False)
     if kind == TABLE and name in learned_tactics.FIELDS and not scope.is_designers:
         return learned_tactics.table_field(scope, name)
     if not isinstance(kind, Thing):

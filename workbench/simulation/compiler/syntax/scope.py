@@ -60,7 +60,7 @@ class Routine(Kind):
 
 
 class Program(Protocol):
-    remembered: Known | None
+    is_out_inputs: set[str] | None
 
     @property
     def reading(self) -> RulebookReader: ...
@@ -124,8 +124,12 @@ class Scope(ABC):
             self.flow.mark((self.key, *branch))
 
     def branch(self, node: object, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
+        needs_marks = self.is_designers and condition not in self.flow.marked_conditions
+        before = self.flow.take_back_mark() if needs_marks else None
+
         def marked(arm: Arm, which: bool) -> Value | None:
-            self.mark(node, which)
+            if needs_marks:
+                self.mark(before, node, which)
             return arm()
 
         if condition in ("true", "false"):  # so a game pays only for the pieces it uses

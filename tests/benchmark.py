@@ -21,6 +21,7 @@ from tests.benchmark_kit import kit
 from tests.guests.benchmark import guests
 from tests.learning.benchmark import learning
 from tests.pieces import starter
+from tests.simulation.benchmark import unheld_rows
 from tests.widgets.driving import button, field
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
@@ -304,7 +305,7 @@ def logs():
 if __name__ == "__main__":
     import pytest
 
-    parts = rule_editor, simulation, figures, second_kernel, first_drafts, plain_python_on_all_cores
+    parts = rule_editor, simulation, figures, second_kernel, first_drafts, unheld_rows, plain_python_on_all_cores
     parts += exact_odds, stepper, stepper_in_browser, logs
     parts = {part.__name__: part for part in (*parts, kit, guests, learning, balance)}
     parser = argparse.ArgumentParser(description=__doc__)

@@ -33,7 +33,7 @@ def action(rules: Rules, who: Fighter) -> dict[str, Hint | str]:
     return {
         "attack": for_ap(rules.attack_cost, "Strike", who),
         "hold": "Step in later",
-        "only defend": "No more attacks",
+        "only defend": "End attacks",
     }
 
 
@@ -60,7 +60,7 @@ def boost(rules: Rules, who: Fighter) -> dict[str, Hint]:
 def defend(rules: Rules, who: Fighter, weapon: Weapon) -> dict[str, Hint | str]:
     boosted = for_ap(rules.defence_cost + rules.boost_cost, "+1 more", who)
     return {
-        "none": "It hits" if rules.undefended == "automatic" else f"{POOR} hits",
+        "none": "It hits" if rules.undefended == "automatic" else f"Hit on {POOR}+",
         "dodge": for_ap(rules.defence_cost, f"{defence(rules, who, weapon):+}", who),
         "boosted dodge": boosted if rules.max_boosts else "",
     }

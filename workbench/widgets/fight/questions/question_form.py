@@ -19,6 +19,7 @@ from workbench.widgets.parts.debounce import Typing
 from workbench.widgets.parts.elements import box_class, column, dispose, fill, html, row, text_box
 from workbench.widgets.parts.panel import Panel
 
+SHORT_HINT = 32  # characters; buttons with longer hints get a line each
 CARDS_IN_SIGHT = 4  # With more, the card that is marked as next may be off a phone's screen.
 
 
@@ -164,6 +165,7 @@ class QuestionForm:
         picker = kind(options=[(each.label, each.value) for each in described.options], value=described.picked)
         if not described.is_long and any(each.hint for each in described.options):
             box_class(picker, "wb-hinted").tooltips = [each.hint for each in described.options]
+            box_class(picker, *(["wb-wordy"] if max(map(len, picker.tooltips)) > SHORT_HINT else []))
 
         def picked() -> None:
             self._chosen[slot] = picker.value

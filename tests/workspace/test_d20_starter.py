@@ -8,6 +8,7 @@ import pytest
 
 import workbench as wb
 from tests.scripting import last, play
+from workbench.core import take_picks
 from workbench.core.encounters.prepared import as_arguments, encounters_of
 from workbench.core.rulebook import Rulebook
 from workbench.workspace.kit.building import recipe_for
@@ -152,6 +153,16 @@ def test_every_hero_is_legal_at_every_level_and_a_pick_says_what_it_needs(game):
     assert [each.text for each in remarks] == ["Cleave needs heavy blows.", "Cleave needs level 3."]
 
 
+def test_a_hero_who_rises_takes_only_the_picks_that_they_may(game):
+    rules, nimble = game.Rules(), game.Hero(agility=5)
+    assert game.advance(rules, nimble, 5).feats == ("tough",)
+    caster = game.Hero(role="wizard", wits=5, spells=["sure dart"])
+    assert game.advance(rules, caster, 2).spells == ("sure dart", "fan of flames", "bind")
+    assert take_picks(rules, nimble.replace(feats=["cleave"], level=3), feats="alert").feats == ("cleave", "alert")
+    with pytest.raises(wb.BadInput, match="tough"):
+        take_picks(rules, nimble, feats=["tuogh"])
+
+
 def test_the_round_names_no_class_or_feature_and_every_feature_has_its_text(game):
     rules = game.Rules()
     features = [*rules.traits, *rules.feats, *rules.spells]
@@ -178,6 +189,15 @@ def test_every_encounter_compiles_and_is_neither_foregone_nor_hopeless(game):
         result = wb.simulate(rules, *as_arguments(encounter), fights=1_000, engine="compiled", threads=1)
         assert result.compiled, result.note
         assert 0.5 < result.wins[0] < 0.9, name
+
+
+@pytest.mark.slow
+def test_monsters_keep_up_with_the_party(game):
+    foes = [game.roster[name] for name in ("Ogre", "Goblin", "Goblin", "Goblin", "Archer", "Archer")]
+    levels = {"level": range(1, 6)}
+    result = wb.sweep(game.Rules(), game.HEROES, foes, vary=levels, fights=1_000, engine="compiled", threads=1)
+    wins = [float(each.wins[0]) for each in result.simulations]
+    assert 0.68 < min(wins) <= max(wins) < 0.88, wins
 
 
 @pytest.mark.slow

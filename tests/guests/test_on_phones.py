@@ -13,6 +13,7 @@ import workbench as wb
 from tests import browser as b
 from tests.guests.phones import LOCAL, answers, brawl, party, standoff, until
 from workbench.games import matrix
+from workbench.play import FIGHT_LOCK
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 NGINX = """
@@ -57,6 +58,12 @@ def tap(page, *names):
         b.press(page, name)
 
 
+def settled_steps(fight):
+    """Answers that are sent together are played one by one, so this waits for the last."""
+    with FIGHT_LOCK:
+        return fight.steps
+
+
 def free_port():
     with socket.create_server((LOCAL, 0)) as probe:
         return probe.getsockname()[1]
@@ -83,11 +90,12 @@ def test_three_guests_play_a_round(join):
     ann.context.set_offline(True)
     tap(ann, "plus", "Enter the dice")
     ann.context.set_offline(False)
-    until(lambda: ann.wait_for_timeout(50) or fight.steps >= 7)
+    until(lambda: ann.wait_for_timeout(50) or settled_steps(fight) >= 7)
     assert answers(fight)[["player", "faces"]].values.tolist()[0] == ["Ann", "[+ + - +]"]
 
     has_picked = False
     while fight.round == 1:
+        until(lambda: invitation.room.is_up_to_date)
         steps, page = fight.steps, ann if fight.question.fighter == "Neo" else bo
         expect(page.locator(".wb-question")).to_be_visible()
         time.sleep(0.45)
@@ -98,7 +106,7 @@ def test_three_guests_play_a_round(join):
             last.check()
             time.sleep(0.45)
         page.locator(".wb-answers :is([data-automatic], .wb-primary)").last.click()
-        until(lambda steps=steps: fight.steps > steps)
+        until(lambda steps=steps: settled_steps(fight) > steps)
     assert wanted in list(answers(fight).choice)
     expect(cat.locator("header")).to_contain_text("Round 2")
     b.photograph(cat, "guest-watching")

@@ -112,7 +112,7 @@ def _note(question: Question) -> str:
     for option, hint in question.hints.items():
         if hint.barred:
             barred.setdefault(hint.barred, []).append(_capital(option))
-    lines = [f"✕ {', '.join(options)}: {why.removesuffix('.')}." for why, options in barred.items()]
+    lines = [f"✕\u00a0{', '.join(options)}: {why.removesuffix('.')}." for why, options in barred.items()]
     return " ".join(filter(None, [_hint_on(question, WHOLE_QUESTION), *lines]))
 
 

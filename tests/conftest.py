@@ -25,7 +25,7 @@ def pytest_configure(config):
         scratch = tempfile.TemporaryDirectory(prefix="workbench-cache-")
         config.add_cleanup(scratch.cleanup)
         os.environ["WORKBENCH_CACHE"] = scratch.name
-        os.environ["XDG_STATE_HOME"] = os.path.join(scratch.name, "state")  # where an invitation's secrets are kept
+        os.environ["XDG_STATE_HOME"] = f"{scratch.name}/state"  # where an invitation's secrets are kept
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process that a test starts would compile the source
         os.environ["PYTHONIOENCODING"] = "utf-8"  # as tests read it from the programs that they start
 

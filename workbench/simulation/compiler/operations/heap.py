@@ -4,6 +4,7 @@ Scratch space is taken back after each round, but only from the last point at wh
 there was kept in a field or a container. The rest is taken back when the fight ends.
 """
 
+from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler.kinds import (
     FLOAT,
     NUMBER,
@@ -25,6 +26,7 @@ from workbench.simulation.compiler.remedies import Remedy
 
 TOO_LONG = Remedy.SHORTER.after("makes a list longer than compiled code has room for")
 DECLARATIONS = """@object.cells = internal constant i64 {cells}
+@piece.cells = internal constant i64 {piece_cells}
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)"""
 
@@ -63,7 +65,8 @@ def empty_keyed(flow: Assembly, kind: Keyed, room: str) -> Value:
 
 def blank_object(flow: Assembly, kind: Thing) -> Value:
     """Makes an object that has no attributes yet. Its size is known only when all the rules have been translated."""
-    start = allocate(flow, cells := flow.get("load i64, ptr @object.cells"))
+    sort = "object" if kind.family == PLAIN_OBJECT else "piece"
+    start = allocate(flow, cells := flow.get(f"load i64, ptr @{sort}.cells"))
     pointer, size = flow.get(f"inttoptr i64 {start} to ptr"), flow.get(f"shl i64 {cells}, 3")
     flow.do(f"call void @llvm.memset.p0.i64(ptr align 8 {pointer}, i8 0, i64 {size}, i1 false)")
     return Value(kind, (start,))
@@ -78,7 +81,8 @@ def copied_object(flow: Assembly, value: Value) -> Value:
 
 
 def declarations(plan: Plan) -> str:
-    return DECLARATIONS.format(cells=plan.size(PLAIN_OBJECT))
+    pieces = [plan.size(kind) for kind in plan.fields if isinstance(kind, Thing) and issubclass(kind.cls, Piece)]
+    return DECLARATIONS.format(cells=plan.size(PLAIN_OBJECT), piece_cells=max(pieces, default=0))
 
 
 def read_item(flow: Assembly, items: Value, at: str) -> Value:

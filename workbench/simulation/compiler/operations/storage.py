@@ -38,6 +38,10 @@ from workbench.simulation.figures.simulated_table import SimulatedTable
 
 USUAL_ROOM = 256  # items, in a list whose length cannot be foreseen
 SPAN_PARTS = "start", "stop", "step"
+IS_FIXED = (
+    "changes a tuple, or a list, dict or set that is a global or part of the rules, or is in a field that a global"
+    " object has too (make such a template in a function)"
+)
 
 
 def rely_on(flow: Flow, kind: Kind, *hooks: str) -> None:
@@ -272,9 +276,7 @@ def changeable(flow: Flow, kind: Kind) -> Items:
     if not isinstance(kind, Items):
         raise Unsupported(f"changes {kind}", Remedy.ON_SCENE)
     if kind.is_fixed:
-        raise Unsupported(
-            "changes a tuple, or a list, dict or set that is a global or part of the rules", Remedy.ON_SCENE
-        )
+        raise Unsupported(IS_FIXED, Remedy.ON_SCENE)
     flow.plan.written.add(kind)
     result_cache.forget_survivor(flow, kind)
     return kind

@@ -32,6 +32,8 @@ def report_crash(exam: Examination, case: Case, error: Exception, seed: int) -> 
     if not exam.is_fair(case) or (isinstance(error, BadInput) and not case.is_encounter):
         return
     if finding := report_error(exam, error, f"in {case.words}", case.python("wb.simulate", f"seed={seed}")):
+        if not exam.encounters:
+            finding.sentence += " If that would never be played, give the game its encounters."
         finding.example = partial(_on_the_brink, exam, case, seed, error)
 
 

@@ -18,7 +18,7 @@ from workbench.core.errors import BadInput, RuleError
 from workbench.core.fields import Declared
 from workbench.core.game import own_rules
 from workbench.core.lineup import Lineup
-from workbench.core.model import fields_of, find
+from workbench.core.model import Row, fields_of, find
 
 LOOK, FRESH = 20, 200  # fights
 MOST_LOOKS, MOST_TUNED = 40, 2  # changes
@@ -75,7 +75,7 @@ def _changes(exam: Examination, row_path: str) -> Iterator[tuple[str, Any]]:
     rules, fields = exam.rules, fields_of(type(exam.rules))
     if row_path:
         table, _, name = row_path.partition(".")
-        row = find(getattr(rules, table), name)
+        row: Row = find(getattr(rules, table), name)
         for column, field in fields_of(type(row)).items():
             if field.kind is int:
                 yield from ((f"{row_path}.{column}", each) for each in _near(field, getattr(row, column)))

@@ -24,7 +24,8 @@ from workbench.core.table import UNFINISHED
 from workbench.play import simulated_fight, simulated_journey
 from workbench.simulation.runner import Engine, Runner
 
-T, V = TypeVar("T"), TypeVar("V")
+T = TypeVar("T")
+V = TypeVar("V")
 FIRST_LOOK = 100  # fights of each matchup
 PLAIN_COST = 20  # compiled fights that one in plain Python counts as, in a budget of fights
 SCREENING = 0.6  # of a check's share; the rest is for confirming what it suspects
@@ -102,9 +103,13 @@ class Examination:
         )
 
     def is_fair(self, case: Case) -> bool:
-        """Say whether the rules must cope with a matchup: its sheets are the designer's own, or legal."""
-        own = self.game.roster
-        return case.is_encounter or all(own.get(each.name) == each or self.is_legal(each) for each in case.sheets)
+        """Say whether the rules must cope with a matchup: its sheets are legal or the game's own, and not all foes."""
+        if case.is_encounter:
+            return True
+        foes = {sheet.name for each in self.encounters for sheet in each.sheets} - {each.name for each in self.players}
+        if all(each.name in foes for each in case.sheets):
+            return False
+        return all(self.game.roster.get(each.name) == each or self.is_legal(each) for each in case.sheets)
 
     def is_legal(self, sheet: Character) -> bool:
         return not self.catalogue.faults(sheet)

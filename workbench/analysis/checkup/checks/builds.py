@@ -1,4 +1,4 @@
-"""Looks for a legal build that nearly always beats every one of the game's characters of the same cost."""
+"""Looks for a legal build that nearly always beats the game's characters of the same cost."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,12 +23,14 @@ from workbench.analysis.simulated.simulate import Simulation
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.sheet import Character, levels
 
-BAR = Bar(0.9, 0.85)
+BAR, EACH = Bar(0.9, 0.85), Bar(0.8, 0.75)  # of wins against all the rivals together, and against each
 SAME_COST = 0.15  # the share by which two costs may differ
 LOOK, FRESH = 150, 600  # fights in a duel
-BUDGET = (6_000, 90_000)  # the fewest and the most fights for one search
-STARTS, CANDIDATES = 2, 6  # climbs from new builds, and the builds from which each is chosen
-MOST_RIVALS = 6
+BUDGET = (6_000, 120_000)  # the fewest and the most fights for one search
+SURE = 0.92  # of wins in the search's own fights, at which it stops
+MOST_EXTREMES, SPECIALISTS = 20, 30  # builds with everything in one number, and in a few
+FINALISTS, STARTS, CLIMBS = 6, 2, 4
+MOST_RIVALS, SEARCHES = 6, 3
 
 
 def check(exam: Examination) -> str:
@@ -47,7 +49,7 @@ def check(exam: Examination) -> str:
         if at == 2 and any(each.kind == "broken build" for each in exam.findings[found:]):
             break  # varying everything would only find the same again
         try:
-            with exam.allowance.portion(0.5 if spaces[at + 1 :] else 1):
+            with exam.allowance.portion((0.4, 0.9)[at] if spaces[at + 1 :] else 1):
                 tried += _search(exam, space, rivals)
         except OutOfTime:
             exam.is_cut = True
@@ -96,12 +98,16 @@ def _search(exam: Examination, space: BuildSpace, rivals: list[Character]) -> in
     """Climb toward a build that crushes the rivals, report it if it does, and return how many builds were tried."""
     with progress(0) as advance:
         duels = Duels(space, LOOK, exam.seed, exam.engine, exam.threads, advance)
-        climber, found = Climber(duels), None
+        climber, found, most = Climber(duels), None, BAR.floor
         try:
-            with exam.allowance.portion(0.8):
+            with exam.allowance.portion(0.9):
                 duels.budget = granted = exam.allowance.grant(*BUDGET) if not exam.allowance.is_timed else BUDGET[1]
                 try:
-                    found = next((each for each in _summits(climber, exam.seed) if _crushes(duels, each, rivals)), None)
+                    for build in _candidates(climber, rivals, exam.seed):
+                        if (wins := _merit(duels, build, rivals)) > most:
+                            found, most = build, wins
+                        if most > SURE:
+                            break
                 finally:
                     exam.allowance.refund(granted - duels.spent)
         except (OutOfFights, OutOfTime):
@@ -109,27 +115,37 @@ def _search(exam: Examination, space: BuildSpace, rivals: list[Character]) -> in
         duels.budget = float("inf")
         for build, foe, error in duels.crashes[:1]:
             report_crash(exam, Case.duel(build.replace(name=f"Rebuilt {build.name}"), foe), error, exam.seed)
-        if found := found or climber.latest:
+        if found:
             with suppress(BadInput, RuleError):
                 _confirm(exam, duels, found, rivals)
     return len(duels.tried)
 
 
-def _summits(climber: Climber, seed: int) -> Iterator[Character]:
-    """Yield better and better builds. The first are near the character as written, and so are easy to read."""
-    duels, like, breeder = climber.duels, climber.space.like, Breeder(climber.space, seed)
-    for at in range(1 + STARTS):
-        starts = [breeder.specialist() for _ in range(CANDIDATES)] if at else [like]
-        yield (summit := climber.climb(max(starts, key=lambda each: duels.score(each, {like: 1})), {like: 1}))
-        for _ in range(2):
-            if (higher := climber.climb(summit, {summit: 1})) == summit:
+def _candidates(climber: Climber, rivals: list[Character], seed: int) -> Iterator[Character]:
+    """Yield the best of some extreme builds, and then climbs from them against whichever rival they fare worst with."""
+    duels, space, breeder = climber.duels, climber.space, Breeder(climber.space, seed)
+    numbers = [dial for dial in space.amounts if dial.is_number][:MOST_EXTREMES]
+    extremes = [space.spent_on(space.blank, [dial]) for dial in numbers]
+    extremes += [breeder.specialist() for _ in range(SPECIALISTS)]
+    starts = sorted(dict.fromkeys([space.like, *extremes]), key=lambda each: -duels.score(each, {space.like: 1}))
+    finalists = starts[:FINALISTS]
+    if broken := [each for each in finalists if _merit(duels, each, rivals) > SURE]:
+        yield max(broken, key=lambda each: duels.score(each, dict.fromkeys(broken, 1)))
+    for build in sorted(finalists, key=lambda each: -_merit(duels, each, rivals))[:STARTS]:
+        yield build
+        for _ in range(CLIMBS):
+            hardest = min(rivals, key=lambda each: duels.score(build, {each: 1}))
+            higher = climber.climb(build, {hardest: 1})
+            # A climb stops once its foe is crushed, which may still be short of nearly always.
+            if (higher := climber.climb(build, {build: 1}) if higher == build else higher) == build:
                 break
-            yield (summit := higher)
+            yield (build := higher)
 
 
-def _crushes(duels: Duels, build: Character, rivals: list[Character]) -> bool:
-    """Say whether a build's lead over each rival is enough to be likely to pass on fresh dice."""
-    return all((1 + duels.score(build, {each: 1})) / 2 > BAR.limit + 0.03 for each in rivals)
+def _merit(duels: Duels, build: Character, rivals: list[Character]) -> float:
+    """Give a build's mean share of wins, with a draw as half, or less if one rival stands up to it."""
+    shares = [(1 + duels.score(build, {each: 1})) / 2 for each in rivals]
+    return min(sum(shares) / len(shares), min(shares) + BAR.limit - EACH.limit)
 
 
 def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Character]) -> None:
@@ -144,20 +160,24 @@ def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Cha
     for rival in rivals:
         exam.allowance.spend(fights)
         duel = results[rival] = duels.duel(named, rival, 2, fights)
-        if not BAR.is_passed(estimates.among(duel.wins, 3)):
+        if not EACH.is_passed(estimates.among(duel.wins, SEARCHES)):
             return
+    wins = estimates.share(sum(each.won for each in results.values()), fights * len(rivals), SEARCHES)
+    if not BAR.is_passed(wins):
+        return
     hardest = min(results, key=lambda each: results[each].wins)
     changed = [dial for dial in space.dials if dial.of(build) != dial.of(like)]
     whom = listed(each.name for each in rivals)
     exam.findings.append(
         Finding(
             "broken build",
-            f"{like.name} rebuilt with {_described(space, build)} is legal, and beats everyone of the same cost"
-            f" {int(100 * results[hardest].wins)} times in 100.",
-            f"It fought {whom}, from both seats. Against {hardest.name} it won {results[hardest].wins.text} of"
-            f" {exam.fresh(fights)}.{_leaning(space, build)}",
+            f"{like.name} rebuilt with {_described(space, build)} is legal, and beats those of the same cost"
+            f" {int(100 * wins)} times in 100.",
+            f"It fought {whom}, from both seats. At worst, against {hardest.name}, it won"
+            f" {results[hardest].wins.text} of {exam.fresh(fights)}."
+            f"{_leaning(space, build)}{_excess(space, build, rivals)}",
             Case.duel(named, hardest).python("wb.simulate", "fights=2_000"),
-            Gauge(f"won against {hardest.name}", results[hardest].wins, BAR.limit),
+            Gauge("won", wins, BAR.limit),
             partial(Simulation(results[hardest].tallies[0]).fight, "typical"),
             subjects=[dial.key or str(dial.of(build)) for dial in changed if dial.of(build)],
         )
@@ -181,6 +201,15 @@ def _described(space: BuildSpace, build: Character) -> str:
             gained[setting_words(spoken(dial.name), dial.of(build))] = 0
     paid = f", and less {listed(lost, 4)}," if lost else ""
     return listed(sorted(gained, key=lambda words: -gained[words])) + paid
+
+
+def _excess(space: BuildSpace, build: Character, rivals: list[Character]) -> str:
+    """Name the level that is furthest above any rival's, if it is more than double."""
+    highest = {dial: max(map(dial.of, rivals)) for dial in space.levels}
+    for dial in sorted(highest, key=lambda each: highest[each] - each.of(build))[:1]:
+        if dial.of(build) > 2 * highest[dial] > 0:
+            return f" Nothing stops {spoken(dial.name)} at {dial.of(build)}, where they have at most {highest[dial]}."
+    return ""
 
 
 def _leaning(space: BuildSpace, build: Character) -> str:

@@ -11,7 +11,7 @@ from workbench.analysis.checkup.examination import DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding
 from workbench.analysis.checkup.free_gear import free_gear
 from workbench.analysis.display.results import listed
-from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.estimates import Estimate
 from workbench.analysis.learned.experiment import Experiment
 from workbench.analysis.learned.learn import trained
 from workbench.analysis.learned.option_values import SELDOM, option_uses
@@ -24,6 +24,7 @@ from workbench.training.training_run import TrainingRun
 
 TRAINING = (4_000, 20_000)  # the fewest and the most fights for one player
 TESTING = 1_500  # fights, for the player and for each option that is put to the test
+FEWEST_FIGHTS = 25_000  # for two players and a test
 MOST_PLAYERS, FEWEST_PLAYERS = 4, 2
 LEAST_COST = 0.03  # of wins, at the low end of its interval
 OFTEN = 0.2  # offers in a fight, below which a player has had too little practice at an option
@@ -44,6 +45,8 @@ def check(exam: Examination) -> str:
     cases = exam.open_cases()
     if not exam.has_choices:
         raise DoesNotApply("Nobody was offered a choice, other than of a fighter")
+    if exam.allowance.left < FEWEST_FIGHTS:
+        raise OutOfTime  # before paying for the learner's own compile
     # What suits one matchup is no rule of the game, so every player must agree. Each has its own dice.
     seats = [(case, 0) for case in cases] + [(case, 1) for case in cases if case.sides[1:] and not case.is_encounter]
     seats = (seats * FEWEST_PLAYERS)[: max(FEWEST_PLAYERS, min(MOST_PLAYERS, len(seats)))]
@@ -66,7 +69,7 @@ def check(exam: Examination) -> str:
     for is_effect in (True, False):
         _report(exam, "dead option", [each for each in dead if (each[0] in topics) == is_effect], players)
     cases = list({each.case: None for each in players})
-    return f"None of {counted(len(judged), 'option')} is always or never worth taking, in {exam.among(cases)}"
+    return f"No option is always or never worth taking, of the {len(judged)} judged in {exam.among(cases)}"
 
 
 def _trained(exam: Examination, case: Case, side: int, serial: int, waiting: int) -> Player | None:

@@ -6,7 +6,7 @@ from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.examination import Bar, DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding, Gauge
 from workbench.analysis.display.results import listed
-from workbench.analysis.estimates import Estimate, counted
+from workbench.analysis.estimates import Estimate
 from workbench.analysis.player_words import setting_words, spoken
 from workbench.analysis.simulated.rank_rulings import rank_rulings, rivals
 from workbench.analysis.simulated.simulate import Simulation
@@ -64,7 +64,7 @@ def check(exam: Examination) -> str:
                 case,
             )
         )
-    return f"None of {counted(len(worst), 'ruling')} moves a result a great deal, in {exam.among(cases)}"
+    return f"No ruling moves a result a great deal, of the {len(worst)} tried in {exam.among(cases)}"
 
 
 def _size(tally: Tally) -> Estimate:

@@ -37,7 +37,7 @@ class Seat(NamedTuple):
         return f"{self.sheet.name} in {self.case.words}" if self.case.is_encounter else self.sheet.name
 
 
-class Verdict(NamedTuple):
+class Standout(NamedTuple):
     seat: Seat
     worth: PickValues
     row: Any  # of `verdicts`
@@ -63,12 +63,12 @@ def check(exam: Examination) -> str:
     if not studies:
         raise DoesNotApply("None of the picks could be played")
     exam.is_cut |= any(each.is_rough and not each.is_lopsided for each in studies.values())
-    verdicts: dict[str, dict[Option, list[Verdict]]] = {"must-have": defaultdict(list), "trap": defaultdict(list)}
+    verdicts: dict[str, dict[Option, list[Standout]]] = {"must-have": defaultdict(list), "trap": defaultdict(list)}
     for seat, worth in studies.items():
         for name, message in [] if exam.errors else list(worth.errors.items())[:1]:
             report_error(exam, RuleError(message), f"when {seat.words} takes {name}", _python(seat, fields[seat.sheet]))
         for row in worth.verdicts.itertuples():
-            verdicts[str(row.verdict)][_option(worth, str(row.pick))].append(Verdict(seat, worth, row))
+            verdicts[str(row.verdict)][_option(worth, str(row.pick))].append(Standout(seat, worth, row))
     _report_combo(exam, studies, fields)
     # A pick must stand out for at least half of those who could take it.
     common = [
@@ -130,7 +130,7 @@ def _points(value: float, low: float, high: float) -> str:
 
 
 def _report_traps(
-    exam: Examination, traps: dict[Option, list[Verdict]], studies: dict[Seat, PickValues], witnesses: list[Seat]
+    exam: Examination, traps: dict[Option, list[Standout]], studies: dict[Seat, PickValues], witnesses: list[Seat]
 ) -> None:
     """Report the traps that are of no real use to anyone, in any matchup. Most picks suit only some."""
 
@@ -154,7 +154,7 @@ def _report_traps(
     _report(exam, "trap", [traps[each][0] for each in left], others)
 
 
-def _report(exam: Examination, kind: str, verdicts: list[Verdict], more: str) -> None:
+def _report(exam: Examination, kind: str, verdicts: list[Standout], more: str) -> None:
     verdicts = sorted(verdicts, key=lambda each: -abs(each.row.lead))
     for seat, worth, row in verdicts[:1]:
         gains, option = worth.table.set_index("pick").gain, _option(worth, row.pick)

@@ -13,7 +13,7 @@ from workbench.analysis.estimates import Estimate
 from workbench.analysis.simulated.felt.feel_study import FeelStudy
 from workbench.simulation.feel.chances import tension_of
 
-SPIRAL, FOREGONE = Bar(0.45, 0.33), Bar(0.5, 0.4)
+SPIRAL, FOREGONE = Bar(0.45, 0.33), Bar(0.55, 0.48)
 MOST_CASES = 4
 SPIRAL_FIGHTS, FOREGONE_FIGHTS = (30, 200), (12, 60)  # at the first look, and on fresh dice
 PLAYED_ON = 1_000  # fights, from the positions of each one that is followed

@@ -46,7 +46,7 @@ def test_every_public_name_is_listed():
 
 def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for page, link in links if "://" not in link and not (page.parent / link).exists()] == []
 
 
 def test_the_files_that_the_architecture_names_exist():

@@ -21,7 +21,10 @@ def random_fight(game, seed):
     generator = random.Random(seed)
     rules = _random_variant(game.Rules(), generator).replace(max_rounds=8)
     sides = [
-        [_random_sheet(rules, generator) for _ in range(generator.randint(1, 2))]
+        [
+            _random_sheet(rules, generator.choice([*game.roster.values()]), generator)
+            for _ in range(generator.randint(1, 2))
+        ]
         for _ in range(generator.randint(2, 3))
     ]
     return wb.Fight(rules, *sides, seed=seed, log="playtest-logs"), generator

@@ -210,7 +210,7 @@ def test_a_short_job_stays_here(here, small, monkeypatch):
 
 
 def test_comparisons_and_the_editor_share_rules_that_do_not_compile(here, small):
-    game = small("return counted(roll) + rules.bonus", "def counted(n): return n and 1 + counted(n - 1)")
+    game = small("return counted(roll) + rules.bonus", "def counted(n): return int(complex(n).real)")
     both, sides, shown = (game.Rules(), game.Rules(bonus=1)), [game.Character()] * 2, []
     expected = [play_out(runner.Runner(Lineup(each, sides), 1, threads=1), 400).share(0) for each in both]
     here.clear()

@@ -65,7 +65,10 @@ def test_stepped_interpreted_and_compiled_agree_fight_for_fight(game):
     for seed in range(40):
         rules = _random_variant(_random_variant(game.Rules(), generator), generator).replace(max_rounds=12)
         sides = [
-            [_random_sheet(rules, generator) for _ in range(generator.randint(1, 3))]
+            [
+                _random_sheet(rules, generator.choice([*game.roster.values()]), generator)
+                for _ in range(generator.randint(1, 3))
+            ]
             for _ in range(generator.randint(2, 3))
         ]
         runner = Runner(Lineup(rules, sides), seed, "compiled")

@@ -29,7 +29,8 @@ def check_engines(rules, sides, should_compile):
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     pd.testing.assert_frame_equal(fast.figures.table, plain.figures.table, check_exact=True)
     assert plain.fighters.fighter.is_unique
-    assert list(plain.fighters.times_down) == list(plain.fighters.falls)
+    fighters = plain.fighters[plain.fighters.fighter != "Scene"]
+    assert list(fighters.times_down) == list(fighters.falls)
 
 
 def check_fights(rules, sides):

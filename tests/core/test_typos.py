@@ -72,3 +72,9 @@ def test_a_default_that_cannot_be_used_names_its_line_only_when_it_is_needed(lin
     with pytest.raises(wb.BadInput, match=f"^Line 7 of tiny.py .*{says}"):
         game.Rules()
     assert game.Rules(x=3).replace(die="d8").die == wb.Dice("d8")
+
+
+def test_a_next_that_finds_nothing_is_blamed_on_its_line_in_a_simulation():
+    game, hero, orc = tiny(before="next(each for each in table.fighters if each.side == 9)")
+    with pytest.raises(wb.RuleError, match=r"attack, line \d+ of tiny.py .* StopIteration"):
+        wb.simulate(game.Rules(), hero, orc, fights=2, engine="interpreted", threads=1)

@@ -31,6 +31,25 @@ def marks_and_evens(fighter):
     yield from evens(3)
 
 
+def tallied(first=0, /, *, floor=1, **others):
+    return first * floor + sum((at + 1) * (len(name) + others[name]) for at, name in enumerate(others))
+
+
+def trimmed(**options):
+    options["count"] = options.pop("by", 2) + len(options)
+    return in_numbers(options)
+
+
+@functools.cache
+def steps_to(top):
+    return top + steps_to(top - 1) if top > 0 else 0
+
+
+@functools.lru_cache(maxsize=4)
+def priced(word, count=1):
+    return COSTS.get(word, 5) * count, word
+
+
 class Banner:
     def __init__(self, motto):
         self.motto = motto
@@ -46,7 +65,7 @@ STEPS = [twice, lambda value: value - 1, functools.partial(largest, 2)]
 
 LEAVES = {"W": "f'd{b % 4}'"}
 PATTERNS = {
-    "I": """len(W);ord(W[I % 2]);int(str(I % 50));int(W or '7');W.count(W);W.find('x');len(W.split(W))
+    "I": """len(W);ord((W + 'z')[I % 2]);int(str(I % 50));int(W if I == 2 else '7');W.count(W);W.find('x');len(W.split(W))
         int('-%d' % (I % 9))
         sum(ord(c) for c in W);round(I % 500, -1);math.gcd(I % 30, 12);math.comb(I % 6, 2);math.isqrt(I % 40 - 1)
         math.prod(S);functools.reduce(lambda u, v: u * 2 - v, S);functools.reduce(max, S, I);sum(S, start=I)
@@ -57,7 +76,11 @@ PATTERNS = {
         bisect.bisect(L, I);bisect.bisect_left((1, 3, 3, 7), N)
         sum(u * 3 - v for u, v in itertools.product(S, S));sum(u * 3 - v for u, v in itertools.combinations(S, 2))
         sum(i * (u - v) for i, (u, v) in enumerate(itertools.permutations(S, 2)))
-        sum(u - v * 2 for u, v in itertools.pairwise(S));sum(u | v for u, v in itertools.product(S, repeat=2))""",
+        sum(u - v * 2 for u, v in itertools.pairwise(S));sum(u | v for u, v in itertools.product(S, repeat=2))
+        tallied(I, axe=I, floor=I, first=B);tallied(**COSTS, more=I);largest(I, floor=I);trimmed(by=I, bow=I);trimmed()
+        bump(F, **{'times': I, 'by': I});bump(**dict(fighter=F, by=I));steps_to(I % 9);priced(W, count=I)[0]
+        sum(i * u - v for i, (u, v) in enumerate(zip(*[L, L])));len(list(zip(*(L for v in S))))
+        sum(i * max(c) for i, c in enumerate(zip(*((v, I) for v in S))));len([*zip(*SHARP)][I % 3][0])""",
     "N": """float(format(I % 9, '.1f'));math.hypot(I % 9, 3);statistics.mean(S);statistics.median(S)
         math.prod(v / 2 for v in S)""",
     "B": "(W < W);(W >= W);(W in W);W.startswith(W);W.endswith(('e', W));W.isdigit();((W, I) < (W, I))",
@@ -67,14 +90,15 @@ PATTERNS = {
         W.upper();W.title();W.replace('x', W);W.strip('a');W[I % 4 :];W[::-1];W.partition('x')[2];W.split('x')[-1]
         W.join(str(v % 3) for v in S);'+'.join(map(str.upper, SHARP));chr(97 + I % 3);min(W, W);sorted([W, W, W])[1]
         str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B));str(Banner(W));f'{Banner(w)}?'""",
-    "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w}';rules.die.times(I % 4)",
+    "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w * (b == 2)}';rules.die.times(I % 4)",
     "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)
         itertools.islice(itertools.count(I, 2), I % 4);itertools.islice((bump(F) for v in S), 2);marks_and_evens(F)
         itertools.repeat(I, I % 3);itertools.takewhile(lambda v: v != b, S);map(int, '1,2,3'.split(',', I % 3 + 2))""",
 }
 SIMPLE = """a, b = map(int, f'{2 + a % 3}d{4 + b % 3}'.split('d'));a, *rest = L\\b = sum(rest);*rest, a, b = I, I, I
     F.marks.sort(reverse=B);F.marks.sort(key=lambda v: (len(me.marks), v % 3));F.marks.reverse()
-    table.tell(f'{w} {me.name}', F, '');w = table.choose(F, f'{w} or not', W, {'axe': C, w + 's': True, '': True})
+    names, sizes = zip(*[(W, v) for v in S])\\w, b = names[-1], sum(sizes);table.tell('x', F, '', **dict(n=I, by=F))
+    table.tell(f'{w} {me.name}', F, '');w = table.choose(F, f'{w} or not', K, {'axe': C, w + 's': True, '': True})
     shift = lambda v, by=2: v * by + b\\b = I\\a = shift(I);import math as maths\\a = maths.floor(N)
     def gain(v):\\ late = v + a\\ return late + bump(you)\\a = I\\b = gain(I) + max(S, key=gain)"""
 BLOCKS = """try:\\@\\except ZeroDivisionError:\\ b = 9;try:\\ a = I\\except KeyError:\\ pass\\else:\\@

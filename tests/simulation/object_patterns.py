@@ -110,6 +110,26 @@ class Coin:
         return self.worth < other.worth
 
 
+class Rival:
+    # Its order goes round in a circle, and changes with each comparison.
+
+    def __init__(self, might):
+        self.might = might % 7
+
+    def __lt__(self, other):
+        self.might += 1
+        return (self.might - other.might) % 5 < 2
+
+
+class Champion(Rival):
+    def __lt__(self, other):
+        return self.might <= other.might
+
+
+def rivals(sizes):
+    return [Rival(v) if v % 3 else Champion(v) for v in (*sizes, 5, 1, 3)]
+
+
 @dataclass
 class Trick:
     effect: object = twice
@@ -146,6 +166,7 @@ class Fighter(Fighter):
     last_throw: core.Throw | None = None
     timers: list = field(default_factory=lambda: [["axe", 2]])
     space: object = field(default_factory=lambda: SimpleNamespace(count=1))
+    fuse: object = None
     grudge = 0
 
     def roar(self):
@@ -212,19 +233,24 @@ PATTERNS = {
         copy.copy(O);copy.deepcopy(Keen(I));dataclasses.replace(TEMPLATE, uses=I, log=[I]);TRICKS[I % 2].kind(I)""",
     "Q": "F.recent;F.recent;deque(S);deque(S, maxlen=I % 4);(Q if C else Q)",
     "P": "F.spot;(P + P);(I * P);dataclasses.replace(P, y=I);max(P, P);sorted([P, P])[0]",
-    "I": """M[W];M.get(W, I);M.pop(W, I);M.pop(W);M.setdefault(W, I);len(M);sum(M.values());in_numbers(M);in_numbers(M)
+    "I": """(M | COSTS)[K];M.get(W, I);M.pop(W, I);F.bag.pop(K if a == 1 else 'cut');M.setdefault(W, I);len(M);sum(M.values());in_numbers(M)
+        in_numbers(M)
         stock(M, W, I);len(Z);len(U);sum(U);max(U, default=I);sum(i * v for i, v in enumerate(U));len(frozenset(Z))
         sum(i * len(v) + (v == 'axe') * i for i, v in enumerate(Z));O.bonus(I);O.bonus(I);O.uses;O.cost;O.left;O.price()
         Keen.price();len(O.sizes);getattr(O, 'doubled', I);len(getattr(O, 'log', ()));getattr(F, O.stat);F.roar()
         getattr(F, 'whole' if C else 'x');getattr(F, 'rage', I);F.grudge;getattr(table, 'heat', I);F.notes['turns']
         getattr(F.tactic, 'memory', I);outcome_of(I, W)['total'];Counter(S)[I];Counter(L).most_common(1)[0][0]
-        Counter(M).total();len(F.piles[I % 3]);sum(map(len, F.piles.values()));len(F.scars);TABLES[W]['plus']
+        Counter(M).total();len(F.piles[I % 3]);sum(map(len, F.piles.values()));len(F.scars);TABLES[K]['plus']
         sum(v * len(k) for k, v in F.story);(Rank(I % 2 * 3) - I);PAIR[F.rank];len(F.hexes);(Charm(I).power + I)
         [f.seat for f in {F, F, me}][0];len({(I, W), (I, W)});len({Charm(I % 2), LUCKY});len({O.uses: F, I: F})
         sum(f.at_first for f in F.feats if isinstance(f, Feat))
         F.timers[-1][1];sum(n for name, n in F.timers if name != W);F.space.count;in_numbers(copy.deepcopy(M))
         Q.popleft();Q.pop();Q[I % 3 - 1];Q.count(I);P.x;sum(P);len({P, P});TRICKS[I % 2].effect(I);Step(I).longer().size
-        (F.trick or twice)(I);len(range(I % 9, I % 4, -2));(F.last_throw or R).total;table.roll(F, 'x', D4 + I % 3)""",
+        (F.trick or twice)(I);len(range(I % 9, I % 4, -2));(F.last_throw or R).total
+        max(rivals(list(S))).might;min(rivals(list(S))).might;getattr(Step(I), 'size', I);core.Clock(2 + I % 9, I % 4).filled
+        core.Boxes(I % 4 + 2, 3).sizes[0];core.Counters({W: I % 9})[W];len(core.Conditions(W, W))
+        core.Effects(W).count(W);table.draw(F, 'x', core.Deck(core.playing_cards(2)[I % 54 :])).value
+        (F.fuse or table.scene.clock).filled;table.draw(F, 'x', core.Deck([G, G])).power""",
     "N": "outcome_of(I, W)['share'];{'axe': I, 'bow': N}.get(W, N)",
     "B": """(W in M);(W not in Z);(I in U);(I in M.values());(Z == Z);(Z <= Z);(Z > Z);Z.isdisjoint(Z);(W in ARMED)
         (O is O);(O == O);(O in F.feats);isinstance(O, Keen);isinstance(O, (Hex, Doubling));isinstance(F, Giant)
@@ -233,27 +259,34 @@ PATTERNS = {
         isinstance(unless(B, I), int);(Hex(I % 2) == O);(M == M);(F.notes == F.notes)
         ([W, I] in F.timers);(L < L);(I in Q);(P == P);(P <= P)
         (Coin(I) != Coin(I));(Coin(I) > Coin(I));(I in range(I % 4, 9, I % 3));(type(O) is Keen);(Mood[E.name] is E)""",
-    "W": """outcome_of(I, W)['word'];F.notes['name'];max(Z, key=len, default=W);min(M, default=W);TABLES[W]['die']
-        [v for v in Z][0];[m.value for m in {E, E}][0];table.choose(F, 'x', W, {k: v > 0 for k, v in M.items()})
+    "W": """outcome_of(I, W)['word'];F.notes['name'];max(Z, key=len, default=W);min(M, default=W);TABLES[K]['die']
+        [v for v in Z][0];[m.value for m in {E, E}][0];table.choose(F, 'x', K, {k: v > 0 for k, v in M.items()})
         next((name for band, name in BANDS.items() if I in band), W);type(O).__name__""",
     "C": "M;Z;O;F.held;F.scars;F.rank;F.story;Q",
     "S": """M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q
         (v for v in O.steps())""",
     "L": """(L + L);(L + [I]);([I] * (I % 4));[*S, I, *L];L.copy();push(L, I);push([], I);F.piles[I % 3];list(U)
-        (L if C else [])""",
+        (L if C else []);[r.might for r in sorted(rivals(list(S)), reverse=B)];sorted(S, key=Rival)
+        [len(each) for each in sorted([U, U, U, U])]""",
 }
 SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.update(M);M.update(bow=I);M.clear()
     F.bag = M;F.bag = M;F.bag |= M
-    Z.add(W);Z.add(W);Z.discard(W);Z.remove(W);Z.update(SHARP);Z.clear();F.tags = Z;F.tags |= Z;F.tags -= Z;F.tags &= Z
+    Z.add(W);Z.add(W);Z.discard(W);(Z | ARMED).remove(K);Z.update(SHARP);Z.clear();F.tags = Z;F.tags |= Z;F.tags -= Z
+    F.tags &= Z
     U.add(I % 9);U.discard(I % 8);F.seen = U;F.held = O;F.held = O;F.held = None;F.best = O;F.feats.append(O)
-    F.feats = [f for f in F.feats if f.uses != I];F.feats.remove(O);O.uses = I;O.uses -= 1;O.cost = I;O.doubled = I
+    F.feats = [f for f in F.feats if f.uses != I];me.feats.remove(O if a == 1 else me.feats[I % 2]);O.uses = I
+    O.uses -= 1;O.cost = I;O.doubled = I
     F.feats[0].left -= I;F.hexes[E] = Hex(I, F);F.hexes.pop(E, None);F.grudge += I;table.heat = I;F.tactic.memory = I
     setattr(F, O.stat, I);F.scars += (I,);F.scars = F.scars[1:];F.story.append((W, I));F.story = F.story[-1:] + [(W, I)]
     F.marks = L;F.marks = L;F.marks += L;L.extend(S);L.insert(I, I);L.clear();del L[I % 3];F.piles[I % 3].append(I)
     L[:] = L;L[I % 3:I] = (I, I);del L[I:];Q.append(I);Q.append(I);Q.appendleft(I);Q.rotate(I);Q.extend(S)
-    Q.remove(I % 3);F.timers.append([W, I]);F.timers[0][1] -= I;F.timers = F.timers + F.timers[:1]
+    if (k := I % 3) in me.recent or p: me.recent.remove(k);F.timers.append([W, I]);F.timers[0][1] -= I
+    F.timers = F.timers + F.timers[:1]
     F.space = SimpleNamespace(count=I);F.space.count += 1
     F.recent = Q;F.spot += P;F.trick = TRICKS[I % 2].effect;F.last_throw = R
+    F.fuse = core.Clock(I % 7 + 2, 2);if me.fuse: me.fuse.tick(I);F.states = core.Conditions(W)
+    F.slots = core.Counters({'axe': I % 5 + 2});F.stress = core.Boxes(2, I % 3 + 2);table.scene.clock = core.Clock(4, 3)
+    table.scene.deck = core.Deck(core.playing_cards()[I % 9 : 12])
     table.order = table.order[::-1]
     F.piles[I % 3] = L;F.notes['turns'] -= I;F.notes['name'] = W;F.notes = {'name': W, 'turns': I}
     F.purse = Purse(I % 9);F.charm = Charm(I, W);alias = M\\alias[W] = I\\b = in_numbers(alias) + in_numbers(F.bag)
@@ -261,8 +294,9 @@ SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.u
     tally = defaultdict(int)\\tally[W] += I\\tally[W] += I\\b = in_numbers(tally)
     kept = ()\\for v in S: kept += (v,)\\b = len(kept);grid = [[I], []]\\grid[I % 2].append(I)\\F.marks = grid[I % 2]"""
 BLOCKS = """for k in M:\\ b += len(k)\\@;for k, v in list(me.bag.items()):\\ if v < I: del me.bag[k]\\@
-    for k in me.bag:\\ me.bag[k] += 1\\ if C: stock(F.bag, W, 1)\\@;for k in F.tags:\\ w = k\\ F.tags.discard(W)\\@
-    for v in F.seen:\\ b = b * 2 + v\\ if C: F.seen.add(I % 8)\\@
+    for k in me.bag:\\ me.bag[k] += 1\\ if C and k == w: stock(F.bag, W, 1)\\@
+    for k in F.tags:\\ w = k\\ F.tags.discard(W)\\@
+    for v in F.seen:\\ b = b * 2 + v\\ if C and v == a: F.seen.add(I % 8)\\@
     for v in F.recent:\\ if C: Q.append(v)\\@
     for f in F.feats:\\ if not isinstance(f, Feat): continue\\ b += f.at_first\\@
     for f in F.feats:\\ f.uses += 1\\ if C: me.feats.pop()\\@

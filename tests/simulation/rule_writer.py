@@ -215,7 +215,7 @@ def some_number(table, me):
 
 
 def play_round(rules, table):
-    me, you = table.fighters
+    me, you = table.fighters[:2]
     which = table.roll(me, "", ANY) % COUNT
     a, b, x, y = some_whole(table, me), some_whole(table, me), some_number(table, me), some_number(table, me)
     given = rules, table, me, you, a, b, x, y, table.roll(me, "", D4) > 1, WORDS[table.roll(me, "", D4)]
@@ -234,12 +234,15 @@ game = core.Game(
 
 # In a pattern, I stands for a whole number, N any number, B a flag, W a word, F a fighter, G a row, S something to
 # loop over, C anything that is true or false, T a tuple, E an enum's member, D dice or their text, L a list and
-# R a throw.
+# R a throw. K is a word that most tables have, and A a number that is mostly above 0, so that few inputs end in an
+# error before the rest is compared.
 LEAVES = {
     "I": "a;b;a;b;0;1;2;3;-1;LIMIT;me.whole;you.purse.coins;table.round;table.roll(me, 'x', rules.die);bump(you)",
     "N": "x;y;x;y;a;0.5;-2.5;0.1;HALF;rules.rate;me.real;rules.die.mean",
     "B": "p;True;False;me.flag",
     "W": "w;'axe';'';me.word;me.gear.name;you.tactic.name",
+    "K": "'axe';'bow';('axe' if p else 'bow');(w if a == 1 else 'axe')",
+    "A": "x;y;abs(x);abs(a);0.1;HALF;rules.rate",
     "F": "me;you",
     "G": "AXE;me.gear;rules.gear[0];rules.gear[2]",
     "S": "me.marks;PAIR;range(3);evens(5);(a, b)",
@@ -255,27 +258,28 @@ PATTERNS = {
         (-I);(~I)
         (+B);(B + B);(B * I);abs(I);int(N);round(N);math.floor(N);math.ceil(N);math.trunc(N);math.ceil(I / I)
         math.floor(I / I);int(I / I);min(I, I);max(I, I, B);(I if C else I);(I or I);(I and B);twice(I)
-        bump(times=I, by=I, fighter=F);F.tactic.pick(I);F.marks[I % 4];F.marks[-1];PAIR[I % 3];G.power;COSTS[W]
+        bump(times=I, by=I, fighter=F);F.tactic.pick(I);F.marks[I % 3];F.marks[-1];PAIR[I % 4 - 2];G.power;COSTS[K]
         len([v for v in S if C]);sum(v * I for v in S if v != I);sum([B for v in S]);max(v + I for v in S)
         min(S, key=lambda v: abs(v - I));max((v for v in S if v > I), default=I);Blow(I, N).size;divmod(I, I)[1]
         max(table.fighters, key=lambda f: (f.whole, -f.seat)).seat;unless(B, I) + 1;(unless(B, I) or I);pow(I, 2)
         sum(i * v for i, v in enumerate(S, I));sum(u - v for u, v in zip(F.marks, range(I % 5)));len(table.enemies(F))
-        [v - u for v in S for u in PAIR][I % 3];[I, I, B][I % 4];table.roll(F, 'x', D4, times=I % 4);min(S)
+        [v - u for v in S for u in PAIR][I % 3];[I, I, B][I % 7 - 3];table.roll(F, 'x', D4, times=I % 4);min(S)
         F.restless;F.gain(I);F.halved(I);G.heft(by=I);Blow(I).double;len(F.purse);F.purse[I];F.tactic.nerve;F.rank.value
-        rules.reach;BY_MOOD[E];BY_MOOD.get(E, I);(COSTS.get(W) or I);len(COSTS)
+        rules.reach;BY_MOOD[E if a == 1 else Mood.GRIM];BY_MOOD.get(E, I);(COSTS.get(W) or I);len(COSTS)
         sum(v for k, v in COSTS.items() if k != W)
-        sum(BY_MOOD.get(m, 2) for m in Mood);table.roll(F, f'{w} roll', D);core.Dice(ROLLS[W]).high;L[I % 3];L.count(I)
-        L.index(I % 5);L.pop();L.pop(I % 5 - 2);next((v for v in S if v > I), I);next(v for v in S if C)
+        sum(BY_MOOD.get(m, 2) for m in Mood);table.roll(F, f'{w} roll', D);core.Dice(ROLLS[K]).high;L[I % 3];L.count(I)
+        (L + [0, 1, 3]).index(I % 4);push(L, I).pop();(L + [1, 2]).pop(I % 5 - 2);F.marks.pop(I % 4 - 2)
+        next((v for v in S if v > I), I);next(v for v in [*S, 9] if v == 9 or C)
         sum(i * v for i, v in enumerate(L));sum(i * v for i, v in enumerate(L));(I, I, I)[1:][I % 2]
         R.natural;R.total;R.highest;R.lowest;R.count(I % 7);R.at_least(3, sides=6);F.states.turns_left(W);len(F.states)
         F.slots[W];F.stress.free;table.scene.clock.filled;table.scene.deck.left
         table.roll_on(F, 'x', D, OMENS).up_to;table.draw(F, 'x', table.scene.deck).value
         sorted(table.fighters, key=lambda f: f.flag, reverse=B)[0].seat""",
-    "N": """(N + N);(N - N);(N * N);(N / N);(N // N);(N % N);(N ** 2);(N ** 0.5);(float(N) ** N);(I / I);(I * N)
+    "N": """(N + N);(N - N);(N * N);(N / N);(N // N);(N % N);(N ** 2);(A ** 0.5);(float(A) ** N);(I / I);(I * N)
         (N + I);(-N)
-        (I ** -1);abs(N);float(I);min(N, I);max(I, N);max(N, N);(I if C else N);(N or I);twice(N);round(N, 2)
+        ((I or a) ** -1);abs(N);float(I);min(N, I);max(I, N);max(N, N);(I if C else N);(N or I);twice(N);round(N, 2)
         round(N, 0)
-        math.sqrt(N);math.log(N);math.log(N, N);math.log2(N);math.log10(N);math.exp(N);math.pow(N, N);math.fabs(N)
+        math.sqrt(A);math.log(A);math.log(A, A);math.log2(A);math.log10(A);math.exp(N);math.pow(A, N);math.fabs(N)
         math.sin(N);math.cos(N);math.tan(N);math.atan(N);math.tanh(N);sum(v * N for v in S);sum((N, N, N))
         sum(v / 10 for v in S);Blow(I).force;min(float('inf'), N);max(v / N for v in S);sorted([N, N, I])[1]
         divmod(N, N)[0];I""",
@@ -289,18 +293,20 @@ PATTERNS = {
         (I in F.purse);(W in F.tactic.likes);(W in F.states);(W in F.slots)
         F.states.remove(W);F.states.is_from(W, F)
         F.stress.mark(I % 5);F.stress.can_take(I);table.scene.clock.is_full;(core.Dice('2d6') == rules.die)""",
-    "W": """(W if C else W);(W or W);G.name;WORDS[I % 5];table.choose(F, 'x', W, {'axe': C, 'bow': C, '': True})
+    "W": """(W if C else W);(W or W);G.name;WORDS[I % 9 - 4];table.choose(F, 'x', K, {'axe': C, 'bow': C, '': True})
         max(SHARP, key=lambda v: v == W);E.value;E.name;F.tactic.likes[-1];table.ask(F, 'x', W)""",
+    "A": "(N if p else 2.5);(abs(N) + 0.5);abs(N)",
+    "K": "(K if C else K);(W if I == 1 else K)",
     "F": """(F if C else F);table.fighters[I % 2];table.order[-1];min(table.fighters, key=lambda f: f.whole)
         table.bring_in('Imp' if C else 'Ann', F.side)""",
-    "G": """rules.gear[I % 4];(G if C else G);max(rules.gear, key=lambda g: g.power * I)
+    "G": """rules.gear[I % 7 - 3];(G if C else G);max(rules.gear, key=lambda g: g.power * I)
         table.choose_from(F, 'x', W, rules.gear)""",
     "S": """F.marks;range(I % 6);range(I % 9, I % 4, -2);range(-2, I % 7, I % 3);(I, I, I);[I, B];evens(I % 7)
         [v for v in S if v != I];reversed(F.marks);list(S);(v + 1 for v in S);L;L;F.each_mark();COSTS.values()
         LADDERS[I % 3];PAIR[I:];(I, I, I)[::-2]""",
     "C": "I;N;B;B;B;W;(C and C);(C or C);(not C);[v for v in S if v > I];unless(B, N);F.rival;F.purse;F.states;E",
     "T": "(I, I);(I, N);(B, I, I);Blow(I, N);divmod(I, I)",
-    "E": "(E if C else E);F.mood;Mood(W)",
+    "E": "(E if C else E);F.mood;Mood(K)",
     "D": "('d20' if C else '2d20kl1');ROLLS.get(W, 'd4');core.Dice('d6' if C else 'd3*2');rules.die",
     "L": """sorted(S);sorted(S, reverse=B);sorted(S, key=lambda v: v % 2, reverse=B);sorted(S, key=abs)
         L[I:];L[:I];L[I:I]
@@ -311,21 +317,24 @@ PATTERNS = {
 SIMPLE = """a = I;b += I;a -= I;x = N;y *= N;x = I;p = B;w = W;a, b = b, I;a = b = I;b, x = Blow(I);late = I;late = I
         b = I + late
     F.whole = I;F.whole += B;F.real = N;F.real /= N;F.flag = B;F.word = W;F.gear = G;F.rival = G;F.rival = None
-    F.marks[I % 4] = I;F.marks[0] += I;F.purse.coins -= I;F.purse = F.purse;bump(F, I);assert C or C;return I, N
+    F.marks[I % 3] = I;F.marks[0] += I;F.purse.coins -= I;F.purse = F.purse;bump(F, I);assert C or C or a != 1
+    return I, N
     made = [I]\\made.append(I)\\b = made[I % 3];made = []\\made.append(N)\\x = sum(made);x = (b := I) * N
-    table.tell('x', F, f"{I} and {N:.1f}" + W.upper(), n=bump(F), r=I // I)
+    table.tell('x', F, f"{I} and {N:.1f}" + W.upper(), n=bump(F), r=I // (I or b))
         table.set_order(lambda rules, f: f.whole * I)
     story = '{} of {n:+}'.format(W, n=I) if C else '%d' % I\\table.tell('x', F, story * B)
     stages = {'armor': I, 'luck': bump(F)}\\table.tell_damage(F, F, I, stages, I)
     table.tell_attack(F, F, B, (I, I), weapon=', '.join(str(v // I) for v in S))
-    F.mood = E;F.rank = Rank(I % 4);L.append(I);L.remove(I % 5);F.states.add(W, I % 4 - 1, F);F.states.add(W)
-    F.states.tick();F.states.remove_from(F);F.slots.spend(W, B);F.slots.regain(W, I);F.slots.refill();F.stress.clear()
+    F.mood = E;F.rank = Rank(I % 2 * 3 + (a == 1));L.append(I);push(L, 2).remove(2 if C else I % 3)
+    F.states.add(W, I % 4 - 1, F);F.states.add(W)
+    F.states.tick();F.states.remove_from(F);F.slots.spend(K, B);F.slots.regain(W, I);F.slots.refill();F.stress.clear()
     table.scene.clock.tick(I);table.scene.luck += I;table.scene.deck.shuffle();table.scene.deck.discard_all()
-    F.hand.append(table.draw(F, 'x', table.scene.deck))\\if C: table.scene.deck.discard(F.hand.pop())
-    table.leave(F, W);table.bring_in(W or 'Imp', I % 3);table.tell('x', F, f"{E} {R}" + W[:I])"""
+    F.hand.append(table.draw(F, 'x', table.scene.deck))\\if C and me.hand: table.scene.deck.discard(me.hand.pop())
+    table.leave(F, W);table.bring_in(W if a == 1 else 'Imp', I % (2 + (b == 1)))
+    table.tell('x', F, f"{E} {R}" + W[:I])"""
 BLOCKS = """if C:\\@;if C:\\@\\else:\\@;if C:\\@\\elif C:\\@\\else:\\@;for v in S:\\ b += v\\@;for b in S:\\@\\else:\\@
     for v in S:\\ if C: break\\@;for f in table.turns():\\ if C: continue\\ bump(f)\\@
-    while table.roll(me, 'x', D4) and C:\\@;if B and B: raise ValueError('no')
+    while table.roll(me, 'x', D4) and C:\\@;if B and a == 1: raise ValueError('no')
     for v in reversed(me.marks):\\ b += v\\@;for v in range(I % 30):\\ F.marks.append(v)\\@"""
 
 # Each of these modules has more of all of the above. Its DEFINITIONS go at the end of the game.

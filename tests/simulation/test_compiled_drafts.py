@@ -11,10 +11,6 @@ from workbench.simulation.runner import Runner, as_one
 FIGHTS = 200
 
 
-def counted(batch):
-    return {cell: sums for cell, sums in batch.sums.cells.items() if any(sums)}  # a figure that is absent is 0
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("name", DRAFTS)
 def test_a_first_draft_compiles_and_equals_plain_python(name, monkeypatch):
@@ -24,4 +20,4 @@ def test_a_first_draft_compiles_and_equals_plain_python(name, monkeypatch):
     ours, theirs = (as_one(list(each.batches(0, FIGHTS))) for each in (fast, plain))
     assert (fast.is_compiled, fast.note) == (True, "")
     assert np.array_equal(ours.outcomes, theirs.outcomes) and np.array_equal(ours.rounds, theirs.rounds)
-    assert counted(ours) == counted(theirs)
+    assert ours.sums.cells == theirs.sums.cells

@@ -30,7 +30,8 @@ exec("def unread(n): return n")
 DECLINED = {
     Remedy.ONE_TYPE: ("x = 'a' if roll > 9 else 1\nroll += x", "x = None if roll > 9 else 1\nroll += x"),
     Remedy.PLAIN_VALUES: ("roll += int(HALF)", "roll += int(0.5)"),
-    Remedy.FIELD: ("roll += me < you", "roll += me.name < you.name"),
+    Remedy.FIELD: ("roll += hasattr([me], 'might')", "roll += hasattr([me][0], 'might')"),
+    Remedy.KEY: ("x = max(me, you)", "x = max(me, you, key=lambda each: each.name)"),
     Remedy.WHOLE: ("roll += [1, 2, 3, 4][roll / 2]", "roll += [1, 2, 3, 4][roll // 2]"),
     Remedy.PLACES: ("x = round(roll / 3, roll)", "x = round(roll / 3, 2)"),
     Remedy.EQUALS: ("roll += me.name is you.name", "roll += me.name == you.name"),
@@ -39,7 +40,7 @@ DECLINED = {
     Remedy.IN_ENTER: ("roll += len(rules.model_dump())", "roll += me.might"),
     Remedy.TOP_LEVEL: ("roll = [lambda n: 2 * n][0](roll)", "roll = [double][0](roll)"),
     Remedy.BY_NAME: ("act = double if roll else 0\nroll = act(roll)", "act = 'double'\nroll = ACTS[act](roll)"),
-    Remedy.UNDECORATED: ("roll = cached(roll)", "roll = double(roll)"),
+    Remedy.UNDECORATED: ("x = cached(roll / 2)", "x = double(roll / 2)"),
     Remedy.READABLE: ("roll = unread(roll)", "roll = double(roll)"),
     Remedy.ARGUMENTS: ("roll = double(roll, 1)", "roll = double(roll)"),
     Remedy.NAME_EACH: ("roll = double(*[roll])", "roll = double(roll)"),

@@ -70,7 +70,7 @@ def compare_engines(seed, folder):
 def test_random_rules_give_the_same_values_and_errors(seed, home):
     seen = compare_engines(seed, home)
     assert seen["same"] > 4 * seen["handed back"] > 0
-    assert 4 * seen["same"] > seen["raised"] > 0
+    assert seen["same"] > seen["raised"] > 0
 
 
 if __name__ == "__main__":

@@ -64,7 +64,10 @@ def designers_code(progress: Callable[[], object] = lambda: None) -> Iterator[No
         with _lock:  # again, in case it struck just as the rule was finishing
             _timers.discard(timer)
         raise RuleError(f"{_blame(stuck)} was still running after {PATIENCE:g} s. Is it an endless loop?") from None
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit) as raised:
+        # Python wraps the StopIteration of a failed `next` if the round is played within a generator of ours.
+        is_wrapped = type(raised) is RuntimeError and isinstance(raised.__cause__, StopIteration)
+        error = raised.__cause__ if is_wrapped and raised.__cause__ else raised
         if culprit := blame_for_none(error):
             raise RuleError(culprit) from error
         raise RuleError(f"{_blame(error)} went wrong. {described(error)}") from error

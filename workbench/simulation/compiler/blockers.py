@@ -113,6 +113,7 @@ class _Lenient(Statements):
             flow.variables = dict(before)
             is_callee = isinstance(node, ast.Call) and child is node.func
             is_target = not isinstance(getattr(child, "ctx", ast.Load()), ast.Load)
+            is_callee |= getattr(node, "arg", "") == "key" and isinstance(child, ast.Call)  # such as an itemgetter
             with suppress(Dead):
                 if isinstance(child, ast.stmt):
                     scope.run([child])

@@ -52,7 +52,8 @@ class FigureLayout(NamedTuple):
                 sums.cells[cell] = both
         for cell, amount in self.unchanging.items():
             present = sums.cells.get((cell[0], *IS_PRESENT), [0])[0]
-            sums.cells[cell] = [amount * present, amount * amount * present]
+            if amount and present:
+                sums.cells[cell] = [amount * present, amount * amount * present]
         return sums
 
     def agrees(self, figures: Any, heard: FightFigures) -> bool:

@@ -8,6 +8,7 @@ class Remedy(Enum):
     ONE_TYPE = "give it one type on every path; None may stand in for nothing"
     PLAIN_VALUES = "use numbers, words, tuples, lists, dicts, sets and objects of your own classes"
     FIELD = "use one of its fields or items, such as its name"
+    KEY = "compare a field of each, or give sorted, min or max a key=, as in key=lambda each: each.name"
     WHOLE = "use // or int(...) for a whole number"
     SMALLER = "keep whole numbers below 2**53"
     PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"

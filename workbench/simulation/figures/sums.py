@@ -16,7 +16,7 @@ MOST_WORDS = 500  # options of one topic, say
 class Sums:
     def __init__(self) -> None:
         self.fights = 0
-        self.cells: dict[Cell, list[Any]] = {}  # the sum, and the sum of squares
+        self.cells: dict[Cell, list[Any]] = {}  # the sum, and the sum of squares; absent if always 0
         self.too_varied: set[tuple[int, str]] = set()  # and so dropped
         self._size_checked = 0
 
@@ -27,7 +27,7 @@ class Sums:
             if sums := cells.get(cell):
                 sums[0] += amount
                 sums[1] += amount * amount
-            elif cell[1] != MEASURE:
+            elif (amount and cell[1] != MEASURE) or cell[1] in REMARKS:
                 cells[cell] = [amount, amount * amount]
 
     def add(self, other: "Sums") -> None:

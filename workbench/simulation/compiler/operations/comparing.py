@@ -155,7 +155,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         return "false"
     raise Unsupported(
         "builds text outside table.tell" if TEXT in kinds else f"compares {left.kind} with {right.kind}",
-        Remedy.NAMES if TEXT in kinds else Remedy.FIELD,
+        Remedy.ONE_TYPE if sorts == {"collection"} else Remedy.FIELD,
         left.kind,
         right.kind,
     )
@@ -183,7 +183,7 @@ def _ordering_fields(flow: Flow, value: Value, other: Value) -> Value:
     """Gives the tuple by which a dataclass with `order=True` is compared with another of exactly its class."""
     cls, *others = {*dispatch.classes_of(flow, value), *dispatch.classes_of(flow, other)}
     if others or not getattr(vars(cls).get("__dataclass_params__"), "order", False):
-        raise Unsupported(f"puts {value.kind} and {other.kind} in order", Remedy.FIELD, value.kind, other.kind)
+        raise Unsupported(f"puts {value.kind} and {other.kind} in order", Remedy.KEY, value.kind, other.kind)
     flow.plan.needs_exact_classes = True
     fields = [storage.field(flow, value, each.name) for each in dataclasses.fields(cls) if each.compare]
     if any(isinstance(kind, Thing) for each in fields for kind in within(each.kind)):

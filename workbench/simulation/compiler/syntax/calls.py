@@ -10,12 +10,13 @@ from workbench.core.code import source
 from workbench.core.code.syntax import TELLING
 from workbench.core.dice import stream
 from workbench.core.dice.distribution import GUIDE_SHIFT, Dice, as_dice, total_at
+from workbench.core.errors import whole_number
 from workbench.core.table import Table
 from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
-from workbench.simulation.compiler.kinds import WORD, Group, Items, Keyed, Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import WHOLE, WORD, Group, Items, Keyed, Maybe, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
@@ -23,11 +24,9 @@ from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import closures, helpers, learned_tactics, wrappers
-from workbench.simulation.compiler.syntax.scope import WRAPPERS, Routine, Scope, defined_at
+from workbench.simulation.compiler.syntax import closures, helpers, keywords, learned_tactics, wrappers
+from workbench.simulation.compiler.syntax.scope import CACHE, WRAPPERS, Routine, Scope, defined_at
 from workbench.simulation.figures.counting_table import CountingTable
-
-NO_KEYWORDS = grouped([], dict)  # what a decorator's **kwargs usually holds
 
 
 class Arguments(NamedTuple):
@@ -41,10 +40,14 @@ class Arguments(NamedTuple):
 def arguments_of(scope: Scope, node: ast.Call) -> Arguments:
     """Evaluates a call's arguments in Python's order, whatever the order of the parameters."""
     placed = spread(scope, node.args, node)
-    named = {each.arg or each: argument(scope, each.value, node) for each in node.keywords}
-    if any(value != NO_KEYWORDS for name, value in named.items() if not isinstance(name, str)):
-        raise Unsupported("passes arguments with **", Remedy.NAME_EACH)
-    return Arguments(placed, {name: value for name, value in named.items() if isinstance(name, str)})
+    named: dict[str, Value] = {}
+    for each in node.keywords:
+        value = argument(scope, each.value, node)
+        more = {each.arg: value} if each.arg else keywords.spread(scope, value)
+        if twice := sorted(more.keys() & named.keys()):
+            raise Unsupported(f"gives the argument {twice[0]} twice", Remedy.ARGUMENTS)
+        named |= more
+    return Arguments(placed, named)
 
 
 def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) -> list[Value]:
@@ -97,6 +100,8 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
     known = callee.kind.value if isinstance(callee.kind, Known) else None
     if isinstance(callee.kind, Known) and type(known) in WRAPPERS:
         function, placed, named = wrappers.unwrapped(scope, callee.kind)
+        if type(known) is CACHE:
+            return _call_cached(scope, function, arguments)
         return call(scope, function, Arguments([*placed, *arguments.placed], named | arguments.named))
     if is_named_tuple(known):
         return _named_tuple(scope, known, arguments)
@@ -109,11 +114,21 @@ def call(scope: Scope, callee: Value, arguments: Arguments) -> Value:
         return values[0] if values[0].kind == Thing(Dice) else dice_from(scope, values[0])
     if getattr(known, "__code__", None) is total_at.__code__ and values[0].kind == Thing(Dice):
         return _total_at(scope, *values)
+    if known is whole_number:
+        return memoised(scope.flow, whole_number, values, WHOLE)
     if known is field_readers.read:
         return learned_tactics.read(scope, helper, *values)
     if is_generator(routine.kind.tree):
         raise Unsupported("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT)
     return scope.program.call(scope.flow, routine, values)
+
+
+def _call_cached(scope: Scope, function: Value, arguments: Arguments) -> Value:
+    def afresh(given: list[Value]) -> Value:
+        count = len(arguments.placed)
+        return call(scope, function, Arguments(given[:count], dict(zip(arguments.named, given[count:], strict=True))))
+
+    return wrappers.through_cache(scope, function, [*arguments.placed, *arguments.named.values()], afresh)
 
 
 def helper(scope: Scope, function: Any, *values: Value) -> Value:
@@ -155,7 +170,9 @@ def _total_at(scope: Scope, dice: Value, draw: Value) -> Value:
 
 @lru_cache(maxsize=4096)
 def is_generator(tree: ast.AST) -> bool:
-    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
+    """Says whether a function yields. What an inner function does is its own affair."""
+    children = [each for each in ast.iter_child_nodes(tree) if not isinstance(each, ast.FunctionDef | ast.Lambda)]
+    return isinstance(tree, ast.Yield | ast.YieldFrom) or any(map(is_generator, children))
 
 
 def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
@@ -163,13 +180,15 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
     declared, called = routine.tree.args, getattr(routine.tree, "name", "a lambda")
     by_place = [each.arg for each in (*declared.posonlyargs, *declared.args)]
     given, extra = dict(zip(by_place, arguments.placed, strict=False)), arguments.placed[len(by_place) :]
-    may_be_named = {each.arg for each in (*declared.args, *declared.kwonlyargs)} - {*given}
-    if declared.kwarg and {*arguments.named} - may_be_named:
-        raise Unsupported(f"gives keywords to the **{declared.kwarg.arg} of {called}", Remedy.NAME_EACH)
-    is_matched = (declared.vararg or not extra) and {*arguments.named} <= may_be_named
-    given |= arguments.named
-    rests = (declared.vararg, grouped(extra)), (declared.kwarg, NO_KEYWORDS)
-    given |= {each.arg: rest for each, rest in rests if each}
+    may_be_named = {each.arg for each in (*declared.args, *declared.kwonlyargs)}
+    named = {name: each for name, each in arguments.named.items() if name in may_be_named}
+    others = {name: each for name, each in arguments.named.items() if name not in may_be_named}
+    is_matched = (declared.vararg or not extra) and (declared.kwarg or not others) and not named.keys() & given.keys()
+    given |= named
+    if declared.vararg:
+        given[declared.vararg.arg] = grouped(extra)
+    if declared.kwarg:
+        given[declared.kwarg.arg] = keywords.gathered(scope, routine.tree, others)
     values = [given.get(name) or _default(scope, routine, name) for name in routine.parameters]
     if not is_matched or None in values:
         raise Unsupported(f"calls {called} with arguments that do not match it", Remedy.ARGUMENTS)

@@ -54,6 +54,7 @@ class Walk(NamedTuple):
     length: Callable[[], str] | None = None
     item: Callable[[str], Value] | None = None
     is_reversible: bool = True
+    unpacked: Callable[[], Value] | None = None  # all the items at once, where they may differ in kind
 
 
 def count_lap(flow: Flow) -> None:

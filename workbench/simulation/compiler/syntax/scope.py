@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from pathlib import Path as FilePath
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, Protocol, Self
@@ -36,7 +36,8 @@ from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known, RulebookReader
 from workbench.simulation.compiler.remedies import Remedy
 
-WRAPPERS = MethodType, partial  # of a function, with some of its arguments
+CACHE: type = type(cache(abs))
+WRAPPERS = MethodType, partial, CACHE  # of a function, perhaps with some of its arguments
 LONGEST_TUPLE = 16  # a longer global one is data, like a list
 
 

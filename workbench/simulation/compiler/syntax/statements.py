@@ -79,7 +79,9 @@ class Statements(Expressions):
                 value = closures.defined(self, function)
             case ast.Assign([ast.Tuple() | ast.List()], ast.Call() | ast.GeneratorExp() as source):
                 found = iteration.walk_or_value(self, source)
-                value = iteration.listed(self, node, found) if isinstance(found, iteration.Walk) else found
+                if isinstance(found, iteration.Walk):
+                    found = found.unpacked() if found.unpacked else iteration.listed(self, node, found)
+                value = found
             case _:
                 value = self.value(node.value)
         for target in node.targets:

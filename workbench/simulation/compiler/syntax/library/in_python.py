@@ -32,3 +32,7 @@ def median(items: list[float]) -> float:
 def reverse(items: list[Any]) -> None:
     for at in range(len(items) // 2):
         items[at], items[-1 - at] = items[-1 - at], items[at]
+
+
+def shortest(rows: list[Any]) -> int:
+    return min((len(row) for row in rows), default=0)

@@ -6,16 +6,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from workbench.simulation.compiler.kinds import UNSET, Maybe, Unsupported, Value
+from workbench.simulation.compiler.kinds import UNSET, WORD, Group, Items, Maybe, Unsupported, Value
+from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import closures, iteration
+from workbench.simulation.compiler.syntax import calls, closures, iteration, snippets
 from workbench.simulation.compiler.syntax.iteration import Each, Walk, count_lap, indexed, listed, walk_of, walk_through
+from workbench.simulation.compiler.syntax.library import in_python
 from workbench.simulation.compiler.syntax.library.callbacks import callback, is_none
 from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.values import lists
 
 MOST_PICKED = 6  # items in one of the tuples that `product` or `combinations` gives
 ENDLESS = str(2**63 - 1)
@@ -106,6 +109,35 @@ def _chain(scope: Scope, node: ast.Call) -> Walk:
             walk.run(each)
 
     return Walk(run)
+
+
+def _zip(scope: Scope, node: ast.Call) -> Walk:
+    """Emits `zip(*rows)`, which goes through the columns. Any other `zip` is as usual."""
+    match node:
+        case ast.Call(args=[ast.Starred(source)], keywords=[]):
+            flow, rows = scope.flow, listed(scope, node, walk_of(scope, source))
+        case _:
+            return iteration.WALKERS[zip](scope, node)
+    assert isinstance(rows.kind, Items)
+    row = rows.kind.item
+    if row not in (WORD, UNSET) and not lists.is_sequence(Value(row)):
+        raise Unsupported(f"gives zip a * of rows that are each {row}", Remedy.LOOP, row)
+
+    def column(place: Value, key: object = None) -> Value:
+        down = walk_through(scope, (node, "rows", key), rows)
+        take = partial(snippets.value, scope, node, "row[place]", place=place)
+        cells = Walk(lambda each: down.run(lambda row: each(take(row=row))), down.length)
+        return lists.as_tuple(listed(scope, (node, "column", key), cells))
+
+    def all_columns(count: int) -> Value:
+        flow.hand_back_if(flow.holds(storage.length(flow, rows), "eq", 0))
+        return grouped([column(whole(at), at) for at in range(count)])
+
+    walk = indexed(
+        scope, node, lambda: calls.helper(scope, in_python.shortest, rows).cell, lambda at: column(whole(at))
+    )
+    unpacked = partial(all_columns, len(row.parts)) if isinstance(row, Group) else None
+    return walk._replace(is_reversible=False, unpacked=unpacked)
 
 
 def _count(scope: Scope, node: ast.Call) -> Walk:
@@ -218,6 +250,7 @@ WALKERS: dict[Any, Callable[[Scope, ast.Call], Walk]] = {
     filter: partial(_filter, True),
     iter: _iter,
     map: _map,
+    zip: _zip,
     itertools.accumulate: _accumulate,
     itertools.chain: _chain,
     itertools.combinations: partial(_picks, "sgt"),

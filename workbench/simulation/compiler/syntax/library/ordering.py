@@ -5,19 +5,23 @@ from functools import cache
 
 from workbench.simulation.compiler.kinds import (
     UNSET,
+    Items,
     Maybe,
     Value,
 )
 from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.assembly import whole
-from workbench.simulation.compiler.operations.comparing import ordered, truth
+from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Flow, grouped, parts
 from workbench.simulation.compiler.syntax import calls, helpers
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
-from workbench.simulation.compiler.syntax.library import in_python
+from workbench.simulation.compiler.syntax.library import in_python, python_sort
 from workbench.simulation.compiler.syntax.library.callbacks import Callback, callback, is_none
 from workbench.simulation.compiler.syntax.library.iterators import expect
 from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.values import operators
+
+TOO_MANY = f"sorts more than {python_sort.LONGEST} things by their own `<`; give it a key= of numbers or words"
 
 
 def _has_key(node: ast.Call) -> bool:
@@ -48,8 +52,11 @@ def _in_order(scope: Scope, node: ast.Call, items: Value, key: Callback, reverse
     flow.hand_back_if(flow.holds(reverse.cell, "ugt", 1), "sorts with a `reverse` that is not a flag")
     again = walk_through(scope, keying, items)
     keys = listed(scope, keying, Walk(lambda each: again.run(lambda item: each(key(item))), again.length))
+    assert isinstance(keys.kind, Items)
+    if is_own := operators.has_own_order(scope, keys.kind.item):
+        flow.hand_back_if(flow.holds(storage.length(flow, items), "sgt", python_sort.LONGEST), TOO_MANY)
     if not flow.has_learned:
-        calls.helper(scope, helpers.sort, items, keys, reverse)
+        calls.helper(scope, python_sort.sort if is_own else helpers.sort, items, keys, reverse)
     return items
 
 
@@ -85,7 +92,7 @@ def _arguments_listed(node: ast.Call) -> ast.List:
     return ast.copy_location(ast.List(node.args, ast.Load()), node)
 
 
-def extreme(beats: str, scope: Scope, node: ast.Call) -> Value:
+def extreme(beats: ast.cmpop, scope: Scope, node: ast.Call) -> Value:
     """Emits `min` or `max`, which keep the first among equals."""
     expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
     flow, key = scope.flow, (scope.key, node, "best")
@@ -106,7 +113,7 @@ def extreme(beats: str, scope: Scope, node: ast.Call) -> Value:
 
         def better() -> Value:
             holder = flow.present(best, UNSET)
-            return flow.either(ordered(flow, score, beats, parts(holder)[0]), rival, holder)
+            return flow.either(operators.compared(scope, score, beats, parts(holder)[0]), rival, holder)
 
         if isinstance(best.kind, Maybe):
             flow.variables[key] = flow.when(flow.holds(best.cell, "ne", 0), better, lambda: rival)

@@ -1,4 +1,4 @@
-"""Translates calling a class: making dice, a throw, an enum's member, or an object of one of the designer's classes."""
+"""Translates calling a class: making dice, a throw, a piece, an enum's member, or an object of the designer's."""
 
 import ast
 import dataclasses
@@ -10,18 +10,26 @@ from typing import Any, cast
 from workbench.core.code.class_members import original
 from workbench.core.dice.distribution import Dice
 from workbench.core.dice.throw import Throw
+from workbench.core.pieces.conditions import Conditions
+from workbench.core.pieces.counters import Boxes, Clock, Counters
+from workbench.core.pieces.deck import Deck
+from workbench.core.pieces.effects import Effects
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import FACTORIES, declared, is_enum, own_hook
 from workbench.simulation.compiler.kinds import (
     PLAIN_OBJECT,
+    UNSET,
     WHOLE,
     Group,
+    Items,
     Made,
     Member,
     Thing,
     Unsupported,
     Value,
+    as_container,
     family_of,
+    generalised,
     layout_of,
 )
 from workbench.simulation.compiler.operations import heap, storage
@@ -34,10 +42,12 @@ from workbench.simulation.compiler.syntax import calls, containers, members
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
+PIECES = Boxes, Clock, Conditions, Counters, Deck, Effects
+
 
 def is_makeable(cls: Any) -> bool:
     is_plain = isinstance(cls, type) and cls is not object and family_of(original(cls)) is object
-    return is_plain or cls is Dice or cls is Throw or is_enum(cls)
+    return is_plain or is_enum(cls) or any(cls is each for each in (Dice, Throw, *PIECES))
 
 
 def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
@@ -93,9 +103,19 @@ def _new_object(scope: Scope, known: Known, arguments: Arguments) -> Value:
     )
     if not is_usual or inspect.isabstract(kind.cls) or members.own_class(scope, kind.cls) != known:
         raise Unsupported(f"makes a new {kind.cls.__name__}, which is not made in the usual way", Remedy.PLAIN_CLASS)
-    new = _blank(scope, kind)
+    new = _blank(scope, _deck_kind(scope, arguments) if kind.cls is Deck else kind)
     _initialise(scope, new, _init_of(scope, kind.cls), arguments)
     return new
+
+
+def _deck_kind(scope: Scope, arguments: Arguments) -> Thing:
+    (cards,) = calls.matched(inspect.signature(Deck), arguments, "Deck")
+    kind = as_container(storage.sequence(scope.flow, cards).kind)
+    if not isinstance(kind, Items):
+        raise Unsupported(f"makes a deck of {kind}", Remedy.PLAIN_VALUES, kind)
+    if kind.item == UNSET:  # which Python refuses
+        scope.flow.hand_back()
+    return Thing(Deck, (generalised(kind.item),))
 
 
 def replace_call(scope: Scope, node: ast.Call) -> Value:

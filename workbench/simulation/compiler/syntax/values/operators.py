@@ -12,6 +12,7 @@ from workbench.simulation.compiler.kinds import (
     SPAN,
     WHOLES,
     Group,
+    Kind,
     Maybe,
     Member,
     Thing,
@@ -170,8 +171,8 @@ def compared(scope: Scope, left: Value, relation: ast.cmpop, right: Value) -> st
     sign, own, mirrored = ORDERS.get(type(relation), ("==", "__eq__", "__eq__"))
     if sets.is_set(left.kind) and sets.is_set(right.kind):
         return sets.compared(scope, left, sign, right)
-    # Only where a rule itself compares, as sorting and searching need not ask the questions that Python's do.
-    if scope.is_designers and (said := _by_own_method(scope, left, own, right, mirrored)):
+    # Equality only where a rule itself compares, as searching need not ask the questions that Python's does.
+    if (scope.is_designers or sign != "==") and (said := _by_own_method(scope, left, own, right, mirrored)):
         storage.rely_on(flow, left.kind, "__ne__")
         return truth(flow, said)
     return equal(flow, left, right) if sign == "==" else ordered(flow, left, sign, right)
@@ -180,17 +181,27 @@ def compared(scope: Scope, left: Value, relation: ast.cmpop, right: Value) -> st
 def _by_own_method(scope: Scope, left: Value, own: str, right: Value, mirrored: str) -> Value | None:
     """Calls a comparison that the designer wrote, unless the right may be of a subclass, which Python asks first."""
     classes = {*members.classes_of(scope, left.kind), *members.classes_of(scope, right.kind)}
-    if len(classes) != 1 or isinstance(right.kind, Maybe):
+    if isinstance(right.kind, Maybe):
         return None
-    if _has(scope, left, own):
+    if _has(scope, left, own) and (len(classes) == 1 or _lacks(scope, right, mirrored)):
         return _as_flag(scope.flow.special(left, own, right))
-    if (
-        _has(scope, right, mirrored)
-        and isinstance(left.kind, Thing)
-        and getattr(left.kind.cls, own) is getattr(object, own)
-    ):
+    if _has(scope, right, mirrored) and _lacks(scope, left, own):
         return _as_flag(scope.flow.special(right, mirrored, left))
     return None
+
+
+def _lacks(scope: Scope, value: Value, name: str) -> bool:
+    """Says whether this is an object that leaves a comparison to the other side, whatever its class."""
+    if not isinstance(value.kind, Thing):
+        return False
+    found = [members.member(scope, cls, name) for cls in members.classes_of(scope, value.kind)]
+    return all(each and each.value is getattr(object, name) for each in found)
+
+
+def has_own_order(scope: Scope, kind: Kind) -> bool:
+    """Says whether `<` on such values may have effects, or may leave two unequal ones in no order, as with sets."""
+    kind = kind.inner if isinstance(kind, Maybe) else kind
+    return sets.is_set(kind) or any(own_hook(cls, "__lt__", "__gt__") for cls in members.classes_of(scope, kind))
 
 
 def _as_flag(said: Value | None) -> Value | None:

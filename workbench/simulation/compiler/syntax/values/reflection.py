@@ -171,6 +171,8 @@ def _on_object(scope: Scope, owner: Value, name: str, use: Callable[[Value], Val
             for each in (Value(owner.kind.inner, owner.cells[1:]), NONE)
         )
         return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), *both)
+    if name in getattr(getattr(owner.kind, "cls", None), "_fields", ()) and isinstance(owner.kind, Group):
+        return use(owner)
     if not (owner == NONE or isinstance(owner.kind, Thing)):
         raise Unsupported(f"asks whether {owner.kind} has {name}", Remedy.FIELD, owner.kind)
     return otherwise if owner == NONE else use(owner)
@@ -180,7 +182,10 @@ def hasattr_call(scope: Scope, node: ast.Call) -> Value:
     owner, name = _given(scope, node, 2)
 
     def has(word: str) -> Value:
-        return _on_object(scope, owner, word, lambda own: members.has_attribute(scope, own, word), scope.literal(False))
+        def look(own: Value) -> Value:
+            return members.has_attribute(scope, own, word) if isinstance(own.kind, Thing) else scope.literal(True)
+
+        return _on_object(scope, owner, word, look, scope.literal(False))
 
     return _by_name(scope, node, owner, name, has)
 

@@ -65,7 +65,8 @@ STEPS = [twice, lambda value: value - 1, functools.partial(largest, 2)]
 
 LEAVES = {"W": "f'd{b % 4}'"}
 PATTERNS = {
-    "I": """len(W);ord((W + 'z')[I % 2]);int(str(I % 50));int(W if I == 2 else '7');W.count(W);W.find('x');len(W.split(W))
+    "I": """len(W);ord((W + 'z')[I % 2]);int(str(I % 50));int(W if I == 2 else '7');W.count(W);W.find('x')
+        len(W.split(W))
         int('-%d' % (I % 9))
         sum(ord(c) for c in W);round(I % 500, -1);math.gcd(I % 30, 12);math.comb(I % 6, 2);math.isqrt(I % 40 - 1)
         math.prod(S);functools.reduce(lambda u, v: u * 2 - v, S);functools.reduce(max, S, I);sum(S, start=I)

@@ -233,7 +233,8 @@ PATTERNS = {
         copy.copy(O);copy.deepcopy(Keen(I));dataclasses.replace(TEMPLATE, uses=I, log=[I]);TRICKS[I % 2].kind(I)""",
     "Q": "F.recent;F.recent;deque(S);deque(S, maxlen=I % 4);(Q if C else Q)",
     "P": "F.spot;(P + P);(I * P);dataclasses.replace(P, y=I);max(P, P);sorted([P, P])[0]",
-    "I": """(M | COSTS)[K];M.get(W, I);M.pop(W, I);F.bag.pop(K if a == 1 else 'cut');M.setdefault(W, I);len(M);sum(M.values());in_numbers(M)
+    "I": """(M | COSTS)[K];M.get(W, I);M.pop(W, I);F.bag.pop(K if a == 1 else 'cut');M.setdefault(W, I);len(M)
+        sum(M.values());in_numbers(M)
         in_numbers(M)
         stock(M, W, I);len(Z);len(U);sum(U);max(U, default=I);sum(i * v for i, v in enumerate(U));len(frozenset(Z))
         sum(i * len(v) + (v == 'axe') * i for i, v in enumerate(Z));O.bonus(I);O.bonus(I);O.uses;O.cost;O.left;O.price()
@@ -247,7 +248,8 @@ PATTERNS = {
         F.timers[-1][1];sum(n for name, n in F.timers if name != W);F.space.count;in_numbers(copy.deepcopy(M))
         Q.popleft();Q.pop();Q[I % 3 - 1];Q.count(I);P.x;sum(P);len({P, P});TRICKS[I % 2].effect(I);Step(I).longer().size
         (F.trick or twice)(I);len(range(I % 9, I % 4, -2));(F.last_throw or R).total
-        max(rivals(list(S))).might;min(rivals(list(S))).might;getattr(Step(I), 'size', I);core.Clock(2 + I % 9, I % 4).filled
+        max(rivals(list(S))).might;min(rivals(list(S))).might;getattr(Step(I), 'size', I)
+        core.Clock(2 + I % 9, I % 4).filled
         core.Boxes(I % 4 + 2, 3).sizes[0];core.Counters({W: I % 9})[W];len(core.Conditions(W, W))
         core.Effects(W).count(W);table.draw(F, 'x', core.Deck(core.playing_cards(2)[I % 54 :])).value
         (F.fuse or table.scene.clock).filled;table.draw(F, 'x', core.Deck([G, G])).power""",

@@ -56,7 +56,7 @@ def _function(wrapper: Any) -> Any:
 def _bound(wrapper: Any) -> dict[int | str, Any]:
     """Gives the bound values by their places or their keywords."""
     if type(wrapper) is partial:
-        return {**dict(enumerate(wrapper.args)), **wrapper.keywords}
+        return dict([*enumerate(wrapper.args), *wrapper.keywords.items()])
     return {0: wrapper.__self__} if type(wrapper) is MethodType else {}
 
 

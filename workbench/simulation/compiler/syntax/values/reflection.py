@@ -89,7 +89,8 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
         raise Unsupported("calls isinstance with a class that has its own way of answering", Remedy.PLAIN_CLASS)
     if isinstance(kind, Maybe):
         is_there, inner = flow.holds(value.cell, "ne", 0), Value(kind.inner, value.cells[1:])
-        return flow.when(is_there, *(partial(is_instance, scope, each, parents) for each in (inner, NONE)))
+        yes, no = (partial(is_instance, scope, each, parents) for each in (inner, NONE))
+        return flow.when(is_there, yes, no)
 
     fits = partial(_is_within, scope, parents)
     if isinstance(kind, Thing):
@@ -166,11 +167,11 @@ def _given(scope: Scope, node: ast.Call, *counts: int) -> list[Value]:
 def _on_object(scope: Scope, owner: Value, name: str, use: Callable[[Value], Value], otherwise: Value) -> Value:
     """Emits `use(owner)`, or gives `otherwise` for None, which has no attributes of its own."""
     if isinstance(owner.kind, Maybe):
-        both = (
+        yes, no = (
             partial(_on_object, scope, each, name, use, otherwise)
             for each in (Value(owner.kind.inner, owner.cells[1:]), NONE)
         )
-        return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), *both)
+        return scope.flow.when(scope.flow.holds(owner.cell, "ne", 0), yes, no)
     if name in getattr(getattr(owner.kind, "cls", None), "_fields", ()) and isinstance(owner.kind, Group):
         return use(owner)
     if not (owner == NONE or isinstance(owner.kind, Thing)):

@@ -59,8 +59,29 @@ def test_gains_are_the_exact_ones_and_the_planted_flaws_are_named():
     assert (worth.traps, worth.must_haves) == (["dud"], ["giant"])
     assert list(worth.verdicts.verdict) == ["must-have", "trap"]
     assert "The must-have is giant. The trap is dud." in worth.sentence
+    assert "a trap may be half of a strong one" in worth.sentence
     assert worth.fight(0, at="giant").fighters[0].bonus == 48
     assert [text.get_text() for text in worth.figure().axes[0].texts].count("trap") == 1
+
+
+@pytest.mark.parametrize(("kind", "traps", "cost"), [("Row", [], 0), ("Pick", ["fists"], 1)])
+def test_gear_is_judged_only_if_it_has_a_price(kind, traps, cost):
+    game, hero, orc = tiny(
+        top=f"class Arm({kind}):\n    bonus: int = 0",
+        rules='arms: tuple[Arm, ...] = filled((Arm(name="fists"), Arm(name="axe", bonus=999)), "Arms")',
+        sheet='arm: str = entry("axe", "Arm", table="arms")',
+        enter="bonus=find(rules.arms, sheet.arm).bonus",
+        damage="999 if me.side else me.bonus",
+    )
+    worth = wb.pick_values(game.Rules(), hero, orc, **QUICK | {"fights": 30})
+    assert (worth.traps, set(worth.table.cost), rows(worth).gain["fists"]) == (traps, {cost}, -1)
+    assert ("Nothing puts a price on “arm”" in worth.note) == (not cost)
+
+
+def test_a_pick_with_no_rival_or_too_few_fights_is_not_cleared():
+    assert "too few fights to rule them out" in wb.pick_values(*one_roll(bonuses(a=5, b=5)), **QUICK).sentence
+    worth = wb.pick_values(*one_roll(bonuses(a=5, giant=20)), only="giant", **QUICK | {"fights": 30})
+    assert "no rival" in worth.sentence and "no must-have" not in worth.sentence
 
 
 def test_a_pick_is_judged_against_its_own_cost_with_its_prerequisites():
@@ -120,7 +141,6 @@ def test_attributes_make_room_for_picks_that_no_table_lists():
     assert tuple(rows(worth).loc["Keen", ["cost", "remark"]]) == (2, "after making room from HP")
     assert worth.tallies[1].lineup.entrants[0].sheet == orc.replace(hp=8, edges=["Keen"])
     assert worth.is_rough
-    assert "too few fights to rule them out" in worth.sentence
 
 
 @pytest.mark.parametrize(

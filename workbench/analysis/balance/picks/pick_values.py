@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.analysis.balance.picks.changes import Changes
 from workbench.analysis.balance.picks.matchup import Arena
+from workbench.analysis.balance.picks.priced_fields import priced_fields
 from workbench.analysis.balance.picks.result import PickValues
 from workbench.analysis.balance.picks.singles import Valued
 from workbench.analysis.balance.picks.study import MOST_LEARNED, TRAINING, Study
@@ -85,10 +86,12 @@ def _picks(changes: Changes, only: Only | None) -> tuple[list[Valued], dict[str,
     names = names if only is None or isinstance(only, Mapping) else _only(names, fields, only)
     if len(names) > MOST_PICKS:
         raise BadInput(f"There are {len(names):,} picks, and at most {MOST_PICKS:,} can be valued. Name some in only=.")
-    picks, barred = [], {}
+    picks, barred, priced = [], {}, priced_fields(changes.catalogue, sheet)
     for name, option in names.items():
         if change := changes.alone(option):
-            picks.append(Valued(name, option, change, changes.cost(option, change), changes.is_swap(option)))
+            is_free_gear = changes.fields[option.field].shape == "single" and option.field not in priced
+            cost = 0 if is_free_gear else changes.cost(option, change)
+            picks.append(Valued(name, option, change, cost, changes.is_swap(option), is_free_gear))
         else:
             barred[name] = changes.why_barred(option)
     if not picks:

@@ -1,5 +1,6 @@
 """Presents the values of a list of picks as findings, a table, a sentence and a chart."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -128,15 +129,23 @@ class PickValues(MultiResult):
     def _findings(self) -> Iterator[str]:
         for names, kind in ((self.must_haves, "must-have"), (self.traps, "trap")):
             if names:
-                yield f"The {kind}{'s are' if names[1:] else ' is'} {listed(names)}."
+                the = "The" if self._goal == "wins" else "By this measure alone, the"
+                yield f"{the} {kind}{'s are' if names[1:] else ' is'} {listed(names)}."
+        if self.traps and (not self._study.pairs or self.pairs_screened < self.pairs):
+            yield "Not every pair was tried, so a trap may be half of a strong one."
         for first, second, synergy, _ in self._combos[:1]:
             others = f", the strongest of {len(self._combos)} such pairs" if self._combos[1:] else ""
-            yield f"Together, {first.name} and {second.name} add {synergy.text} beyond what they do apart{others}."
+            add = "add" if self._scale.wants_most else "take away"
+            yield f"Together, {first.name} and {second.name} {add} {synergy.text} beyond what they do apart{others}."
         if self.is_lopsided:
             yield "This matchup is so one-sided that it hides most gains, so try a closer one, or another measure=."
         elif not self._study.trials.was_interrupted:
             found = {"must-have": self.must_haves, "trap": self.traps}
-            lacking = [kind for kind, names in found.items() if not names]
+            rivals = Counter(each.option.field for each in self._picks if not each.is_free_gear)
+            has_rivals = max(rivals.values(), default=0) > 1
+            if rivals and not has_rivals:
+                yield "With no rival in its field, a pick cannot be called a trap or a must-have."
+            lacking = [kind for kind, names in found.items() if has_rivals and not names]
             lacking += ["strong pair"] if self.pairs_screened and not self._combos else []
             if lacking:
                 doubt = ", but played too few fights to rule them out" if self.is_rough else ""
@@ -168,6 +177,8 @@ class PickValues(MultiResult):
                 yield f"In “{name}”, a gain is over the present {getattr(study.asked.sheet, name)}."
             elif study.changes.fields[name].shape == "single":
                 yield f"In “{name}”, a gain is over having none."
+            if pick.is_free_gear:
+                yield f"Nothing puts a price on “{name}”, so none of those is called a trap or a must-have."
             if study.changes.catalogue.is_from_roster(study.changes.fields[name]):
                 yield f"No table lists the {name}, so there may be more; only={{{name!r}: [...]}} values any."
         if study.pairs and study.pairs.is_finished and self.pairs_screened < self.pairs:

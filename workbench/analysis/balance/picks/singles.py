@@ -36,6 +36,7 @@ class Valued:
     change: Change
     cost: int
     is_swap: bool
+    is_free_gear: bool  # which is meant to be unequal, and so gets no verdict
     bare: Trial = field(init=False, repr=False)
     full: Trial = field(init=False, repr=False)
     gain: Estimate = field(init=False, repr=False)
@@ -57,7 +58,7 @@ class Valued:
 
 def judge(bench: Bench, picks: Sequence[Valued], budget: int) -> None:
     """Give a verdict to each pick that stands far from its rivals, and does so again in fresh fights."""
-    judged = [each for each in picks if each.can_be_judged]
+    judged = [each for each in picks if each.can_be_judged and not each.is_free_gear]
     suspects = [(pick, *found) for pick in judged for found in _suspicions(bench, pick, judged)]
     playing = list(dict.fromkeys(each for pick, _, rival in suspects for each in (pick, rival)))
     fights = min(2 * bench.fights, budget // max(1, 2 * len(playing)))

@@ -49,6 +49,9 @@ def test_a_short_bestiary_prints_as_a_table_and_adds_up():
     assert [line.split()[0] for line in str(rated).splitlines()[-3:]] == ["foe", "Ogre", "Wolf"]
     assert "<details open>" in rated.to_html()
     assert {each.name.split()[0] for each in rated.fight(0, at="Wolf").fighters} == {"Hero", "Wolf"}
+    for ask in (rated.total, rated.chance):
+        with pytest.warns(UserWarning, match="up to 5 foes.*crowd=6"):
+            ask([wolf] * 6)
     with pytest.raises(wb.BadInput, match="Ogre"):
         rated.chance(["Oger"])
     with pytest.raises(wb.BadInput, match="differs from the one that was rated"):

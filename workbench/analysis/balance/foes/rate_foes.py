@@ -1,6 +1,7 @@
 """`rate_foes` gives each foe points that a game master can add up, and says how well the sums predict a fight."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -32,6 +33,10 @@ EVEN = 100  # points
 GRADES = {"easy": 0.9, "even": 0.5, "deadly": 0.1}  # the party's chance
 MOST_FOES = 2_000
 FEWEST_TESTS = 5
+
+
+class TooManyFoes(UserWarning):
+    """A mix has more foes than any that the points were fitted to."""
 
 
 def rate_foes(
@@ -96,14 +101,14 @@ class RatedFoes(MultiResult):
 
     `error` is the mean miss in the party's chance on `mixes`, none of which was fitted, and `two_number_error` is what
     it would be with two numbers for each foe. Both are None if too few were tried. `misfits`, `harmless` and
-    `unbeatable` are lists of names.
+    `unbeatable` are lists of names. `total` and `chance` warn of a mix of more than `crowd` foes.
     """
 
     _shows_table = True
 
     def __init__(self, trials: Trials, survey: MixSurvey, party: list[Entrant], foes: list[Character]) -> None:
         self._survey, self._names, self.fights = survey, [each.name for each in foes], trials.spent
-        self._sheets = {each.name: each for each in foes}
+        self._sheets, self.crowd = {each.name: each for each in foes}, survey.crowd
         self.points = dict(zip(self._names, map(_rounded, EVEN * survey.model.points[0]), strict=True))
         self._model = Model(np.array([list(self.points.values())]) / EVEN, survey.model.slopes)
         self.totals = {grade: round(EVEN * self._model.total_for(chance)) for grade, chance in GRADES.items()}
@@ -128,7 +133,14 @@ class RatedFoes(MultiResult):
 
     def total(self, foes: Iterable[Character | str] | Character | str) -> float:
         """Add up the points of some foes, given as sheets or as names."""
-        given: Any = [foes] if isinstance(foes, Character | str) or not isinstance(foes, Iterable) else foes
+        return self._added_up(foes)
+
+    def chance(self, foes: Iterable[Character | str] | Character | str) -> float:
+        """Return the party's chance to beat these foes, from their points alone."""
+        return float(Model(np.array([[self._added_up(foes) / EVEN]]), self._model.slopes).chances(np.ones(1)))
+
+    def _added_up(self, foes: Any) -> float:
+        given = [foes] if isinstance(foes, Character | str) or not isinstance(foes, Iterable) else list(foes)
         total = 0.0
         for each in given:
             sheet = each.sheet if isinstance(each, Entrant) else each
@@ -138,11 +150,11 @@ class RatedFoes(MultiResult):
             if isinstance(sheet, Character) and plain(sheet) != plain(self._sheets[name]):
                 raise BadInput(f"This {name} differs from the one that was rated. Rate it too, under another name.")
             total += self.points[name]
+        if len(given) > self.crowd:
+            advice = f"Simulate this fight, or rate them again with crowd={len(given)}."
+            text = f"The points hold for up to {self.crowd} foes, so for {len(given)} they may be far out. {advice}"
+            warnings.warn(TooManyFoes(text), stacklevel=3)
         return round(total, 2)
-
-    def chance(self, foes: Iterable[Character | str] | Character | str) -> float:
-        """Return the party's chance to beat these foes, from their points alone."""
-        return float(Model(np.array([[self.total(foes) / EVEN]]), self._model.slopes).chances(np.ones(1)))
 
     def __str__(self) -> str:
         shown = self.table.to_string(index=False, formatters={"points": "{:g}".format})
@@ -199,7 +211,7 @@ class RatedFoes(MultiResult):
         if stalling := [name for name, tally in tallies if tally.share(UNFINISHED) > 0.2]:
             yield f"Many fights against {listed(stalling)} never finish, and those count as not won."
         fights = counted(self.fights, "fight")
-        yield f"The points come from {fights}, and hold for this party against up to {self._survey.crowd} foes at once."
+        yield f"The points come from {fights}, and hold for this party against up to {self.crowd} foes at once."
 
     def _chart(self, figure: Any) -> None:
         (panel,) = charts.axes(figure, 3.2)

@@ -12,7 +12,7 @@ QUICK = {"engine": "interpreted", "threads": 1}
 
 
 def fought(game, *roles, levels=(1, 5, 10), fights=150):
-    party = [game.Character(name=name, role=role) for name, role in zip(["Ann", "Bo", "Cy"], roles, strict=False)]
+    party = [game.Character(name=name, role=role) for name, role in zip(["Ann", "Bo", "Cy", "Di"], roles, strict=False)]
     foes = [game.Character(name="Orc")] * len(party)
     return wb.sweep(game.Rules(), party, foes, vary={"level": levels}, fights=fights, **QUICK)
 
@@ -51,6 +51,32 @@ def test_a_planted_laggard_is_found():
         last.damage_per_turn_high > [13.5, 6.5, 13.5]
     ).all()
     assert [len(panel.lines) for panel in result.figure().axes] == [4, 3, 1]
+
+
+def with_a_healer(heals):
+    """A prodigy deals no damage, and gives hit points to the weakest of their side."""
+    turn = f"""if me.might < 0:
+            min(table.allies(me), key=lambda each: each.hp).hp += {heals}
+        else:
+            attack(rules, table, me, foes["""
+    return climb(
+        planted=("level + 4 * max(0, level - 6)", "-1"),
+        low=("default=1, high=40", "default=1, low=-1, high=40"),
+        turn=("attack(rules, table, me, foes[", turn),
+    )
+
+
+@pytest.mark.parametrize(("heals", "behind"), [(8, {}), (0, {"Bo": [1, 2]})])
+def test_a_healer_is_behind_only_if_the_party_does_better_with_a_stand_in(heals, behind):
+    result = fought(with_a_healer(heals), "fighter", "prodigy", levels=(1, 2), fights=60)
+    assert result.behind == behind
+    assert ("Bo deals less damage but helps in other ways" in result.sentence) == (not behind)
+
+
+@pytest.mark.slow
+def test_a_healer_does_not_hide_a_laggard():
+    result = fought(with_a_healer(0), "fighter", "wizard", "fighter", "prodigy", levels=(1, 9))
+    assert result.behind["Bo"] == [9] and not result.ahead
 
 
 def test_one_who_pulls_ahead_is_found():

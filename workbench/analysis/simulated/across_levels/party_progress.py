@@ -10,6 +10,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted, figure
 from workbench.analysis.side_names import fight_word
+from workbench.analysis.simulated.across_levels.stand_ins import StandIn, no_better
 from workbench.analysis.simulated.across_levels.standings import (
     AHEAD,
     BEHIND,
@@ -65,6 +66,8 @@ class PartyProgress:
         self._confirmed: list[tuple[Finding, Standing]] = []
         self._by_seat: list[Finding] = []
         self._unconfirmed: list[Finding] = []
+        self._helpers: dict[int, StandIn] = {}  # by seat
+        self._wins = [tallies[at].share(0) for at in self._points]
         self._confirm(list(self._findings()), replay)
 
     def _findings(self) -> Iterator[Finding]:
@@ -89,18 +92,36 @@ class PartyProgress:
                 self._unconfirmed.append(each)
             elif moved.gap * each.verdict < ENOUGH:
                 self._by_seat.append(each)
+            elif stand_in := self._helps_otherwise(each, replay):
+                self._helpers[each.seat] = stand_in
             else:
                 self._confirmed.append((each, fresh))
 
+    def _helps_otherwise(self, finding: Finding, replay: Callable[[list[Lineup]], list[Tally]]) -> StandIn | None:
+        """Return the evidence, if there is any, that one who deals less damage is worth as much as a typical member."""
+        if (finding.gauge, finding.verdict) != ("damage", BEHIND):
+            return None
+        typical = self._typical_seat(finding)
+        seats = [typical if seat == finding.seat else seat for seat in range(len(self._names))]
+        played = zip(finding.places, replay([self._seated(at, seats) for at in finding.places]), strict=True)
+        name = self._names[typical]
+        return no_better([StandIn(name, self.levels[at], self._wins[at], tally.share(0)) for at, tally in played])
+
+    def _typical_seat(self, finding: Finding) -> int:
+        party = self._found[finding.gauge][finding.worst]
+        return min((abs(each.gap), at) for at, each in enumerate(party) if at != finding.seat)[1]
+
     def _shift(self, finding: Finding) -> int:
         """Return how far to rotate the party so that this member sits where the most typical of the others sat."""
-        party = self._found[finding.gauge][finding.worst]
-        _, seat = min((abs(each.gap), at) for at, each in enumerate(party) if at != finding.seat)
-        return (seat - finding.seat) % len(party)
+        return (self._typical_seat(finding) - finding.seat) % len(self._names)
 
     def _lineup(self, place: int, shift: int) -> Lineup:
+        return self._seated(place, [seat - shift for seat in range(len(self._names))])
+
+    def _seated(self, place: int, seats: list[int]) -> Lineup:
+        """Return one level's matchup, with a party made of the members from these seats."""
         rules, (party, *foes), adventure = self._varying.matchup((self._points[place],))
-        sides = [party[-shift:] + party[:-shift], *foes]
+        sides = [[party[seat] for seat in seats], *foes]
         return Lineup(rules, [adventure.with_sides(sides)] if adventure else sides)
 
     # What was found
@@ -127,18 +148,34 @@ class PartyProgress:
 
     @property
     def sentence(self) -> str:
+        helpers = (
+            f"{self._names[seat]} deals less {self._damage} but helps in other ways: at level {each.level} the party"
+            f" wins {each.own:.0%} with them, and {each.replaced:.0%} with another {each.name} in their place."
+            for seat, each in self._helpers.items()
+        )
+        return joined(self._gaps(), *helpers)
+
+    def _gaps(self) -> str:
         if said := [self._said(*each) for each in sorted(self._confirmed, key=lambda each: -_size(*each))]:
             more = f"The chart shows {counted(len(said) - MOST_SAID, 'more gap')}." if said[MOST_SAID:] else ""
             return joined(*said[:MOST_SAID], more)
         span = f"from level {self.levels[0]} to {self.levels[-1]}"
         seated = {(each.gauge, at) for each in self._by_seat for at in each.places}
         judged = [
-            party for gauge in self._gauges for at, party in enumerate(self._found[gauge]) if (gauge, at) not in seated
+            each
+            for gauge in self._gauges
+            for at, party in enumerate(self._found[gauge])
+            for seat, each in enumerate(party)
+            if (gauge, at) not in seated and not (gauge == "damage" and self._goes_by_wins(seat))
         ]
-        if not all(each.least > -2 and each.most < 2 for party in judged for each in party):
+        if not all(each.least > -2 and each.most < 2 for each in judged):
             too_few = counted(self._fights, self._word)
             return f"Nobody clearly falls behind or pulls ahead {span}, but it takes more than {too_few} to be sure."
         return f"The party stays even {span}: nobody falls behind or pulls ahead."
+
+    def _goes_by_wins(self, seat: int) -> bool:
+        """Say whether a member's damage is no guide, as they are a helper or have only a helper to be compared with."""
+        return seat in self._helpers or (len(self._names) == 2 and bool(self._helpers))
 
     def _said(self, finding: Finding, fresh: Standing) -> str:
         name, level, where = self._names[finding.seat], self.levels[finding.worst], self._where(finding)
@@ -192,7 +229,7 @@ class PartyProgress:
         return joined(
             "The gaps named held on fresh seeds, from which their figures come." if self._confirmed else "",
             f"More {self._word}s may show that a gap spans more levels." if may_be_longer else "",
-            "Healing and other help do not count as damage." if is_by_damage else "",
+            "Healing and other help show only in the party's wins, and only in close fights." if is_by_damage else "",
             seated and f"A gap for {seated} comes from the party's order, and goes when that is changed.",
             doubted and f"A gap for {doubted} did not hold on fresh seeds.",
             "Damage is left out, as it is not told in one unit with a target." if self._unit is None else "",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from statistics import median
+from statistics import median, median_high
 from typing import Literal, NamedTuple
 
 from workbench.analysis.estimates import Estimate, among
@@ -63,7 +63,9 @@ def _figure(tally: Tally, seat: int, gauge: Gauge, unit: str, tests: int) -> Est
 
 
 def _standing(own: Estimate, party: Sequence[Estimate], gauge: Gauge) -> Standing:
-    typical, low, high = median(party), median(each.low for each in party), median(each.high for each in party)
+    # In a party of four, the mean of the middle two would let a healer's low damage hide a real laggard.
+    middle = median_high if gauge == "damage" else median
+    typical, low, high = middle(party), middle(each.low for each in party), middle(each.high for each in party)
     ends = [_gap(own.low, high, gauge), _gap(own.high, low, gauge)]
     least, most = (-math.inf, math.inf) if any(map(math.isnan, ends)) else sorted(ends)  # one fight has no interval
     return Standing(own, float(typical), _gap(own, typical, gauge), least, most)

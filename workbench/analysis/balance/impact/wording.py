@@ -125,7 +125,7 @@ def _coverage(survey: MatchupSurvey, shifts: Sequence[Shift]) -> str:
     return joined(
         f"It covered {listed(parts)}{heads}, at {each_way} a version{again}.",
         "Picks were handed out whatever they cost." if survey.covered("pick") else "",
-        f"Nobody in the roster may take {listed(barred, 4)}." if barred else "",
+        f"Nobody in the roster could be played both with and without {listed(barred, 4)}." if barred else "",
     )
 
 

@@ -120,6 +120,13 @@ def test_a_search_that_is_cut_short_keeps_its_builds_and_calls_none_dominant():
     assert found.best and not found.is_dominant and "interrupted" in found.note
 
 
+def test_a_search_with_no_budget_still_ends_and_says_how_to_go_further(monkeypatch):
+    monkeypatch.setattr("workbench.analysis.simulated.search_builds.USUAL_DUELS", 5)
+    found = search(*small(), fights=20, engine="interpreted")
+    assert not found.is_dominant and f"A budget= of more than {found.spent:,} fights" in found.note
+    assert "The levels add up to at most 2, as Orc's do" in found.note
+
+
 def test_a_legal_build_that_crashes_the_rules_is_reported():
     found = search(*small("10 * s.might + 1 // (2 - s.luck)"), fights=20, engine="interpreted", starts=3)
     assert found.best[0].might == 2 and not found.is_dominant
@@ -132,6 +139,8 @@ def test_bad_input_says_what_to_do():
         search(game, orc)
     with pytest.raises(wb.BadInput, match="budget"):
         search(game, orc, budget=0)
+    with pytest.raises(wb.BadInput, match="give it one sheet"):
+        search(game, [orc, orc])
 
 
 @pytest.mark.slow

@@ -10,12 +10,15 @@ from workbench.analysis.simulated.builds.result import Builds
 from workbench.analysis.simulated.builds.space import BuildSpace
 from workbench.analysis.simulated.builds.verdict import Verdict
 from workbench.analysis.simulated.tallies import check_engine, checked_fights
+from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
 from workbench.core.lineup import as_entrant
 from workbench.core.rules import Rules, checked_rules
 from workbench.core.sheet import Character
 from workbench.simulation.runner import Engine
+
+USUAL_DUELS = 5_000  # With a long list of picks, the time goes on setting up each duel and not on its fights.
 
 
 def search_builds(
@@ -39,9 +42,14 @@ def search_builds(
     that sets the budget, such as a rank, is held unless `also` names it. A level with `steps` counts 1 for each step
     above its first.
 
-    Each duel is `fights` long. `budget` stops the search after so many fights, and so does an interrupt. Either way,
-    what was found is then judged on fresh seeds.
+    Each duel is `fights` long. `budget` stops the search after so many fights, and so does an interrupt. With no
+    `budget`, it stops after 5,000 duels. However it stops, what was found is then judged on fresh seeds.
     """
+    if isinstance(like, list | tuple | Adventure):
+        raise BadInput(
+            "The build search varies one character in duels, so give it one sheet. For a member of a party or an"
+            " adventure, use wb.pick_values with who=."
+        )
     sheet = as_entrant(checked_rules(rules), like, 0).sheet
     check_engine(engine, threads)
     if rules.game.most_sides < 2:
@@ -54,5 +62,5 @@ def search_builds(
     space = BuildSpace(rules, sheet, points, also, hold)
     with progress(0) as advance, reported_to(advance):
         hunt = Hunt(Duels(space, fights, seed, engine, threads, advance))
-        hunt.run(starts, most)
+        hunt.run(starts, most, USUAL_DUELS if budget is None else math.inf)
         return Builds(Verdict(hunt, starts))

@@ -73,14 +73,19 @@ class Duels:
         advance: Callable[[int], None],
     ) -> None:
         self.space, self.fights, self.seed, self.engine, self.threads = space, fights, seed, engine, threads
-        self.budget: float = math.inf
-        self.spent, self._advance = 0, advance
+        self.budget: float = math.inf  # in fights
+        self.most_duels: float = math.inf
+        self.spent, self._duels, self._advance = 0, 0, advance
         self.tried: set[Character] = set()
         self.crashes: list[Crash] = []
         self.noise = 1 / math.sqrt(fights)  # about the standard error of a lead
         self._rough = min(fights, max(ROUGH, fights // 8))
         self._leads: dict[tuple[Character, Character, int], float] = {}
         self._first: Lineup | None = None
+
+    @property
+    def is_half_spent(self) -> bool:
+        return 2 * self.spent > self.budget or 2 * self._duels > self.most_duels
 
     def score(self, sheet: Character, against: Opposition, is_rough: bool = False) -> float:
         """Return a build's wins less its losses, from -1 to 1, or minus infinity if it cannot be played.
@@ -148,9 +153,10 @@ class Duels:
             raise
 
     def _count(self, fights: int) -> None:
-        if self.spent + fights > self.budget:
+        if self.spent + fights > self.budget or self._duels >= self.most_duels:
             raise OutOfFights
         self.spent += fights
+        self._duels += 1
 
     def _lineup(self, sheet: Character, foe: Character) -> Lineup:
         lineup = Lineup(self.space.rules, [sheet, foe], like=self._first)

@@ -33,13 +33,15 @@ class Hunt:
         self.summits: list[Character] = []  # where each climb from a random build ended
         self._has_whittled = False
 
-    def run(self, starts: int, budget: float) -> None:
-        self.duels.budget = budget
+    def run(self, starts: int, budget: float, most_duels: float) -> None:
+        self.duels.budget, self.duels.most_duels = budget, most_duels
         try:
             for start in range(starts):
                 first = self.breeder.random_build() if start % 3 == 2 else self.breeder.specialist()
                 self.summits.append(summit := self.climber.tidied(self.climber.climb(first)))
                 self._admit(summit)
+                if self.population.members and self.duels.is_half_spent:  # the rest is for finding counters
+                    break
             for _ in range(MOST_ROUNDS if self.population.members else 0):
                 if not any(self._admit(each) for each in self._counters(self.population.leaders)):
                     self.ending = "survived"
@@ -49,7 +51,7 @@ class Hunt:
         except KeyboardInterrupt:
             self.ending = "interrupted"
         finally:
-            self.duels.budget = math.inf
+            self.duels.budget = self.duels.most_duels = math.inf
         if self.ending in ("out of fights", "interrupted"):
             self._admit(self.climber.latest or self.space.blank)
         if not self.population.members:

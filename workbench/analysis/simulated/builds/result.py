@@ -24,7 +24,8 @@ MOST_CHARTED = 16  # variables
 ENDINGS = {
     "survived": "",
     "unsettled": f"Each of {MOST_ROUNDS} searches for a counter found one, so there may be more.",
-    "out of fights": "The budget ran out before the search for a counter had ended. A larger budget= would go further.",
+    "out of fights": "The budget ran out before the search for a counter had ended."
+    " A budget= of more than {fights:,} fights would go further.",
     "interrupted": "It was interrupted before the search for a counter had ended.",
 }
 
@@ -111,8 +112,11 @@ class Builds(MultiResult):
             self._crashes(),
             f"Held as on {like.name}: {listed(map(spoken, self.held), 20)}." if self.held else "",
             space.budget_note,
+            f"The levels add up to at most {space.points}, as {like.name}'s do; points= changes that."
+            if space.is_capped_by_like
+            else "",
             "Only one climb got this far, so more starts may find a better build." if is_lucky else "",
-            ENDINGS[self._verdict.hunt.ending],
+            ENDINGS[self._verdict.hunt.ending].format(fights=self.spent),
             self._counter(),
         )
 

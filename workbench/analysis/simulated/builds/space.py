@@ -44,7 +44,9 @@ class BuildSpace:
             self.blank = dial.turned(self.blank, dial.values[0]) if dial.is_number or dial.key else self.blank
         for dial in self.levels:
             fullest = dial.turned(fullest, dial.values[-1])
-        default = self.total(like if self.spent(like) == self.spent(fullest) else fullest)
+        are_levels_free = self.spent(like) == self.spent(fullest)
+        default = self.total(like if are_levels_free else fullest)
+        self.is_capped_by_like = points is None and default < self.total(fullest)
         self.points = default if points is None else whole_number("points", points, 0, 10_000)
         if not self.dials:
             raise BadInput(joined(f"There is nothing to vary on {like.name}.", self.budget_note or _WHAT_VARIES))

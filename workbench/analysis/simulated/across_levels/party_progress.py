@@ -171,6 +171,8 @@ class PartyProgress:
         if not all(each.least > -2 and each.most < 2 for each in judged):
             too_few = counted(self._fights, self._word)
             return f"Nobody clearly falls behind or pulls ahead {span}, but it takes more than {too_few} to be sure."
+        if self._helpers:  # who may well be worth more than the others
+            return f"Nobody falls behind {span}."
         return f"The party stays even {span}: nobody falls behind or pulls ahead."
 
     def _goes_by_wins(self, seat: int) -> bool:

@@ -67,9 +67,10 @@ def test_it_varies_a_list_of_picks_with_prerequisites_and_finds_a_pair_that_is_w
         sheet='feats: tuple[str, ...] = entry((), "Feats", table="feats", most=3)',
     )
     sheets = legal(game, (orc.replace(feats=each) for size in range(4) for each in combinations(game.NAMES, size)))
-    found = search(game, orc)
-    assert set(found.best[0].feats) == set(max(sheets, key=game.power).feats) == {"f0", "f1", "f11"}
-    assert legal(game, found.best) == found.best and found.is_dominant
+    for seed in (1, 2, 5):
+        found = search(game, orc, seed=seed)
+        assert set(found.best[0].feats) == set(max(sheets, key=game.power).feats) == {"f0", "f1", "f11"}
+        assert legal(game, found.best) == found.best and found.is_dominant
 
 
 def circle():

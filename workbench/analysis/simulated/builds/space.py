@@ -38,7 +38,7 @@ class BuildSpace:
         self._by_name = {(dial.field.name, folded(dial.key)): dial for dial in self.dials}
         self._lists = [*self.catalogue.fields(like).values()]
         self.spent, self.objections = cache(self._spent), cache(self._objections)
-        self.discount = cache(self._discount)
+        self.discount, self.needed_by = cache(self._discount), cache(self._needed_by)
         self.blank = fullest = like
         for dial in self.dials:
             self.blank = dial.turned(self.blank, dial.values[0]) if dial.is_number or dial.key else self.blank
@@ -126,6 +126,14 @@ class BuildSpace:
         found = (self._by_name.get((each.name, folded(dial.key))) for each in self._lists if each.shape == "attached")
         return [each for each in found if each and each.field.about.keys in tables]
 
+    def _needed_by(self, dial: BuildVariable) -> list[BuildVariable]:
+        """List the picks of a list that are prerequisites of this one."""
+        if not dial.key or dial.field.name not in {each.name for each in self._lists}:
+            return []
+        needs = self.catalogue.prerequisites(self.blank, Option(dial.field.name, dial.key))
+        found = (self._by_name.get((each.field, folded(each.name))) for each in needs)
+        return [each for each in found if each and each.is_pick]
+
     def discounted(self, sheet: Character, dial: BuildVariable) -> Character:
         """Attach to an entry whatever makes it cheapest, if anything does."""
         for other, value in self.discount(dial):
@@ -159,7 +167,8 @@ class BuildSpace:
 
     def paid(self, sheet: Character, payers: Sequence[BuildVariable], kept: BuildVariable | None) -> Character | None:
         """Lower the payers, in order, until the sheet is legal. Return None if it never is."""
-        payers = [dial for dial in payers if dial is not kept and dial.of(sheet) != dial.values[0]]
+        spared = {kept, *self.needed_by(kept)} if kept else set()
+        payers = [dial for dial in payers if dial not in spared and dial.of(sheet) != dial.values[0]]
         while self.excess(sheet):
             start = sheet
             for dial in payers:

@@ -17,8 +17,11 @@ def whittled(sheet: Character, duels: Duels, breeder: Breeder) -> Character | No
     space = duels.space
     sheet = _with_everything(space, sheet)
     while not space.is_legal(sheet):
+        # A prerequisite may do nothing itself, so it stays for as long as what needs it does.
+        needed = {each for dial in space.amounts if dial.of(sheet) for each in space.needed_by(dial)}
+        spare = breeder.shuffled([dial for dial in space.amounts if dial not in needed])
         level = duels.score(sheet, {sheet: 1}, is_rough=True)
-        halved = {dial: each for dial in breeder.shuffled(space.amounts) if (each := _halved(space, sheet, dial))}
+        halved = {dial: each for dial in spare if (each := _halved(space, sheet, dial))}
         if not halved or math.isinf(level):
             return None
         losses = {

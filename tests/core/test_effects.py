@@ -166,3 +166,12 @@ def test_a_learner_sees_effects():
     is_right = me.side == 1 or (blow == "high") == ("open" in foe.effects)"""
     game, hero, orc = tiny(fighter=FIELD, before=before, damage="100 * is_right")
     assert wb.learn(game.Rules(), hero, orc, fights=5_000).wins > 0.9
+
+
+@pytest.mark.parametrize("made", ["core.Effects()", "Timers()"])
+def test_effects_that_are_first_made_in_play_count_down(made):
+    before = f"if table.round == 1: me.late = {made}; me.late.add('slowed', 1)"
+    more = "from workbench.core import Effects as Timers" * (made == "Timers()")
+    game, hero, orc = tiny(fighter="late: object = None", before=before, damage="0", more=more)
+    fight = wb.Fight(game.Rules(max_rounds=3), hero, orc, seed=1).finish()
+    assert [each.late.names for each in fight.fighters] == [[], []]

@@ -61,7 +61,7 @@ class Table(Generic[F]):
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene
-        self._has_effects = any(map(effects_on, (scene, *self.fighters)))
+        self._has_effects = self._book.may_make_effects or any(map(effects_on, (scene, *self.fighters)))
         if scene is not None:  # otherwise the name is free for a game's own use
             self.scene = scene
 

@@ -140,3 +140,10 @@ def test_the_builder_asks_before_discarding_and_keeps_its_sheet_across_games():
     pick(page, "matrix")
     assert field(page, "physique").value == "6"
     page.close()
+
+
+def test_the_builders_list_shows_its_prompt_again_after_a_pick():
+    builder = wb.builder(RULES)
+    pick(builder, "Adept")
+    choices = next(each for each in inside(builder, w.Dropdown) if "Start from…" in each._options_labels)
+    assert (builder.character.name, choices.label) == ("Adept", "Start from…")

@@ -100,6 +100,23 @@ def test_the_packet():
         book.save("rules.pdf")
 
 
+def test_a_packet_explains_traits_and_leaves_room_for_any_hero():
+    new_game(Path.cwd(), "d20", "d20")
+    page = wb.rulebook(wb.load_game("d20").Rules()).save_packet("p.html").read_text("utf-8")
+    parts = re.split("<h1>(.*?)</h1>", page)
+    pages = dict(zip(parts[1::2], map(words, parts[2::2]), strict=True))
+    assert "you regain d8 and your level" in pages["Fighter"]
+    assert "use your reaction" not in pages["Fighter"]  # Parry comes at level 2.
+    assert "Regain 6 hit points" in pages["Encounters"]
+    assert "Hit points Armor Initiative Attack Difficulty In play HP Armor Mana" in pages["Name:"]
+
+
+def test_an_example_ends_with_the_clocks_and_boxes():
+    new_game(Path.cwd(), "pool", "pool")
+    text = words(wb.rulebook(wb.load_game("pool").Rules()).body)
+    assert "Lookout: In (Stress [x] [2] [3]). Job 2 of 8, Alarm 1 of 4, Heat 1." in text
+
+
 @pytest.mark.parametrize("name", ["matrix", "supers", *STARTERS])
 def test_our_books_mention_every_rule_and_have_words_for_every_switch(name):
     if name in STARTERS:

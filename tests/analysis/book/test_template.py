@@ -45,6 +45,19 @@ def test_a_tag_on_its_own_line_leaves_paragraphs_lists_and_tables_whole(markdown
     assert text_of(written(markdown)) == html
 
 
+def test_a_fraction_is_written_as_a_person_would():
+    assert text_of(written("{{ bonus / 2 }} {{ die.mean }} {{ -bonus / 3 }}")) == "<p>1 3.5 −0.666667</p>"
+
+
+def test_a_link_reaches_its_heading():
+    links = "[a](#Über-&-out) [b](#add-2-more) [c](#über-out-2)"
+    body = wb.rulebook(
+        written(links + "\n## Über & *out* {{ about('ties') }}\n## Add {{ bonus }} more\n## Über out")
+    ).body
+    anchors = ["book-über-out", "book-add-2-more", "book-über-out-2"]
+    assert re.findall('href="#([^"]*)', body)[:3] == re.findall(' id="([^"]*)', body)[1:] == anchors
+
+
 def test_names_and_typed_html_stay_text():
     rules = written(
         "<script>x</script>\n\n[a](javascript:x)\n\n{% for each in axes %}{{ each }}{% endfor %}\n\n{{ axes }}"
@@ -72,6 +85,7 @@ def test_names_and_typed_html_stay_text():
         ("{% include 'x' %}", "a book is one file"),
         ("{{ sheet }}", "this is a helper"),
         ("[a]({{ bonus }})", "{{ bonus }} is in a link's address"),
+        ("[a](#titel)", "There is no heading to link to called 'titel'. Did you mean 'title'"),
         ("![a](map.png)", "map.png: there is no such file"),
         ("![a](https://example.org/map.png)", "the picture 'https://example.org/map.png' must be a file"),
         ("{{ example('Hero v Orc', dice={'damage': 9}) }}", "the example cannot be played"),

@@ -7,11 +7,14 @@ line that it had in the Markdown file, so Jinja's line numbers are the designer'
 import base64
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from workbench.core.errors import BadInput, quoted
+from workbench.analysis.book.blocks import slug
+from workbench.analysis.book.sections import HEADING
+from workbench.core.errors import BadInput, quoted, unknown
 from workbench.core.files.encodings import decode
 from workbench.core.files.text import about_file, read_bytes
 
@@ -28,6 +31,8 @@ BETWEEN = r"((?:<!--[^>]*-->)*<!--seam-->(?:<!--[^>]*-->)*)"
 
 TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|(\{[{%#])", re.DOTALL)
 STAND_IN = re.compile("\ue000(\\d+)\ue001")  # holds a tag's place while the Markdown is converted
+SILENT_TAG = re.compile(r"\{#|\{\{\W*(book\.)?about\(")  # one that writes nothing
+DISARMED_LINK = "harmful-link"  # what mistune puts in place of an address such as "javascript:..."
 BLOCKS = "p|ul|ol|li|table|thead|tbody|tr|th|td|h[1-6]|blockquote|hr"
 TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 
@@ -77,6 +82,8 @@ class _Conversion:
         self._text = text
         html = "".join(self._pieces(TAG.sub(self._stand_in, text)))
         html = re.sub(rf"(</?(?:{BLOCKS})\b[^>]*>)\s*\n\s*", r"\1", html)
+        headings = [self._anchor_of(title) for _, title in HEADING.findall(html)]
+        html = re.sub(r'(?<=href="#)[^"]*', lambda found: self._linked(found[0], headings), html)
         html = html.replace("\n", "&#10;").replace("{", "&#123;")
         self._line = 1
         template = CONVERTED + STAND_IN.sub(self._restored, html)
@@ -88,6 +95,30 @@ class _Conversion:
 
     def _fault(self, line: int, message: str) -> BadInput:
         return BadInput(f"{self._file.name}, line {line}: {message}")
+
+    def _line_of(self, words: str) -> int:
+        return self._text.count("\n", 0, max(0, self._text.find(words))) + 1
+
+    def _anchor_of(self, title: str) -> str:
+        """Return the name by which a link reaches a heading, with a * for whatever its tags fill in."""
+        first, *rest = STAND_IN.split(unescape(re.sub("<[^>]*>", "", title)))
+        parts = [first]
+        for number, text in zip(rest[::2], rest[1::2], strict=True):
+            if SILENT_TAG.match(self._tags[int(number)][0]):
+                parts[-1] += text
+            else:
+                parts.append(text)
+        return "*".join(map(slug, parts))
+
+    def _linked(self, address: str, headings: list[str]) -> str:
+        """Return the anchor for a link within the book. Headings that share a name are numbered from the second."""
+        written = unquote(unescape(address))
+        name = slug(written)
+        if address == DISARMED_LINK or STAND_IN.search(written):  # A tag in an address is refused later.
+            return address
+        if not any(fnmatchcase(each, heading) for each in (name, re.sub(r"-\d+$", "", name)) for heading in headings):
+            raise self._fault(self._line_of(f"#{written})"), str(unknown("heading to link to called", name, headings)))
+        return f"book-{name}"
 
     def _stand_in(self, found: re.Match[str]) -> str:
         self._line += self._text.count("\n", self._read_to, found.start())
@@ -125,14 +156,14 @@ class _Conversion:
             html = re.sub(r"(?s)^<table>.*?<tbody>", MORE_ROWS, html, count=1)
         if heads:
             self._table_head = lines[heads[-1] : heads[-1] + 2]
-        html = re.sub(r'(?<=<img src=")[^"]*', self._embedded, html).replace('href="#', 'href="#book-')
+        html = re.sub(r'(?<=<img src=")[^"]*', self._embedded, html)
         return f"{'' if lines[0].strip() else GAP}{html}{'' if lines[-1].strip() else GAP}"
 
     def _embedded(self, found: re.Match[str]) -> str:
         """Return a picture's content as an address, so that the book needs no other file."""
         name = unquote(unescape(found[0]))
         picture = self._file.parent / name
-        line = self._text.count("\n", 0, max(0, self._text.find(name))) + 1
+        line = self._line_of(name)
         if "//" in name or picture.suffix.lower() not in PICTURES:
             kinds = ", ".join(PICTURES)
             raise self._fault(line, f"the picture {quoted(name)} must be a file near the book, ending in {kinds}.")

@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from workbench.analysis.book.blocks import draw
+from workbench.core import Boxes, Clock
 from workbench.core.adventure import Adventure, lasting
 from workbench.core.encounters.descriptions import described_sides
 from workbench.core.encounters.prepared import Prepared, declared_encounters
@@ -51,19 +52,32 @@ def example_block(rules: Rules, example: Example, is_strict: bool) -> Markup:
         return draw("example", title=title, beats=[], standing=[], notes=[f"These rules cannot play it. {cause}"])
     lines = _shown_lines(fight.view.lines, example)
     is_whole = not (example.until and any(_is_event(line, example.until) for line in lines))
-    kept = list(lasting(fight.fighters[0]))
-    ends = [line for line in lines if line["kind"] == "round" and line["round"] == lines[-1]["round"]]
-    standing = [_state(line, kept) for line in ends]
+    standing = _afterwards(fight, [line for line in lines if line["round"] == lines[-1]["round"]])
     notes = [f"Under these rules {' and '.join(misfits)}, so the example goes its own way there."] if misfits else []
     beats = _beats(lines)
     return draw("example", title=title, beats=beats, standing=standing if is_whole else [], notes=notes)
 
 
-def _state(line: Record, names: Sequence[str]) -> str:
-    """Describe a fighter at the end of a round, with those of the named numbers that are not zero."""
-    values = {label_for(name): line.get(column_for(name)) for name in names}
-    numbers = ", ".join(f"{label} {value}" for label, value in values.items() if type(value) is int and value)
-    return f"{line['fighter']}: {line['text']}{numbers and f' ({numbers})'}."
+def _afterwards(fight: Fight, last_round: Sequence[Record]) -> list[str]:
+    """Return a sentence on each fighter at the end of a round, and one on the scene if it has anything to count."""
+    sentences = []
+    for line in last_round:
+        if line["kind"] == "round":
+            counts = _counts(line, lasting(fight.fighters[0]))
+            sentences.append(f"{line['fighter']}: {line['text']}{counts and f' ({counts})'}.")
+        elif line["kind"] == "scene" and (counts := _counts(line, vars(fight.scene))):
+            sentences.append(f"{counts}.")
+    return sentences
+
+
+def _counts(line: Record, values: Mapping[str, Any]) -> str:
+    """List what a line logs of the clocks, the boxes and the numbers other than zero that are among `values`."""
+    logged = {name: line.get(column_for(name)) for name in values}
+    return ", ".join(
+        f"{label_for(name)} {value}"
+        for name, value in logged.items()
+        if value and (type(value) is int or isinstance(values[name], Boxes | Clock))
+    )
 
 
 def _played(rules: Rules, example: Example, is_strict: bool) -> tuple[Fight, list[str]]:

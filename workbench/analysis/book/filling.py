@@ -68,8 +68,10 @@ class Filling:
             return Markup("</p>{}<p>").format(value)  # The paragraphs that this leaves empty are dropped.
         if callable(value) and not isinstance(value, Undefined):
             raise BadInput("this is a helper, so it needs brackets, as in table(weapons).")
+        if type(value) is float:
+            value = int(value) if value.is_integer() else float(f"{value:g}")
         text = escape(value if isinstance(value, Markup | Names | Undefined) else as_words(value))
-        if type(value) is int:
+        if type(value) in (int, float):
             text = text.replace("-", "−")
         is_changed = text and any((name, "") in self._changed for name in names)
         return Markup("<mark>{}</mark>").format(text) if is_changed else text

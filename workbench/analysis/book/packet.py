@@ -15,7 +15,7 @@ from workbench.core.errors import folded
 from workbench.core.files.text import about_file
 from workbench.core.game import everybody
 from workbench.core.lineup import sheet_of
-from workbench.core.model import tables_of
+from workbench.core.model import Row, fields_of, tables_of
 from workbench.core.picks.pick_fields import pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -53,16 +53,17 @@ def packet_body(
     for sheet in foes:
         with about_file(sheet.name):
             drawn.append(blocks.stat_block(rules, book, sheet))
-    sheets = [{**_sheet(rules, book, each), "picks": _picks(rules, each, columns)} for each in heroes]
+    sheets = [_sheet(rules, book, each, columns) for each in heroes]
+    foes_rows = {name for each in foes for name in _rows_with_text(rules, book, each)}
     return blocks.draw(
         "packet",
         title=title,
         label=rules.label,
         version=rules.version,
         summary=summary,
-        sheets=[*sheets, _blank_sheet(rules, book, heroes)],
+        sheets=[*sheets, _blank_sheet(rules, heroes, sheets)],
         encounters={name: [_in_words(*part) for part in parts] for name, parts in fights.items()},
-        stat_blocks=drawn,
+        stat_blocks=[*drawn, *_rows_blocks(rules, foes_rows, columns)],
         ratings=RATINGS,
         tags=[each for each in NOTE_TAGS if each != "note"],
     )
@@ -89,7 +90,7 @@ def _in_words(name: str, side: Sequence[Any]) -> str:
     return f"{name} ({who})" if name and who else name or who
 
 
-def _sheet(rules: Rules, book: Rulebook, sheet: Character) -> dict[str, Any]:
+def _sheet(rules: Rules, book: Rulebook, sheet: Character, columns: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     with about_file(sheet.name):
         fighter = book.fighter(rules, sheet)
     with designers_code():
@@ -107,31 +108,52 @@ def _sheet(rules: Rules, book: Rulebook, sheet: Character) -> dict[str, Any]:
         "derived": {label: value for label, value in derived.items() if not isinstance(value, Chances)},
         "track": card.track,
         "facts": card.facts,
+        "picks": _rows_blocks(rules, _picked_rows(sheet) | _rows_with_text(rules, book, sheet), columns),
     }
 
 
-def _blank_sheet(rules: Rules, book: Rulebook, heroes: Sequence[Character]) -> dict[str, Any]:
-    """Return a sheet with nothing written on it. Its boxes for play are those of the first of the party."""
+def _blank_sheet(rules: Rules, heroes: Sequence[Character], sheets: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Return a sheet with nothing written on it.
+
+    It has the worked-out lines that all the party's sheets have, and the boxes for play that any of them has.
+    """
     fields = blocks.own_fields(type(heroes[0]) if heroes else rules.game.character)
-    first = _sheet(rules, book, heroes[0]) if heroes else {"track": {}, "facts": {}}
+    first = sheets[0] if sheets else {"track": {}, "derived": {}}
     return {
         "name": "",
         "levels": [(field, "", "") for field in fields if field.about.is_level],
         "lines": [(field, "") for field in fields if not field.about.is_level],
-        "derived": {},
+        "derived": {label: "" for label in first["derived"] if all(label in each["derived"] for each in sheets)},
         "track": first["track"],
-        "facts": dict.fromkeys(first["facts"], ""),
+        "facts": {name: "" for each in sheets for name in each["facts"]},
         "picks": [],
     }
 
 
-def _picks(rules: Rules, sheet: Character, columns: Mapping[str, Sequence[str]]) -> list[Markup]:
-    """Draw the rows that a sheet has picked, so that its player need not look them up."""
-    held: dict[str, set[str]] = {}
-    for name, field in pick_fields(type(sheet)).items():
-        held.setdefault(field.table, set()).update(folded(each.name) for each in field.held(getattr(sheet, name)))
+def _picked_rows(sheet: Character) -> set[tuple[str, str]]:
+    """Return the table and folded name of each row that a sheet has picked."""
+    fields = pick_fields(type(sheet)).items()
+    return {(field.table, folded(each.name)) for name, field in fields for each in field.held(getattr(sheet, name))}
+
+
+def _rows_with_text(rules: Rules, book: Rulebook, sheet: Character) -> set[tuple[str, str]]:
+    """Return the same for each row with a text that a character takes into a fight, such as their class's traits."""
+    with about_file(sheet.name):
+        values = vars(book.fighter(rules, sheet)).values()
+    held = [each for value in values for each in (value if isinstance(value, list | tuple) else [value])]
+    kinds = {(type(each).__name__, each.name) for each in held if isinstance(each, Row)}
+    return {
+        (table, folded(row.name))
+        for table in tables_of(type(rules))
+        for row in getattr(rules, table)
+        if (type(row).__name__, row.name) in kinds and blocks.text_of(row, fields_of(type(rules))[table].row)
+    }
+
+
+def _rows_blocks(rules: Rules, wanted: set[tuple[str, str]], columns: Mapping[str, Sequence[str]]) -> list[Markup]:
+    """Draw some rows of each table, so that whoever holds the page need not look them up."""
     rows = {
-        table: [row for row in getattr(rules, table) if folded(row.name) in held.get(table, ())]
+        table: [row for row in getattr(rules, table) if (table, folded(row.name)) in wanted]
         for table in tables_of(type(rules))
     }
     return [blocks.rows_block(rules, table, each, columns.get(table, ())) for table, each in rows.items() if each]

@@ -58,7 +58,8 @@ class CharacterPicker:
     def _filter(self) -> None:
         search = self.search.strip() if len(self._names) > LONG_LIST else ""
         found = matching(self._names, search)
-        self._list.options = [*([(self._prompt, None)] if self._prompt else []), *((name, name) for name in found)]
+        # A dropdown whose value is None shows no option at all, so the prompt's value is an empty string.
+        self._list.options = [*([(self._prompt, "")] if self._prompt else []), *((name, name) for name in found)]
         self._list.index = 0 if self._list.options else None
         shown = [self._panel.button(name, partial(self._choose, name)) for name in found[:MOST_MATCHES] if search]
         if search and not found:

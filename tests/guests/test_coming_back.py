@@ -34,6 +34,7 @@ def with_an_early_answer():
     return stepper, invitation, ann, bo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_closed", [True, False], ids=["the old page is gone", "the old page lingers"])
 def test_resuming_brings_back_the_link_the_seats_and_the_held_answers(is_closed):
     old, invitation, ann, _ = with_an_early_answer()
@@ -46,6 +47,7 @@ def test_resuming_brings_back_the_link_the_seats_and_the_held_answers(is_closed)
     assert (invitation.is_open, old.fight.steps, "Listening" in shown(new)) == (False, 0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("why", ["stopped", "days later"])
 def test_resuming_invites_nobody_once_the_evening_is_over(monkeypatch, why):
     old, invitation, ann, _ = with_an_early_answer()
@@ -58,6 +60,7 @@ def test_resuming_invites_nobody_once_the_evening_is_over(monkeypatch, why):
     assert (again.url, len(again.guests)) == (ann.url, 2 if why == "stopped" else 0)
 
 
+@pytest.mark.slow
 def test_a_new_fight_keeps_the_seats_and_drops_held_answers_with_a_word():
     old, _, _, bo = with_an_early_answer()
     old.close()
@@ -74,11 +77,13 @@ def test_guests_follow_the_play_page_to_another_game():
     assert (page.error, ann.reads("title")) == ("", f"{wb.load_game('supers').game.title} Ann")
 
 
+@pytest.mark.slow
 def test_two_tables_in_one_workspace_are_apart():
     (_, first, ann, _), (_, second) = with_an_early_answer(), brawl(1, 1)
     assert (second.guests, request(second.url + "poll", {}, ann.seat)[0], first.is_open) == ({}, 403, True)
 
 
+@pytest.mark.slow
 def test_a_port_that_is_taken_is_refused_if_asked_for_and_else_replaced():
     old, _, ann, _ = with_an_early_answer()
     old.close()

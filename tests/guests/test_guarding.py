@@ -73,6 +73,7 @@ def test_nothing_listens_until_the_host_invites_or_after_they_stop():
     assert request(url)[0] == 200
 
 
+@pytest.mark.slow
 def test_a_kits_page_has_no_button():
     labels = [each.description for each in inside(PlayPage(matrix.Rules()), w.Button)]
     assert ("Start the fight" in labels, "Invite players" in labels) == (True, False)
@@ -175,6 +176,7 @@ def test_guests_are_capped(monkeypatch):
     assert "full" in Phone(invitation).send("join", name="Bo")["refused"]
 
 
+@pytest.mark.slow
 def test_a_flooding_or_stalled_guest_holds_nobody_up(monkeypatch):
     monkeypatch.setattr(server, "MESSAGE_RATE", (5, 0.01))
     monkeypatch.setattr(limits, "MOST_CONNECTIONS", 10)

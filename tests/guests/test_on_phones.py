@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from tests import browser as b
-from tests.guests.phones import LOCAL, answers, brawl, party, standoff, until
+from tests.guests.phones import LOCAL, Phone, answers, brawl, party, standoff, until
 from workbench.games import matrix
 from workbench.play import FIGHT_LOCK
 
@@ -129,6 +129,17 @@ def test_three_guests_play_a_round(join):
     expect(cat.get_by_label("Your name")).to_be_visible()
     report = wb.report(fight.path, player_names=False).read_text(encoding="utf-8")
     assert [each in report for each in ("time, by player", "Player 2", ">Ann", " Ann")] == [True, True, False, False]
+
+
+def test_someone_who_is_joining_is_told_when_their_pick_is_taken(join):
+    _, invitation = brawl(2, 1)
+    ann = join(invitation.url, "Ann")
+    invitation.remove("Ann")
+    for name in ("Neo", "Trin"):
+        ann.get_by_label(name, exact=True).check()
+    Phone(invitation, "Bo", "Neo")
+    expect(ann.locator("#message")).to_have_text("No longer free to play: Neo.")
+    expect(ann.get_by_label("Trin", exact=True)).to_be_checked()
 
 
 def link_in(page):

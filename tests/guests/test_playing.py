@@ -12,6 +12,7 @@ from tests.widgets.driving import button, inside, roll, shown
 from workbench.games import matrix
 from workbench.guests.answer_desk import TOO_LATE
 from workbench.play import FIGHT_LOCK
+from workbench.widgets.fight.questions.question_form import LATE_CLICK
 
 pytestmark = pytest.mark.usefixtures("unhurried")
 
@@ -62,16 +63,16 @@ def test_an_answer_to_a_question_undone_and_asked_again_is_refused():
     assert (len(ann.form), ann.send("answer", answers=form), stepper.fight.steps) == (1, {"refused": TOO_LATE}, 0)
 
 
-def test_a_guest_takes_back_only_an_answer_that_nobody_has_followed():
+def test_a_guest_takes_back_only_an_answer_that_nothing_has_followed():
     stepper, _, ann, bo = seated()
     ann.answer("1")
+    assert "refused" in bo.send("take back", ticket=ann.take_back_ticket)
     assert (ann.take_back(), stepper.fight.steps) == ({}, 0)
     ann.answer("2")
     ticket = ann.take_back_ticket
     bo.answer("0")
     assert (ann.take_back_ticket, "followed" in ann.send("take back", ticket=ticket)["refused"]) == ("", True)
-    assert "refused" in ann.send("take back", ticket=bo.take_back_ticket)
-    assert (bo.take_back(), stepper.fight.steps) == ({}, 1)
+    assert (stepper.fight.steps > 2, bo.take_back_ticket) == (True, "")  # the guard's dice have followed
 
 
 def test_a_held_answer_is_dropped_with_a_word_when_its_question_changes():
@@ -103,6 +104,44 @@ def test_the_hosts_own_late_answer_is_refused_too():
         assert (stepper.error, answers(stepper.fight).player.count()) == (TOO_LATE, 0)
 
 
+def test_a_click_on_a_button_that_a_guest_has_just_replaced_counts_or_says_why_not():
+    game, hero, orc = tiny()
+    stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
+    ann = Phone(stepper.invite(host=LOCAL), "Ann", "Hero")
+    late = button(stepper, "Roll for me")
+    ann.answer("1")
+    late.click()
+    assert (stepper.error, stepper.fight.steps) == (LATE_CLICK, 1)
+    in_time = button(stepper, "Roll for me")
+    ann.send("note", tag="fun", text="", rule="")
+    assert in_time is not button(stepper, "Roll for me")
+    in_time.click()
+    assert (stepper.error, stepper.fight.steps) == ("", 2)
+    stepper.close()
+    assert (late.comm, in_time.comm) == (None, None)
+
+
+@pytest.mark.slow
+def test_a_side_chooses_once_and_the_host_hears_of_a_secret_card_that_is_refused():
+    game, hero, orc = tiny(
+        top="class Room(core.Scene):\n    deck: Deck = tracked(Deck(playing_cards()))",
+        before='table.choose(table.whole_side(0), "pace", "slow", dict(slow=True, fast=True))',
+        damage='table.draw(me, "fate", table.scene.deck).rank // 14',
+        game='scene=lambda rules, fighters: Room(), secrets={"fate": "holder"}, hints={"pace": lambda: {"fast": "Go"}}',
+    )
+    stepper = wb.stepper(game.Rules(), [hero, hero.replace(name="Page")], orc, seed=1)
+    invitation = stepper.invite(host=LOCAL)
+    ann, bo = Phone(invitation, "Ann", "Hero"), Phone(invitation, "Bo", "Page")
+    late = ann.form
+    assert 'title="Go"' in ann.page["question"]
+    assert (bo.answer("fast"), ann.send("answer", answers=late)) == ({}, {"refused": TOO_LATE})
+    assert (ann.answer("qs"), ann.answer("slow"), bo.answer("qs")) == ({}, {}, {})
+    assert bo.reads("word").startswith("Your answer (Page, fate) was not used: 'qs' is not in the pile")
+    assert stepper.error == "Bo entered a card that has already been drawn, and now knows that it has."
+    assert list(answers(stepper.fight).player) == ["Bo", "Ann", "Ann"]
+
+
+@pytest.mark.slow
 def test_a_host_who_runs_the_foes_rolls_only_for_them():
     stepper, _, ann, bo = seated()
     stepper.fight.run("Guard", "person", "hand")

@@ -11,7 +11,7 @@ from workbench.core.files.text import about_file
 from workbench.guests.memory import Guest, HeldAnswer, InvitationMemory, LastAnswer
 from workbench.guests.seating import Seating
 from workbench.logs.columns import HOST
-from workbench.play import Asked, Fight, Question
+from workbench.play import Asked, DrawQuestion, Fight, Question
 
 TOO_LATE = "That question has since been answered or undone, so your answer was not used."
 
@@ -196,13 +196,17 @@ class AnswerDesk:
         try:
             fight.submit([(asked.question, held.value)], held.player, held.waited)
         except BadInput as cause:
-            self._drop(asked.key, str(cause))
+            self._drop(asked.key, cause.problem.removeprefix(f"{held.about}: "))
+            if held.guest and isinstance(asked.question, DrawQuestion) and fight.rules.game.secrets:
+                # The refusal tells the guest something, so trying card after card must not go unnoticed.
+                self._tell_host(f"{held.player} entered a card that has already been drawn, and now knows that it has.")
             return
         except RuleError:
             self._drop(asked.key, "the game's rules went wrong. The host can see why.")
             raise
         del self._memory.held[asked.key]
-        if guest := self._giver(held):
+        is_followed = fight.steps > before + 1  # by dice or a tactic
+        if (guest := self._giver(held)) and not is_followed:
             if guest.last and guest.last.batch == held.batch and guest.last.steps_after == before:
                 before = guest.last.steps_before
             guest.last = LastAnswer(
@@ -210,7 +214,7 @@ class AnswerDesk:
             )
 
     def _is_latest(self, last: LastAnswer) -> bool:
-        """Say whether nothing has followed an answer, but for what dice and tactics then did in the open."""
+        """Say whether no step has followed an answer. In a game with secrets, it must also have shown nothing new."""
         view = self.fight.view
         if (last.fight, last.undos, last.steps_after) != (view.id, self._undos, view.steps) or not view.question:
             return False

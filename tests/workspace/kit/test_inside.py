@@ -128,6 +128,8 @@ def test_each_die_has_a_key_for_each_face_unless_there_are_too_many(dice, faces)
 
 def test_the_keys_for_cards_do_not_give_away_the_order_of_the_pile():
     assert card_keys(DrawQuestion("Neo", "fate", "Draw", options=("K", "10", "2", "K"))) == {"cards": ["2", "10", "K"]}
+    by_rank = ["2♠", "10♠", "J♠", "Q♠", "K♠", "A♠", "red joker"]
+    assert card_keys(DrawQuestion("Neo", "fate", "Draw", options=tuple(sorted(by_rank)))) == {"cards": by_rank}
 
 
 def test_the_keys_know_a_roll_is_whole_just_when_the_engine_does():

@@ -91,8 +91,10 @@ class FightScreen:
         """Redraw whatever the guests, or a cell, have changed."""
         if self._fight.view.revision != self._drawn:
             self._form.retire_boxes()
+            self._form.retire_buttons()
             self._amended()
         elif self._form.is_stale:
+            self._form.retire_buttons()
             self._form.show(self._present)
 
     def submit_drafts(self) -> None:

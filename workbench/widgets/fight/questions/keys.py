@@ -4,16 +4,19 @@ import re
 from typing import Any
 
 from workbench.core.dice.terms import DiceTerm, dice_terms
+from workbench.core.pieces.deck import playing_cards
 from workbench.play import Question, RollQuestion
 
 MOST_FACES = 20
 MOST_DICE = 20
 MOST_CARDS = 80
+CARD_VALUES = {card.name: card.value for card in playing_cards(jokers=2)}
 
 
 def card_keys(question: Question) -> dict[str, Any]:
-    """List the cards by name, so that the keys do not give away the order of the pile."""
+    """List the cards by name, or playing cards by rank, so that the keys do not give away the order of the pile."""
     names = sorted(set(question.options), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
+    names.sort(key=lambda name: CARD_VALUES.get(name, 0))
     return {"cards": names} if len(names) <= MOST_CARDS else {}
 
 

@@ -9,6 +9,7 @@ import ipywidgets as w
 from markupsafe import escape
 
 from workbench.core.dice.distribution import Dice
+from workbench.core.errors import BadInput
 from workbench.play import Fight, Question, Sight, Slot, slots
 from workbench.widgets.fight.cards import declared_so_far
 from workbench.widgets.fight.questions.answer_forms import FORMS, OptionsForm
@@ -21,6 +22,8 @@ from workbench.widgets.parts.panel import Panel
 
 SHORT_HINT = 32  # characters; buttons with longer hints get a line each
 CARDS_IN_SIGHT = 4  # With more, the card that is marked as next may be off a phone's screen.
+MOST_RETIRED = 40  # buttons that have left the screen and still listen
+LATE_CLICK = "Play had just moved on, so your click was not used."
 
 
 class QuestionForm:
@@ -46,6 +49,7 @@ class QuestionForm:
             classes="wb-question",
         )
         self._spare: list[Any] = []  # rows of dice boxes are kept and used again: making widgets is the slow part
+        self._retired: list[Any] = []
         self._screen: list[Question] = []
         self._asked: list[Question] = []  # those of them that are not left to guests
         self._remarks: list[str] = []
@@ -87,9 +91,15 @@ class QuestionForm:
         dispose(*self._spare)
         self._spare = []
 
+    def retire_buttons(self) -> None:
+        """Take the buttons off the screen but leave them open, so that a click on its way to one is still heard."""
+        retired, self._buttons.children = [*self._retired, *self._buttons.children], []
+        dispose(*retired[:-MOST_RETIRED])
+        self._retired = retired[-MOST_RETIRED:]
+
     def close(self) -> None:
         self._asked = []
-        dispose(*self._spare)
+        dispose(*self._spare, *self._retired)
 
     def _draw(self) -> None:
         fight = self._fight
@@ -144,11 +154,16 @@ class QuestionForm:
         return [(slot, each.dice) for slot, each in zip(slots(self._asked), self._asked, strict=True)]
 
     def button(self, label: str, action: Callable[[], object], *classes: str) -> Any:
+        made_at = self._fight.steps, self._fight.view.undos
+
         def play() -> None:
+            if button in self._retired and made_at != (self._fight.steps, self._fight.view.undos):
+                raise BadInput(LATE_CLICK)
             action()
             self._played()
 
-        return self._panel.paced_button(label, play, *classes)
+        button = self._panel.paced_button(label, play, *classes)
+        return button
 
     def _submit(self, answers: list[tuple[Question, Any]]) -> None:
         self._route.submit(self._fight, answers)

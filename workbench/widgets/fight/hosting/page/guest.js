@@ -42,6 +42,8 @@ function showConnection(text) {
   Object.assign($("#connection"), { textContent: text, className: text ? "wb-notice wb-warning" : "" });
 }
 
+const tickedIn = (place) => all("[name=fighters]:checked", place).map((each) => each.value);
+
 function show(parts) {
   for (const [name, [hash, html]] of Object.entries(parts)) {
     have[name] = hash;
@@ -52,8 +54,11 @@ function show(parts) {
     }
     const hadFocus = place.contains(focused) && focused.name;
     const wasAsking = Boolean(place.firstChild);
+    const wanted = tickedIn(place);
     place.innerHTML = html;
     restoreDrafts(place);
+    const taken = wanted.filter((each) => !tickedIn(place).includes(each));
+    if (taken.length && !seat && !place.classList.contains("sending")) say(`No longer free to play: ${taken.join(", ")}.`);
     if (hadFocus) all("input[type=text], textarea", place).find((each) => each.name === hadFocus)?.focus();
     if (name === "question") asked(wasAsking);
   }

@@ -36,6 +36,7 @@ _MODULES = {
     "option_values": "analysis.learned.option_values",
     "load_tactic": "learning.tactic",
     "claim": "analysis.display.claim",
+    "claims": "analysis.display.claim",
     "analyse": "analysis.played.playtests",
     "report": "analysis.played.report",
     "reference": "analysis.display.reference",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import workbench as wb
 
-GAME = '''
+GAME = """
 from workbench import core
 from workbench.core import Budget, Card, Game, Remark, Row, entry, filled, find, level, tracked
 
@@ -88,7 +88,7 @@ game = Game(
     budget=budget,
     characters=[Character(name="Hero"), Character(name="Rival")],
 )
-'''
+"""
 PAIR = [{"name": "flint", "spark": 1}, {"name": "oil", "oil": 4}]  # which do nothing apart
 
 

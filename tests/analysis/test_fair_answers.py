@@ -73,7 +73,7 @@ def test_sweeps_and_tuning_keep_to_the_steps():
         with pytest.raises(wb.BadInput, match="sides is 5, but must be one of 4, 6, 8, 10, 12"):
             ask(rules, orc, orc, vary={"sides": range(4, 13)}, fights=20)
     note = wb.sweep(rules, orc, orc.replace(name="Foe"), vary={"sides": (6, 8, 10)}, fights=20).note
-    assert note.startswith("Orc is illegal at sides 10")
+    assert note.startswith("Orc is illegal with sides at 10")
 
 
 def beside_simulation(rules, me, foe, **more):

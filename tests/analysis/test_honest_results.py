@@ -67,7 +67,7 @@ def test_ties_are_called_ties():
     tough = ANN.replace(armor=30)
     assert wb.simulate(RULES.replace(max_rounds=1), tough, tough, fights=5).sentence.startswith("Nobody wins any of 5")
     swept = wb.sweep(RULES, ANN, BEN, vary={"armor": [0, 29, 30]}, fights=20)
-    assert "at armor 29 (tied with 1 other point)" in swept.sentence
+    assert "with armor at 29 (and in 1 other case)" in swept.sentence
 
 
 def test_a_sheet_that_a_version_forbids_is_named_with_the_reason():
@@ -78,7 +78,7 @@ def test_a_sheet_that_a_version_forbids_is_named_with_the_reason():
     assert "illegal" not in wb.compare(SUPERS, strict, BOB, GEORGE, fights=3).note
     swept = wb.sweep(SUPERS, MAGE, BOB, vary={"magic": ["both", "flavour"]}, fights=3)
     assert (
-        "Research mage is illegal at magic ‘flavour’, and fights anyway: Under these rules magic is only" in swept.note
+        "Research mage is illegal with magic set to ‘flavour’, and fights anyway: Under these rules magic" in swept.note
     )
 
 

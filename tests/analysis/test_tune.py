@@ -65,7 +65,7 @@ def test_targets_that_pull_against_each_other_are_named(tune):
     assert (tuned.met, tuned.conflicts) == (False, [("wins", "rounds")])
     # Five goblins miss by 0.25 and a sixth; four by 0.15 and a third; six by 0.35.
     assert "The nearest miss is 5 × Goblin" in tuned.sentence
-    assert "“wins” is met at 2 × Goblin; “rounds” is met at 6 × Goblin" in tuned.sentence
+    assert "“wins” is met with 2 × Goblin; “rounds” is met with 6 × Goblin" in tuned.sentence
     freed = tune({**GOBLINS, "skill": range(0, 12, 4)}, {"wins": (0.75, None), "rounds": (6, None)})
     assert (freed.best, freed.met, freed.conflicts) == ({"Goblin.count": 6, "skill": 8}, True, [])
     assert charts.png(freed._draw)

@@ -5,7 +5,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
+import workbench as wb
 from tests import browser as b
+from workbench.analysis.estimates import mean_of
 from workbench.cli import main
 from workbench.workspace import notebooks
 
@@ -31,7 +33,7 @@ def exported(home, *options):
 
 @pytest.mark.slow
 def test_a_broken_claim_is_saved_once_wherever_it_stands_and_still_fails_the_check(home, design, capfd):
-    design(1, CLAIM, f"kept = {CLAIM}\nprint('same cell')", "print('the end')")
+    design(1, CLAIM, f"kept = {CLAIM}\nprint('same cell')", f"wb.claims('Armor', {CLAIM})", "print('the end')")
     # As in a clone without pytest-xdist, whose settings name options that pytest then does not know.
     settings = '[tool.pytest.ini_options]\naddopts = "--from-a-missing-plugin -m slow"'
     (home / "pyproject.toml").write_text(settings, encoding="utf-8")
@@ -39,9 +41,10 @@ def test_a_broken_claim_is_saved_once_wherever_it_stands_and_still_fails_the_che
     assert "a.ipynb is saved, and shows these claims as broken" in capfd.readouterr().err
     broken = "Broken: armor matters. Found: 1; it must be at least 2."
     outputs = [notebooks.output_lines(cell) for cell in nbformat.read(home / "a.ipynb", 4).cells]
-    assert outputs == [[], [broken], ["same cell", "", broken], ["the end"]]
+    folded = ["Armor: 1 claim checked, and 1 is broken", broken]
+    assert outputs == [[], [broken], ["same cell", "", broken], folded, ["the end"]]
     assert main(["check-notebooks", "a.ipynb"]) == 1
-    assert "2 failed, 2 passed" in capfd.readouterr().out
+    assert "3 failed, 2 passed" in capfd.readouterr().out
 
 
 def test_an_export_has_todays_verdict_and_leaves_the_notebook_alone(home, design):
@@ -95,3 +98,14 @@ def test_run_all_gets_past_a_broken_claim(chromium, home, design):
         b.command(page, "docmanager:save")
         page.close()
     assert len(notebooks.failures(notebooks.read(home / "a.ipynb"))) == 3
+
+
+def test_claims_stay_folded_only_while_they_all_hold():
+    held, close = wb.claim("<Ann> wins", 3, at_least=2), wb.claim("it is short", mean_of([1, 5, 3]), at_most=3)
+    folded, unfolded = wb.claims("<Armor>", held, held), wb.claims("Armor", held, close)
+    assert repr(folded).splitlines() == ["<Armor>: 2 claims checked, and none fails", repr(held), repr(held)]
+    assert (unfolded.verdict, "1 is too close to call" in repr(unfolded)) == ("too close to call", True)
+    assert [" open>" in each._repr_html_() for each in (folded, unfolded)] == [False, True]
+    assert not any(text in folded._repr_html_() for text in ("<Armor>", "<Ann>", "&lt;p"))
+    with pytest.raises(wb.BadInput, match="a title and then the claims"):
+        wb.claims(held, held)

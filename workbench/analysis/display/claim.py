@@ -6,11 +6,14 @@ import sys
 from fractions import Fraction
 from typing import Any, Literal
 
+from markupsafe import Markup
+
 from workbench.analysis.display.pages import render
 from workbench.analysis.estimates import Estimate, counted, figure
 from workbench.core.errors import BadInput, quoted
 
 Verdict = Literal["held", "broken", "too close to call"]
+WORST_FIRST = ("broken", "too close to call", "held")
 COLOURS = {"held": "#2e8b57", "broken": "#d0413b", "too close to call": "#b7791f"}
 VERDICT = "workbench_verdict"  # the key under which a saved output's metadata holds a claim's verdict
 CARRY_ON = "WORKBENCH_SHOW_BROKEN_CLAIMS"  # an environment variable, set for the kernels of `refresh` and `export`
@@ -46,6 +49,33 @@ class Claim:
                 display(self)
 
         shell.events.register("post_run_cell", show)
+
+
+class Claims:
+    """Several claims folded into one line. Its verdict is the worst of theirs, and it unfolds unless they all hold."""
+
+    def __init__(self, title: str, made: tuple[Claim, ...]) -> None:
+        self.title, self.claims = title, made
+        self.verdict = min((each.verdict for each in made), key=WORST_FIRST.index)
+
+    def _tally(self) -> str:
+        count, worst = len(self.claims), sum(each.verdict == self.verdict for each in self.claims)
+        if self.verdict == "held":
+            return f"{counted(count, 'claim')} checked, and {'it holds' if count == 1 else 'none fails'}"
+        return f"{counted(count, 'claim')} checked, and {worst} {'is' if worst == 1 else 'are'} {self.verdict}"
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self.title}: {self._tally()}", *map(repr, self.claims)])
+
+    def _repr_html_(self) -> str:
+        lines = [Markup(each._repr_html_()) for each in self.claims]
+        shown = {"colour": COLOURS[self.verdict], "is_open": self.verdict != "held"}
+        return str(render("claims.html", title=self.title, tally=self._tally(), lines=lines, **shown))
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        for each in self.claims:
+            each._was_shown = True
+        return {}, {VERDICT: self.verdict}
 
 
 class BrokenClaim(AssertionError):
@@ -94,6 +124,13 @@ def claim(
             raise BrokenClaim(repr(made))
         made._show_when_cell_ends(shell)
     return made
+
+
+def claims(title: str, *made: Claim) -> Claims:
+    """Fold several claims into one line under a title. The line unfolds by itself if any of them does not hold."""
+    if not isinstance(title, str) or not made or not all(isinstance(each, Claim) for each in made):
+        raise BadInput('claims takes a title and then the claims, as in wb.claims("Armor", wb.claim(...), ...).')
+    return Claims(title, made)
 
 
 def _designers_shell() -> Any:

@@ -77,7 +77,7 @@ class Sweep(MultiResult):
 
     def __init__(self, varying: Varying, tallies: list[Tally], measure: str, *others: str) -> None:
         points, axes = [varying.values(point) for point in varying.points()], varying.axes
-        places = [varying.words(point) for point in varying.points()]
+        places = [varying.where(point) for point in varying.points()]
         self.with_tallies(tallies, [[varying.keyed(each), *varying.names(each)] for each in varying.points()])
         # A curve of wins draws every outcome, and all that is drawn holds together.
         drawn = len(outcomes_of(tallies)) if measure == "wins" and len(axes) == 1 else 1
@@ -87,7 +87,7 @@ class Sweep(MultiResult):
         table = pd.DataFrame([{**point, **each.cells(column)} for point, each in zip(points, found, strict=True)])
         unit = _unit(found)
         title = _title(measure, unit, tallies)
-        sentence = f"{title} {_span(found, places)}, over {fights_of(varying.base, tallies[0].fights)} a point."
+        sentence = f"{title} {_span(found, places)}, over {fights_of(varying.base, tallies[0].fights)} each."
         for other in others:
             also, name = [among(tally.measure(other), tests) for tally in tallies], column_for(other, points[0])
             table[[name, f"{name}_low", f"{name}_high"]] = [(float(each), each.low, each.high) for each in also]
@@ -107,7 +107,7 @@ class Sweep(MultiResult):
             grid = pd.DataFrame(cells, [*map(down.value_words, down.values)], [*map(across.value_words, across.values)])
             below = f"{across.words}. In the cells: {title}"
             draw = charts.heat_map(grid, below, down.words, unit, measure == "wins")
-        illegal = illegal_note((f"at {at}", tally.lineup) for at, tally in zip(places, tallies, strict=True))
+        illegal = illegal_note((at, tally.lineup) for at, tally in zip(places, tallies, strict=True))
         is_flat = len({each for each in found if each.n}) == 1
         unused = unused_note(varying.base, tallies, is_paired=False) if is_flat else ""
         super().__init__(sentence, table, draw, joined(illegal, unused, measures_note(tallies), slow_note(tallies)))
@@ -153,8 +153,8 @@ def _span(found: list[Estimate], places: list[str]) -> str:
     if min(found) == max(found):
         return f"stays at {figure(found[0], found[0].unit)}"
     least, most = (
-        f"{end.text} at {places[found.index(end)]}"
-        + (f" (tied with {counted(found.count(end) - 1, 'other point')})" if found.count(end) > 1 else "")
+        f"{end.text} {places[found.index(end)]}"
+        + (f" (and in {counted(found.count(end) - 1, 'other case')})" if found.count(end) > 1 else "")
         for end in (min(found), max(found))
     )
     return f"runs from {least} to {most}"

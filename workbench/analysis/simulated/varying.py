@@ -53,6 +53,15 @@ class Axis:
             return f"{self.words} {shown(self.value_words(value))}"
         return f"{value} × {self.setting.heads}" if self.setting.heads else setting_words(self.words, value)
 
+    def condition(self, value: Any) -> str:
+        """Describe a value so that it can follow "with", such as "everyone's armor at 2"."""
+        if self.setting.order == Order.WHOLE:
+            return f"“{shown(self.value_words(value))}” as {'' if self.key[-1].isdigit() else 'the '}{self.words}"
+        if self.setting.heads:
+            return self.set_to(value)
+        link = "at" if type(value) in (int, float) else "switched" if isinstance(value, bool) else "set to"
+        return setting_words(f"{self.words} {link}", value)
+
 
 class Varying:
     """A matchup with the axes along which it varies. Every name and value is checked here, before any fight."""
@@ -87,6 +96,13 @@ class Varying:
     def words(self, point: Point) -> str:
         """Describe a point in players' words, for sentences and charts."""
         return listed([axis.set_to(axis.values[at]) for axis, at in zip(self.axes, point, strict=True)], len(point))
+
+    def where(self, point: Point) -> str:
+        """Say where a figure was measured: "at level 3", or "with everyone's armor at 2 and 3 × Guard"."""
+        if [axis.words for axis in self.axes] == [LEVEL]:
+            return f"at {self.words(point)}"
+        conditions = [axis.condition(axis.values[at]) for axis, at in zip(self.axes, point, strict=True)]
+        return f"with {listed(conditions, len(point))}"
 
     def keyed(self, point: Point) -> str:
         """Describe a point by the keys that `vary` was given, for tables, errors and `at`."""

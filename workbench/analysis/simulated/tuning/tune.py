@@ -156,13 +156,13 @@ class Tuned(MultiResult):
         if len(search.targets) == 1:
             return "The target lies beyond all that was tried." if target.is_aim else ""
         point = search.nearest(list(search.tried), [target])[0]
-        closest = f"{self._figure(point, target).text} at {search.varying.words(point)}"
+        closest = f"{self._figure(point, target).text} {search.varying.where(point)}"
         return f"Even by itself, {self._wish(target)} is out of reach: the closest is {closest}."
 
     def _pull(self, group: tuple[Target, ...]) -> str:
         names = listed([f"“{measure_words(each.name)}”" for each in group], 8)
         wants = (
-            f"“{measure_words(each.name)}” is met at {self._search.varying.words(self._content[each][0])}"
+            f"“{measure_words(each.name)}” is met {self._search.varying.where(self._content[each][0])}"
             for each in group
         )
         return f"{names} pull against each other: alone, {'; '.join(wants)}."
@@ -194,7 +194,7 @@ class Tuned(MultiResult):
         tallies, tuned = list(search.tried.values()), search.confirmed[self._best].lineup
         is_flat = all(self._is_alike(point, self._best) for point in search.tried)
         return [
-            illegal_note([("as given", base), (f"at {search.varying.words(self._best)}", tuned)]),
+            illegal_note([("as given", base), (search.varying.where(self._best), tuned)]),
             unused_note(base, tallies, is_paired=False) if is_flat else "",
             code_note(tuned),
             measures_note([self._tally(self._best)]),

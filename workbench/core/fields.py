@@ -227,7 +227,9 @@ def entry(
     most: Limit | None = None,
     points: Limit | None = None,
 ) -> Any:
-    """Any other line on a sheet, or a column of a table. `table` and `keys` name the table in Rules it picks from.
+    """Declares a column of a table, or a line of a sheet that is not a `level`.
+
+    `table` and `keys` name the table in Rules that it picks from.
 
     `most` limits how many picks it holds, and `points` what they cost together. Each is a number, or a function of
     (rules, sheet).

@@ -95,7 +95,10 @@ def _last_side_standing(rules: Any, table: Any) -> int | None:
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Game:
-    """Make one of these, named `game`, at the end of a game's module. docs/your-own-game.md explains each part."""
+    """Ties a game's parts together. Make one, named `game`, at the end of the game's file.
+
+    docs/your-own-game.md explains each part.
+    """
 
     name: str
     rules: type[Rules]

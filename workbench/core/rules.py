@@ -150,6 +150,7 @@ class Rules(Model):
         return copy
 
     def replace(self, **changes: Any) -> Self:
+        """Returns these rules with some values changed, as in `rules.replace(attack_cost=3)`."""
         copy = super().replace(**with_rows_made(type(self), changes, every_row_class(self)))
         copy._keep_house(self._house)
         if changes and dict(copy) != dict(self):

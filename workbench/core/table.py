@@ -33,6 +33,8 @@ R = TypeVar("R", bound=Ranged)
 
 
 class Table(Generic[F]):
+    """What a round asks for every roll and choice, and tells what happened. The workbench makes it for you."""
+
     def __new__(cls, book: Any = None, *given: Any, **named: Any) -> Self:
         """Makes a table of a subclass that can play a tactic that is data, if anyone has such a tactic."""
         return object.__new__(book.table_extension.subclass_of(cls) if book and book.table_extension else cls)

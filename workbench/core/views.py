@@ -9,7 +9,7 @@ WHOLE_QUESTION = ""  # the key of the hint that is about a question, and not abo
 
 @dataclass(frozen=True)
 class Card:
-    """A fighter at a glance."""
+    """What the stepper shows of one fighter: a status, how hurt they are from 0 to 1, and any facts and tags."""
 
     status: str
     harm: float  # 0 is fresh and 1 is out; drawn as a bar unless there is a track
@@ -29,6 +29,8 @@ class Budget:
 
 @dataclass(frozen=True)
 class Remark:
+    """One thing that a game's `review` says about a sheet: that it is illegal, or only a hint."""
+
     text: str
     weight: Literal["illegal", "hint"] = "illegal"
 

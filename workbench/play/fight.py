@@ -121,10 +121,12 @@ class Fight(GameMaster):
 
     @property
     def question(self) -> Question | None:
+        """What the fight is waiting to be told, or None once it is over."""
         return self._table.question
 
     @property
     def round(self) -> int:
+        """The number of the round in play."""
         return self._table.round
 
     @property
@@ -139,10 +141,12 @@ class Fight(GameMaster):
 
     @property
     def rules(self) -> Rules:
+        """The rules in force, with any changes that the game master has made."""
         return self._table.state.rules
 
     @property
     def fighters(self) -> list[Any]:
+        """Everyone in the fight, in their present state."""
         return list(self._table.fighters)
 
     @property
@@ -152,10 +156,12 @@ class Fight(GameMaster):
 
     @property
     def steps(self) -> int:
+        """How many answers and overrides the fight has had."""
         return len(self._timeline.entries)
 
     @property
     def story(self) -> list[str]:
+        """What has happened so far, as a list of sentences."""
         return [
             line["text"]
             for line in self._timeline.story
@@ -210,12 +216,14 @@ class Fight(GameMaster):
 
     @locked
     def finish_round(self) -> Self:
+        """Let dice and tactics play the rest of this round, and return the fight."""
         now = self.round
         self._play(autopilot=lambda question, table: question.automatic() if table.round == now else None)
         return self
 
     @locked
     def finish(self) -> Self:
+        """Let dice and tactics play to the end, and return the fight."""
         self._play(autopilot=lambda question, table: question.automatic())
         return self
 
@@ -236,6 +244,7 @@ class Fight(GameMaster):
 
     @locked
     def undo(self, steps: int = 1) -> None:
+        """Take back the last steps."""
         if not self.steps:
             raise BadInput("There is nothing to undo.")
         keep = self.steps - whole_number("steps", steps, 1, self.steps)
@@ -243,6 +252,7 @@ class Fight(GameMaster):
 
     @locked
     def redo(self, steps: int = 1) -> None:
+        """Play again the steps that were last undone, with the same dice."""
         if not self._undone:
             raise BadInput("There is nothing to redo.")
         count = whole_number("steps", steps, 1, len(self._undone))
@@ -268,6 +278,7 @@ class Fight(GameMaster):
 
     @property
     def view(self) -> View:
+        """The fight as the stepper draws it. Its parts may change between releases."""
         return View(self._timeline, self._journal, len(self._undone), tuple(self._moves))
 
     @locked

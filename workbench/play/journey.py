@@ -98,6 +98,7 @@ class Journey:
 
     @property
     def fight(self) -> Fight:
+        """The scene or rest in play, as a `Fight`."""
         return self._played[self._at][1]
 
     @property
@@ -123,6 +124,7 @@ class Journey:
 
     @property
     def can_go_on(self) -> bool:
+        """Whether the party has come through this part, and another follows it."""
         return self._is_through and self.part + 1 < len(self.adventure.parts)
 
     @property
@@ -139,6 +141,7 @@ class Journey:
 
     @property
     def story(self) -> list[str]:
+        """What has happened so far in all the parts, as a list of sentences."""
         names = part_names(self.adventure)
         return [
             line

@@ -51,7 +51,7 @@ class GameFails(AssertionError):
 
 
 def check_game(game: str | ModuleType | Game | Rules, fights: int = 25, seed: int = 1) -> str:
-    """Play random fights and return a summary, or raise GameFails.
+    """Play a game at random to find its faults. Return a summary, or raise a kind of `AssertionError`.
 
     A game with encounters has each played as written, and then again with other tactics, levels and switches.
     Fights must end, always have a legal answer, undo, resume, replay, and come out the same stepped, interpreted and

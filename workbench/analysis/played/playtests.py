@@ -30,7 +30,7 @@ from workbench.simulation.runner import Engine
 
 
 def analyse(logs: Logs | PathLike | Iterable[PathLike]) -> "Playtests":
-    """The analyses of some logs. They use what was recorded, so all but those that simulate work without the game."""
+    """Return the analyses of some logs. All but those that simulate work without the game."""
     return Playtests(logs if isinstance(logs, Logs) else read_logs(logs))
 
 

@@ -75,7 +75,7 @@ def questions_for(logs: Logs | None = None) -> dict[str, str]:
 def report(
     logs: Logs | PathLike | Iterable[PathLike], path: PathLike = "playtest-report.html", player_names: bool = True
 ) -> Path:
-    """Write one self-contained HTML file. It replaces an earlier report, and never any other file.
+    """Write the findings from logs as one HTML file, and return its path. Only an earlier report is ever replaced.
 
     Without `player_names`, players become Player 1, Player 2, in what they wrote too.
     """

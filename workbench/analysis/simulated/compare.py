@@ -38,7 +38,7 @@ def compare(
     engine: Engine = "auto",
     threads: int | None = None,
 ) -> "Comparison":
-    """`compare(rules, other_rules, [neo], [guard])`. Every later version is set against the first.
+    """Play versions of the rules on the same dice, and set each against the first: `compare(old, new, neo, guard)`.
 
     `vary` is as for `sweep`, and each of its points is a version: `vary={"party": [ours, theirs]}`. A lone point is
     set against the matchup as given. `measures` are more to compare: functions, or names such as "Wizard.down".

@@ -44,7 +44,7 @@ def odds(
 def odds(
     subject: str | Dice | Rules, attacker: Any = None, target: Any = None, /, *, situation: Any = None, **choices: str
 ) -> Result:
-    """`odds("6d10")`, or `odds(rules, attacker, target)`, which runs the game's own attack for every fall of the dice.
+    """Work out the exact odds of some dice, as `odds("6d10")`, or of one attack, as `odds(rules, attacker, target)`.
 
     Tactics make the choices, except those given by topic: `odds(rules, bob, george, aim="head")`. Either fighter may
     head a list of their allies. `situation` sets values first, as `{"target.conditions.prone": True, "Rogue.x": 5}`,

@@ -37,7 +37,7 @@ def point_values(
     engine: Engine = "auto",
     threads: int | None = None,
 ) -> MultiResult:
-    """What one more level of each attribute adds to a character's wins, against their twin unless `against` says.
+    """Find what one more level of each attribute adds to a character's wins, against their twin or `against`.
 
     The next level is the next value that the level's steps and the game's `review` allow. An attribute that can go no
     higher is valued by its last level. Against an adventure, the character takes the place of their namesake in it.

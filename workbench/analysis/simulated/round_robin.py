@@ -37,7 +37,7 @@ def round_robin(
     engine: Engine = "auto",
     threads: int | None = None,
 ) -> "RoundRobin":
-    """Everyone against everyone, or against each of `against`. Given one character, their tactics are the entrants.
+    """Play everyone against everyone, or against each of `against`. One character alone enters their tactics.
 
     Against an adventure, each entrant takes the place of its party.
     """

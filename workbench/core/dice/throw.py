@@ -10,7 +10,10 @@ ANY = 1_000_000
 
 @dataclass(eq=False, repr=False)
 class Throw:
-    """`natural` is what the dice alone come to. `total` adds its own numbers and the game master's `modifier`."""
+    """The dice that `table.throw` gives, with their faces as well as their total.
+
+    `natural` is what the dice alone come to. `total` adds its own numbers and the game master's `modifier`.
+    """
 
     groups: list[Group]
     _each: list[int]  # in the order of the groups

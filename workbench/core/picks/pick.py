@@ -5,7 +5,7 @@ from workbench.core.model import Row
 
 
 class Pick(Row):
-    """A row that says what it takes to have it, such as a feat or a spell. See docs/picks-and-levels.md."""
+    """A row with a `cost`, `needs` and `clashes`, such as a feat or a spell."""
 
     cost: int = entry(1, "What it costs to pick")
     needs: tuple[str, ...] = entry((), "Other picks, or lines of the sheet such as level 3")

@@ -11,7 +11,7 @@ MOST_TURNS = 10_000
 
 
 class Conditions(Piece):
-    """`"prone" in fighter.conditions` asks after one."""
+    """Named conditions that may last some turns. `"prone" in fighter.conditions` asks whether one holds."""
 
     names: list[str]
     _turns: list[int]

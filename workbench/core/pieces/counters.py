@@ -9,7 +9,7 @@ LARGEST_COUNT = 10_000
 
 
 class Clock(Piece):
-    """So many segments, filled from none."""
+    """A clock with so many segments, which starts empty and fills as it is ticked."""
 
     size: int
     filled: int

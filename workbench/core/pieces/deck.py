@@ -23,6 +23,8 @@ T = TypeVar("T", bound=Named)
 
 
 class PlayingCard(NamedTuple):
+    """One of the cards that `playing_cards` gives."""
+
     name: str  # "Q♠", "red joker"
     rank: int  # 2 to 10, 11 for a jack, 14 for an ace and 15 for a joker
     suit: str  # "spades"; a joker's is ""
@@ -30,6 +32,7 @@ class PlayingCard(NamedTuple):
 
 
 def playing_cards(jokers: int = 0) -> tuple[PlayingCard, ...]:
+    """Return the 52 cards of an ordinary pack, and up to two jokers, for a `Deck`."""
     faces = [
         (f"{FACES.get(rank, str(rank))[: 1 + (rank == 10)].upper()}{sign}", rank, suit)
         for rank in range(2, 15)
@@ -40,7 +43,7 @@ def playing_cards(jokers: int = 0) -> tuple[PlayingCard, ...]:
 
 
 class Deck(Piece, Generic[T]):
-    """Any things that have a `.name`, such as `playing_cards()` or a table's rows. A name may repeat."""
+    """A pile to draw from, of any things that have a `.name`, such as `playing_cards()`. A name may repeat."""
 
     cards: tuple[T, ...]
     _where: list[int]

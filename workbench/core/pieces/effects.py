@@ -14,7 +14,10 @@ LABEL = re.compile(r"(.+?) \((?:from .+|no source)\)")
 
 
 class Effects(Conditions):
-    """Holds each condition once for each source. The table tells it when turns start and end. It is compiled."""
+    """Conditions that are held once for each source, and that the table counts down as turns start and end.
+
+    This class is compiled.
+    """
 
     # `names` has each condition once. The inherited `_turns` and `_sources`, and these, have an item for each effect.
     _conditions: list[str]

@@ -11,7 +11,10 @@ FURTHEST = 100_000
 
 @dataclass(frozen=True)
 class Zones:
-    """`value` names the fighter's word for their zone. Side 1 starts in the first, and side 2 in the last."""
+    """Places that are named zones, kept in the fighter's word that `value` names.
+
+    Side 1 starts in the first, and side 2 in the last.
+    """
 
     value: str
     names: Sequence[str]
@@ -25,7 +28,10 @@ class Zones:
 
 @dataclass(frozen=True)
 class Line:
-    """`value` names the fighter's number for their place. `apart` is the gap between sides, or a rule's name."""
+    """Places that are distances along a line, kept in the fighter's number that `value` names.
+
+    `apart` is the gap between sides, or a rule's name.
+    """
 
     value: str
     apart: int | str = 0

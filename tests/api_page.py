@@ -1,7 +1,7 @@
 """Rewrites the entries of docs/api.md from the code: `python -m tests.api_page`.
 
-An entry is a line that starts with "- **`NAME`**". The rest of that line is made from the name's signature and the first
-paragraph of its docstring. Every other line of the page is left as it is, so to list a new name, add such a line.
+An entry is a line that starts with "- **`NAME`**". The rest of that line is made from the signature and the first
+paragraph of the docstring. Every other line of the page is left as it is. To list a new name, add such a line.
 """
 
 import inspect

@@ -74,7 +74,7 @@ def playtest(browser):
 
     assert not cli.main(["report", "playtest-logs"])
     page.goto(Path("playtest-report.html").resolve().as_uri())
-    keep(between(page, "h1", "#versions"), "tutorial/report.png")
+    keep(between(page, "h1", "*:has(+ #versions)"), "tutorial/report.png")
 
 
 PANELS = {

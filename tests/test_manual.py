@@ -1,35 +1,40 @@
-"""The code in the manual runs, and the manual names the whole public surface."""
+"""The manual's examples run and give what they say, its links lead somewhere, and its API page matches the code."""
 
 import re
-import runpy
-from pathlib import Path
+from fractions import Fraction
 
 import pytest
 
 import workbench as wb
+from tests import api_page
+from tests.manual import ROOT, TUTORIAL, agrees, blocks, follow
 from workbench.games import matrix
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language="python"):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
-def test_a_pages_code_runs(home, page):
-    """A block that starts by naming a file is added to that file; the rest are one script."""
-    for block in blocks(page):
-        named = re.match(r"# (games/\w+\.py)\n", block)
-        (file := home / (named[1] if named else "page.py")).parent.mkdir(exist_ok=True)
-        with file.open("a", encoding="utf-8") as code:
-            code.write(block + "\n\n")
-    assert runpy.run_path(str(home / "page.py"))["wb"] is wb
+def test_a_pages_examples_run_and_give_what_they_say(home, page):
+    wrong, values = follow(page)
+    assert (wrong, values != []) == ([], True)
     for game in home.glob("games/*.py"):
         assert len(game.read_text(encoding="utf-8").splitlines()) < 150
-        assert wb.check_game(game.stem, fights=4).endswith("the same compiled and interpreted.")
+        if page != TUTORIAL:  # which checks its own
+            assert wb.check_game(game.stem, fights=4).endswith("the same compiled and interpreted.")
+
+
+def test_a_wrong_result_is_noticed(home):
+    (page := home / "page.md").write_text("```python\n1 + 1  # gives 2\nlen(\n    'ab'\n)  # gives 3\n```\n", "utf-8")
+    assert follow(page)[0] == ["len('ab') gives 2, and not 3"]
+    assert [agrees(Fraction(5, 12), each) for each in ("41.7%", "0.42", "5/12", "41.6%", "5")] == [1, 1, 1, 0, 0]
+    assert [agrees("Ann wins 3", each) for each in ("Ann…3", "…wins…", "Ann", "Bo…")] == [1, 1, 0, 0]
+
+
+def test_every_stated_result_is_where_it_is_checked():
+    """One inside a function or a loop would not be."""
+    lines = [line for page in PAGES for block in blocks(page) for line in block.splitlines() if "# gives" in line]
+    assert [line for line in lines if line[0] == " " or "  # gives " not in line] == []
 
 
 def test_the_variant_in_the_manual_loads(home):
@@ -37,16 +42,31 @@ def test_the_variant_in_the_manual_loads(home):
     assert len(matrix.Rules.load("shown.toml").differences()) == 4
 
 
-def test_every_public_name_is_listed():
-    listed = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    members = [name for name in dir(wb.Fight) if name[0] != "_"]
-    assert [name for name in [*wb.__all__, *members] if not re.search(rf"[`.]{name}\b", listed)] == []
+def test_the_api_page_matches_the_code():
+    listed = api_page.PAGE.read_text(encoding="utf-8")
+    assert sorted(map(".".join, api_page.ENTRY.findall(listed))) == sorted(api_page.public_names())
+    assert listed == api_page.rewritten(), "Run python -m tests.api_page"
     assert all(callable(getattr(wb, name)) for name in wb.__all__)
 
 
+def headings(page):
+    prose = re.sub(r"(?ms)^```.*?^```$", "", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", prose)]
+
+
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
-    assert [link for page, link in links if "://" not in link and not (page.parent / link).exists()] == []
+    broken = []
+    for page in PAGES:
+        prose = re.sub(r"`\[.*?`", "", page.read_text(encoding="utf-8"))  # leaves out examples of links
+        for file, heading in re.findall(r"\]\((?!\w+://)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / file if file else page
+            if not target.exists() or (heading and headings(target).count(heading) != 1):
+                broken.append(f"{page.name}: {file}#{heading}")
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in PAGES[0].read_text(encoding="utf-8")] == []
 
 
 def test_the_files_that_the_architecture_names_exist():

@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.tiny import tiny
 from workbench.analysis.display.progress import reported_to
+from workbench.analysis.simulated.builds.space import BuildSpace
 from workbench.core.building.catalogue import Catalogue
 from workbench.games import supers
 
@@ -132,6 +133,24 @@ def test_a_legal_build_that_crashes_the_rules_is_reported():
     found = search(*small("10 * s.might + 1 // (2 - s.luck)"), fights=20, engine="interpreted", starts=3)
     assert found.best[0].might == 2 and not found.is_dominant
     assert all(2 in (each.build.luck, each.foe.luck) for each in found.crashes) and "went wrong" in found.note
+
+
+def test_it_does_not_trade_a_level_or_what_comes_with_it_for_other_numbers():
+    game, orc = contest(
+        "s.level + s.grit + 9 * s.might",
+        sheet=LEVELS + '\n    level: int = level("L", 3, 1, 9)\n    grit: int = level("G", 6, 0, 20)',
+        game="advance=lambda rules, sheet, level: sheet.replace(level=level, grit=2 * level)",
+    )
+    space = BuildSpace(game.Rules(), orc, None, (), ["hp"])
+    assert [each.name for each in space.dials] == ["might", "speed", "wits", "luck"] and space.points == 8
+    assert "advance sets level and grit" in space.budget_note
+    assert "grit" in [each.name for each in BuildSpace(game.Rules(), orc, None, ["grit"], ()).dials]
+
+
+def test_a_mapping_keeps_keys_that_are_numbers():
+    game, orc = contest("0", sheet='slots: dict[int, int] = entry({0: 1, 1: 2}, "Slots", 0, 4)')
+    first, second = BuildSpace(game.Rules(), orc, None, ["slots"], ["hp"]).dials
+    assert (first.name, second.of(orc), first.turned(orc, 3).slots) == ("slots 0", 2, {0: 3, 1: 2})
 
 
 def test_bad_input_says_what_to_do():

@@ -143,3 +143,40 @@ def test_the_margin_on_every_hit_is_found_to_break_fights_against_crowds():
     for name, after in {"Trooper v 6 × Brawler": 0.01, "Agent v 6 × Adept": 0.07, "Adept v 4 × Brawler": 0.46}.items():
         assert rows.confirmed[name] and rows.before[name] > 0.97 and rows.after[name] == pytest.approx(after, abs=0.08)
     assert "Trooper v 6 × Brawler" in found.sentence
+
+
+BESTIARY = {
+    "top": """
+class Knack(Row):
+    def edge(self): return 0
+class Rare(Knack):
+    def edge(self): return 1
+class Monster(core.Character):
+    hp: int = level("Hit points", default=3, low=1, high=100)
+KNACKS = (*(Knack(name=f"knack {at}") for at in range(30)), Rare(name="rare"))""",
+    "rules": 'knacks: tuple[Knack, ...] = filled(KNACKS, "Knacks")',
+    "sheet": 'knack: str | None = entry(None, "Knack", table="knacks")',
+    "enter": 'bonus=find(rules.knacks, sheet.knack, "knack").edge() if getattr(sheet, "knack", None) else 0',
+    "game": 'characters=[Character(name="Knight"), *(Monster(name=f"Beast {at}", hp=3) for at in range(60))]',
+}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "first"),
+    [
+        ("hp=3)", "hp=90 if at == 47 else 3)", "Knight v Beast 47"),
+        ("return 1", "return 9", "Knight with rare v Knight"),
+    ],
+)
+def test_what_was_edited_is_tried_first_in_a_long_list(before, after, first):
+    tiny(**BESTIARY)
+    text = Path("games/tiny.py").read_text(encoding="utf-8").replace("r=Character,", "r=[Character, Monster],")
+    Path("old.py").write_text(text, encoding="utf-8")
+    Path("new.py").write_text(text.replace(before, after), encoding="utf-8")
+    found = wb.impact("old.py", "new.py", budget=320, **QUICK)
+    assert first in found.table.matchup.values and found.moved
+
+
+def test_finding_nothing_in_a_part_of_the_matchups_is_not_the_last_word():
+    found = wb.impact(rules := rules_of(), rules, budget=320, **QUICK)
+    assert found.sentence.startswith("Nothing moved:") and found.sentence.endswith("the others may move.")

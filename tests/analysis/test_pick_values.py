@@ -268,6 +268,7 @@ def test_a_pair_is_found_among_many_even_if_neither_does_anything_alone(points, 
     worth = wb.pick_values(*long_list(feats, points), fights=2_000, threads=1)
     assert list(zip(worth.combos["first"], worth.combos.second, strict=True)) == [("flint", "oil")]
     assert (worth.traps, worth.must_haves) == (["dud"], ["giant"])
+    assert rows(worth).remark["flint"].endswith("makes a strong pair with oil")
     assert worth.pairs_screened == worth.pairs == 40 * 39 // 2
     assert (max(len(each.entrants[0].sheet.feats) for each in played) > 2) == (points > 2)
     assert worth.fight(0, at="flint with oil").fighters[0].damage == 4

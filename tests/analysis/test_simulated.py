@@ -142,7 +142,7 @@ def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
     assert (best.physique, best.unarmed, best.quickness, found.table.dominant[0]) == (6, 6, 6, True)
     assert (best.adept, best.willpower, RULES.game.budget(RULES, best).spent) == (True, 6, 38)
     assert found.dead == ["perception", "melee", "ranged", "education"]
-    assert found.note.startswith("Held as on Ann: weapon, carried, wears and armor. Only one climb got this far")
+    assert found.note.startswith("The search left Ann's weapon, carried, wears and armor unchanged. Only one climb")
     assert "bouncer" not in found.sentence
 
 

@@ -216,7 +216,8 @@ def as_entrant(rules: Rules, who: object, side: int) -> Entrant:
     if isinstance(sheet, Character):
         check_declared(sheet)
     if not isinstance(sheet, Character) or sheet.game.name != rules.game.name:
-        raise BadInput(f"Side {side + 1} has {quoted(sheet)}, which is not a {rules.game.name} character.")
+        advice = f" Give the sheet itself, as in game.roster[{quoted(sheet)}]." if isinstance(sheet, str) else ""
+        raise BadInput(f"Side {side + 1} has {quoted(sheet)}, which is not a {rules.game.name} character.{advice}")
     if not isinstance(sheet, rules.game.sheet_classes):  # made before the game's file was edited and loaded again
         sheet = sheet_from(rules.game.character, plain_sheet(sheet))
     return replace(who, sheet=sheet, side=side) if isinstance(who, Entrant) else Entrant(sheet, sheet.name, side)

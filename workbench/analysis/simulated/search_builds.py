@@ -39,8 +39,8 @@ def search_builds(
     It varies the levels, the flags, the tactic and whatever the game prices or limits, such as a list of feats. All
     else stays as on `like`: name such fields in `also` to vary them, and any in `hold` to keep them. `points` caps the
     sum of the levels: by default the game's budget decides, or if levels cost nothing there, the sum on `like`. A field
-    that sets the budget, such as a rank, is held unless `also` names it. A level with `steps` counts 1 for each step
-    above its first.
+    that sets the budget, such as a rank, is held unless `also` names it, and so is a number that the game's `advance`
+    sets. A level with `steps` counts 1 for each step above its first.
 
     Each duel is `fights` long. `budget` stops the search after so many fights, and so does an interrupt. With no
     `budget`, it stops after 5,000 duels. However it stops, what was found is then judged on fresh seeds.

@@ -15,7 +15,9 @@ MOST_DIFFERENCES = 4
 
 
 def sentence(versions: Sequence[Version], survey: MatchupSurvey, shifts: Sequence[Shift]) -> str:
-    return joined(_failures(versions, [*survey.failures.values()]), _moves(versions, shifts))
+    is_partial = shifts and not survey.is_complete and not any(each.moved for each in shifts)
+    caution = "It did not try every matchup, and the others may move." if is_partial else ""
+    return joined(_failures(versions, [*survey.failures.values()]), _moves(versions, shifts), caution)
 
 
 def arrow(shift: Shift, aspect: Aspect, between: str = "→") -> str:
@@ -85,7 +87,7 @@ def note(versions: Sequence[Version], survey: MatchupSurvey, shifts: Sequence[Sh
     differences = new.rules.differences(old.rules)
     if len(differences) > MOST_DIFFERENCES:
         differences[MOST_DIFFERENCES - 1 :] = [f"There are {len(differences) - MOST_DIFFERENCES + 1} more differences."]
-    sheets = [each.name for each in survey.plan.roster if len({repr(dict(sheet)) for sheet in each.sheets}) > 1]
+    sheets = [each.name for each in survey.plan.roster if each.is_edited]
     unshared = [
         f"Only “{version.label}” has {listed(names)}, which got no matchup."
         for version, names in zip(versions, survey.plan.unshared, strict=True)
@@ -119,11 +121,11 @@ def _coverage(survey: MatchupSurvey, shifts: Sequence[Shift]) -> str:
     heads = f", with up to {MOST_COPIES} on a side" if totals["pairing"] else ""
     each_way = counted(survey.fights, survey.plan.versions[0].game.scene_word)
     fresh = sum(each.is_fresh for each in shifts)
-    again = f", and {fresh:,} again on fresh seeds at {survey.fights * CONFIRMING:,}" if fresh else ""
+    again = f", and {fresh:,} of them had {survey.fights * CONFIRMING:,} more on fresh seeds" if fresh else ""
     tried = {*survey.covered("pick"), *(each.matchup.covers for each in survey.failures.values())}
     barred = [name for name in survey.plan.picks if name not in tried] if survey.is_complete else []
     return joined(
-        f"It covered {listed(parts)}{heads}, at {each_way} a version{again}.",
+        f"It covered {listed(parts)}{heads}. The matchups had {each_way} under each version{again}.",
         "Picks were handed out whatever they cost." if survey.covered("pick") else "",
         f"Nobody in the roster could be played both with and without {listed(barred, 4)}." if barred else "",
     )

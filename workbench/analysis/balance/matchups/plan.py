@@ -13,6 +13,7 @@ from workbench.core.building.catalogue import Catalogue
 from workbench.core.encounters.prepared import as_arguments, declared_encounters
 from workbench.core.errors import BadInput, folded
 from workbench.core.files.differences import changes
+from workbench.core.model import fields_of
 from workbench.core.picks.pick_fields import Option, pick_fields
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
@@ -20,6 +21,7 @@ from workbench.core.sheet import Character
 T = TypeVar("T")
 Kind = Literal["encounter", "pairing", "pick"]
 MOST_CARRIERS = 3  # characters who are given each pick
+FIRST_ENCOUNTERS = 50  # after which they take turns with the rest
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class Member:
 
     name: str
     sheets: tuple[Character, ...]
+
+    @property
+    def is_edited(self) -> bool:
+        return len({repr(dict(sheet)) for sheet in self.sheets}) > 1
 
 
 @dataclass(frozen=True)
@@ -95,12 +101,14 @@ class Plan:
         return {"encounter": len(self.encounters), "pairing": pairings, "pick": len(self.picks)}
 
     def __iter__(self) -> Iterator[PlannedMatchup | Pairing]:
-        rows = {folded(each.row) for later in self.versions[1:] for each in changes(later, self.versions[0])}
+        rows = {row for later in self.versions[1:] for row in _edited_rows(later, self.versions[0])}
         edited = [name for name, option in self.picks.items() if folded(option.name) in rows]
         others = [name for name in self.picks if name not in edited]
-        yield from self.encounters
+        with_edits = in_turn(self._with_picks(edited, len(self.roster)), self._pairings_of_edited())
+        encounters = sorted(self.encounters, key=lambda each: not _is_edited(each))
         # A budget may end the list at any point, so every kind of matchup is begun before any is finished.
-        yield from in_turn(self._with_picks(edited, len(self.roster)), self._pairings(), self._with_picks(others))
+        yield from encounters[:FIRST_ENCOUNTERS]
+        yield from in_turn(with_edits, encounters[FIRST_ENCOUNTERS:], self._pairings(), self._with_picks(others))
 
     def with_each_pick(self) -> Iterator[PlannedMatchup]:
         """Yield every character with every pick that they may have, against their twin or else alone."""
@@ -119,9 +127,34 @@ class Plan:
     def _pairings(self) -> Iterator[Pairing]:
         """Pair neighbours in the roster first, so that everyone in a long one has fought before anyone has met all."""
         yield from (Pairing("pairing", each.name, each, None) for each in self.roster if self._is_solo)
-        for gap in (1, 0, *range(2, len(self.roster))) if self._has_foes else ():
-            for first, second in zip(self.roster, self.roster[gap:], strict=False):
-                yield Pairing("pairing", f"{first.name} v {second.name}", first, second)
+        if self._has_foes:
+            size = len(self.roster)
+            neighbours = ((at, at + gap) for gap in (1, 0, *range(2, size)) for at in range(size - gap))
+            yield from (self._pairing(*each) for each in in_turn(self._across_sheets(), neighbours))
+
+    def _pairing(self, *places: int) -> Pairing:
+        first, second = (self.roster[at] for at in sorted(places))
+        return Pairing("pairing", f"{first.name} v {second.name}", first, second)
+
+    def _across_sheets(self) -> Iterator[tuple[int, int]]:
+        """Pair those on the game's first sheet with the rest, since a bestiary's neighbours are all monsters."""
+        is_hero = [type(each.sheets[0]) is self.versions[0].game.sheet_classes[0] for each in self.roster]
+        heroes, monsters = ([at for at, each in enumerate(is_hero) if each == side] for side in (True, False))
+        for turn in range(len(heroes)):
+            yield from ((heroes[(turn + count) % len(heroes)], at) for count, at in enumerate(monsters))
+
+    def _pairings_of_edited(self) -> Iterator[Pairing]:
+        """Pair each character whose sheet was edited with everyone, beginning with those on another kind of sheet."""
+        kinds = [type(each.sheets[0]) for each in self.roster]
+
+        def pairings(at: int) -> Iterator[Pairing]:
+            if self._is_solo:
+                yield Pairing("pairing", self.roster[at].name, self.roster[at], None)
+            others = range(len(kinds) if self._has_foes else 0)
+            for other in sorted(others, key=lambda each: (kinds[each] is kinds[at], each == at, abs(each - at))):
+                yield self._pairing(at, other)
+
+        return in_turn(*(pairings(at) for at, each in enumerate(self.roster) if each.is_edited))
 
     def _with_picks(self, names: Sequence[str], carriers: int = MOST_CARRIERS) -> Iterator[PlannedMatchup | Pairing]:
         """Give every pick to one character, and then each to another. They fight their plain self, and their twin."""
@@ -161,6 +194,19 @@ class Plan:
 def in_turn(*sources: Iterable[T]) -> Iterator[T]:
     """Take one item from each source in turn, until all have run out."""
     return (each for each in chain.from_iterable(zip_longest(*sources)) if each is not None)
+
+
+def _edited_rows(rules: Rules, earlier: Rules) -> set[str]:
+    """Name the rows whose cells were edited, or the code of whose class was."""
+    marks = rules._code.marks.items() ^ earlier._code.marks.items()
+    classes = {name.split(".")[0] for name, _ in marks}
+    rows = (row for name, field in fields_of(type(rules)).items() if field.row for row in getattr(rules, name))
+    recoded = [row.name for row in rows if any(each.__name__ in classes for each in type(row).__mro__)]
+    return {*map(folded, recoded), *(folded(each.row) for each in changes(rules, earlier))}
+
+
+def _is_edited(encounter: PlannedMatchup) -> bool:
+    return len({*map(repr, encounter.sides)}) > 1
 
 
 def _picks_in(catalogue: Catalogue) -> dict[str, Option]:

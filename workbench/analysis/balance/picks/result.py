@@ -89,8 +89,14 @@ class PickValues(MultiResult):
         is_itself = pick.is_swap and option in self._study.changes.held
         if changed_nothing(pick.bare, pick.full) and not (pick.is_unused or is_itself):
             remarks.append("changed no fight")
+        if partners := self._partners(pick.name):
+            remarks.append(f"makes a strong pair with {listed(partners, 3)}")
         verdict, remark = self._verdict(pick), "; ".join(filter(None, remarks))
         return pick.name, float(gain), gain.low, gain.high, pick.cost, option.field, option.level, verdict, remark
+
+    def _partners(self, name: str) -> list[str]:
+        pairs = [(each.first.name, each.second.name) for each in self._combos]
+        return [second if first == name else first for first, second in pairs if name in (first, second)]
 
     def _combo_row(self, combo: Combo) -> tuple[Any, ...]:
         neither, *others = map(self._scale.value, combo.trials)
@@ -197,6 +203,7 @@ class PickValues(MultiResult):
         title += " gained" if self._scale.wants_most else " saved"
         if len(rows) > MOST_DRAWN:
             interest = rows.gain.abs().rank() + len(rows) * rows["pick"].isin(self._kinds)
+            interest += len(rows) * rows["pick"].isin([each.name for combo in self._combos[:1] for each in combo[:2]])
             title += f": the {MOST_DRAWN} picks that matter most, of {len(rows)}"
             rows = rows.loc[interest.nlargest(MOST_DRAWN).index].sort_index()
         names, has_costs = [], rows.cost.nunique() > 1
@@ -207,6 +214,7 @@ class PickValues(MultiResult):
         (panel,) = charts.axes(figure, charts.bars_height(len(rows)))
         colours = [COLOURS[each] for each in rows.verdict]
         charts.bars(panel, names, rows, "gain", title, "points" if is_share else "number", colours)
-        for place, (verdict, colour) in enumerate(zip(rows.verdict, colours, strict=True)):
+        for place, (name, verdict, colour) in enumerate(zip(rows["pick"], rows.verdict, colours, strict=True)):
+            label = verdict or ("half of a pair" if self._partners(name) else "")
             style = {"color": colour, "fontsize": 9, "fontweight": "bold", "va": "center"}
-            panel.text(1.01, place, verdict, transform=panel.get_yaxis_transform(), **style)
+            panel.text(1.01, place, label, transform=panel.get_yaxis_transform(), **style)

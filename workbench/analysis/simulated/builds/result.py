@@ -66,7 +66,8 @@ class Builds(MultiResult):
 
     def _described(self, sheet: Character) -> str:
         cells, levels = self._cells(sheet), [dial.name for dial in self._space.levels]
-        return ", ".join(_in_words(name, cells[name]) for name in self._live if cells[name] or name in levels) or "any"
+        names = sorted(self._live, key=lambda name: name == "tactic")
+        return ", ".join(_in_words(name, cells[name]) for name in names if cells[name] or name in levels) or "any"
 
     def _unlike(self, sheet: Character, others: list[Character]) -> str:
         """Describe only what sets a build apart from some others."""
@@ -77,12 +78,12 @@ class Builds(MultiResult):
     def _sentence(self) -> str:
         verdict, build = self._verdict, self._described(self.best[0])
         word = self._space.rules.game.scene_word
-        dead = f"; with this gear, {listed(map(spoken, self.dead), 9)} changed no {word}" if self.dead else ""
+        dead = f"With this gear, {listed(map(spoken, self.dead), 9)} changed no {word}." if self.dead else ""
         if not (wins := verdict.wins[0]).n:
-            return f"The search found only one build, {build}, so it has nothing to compare it with{dead}."
+            return joined(f"The search found only one build, {build}, so it has nothing to compare it with.", dead)
         others = len(verdict.against_field[0])
         foes = f"random legal builds, over {counted(wins.n, word)} against each of {others}"
-        kind = "A dominant build" if self.is_dominant else "The best found"
+        kind = "A dominant build was found:" if self.is_dominant else "The best found is"
         peers = [
             self.best[place].name
             for place in verdict.places[1:]
@@ -90,8 +91,9 @@ class Builds(MultiResult):
         ]
         return joined(
             self._circle(),
-            f"{kind} is {build}: on fresh seeds it wins {wins.text} against {foes if others else 'the others'}{dead}.",
+            f"{kind} {build}. On fresh seeds it wins {wins.text} against {foes if others else 'the others'}.",
             f"It is too close to tell from {listed(peers)}." if peers else "",
+            dead,
         )
 
     def _circle(self) -> str:
@@ -110,7 +112,7 @@ class Builds(MultiResult):
         return joined(
             faults and f"{like.name} is illegal as given, though the builds are legal: {faults}",
             self._crashes(),
-            f"Held as on {like.name}: {listed(map(spoken, self.held), 20)}." if self.held else "",
+            f"The search left {like.name}'s {listed(map(spoken, self.held), 20)} unchanged." if self.held else "",
             space.budget_note,
             f"The levels add up to at most {space.points}, as {like.name}'s do; points= changes that."
             if space.is_capped_by_like

@@ -30,7 +30,7 @@ class BuildSpace:
         self.rules, self.like, self.catalogue = rules, like, Catalogue(rules)
         self.book = book = self.catalogue.book
         chosen = within_budget(book, rules, like, chosen_dials(book, rules, like, also, hold), also)
-        self.dials, self.budget_setters = chosen.dials, chosen.budget_setters
+        self.dials, self.budget_setters, self._from_level = chosen.dials, chosen.budget_setters, chosen.from_level
         # Fields may also raise the allowance only in combination, which holding them one at a time would miss.
         self._allowance = math.inf if chosen.may_change_budget else allowance(book, rules, like)
         self.amounts = [dial for dial in self.dials if dial.is_number or dial.is_pick]
@@ -58,8 +58,11 @@ class BuildSpace:
 
     @property
     def budget_note(self) -> str:
-        names = listed(map(spoken, self.budget_setters))
-        return names and f"The budget depends on {names}, which the search varies only if also=[...] names it."
+        names, given = (listed(map(spoken, each)) for each in (self.budget_setters, self._from_level))
+        return joined(
+            names and f"The budget depends on {names}, which the search varies only if also=[...] names it.",
+            given and f"The game's advance sets {given}; name any that a player chooses in also=[...].",
+        )
 
     # Legality
 

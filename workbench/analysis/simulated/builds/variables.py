@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args, get_origin
 
 from workbench.core.building.catalogue import Catalogue
+from workbench.core.building.levels import at_level, has_levels, level_line
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, quoted
 from workbench.core.fields import Declared
@@ -27,10 +28,11 @@ class BuildVariable:
     values: tuple[Any, ...]
     is_number: bool = False
     key: str = ""
+    raw_key: Any = None  # where the mapping's own key is not text, as with spell slots by their level
 
     @property
     def name(self) -> str:
-        return self.key or self.field.name
+        return self.key or self.field.name if self.raw_key is None else f"{self.field.name} {self.key}"
 
     @property
     def is_pick(self) -> bool:
@@ -46,7 +48,7 @@ class BuildVariable:
         if not self.key:
             return held
         if isinstance(held, dict):
-            return next((held[key] for key in held if folded(key) == folded(self.key)), self.values[0])
+            return next((held[key] for key in held if folded(str(key)) == folded(self.key)), self.values[0])
         return any(
             folded(each.name) == folded(self.key) for each in pick_fields(type(sheet))[self.field.name].held(held)
         )
@@ -55,8 +57,10 @@ class BuildVariable:
         """Return a copy of the sheet with this variable set to `value`."""
         held = getattr(sheet, name := self.field.name)
         if self.key and isinstance(held, dict):
-            others = {key: each for key, each in held.items() if folded(key) != folded(self.key)}
-            value = dict(sorted((others | ({} if value == self.values[0] else {self.key: value})).items()))
+            others = {key: each for key, each in held.items() if folded(str(key)) != folded(self.key)}
+            if value != self.values[0]:
+                others[self.key if self.raw_key is None else self.raw_key] = value
+            value = dict(sorted(others.items(), key=lambda each: str(each[0])))
         elif self.key:
             field, option = pick_fields(type(sheet))[name], Option(name, self.key)
             entries = field.added(held, option, sheet) if value else field.removed(held, option)
@@ -97,14 +101,33 @@ class Chosen(NamedTuple):
     dials: list[BuildVariable]
     budget_setters: list[str]  # the names of the dials that are held because they change the points allowed
     may_change_budget: bool  # whether `also` named such a dial
+    from_level: list[str]  # the names of the dials that are held because the game's `advance` sets them
 
 
 def within_budget(book: Rulebook, rules: Rules, like: Character, dials: list[BuildVariable], also: object) -> Chosen:
-    """Drop the dials that change the points allowed, unless `also` names them, or a search would award itself more."""
+    """Drop the dials with which a search would award itself points or levels, unless `also` names them."""
     asked = _named("also", also, list(fields_of(type(like))))
     setters = [dial for dial in dials if _changes_allowance(book, rules, dial, like)]
     fixed = [dial for dial in setters if dial.field.name not in asked]
-    return Chosen([dial for dial in dials if dial not in fixed], [dial.name for dial in fixed], fixed != setters)
+    free = [dial for dial in dials if dial not in fixed]
+    given = _set_by_level(book, rules, like, [dial for dial in free if dial.field.name not in asked])
+    kept = [dial for dial in free if dial not in given]
+    return Chosen(kept, [dial.name for dial in fixed], fixed != setters, [dial.name for dial in given])
+
+
+def _set_by_level(book: Rulebook, rules: Rules, like: Character, dials: list[BuildVariable]) -> list[BuildVariable]:
+    """List the sheet's level, and the numbers that come with it and that the budget does not sell."""
+    if not has_levels(rules):
+        return []
+    line, found = level_line(rules, like, book), []
+    level = getattr(like, line.name) if line else 1
+    for dial in (dial for dial in dials if dial.is_number and not dial.key):
+        with suppress(BadInput, RuleError):  # a sheet that makes no sense to the game
+            ends = {dial.of(at_level(rules, dial.turned(like, dial.values[at]), level, book)) for at in (0, -1)}
+            is_the_level = line is not None and dial.name == line.name
+            if len(ends) == 1 and (is_the_level or not _is_priced(book, rules, [dial], [like])):
+                found.append(dial)
+    return found
 
 
 def allowance(book: Rulebook, rules: Rules, sheet: Character) -> int:
@@ -148,10 +171,11 @@ def _dials_of(field: Declared, catalogue: Catalogue, like: Character) -> Iterato
         )
     elif get_origin(field.kind) is dict:
         for key in rows(about.keys) or getattr(like, field.name):
+            raw = None if isinstance(key, str) else key
             if inner[1] is int:
-                yield BuildVariable(field, (0, *range(max(1, low), high + 1)), True, key)
+                yield BuildVariable(field, (0, *range(max(1, low), high + 1)), True, str(key), raw)
             elif about.table:
-                yield BuildVariable(field, (None, *rows(about.table)), False, key)
+                yield BuildVariable(field, (None, *rows(about.table)), False, str(key), raw)
     elif picks and picks.shape in ("list", "rows"):
         yield from (BuildVariable(field, (False, True), False, key) for key in catalogue.names(picks))
     elif picks and picks.shape == "single":

@@ -113,7 +113,7 @@ def test_sweeps():
 
 def test_rulings_are_ranked_and_stated_rules_left_alone():
     table = drawn(wb.rank_rulings(RULES, [ANN.replace(armor=2), BEN.replace(armor=2)], fights=1_000)).table
-    assert table.rule[0] in ("recovery", "damage_kinds", "margin_adds_damage")
+    assert table.rule[0] in ("recovery", "damage_kinds")
     assert set(table.standing) == {"inferred", "filled"}
     assert not table.query("rule == 'speed_up_ap'").detectable.any()
 

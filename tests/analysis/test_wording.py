@@ -56,8 +56,9 @@ def test_odds_name_a_tactic_only_if_it_chose():
 
 def test_rulings_are_ranked_in_words():
     result = wb.rank_rulings(RULES, [REBEL, GUARD], **FEW)
-    assert (result.players, "margin_adds_damage" in set(result.table.rule)) == (BOTH, True)
-    assert "Margin adds damage" in drawn_words(result)
+    assert (result.players, "knocked_out_recover" in set(result.table.rule)) == (BOTH, True)
+    assert "margin_adds_damage" not in set(result.table.rule)  # it changes the draft, so it is no reading of it
+    assert "Knocked out recover" in drawn_words(result)
     assert "_" not in result.sentence + drawn_words(result)
 
 

@@ -46,7 +46,9 @@ class Rules(core.Rules):
     penalties: Literal["all", "wounds_only", "none"] = inferred(
         "all", "What counts toward the penalty on every roll: -1 when Hurt, -2 from Very Hurt"
     )
-    knocked_out_recover: bool = filled(False, "Whether the fallen recover Stun too, and may stand up again")
+    knocked_out_recover: bool = filled(
+        False, "Whether the fallen recover Stun too, and may stand up again. No departs from the draft, where all do"
+    )
 
     # A round
     dice: Dice = stated("4dF", "What is added to an attribute in every roll")
@@ -73,7 +75,9 @@ class Rules(core.Rules):
     undefended: Literal["roll", "automatic"] = inferred(
         "roll", "Whether an undefended attack must still roll Poor (2), or simply hits"
     )
-    margin_adds_damage: bool = inferred(False, "Whether the attack's lead over the defence adds to its damage")
+    margin_adds_damage: bool = inferred(
+        False, "Whether the attack's lead over the defence adds to its damage. Yes changes the draft", changes=[True]
+    )
     undefended_margin: bool = filled(
         False, "Whether that margin counts for an undefended roll too, as its lead over Poor"
     )

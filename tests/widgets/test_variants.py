@@ -32,7 +32,11 @@ def test_the_notebooks_variants_are_in_every_list(home, open_editor):
     assert supers.Rules.load("supers-more-criticals").critical_margin == 7
     assert recipe_for("matrix", MARGIN).variant == "notebooks/variants/matrix-margin.toml"
     editor = open_editor(matrix.Rules(), ANN, BEN)
-    assert editor._saved._options_labels[1:] == ("dearer levels (needs its house rules)", MARGIN)
+    assert editor._saved._options_labels[1:] == (
+        "dearer levels (needs its house rules)",
+        MARGIN,
+        "winded (needs its house rules)",
+    )
     stepper = wb.stepper(matrix.Rules(), log=None)
     pick(stepper, f"Rules: {MARGIN}")
     assert stepper.rules.margin_adds_damage

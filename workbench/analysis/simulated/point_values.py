@@ -62,24 +62,24 @@ def point_values(
     )
     idle = [spoken(name) for name in ranked if not worth[name].is_detectable]
     whose = "the party" if baseline.lineup.adventure else character.name
-    sample = f"{whose}'s {baseline.share(0):.1%} of {fights_of(baseline.lineup, baseline.fights)}"
+    start = f"As given, {whose} wins {baseline.share(0):.1%} of {fights_of(baseline.lineup, baseline.fights)}."
     if len(idle) == len(ranked):
-        sentence = f"No single level makes a detectable difference to {sample}."
+        sentence = "No single level makes a detectable difference."
     else:
-        rest = f"; a level of {listed(idle)} adds nothing detectable" if idle else ""
+        rest = f" Nothing detectable comes of raising {listed(idle)}." if idle else ""
         moving = {spoken(name): worth[name] for name in ranked if worth[name].is_detectable}
         top = next(iter(moving))
         if moving[top] < 0:
-            sentence = f"No level detectably adds to {sample}, and one of {listed(moving)} lowers it."
+            sentence = f"No level detectably adds to that, and one of {listed(moving)} lowers it."
         elif (best := overlapping(top, moving))[1:]:
-            lead = f"Levels of {listed(best)} add the most to {sample}, and are too close to tell apart"
-            sentence = f"{lead}: {top} adds {moving[top].text}{rest}."
+            lead = f"Levels of {listed(best)} add the most, and are too close to tell apart"
+            sentence = f"{lead}: {top} adds {moving[top].text}.{rest}"
         else:
-            sentence = f"A level of {top} adds the most to {sample}: {moving[top].text}{rest}."
+            sentence = f"A level of {top} adds the most: {moving[top].text}.{rest}"
     draw = charts.bar_chart([*map(spoken, ranked)], table, "worth", "Points of win share for one more level", "points")
     places = [[name] for name in ("as given", *names)]
     note = joined(sheets_note(lineups[0]), *_step_notes(book, rules, character, names, sheets), slow_note([baseline]))
-    return MultiResult(sentence, table, draw, note).with_tallies([baseline, *tallies], places)
+    return MultiResult(f"{start} {sentence}", table, draw, note).with_tallies([baseline, *tallies], places)
 
 
 def _next_level(book: Rulebook, rules: Rules, sheet: Character, name: str) -> Character:

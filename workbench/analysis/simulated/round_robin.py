@@ -138,9 +138,9 @@ def _verdict(standings: dict[str, Estimate]) -> str:
         ends = f"{best} wins {top.text} on average, and {worst} {bottom.text}"
         return f"No entrant does detectably better than another: {ends}"
     trailers = [name for name in estimates.overlapping(worst, standings) if name not in leaders]
-    lead = f"{listed(leaders)} do best, too close to tell apart, with {best}" if leaders[1:] else f"{best} does best,"
-    last = f"{listed(trailers)} worst with {worst} at" if trailers[1:] else f"{worst} worst with"
-    return f"{lead} winning {top.text} on average, and {last} {bottom.text}"
+    lead = f"{listed(leaders)} do best, too close to tell apart: {best}" if leaders[1:] else f"{best} does best, and"
+    last = f"{listed(trailers)} do worst: {worst}" if trailers[1:] else f"{worst} does worst, and"
+    return f"{lead} wins {top.text} on average. {last[0].upper()}{last[1:]} wins {bottom.text}"
 
 
 def _named(rules: Rules, entrants: Any) -> tuple[dict[str, Side], dict[str, str]]:

@@ -40,7 +40,9 @@ def sweep(
     engine: Engine = "auto",
     threads: int | None = None,
 ) -> "Sweep":
-    """A curve or a heat map of the first side's "wins", "unfinished", "rounds", such as "Wizard.down", or a function.
+    """Chart how the first side's wins, or another measure, change as one or two things vary.
+
+    `measure` is "wins", "unfinished", "rounds", a fighter's figure such as "Wizard.down", or a function.
 
     `vary` has one or two entries. A key is a rule; a cell of a table ("weapons.sword.damage"); an attribute of the
     first side ("physique"), of everyone with a name ("Guard.armor") or of everyone ("all.armor"); a head count

@@ -37,7 +37,9 @@ def tune(
     engine: Engine = "auto",
     threads: int | None = None,
 ) -> "Tuned":
-    """`tune(rules, party, goblin, vary={"Goblin.count": range(1, 20)}, target=0.7).best`. `vary` is as for `sweep`.
+    """Find the values, among those in `vary`, that bring a matchup to a target such as 70% wins.
+
+    `tune(rules, party, goblin, vary={"Goblin.count": range(1, 20)}, target=0.7).best`. `vary` is as for `sweep`.
 
     A target is a number to come nearest to, or a range to meet with the smallest change: (0.6, 0.8), (0.6, None) or
     (None, 0.8). Alone it is for the first side's wins; a dict gives each measure its own, as in

@@ -75,6 +75,31 @@ def test_a_guest_takes_back_only_an_answer_that_nothing_has_followed():
     assert (stepper.fight.steps > 2, bo.take_back_ticket) == (True, "")  # the guard's dice have followed
 
 
+DECLARING = (
+    'table.choose(me, "aim", "high", dict(high=True, low=True)); '
+    'table.choose(foe, "guard", "up", dict(up=True, down=True))'
+)
+
+
+@pytest.mark.parametrize("secrets", [{}, {"bonus": "holder"}])
+def test_a_choice_can_be_taken_back_until_dice_are_rolled_and_nothing_is_rolled_twice(secrets):
+    game, hero, orc = tiny(before=f"if me.side == 0: {DECLARING}", game=f"secrets={secrets}")
+    stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
+    fight = stepper.fight
+    fight.run("Orc", "tactic", "hand")  # so that play stops at the orc's own roll
+    ann = Phone(stepper.invite(host=LOCAL), "Ann", "Hero")
+    ann.answer("low")
+    assert (fight.steps, bool(ann.take_back_ticket)) == (2, not secrets)  # The orc's guard may tell of a secret.
+    if not secrets:
+        assert (ann.take_back(), fight.steps, ann.answer("high")) == ({}, 0, {})
+    ann.answer(None)
+    assert (fight.steps, ann.take_back_ticket) == (3, "")
+    ann.send("dice", dice="auto")
+    fight.answer(1)
+    ann.answer("low")
+    assert (fight.steps, ann.take_back_ticket) == (7, "")
+
+
 def test_a_held_answer_is_dropped_with_a_word_when_its_question_changes():
     stepper, _, _, bo = seated()
     bo.answer("2")
@@ -152,9 +177,7 @@ def test_a_host_who_runs_the_foes_rolls_only_for_them():
 
 
 def test_a_reaction_is_asked_of_its_own_player_once_the_attack_is_declared():
-    ask = 'table.choose(me, "aim", "high", dict(high=True, low=True))'
-    ask += '; table.choose(foe, "guard", "up", dict(up=True, down=True))'
-    game, hero, orc = tiny(before=ask)
+    game, hero, orc = tiny(before=DECLARING)
     stepper = wb.stepper(game.Rules(), hero, orc, seed=1)
     bo = Phone(stepper.invite(host=LOCAL), "Bo", "Orc")
     until(lambda: not inside(inside(stepper, css="wb-question")[0], w.ToggleButtons))

@@ -205,8 +205,7 @@ class AnswerDesk:
             self._drop(asked.key, "the game's rules went wrong. The host can see why.")
             raise
         del self._memory.held[asked.key]
-        is_followed = fight.steps > before + 1  # by dice or a tactic
-        if (guest := self._giver(held)) and not is_followed:
+        if guest := self._giver(held):
             if guest.last and guest.last.batch == held.batch and guest.last.steps_after == before:
                 before = guest.last.steps_before
             guest.last = LastAnswer(
@@ -214,15 +213,15 @@ class AnswerDesk:
             )
 
     def _is_latest(self, last: LastAnswer) -> bool:
-        """Say whether no step has followed an answer. In a game with secrets, it must also have shown nothing new."""
+        """Say whether nothing has followed an answer but a tactic's choices, such as the target's to dodge."""
         view = self.fight.view
         if (last.fight, last.undos, last.steps_after) != (view.id, self._undos, view.steps) or not view.question:
             return False
-        if not view.rules.game.secrets:
-            return True
-        # What has been seen cannot be unseen.
-        since = [line for line in view.lines if line["step"] > last.steps_before and line.get("text")]
-        return all(line.get("source") == "typed" for line in since)
+        # What has been seen cannot be unseen. That goes for dice, the guest's own too, and for a hint of a secret.
+        since = [line for line in view.lines if line["step"] > last.steps_before]
+        if view.rules.game.secrets:
+            return all(line.get("source") == "typed" for line in since if line.get("source") or line.get("text"))
+        return all(line.get("source") != "rolled" for line in since)
 
     def _redeemed(self, guest: Guest, ticket: str) -> Asked:
         for asked in self._asked:

@@ -113,6 +113,12 @@ def test_only_the_game_master_sees_what_may_come_from_a_secret():
     assert fight.view.seen_by().next_up == "B"
 
 
+def test_a_hint_shows_a_fighters_own_secret_to_their_player_alone():
+    fight = play_to(small_game({"cast": lambda who: Hint(adds=who.ward)}, {"ward": "holder"}), "cast", "roll")
+    assert [hints(fight, "cast", watchers=each)[""].adds for each in (["A"], ["B"], [])] == [7, None, None]
+    assert fight.view.at_once({}, {})[0].question.hints == {"": Hint(adds=7)}
+
+
 def test_a_second_roll_does_not_give_away_the_first():
     fight = play_to(wb.Fight(supers.Rules(), supers.roster["Bob"], supers.roster["Soldier"], seed=1), "attack", "roll")
     attack, dodge = (hints(fight, topic)[""] for topic in ("attack", "dodge"))

@@ -202,7 +202,7 @@ class View:
             return []
         asked = screen(self._timeline, needs_person, chosen or {}, watchers is None)
         picks = [(chosen or {}).get(slot, each.suggested) for slot, each in zip(slots(asked), asked, strict=True)]
-        asked = Explainer(self._timeline, needs_person, watchers is None).with_hints(asked, picks)
+        asked = Explainer(self._timeline, needs_person, lambda _: watchers).with_hints(asked, picks)
         if watchers is None:
             return asked
         shown = takewhile(Viewer(table, watchers).may_overlook, asked)
@@ -213,7 +213,9 @@ class View:
         needs_person = self._journal.controls.needs_person
         asked = questions_at_once(self._timeline, needs_person, held, chosen)
         picks = [held.get(each.key, chosen.get(each.key, each.question.suggested)) for each in asked]
-        hinted = Explainer(self._timeline, needs_person, False).with_hints([each.question for each in asked], picks)
+        # Only a fighter's own player sees their question, but a whole side sees what is asked of it as a group.
+        explainer = Explainer(self._timeline, needs_person, lambda each: [each.fighter] if each.seat >= 0 else [])
+        hinted = explainer.with_hints([each.question for each in asked], picks)
         return [replace(each, question=question) for each, question in zip(asked, hinted, strict=True)]
 
     def check_hints(self) -> None:

@@ -32,11 +32,16 @@ PLAYING = ("roll", "throw", "reroll", "draw", "ask", "choose", "tell", "reveal",
 MOST_COLUMNS = 6  # that describe a row which has no text
 
 
-def hints_for(question: Question, table: SteppedTable, is_game_masters: bool) -> Hints:
-    """Return a question's hints. Call this from an autopilot, while the game's functions are running."""
-    has_secrets = bool(table.book.game.secrets)
+def hints_for(question: Question, table: SteppedTable, watchers: Sequence[str] | None) -> Hints:
+    """Return a question's hints as some fighters' players may see them, or with None as the game master may.
+
+    Call this from an autopilot, while the game's functions are running.
+    """
     try:
-        hints = _public_hints(question, table) if has_secrets and not is_game_masters else games_hints(question, table)
+        if watchers is None or not table.book.game.secrets:
+            hints = games_hints(question, table)
+        else:
+            hints = _players_hints(question, table, Viewer(table, watchers))
     except RuleError as fault:  # a fault in a hint must not stop the game
         hints = {WHOLE_QUESTION: Hint(str(fault))}
     if not isinstance(question, ChoiceQuestion):
@@ -81,15 +86,15 @@ def agreed(versions: Sequence[Mapping[str, Hint]]) -> Hints:
     return found
 
 
-def _public_hints(question: Question, table: SteppedTable) -> Hints:
+def _players_hints(question: Question, table: SteppedTable, viewer: Viewer) -> Hints:
     """Run a hint on stand-ins, as a card is run. Any of the rule's variables might have come from a secret."""
     hint, rules = hint_of(question, table), table.state.rules
     if hint is None or _is_house_rule(_rule_frames()[:1], rules):
         return {}
-    guesses, onlooker = Guesses(), Viewer(table)
+    guesses = Guesses()
     fighters, scene = Moment(table.fighters, scene_of(table)).restore()
     for copy, holder in zip([*fighters, scene], [*table.fighters, scene_of(table)], strict=True):
-        for name in onlooker.hidden_values(holder) if holder else ():
+        for name in viewer.hidden_values(holder) if holder else ():
             vars(copy)[name] = Unknown(guesses)
     variables: dict[str, Any] = dict.fromkeys(_parameters(hint), Unknown(guesses))
     variables |= {"rules": rules, **({"who": fighters[question.seat]} if question.seat >= 0 else {})}

@@ -21,7 +21,7 @@ Pick = Callable[..., Any]  # min or max
 class Explainer:
     timeline: Timeline
     needs_person: Callable[[Question], bool]
-    is_game_masters: bool
+    watchers: Callable[[Question], Sequence[str] | None]  # who will see a question; None for the game master
 
     def with_hints(self, asked: Sequence[Question], picks: Sequence[object]) -> list[Question]:
         """Return a screen's questions with their hints. `picks` has the option that is picked for each, if any.
@@ -57,7 +57,7 @@ class Explainer:
             if self.needs_person(question):
                 if not asked[at].is_like(question):
                     return None
-                found[at] = hints_for(question, table, self.is_game_masters)
+                found[at] = hints_for(question, table, self.watchers(question))
                 if len(found) == len(asked):
                     return None
                 if not question.is_chance and picks[at] in question.options:

@@ -3,6 +3,7 @@
 import pytest
 
 import workbench as wb
+from tests.tiny import tiny
 from workbench import core
 from workbench.core import Card, Game, Hint, Row, entry, filled, tracked
 from workbench.core.errors import RuleError
@@ -117,6 +118,19 @@ def test_a_hint_shows_a_fighters_own_secret_to_their_player_alone():
     fight = play_to(small_game({"cast": lambda who: Hint(adds=who.ward)}, {"ward": "holder"}), "cast", "roll")
     assert [hints(fight, "cast", watchers=each)[""].adds for each in (["A"], ["B"], [])] == [7, None, None]
     assert fight.view.at_once({}, {})[0].question.hints == {"": Hint(adds=7)}
+
+
+@pytest.mark.parametrize(("hint", "shown"), [("lambda rules: f'{rules.die}'", "d6"), ("lambda who: f'{who.hp}'", "")])
+def test_a_roll_that_an_earlier_one_may_forestall_keeps_a_hint_that_no_roll_changes(hint, shown):
+    race = """
+def play_round(rules, table):
+    for me in table.everyone():
+        if table.roll(me, "run", rules.die) == 6:
+            return
+"""
+    game, hero, orc = tiny(more=race, game=f"hints=dict(run={hint})")
+    _, second = wb.Fight(game.Rules(), hero, orc, seed=2).view.screen()
+    assert second.hints.get("", Hint()).text == shown
 
 
 def test_a_second_roll_does_not_give_away_the_first():

@@ -60,6 +60,11 @@ def hint_of(question: Question, table: SteppedTable) -> Any:
     return hints.get(f"{question.topic} {question.kind}", hints.get(question.topic))
 
 
+def is_fixed(question: Question, table: SteppedTable) -> bool:
+    """Say whether a question's hint reads nothing but the rules, so that no roll can change it."""
+    return set(_parameters(hint_of(question, table))) <= {"rules"}
+
+
 def games_hints(question: Question, table: SteppedTable) -> Hints:
     """Return what the game's own hint says of a question, or raise RuleError if it fails."""
     hint, rules = hint_of(question, table), table.state.rules

@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.core.errors import RuleError
 from workbench.core.views import WHOLE_QUESTION, Hint
-from workbench.play.hints.explaining import agreed, games_hints, hint_of, hints_for, text_of_row
+from workbench.play.hints.explaining import agreed, games_hints, hint_of, hints_for, is_fixed, text_of_row
 from workbench.play.stepping.entries import Answer
 from workbench.play.stepping.questions import DrawQuestion, Question, RollQuestion
 from workbench.play.stepping.stepped_table import SteppedTable
@@ -32,8 +32,13 @@ class Explainer:
             return [self._or_its_rows(each) for each in asked]
         low, has_rolled = self._trial(asked, picks, min)
         high = self._trial(asked, picks, max)[0] if has_rolled else low
-        hinted = [replace(each, hints=agreed([low.get(at, {}), high.get(at, {})])) for at, each in enumerate(asked)]
-        return [self._or_its_rows(each) for each in hinted]
+        hinted = []
+        for at, question in enumerate(asked):
+            versions = [low.get(at, {}), high.get(at, {})]
+            if is_fixed(question, self.timeline.table):  # One of the trials may end the fight before this question.
+                versions = [versions[0] or versions[1]]
+            hinted.append(self._or_its_rows(replace(question, hints=agreed(versions))))
+        return hinted
 
     def _or_its_rows(self, question: Question) -> Question:
         """Give a roll that the game has no hint for the text of the row that it is named after, such as a feat."""

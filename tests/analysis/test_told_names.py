@@ -88,6 +88,13 @@ def test_amounts_may_be_fractions_or_less_than_nothing_and_names_may_be_numbers(
     assert study.wins("weapon").table.weapon.tolist() == ["45"]
 
 
+def test_stages_that_only_some_hits_record_are_not_passed_off_as_adding_up():
+    write_log(event("damage", dealt=4, taken=4))
+    assert "need not add up" not in wb.analyse("playtest-logs").armor().note
+    write_log(event("damage", taken=2))
+    assert "need not add up" in wb.analyse("playtest-logs").armor().note
+
+
 def test_a_name_may_be_a_number_in_one_event_and_text_in_another():
     write_log(*[event("jam", weapon=1)] * 3, event("attack", hit=True, weapon="axe"), tracked={"weapon": 2})
     logs = wb.read_logs()

@@ -160,6 +160,9 @@ class Playtests:
         amounts["stage"] = amounts.stage.astype("str").str.replace("_", " ")
         by = ["unit", "stage"]
         table = figures(amounts, by, "a_hit", lambda rows: _each_fight(estimates.per_chance, rows, "amount"))
+        note = hits.note
+        if (amounts.groupby([*KEYS, *by]).size().groupby([*KEYS, "unit"]).nunique() > 1).any():
+            note += " Some hits record fewer stages than others, so the means need not add up."
 
         def says(tied: Any, value: str) -> str:
             stages = (
@@ -167,7 +170,7 @@ class Playtests:
             )
             return f"an average hit's {tied.unit.iloc[0]} comes to {', '.join(stages) or 'nothing'}"
 
-        return self._finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", hits.note)
+        return self._finding(table, by, "a_hit", "number", "Mean for a hit", says, "No damage was recorded.", note)
 
     def spending(self, game_master: bool = False) -> Result:
         """What the fighters' AP, or whatever the game spends, went on; or else the game master's own points."""

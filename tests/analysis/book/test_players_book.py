@@ -107,7 +107,7 @@ def test_a_packet_explains_traits_and_leaves_room_for_any_hero():
     pages = dict(zip(parts[1::2], map(words, parts[2::2]), strict=True))
     assert "you regain d8 and your level" in pages["Fighter"]
     assert "use your reaction" not in pages["Fighter"]  # Parry comes at level 2.
-    assert "Regain 6 hit points" in pages["Encounters"]
+    assert "Regain 6 hit points" in pages["Encounters"].partition("What they can do")[2]
     assert "Hit points Armor Initiative Attack Difficulty In play HP Armor Mana" in pages["Name:"]
 
 

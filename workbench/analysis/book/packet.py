@@ -63,7 +63,8 @@ def packet_body(
         summary=summary,
         sheets=[*sheets, _blank_sheet(rules, heroes, sheets)],
         encounters={name: [_in_words(*part) for part in parts] for name, parts in fights.items()},
-        stat_blocks=[*drawn, *_rows_blocks(rules, foes_rows, columns)],
+        stat_blocks=drawn,
+        foes_rows=_rows_blocks(rules, foes_rows, columns),
         ratings=RATINGS,
         tags=[each for each in NOTE_TAGS if each != "note"],
     )

@@ -47,9 +47,9 @@ export function offerKeys(page) {
     type(faces.length ? bracketed(faces.slice(0, -1)) : keysOf(active).cards ? "" : active.value.slice(0, -1));
   }
 
-  function layout({ dice, cards }) {
+  function layout({ dice, cards, takesTotal }) {
     if (cards) return { kind: "cards", words: cards, tap: (card) => type(card, true), hint: "Tap the card drawn" };
-    if (wantsTotal || !dice.length) {
+    if ((wantsTotal && takesTotal) || !dice.length) {
       const tap = (digit) => type((facesIn(active).length ? "" : active.value) + digit);
       return { kind: "digits", words: DIGITS, tap, hint: "Tap in the number" };
     }
@@ -81,7 +81,7 @@ export function offerKeys(page) {
     if (!pad) return;
     if (!hasKeys) return pad.firstChild && pad.replaceChildren();
     const { kind, words, hint } = layout(keys);
-    const look = JSON.stringify([kind, words, keys.dice?.length, all.length]);
+    const look = JSON.stringify([kind, words, keys.dice?.length, keys.takesTotal, all.length]);
     if (look !== drawn || !pad.firstChild) {
       drawn = look;
       const grid = Object.assign(document.createElement("div"), { className: kind });
@@ -92,7 +92,7 @@ export function offerKeys(page) {
       const other = wantsTotal ? "Faces" : "Total";
       tools.append(document.createElement("span"));
       if (kind === "digits" && all.length > 1) tools.append(key("Next", "Next box", () => (moveOn(), draw())));
-      if (keys.dice?.length) tools.append(key(other, other, () => ((wantsTotal = !wantsTotal), draw())));
+      if (keys.dice?.length && keys.takesTotal) tools.append(key(other, other, () => ((wantsTotal = !wantsTotal), draw())));
       tools.append(key("⌫", "Rub out", rubOut));
       pad.replaceChildren(grid, tools);
     }

@@ -24,7 +24,8 @@ def dice_keys(question: RollQuestion) -> dict[str, Any]:
     """List the dice in the order that their faces are read. An empty list means that the roll is typed as digits."""
     groups = list(dice_terms(question.dice.term))
     is_few = sum(group.count for group in groups) <= MOST_DICE and all(len(each.faces) <= MOST_FACES for each in groups)
-    return {"dice": [_die(group) for group in groups for _ in range(group.count)] if is_few else []}
+    dice = [_die(group) for group in groups for _ in range(group.count)] if is_few else []
+    return {"dice": dice, "takesTotal": not question.wants_faces}
 
 
 def _die(group: DiceTerm) -> dict[str, Any]:

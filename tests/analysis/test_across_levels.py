@@ -5,6 +5,7 @@ import pytest
 import workbench as wb
 from tests.levelling import climb
 from tests.tiny import tiny
+from workbench.analysis.display.progress import reported_to
 from workbench.analysis.simulated.varying import Varying
 from workbench.core.errors import BadInput
 
@@ -45,12 +46,28 @@ def test_a_planted_laggard_is_found():
     result = fought(climb(), "fighter", "wizard", "fighter", levels=(10, 1, 3, 9))
     assert result.behind == {"Bo": [9, 10]} and result.ahead == {}
     assert result.sentence.startswith("Bo falls behind from level 9 on, dealing 6.")
+    assert "do not rise" not in result.note
     assert "fresh seeds" in result.note and list(result.table.level) == [10, 1, 3, 9]
     last = result.members.set_index(["level", "member"]).loc[10]
     assert (last.damage_per_turn_low < [13.5, 6.5, 13.5]).all() and (
         last.damage_per_turn_high > [13.5, 6.5, 13.5]
     ).all()
     assert [len(panel.lines) for panel in result.figure().axes] == [4, 3, 1]
+
+
+def test_an_interrupt_keeps_the_levels_played_and_foes_who_do_not_rise_are_noted():
+    game, played = climb(), []
+
+    def interrupt_once(count):
+        played.append(count)
+        if sum(played) - count < 11 <= sum(played):
+            raise KeyboardInterrupt
+
+    ann = game.Character(name="Ann")
+    with reported_to(interrupt_once):
+        result = wb.sweep(game.Rules(), [ann, ann], ann, vary={"party.level": [1, 2, 3]}, fights=5, **QUICK)
+    assert list(result.table["party.level"]) == [1, 2] and set(result.members.level) == {1, 2}
+    assert result.sentence.startswith("It was interrupted after 2 of 3 levels.") and "foes do not rise" in result.note
 
 
 def with_a_healer(heals):

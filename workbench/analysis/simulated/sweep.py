@@ -10,6 +10,7 @@ from workbench.analysis.display import charts
 from workbench.analysis.estimates import Estimate, Unit, among, counted, figure
 from workbench.analysis.player_words import measure_words
 from workbench.analysis.side_names import fights_of, head_counts, is_party, roll_call
+from workbench.analysis.simulated.across_levels.levels_played import play_levels
 from workbench.analysis.simulated.across_levels.party_progress import PartyProgress
 from workbench.analysis.simulated.across_levels.standings import AHEAD, BEHIND
 from workbench.analysis.simulated.caveats import illegal_note, joined, unused_note
@@ -60,11 +61,17 @@ def sweep(
         raise BadInput(f"A sweep has at most {MOST_POINTS:,} points.")
     lineups = [varying.lineup(point) for point in varying.points()]
     names = dict.fromkeys(folded(name) if folded(name) in BUILT_IN else name for name in varying.measures)
-    tallies = play_each(lineups, fights, seed := checked_seed(seed), engine, threads)
-    if next(iter(names)) == "wins" and _follows_a_party(varying):
-        replay = partial(play_each, fights=fights, seed=draw_at(seed, 2), engine=engine, threads=threads)
-        return LevelSweep(PartyProgress(varying, tallies, replay), varying, tallies, *names)
-    return Sweep(varying, tallies, *names)
+    seed = checked_seed(seed)
+    if next(iter(names)) != "wins" or not _follows_a_party(varying):
+        return Sweep(varying, play_each(lineups, fights, seed, engine, threads), *names)
+    tallies = play_levels(lineups, fights, seed, engine, threads)
+    if is_cut := len(tallies) < len(lineups):
+        varying = Varying(rules, sides, dict.fromkeys(vary, varying.axes[0].values[: len(tallies)]), varying.measures)
+    replay = partial(play_each, fights=fights, seed=draw_at(seed, 2), engine=engine, threads=threads)
+    found = LevelSweep(PartyProgress(varying, tallies, replay), varying, tallies, *names)
+    if is_cut:
+        found.sentence = f"It was interrupted after {len(tallies)} of {len(lineups)} levels. {found.sentence}"
+    return found
 
 
 def _follows_a_party(varying: Varying) -> bool:

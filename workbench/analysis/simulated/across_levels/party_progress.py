@@ -68,6 +68,8 @@ class PartyProgress:
         self._unconfirmed: list[Finding] = []
         self._helpers: dict[int, StandIn] = {}  # by seat
         self._wins = [tallies[at].share(0) for at in self._points]
+        foes = [[each.sheet for side in tally.lineup.sides[1:] for each in side] for tally in tallies]
+        self._foes_stay = bool(foes[0]) and not varying.base.adventure and all(each == foes[0] for each in foes)
         self._confirm(list(self._findings()), replay)
 
     def _findings(self) -> Iterator[Finding]:
@@ -229,6 +231,7 @@ class PartyProgress:
             if 0 <= at < len(self.levels)
         )
         return joined(
+            "The foes do not rise: they are the same at every level." if self._foes_stay else "",
             "The gaps named held on fresh seeds, from which their figures come." if self._confirmed else "",
             f"More {self._word}s may show that a gap spans more levels." if may_be_longer else "",
             "Healing and other help show only in the party's wins, and only in close fights." if is_by_damage else "",

@@ -29,6 +29,7 @@ class BuildSpace:
     def __init__(self, rules: Rules, like: Character, points: int | None, also: object, hold: object) -> None:
         self.rules, self.like, self.catalogue = rules, like, Catalogue(rules)
         self.book = book = self.catalogue.book
+        rules = self.catalogue.rules  # which the rulebook need not copy for each sheet that it reviews
         chosen = within_budget(book, rules, like, chosen_dials(book, rules, like, also, hold), also)
         self.dials, self.budget_setters, self._from_level = chosen.dials, chosen.budget_setters, chosen.from_level
         # Fields may also raise the allowance only in combination, which holding them one at a time would miss.
@@ -92,7 +93,7 @@ class BuildSpace:
         return budget.spent - min(budget.total, self._allowance) if budget else 0
 
     def _objections(self, sheet: Character) -> int:
-        return sum(each.weight == "illegal" for each in self.book.reviewed(self.rules, sheet))
+        return sum(each.weight == "illegal" for each in self.book.reviewed(self.catalogue.rules, sheet))
 
     # One change
 
@@ -121,7 +122,7 @@ class BuildSpace:
             return nearest
         onward = dial.values[at :: 1 if by > 0 else -1][1:MOST_SKIPPED]
         further = (each for value in onward if (each := self.turned(sheet, dial, value)))
-        return first_allowed(self.book, self.rules, sheet, further) or nearest
+        return first_allowed(self.book, self.catalogue.rules, sheet, further) or nearest
 
     def attached_to(self, dial: BuildVariable) -> list[BuildVariable]:
         """List the variables that hang on an entry, as a weakness does on a power."""

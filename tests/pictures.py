@@ -24,7 +24,7 @@ NARROW = {"width": 860, "height": 900}
 def keep(png, name):
     """A palette makes the file a third of the size."""
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(DOCS / name, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(DOCS / name, optimize=True)
 
 
 def between(page, top, bottom):
@@ -84,7 +84,7 @@ from workbench.games import matrix
 
 rules, roster = matrix.Rules(), matrix.roster
 fight = wb.Fight(rules, [roster["Adept"], roster["Rebel"], roster["Hacker"]], [roster["Guard"]] * 3, seed=11)
-while not (fight.round == 2 and fight.question.topic == "action" and fight.question.fighter == "Adept"):
+while not (fight.steps > 20 and fight.question.topic == "action"):
     fight.auto()
 wb.stepper(fight)""",
     "builder": 'wb.builder(rules, roster["Rebel"])',
@@ -101,7 +101,8 @@ def panels(browser):
         page = b.new_page(browser)
         b.open_notebook(page, url, "notebooks/panels.ipynb")
         b.run_all(page)
-        expect(page.locator(".wb-encounter")).to_contain_text("of 20,000 fights", timeout=300_000)
+        assert not page.locator("[data-mime-type$=stderr]").all_inner_texts()
+        expect(page.locator(".wb-encounter")).to_contain_text("of 20,000 fights", timeout=120_000)
         for name in PANELS:
             keep(page.locator(f".wb-{name}").screenshot(), f"{name}.png")
         page.close()

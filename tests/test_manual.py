@@ -66,7 +66,7 @@ def test_links_lead_somewhere():
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in PAGES[0].read_text(encoding="utf-8")] == []
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name}" not in PAGES[0].read_text(encoding="utf-8")] == []
 
 
 def test_the_files_that_the_architecture_names_exist():

@@ -1,10 +1,13 @@
-"""Retakes the manual's pictures: `python -m tests.pictures`, or add `tutorial` or `panels` for only those."""
+"""Retakes the manual's pictures: `python -m tests.pictures`, or add some of the names in PARTS for only those."""
 
 import contextlib
 import io
 import sys
 import tempfile
+import threading
 import time
+from functools import partial
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 from PIL import Image
@@ -13,18 +16,28 @@ from playwright.sync_api import expect
 import workbench as wb
 from tests import browser as b
 from tests import manual
+from tests.workspace.kit import driving
+from tests.workspace.kit.conftest import Host
 from workbench import cli
 from workbench.analysis.display import pages
 from workbench.workspace.new_game import new_game
 
 DOCS = manual.ROOT / "docs"
+LOBBY = ["--encounter", "Lobby: Rebel, Hacker v 3 Guard"]
 NARROW = {"width": 860, "height": 900}
 
 
 def keep(png, name):
     """A palette makes the file a third of the size."""
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(DOCS / name, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
+        DOCS / name, optimize=True
+    )
+
+
+def drawn(result):
+    result.figure().savefig(png := io.BytesIO(), dpi=110)
+    return png.getvalue()
 
 
 def between(page, top, bottom):
@@ -109,14 +122,43 @@ def panels(browser):
 
     game = wb.load_game("skirmish")
     foes = [*[game.roster["Goblin"]] * 5, game.roster["Ogre"]]
-    chart = io.BytesIO()
-    wb.simulate(game.Rules(), list(game.HEROES), foes, fights=20_000).figures.figure().savefig(chart, dpi=110)
-    keep(chart.getvalue(), "figures.png")
+    keep(drawn(wb.simulate(game.Rules(), list(game.HEROES), foes, fights=20_000).figures), "figures.png")
 
+
+def levels(browser):
+    page = next(each for each in DOCS.glob("*.md") if "(levels.png)" in each.read_text(encoding="utf-8"))
+    swept = next(value for line, value in manual.follow(page)[1] if line == "result")
+    keep(drawn(swept), "levels.png")
+
+
+def kit(browser):
+    assert not cli.main(["kit", "matrix", "--to", "kit", "--tonight", "Is dodging too cheap?", *LOBBY])
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory="kit")) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = b.new_page(browser, **driving.PHONE)
+        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        screens = [driving.opened(page).screenshot()]
+        driving.start_fight(page)
+        for prompt in ("do?", "Roll for attack"):
+            while prompt not in page.locator(".wb-prompt").first.inner_text():
+                b.press(page, "One step")
+                time.sleep(1)
+            page.evaluate("scrollTo(0, 0)")
+            time.sleep(1)
+            screens.append(page.screenshot())
+        server.shutdown()
+    strip, png = Image.new("RGB", (3 * 410 - 20, 800), "#8890a0"), io.BytesIO()
+    for at, screen in enumerate(screens):
+        strip.paste(Image.open(io.BytesIO(screen)), (at * 410, 0))
+    strip.save(png, "png")
+    keep(png.getvalue(), "kit.png")
+
+
+PARTS = {"tutorial": tutorial, "panels": panels, "levels": levels, "kit": kit}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["tutorial", "panels"]:
+    for part in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory() as scratch, b.chromium() as opened:
             (home := Path(scratch, "home")).mkdir()
             with contextlib.chdir(home):
-                {"tutorial": tutorial, "panels": panels}[part](opened)
+                PARTS[part](opened)

@@ -73,7 +73,7 @@ def test_versions_are_compared_in_words_and_opened_by_either_name():
     ("key", "values", "words"),
     [
         ("all.physique", [3, 4], "everyone's physique"),
-        ("Guard.count", [1, 2], "number of Guard"),
+        ("Guard.count", [1, 2], "copies of Guard"),
         ("weapons.sword.damage", [1, 2], "sword's damage"),
         ("speed_up_ap", [1, 2], "speed up AP"),
     ],

@@ -124,9 +124,12 @@ class RoundRobin(MultiResult):
         sentence = f"{verdict}, over {counted(table.fights.min(), word)} a pairing."
         grid = table.pivot(index="entrant", columns="against", values="wins")
         grid = grid.reindex(index=list(self.standings), columns=list(opponents or self.standings))
-        super().__init__(
-            sentence[0].upper() + sentence[1:], table, charts.heat_map(grid, "against", "Wins of", "share"), note
-        )
+        if len(grid.columns) == 1:
+            ranked = table.sort_values("wins", ascending=False, kind="stable")
+            draw = charts.bar_chart(list(ranked.entrant), ranked, "wins", f"Wins against {grid.columns[0]}", "share")
+        else:
+            draw = charts.heat_map(grid, "against", "Wins of", "share")
+        super().__init__(sentence[0].upper() + sentence[1:], table, draw, note)
 
 
 def _verdict(standings: dict[str, Estimate]) -> str:
@@ -138,9 +141,9 @@ def _verdict(standings: dict[str, Estimate]) -> str:
         ends = f"{best} wins {top.text} on average, and {worst} {bottom.text}"
         return f"No entrant does detectably better than another: {ends}"
     trailers = [name for name in estimates.overlapping(worst, standings) if name not in leaders]
-    lead = f"{listed(leaders)} do best, too close to tell apart: {best}" if leaders[1:] else f"{best} does best, and"
-    last = f"{listed(trailers)} do worst: {worst}" if trailers[1:] else f"{worst} does worst, and"
-    return f"{lead} wins {top.text} on average. {last[0].upper()}{last[1:]} wins {bottom.text}"
+    lead = f"{listed(leaders)} do best, too close to tell apart, with {best}" if leaders[1:] else f"{best} does best,"
+    last = f"{listed(trailers)} do worst, with {worst}" if trailers[1:] else f"{worst} does worst,"
+    return f"{lead} winning {top.text} on average. {last[0].upper()}{last[1:]} winning {bottom.text}"
 
 
 def _named(rules: Rules, entrants: Any) -> tuple[dict[str, Side], dict[str, str]]:

@@ -47,7 +47,7 @@ class Rules(core.Rules):
         "all", "What counts toward the penalty on every roll: -1 when Hurt, -2 from Very Hurt"
     )
     knocked_out_recover: bool = filled(
-        False, "Whether the fallen recover Stun too, and may stand up again. No departs from the draft, where all do"
+        False, "Whether the fallen recover Stun too, and may stand up again. The draft says that everyone recovers"
     )
 
     # A round
@@ -76,7 +76,9 @@ class Rules(core.Rules):
         "roll", "Whether an undefended attack must still roll Poor (2), or simply hits"
     )
     margin_adds_damage: bool = inferred(
-        False, "Whether the attack's lead over the defence adds to its damage. Yes changes the draft", changes=[True]
+        False,
+        "Whether the attack's lead over the defence adds to its damage, which would change the draft",
+        changes=[True],
     )
     undefended_margin: bool = filled(
         False, "Whether that margin counts for an undefended roll too, as its lead over Poor"

@@ -51,7 +51,7 @@ def of_fighters(rules: Rules, who: str, path: str, fighters: set[str]) -> Settin
     line = match("attribute", path.partition(".")[0], [*sheet, *counts])
     if line in counts and "." not in path:
         counting = _head_count(who, chosen)._replace(words=f"{whose(who)} head count")
-        return counting._replace(words=f"number of {who}", heads=who) if who in fighters else counting
+        return counting._replace(words=f"copies of {who}", heads=who) if who in fighters else counting
 
     def has_line(each: Character) -> bool:
         return line in fields_of(type(each))

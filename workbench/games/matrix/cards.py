@@ -19,6 +19,10 @@ PROMPTS = {
 }
 
 
+def damage_words(amount: int, unit: str) -> str:
+    return "1 Wound" if (amount, unit) == (1, "Wounds") else f"{amount} {unit}"
+
+
 def card(rules: Rules, fighter: Fighter) -> Card:
     size = rules.stun_per_wound
     wounds, stun = "X" * int(fighter.wounds * size), "/" * int(fighter.stun)
@@ -36,13 +40,13 @@ def card(rules: Rules, fighter: Fighter) -> Card:
 def derived(rules: Rules, sheet: Character, fighter: Fighter) -> dict[str, object]:
     attacks = {
         f"Attack with {weapon.name}": f"{skill(rules, fighter, weapon)} + {rules.dice}, "
-        f"for {damage(rules, fighter, weapon)} {weapon.deals}"
+        f"for {damage_words(damage(rules, fighter, weapon), weapon.deals)}"
         for weapon in fighter.weapons
     }
     return {
         **attacks,
         "Dodge": f"{defence(rules, fighter, FISTS)} + {rules.dice}",
-        "Stops": f"{stun_stopped(rules, fighter)} Stun, {wounds_stopped(rules, fighter)} Wounds",
+        "Stops": f"{stun_stopped(rules, fighter)} Stun, {damage_words(wounds_stopped(rules, fighter), 'Wounds')}",
         "Recovers": f"{recovery(rules, fighter)} Stun a round",
         "AP a round": Chances(roll_ap, "ap"),
     }

@@ -2,6 +2,7 @@
 
 from workbench.core import Hint
 from workbench.games.matrix.attacks import damage, defence, skill
+from workbench.games.matrix.cards import damage_words
 from workbench.games.matrix.fighter import Fighter
 from workbench.games.matrix.rules import POOR, Effect, Rules, Weapon
 from workbench.games.matrix.track import penalty, state
@@ -47,7 +48,10 @@ def target(rules: Rules, enemies: list[Fighter]) -> dict[str, str]:
 
 
 def weapon(rules: Rules, who: Fighter) -> dict[str, str]:
-    return {each.name: f"{skill(rules, who, each):+}, {damage(rules, who, each)} {each.deals}" for each in who.weapons}
+    return {
+        each.name: f"{skill(rules, who, each):+}, {damage_words(damage(rules, who, each), each.deals)}"
+        for each in who.weapons
+    }
 
 
 def boost(rules: Rules, who: Fighter) -> dict[str, Hint]:

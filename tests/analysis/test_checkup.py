@@ -11,7 +11,7 @@ from workbench import core
 from workbench.analysis.checkup import checkup as module
 from workbench.analysis.checkup.finding import KINDS, Finding, by_cause
 from workbench.cli import main
-from workbench.games import matrix, supers
+from workbench.games import supers
 
 SOUND = ailing.Rules()
 
@@ -22,7 +22,10 @@ def quick(rules, only, **more):
 
 @cache
 def planted(kind):
-    return wb.checkup(ailing.Rules(**ailing.FLAWS[kind]), budget=120_000, only=kind, threads=1)
+    is_watched = kind in ("out before acting", "idle", "first mover", "death spiral")  # the rest would go on a cure
+    return wb.checkup(
+        ailing.Rules(**ailing.FLAWS[kind]), budget=12_000 if is_watched else 120_000, only=kind, threads=1
+    )
 
 
 def run(python, rules):
@@ -79,13 +82,8 @@ def test_a_budget_of_fights_gives_the_same_page_again():
 
 
 @pytest.mark.slow
-def test_it_finds_the_riot_gear_stall():
-    assert "riot gear" in wb.checkup(matrix.Rules(), budget=15_000, only="stall").table.finding[0]
-
-
-@pytest.mark.slow
 def test_it_finds_the_uncapped_reflexes_and_the_incantation():
-    levels, powers = wb.checkup(supers.Rules(), budget=300_000, only="broken build").findings
+    levels, powers = wb.checkup(supers.Rules(), budget=50_000, only="broken build").findings
     assert "rebuilt with reflexes" in levels.sentence and "incantation" in powers.sentence
 
 
@@ -97,6 +95,34 @@ def test_an_option_that_no_script_takes_is_tried(home):
     with pytest.raises(wb.RuleError, match="ZeroDivisionError"):
         exec(finding.python, {"wb": wb, "rules": rules})
     assert "flourish" in found.fight().question.options
+
+
+def own_game(name, **parts):
+    class Rules(ailing.Rules):
+        pass
+
+    class Character(ailing.Character):
+        pass
+
+    cast = [Character(name="Ann", skill=5, guard=1), Character(name="Orc", skill=6)]
+    core.Game(name=name, rules=Rules, **ailing.PARTS | {"character": Character, "characters": cast} | parts)
+    return Rules
+
+
+def test_a_build_that_raises_is_cut_down_to_the_change_that_matters():
+    def enter(rules, sheet):
+        return ailing.enter(rules, sheet.replace(skill=sheet.skill // sheet.skill))
+
+    (finding,) = quick(own_game("brittle", enter=enter, encounters={"Duel": "Ann v Orc"})(), "error").findings
+    assert finding.sentence.endswith("Rebuilt Ann is Ann with skill 0, which is legal.")
+
+
+def test_an_easy_encounter_is_evened_up_for_a_check_that_needs_a_close_one():
+    rules = own_game("easy", encounters={"Rout": "2 Ann v Orc"})(health=2, opening=12, luck=1)
+    found = wb.checkup(rules, budget=2_000, only="ruling", engine="interpreted", threads=1)
+    assert found.checks.about[0].endswith("of the 1 tried in 1 evened-up encounter.")
+    wins = wb.simulate(rules, *wb.sides_of(rules, "Rout"), fights=40, engine="interpreted").wins[0]
+    assert wins > 0.8 and f"Rout: the party won {40 * wins:.0f} of 40" in repr(found)
 
 
 def test_a_rule_that_nothing_reads_is_found_and_users_text_stays_text(home):
@@ -123,7 +149,7 @@ def test_a_failing_check_does_not_cost_the_rest_and_an_interrupt_keeps_what_was_
 
     steps = {"error": lambda exam: 1 / 0, "idle": finds, "stall": interrupted, "trap": finds}
     monkeypatch.setattr(module, "CHECKS", [module.Check((kind,), step, 1) for kind, step in steps.items()])
-    monkeypatch.setattr(module, "first_look", lambda exam: None)
+    monkeypatch.setattr(module, "first_look", lambda exam, with_survey: None)
     found = quick(SOUND, None)
     states = dict(zip(found.checks.kind, found.checks.state, strict=True))
     assert states == {"error": "failed", "idle": "found", "stall": "no time", "trap": "no time"}
@@ -171,7 +197,7 @@ def test_bad_input_is_refused(given, words):
 
 
 @pytest.mark.slow
-def test_the_command_prints_the_findings_and_writes_the_page(home, capsys):
+def test_the_command_finds_the_riot_gear_stall_and_writes_the_page(home, capsys):
     assert main(["checkup", "matrix", "--to", "page.pdf"]) == 2
     assert main(["checkup", "matrix", "--budget", "15000", "--only", "stall"]) == 0
     assert "riot gear" in capsys.readouterr().out

@@ -45,8 +45,9 @@ class Allowance:
         self.spend(fights := min(most, max(least, self.left)))
         return fights
 
-    def refund(self, fights: int) -> None:
-        self._spent -= fights
+    def charge(self, fights: int) -> None:
+        """Pay for fights that have already been played."""
+        self._spent += fights
 
     @contextmanager
     def portion(self, share: float) -> Iterator[None]:

@@ -39,6 +39,7 @@ class Check(NamedTuple):
     kinds: tuple[str, ...]
     run: Callable[[Examination], str]
     weight: int  # its share of the budget
+    needs_survey: bool = True
 
 
 # The cheap ones come first, so that what they leave goes to the searches.
@@ -48,9 +49,9 @@ CHECKS = (
     Check(("unused rule",), unused_rules.check, 2),
     Check(("out before acting",), taking_part.out_before_acting, 3),
     Check(("idle",), taking_part.idle, 3),
-    Check(("first mover",), first_mover.check, 3),
+    Check(("first mover",), first_mover.check, 3, needs_survey=False),
     Check(("death spiral",), tension.death_spiral, 4),
-    Check(("broken build",), builds.check, 22),
+    Check(("broken build",), builds.check, 22, needs_survey=False),
     Check(("must-have", "trap", "combo"), pick_balance.check, 14),
     Check(("foregone",), tension.foregone, 8),
     Check(("ruling",), rulings.check, 4),
@@ -104,7 +105,7 @@ def checkup(
 
 
 def _examine(exam: Examination, checks: list[Check], outcomes: dict[Check, Outcome]) -> None:
-    first_look(exam)
+    first_look(exam, any(each.needs_survey for each in checks))
     for at, check in enumerate(checks):
         later = sum(each.weight for each in checks[at + 1 :]) + CURES * any(each.goal for each in exam.findings)
         with exam.allowance.portion(LEEWAY * check.weight / (LEEWAY * check.weight + later)):

@@ -16,11 +16,15 @@ MOST_SOUGHT = 200  # fights, for one that raises
 MOST_STEPS = 2_000
 
 
+def place_of(error: Exception) -> object:
+    """Give the designer's line that raised an error, or failing that its message."""
+    frames = users_frames(error.__cause__)[-1:] if error.__cause__ else []
+    return next(((frame.f_code.co_filename, line) for frame, line in frames), str(error))
+
+
 def report_error(exam: Examination, error: Exception, where: str, python: str) -> Finding | None:
     """Add a finding, unless the same line has raised before. `where` completes "The rules raise an error"."""
-    frames = users_frames(error.__cause__ or error)[-1:] if error.__cause__ else []
-    place = next(((frame.f_code.co_filename, line) for frame, line in frames), str(error))
-    if place in exam.errors:
+    if (place := place_of(error)) in exam.errors:
         return None
     exam.errors[place] = finding = Finding("error", f"The rules raise an error {where}.", str(error), python)
     exam.findings.append(finding)

@@ -1,8 +1,10 @@
 """What the checks share: the game's matchups, the budget, the dice, and the findings so far."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import cycle, islice
 from typing import Any, NamedTuple, TypeVar
 
 from workbench.analysis import estimates
@@ -11,6 +13,7 @@ from workbench.analysis.balance.matchups.plan import Plan
 from workbench.analysis.checkup.allowance import Allowance, OutOfTime
 from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.finding import Finding
+from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.simulated.felt.feel_study import FeelStudy, Watched
 from workbench.analysis.simulated.tallies import Tally, play_each
@@ -31,6 +34,7 @@ PLAIN_COST = 20  # compiled fights that one in plain Python counts as, in a budg
 SCREENING = 0.6  # of a check's share; the rest is for confirming what it suspects
 OPEN = 0.2  # a matchup is open if the first side's chance is at least this far from 0 and from 1
 MOSTLY_FINISHED = 0.9
+MOST_EVENED, MOST_ADDED = 2, 12  # encounters, and foes in each
 MOST_MEANT = 12  # matchups, on which the slower checks are run
 
 
@@ -92,15 +96,39 @@ class Examination:
         found.sort(key=lambda each: (not each[0].is_encounter and _is_contrived(each[0]), abs(each[1] - 0.5)))
         return dict(found[:MOST_MEANT])
 
-    def open_cases(self) -> list[Case]:
-        """Return the matchups that either side may well win, or raise DoesNotApply."""
-        if found := [case for case, wins in self.meant.items() if is_open(wins)]:
+    def open_cases(self, may_even: bool = True) -> list[Case]:
+        """Return the matchups that either side may well win, or else encounters made so, or raise DoesNotApply."""
+        if found := [case for case, wins in self.meant.items() if is_open(wins)] or (may_even and self._evened):
             return found
         if not self.survey.played and not self.survey.failures:
             raise OutOfTime
         raise DoesNotApply(
             f"No {'encounter' if self.encounters else 'pairing'} that was tried is close enough to judge"
         )
+
+    @cached_property
+    def _evened(self) -> list[Case]:
+        """The closest encounters, each with as many foes added or taken away as makes it open."""
+        found = []
+        for case, wins in self.meant.items():
+            if case.is_encounter and not case.adventure and len(case.sides) == 2 and len(found) < MOST_EVENED:
+                with suppress(BadInput, RuleError):  # the game need not take a crowd of that size
+                    found += self._even(case, is_easy=wins > 0.5)
+        return found
+
+    def _even(self, case: Case, is_easy: bool) -> list[Case]:
+        party, foes = case.teams
+        for count in range(len(foes) + 1, len(foes) + MOST_ADDED + 1) if is_easy else range(len(foes) - 1, 0, -1):
+            others = sorted(islice(cycle(foes), count), key=foes.index)
+            names = Counter(each.name for each in others)
+            words = listed(name if copies == 1 else f"{copies} × {name}" for name, copies in names.items())
+            evened = Case(f"{case.words} changed to {words}", [party, others])
+            tally = self.play(evened, self.survey.fights)
+            if is_open(wins := tally.share(0)) and 1 - tally.share(UNFINISHED) >= MOSTLY_FINISHED:
+                return [evened]
+            if (wins > 0.5) != is_easy:
+                break
+        return []
 
     def is_fair(self, case: Case) -> bool:
         """Say whether the rules must cope with a matchup: its sheets are legal or the game's own, and not all foes."""
@@ -183,7 +211,11 @@ class Examination:
         return counted(fights, f"fresh {self.word}")
 
     def among(self, cases: Collection[Case]) -> str:
-        return counted(len(cases), "encounter" if all(each.is_encounter for each in cases) else "matchup")
+        if not all(each.is_encounter for each in cases):
+            return counted(len(cases), "evened-up encounter" if self.encounters else "matchup")
+        if len(cases) < len(self.encounters):
+            return f"{len(cases)} of the {len(self.encounters)} encounters"
+        return counted(len(cases), "encounter")
 
 
 def watched_fight(study: FeelStudy, scores: Iterable[float] = (0,)) -> Any:

@@ -17,12 +17,14 @@ MOST_SURVEYED = 300  # matchups
 PLAIN_LOOK = 40  # fights of each matchup, in rules that do not compile
 
 
-def first_look(exam: Examination) -> None:
+def first_look(exam: Examination, with_survey: bool) -> None:
     try:
         with exam.allowance.portion(COMPILING):
             _compile(exam)
     except OutOfTime:
         exam.obstacle, exam.engine = "compiling them would take too much of the time", "interpreted"
+    if not with_survey:
+        return
     survey, began = exam.survey, time.monotonic()
     survey.engine, survey.fights = exam.engine, PLAIN_LOOK if exam.obstacle else FIRST_LOOK
     try:

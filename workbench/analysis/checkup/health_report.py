@@ -1,6 +1,7 @@
 """Presents a checkup as a table, as text, and as one page for a notebook or a file."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,7 @@ HEADINGS: dict[State, str] = {
     "failed": "Could not be checked",
     "does not apply": "Not checked",
 }
+ENCOUNTERS, MOST_LISTED = "The encounters, at a first look", 12
 COLUMNS = ["kind", "finding", "evidence", "cure", "python", "part_of"]
 STORY_START, STORY_END = 24, 8  # lines of a long fight that the page shows
 
@@ -50,6 +52,7 @@ class Checkup(Result):
         self.findings, self.was_interrupted = by_cause(exam.findings), was_interrupted
         self._title, self._word = exam.game.title, exam.word
         self._variant = "" if exam.rules.label == "default" else label_words(exam.rules.label)
+        self._encounters = _encounters(exam)
         found = {each.kind for each in exam.findings}
         self._outcomes = {
             kind: Outcome("found", "") if kind in found else outcomes[kind]
@@ -94,7 +97,8 @@ class Checkup(Result):
         rest = f"{listed(parts)}." if parts else ""
         if not self.findings:
             return f"Nothing was found wrong with {self._title}: {rest}" if sound else "Nothing could be checked."
-        kinds = listed(dict.fromkeys(each.kind for each in self.findings), 8)
+        counts = Counter(each.kind for each in self.findings)
+        kinds = listed((kind if count == 1 else f"{kind} ({count})" for kind, count in counts.items()), 8)
         return joined(f"{self._title} has {counted(len(self.findings), 'finding')}: {kinds}.", rest)
 
     def _note(self, exam: Examination) -> str:
@@ -111,6 +115,7 @@ class Checkup(Result):
             exam.obstacle and f"These rules run as plain Python, because {exam.obstacle}, so they got fewer checks.",
             f"It played {source}, on a budget of {given or counted(int(allowance.total), 'fight')}.",
             "" if self.was_interrupted else more,
+            "" if exam.encounters else "Give the game its encounters, and it will judge the fights that you intend.",
         )
 
     def _groups(self) -> dict[State, list[tuple[str, str]]]:
@@ -132,6 +137,8 @@ class Checkup(Result):
                 lines.append(joined(f"A cure: {cure.sentence}", cure.impact.sentence if cure.impact else ""))
             lines.append(textwrap.indent(finding.python, "    "))
             parts.append(f"{number}. {finding}\n" + textwrap.indent("\n".join(lines), "   "))
+        if self._encounters:
+            parts.append("\n".join([f"{ENCOUNTERS}:", *(f"   {name}: {how}" for name, how in self._encounters)]))
         for state, checks in self._groups().items():
             parts.append(
                 "\n".join([f"{HEADINGS[state]}:", *(f"   {kinds}. {text}".rstrip() for kinds, text in checks)])
@@ -151,6 +158,7 @@ class Checkup(Result):
             "checkup.html",
             __package__,
             checkup=self,
+            encounters={ENCOUNTERS: self._encounters} if self._encounters else {},
             groups=groups,
             headings=HEADINGS,
             outcomes=self._outcomes,
@@ -166,6 +174,18 @@ def page_file(path: PathLike) -> Path:
     if (file := locate(path)).suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"A checkup is saved as a web page, so {file.name} must end in .html.")
     return file
+
+
+def _encounters(exam: Examination) -> list[tuple[str, str]]:
+    """Say how each encounter goes, the hardest first. Only the designer knows how hard one is meant to be."""
+    played = [each for each in exam.survey.played.values() if each.matchup.kind == "encounter"]
+    lines = []
+    for each in sorted(played, key=lambda each: each.tallies[0].share(0))[:MOST_LISTED]:
+        tally = each.tallies[0]
+        wins, rounds = round(tally.share(0) * tally.fights), tally.mean_rounds()
+        lines.append((each.matchup.name, f"the party won {wins} of {tally.fights}, in {rounds:.1f} rounds on average."))
+    rest = len(played) - len(lines)
+    return lines + [(counted(rest, "other"), "no harder than those.")] * bool(rest)
 
 
 def _story(finding: Finding) -> list[str]:

@@ -1,7 +1,7 @@
 """Looks for a legal build that nearly always beats the game's characters of the same cost."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -19,6 +19,7 @@ from workbench.analysis.simulated.builds.breeding import Breeder
 from workbench.analysis.simulated.builds.climbing import Climber
 from workbench.analysis.simulated.builds.duels import Duels, OutOfFights
 from workbench.analysis.simulated.builds.space import BuildSpace
+from workbench.analysis.simulated.builds.variables import BuildVariable
 from workbench.analysis.simulated.simulate import Simulation
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.sheet import Character, levels
@@ -27,9 +28,9 @@ BAR, EACH = Bar(0.9, 0.85), Bar(0.8, 0.75)  # of wins against all the rivals tog
 SAME_COST = 0.15  # the share by which two costs may differ
 LOOK, FRESH = 150, 600  # fights in a duel
 BUDGET = (6_000, 120_000)  # the fewest and the most fights for one search
-SURE = 0.92  # of wins in the search's own fights, at which it stops
-MOST_EXTREMES, SPECIALISTS = 20, 30  # builds with everything in one number, and in a few
-FINALISTS, STARTS, CLIMBS = 6, 2, 4
+SURE = 0.92  # of wins in the search's own fights, at which a build is put to the test at once
+MOST_EXTREMES, SPECIALISTS = 30, 20  # builds with everything in one number, and in a few
+FINALISTS, STARTS, BLENDS, CLIMBS = 4, 2, 4, 4
 MOST_RIVALS, SEARCHES = 6, 3
 
 
@@ -98,48 +99,75 @@ def _search(exam: Examination, space: BuildSpace, rivals: list[Character]) -> in
     """Climb toward a build that crushes the rivals, report it if it does, and return how many builds were tried."""
     with progress(0) as advance:
         duels = Duels(space, LOOK, exam.seed, exam.engine, exam.threads, advance)
-        climber, found, most = Climber(duels), None, BAR.floor
+        likeliest, most = None, BAR.floor
         try:
             with exam.allowance.portion(0.9):
-                duels.budget = granted = exam.allowance.grant(*BUDGET) if not exam.allowance.is_timed else BUDGET[1]
-                try:
-                    for build in _candidates(climber, rivals, exam.seed):
-                        if (wins := _merit(duels, build, rivals)) > most:
-                            found, most = build, wins
-                        if most > SURE:
-                            break
-                finally:
-                    exam.allowance.refund(granted - duels.spent)
+                duels.budget = BUDGET[1] if exam.allowance.is_timed else min(BUDGET[1], exam.allowance.left)
+                if duels.budget < BUDGET[0]:
+                    raise OutOfTime
+                for build in _candidates(Climber(duels), rivals, exam.seed):
+                    if (wins := _merit(duels, build, rivals)) > SURE and _confirm(exam, duels, build, rivals):
+                        likeliest = None
+                        break
+                    if most < wins <= SURE:
+                        likeliest, most = build, wins
         except (OutOfFights, OutOfTime):
             exam.is_cut |= duels.spent < BUDGET[1] / 2
-        duels.budget = float("inf")
         for build, foe, error in duels.crashes[:1]:
             report_crash(exam, Case.duel(build.replace(name=f"Rebuilt {build.name}"), foe), error, exam.seed)
-        if found:
-            with suppress(BadInput, RuleError):
-                _confirm(exam, duels, found, rivals)
+        duels.budget = float("inf")
+        if likeliest:
+            _confirm(exam, duels, likeliest, rivals)
+        exam.allowance.charge(duels.spent)
     return len(duels.tried)
 
 
 def _candidates(climber: Climber, rivals: list[Character], seed: int) -> Iterator[Character]:
-    """Yield the best of some extreme builds, and then climbs from them against whichever rival they fare worst with."""
+    """Yield the best of some extreme builds, then blends of them, and then climbs in small steps."""
     duels, space, breeder = climber.duels, climber.space, Breeder(climber.space, seed)
+    merit = partial(_merit, duels, rivals=rivals)
+
+    def best_few(builds: Iterable[Character], against: Character) -> list[Character]:
+        finalists = sorted(dict.fromkeys(builds), key=lambda each: -duels.score(each, {against: 1}))[:FINALISTS]
+        return sorted(finalists, key=lambda each: -merit(each))
+
+    def hardest(build: Character) -> Character:
+        return min(rivals, key=lambda each: duels.score(build, {each: 1}))
+
     numbers = [dial for dial in space.amounts if dial.is_number][:MOST_EXTREMES]
-    extremes = [space.spent_on(space.blank, [dial]) for dial in numbers]
-    extremes += [breeder.specialist() for _ in range(SPECIALISTS)]
-    starts = sorted(dict.fromkeys([space.like, *extremes]), key=lambda each: -duels.score(each, {space.like: 1}))
-    finalists = starts[:FINALISTS]
-    if broken := [each for each in finalists if _merit(duels, each, rivals) > SURE]:
-        yield max(broken, key=lambda each: duels.score(each, dict.fromkeys(broken, 1)))
-    for build in sorted(finalists, key=lambda each: -_merit(duels, each, rivals))[:STARTS]:
+    # The simplest come first, since a build with everything in one number says most plainly what is wrong.
+    starts = best_few((_shifted(space, space.blank, dial) for dial in numbers), space.like)[:STARTS]
+    yield from starts[:1]
+    # Some builds are strong only with three things at once, and each small step toward them seems to gain nothing.
+    for build in dict.fromkeys([space.like, *starts]):
+        for _ in range(BLENDS):
+            blend = best_few([build, *(_shifted(space, build, dial) for dial in numbers)], hardest(build))[0]
+            if merit(blend) <= merit(build):
+                break
+            yield (build := blend)
+        starts.append(build)
+    starts += best_few((breeder.specialist() for _ in range(SPECIALISTS)), space.like)
+    for build in sorted(dict.fromkeys(starts), key=lambda each: -merit(each))[:STARTS]:
         yield build
         for _ in range(CLIMBS):
-            hardest = min(rivals, key=lambda each: duels.score(build, {each: 1}))
-            higher = climber.climb(build, {hardest: 1})
+            higher = climber.climb(build, {hardest(build): 1})
             # A climb stops once its foe is crushed, which may still be short of nearly always.
             if (higher := climber.climb(build, {build: 1}) if higher == build else higher) == build:
                 break
             yield (build := higher)
+
+
+def _shifted(space: BuildSpace, build: Character, dial: BuildVariable) -> Character:
+    """Move a third of what a build has spent to one number, taking every discount. Failing that, leave it as it is."""
+    held = [each for each in space.amounts if each.is_number and each.of(build) != each.values[0] and each is not dial]
+    shifted = build
+    for each in held:
+        less = round(each.values.index(each.of(build)) / 3)
+        shifted = space.discounted(space.stepped(shifted, each, -less) or shifted, each)
+    raised = space.stepped(shifted, dial, 1)
+    if not raised or not space.is_legal(raised := space.discounted(raised, dial)):
+        return build
+    return space.spent_on(raised, [dial, *held])
 
 
 def _merit(duels: Duels, build: Character, rivals: list[Character]) -> float:
@@ -148,33 +176,35 @@ def _merit(duels: Duels, build: Character, rivals: list[Character]) -> float:
     return min(sum(shares) / len(shares), min(shares) + BAR.limit - EACH.limit)
 
 
-def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Character]) -> None:
+def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Character]) -> bool:
+    """Play a build again on fresh dice, report it if it still crushes the rivals, and say whether it did."""
     space, like = duels.space, duels.space.like
     # A build may spend what its model left over, and then it is dearer than these rivals.
     costs = zip(_cost(exam, build), *(_cost(exam, each) for each in rivals), strict=True)
     is_dearer = any(ours > (1 + SAME_COST) * max(theirs) for ours, *theirs in list(costs)[:1])
     if build == like or is_dearer or not space.is_legal(build):
-        return
+        return False
     named, results = build.replace(name=f"Rebuilt {like.name}"), {}
-    fights = FRESH if exam.allowance.left >= FRESH * len(rivals) else FRESH // 3
     for rival in rivals:
-        exam.allowance.spend(fights)
-        duel = results[rival] = duels.duel(named, rival, 2, fights)
+        try:
+            duel = results[rival] = duels.duel(named, rival, 2, FRESH)
+        except (BadInput, RuleError):
+            return False
         if not EACH.is_passed(estimates.among(duel.wins, SEARCHES)):
-            return
-    wins = estimates.share(sum(each.won for each in results.values()), fights * len(rivals), SEARCHES)
+            return False
+    wins = estimates.share(sum(each.won for each in results.values()), FRESH * len(rivals), SEARCHES)
     if not BAR.is_passed(wins):
-        return
+        return False
     hardest = min(results, key=lambda each: results[each].wins)
     changed = [dial for dial in space.dials if dial.of(build) != dial.of(like)]
-    whom = listed(each.name for each in rivals)
+    whom, (change, payment) = listed(each.name for each in rivals), _described(space, build)
     exam.findings.append(
         Finding(
             "broken build",
-            f"{like.name} rebuilt with {_described(space, build)} is legal, and beats those of the same cost"
+            f"{like.name} rebuilt {change} is legal, and beats characters of the same cost"
             f" {int(100 * wins)} times in 100.",
             f"It fought {whom}, from both seats. At worst, against {hardest.name}, it won"
-            f" {results[hardest].wins.text} of {exam.fresh(fights)}."
+            f" {results[hardest].wins.text} of {exam.fresh(FRESH)}.{payment}"
             f"{_leaning(space, build)}{_excess(space, build, rivals)}",
             Case.duel(named, hardest).python("wb.simulate", "fights=2_000"),
             Gauge("won", wins, BAR.limit),
@@ -182,9 +212,10 @@ def _confirm(exam: Examination, duels: Duels, build: Character, rivals: list[Cha
             subjects=[dial.key or str(dial.of(build)) for dial in changed if dial.of(build)],
         )
     )
+    return True
 
 
-def _described(space: BuildSpace, build: Character) -> str:
+def _described(space: BuildSpace, build: Character) -> tuple[str, str]:
     """Say what a build has more of than its model, with the largest rise first, and then what paid for it."""
     like, gained, lost = space.like, {}, []
     for dial in space.amounts:
@@ -199,8 +230,10 @@ def _described(space: BuildSpace, build: Character) -> str:
     for dial in space.dials:
         if dial not in space.amounts and not dial.key and dial.of(build) != dial.of(like):
             gained[setting_words(spoken(dial.name), dial.of(build))] = 0
-    paid = f", and less {listed(lost, 4)}," if lost else ""
-    return listed(sorted(gained, key=lambda words: -gained[words])) + paid
+    if not gained:
+        return f"with less {listed(lost)}", ""
+    more = listed(sorted(gained, key=lambda words: -gained[words]))
+    return f"with {more}", f" It is paid for out of {listed(lost, 8)}." if lost else ""
 
 
 def _excess(space: BuildSpace, build: Character, rivals: list[Character]) -> str:

@@ -8,11 +8,11 @@ from functools import partial
 from workbench.analysis.balance.matchups.plan import in_turn
 from workbench.analysis.checkup.allowance import OutOfTime
 from workbench.analysis.checkup.cases import Case, sheet_code
-from workbench.analysis.checkup.crashes import answered, begun, report_crash, report_error
+from workbench.analysis.checkup.crashes import answered, begun, place_of, report_crash, report_error
 from workbench.analysis.checkup.examination import Examination
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import counted
-from workbench.analysis.player_words import spoken
+from workbench.analysis.player_words import setting_words, spoken
 from workbench.analysis.simulated.builds.breeding import Breeder
 from workbench.analysis.simulated.builds.space import BuildSpace
 from workbench.core.code.watchdog import designers_code
@@ -39,8 +39,7 @@ def check(exam: Examination) -> str:
         exam.has_choices = bool(tried) or exam.is_cut
     try:
         for like, build in in_turn(*(odd_builds(exam, each) for each in exam.players[:MOST_VARIED])):
-            _try_sheet(exam, build)
-            _try_fights(exam, against_the_like(exam, build, like))
+            _try_build(exam, like, build)
             builds += 1
     except OutOfTime:
         if not (exam.survey.played or builds):
@@ -63,13 +62,46 @@ def odd_builds(exam: Examination, like: Character) -> Iterator[tuple[Character, 
             yield like, build.replace(name=f"Rebuilt {like.name}")
 
 
-def _try_sheet(exam: Examination, sheet: Character) -> None:
-    book, rules = exam.catalogue.book, exam.catalogue.rules
+def _try_build(exam: Examination, like: Character, build: Character) -> None:
+    """Report any error with a build, after undoing each of its changes that the error does not need."""
+    if not (error := _error_with(exam, like, build)) or place_of(error) in exam.errors:
+        return
+    for name, value in like:
+        with suppress(BadInput, RuleError):
+            nearer = build.replace(**{name: value})
+            if name != "name" and nearer != build and exam.is_legal(nearer):
+                again = _error_with(exam, like, nearer)
+                build = nearer if again and place_of(again) == place_of(error) else build
+    known = len(exam.findings)
+    _try_sheet(exam, build)
+    _try_fights(exam, against_the_like(exam, build, like))
+    changed = [name for name, value in like if name != "name" and value != getattr(build, name)]
+    for finding in exam.findings[known:] if changed else ():
+        words = listed(setting_words(spoken(name), getattr(build, name)) for name in changed)
+        finding.sentence += f" {build.name} is {like.name} with {words}, which is legal."
+
+
+def _error_with(exam: Examination, like: Character, build: Character) -> RuleError | None:
     try:
-        book.remarks(rules, sheet)
-        fighter = book.fighter(rules, sheet)
-        with designers_code():
-            book.derived(rules, book.snapshot.adopt(sheet), fighter)
+        with suppress(BadInput):  # the game refuses this sheet on purpose
+            _open_sheet(exam, build)
+            exam.play(against_the_like(exam, build, like), 5 if exam.obstacle else FIGHTS)
+    except RuleError as error:
+        return error
+    return None
+
+
+def _open_sheet(exam: Examination, sheet: Character) -> None:
+    book, rules = exam.catalogue.book, exam.catalogue.rules
+    book.remarks(rules, sheet)
+    fighter = book.fighter(rules, sheet)
+    with designers_code():
+        book.derived(rules, book.snapshot.adopt(sheet), fighter)
+
+
+def _try_sheet(exam: Examination, sheet: Character) -> None:
+    try:
+        _open_sheet(exam, sheet)
     except RuleError as error:
         report_error(exam, error, f"with the sheet of {sheet.name}", f"wb.builder(rules, {sheet_code(sheet)})")
     except BadInput:

@@ -48,7 +48,7 @@ def check(exam: Examination) -> str:
     if exam.allowance.left < FEWEST_FIGHTS:
         raise OutOfTime  # before paying for the learner's own compile
     # What suits one matchup is no rule of the game, so every player must agree. Each has its own dice.
-    seats = [(case, 0) for case in cases] + [(case, 1) for case in cases if case.sides[1:] and not case.is_encounter]
+    seats = [(case, 0) for case in cases] + [(case, 1) for case in cases if case.sides[1:] and not exam.encounters]
     seats = (seats * FEWEST_PLAYERS)[: max(FEWEST_PLAYERS, min(MOST_PLAYERS, len(seats)))]
     found = exam.screen(range(len(seats)), lambda at: _trained(exam, *seats[at], at, len(seats) - at), share=0.8)
     players = [each for each in found.values() if each]
@@ -64,6 +64,8 @@ def check(exam: Examination) -> str:
     judged = [each for each in judged if not any(topic == each[0] and name in gear for topic, name in shares)]
     if len(players) < FEWEST_PLAYERS and exam.is_cut:
         raise OutOfTime
+    if not judged:
+        raise DoesNotApply("In the closest fights, no option was offered often enough to judge")
     topics = _report(exam, "always right", [each for each in judged if min(shares[each]) > 1 - SELDOM], players)
     dead = [each for each in judged if max(shares[each]) < SELDOM]
     for is_effect in (True, False):
@@ -118,17 +120,22 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
     found.sort(key=lambda each: -each[0])
     for cost, (topic, name), player, tally in found[:1]:
         is_dead, count = kind == "dead option", sum((topic, name) in each.shares for each in players)
-        others = [f"“{spoken(other)}” for “{spoken(about)}”" for _, (about, other), *_ in found[1:]]
+        others = [
+            f"“{spoken(other)}”" + (f" for “{spoken(about)}”" if about != topic else "")
+            for _, (about, other), *_ in found[1:]
+        ]
+        has_allies = any(each.case.teams[each.experiment.side][1:] for each in players)
+        alone = "" if has_allies else " It fought alone each time, so options that help an ally had no use."
         side = [f"side={player.experiment.side}"] * bool(player.experiment.side)
         exam.findings.append(
             Finding(
                 kind,
                 f"Asked for “{spoken(topic)}”, a good player {'never' if is_dead else 'always'} chooses"
-                f" “{spoken(name)}”." + (f" So too with {listed(others, 4)}." if others else ""),
-                f"{count} players learned to win, each on its own dice, and all took it in"
+                f" “{spoken(name)}”." + (f" The same goes for {listed(others, 4)}." if others else ""),
+                f"The computer learned to play {count} times, on different dice, and each time took it in"
                 f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of offers. In {player.case.words},"
                 f" {'shunning' if is_dead else 'taking'} it is worth {cost.text} of wins over {exam.fresh(TESTING)}."
-                " It may serve some other end than winning.",
+                f" It may serve some other end than winning.{alone}",
                 player.case.python("wb.option_values", *side, f"fights={TRAINING[1]:_}"),
                 example=partial(Simulation(tally).fight, "typical"),
                 subjects=[option[0] for _, option, *_ in found],

@@ -79,7 +79,7 @@ def check(exam: Examination) -> str:
     _report(exam, "must-have", common, "")
     _report_traps(exam, verdicts["trap"], studies, [each for each in seats if each not in studies][:MOST_WITNESSES])
     count = counted(len({option for each in studies.values() for option in _gains(each)}), "pick")
-    aside = f"; {unjudged}" if free else ""
+    aside = f"; {unjudged}, having no price or limit" if free else ""
     return f"None stands out among {count}, for {listed(seat.sheet.name for seat in studies)}{aside}"
 
 

@@ -26,14 +26,15 @@ def idle(exam: Examination) -> str:
 
 def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
     # A party that is meant to lose, and anyone who comes in copies, may be swept away by design.
-    cases = [case for case, wins in exam.meant.items() if wins >= OPEN] or exam.open_cases()
+    cases = [case for case, wins in exam.meant.items() if wins >= OPEN or kind == "idle"] or exam.open_cases()
+    cases = [case for case in cases if case.is_encounter or len(case.sheets) > 1] or cases
 
     def watch(case: Case, is_fresh: bool) -> FeelStudy:
         return exam.watch(case, FRESH if is_fresh else LOOK, is_fresh)
 
     def seats() -> Iterator[tuple[Case, str]]:
         for case in cases:
-            for side in exam.lineup(case).sides[: 1 if case.is_encounter else None]:
+            for side in exam.lineup(case).sides[: 1 if exam.encounters else None]:
                 names = [each.sheet.name for each in side]
                 yield from ((case, each.name) for each in side if names.count(each.sheet.name) == 1)
 
@@ -46,13 +47,15 @@ def _check(exam: Examination, kind: str, bar: Bar, says: str) -> str:
     found = list(exam.confirmed(looks, bar, partial(measured, is_fresh=True)))
     for (case, who), share in found[:1]:
         others = [f"{name} in {each.words} ({value:.0%})" for (each, name), value in found[1:]]
+        also = f" The same goes for {listed(others)}." if others else ""
+        guess = "" if exam.encounters else " If no player would be in that seat, give the game its encounters."
         study, count = watch(case, True), counts.IDLE if kind == "idle" else counts.OUT_FIRST
         row = study.watched.runner.rows.starters[who]
         exam.findings.append(
             Finding(
                 kind,
                 f"In {case.words}, {who} {says.format(share)}.",
-                f"It is {share.text} over {exam.fresh(FRESH)}." + (f" So too for {listed(others)}." if others else ""),
+                f"It is {share.text} over {exam.fresh(FRESH)}.{also}{guess}",
                 case.python("wb.feel", "fights=300"),
                 Gauge(kind, share, bar.limit),
                 partial(watched_fight, study, [each.by_row[row][count] for each in study.doings]),

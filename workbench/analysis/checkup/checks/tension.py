@@ -76,6 +76,7 @@ def _check(
         studies[case] = exam.watch(case, fights[is_fresh], is_fresh, fights[is_fresh] * played_on)
         return studies[case].measure(measure)
 
-    looks = exam.screen(exam.open_cases()[:MOST_CASES], partial(measured, is_fresh=False), share=0.4)
+    cases = exam.open_cases(may_even=measure != "foregone")  # an easy encounter is meant to be foregone
+    looks = exam.screen(cases[:MOST_CASES], partial(measured, is_fresh=False), share=0.4)
     found = exam.confirmed(looks, bar, partial(measured, is_fresh=True), most=2)
     return looks, ((case, share, studies[case]) for case, share in found)

@@ -28,6 +28,7 @@ def page(**options):
 
 def test_every_question_has_an_answer_for_the_shipped_examples(monkeypatch):
     monkeypatch.setitem(report.QUESTIONS, "Beside simulation", lambda study: study.beside_simulation(3))
+    monkeypatch.setattr(report, "FIGHTS_A_ROUND", 3)
     assert report.write_report(wb.read_logs(FOLDER, FROZEN), "report.html")[1] == []
 
 

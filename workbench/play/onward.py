@@ -16,7 +16,7 @@ from workbench.play.adventure_plan import saved_lineup
 from workbench.play.replay import compared
 from workbench.play.setup import saved_fight
 from workbench.play.stepping.entries import Answer, Entry
-from workbench.play.stepping.questions import Question
+from workbench.play.stepping.questions import Question, RollQuestion
 from workbench.play.stepping.stepped_table import RoundSnapshot, SteppedTable
 from workbench.play.stepping.timeline import Timeline
 from workbench.play.view import View
@@ -57,7 +57,9 @@ class Onward:
         def autopilot(question: Question, table: SteppedTable) -> Answer | None:
             start = table.starts[-1]
             is_far_enough = not to_the_end and start is not self.start and self._can_hand_over(start)
-            return None if is_far_enough else question.automatic()
+            if is_far_enough:
+                return None
+            return question.unshown() if isinstance(question, RollQuestion) else question.automatic()
 
         key = fight_key(fresh_seed(seed, 1), number)
         table = _unrecorded(self.table_class)(self.lineup.book, key, self.start, list(self.entries), autopilot)

@@ -1,5 +1,6 @@
 """`report` writes the analyses of some logs as one HTML page, for people who have no Python."""
 
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,8 @@ from workbench.logs.reader import Logs, word_for
 
 MARK = b"<h1>Playtest report</h1>"
 ROOM_FOR_STORIES = 3_000_000  # characters; a report must still go by mail
-MOST_CHARTED, FIGHTS_A_ROUND = 3, 400  # stories that begin with a chart of the chances, which takes some seconds
+MOST_CHARTED, FIGHTS_A_ROUND = 3, 200  # stories that begin with a chart of the chances
+CHARTING_SECONDS = 4  # of the processor, after which no further such chart is begun
 QUESTIONS: dict[str, Callable[[Playtests], Result]] = {
     "Commonest notes": lambda study: study.notes(),
     "Ratings": lambda study: study.ratings(),
@@ -115,6 +117,7 @@ class Report:
     def __init__(self, logs: Logs, player_names: bool = True) -> None:
         self._logs = logs = logs if player_names else logs.anonymous()
         self.failures: list[str] = []
+        self._charting_seconds = 0.0
         study, names = Playtests(logs), list(logs.fights.game.unique())
         games = [self._game(at, name, logs.only(game=name) if names[1:] else logs) for at, name in enumerate(names)]
         stories = self._stories(study)
@@ -157,11 +160,19 @@ class Report:
                 f"{each.word.capitalize()} {each.number}", partial(study.fight_index.story, each.fight)
             )[1]
             if each.play in ("table", "rules changed") and len(stories) <= MOST_CHARTED:
-                chances = partial(study.chances, each.fight, FIGHTS_A_ROUND)
-                chart = self._part(f"The chances in {each.word} {each.number}", chances)[1]
-                stories[each.fight] = chart + stories[each.fight]
+                stories[each.fight] = self._chances(study, each) + stories[each.fight]
             room -= len(stories[each.fight])
         return stories
+
+    def _chances(self, study: Playtests, listed: Any) -> Markup:
+        if self._charting_seconds > CHARTING_SECONDS:
+            return Result(
+                "To save time its chances are not charted here, but the explorer can.", pd.DataFrame()
+            ).to_html()
+        began, chances = time.process_time(), partial(study.chances, listed.fight, FIGHTS_A_ROUND)
+        chart = self._part(f"The chances in {listed.word} {listed.number}", chances)[1]
+        self._charting_seconds += time.process_time() - began
+        return chart
 
     def _game(self, number: int, name: str, logs: Logs) -> dict[str, Any]:
         study = Playtests(logs)

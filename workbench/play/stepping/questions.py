@@ -116,6 +116,10 @@ class RollQuestion(Question):
         faces = f"[{' '.join(shown)}]" if all(shown) else ""
         return self._roll(total, "rolled", faces, tuple(face for _, face in self._cast))
 
+    def unshown(self) -> Answer:
+        """Return the automatic answer without faces for the story, which are slow to make up."""
+        return self._roll(self._rolled[0], "rolled", "", tuple(face for _, face in self._cast))
+
     def extreme(self, pick: Callable[..., int]) -> Answer:
         """Return the roll on which `pick`, such as min or max, has chosen what the dice show."""
         each = tuple(pick(list(die.ways)) for die, _ in self._cast)

@@ -123,6 +123,19 @@ def test_the_other_analyses_take_these_measures():
     assert wb.claim("It is a walkover", foregone, at_least=0.8).verdict == "held"
 
 
+def test_the_other_analyses_take_the_seconds():
+    """Sure fells Tough with a roll for each point of health, and at this pace a roll is a minute."""
+    settings = {"fights": 20, "engine": "interpreted", "threads": 1, "seconds": {"roll": 60, "choice": 0}}
+    sides, vary = (SURE, Character(name="Tough", hits=0, health=2)), {"Tough.health": [3]}
+    compared = wb.compare(RULES, *sides, vary=vary, measures="minutes", **settings)
+    assert [each.measure("minutes") for each in compared.tallies] == [3, 5] and "as you set" in compared.note
+    assert list(wb.sweep(RULES, *sides, vary=vary, measure="minutes", **settings).table.minutes) == [5]
+    vary = {"Tough.health": range(1, 6)}
+    assert wb.tune(RULES, *sides, vary=vary, target={"minutes": 7}, **settings).best == {"Tough.health": 4}
+    with pytest.raises(wb.BadInput, match="kind of answer"):
+        wb.rule_editor(RULES, *sides, seconds={"rol": 5})
+
+
 def test_a_designers_own_measure_of_the_same_name_comes_first():
     def minutes(rules, table):
         return 7

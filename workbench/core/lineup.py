@@ -12,7 +12,7 @@ from workbench.core.code.isolation.repeatability import RepeatabilityChecks
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, match, quoted
 from workbench.core.fighter import Fighter, Scene, condition
-from workbench.core.figures.measures import Measures, named_measures
+from workbench.core.figures.measures import Measures, Seconds, named_measures
 from workbench.core.files.text import about_file
 from workbench.core.names import check_count, distinct
 from workbench.core.rulebook import Rulebook
@@ -102,6 +102,7 @@ class Lineup:
         scene_values: Mapping[str, Any] = {},
         summons: Sequence[Character] = (),
         like: "Lineup | None" = None,
+        seconds: Seconds | None = None,
     ) -> None:
         self.given_rules = checked_rules(rules)
         self.scene_values = dict(scene_values)
@@ -110,7 +111,7 @@ class Lineup:
             raise BadInput("An adventure holds its party and its foes, so it goes alone, with no other side.")
         parts = self.adventure._parts_for(rules) if self.adventure else [Part(sides, rest)]  # type: ignore[arg-type]
         entrants = [_entrants(rules, part) for part in parts]
-        self.measures = named_measures(measures)
+        self.measures, self.seconds = named_measures(measures), seconds
         own = [each for each in self.measures.values() if callable(each)]
         rounds = [(function_of(each), isinstance(each, Challenge)) if each else None for _, each in parts]
         rests = list(dict.fromkeys(filter(None, rounds)))

@@ -31,9 +31,12 @@ def sentence(study: FeelStudy, measures: Measures) -> str:
     said = [f"{'An' if word[0] in 'aeiou' else 'A'} {word} takes {about}."]
     if measures["foregone"].n:
         comebacks, foregone = measures["comebacks"], measures["foregone"]
-        said.append(f"{comebacks:.0%} are comebacks, and {foregone:.0%} of rounds come after the result is foregone.")
+        said.append(
+            f"The winner comes from far behind {comebacks:.0%} of the time, and {foregone:.0%} of rounds are played"
+            " when the result is all but certain."
+        )
     for figure, least, says in (
-        ("wait", 0, "{who} waits {longest}{value:.0f} seconds for a go."),
+        ("wait", 0, "{who} waits {value:.0f} seconds for a go{longest}."),
         ("idle", NOTABLE, "{who} is idle in {value:.0%} of rounds."),
         ("out before acting", NOTABLE, "{who} goes out before acting {value:.0%} of the time."),
     ):
@@ -41,7 +44,9 @@ def sentence(study: FeelStudy, measures: Measures) -> str:
         found = {who: measures[f"{who}.{figure}"] for who in study.fighters if study.side_of(who) == 0}
         if known := [who for who, each in found.items() if each.n and each > least]:
             who = max(known, key=found.__getitem__)
-            said.append(says.format(who=who, value=found[who], longest="longest, " if len(found) > 1 else ""))
+            said.append(
+                says.format(who=who, value=found[who], longest=", the longest of their side" * (len(found) > 1))
+            )
     if (spiral := measures[SPIRAL]).low > 0:
         said.append(f"A hurt fighter does {spiral:.0%} less harm.")
     elif spiral.n:

@@ -18,7 +18,7 @@ from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, folded, match
-from workbench.core.figures.measures import BUILT_IN, Measures, named_measures
+from workbench.core.figures.measures import BUILT_IN, Measures, Seconds, named_measures
 from workbench.core.lineup import Lineup, Side
 from workbench.core.names import distinct
 from workbench.core.rules import Rules
@@ -37,11 +37,13 @@ def compare(
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
+    seconds: Seconds | None = None,
 ) -> "Comparison":
     """Play versions of the rules on the same dice, and set each against the first: `compare(old, new, neo, guard)`.
 
     `vary` is as for `sweep`, and each of its points is a version: `vary={"party": [ours, theirs]}`. A lone point is
     set against the matchup as given. `measures` are more to compare: functions, or names such as "Wizard.down".
+    `seconds` is as for `feel`, and sets the pace for "minutes" and each fighter's "wait".
     """
     versions = [each for each in versions_then_sides if isinstance(each, Rules)]
     sides = [each for each in versions_then_sides if not isinstance(each, Rules)]
@@ -52,11 +54,11 @@ def compare(
         )
     lineups, places, spoken, measures = [], [], [], named_measures(measures)
     for rules in versions:
-        varying = Varying(rules, sides, {} if vary is None else vary, measures)
+        varying = Varying(rules, sides, {} if vary is None else vary, measures, seconds)
         if vary and varying.size * len(versions) > MOST_VERSIONS:
             raise BadInput(f"A comparison has at most {MOST_VERSIONS} versions. For more, use sweep.")
         if not vary or varying.size * len(versions) == 1:
-            lineups.append(Lineup(rules, sides, measures=measures))
+            lineups.append(Lineup(rules, sides, measures=measures, seconds=varying.seconds))
             places.append(["as given" if vary else rules.label, rules])
             spoken.append("as given" if vary else label_words(rules.label))
         for point in varying.points() if vary else ():

@@ -21,7 +21,7 @@ from workbench.analysis.simulated.varying import Vary, Varying
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed, draw_at
 from workbench.core.errors import BadInput, folded, quoted
-from workbench.core.figures.measures import BUILT_IN, Measure, Measures
+from workbench.core.figures.measures import BUILT_IN, Measure, Measures, Seconds
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.core.table import UNFINISHED
@@ -40,6 +40,7 @@ def sweep(
     measures: Measures = (),
     engine: Engine = "auto",
     threads: int | None = None,
+    seconds: Seconds | None = None,
 ) -> "Sweep":
     """Chart how the first side's wins, or another measure, change as one or two things vary.
 
@@ -54,7 +55,7 @@ def sweep(
     In a game with `advance`, the key "level" raises everyone together. Alone, it follows each member of a party, and
     says who falls behind or pulls ahead.
     """
-    varying = Varying(rules, sides, vary, asked_measures(measure, measures))
+    varying = Varying(rules, sides, vary, asked_measures(measure, measures), seconds)
     if len(vary) not in (1, 2):
         raise BadInput(f"vary is {quoted(vary)}, but must name one or two things, like {{'physique': range(2, 8)}}.")
     if varying.size > MOST_POINTS:

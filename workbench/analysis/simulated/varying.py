@@ -10,6 +10,7 @@ from typing import Any, get_origin
 from workbench.analysis.display.results import listed
 from workbench.analysis.player_words import label_words, setting_words, value_words
 from workbench.analysis.side_names import roll_call
+from workbench.analysis.simulated.felt.pace import checked_seconds
 from workbench.analysis.simulated.settings.fighters import fighter_names, of_fighters
 from workbench.analysis.simulated.settings.paths import inside, path_words
 from workbench.analysis.simulated.settings.setting import Matchup, Order, Setting, groups_of
@@ -17,7 +18,7 @@ from workbench.core.adventure import Adventure
 from workbench.core.building.levels import LEVEL, has_levels
 from workbench.core.errors import BadInput, folded, match, quoted, unknown
 from workbench.core.fields import Declared
-from workbench.core.figures.measures import Measures, named_measures
+from workbench.core.figures.measures import Measures, Seconds, named_measures
 from workbench.core.files.records.sheet_classes import fields_of_all
 from workbench.core.lineup import Entrant, Lineup, Side, as_entrant
 from workbench.core.model import Model, fields_of
@@ -66,7 +67,15 @@ class Axis:
 class Varying:
     """A matchup with the axes along which it varies. Every name and value is checked here, before any fight."""
 
-    def __init__(self, rules: Rules, sides: Sequence[Side | Adventure], vary: Vary, measures: Measures = ()) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        sides: Sequence[Side | Adventure],
+        vary: Vary,
+        measures: Measures = (),
+        seconds: Seconds | None = None,
+    ) -> None:
+        self.seconds = checked_seconds(seconds)
         self.base, self.measures = Lineup(rules, sides), named_measures(measures)
         adventure = self.base.adventure
         members = [_entrants(rules, side, at) for at, side in enumerate(adventure.sides if adventure else sides)]
@@ -133,7 +142,7 @@ class Varying:
 
     def lineup(self, point: Point) -> Lineup:
         try:
-            lineup = Lineup(*self.arguments(point), measures=self.measures)
+            lineup = Lineup(*self.arguments(point), measures=self.measures, seconds=self.seconds)
             per_fight_figures(lineup, Rows(lineup))  # which refuses a measure of somebody who is not there
             return lineup
         except BadInput as problem:

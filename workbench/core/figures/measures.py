@@ -10,6 +10,7 @@ from workbench.core.errors import BadInput, folded, quoted
 
 Measure: TypeAlias = Callable[[Any, Any], Any] | str
 Measures: TypeAlias = Iterable[Measure] | Mapping[str, Measure] | Measure
+Seconds: TypeAlias = Mapping[str, float]  # that a "roll" and a "choice" take at the table
 BUILT_IN = ("wins", "unfinished", "rounds")
 # How a fight feels. These take more than counting, so they are worked out only for whoever asks.
 PACE = ("minutes", "rolls", "choices")

@@ -12,9 +12,10 @@ from workbench.analysis.display.reference import reference
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.player_words import measure_words
 from workbench.analysis.simulated.compare import Comparison
+from workbench.analysis.simulated.felt.pace import checked_seconds
 from workbench.core.adventure import Adventure
 from workbench.core.errors import BadInput, RuleError, whole_number
-from workbench.core.figures.measures import Measures
+from workbench.core.figures.measures import Measures, Seconds
 from workbench.core.files.folders import shown
 from workbench.core.files.shelf import variant_shelf
 from workbench.core.game import own_rules
@@ -38,9 +39,15 @@ from workbench.widgets.parts.variant_list import variant_labels
 MOST_COLUMNS = 25
 
 
-def rule_editor(rules: Rules, *sides: Side | Adventure, fights: int = 20_000, measures: Measures = ()) -> "RuleEditor":
-    """Edit rules, and compare the edited ones with `rules` in one matchup. `measures` are as for `compare`."""
-    lineup = Lineup(rules, sides or first_sides(rules), measures=measures)
+def rule_editor(
+    rules: Rules,
+    *sides: Side | Adventure,
+    fights: int = 20_000,
+    measures: Measures = (),
+    seconds: Seconds | None = None,
+) -> "RuleEditor":
+    """Edit rules, and compare them with `rules` in one matchup. `measures` and `seconds` are as for `compare`."""
+    lineup = Lineup(rules, sides or first_sides(rules), measures=measures, seconds=checked_seconds(seconds))
     return RuleEditor(lineup, whole_number("fights", fights, 100, 1_000_000))
 
 
@@ -48,6 +55,7 @@ class RuleEditor(Panel):
     def __init__(self, lineup: Lineup, fights: int) -> None:
         self._baseline: Lineup | None = lineup
         self._rules = self._opened = lineup.rules  # the baseline, and what the form was filled from
+        self._seconds = lineup.seconds
         self._kept: dict[str, Any] = {}  # the form as it was when opened or last saved
         self._live = LiveComparison(fights, self._show_comparison)
         super().__init__()
@@ -166,7 +174,7 @@ class RuleEditor(Panel):
         try:
             rules = self._inputs.rules = self.rules  # so that one table's rows can name a row just added to another
             self._differences.value = render("differences.html", differences=rules.differences(self._rules))
-            sides, lineup = self._picker.sides, partial(Lineup, measures=self._measures.chosen)
+            sides, lineup = self._picker.sides, partial(Lineup, measures=self._measures.chosen, seconds=self._seconds)
             self._gear.offer(rules, sides)
             changed = lineup(self._changed(rules), self._gear.equipped(rules, sides))
             self._baseline = self._baseline or self._baseline_for(sides)
@@ -183,7 +191,7 @@ class RuleEditor(Panel):
 
     def _baseline_for(self, sides: list[Any]) -> Lineup:
         try:
-            return Lineup(self._rules, sides, measures=self._measures.chosen)
+            return Lineup(self._rules, sides, measures=self._measures.chosen, seconds=self._seconds)
         except BadInput as problem:
             raise BadInput(
                 f"This matchup cannot be played under “{self._rules.label}”, so there is nothing to compare with."

@@ -114,7 +114,7 @@ class FeelStudy:
 
     @cached_property
     def pace(self) -> Pace:
-        return self._pace or pace_of(self.lineup.book.game.name, logs=workspace_logs())
+        return self._pace or pace_of(self.lineup.book.game.name, self.lineup.seconds, workspace_logs())
 
     @cached_property
     def doings(self) -> list[Doings]:

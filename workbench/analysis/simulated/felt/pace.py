@@ -36,7 +36,7 @@ class Pace:
 
 def pace_of(game: str, seconds: Mapping[str, float] | None = None, logs: Logs | None = None) -> Pace:
     """Take the seconds that are given, fit the rest from the logs, and assume any for which those have too little."""
-    given = _checked(seconds)
+    given = checked_seconds(seconds)
     timed = _timed_answers(logs, game) if logs and given.keys() != ASSUMED.keys() else np.zeros((0, 3))
     counts = dict(zip(ASSUMED, timed[:, :2].sum(0).astype(int), strict=True))
     free = [name for name in ASSUMED if name not in given and counts[name] >= ENOUGH]
@@ -52,7 +52,7 @@ def pace_of(game: str, seconds: Mapping[str, float] | None = None, logs: Logs | 
     if not (free or given):
         basis = f"Times are on the assumption of {found['roll']:g} seconds a roll and {found['choice']:g} a choice."
     if len(free) + len(given) < len(ASSUMED):
-        basis += f" Set your own with wb.feel's seconds=, or log {ENOUGH} rolls and choices at a table."
+        basis += f" Set your own with seconds=, or log {ENOUGH} rolls and choices at a table."
     return Pace(found["roll"], found["choice"], basis, tuple(free))
 
 
@@ -104,7 +104,7 @@ def _fitted(timed: Any, seconds: dict[str, float], free: list[str]) -> dict[str,
     return dict(zip(free, np.maximum(usual if found.min() < 0 else found, 0).tolist(), strict=True))
 
 
-def _checked(seconds: Any) -> dict[str, float]:
+def checked_seconds(seconds: Any) -> dict[str, float]:
     if not isinstance(seconds, Mapping | None):
         raise BadInput(f"seconds is {quoted(seconds)}, but must be like {{'roll': 10, 'choice': 15}}.")
     for name, value in (seconds or {}).items():

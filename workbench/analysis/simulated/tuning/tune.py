@@ -20,6 +20,7 @@ from workbench.analysis.simulated.varying import Point, Vary, Varying
 from workbench.core.adventure import Adventure
 from workbench.core.dice.stream import checked_seed
 from workbench.core.errors import BadInput, whole_number
+from workbench.core.figures.measures import Seconds
 from workbench.core.lineup import Side
 from workbench.core.rules import Rules
 from workbench.simulation.runner import MOST_FIGHTS, Engine
@@ -36,6 +37,7 @@ def tune(
     seed: int | None = 1,
     engine: Engine = "auto",
     threads: int | None = None,
+    seconds: Seconds | None = None,
 ) -> "Tuned":
     """Find the values, among those in `vary`, that bring a matchup to a target such as 70% wins.
 
@@ -46,7 +48,7 @@ def tune(
     `{"wins": (0.7, None), "Wizard.down": (None, 0.3), slots_left: 2}`.
     """
     targets, measures = read_targets(target)
-    varying = Varying(rules, sides, vary, measures)
+    varying = Varying(rules, sides, vary, measures, seconds)
     if not 1 <= len(varying.axes) <= MOST_AXES:
         raise BadInput(f"tune varies 1 to {MOST_AXES} things, and has {len(varying.axes)}.")
     for end in (0, -1):  # so that too many fighters, or too few, are refused before the search and not during it

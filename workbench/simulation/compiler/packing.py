@@ -52,6 +52,7 @@ from workbench.simulation.compiler.plan import (
     CLASS,
     DICE_BY_WORD,
     LIST_HEAD,
+    MADE_AT_ONCE,
     PLACES,
     PREPARED,
     ROLL_CALL,
@@ -256,7 +257,8 @@ class Packed:
             # A newcomer's set is not a fresh copy, so what it once held may have disturbed the order of its numbers.
             is_in_order = not self._others and (not kind.is_set or _is_ascending(value))
             most = getattr(value, "maxlen", None)
-            zone += [0, len(value) + (not is_in_order), -1 if most is None else most]
+            changed = len(value) + (not is_in_order) + MADE_AT_ONCE * bool(kind.is_set and value)
+            zone += [0, changed, -1 if most is None else most]
             zone[address.at] = self._address(entries_of(value), kind.entries, name, is_shared)
         return address
 

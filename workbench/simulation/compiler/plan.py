@@ -13,6 +13,7 @@ from workbench.simulation.compiler.kinds import UNSET, Group, Kind, Maybe, Thing
 TABLE = Thing(Table)
 LIST_HEAD = 2  # cells before a list's items: its length and its room
 KEYED_HEAD = 3  # the cells of a dict, a set or a deque: its entries' address, its changes and a deque's `maxlen`
+MADE_AT_ONCE = 2**62  # in a set's count of changes: Python did not add one member at a time, so its layout is unknown
 THING_HEAD = 1  # the cell before a thing's fields: a number that equal things share
 # Cells that packing works out: a class's place in its family, and whether all fights share the object.
 CLASS, SHARED = "class number", "is shared"

@@ -35,6 +35,7 @@ class Remedy(Enum):
     LOOP_OR_ENTER = "write out what it does, or else call it in `enter`, which is never compiled, and keep the result"
     WHILE = "use a `while` loop"
     ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
+    SORTED = "put sorted(...) round a set of numbers or words, and keep objects in a list"
     IF_ELIF = "use `if` and `elif`"
     TEST_FIRST = "test for the case with `if` first"
     DO_WITHOUT = "do the same with plain assignments and calls"

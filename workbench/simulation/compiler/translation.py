@@ -184,15 +184,16 @@ class Translator:
                 raise Unsupported("calls itself with values of ever new types", Remedy.WHILE)
             line, name = self.plan.line, self._names.setdefault(key, f"rule{len(self._names)}")
             self._under_way[key] = routine
+            result = None
             try:
                 function = self._functions[key] = self._translate(name, routine, kinds)
+                result = function.result.kind if function.result else None
             finally:
                 del self._under_way[key]
+                if key in self._recursive:  # even if it failed, since its callers must then not count on it
+                    self._inference.has_news |= self._results.get(key) != result
+                    self._results[key] = result
             self.plan.line = line
-            if key in self._recursive:
-                result = function.result.kind if function.result else None
-                self._inference.has_news |= self._results.get(key) != result
-                self._results[key] = result
         return self._functions[key]
 
     def _translate(self, name: str, routine: Routine, kinds: list[Kind]) -> Function:

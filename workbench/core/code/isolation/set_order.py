@@ -65,6 +65,13 @@ def put_in_order(node: ast.AST, shadowed: frozenset[str]) -> None:
         setattr(node, field, _through("_in_order", getattr(node, field)))
 
 
+def walked_by(node: ast.AST) -> list[ast.AST]:
+    """Lists the expressions that `put_in_order` wraps."""
+    if isinstance(node, ast.Call):
+        return [*node.args[: _walked_arguments(node)]]
+    return [getattr(node, field)] if (field := _walked_field(node)) else []
+
+
 @lru_cache(maxsize=4096)
 def sees_order(tree: Definition | None) -> bool:
     """Says whether the function iterates over anything, and so could depend on a set's order."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
+from itertools import islice
 from typing import Any, NamedTuple, NoReturn, cast
 
 from workbench.simulation.compiler.kinds import (
@@ -54,7 +55,11 @@ class Flow(Assembly):
         self.comparing: list[type] = []  # the dataclasses whose fields are being compared
         # Runs an object's special method, such as __len__, if it has that one. The translator provides it.
         self.special: Callable[..., Value | None] = lambda owner, name, *given: None
-        self.decline: Callable[[Unsupported], Value] = lambda why: self.hand_back(why.in_full)
+        self.decline: Callable[[Unsupported], Value] = self.decline_quietly
+
+    def decline_quietly(self, why: Unsupported) -> Value:
+        """Hands the fight back, and is not listed as a blocker, since it may be that no fight comes this way."""
+        self.hand_back(why.in_full)
 
     def leave(self, paths: list[Path], value: Value = NONE) -> NoReturn:
         paths.append(Path(self.block, self.variables, value))
@@ -67,6 +72,21 @@ class Flow(Assembly):
         """Translate something, and add its end to `paths` if that can be reached."""
         with suppress(Dead):
             self.leave(paths, arm() or NONE)
+
+    def attempt(self, arm: Callable[[], Value], decline: Callable[[Unsupported], Value]) -> Value:
+        """Translates something that only some fights reach. If it fails, its half-made branches are taken back."""
+        block, variables, line = self.block, dict(self.variables), self.plan.line
+        lines, count, exits = list(self.blocks[block]), len(self.blocks), len(self.exits)
+        try:
+            return arm()
+        except Unsupported as why:
+            self.blocks = dict(islice(self.blocks.items(), count)) | {block: lines}
+            self.block, self.variables, self.exits = block, variables, self.exits[:exits]
+            self._marks_behind = {at: each for at, each in self._marks_behind.items() if at in self.blocks}
+            self._marks_behind.pop(block, None)
+            return decline(why)
+        finally:
+            self.plan.line = line
 
     def when(self, condition: str, yes: Arm, no: Arm = lambda: None, is_rare: bool = False) -> Value:
         """Emits a branch. With `is_rare`, LLVM is told that `yes` is seldom taken, and keeps it out of the way."""

@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable
+from functools import lru_cache, partial
 from operator import getitem
 from types import BuiltinFunctionType
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from workbench.core.code.isolation import set_order
 from workbench.core.fighter import Fighter
 from workbench.learning import field_readers
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.classes import is_enum
+from workbench.simulation.compiler.classes import is_enum, own_hook
 from workbench.simulation.compiler.kinds import (
     SPAN,
     WHOLE,
@@ -34,17 +35,17 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.entries import key_at, value_at
 from workbench.simulation.compiler.operations.flow import Flow, Path, grouped
 from workbench.simulation.compiler.operations.memo_calls import memoised
-from workbench.simulation.compiler.plan import TABLE
+from workbench.simulation.compiler.plan import MADE_AT_ONCE, TABLE
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, helpers, members
+from workbench.simulation.compiler.syntax.library import python_set
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]
 SPARE_ROOM = 16  # for what is appended to a comprehension's list
 FREE_LAPS = 8  # of a range, which go uncounted as all of a list's do
-SMALLEST_TABLE = 8  # the slots of a set in CPython, where a smaller whole number has the slot of its own value
-UNORDERED = "goes through a set in an order that only Python knows; put sorted(...) round it"
+UNORDERED = Remedy.SORTED.after("goes through a set in an order that only Python knows")
 
 
 class Walk(NamedTuple):
@@ -125,7 +126,8 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
     if is_mixed_list(value.kind):
         raise Unsupported("goes through a list whose items differ in type", Remedy.ONE_TYPE)
     if isinstance(value.kind, Keyed):
-        is_free = any_order or not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
+        is_free = not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
+        is_free = is_free or (any_order and _has_no_effects(scope, value.kind))
         return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
     if value.kind == SPAN:
         return _through_span(scope, node, *value.cells)
@@ -142,9 +144,9 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
     return walk_through(scope, node, storage.sequence(scope.flow, value))
 
 
-def walk_through(scope: Scope, node: object, items: Value) -> Walk:
+def walk_through(scope: Scope, node: object, items: Value, length: Callable[[], str] | None = None) -> Walk:
     flow = scope.flow
-    return indexed(scope, node, lambda: storage.length(flow, items), lambda at: storage.item_within(flow, items, at))
+    return indexed(scope, node, length or partial(storage.length, flow, items), partial(storage.item_within, flow, items))
 
 
 def _entries(scope: Scope, node: object, table: Value, view: str) -> Walk:
@@ -169,17 +171,15 @@ def _members(scope: Scope, node: object, members: Value) -> Walk:
     assert isinstance(members.kind, Keyed)
     flow, kind, count = scope.flow, members.kind.entries.item, storage.length(scope.flow, members)
     is_sorted = "_in_order" in source.names_in(scope.routine.function.value.__code__)[1]
+    is_sorted &= node in _put_in_order(scope.routine.tree)
     has_several, as_they_came = flow.holds(count, "sgt", 1), _entries(scope, (node, "as they came"), members, "keys")
     rank: Callable[[Value], Value] | None = None
     if kind in WHOLES:
-        is_disturbed = flow.holds(keyed.changes(flow, members), "ne", count)
-
-        def rank(item: Value) -> Value:
-            is_in_doubt = flow.get(f"or i1 {is_disturbed}, {flow.holds(item.cell, 'uge', SMALLEST_TABLE)}")
-            flow.hand_back_if(flow.get(f"and i1 {has_several}, {is_in_doubt}"), UNORDERED)
-            return item
-
-    elif is_sorted and kind == WORD:
+        assert as_they_came.length
+        items = _numbers(scope, members, listed(scope, (node, "members"), as_they_came), has_several)
+        # Only numbers are gone through in place, so only then is it an error to change the set meanwhile.
+        return walk_through(scope, node, items, as_they_came.length)._replace(is_reversible=False)
+    if is_sorted and kind == WORD:
         rank = lambda item: item  # noqa: E731
     elif is_sorted and isinstance(kind, Thing) and issubclass(kind.cls, Fighter):
         rank = lambda item: storage.field(flow, item, "seat")  # noqa: E731
@@ -194,9 +194,39 @@ def _members(scope: Scope, node: object, members: Value) -> Walk:
     ranks = storage.new_list(flow, (scope.key, node, "ranks"), count)
     flow.count_up(count, lambda at: storage.append(flow, ranks, rank(storage.item_within(flow, items, at))))
     calls.helper(scope, helpers.sort, items, ranks, whole(0))
-    # Only numbers are gone through in place, so only then is it an error to change the set meanwhile.
-    length = as_they_came.length if kind in WHOLES and as_they_came.length else lambda: count
-    return indexed(scope, node, length, lambda at: storage.item_within(flow, items, at))._replace(is_reversible=False)
+    return walk_through(scope, node, items)._replace(is_reversible=False)
+
+
+def _numbers(scope: Scope, members: Value, items: Value, has_several: str) -> Value:
+    """Puts a set's numbers, which are listed as they came, in Python's order."""
+    flow, count, changes = scope.flow, storage.length(scope.flow, items), keyed.changes(scope.flow, members)
+    is_disturbed = flow.holds(flow.get(f"and i64 {changes}, {MADE_AT_ONCE - 1}"), "ne", count)
+    flow.hand_back_if(flow.get(f"and i1 {has_several}, {is_disturbed}"), UNORDERED)
+    is_sized = flow.holds(changes, "ult", MADE_AT_ONCE)
+    lowest = flow.pick(is_sized, str(-python_set.LARGEST), "0")
+    highest = flow.pick(is_sized, str(python_set.LARGEST), str(python_set.SMALLEST - 1))
+
+    def check(at: str) -> None:
+        number = storage.item_within(flow, items, at).cell
+        is_outside = flow.get(f"or i1 {flow.holds(number, 'slt', lowest)}, {flow.holds(number, 'sgt', highest)}")
+        flow.hand_back_if(flow.get(f"and i1 {has_several}, {is_outside}"), UNORDERED)
+
+    flow.count_up(count, check)
+    return calls.helper(scope, python_set.in_slots, items)
+
+
+@lru_cache(maxsize=4096)
+def _put_in_order(tree: ast.AST) -> set[object]:
+    """Gives the expressions in a function that are sorted if they are sets, and the targets that unpack them."""
+    found: set[object] = {each for node in ast.walk(tree) for each in set_order.walked_by(node)}
+    return found | {node.targets[0] for node in ast.walk(tree) if isinstance(node, ast.Assign) and node.value in found}
+
+
+def _has_no_effects(scope: Scope, kind: Kind) -> bool:
+    """Says whether comparing or testing such values runs none of the designer's code, which could tell their order."""
+    classes = [cls for each in within(kind) for cls in members.classes_of(scope, each)]
+    hooks = "__lt__", "__gt__", "__eq__", "__bool__", "__len__"
+    return not any(own_hook(cls, *hooks) for cls in classes)
 
 
 def comprehension(scope: Scope, node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp) -> Walk:
@@ -333,7 +363,9 @@ def _indexable(scope: Scope, node: ast.Call) -> list[tuple[Callable[[], str], Ca
 
 def _reversed(scope: Scope, node: ast.Call) -> Walk:
     (length, item, is_reversible), *others = _indexable(scope, node)
-    if others or node.keywords or not is_reversible:
+    if not is_reversible:
+        raise Unsupported("reverses something other than a list, a tuple or a range", Remedy.ON_THE_SPOT)
+    if others or node.keywords:
         raise Unsupported("calls reversed with arguments that do not match it", Remedy.ARGUMENTS)
     flow, count = scope.flow, length()
     last = flow.get(f"sub i64 {count}, 1")

@@ -75,11 +75,11 @@ def read(scope: Scope, call: Callable[..., Value], thing: Value, name: Value, pa
 
     def read_field(field: str) -> Value:
         given = {"get": Value(scope.ask(queries.itself, getattr)), "thing": thing, "name": scope.literal(field)}
-        try:
-            return reader.read(snippets.value(scope, scope.routine.tree, "get(thing, name, None)", **given))
-        except Unsupported:
-            why = f"has a learned tactic that looks at {field}, whose value compiled code cannot hold"
-            flow.hand_back(Remedy.HIDE.after(why))
+        why = f"has a learned tactic that looks at {field}, whose value compiled code cannot hold"
+        return flow.attempt(
+            lambda: reader.read(snippets.value(scope, scope.routine.tree, "get(thing, name, None)", **given)),
+            lambda _: flow.hand_back(Remedy.HIDE.after(why)),
+        )
 
     def read_no_field() -> None:
         flow.hand_back(Remedy.HIDE.after("has a learned tactic that looks at something which is not a field"))

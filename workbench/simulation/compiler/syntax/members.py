@@ -34,7 +34,7 @@ from workbench.simulation.compiler.kinds import (
     is_frozen_class,
 )
 from workbench.simulation.compiler.operations import dispatch, storage, story_text
-from workbench.simulation.compiler.operations.flow import Arm, grouped
+from workbench.simulation.compiler.operations.flow import NONE, Arm, grouped
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.remedies import Remedy
@@ -120,14 +120,10 @@ def dispatched(
     versions = {cls: version(cls) for cls in classes_of(scope, owner.kind)}
 
     def attempt(each: V, narrowed: Value) -> Value | None:
-        try:
-            return use(each, narrowed)
-        except Unsupported as why:
-            if len({each for each in versions.values() if each}) < 2:
-                raise
-            return scope.decline(why)
+        return scope.flow.attempt(lambda: use(each, narrowed) or NONE, scope.decline)
 
-    return dispatch.by_class(scope.flow, owner, versions.__getitem__, attempt)
+    has_several = len({each for each in versions.values() if each}) > 1
+    return dispatch.by_class(scope.flow, owner, versions.__getitem__, attempt if has_several else use)
 
 
 # Attributes

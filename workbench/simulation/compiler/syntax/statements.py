@@ -57,7 +57,7 @@ class Statements(Expressions):
         if is_mixed_list(items.kind) and star is None:
             items = storage.sequence(flow, items)
         elif items.kind == WORD or isinstance(items.kind, Keyed):
-            items = iteration.listed(self, (node, "items"), iteration.walk_into(self, (node, "items"), items))
+            items = iteration.listed(self, (node, "items"), iteration.walk_into(self, node, items))
         flow.hand_back_if(flow.negated(patterns.has_length(self, items, len(targets), star)))
         for target, value in zip(targets, patterns.pieces(self, node, items, len(targets), star), strict=True):
             self.assign(target.value if isinstance(target, ast.Starred) else target, value)

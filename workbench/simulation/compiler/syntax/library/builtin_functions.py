@@ -205,7 +205,7 @@ def _next(scope: Scope, node: ast.Call) -> Value:
 
 def _any_or_all(is_any: bool, scope: Scope, node: ast.Call) -> Value:
     expect(node, 1, 1)
-    flow, walk = scope.flow, walk_of(scope, node.args[0])
+    flow, walk = scope.flow, walk_of(scope, node.args[0], any_order=True)
     ends: list[Path] = []
 
     def look_at(item: Value) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from types import FunctionType
 
-from workbench.simulation.compiler.kinds import UNSET, Kind, OneOf, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import UNSET, Kind, OneOf, Thing, Value
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.syntax import members
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -46,16 +46,11 @@ def bound(scope: Scope, owner: Value, name: str) -> Value | None:
 def for_each_option(scope: Scope, node: ast.expr, picked: Value, use: Callable[[Value], Value]) -> Value:
     """Branches to each function or class that a value may be. One that cannot be used so hands back its fights."""
     assert isinstance(picked.kind, OneOf)
-    flow, line, options = scope.flow, scope.flow.plan.line, sorted(picked.kind.options, key=lambda each: each.number)
+    flow, options = scope.flow, sorted(picked.kind.options, key=lambda each: each.number)
 
     def attempt(option: Kind) -> Value:
         scope.mark(node, option)
-        try:
-            return use(Value(option))
-        except Unsupported as why:
-            return scope.decline(why)
-        finally:
-            flow.plan.line = line
+        return flow.attempt(partial(use, Value(option)), scope.decline)
 
     *arms, last = (partial(attempt, each) for each in options)
     return flow.switch(picked.cell, arms, last, [[each.number] for each in options[:-1]])

@@ -119,7 +119,7 @@ def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr])
             raise Unsupported("gives a Counter a dict whose values are not all whole numbers", Remedy.ONE_TYPE)
         for_each_pair(scope.flow, source, add if is_counter else _putter(scope, table))
     else:
-        walk = source if isinstance(source, Walk) else iteration.walk_into(scope, node, source)
+        walk = source if isinstance(source, Walk) else iteration.walk_into(scope, sources[0], source)
         if is_counter:
             walk.run(lambda key: add(key, whole(1)))
         else:

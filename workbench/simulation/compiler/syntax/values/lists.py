@@ -42,7 +42,7 @@ def written_out(scope: Scope, node: ast.List | ast.Tuple) -> Value:
         ):
             pieces.append(found)
         else:
-            walk = found if isinstance(found, Walk) else iteration.walk_into(scope, each, found)
+            walk = found if isinstance(found, Walk) else iteration.walk_into(scope, each.value, found)
             pieces.append(iteration.listed(scope, each, walk))
     if isinstance(node, ast.Tuple) and all(isinstance(each.kind, Group) for each in pieces):
         return grouped([part for each in pieces for part in parts(each)])
@@ -144,7 +144,7 @@ def method(scope: Scope, node: ast.Call, items: Value, name: str) -> Value:
         if isinstance(more, Value) and is_sequence(more):
             _extend(scope, items, more)
         else:
-            walk = more if isinstance(more, Walk) else iteration.walk_into(scope, node, more)
+            walk = more if isinstance(more, Walk) else iteration.walk_into(scope, node.args[0], more)
             walk.run(lambda item: storage.grow(flow, items, item))
     elif shape == ("insert", 2):
         at, item = calls.arguments_of(scope, node).placed

@@ -228,14 +228,8 @@ def _by_name(
     ends: list[Path] = []
 
     def attempt(word: str) -> None:
-        line = flow.plan.line
-        try:
-            scope.mark(node, word)
-            flow.leave(ends, use(word))
-        except Unsupported as why:
-            flow.hand_back(why.in_full)
-        finally:
-            flow.plan.line = line
+        scope.mark(node, word)
+        flow.leave(ends, flow.attempt(partial(use, word), flow.decline_quietly))
 
     def branch(words: list[str]) -> None:
         arms = [partial(attempt, each) for each in words]

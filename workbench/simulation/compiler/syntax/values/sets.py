@@ -6,8 +6,9 @@ from dataclasses import replace
 from workbench.simulation.compiler.kinds import UNSET, Keyed, Kind, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.comparing import truth
-from workbench.simulation.compiler.operations.entries import key_at
+from workbench.simulation.compiler.operations.entries import is_mapping, key_at
 from workbench.simulation.compiler.operations.flow import NONE, Path
+from workbench.simulation.compiler.plan import MADE_AT_ONCE
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, iteration
 from workbench.simulation.compiler.syntax.iteration import Each, Walk
@@ -44,7 +45,14 @@ def _add_all(scope: Scope, members: Value, node: ast.expr) -> Value:
     else:
         walk = found if isinstance(found, Walk) else iteration.walk_into(scope, node, found)
         walk.run(lambda item: keyed.put(flow, members, item))
+        if isinstance(found, Value) and is_mapping(found.kind):
+            _note_made_at_once(scope, members)
     return members
+
+
+def _note_made_at_once(scope: Scope, members: Value) -> None:
+    flow = scope.flow
+    flow.store(flow.get(f"or i64 {keyed.changes(flow, members)}, {MADE_AT_ONCE}"), members.cell, 1, "changes")
 
 
 def _as_set(scope: Scope, node: ast.expr) -> Value:
@@ -61,6 +69,8 @@ def written_out(scope: Scope, node: ast.Set) -> Value:
     items, made = calls.spread(scope, node.elts), _empty(scope, node)
     for item in items:
         keyed.put(scope.flow, made, item)
+    if ast.Starred in map(type, node.elts) or (items[2:] and ast.Name not in map(type, ast.walk(node))):
+        _note_made_at_once(scope, made)  # from a frozenset, if they are constants
     return made
 
 

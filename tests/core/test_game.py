@@ -14,6 +14,15 @@ def test_the_first_tactic_is_the_default_whatever_its_name(home):
     assert {each.tactic.name for each in wb.Fight(game.Rules(), *sheets).finish().fighters} == {"careful"}
 
 
+def test_a_fighter_may_keep_its_sheet_in_a_field_of_that_name():
+    class Fighter(core.Fighter):
+        sheet: object = None
+
+    sheet = core.Character(name="Ann")
+    assert Fighter.from_sheet(sheet, sheet=sheet).sheet is sheet
+    assert Fighter.from_sheet(sheet=sheet).name == "Ann"
+
+
 def test_a_tracked_dict_is_each_fighters_own():
     class Fighter(core.Fighter):
         scars: dict = core.tracked({"arm": 0}, lasting=True)

@@ -4,6 +4,7 @@ DEFINITIONS = """
 import copy
 import dataclasses
 from collections import Counter, defaultdict, deque
+from enum import Flag, auto
 from functools import cached_property
 from types import SimpleNamespace
 
@@ -130,6 +131,38 @@ def rivals(sizes):
     return [Rival(v) if v % 3 else Champion(v) for v in (*sizes, 5, 1, 3)]
 
 
+class Harm(Flag):
+    CUT = auto()
+    BURN = auto()
+    DAZE = auto()
+    HOT_BLADE = CUT | BURN
+
+
+class Listener:
+    def on_hit(self, value):
+        return value + 1
+
+    @staticmethod
+    def on_miss(value):
+        return -value
+
+
+class Echo:
+    def on_miss(self, value):
+        return announce("hit", value % 5) * 2
+
+    def on_rest(self):
+        return "a word"
+
+
+def to_each(name, *given):
+    return [handler(*given) for each in (Listener(), Echo()) if callable(handler := getattr(each, name, None))]
+
+
+def announce(event, value):
+    return sum(to_each(f"on_{event}", value))
+
+
 @dataclass
 class Trick:
     effect: object = twice
@@ -167,6 +200,7 @@ class Fighter(Fighter):
     timers: list = field(default_factory=lambda: [["axe", 2]])
     space: object = field(default_factory=lambda: SimpleNamespace(count=1))
     fuse: object = None
+    harm: Harm = core.tracked(Harm(0))
     grudge = 0
 
     def roar(self):
@@ -212,14 +246,15 @@ def in_numbers(table):
     return sum((at + 1) * (len(key) + ord((key or "z")[0]) + table[key] % 7) for at, key in enumerate(table))
 """
 
-# M stands for a dict of words and whole numbers, Z a set of words, U a set of whole numbers, O an object, Q a deque
-# and P a frozen dataclass.
+# M stands for a dict of words and whole numbers, Z a set of words, U a set of whole numbers, O an object, Q a deque,
+# P a frozen dataclass and H a Flag.
 LEAVES = {
     "M": "me.bag;you.bag;{'axe': a, 'bow': 2};{}",
     "Z": "me.tags;you.tags;{'cut', w};set()",
     "U": "me.seen;you.seen;{2, 0, 6}",
     "O": "me.best;me.feats[2];you.feats[-1];me.feats[0];Hex(a);Keen()",
     "Q": "me.recent;you.recent;deque()",
+    "H": "me.harm;Harm.CUT;Harm.HOT_BLADE;Harm(a % 8)",
     "P": "me.spot;Spot(a, 1);Spot(1)",
 }
 PATTERNS = {
@@ -227,11 +262,13 @@ PATTERNS = {
         dict(axe=I, cut=I);dict.fromkeys(Z, I);{k: v + 1 for k, v in M.items() if v != I};{W: I, 'odd': I}""",
     "Z": """F.tags;F.tags;(Z if C else Z);set(M);(Z | Z);(Z & Z);(Z - Z);(Z ^ Z);{W, W};Z.copy();Z.union(SHARP)
         {v for v in WORDS if v != W};Z.difference(ARMED);Z.intersection([W, W])""",
-    "U": "F.seen;{v % 8 for v in S};{I % 9, I % 8};set(S);(U | U);(U - U);(U & U)",
+    "U": """F.seen;{v % 8 for v in S};{I % 9, I % 8};set(S);{v * 7 - 9 for v in S}
+        {I, I, I};{9, 1, 17};set(range(I % 9, 90, 3 + I % 9));set({v * 8: 1 for v in S});(U | U);(U - U);(U & U)""",
     "O": """F.feats[I % 4];F.best;(O if C else O);Feat(I);Keen(uses=I);Savage();Hex(I, F);Hex(I, log=[I])
         (F.held or O);F.hexes.get(E, O);max(F.feats, key=lambda f: f.bonus(1));(TEMPLATE if I == 3 else O)
         copy.copy(O);copy.deepcopy(Keen(I));dataclasses.replace(TEMPLATE, uses=I, log=[I]);TRICKS[I % 2].kind(I)""",
     "Q": "F.recent;F.recent;deque(S);deque(S, maxlen=I % 4);(Q if C else Q)",
+    "H": "F.harm;(H | H);(H & H);(H ^ H);(~H);(H or H);Harm(I % 8);Harm['DAZE']",
     "P": "F.spot;(P + P);(I * P);dataclasses.replace(P, y=I);max(P, P);sorted([P, P])[0]",
     "I": """(M | COSTS)[K];M.get(W, I);M.pop(W, I);F.bag.pop(K if a == 1 else 'cut');M.setdefault(W, I);len(M)
         sum(M.values());in_numbers(M)
@@ -252,7 +289,13 @@ PATTERNS = {
         core.Clock(2 + I % 9, I % 4).filled
         core.Boxes(I % 4 + 2, 3).sizes[0];core.Counters({W: I % 9})[W];len(core.Conditions(W, W))
         core.Effects(W).count(W);table.draw(F, 'x', core.Deck(core.playing_cards(2)[I % 54 :])).value
-        (F.fuse or table.scene.clock).filled;table.draw(F, 'x', core.Deck([G, G])).power""",
+        (F.fuse or table.scene.clock).filled;table.draw(F, 'x', core.Deck([G, G])).power
+        announce('hit', I);announce('miss', I);announce('hit' if C else 'miss', I);len(to_each('on_rest')[0])
+        getattr(Listener(), 'on_' + ('hit' if C else 'miss'))(I);(F.gain if C else F.halved)(I);getattr(O, 'bonus')(I)
+        H.value;sum(h.value * i for i, h in enumerate(Harm) if h in H);len(H.name or '');int(min(I, Rank.HIGH))
+        Rank(max(Rank.LOW, min(I, 1) * 3)).value;sum([P, P], P).x;len(sum([L, L], []))
+        in_numbers(Counter(M) - Counter(axe=+I));in_numbers(Counter([W, W]) + Counter(M));in_numbers(Counter(Z))
+        sum(i * v for i, v in enumerate(U));sum(v for v in (unless(B, I), I) if v is not None)""",
     "N": "outcome_of(I, W)['share'];{'axe': I, 'bow': N}.get(W, N)",
     "B": """(W in M);(W not in Z);(I in U);(I in M.values());(Z == Z);(Z <= Z);(Z > Z);Z.isdisjoint(Z);(W in ARMED)
         (O is O);(O == O);(O in F.feats);isinstance(O, Keen);isinstance(O, (Hex, Doubling));isinstance(F, Giant)
@@ -260,11 +303,12 @@ PATTERNS = {
         (F.scars == (I,));outcome_of(I, W)['hit'];(F.rank >= I);(F.rank == I);(Charm(I % 2) == F.charm)
         isinstance(unless(B, I), int);(Hex(I % 2) == O);(M == M);(F.notes == F.notes)
         ([W, I] in F.timers);(L < L);(I in Q);(P == P);(P <= P)
-        (Coin(I) != Coin(I));(Coin(I) > Coin(I));(I in range(I % 4, 9, I % 3));(type(O) is Keen);(Mood[E.name] is E)""",
+        (Coin(I) != Coin(I));(Coin(I) > Coin(I));(I in range(I % 4, 9, I % 3));(type(O) is Keen);(Mood[E.name] is E)
+        (H in H);(H == H);(H is H);any(Z)""",
     "W": """outcome_of(I, W)['word'];F.notes['name'];max(Z, key=len, default=W);min(M, default=W);TABLES[K]['die']
         [v for v in Z][0];[m.value for m in {E, E}][0];table.choose(F, 'x', K, {k: v > 0 for k, v in M.items()})
         next((name for band, name in BANDS.items() if I in band), W);type(O).__name__""",
-    "C": "M;Z;O;F.held;F.scars;F.rank;F.story;Q",
+    "C": "H;M;Z;O;F.held;F.scars;F.rank;F.story;Q",
     "S": """M.values();sorted(U);F.scars;tuple(S);(*L, I);F.piles[I % 3];O.sizes;(F.scars + PAIR);(PAIR * (I % 3));Q
         (v for v in O.steps())""",
     "L": """(L + L);(L + [I]);([I] * (I % 4));[*S, I, *L];L.copy();push(L, I);push([], I);F.piles[I % 3];list(U)
@@ -289,7 +333,9 @@ SIMPLE = """M[W] = I;me.bag['axe'] += I;if (k := W) in me.bag: del me.bag[k];M.u
     F.fuse = core.Clock(I % 7 + 2, 2);if me.fuse: me.fuse.tick(I);F.states = core.Conditions(W)
     F.slots = core.Counters({'axe': I % 5 + 2});F.stress = core.Boxes(2, I % 3 + 2);table.scene.clock = core.Clock(4, 3)
     table.scene.deck = core.Deck(core.playing_cards()[I % 9 : 12])
-    table.order = table.order[::-1]
+    maybe = unless(B, I)\\if maybe is None or C: b = maybe or 1\\else: b = maybe + 1
+    table.order = table.order[::-1];F.harm |= H;F.harm &= ~H
+    by = defaultdict(Counter)\\by[I % 2][W] += I\\by[0].subtract([W])\\b = in_numbers(by[0])
     F.piles[I % 3] = L;F.notes['turns'] -= I;F.notes['name'] = W;F.notes = {'name': W, 'turns': I}
     F.purse = Purse(I % 9);F.charm = Charm(I, W);alias = M\\alias[W] = I\\b = in_numbers(alias) + in_numbers(F.bag)
     found = outcome_of(I, W)\\found['total'] += I\\found['more'] = L\\b = found['total'] + len(found['more'] + [1])

@@ -1,13 +1,16 @@
-"""Sorting by a designer's own order, `**`, `zip(*rows)`, caches and pieces that are made in play."""
+"""The order of sorts and sets, `**`, `zip(*rows)`, caches, and code that can be only partly translated."""
 
 import random
 
 import pytest
+from llvmlite import binding
 
 from tests.simulation.test_compiled_remedies import game_of
 from workbench.core.lineup import Lineup
 from workbench.simulation.compiler.blockers import blockers
-from workbench.simulation.compiler.syntax.library import python_sort
+from workbench.simulation.compiler.queries import RulebookReader
+from workbench.simulation.compiler.syntax.library import python_set, python_sort
+from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.figures.sums import Sums
 
 
@@ -36,6 +39,43 @@ def test_the_sort_asks_just_what_this_python_asks():
         assert sorted_at_random(python_sort.sort, seed) == sorted_at_random(usual, seed)
 
 
+def test_a_set_of_numbers_is_in_this_pythons_order():
+    for seed in range(400):
+        chance = random.Random(seed)
+        top = chance.choice([9, 30, 1000, python_set.LARGEST])
+        numbers = [chance.randint(-top // 3, top) for _ in range(chance.choice([2, 4, 5, 9, 20, 90]))]
+        assert python_set.in_slots(list(dict.fromkeys(numbers))) == list(set(numbers))
+
+
+PARTLY = """
+class Plain:
+    def go(self, me, count): return 1
+    def __lt__(self, other): return False
+class Awkward(Plain):
+    @property
+    def size(self): return int(HALF)
+    def go(self, me, count):
+        me.share = (either(count).go(me, count - 1) + onward(me, count) if count else 0) / 2
+        return [1, 2][me.share]
+class Small: size = 1
+def either(count): return Awkward() if count % 2 else Plain()
+def onward(me, count): return either(count).go(me, count - 1)
+def double"""
+
+
+def test_code_that_fails_half_way_leaves_a_valid_program_and_sets_of_unknown_order_are_handed_back(home):
+    cases = [
+        "x = either(roll).go(me, roll) + onward(me, roll)",
+        "x = getattr(Small() if roll else Awkward(), 'size' if roll else 'go')",
+        "x = min({Plain(), Plain()})",
+        "collections.Counter().update({me.name, you.name})\nfor x in [1]: pass",
+    ]
+    translator = Translator(RulebookReader(Lineup(*game_of(home, cases, ("\ndef double", PARTLY))).book))
+    binding.parse_assembly(translator.text()).verify()
+    unordered = {line.function for line, why in translator.plan.exits if "only Python knows" in why}
+    assert unordered == {"case_2", "case_3"}
+
+
 CACHED = """
 @functools.cache
 def same(value): return value
@@ -53,6 +93,8 @@ def double"""
         ("x = double(**{me.name: 1})", "whose keys are not written out"),
         ("x = double(n=1, **{'n': 2})", "gives the argument n twice"),
         ("def inner(): yield roll", "has an inner function that yields"),
+        ("me.later = []\nme.later.append(lambda: roll)", "keeps a lambda or an inner function in a list"),
+        ("x = {0: roll}.values()", "keeps .values() of a dict instead of looping over it"),
         ("x = list(zip(*[{0: roll}]))", "rows that are each a dict"),
     ],
 )

@@ -15,7 +15,7 @@ from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.runner import Runner
 
 HELPERS = """
-import fractions, functools, heapq, random
+import collections, enum, fractions, functools, heapq, random
 HALF = fractions.Fraction(1, 2)
 def double(n): return 2 * n
 @functools.cache
@@ -23,6 +23,7 @@ def cached(n): return 2 * n
 def deep(n): return deep(n - 1) if n else 0
 class Odd(list): pass
 class Even: pass
+class Rank(enum.IntEnum): LOW, TOP = 0, 1
 ACTS = {"double": double}
 exec("def unread(n): return n")
 """
@@ -33,6 +34,7 @@ DECLINED = {
     Remedy.FIELD: ("roll += hasattr([me], 'might')", "roll += hasattr([me][0], 'might')"),
     Remedy.KEY: ("x = max(me, you)", "x = max(me, you, key=lambda each: each.name)"),
     Remedy.WHOLE: ("roll += [1, 2, 3, 4][roll / 2]", "roll += [1, 2, 3, 4][roll // 2]"),
+    Remedy.NUMBER: ("me.might = min(roll, Rank.TOP)", "me.might = int(min(roll, Rank.TOP))"),
     Remedy.PLACES: ("x = round(roll / 3, roll)", "x = round(roll / 3, 2)"),
     Remedy.EQUALS: ("roll += me.name is you.name", "roll += me.name == you.name"),
     Remedy.NAMES: ("table.roll(me, 'x', f'd{[roll]}'.replace('[', '')[:2])", "table.roll(me, 'x', f'd{roll}')"),
@@ -49,11 +51,16 @@ DECLINED = {
     Remedy.LOOP: ("x = list(map(max, [1], [2]))", "x = [max(a, b) for a, b in zip([1], [2])]"),
     Remedy.LOOP_OR_ENTER: ("x = heapq.nlargest(2, [roll, 3, 4])", "x = sorted([roll, 3, 4], reverse=True)[:2]"),
     Remedy.ON_THE_SPOT: ("x = (n for n in range(roll))", "x = list(n for n in range(roll))"),
+    Remedy.SETDEFAULT: ("collections.defaultdict(lambda: [1])[0].append(2)", "{}.setdefault(0, [1]).append(2)"),
     Remedy.IF_ELIF: ("match {'a': roll}:\n  case {**rest}: pass", "if 'a' in {'a': roll}: pass"),
     Remedy.DO_WITHOUT: ("with me: roll += 1", "roll += 1"),
     Remedy.ROLL: ("roll = random.randint(1, 6)", "roll = table.roll(me, 'x', 'd6')"),
     Remedy.TELL: ("print(roll)", "table.tell('x', me, '{roll}', roll=roll)"),
     Remedy.OPTIONS: ("table.choose(me, 'x', 1, {1: True})", "table.choose(me, 'x', '1', {'1': True})"),
+    Remedy.EACH_BRANCH: (
+        "table.tell('x', (me if roll > 1 else None) or table.game_master, '')",
+        "if roll > 1: table.tell('x', me, '')\nelse: table.tell('x', table.game_master, '')",
+    ),
     Remedy.TELL_PLAINLY: ("table.tell(roll, me, '')", "table.tell('x', me, '', roll=roll)"),
 }
 HANDED_BACK = {
@@ -61,6 +68,7 @@ HANDED_BACK = {
     Remedy.INT: ("x = len(str(roll // 7 or roll > 0))", "x = len(str(int(roll // 7 or roll > 0)))"),
     Remedy.FEWER: ("x = len('-' * (2000 + roll))", "x = 2000 + roll"),
     Remedy.SHORTER: ("x = [n for n in range(3_000_000) if n < 0]", "x = 0"),
+    Remedy.SORTED: ("x = [n for n in {roll + 9, 0} | {8}]", "x = [n for n in sorted({roll + 9, 0} | {8})][0]"),
     Remedy.WHILE: ("x = deep(60)", "x = 60\nwhile x: x -= 1"),
     Remedy.TEST_FIRST: ("try: x = {}[roll]\nexcept KeyError: x = 0", "x = ACTS.get('none')"),
 }

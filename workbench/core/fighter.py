@@ -69,9 +69,10 @@ class Fighter(_Fields):
     _figures_row: int = dataclasses.field(default=0, init=False, repr=False)
 
     @classmethod
-    def from_sheet(cls, sheet: Model, **values: Any) -> Self:
+    def from_sheet(cls, sheet: Model | None = None, /, **values: Any) -> Self:
         """Makes a fighter with these values, and copies every other field from the sheet's field of that name."""
-        shared = {name: value for name, value in sheet if name in fields_by_name(cls)}
+        source = values.pop("sheet") if sheet is None else sheet  # given twice, the second is for a field of that name
+        shared = {name: value for name, value in source if name in fields_by_name(cls)}
         return cls(**{**shared, **values})
 
 

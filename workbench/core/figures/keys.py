@@ -49,7 +49,9 @@ def as_name(value: Any) -> str:
     """Gives the name of a target, a unit or an option, or "" for None."""
     if type(value) is str or value is None:
         return value or ""
-    return value.name if isinstance(value, NAMED) else str(value if type(value) is int else named(value))
+    if isinstance(value, NAMED):
+        return value.name or ""  # a Flag with nothing set has no name
+    return str(value if type(value) is int else named(value))
 
 
 @cache
@@ -71,7 +73,7 @@ def end_values(fighter: Fighter | Scene) -> Iterator[tuple[Key, Any]]:
                 amount = as_amount(held)
                 yield ((STATE, name, as_name(part)), 1) if amount is None else ((VALUE, name, as_name(part)), amount)
         elif isinstance(value, NAMED):
-            yield (STATE, name, value.name), 1
+            yield (STATE, name, as_name(value)), 1
         elif (amount := as_amount(value)) is not None:
             yield (VALUE, name, ""), amount
         elif isinstance(value, str):

@@ -6,7 +6,7 @@ import inspect
 import typing
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
-from enum import Enum, Flag
+from enum import STRICT, Enum, Flag
 from functools import cached_property, lru_cache
 from types import FunctionType, NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
@@ -41,7 +41,9 @@ from workbench.simulation.compiler.kinds import (
 
 DEEPEST = 8  # containers within each other
 LONGEST_MIXED = 16  # items, in a list whose items differ in kind
-FACTORIES = (int, float, bool, str, list, set, dict)
+MOST_BITS = 8  # of a Flag, since each combination is listed
+FACTORIES = (int, float, bool, str, list, set, dict, Counter)
+UNKNOWN_FACTORY = "a defaultdict of something other than int, float, list, set, dict, Counter or a constant"
 SPECIAL_METHODS = [name for cls in (int, str) for name in vars(cls) if name.startswith("__")]
 
 
@@ -52,7 +54,7 @@ def is_named_tuple(cls: object) -> bool:
 
 def is_enum(cls: Any) -> bool:
     """Says whether this is an enum whose members behave in the usual way."""
-    if not (isinstance(cls, type) and issubclass(cls, Enum)) or issubclass(cls, Flag):
+    if not (isinstance(cls, type) and issubclass(cls, Enum)) or (issubclass(cls, Flag) and not _is_plain_flag(cls)):
         return False
     is_usual = not own_hook(cls, "__eq__", "__ne__", "__hash__", "__bool__", "__len__", "__getattribute__")
     if issubclass(cls, int | str) and own_hook(
@@ -60,6 +62,19 @@ def is_enum(cls: Any) -> bool:
     ):
         return False
     return is_usual and getattr(cls, "_member_type_", None) in (object, int, str) and len(cls) > 0
+
+
+def _is_plain_flag(cls: Any) -> bool:
+    """Says whether a Flag has a few bits in a row, as `auto()` gives them, and nothing that could make any other."""
+    values = {each._value_ for each in cls.__members__.values()}
+    return (
+        not issubclass(cls, int)
+        and cls._boundary_ is STRICT
+        and len(cls) <= MOST_BITS
+        and {2**bit for bit in range(len(cls))} <= values <= {*range(2 ** len(cls))}
+        and not own_hook(cls, *SPECIAL_METHODS)
+        and cls._missing_.__func__ is vars(Flag)["_missing_"].__func__
+    )
 
 
 def own_hook(cls: Any, *names: str) -> str:
@@ -184,6 +199,21 @@ def kind_of(
         of = (generalised(wider(*inner(value.cards))),) if isinstance(value, Deck) else ()
         return CLASH if any(map(clashes, of)) else Thing(cls, of)
     return CLASH if clashes(kind) else kind
+
+
+def stranger_in(value: Any, depth: int = 0) -> str:
+    """Describes the first thing within a value that compiled code can never hold, or gives ""."""
+    cls, is_code = type(value), isinstance(value, type | FunctionType)
+    if cls is defaultdict and factory_of(value.default_factory) is None:
+        return UNKNOWN_FACTORY
+    if cls in (list, tuple, set, frozenset, deque, dict, FrozenDict, defaultdict, Counter):
+        inside = [*value, *value.values()] if isinstance(value, dict) else value
+        return next(filter(None, (stranger_in(each, depth + 1) for each in inside if depth < DEEPEST)), "")
+    if is_code or is_named_tuple(cls) or kind_of(value, False) != CLASH:
+        return ""
+    library = next(each for each in cls.__mro__ if not source.is_designers_class(each))
+    parent = "" if library in (cls, object) else f", which is built on {library.__name__}"
+    return f"an object of the class {cls.__name__}{parent}"
 
 
 def factory_of(function: Any) -> object:

@@ -83,7 +83,7 @@ class _Comparison:
         elif isinstance(kind, Thing | Items | Keyed):
             yield from self.follow(value, kind.family if isinstance(kind, Thing) else kind, self._target(at), name)
         elif isinstance(kind, Member):
-            is_same = value is list(kind.cls)[cell]
+            is_same = value is kind.every[cell]
         elif kind in (FLOAT, NUMBER):
             found = float(np.int64(cell).view(np.float64))
             is_same = found == value or (found != found and value != value)

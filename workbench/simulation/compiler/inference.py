@@ -117,6 +117,10 @@ class Inference:
         self._names_told[cls] = names = given | started | {name for name in hints_of(cls) if is_field(cls, name)}
         return sorted(names)
 
+    def stranger(self, kind: Thing, name: str) -> str:
+        survey = survey_of(self.reading.book.value)
+        return next(filter(None, (survey.stranger(cls, name) for cls in self.classes(kind))), "")
+
     def keep_in_field(self, cls: type, name: str, kind: Kind) -> None:
         if not clashes(wide := wider(self.field(cls, name), kind)):
             self._set(_place_of(cls, name), wide)

@@ -99,7 +99,7 @@ class Memo:
             own = list(itertools.islice(cells, kind.inner.width))
             return self._readings(kind.inner, iter(own)) if cell else [None]
         if isinstance(kind, Member):
-            return [list(kind.cls)[cell]]
+            return [kind.every[cell]]
         if kind == WORD:
             return [list(self._memory.words)[cell]]
         if kind in WHOLES:

@@ -17,7 +17,7 @@ from workbench.core.code.class_members import original
 from workbench.core.fighter import Tactic
 from workbench.core.rulebook import Rulebook
 from workbench.simulation.compiler.classes import is_named_tuple, kind_of
-from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Static, Thing, clashes, family_of, wider
+from workbench.simulation.compiler.kinds import SCALARS, Group, Kind, Member, Static, Thing, clashes, family_of, wider
 from workbench.simulation.compiler.starting_values import Code, classes_of, survey_of
 
 MISSING = object()
@@ -183,7 +183,7 @@ def factory(init: FunctionType, name: str) -> Any:
 
 
 def of_member(cls: type[Enum], at: int, name: str) -> Any:
-    return vars(list(cls)[at]).get(f"_{name}_" if name in ("name", "value") else name, MISSING)
+    return vars(Member(cls).every[at]).get(f"_{name}_" if name in ("name", "value") else name, MISSING)
 
 
 def default(function: FunctionType, name: str) -> Any:

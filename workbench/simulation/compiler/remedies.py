@@ -6,10 +6,11 @@ from enum import Enum
 class Remedy(Enum):
     # Values
     ONE_TYPE = "give it one type on every path; None may stand in for nothing"
-    PLAIN_VALUES = "use numbers, words, tuples, lists, dicts, sets and objects of your own classes"
+    PLAIN_VALUES = "use numbers, words, tuples, lists, dicts, sets, members of an Enum and objects of your own classes"
     FIELD = "use one of its fields or items, such as its name"
     KEY = "compare a field of each, or give sorted, min or max a key=, as in key=lambda each: each.name"
     WHOLE = "use // or int(...) for a whole number"
+    NUMBER = "put int(...) or its enum round it, as in Rank(min(steps, Rank.TOP))"
     SMALLER = "keep whole numbers below 2**53"
     PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"
     EQUALS = "use =="
@@ -36,6 +37,7 @@ class Remedy(Enum):
     WHILE = "use a `while` loop"
     ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
     SORTED = "put sorted(...) round a set of numbers or words, and keep objects in a list"
+    SETDEFAULT = "use a plain dict and its setdefault"
     IF_ELIF = "use `if` and `elif`"
     TEST_FIRST = "test for the case with `if` first"
     DO_WITHOUT = "do the same with plain assignments and calls"
@@ -43,6 +45,7 @@ class Remedy(Enum):
     ROLL = "use table.roll, table.throw or table.draw"
     TELL = "use table.tell"
     OPTIONS = 'offer words as the options, as in {"attack": True, "flee": can_flee}'
+    EACH_BRANCH = "write the call once for each, under `if` and `else`"
     TELL_PLAINLY = "tell plain numbers, words and fighters, under names that are written out"
 
     def after(self, why: str) -> str:

@@ -19,7 +19,7 @@ from workbench.core.model import FrozenDict, Model
 from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
-from workbench.simulation.compiler.classes import declared, hints_of, is_thing, kind_of
+from workbench.simulation.compiler.classes import declared, hints_of, is_thing, kind_of, stranger_in
 from workbench.simulation.compiler.kinds import SCALARS, UNSET, Kind, Static, Thing, is_frozen_class, wider, within
 
 COLLECTIONS = list, tuple, set, frozenset, deque
@@ -61,6 +61,12 @@ class Survey:
                 found = (kind_of(own.state[name], *own[1:]) for own in objects[count:] if name in own.state)
                 self._kinds[cls, name] = len(objects), (kind := wider(kind, *dict.fromkeys(found)))
             return kind
+
+    def stranger(self, cls: type, name: str) -> str:
+        """Describes something under this name that compiled code can never hold, or gives ""."""
+        with _lock:
+            found = (stranger_in(state.get(name)) for state, _, _ in self._objects.get(cls, ()))
+            return next(filter(None, found), "") or (self._of_globals.stranger(cls, name) if self._of_globals else "")
 
     def code(self, key: Code, otherwise: Any) -> Any:
         return self._code.get(key) or (self._of_globals.code(key, otherwise) if self._of_globals else otherwise)

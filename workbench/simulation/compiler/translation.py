@@ -6,8 +6,10 @@ answer; add a guard that hands the fight back to plain Python, if that depends o
 kinds depend on rules that come later, so the whole is translated again until they settle; see inference.py.
 """
 
+import ast
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 from types import FunctionType
 from typing import Any
 
@@ -30,6 +32,7 @@ from workbench.simulation.compiler.kinds import (
 )
 from workbench.simulation.compiler.operations import arithmetic, heap, inlining, result_cache
 from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
+from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.queries import RulebookReader
@@ -41,6 +44,7 @@ from workbench.simulation.compiler.syntax.statements import Statements
 from workbench.simulation.figures.counting_table import CountingTable
 
 Key = tuple[object, ...]  # of one translation of a function
+Words = tuple[tuple[int, str], ...]  # the arguments that are written out, by the places of their cells
 MOST_PASSES = 30
 MOST_VERSIONS = 8  # of one function, that may be under way at once
 DEEPEST = 50  # calls of functions by themselves, within each other
@@ -57,10 +61,14 @@ STEPS: dict[Any, list[Kind]] = {
 }
 
 
-def _key(routine: Routine, kinds: list[Kind]) -> Key:
+class _WordsWanted(Exception):
+    """Stops the translation of a function, so that it can be done again for the very words that it is given."""
+
+
+def _key(routine: Routine, kinds: list[Kind], words: Words) -> Key:
     # Containers that are still empty have one kind, but each must learn for itself what is put in it.
     nested = [each for kind in kinds for each in within(kind)]
-    return routine, *kinds, *(each.origin for each in nested if isinstance(each, Items) and each.item == UNSET)
+    return routine, words, *kinds, *(each.origin for each in nested if isinstance(each, Items) and each.item == UNSET)
 
 
 class Translator:
@@ -72,6 +80,7 @@ class Translator:
         self.reading, self._inference = book, Inference(book)
         self._names: dict[Key, str] = {}  # which last, since containers' origins are made from them
         self._results: dict[Key, Kind | None] = {}  # of the functions that call themselves
+        self._by_words: set[ast.AST] = set()  # the functions that are translated once for each word they are given
         self._start_again()
 
     def _start_again(self) -> None:
@@ -157,10 +166,30 @@ class Translator:
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)
         kinds, cells = [each.kind for each in arguments], grouped([*arguments, routine]).cells
-        if (key := _key(routine.kind, kinds)) in self._under_way:
+        words = self._words(flow, arguments) if routine.kind.tree in self._by_words else ()
+        if (key := _key(routine.kind, kinds, words)) in self._under_way:
             return self._call_again(flow, key, cells)
-        function = self._function(routine.kind, kinds)
+        line = self.plan.line
+        try:
+            function = self._function(routine.kind, kinds, words)
+        except _WordsWanted:
+            self.plan.line = line
+            return self.call(flow, routine, arguments)
         return result_cache.recalled(flow, function, arguments, lambda: self.call_of(flow, function, cells))
+
+    def ask_for_words(self) -> None:
+        """Starts the function in hand again, if the words that it is given may tell which attribute is meant."""
+        for key, routine in [*self._under_way.items()][-1:]:
+            if WORD in key and routine.tree not in self._by_words:
+                self._by_words.add(routine.tree)
+                raise _WordsWanted
+
+    def _words(self, flow: Flow, arguments: Sequence[Value]) -> Words:
+        if any(each.kind == WORD and each.cell.startswith("%a") for each in arguments):  # which the caller passes on
+            self.ask_for_words()
+        places = accumulate((each.kind.width for each in arguments), initial=0)
+        words = zip(places, (known_word(flow, each) for each in arguments), strict=False)
+        return tuple((at, word) for at, word in words if word is not None)
 
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         return flow.call(function, cells)
@@ -178,15 +207,15 @@ class Translator:
         flow.set_context("depth", depth)
         return found
 
-    def _function(self, routine: Routine, kinds: list[Kind]) -> Function:
-        if (key := _key(routine, kinds)) not in self._functions:
+    def _function(self, routine: Routine, kinds: list[Kind], words: Words = ()) -> Function:
+        if (key := _key(routine, kinds, words)) not in self._functions:
             if sum(each.tree is routine.tree for each in self._under_way.values()) > MOST_VERSIONS:
                 raise Unsupported("calls itself with values of ever new types", Remedy.WHILE)
             line, name = self.plan.line, self._names.setdefault(key, f"rule{len(self._names)}")
             self._under_way[key] = routine
             result = None
             try:
-                function = self._functions[key] = self._translate(name, routine, kinds)
+                function = self._functions[key] = self._translate(name, routine, kinds, words)
                 result = function.result.kind if function.result else None
             finally:
                 del self._under_way[key]
@@ -196,9 +225,10 @@ class Translator:
             self.plan.line = line
         return self._functions[key]
 
-    def _translate(self, name: str, routine: Routine, kinds: list[Kind]) -> Function:
+    def _translate(self, name: str, routine: Routine, kinds: list[Kind], words: Words = ()) -> Function:
         given = Group((*kinds, *(kind for _, kind in routine.borrowed)))
-        cells = tuple(f"%a{at}" for at in range(given.width))
+        known = {at: str(self.plan.word(word)) for at, word in words}
+        cells = tuple(known.get(at, f"%a{at}") for at in range(given.width))
         learned: dict[object, dict[object, Kind]] = {}
         for _ in range(MOST_PASSES):
             flow, result = Flow(self.plan, learned), None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, Flag
 from types import NoneType
 from typing import Any, NamedTuple, TypeGuard
 
@@ -49,6 +49,7 @@ WHOLE_OR_FLAG = Simple("a whole number or a flag")  # which differ only when the
 FLOAT = Simple("a fraction")
 NUMBER = Simple("a number that may be a fraction")  # held as a float; if Python has an int, it is below EXACT
 WORD = Simple("a word")  # held as its number
+NUMBER_OR_MEMBER = Simple("a number that may be a member of an IntEnum")  # of which only the number is kept
 TRUTH = Simple("an `and` or `or` of different types")  # of which only the truth is kept
 TEXT = Simple("text made from an object or a list", 0)  # never worked out, so it can only be told
 NOTHING = Simple("None", 0)
@@ -95,7 +96,7 @@ TACTIC, PLAIN_OBJECT = Thing(Tactic), Thing(object)
 
 @dataclass(frozen=True)
 class Member(Kind):
-    """One of an enum's members, held as its place among them."""
+    """One of an enum's members, held as its place among them. A Flag's place is its value."""
 
     cls: type[Enum]
     width = 1
@@ -108,8 +109,17 @@ class Member(Kind):
         """Says whether the members are not also numbers or strings, as an IntEnum's are."""
         return not issubclass(self.cls, int | str)
 
+    @property
+    def is_flag(self) -> bool:
+        return issubclass(self.cls, Flag)
+
+    @property
+    def every(self) -> list[Enum]:
+        """Lists the values by their places, with a Flag's every combination."""
+        return [self.cls(bits) for bits in range(2 ** len(self.cls))] if self.is_flag else list(self.cls)
+
     def place(self, member: Enum) -> int:
-        return [each._name_ for each in self.cls].index(member._name_)
+        return int(member._value_) if self.is_flag else [each._name_ for each in self.cls].index(member._name_)
 
 
 @dataclass(frozen=True)
@@ -235,6 +245,18 @@ class OneOf(Kind):
 
     options: frozenset[Static]
     width = 1
+
+
+@dataclass(frozen=True)
+class Method(Kind):
+    """A method that is not called at once, as in `roll = table.roll`. It is held as its object and its name."""
+
+    owner: Kind
+    names: frozenset[str]
+    width = 2
+
+    def __str__(self) -> str:
+        return "a method"
 
 
 def options_of(kind: Static | OneOf) -> frozenset[Static]:

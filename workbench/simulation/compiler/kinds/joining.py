@@ -23,6 +23,7 @@ from workbench.simulation.compiler.kinds.definitions import (
     Keyed,
     Kind,
     Maybe,
+    Method,
     OneOf,
     Static,
     Thing,
@@ -53,6 +54,8 @@ def join(left: Kind, right: Kind) -> Kind:
         return OneOf(options_of(left) | options_of(right))
     if isinstance(left, Thing) and isinstance(right, Thing):
         return _common_parent(left, right) if left.family == right.family else CLASH
+    if isinstance(left, Method) and isinstance(right, Method):
+        return CLASH if clashes(owner := join(left.owner, right.owner)) else Method(owner, left.names | right.names)
     if isinstance(left, Varied) or isinstance(right, Varied):
         return _joined_entries(left, right)
     if isinstance(left, Group) and isinstance(right, Group) and _have_one_shape(left, right):

@@ -30,6 +30,7 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    Method,
     OneOf,
     Static,
     Thing,
@@ -55,7 +56,7 @@ def truth(flow: Flow, value: Value) -> str:
     kind = value.kind
     if kind == FLAG and value.cell in ("0", "1"):
         return "true" if value.cell == "1" else "false"
-    if kind in (*WHOLES, TRUTH, WORD):  # the empty word is number 0
+    if kind in (*WHOLES, TRUTH, WORD) or (isinstance(kind, Member) and kind.is_flag):  # the empty word is number 0
         return flow.holds(value.cell, "ne", 0)
     if kind in NUMBERS:
         return flow.get(f"fcmp une double {flow.real(value)}, 0.0")
@@ -73,11 +74,11 @@ def truth(flow: Flow, value: Value) -> str:
         return flow.holds(storage.length(flow, value), "ne", 0)
     if isinstance(kind, Thing):
         return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
-    if isinstance(kind, Made | Member):
+    if isinstance(kind, Made | Member | Method):
         return "true"
     if _is_function(kind):
         return "true"
-    raise Unsupported(f"asks whether {kind} is true", Remedy.FIELD)
+    raise Unsupported(f"asks whether {kind} is true", Remedy.FIELD, kind)
 
 
 _NO, _YES = Value(FLAG, ("0",)), Value(FLAG, ("1",))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn, cast
 from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBER,
+    NUMBER_OR_MEMBER,
     UNSET,
     WHOLE,
     WHOLES,
@@ -239,6 +240,8 @@ class Flow(Assembly):
 
     def plain(self, value: Value) -> Value:
         """Gives the number or the word that a member of an IntEnum or a StrEnum also is, or else the value itself."""
+        if value.kind == NUMBER_OR_MEMBER:
+            return Value(WHOLE, value.cells)
         if not isinstance(value.kind, Member) or value.kind.is_plain:
             return value
         is_word = issubclass(value.kind.cls, str)

@@ -2,7 +2,7 @@
 
 import inspect
 
-from workbench.simulation.compiler.classes import is_computed, own_hook
+from workbench.simulation.compiler.classes import UNKNOWN_FACTORY, is_computed, own_hook
 from workbench.simulation.compiler.kinds import (
     FLAG,
     PLAIN_OBJECT,
@@ -16,6 +16,7 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    Simple,
     Thing,
     Unsupported,
     Value,
@@ -26,6 +27,7 @@ from workbench.simulation.compiler.kinds import (
     is_storable,
     layout_of,
     wider,
+    within,
 )
 from workbench.simulation.compiler.operations import dispatch, heap, result_cache
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
@@ -111,7 +113,7 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
     if owner.kind.is_frozen and not is_new:
         raise Unsupported(f"changes {name} of {owner.kind}", Remedy.ON_SCENE)
     if not is_storable(value.kind):
-        raise Unsupported(f"puts {value.kind} in {name}", Remedy.PLAIN_VALUES, value.kind)
+        raise _unkept(name, value.kind)
     rely_on(flow, owner.kind, "__setattr__")
     flow.plan.written.add(owner.kind.family)
     if owner.kind.family == PLAIN_OBJECT:
@@ -149,12 +151,25 @@ def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
 
 def _place(flow: Flow, owner: Value, name: str, kind: Kind) -> int:
     if not (is_storable(kind) or owner.kind == TABLE):
-        raise Unsupported(
-            f"uses {name} of {owner.kind}, which holds values of different types, or of one that does not compile",
-            Remedy.ONE_TYPE,
-        )
+        assert isinstance(owner.kind, Thing)
+        holds = f"uses {name} of {owner.kind}, which holds"
+        if stranger := flow.plan.inference.stranger(owner.kind, name):
+            raise Unsupported(
+                f"{holds} {stranger}", Remedy.SETDEFAULT if stranger == UNKNOWN_FACTORY else Remedy.PLAIN_VALUES
+            )
+        if clashes(kind):
+            raise Unsupported(f"{holds} values of different types", Remedy.ONE_TYPE)
+        raise _unkept(name, kind)
     rely_on(flow, owner.kind, "__getattribute__")
     return flow.plan.place(owner.kind, name, kind)
+
+
+def _unkept(name: str, kind: Kind) -> Unsupported:
+    """Blames the innermost thing that a field cannot keep."""
+    *_, culprit = (each for each in within(kind) if not is_storable(each))
+    return Unsupported(
+        f"keeps {culprit} in {name}", Remedy.PLAIN_VALUES if isinstance(culprit, Simple) else Remedy.BY_NAME, kind
+    )
 
 
 def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:

@@ -1,6 +1,7 @@
 """Translates looking into lists, tuples and dicts, and the methods that search a list or take from it."""
 
 import ast
+from collections import Counter
 from typing import Any
 
 from workbench.simulation.compiler.kinds import NOTHING, WHOLES, Group, Items, Keyed, Unsupported, Value, is_mixed_list
@@ -11,7 +12,7 @@ from workbench.simulation.compiler.operations.entries import known_word, value_a
 from workbench.simulation.compiler.operations.flow import NONE, Arm, Flow, Path, grouped, parts
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, helpers
-from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.scope import Routine, Scope
 
 SEARCHING = {"count": helpers.count, "index": helpers.index}
 TAKING = {"pop": helpers.pop, "remove": helpers.remove}
@@ -22,7 +23,7 @@ def blank(scope: Scope, cls: Any, origin: object) -> Value:
     """Emits a call of a builtin class with no arguments."""
     if cls is list:
         return storage.new_list(scope.flow, origin, str(storage.USUAL_ROOM))
-    return keyed.empty(scope.flow, origin, cls) if cls in (set, dict) else scope.literal(cls())
+    return keyed.empty(scope.flow, origin, cls) if cls in (set, dict, Counter) else scope.literal(cls())
 
 
 def looked_up(flow: Flow, table: Value, wanted: Value, missing: Arm) -> Value:
@@ -73,6 +74,8 @@ def method(scope: Scope, node: ast.Call, owner: Value, name: str) -> Value:
     if shape == ("pop", 0):
         return storage.take_last(flow, owner)
     if shape == ("append", 1):
+        if isinstance(given[0].kind, Routine):
+            raise Unsupported(f"keeps {given[0].kind} in a list", Remedy.BY_NAME)
         storage.grow(flow, owner, *given)
         return NONE
     raise Unsupported(f"calls .{name} of {kind}", Remedy.LOOP)

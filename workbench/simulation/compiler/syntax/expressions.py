@@ -24,6 +24,8 @@ from workbench.simulation.compiler.kinds import (
     Group,
     Items,
     Keyed,
+    Member,
+    Method,
     OneOf,
     Thing,
     Unsupported,
@@ -48,7 +50,7 @@ from workbench.simulation.compiler.syntax import (
     words,
 )
 from workbench.simulation.compiler.syntax.library import builtin_functions, function_values, ordering
-from workbench.simulation.compiler.syntax.library.function_values import Method, for_each_option
+from workbench.simulation.compiler.syntax.library.function_values import for_each_name, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.compiler.syntax.values import (
@@ -74,6 +76,7 @@ DECLINED = {
 }
 LIBRARY: dict[object, builtin_functions.Translation] = {
     **builtin_functions.LIBRARY,
+    callable: reflection.callable_call,
     Counter: dicts.counter_call,
     copy.copy: partial(copies.copy_call, False),
     copy.deepcopy: partial(copies.copy_call, True),
@@ -157,7 +160,7 @@ class Expressions(Scope):
         owner = self.flow.present(self.value(node.value))
         if isinstance(owner.kind, OneOf):
             return for_each_option(self, node, owner, lambda option: self.attribute(option, node.attr))
-        return function_values.bound(self, owner, node.attr) or self.attribute(owner, node.attr)
+        return self.attribute(owner, node.attr)
 
     def attribute(self, owner: Value, name: str) -> Value:
         if owner.kind == BOOK:
@@ -168,7 +171,7 @@ class Expressions(Scope):
             return reflection.class_of(self, owner)
         if isinstance(owner.kind, Known) and isinstance(owner.kind.value, ModuleType | type):
             return self.outside(self.ask(queries.attribute, owner.kind, name), name)
-        return members.attribute(self, owner, name)
+        return function_values.bound(self, owner, name) or members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
         items = self.flow.present(self.value(node.value))
@@ -229,7 +232,10 @@ class Expressions(Scope):
                 return flow.flag(flow.negated(self.test(node.operand)))
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as written)):
                 return self.literal(-written)
-        value = arithmetic.number(flow, self.value(node.operand))
+        value = flow.present(self.value(node.operand))
+        if isinstance(node.op, ast.Invert) and isinstance(value.kind, Member) and value.kind.is_flag:
+            return Value(value.kind, (flow.get(f"xor i64 {value.cell}, {len(value.kind.every) - 1}"),))
+        value = arithmetic.number(flow, value)
         if isinstance(node.op, ast.Invert):
             return arithmetic.calculate(flow, value, "^", whole(-1))
         if isinstance(node.op, ast.USub):
@@ -305,6 +311,8 @@ class Expressions(Scope):
                 return memoised(flow, contains, [among, wanted], FLAG)
             elif among.kind == SPAN and (is_in := operators.is_in_range(self, wanted, among)):
                 return is_in
+            elif operators.is_flags(among, wanted):
+                return flow.flag(flow.holds(flow.get(f"and i64 {among.cell}, {wanted.cell}"), "eq", wanted.cell))
             elif isinstance(among.kind, Keyed) and not deques.is_deque(among.kind):
                 return keyed.has(flow, among, wanted)
             elif said := flow.special(among, "__contains__", wanted):
@@ -348,8 +356,8 @@ class Expressions(Scope):
         match (callee := self.flow.present(callee)).kind:
             case OneOf():
                 return for_each_option(self, node, callee, partial(self._call, node))
-            case Method(owner, name):
-                return self._method(node, Value(owner, callee.cells), name)
+            case Method():
+                return for_each_name(self, node, callee, partial(self._method, node))
             case Thing() if callee.kind != TABLE:
                 return members.method(self, node, callee, "__call__")
         known = callee.kind.value if isinstance(callee.kind, Known) else None

@@ -321,8 +321,8 @@ class _Counter:
 
     def _row(self, who: Value) -> str:
         def there(who: Value) -> Value:
-            if who.kind == CLASH:
-                raise Unsupported("tells of someone whose type varies", Remedy.TELL_PLAINLY)
+            if who.kind in (CLASH, TRUTH):
+                raise Unsupported("tells of someone who may be a fighter or something else", Remedy.EACH_BRANCH)
             return storage.field(self.flow, who, "_figures_row") if _is_a(who, Fighter) else nobody
 
         return self._if_there(who, there, nobody := whole(WHOLE_FIGHT)).cell
@@ -356,7 +356,9 @@ class _Counter:
 
     def _name(self, value: Value, what: str) -> str:
         def there(value: Value) -> Value:
-            is_named = isinstance(value.kind, Thing | Member) or hasattr(getattr(value.kind, "cls", None), "name")
+            is_named = isinstance(value.kind, Thing) or hasattr(getattr(value.kind, "cls", None), "name")
+            if isinstance(value.kind, Member):  # whose name is None if it is a Flag with nothing set
+                return Value(WORD, (self._name(self.scope.attribute(value, "name"), what),))
             return Value(WORD, (self._word(self.scope.attribute(value, "name") if is_named else value, what),))
 
         return self._if_there(value, there, self.scope.literal("")).cell

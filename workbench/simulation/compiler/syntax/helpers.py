@@ -3,6 +3,7 @@
 These functions are translated, and never run. What one raises becomes the reason for handing the fight back.
 """
 
+from collections import Counter
 from typing import Any
 
 from workbench.core.figures.keys import STATE, VALUE
@@ -75,6 +76,18 @@ def is_in_range(number: int, start: int, stop: int, step: int) -> bool:
 def most_common(counts: Any, most: int | None = None) -> list[Any]:
     pairs = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
     return pairs if most is None else pairs[: max(0, most)]
+
+
+def counters_combined(left: Any, right: Any, sign: int) -> Any:
+    """Adds or subtracts Counters, which keeps only the counts that are above 0."""
+    found: Any = Counter()
+    for key, count in left.items():
+        if count + sign * right[key] > 0:
+            found[key] = count + sign * right[key]
+    for key, count in right.items():
+        if key not in left and sign * count > 0:
+            found[key] = sign * count
+    return found
 
 
 def total(counts: Any) -> Any:

@@ -129,6 +129,8 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
         is_free = not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
         is_free = is_free or (any_order and _has_no_effects(scope, value.kind))
         return _entries(scope, node, value, "keys") if is_free else _members(scope, node, value)
+    if isinstance(value.kind, Member) and value.kind.is_flag:
+        raise Unsupported(f"goes through the members that are set in {value.kind}", Remedy.LOOP)
     if value.kind == SPAN:
         return _through_span(scope, node, *value.cells)
     own = members.of_class(scope, value.kind, "__iter__") if isinstance(value.kind, Thing) else None
@@ -138,7 +140,8 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
         count = memoised(scope.flow, len, [value], WHOLE).cell
         return indexed(scope, node, lambda: count, lambda at: memoised(scope.flow, getitem, [value, whole(at)], WORD))
     if isinstance(value.kind, Known) and is_enum(value.kind.value):
-        value = grouped([Value(Member(value.kind.value), (str(at),)) for at in range(len(value.kind.value))])
+        kind = Member(value.kind.value)
+        value = grouped([Value(kind, (str(kind.place(each)),)) for each in kind.cls])
     elif is_dict(value.kind):
         value = containers.view(value, "keys")
     return walk_through(scope, node, storage.sequence(scope.flow, value))
@@ -146,7 +149,9 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
 
 def walk_through(scope: Scope, node: object, items: Value, length: Callable[[], str] | None = None) -> Walk:
     flow = scope.flow
-    return indexed(scope, node, length or partial(storage.length, flow, items), partial(storage.item_within, flow, items))
+    return indexed(
+        scope, node, length or partial(storage.length, flow, items), partial(storage.item_within, flow, items)
+    )
 
 
 def _entries(scope: Scope, node: object, table: Value, view: str) -> Walk:
@@ -183,7 +188,7 @@ def _members(scope: Scope, node: object, members: Value) -> Walk:
         rank = lambda item: item  # noqa: E731
     elif is_sorted and isinstance(kind, Thing) and issubclass(kind.cls, Fighter):
         rank = lambda item: storage.field(flow, item, "seat")  # noqa: E731
-    elif is_sorted and isinstance(kind, Member) and not issubclass(kind.cls, int):
+    elif is_sorted and isinstance(kind, Member) and not issubclass(kind.cls, int) and not kind.is_flag:
         storage.rely_on(flow, kind, "__str__", "__repr__")
         places = grouped([whole(set_order.in_order({*kind.cls}).index(each)) for each in kind.cls])
         rank = lambda item: storage.item_within(flow, places, item.cell)  # noqa: E731

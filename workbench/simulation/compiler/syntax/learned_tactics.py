@@ -18,7 +18,6 @@ from workbench.simulation.compiler.kinds import (
     Maybe,
     Member,
     Thing,
-    Unsupported,
     Value,
     Varied,
     is_dict,

@@ -28,6 +28,7 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    Method,
     Thing,
     Unsupported,
     Value,
@@ -43,6 +44,7 @@ from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
 
 V = TypeVar("V", bound=Hashable)
+METHODS = FunctionType, staticmethod, classmethod
 
 
 class _Reading(NamedTuple):
@@ -109,7 +111,7 @@ def is_kept(scope: Scope, kind: Kind, name: str) -> bool:
 
 def _is_hidden(scope: Scope, kind: Kind, cls: type, name: str) -> bool:
     if isinstance(kind, Member):
-        return any(name in vars(each) for each in kind.cls)
+        return any(name in vars(each) for each in kind.every)
     return isinstance(kind, Thing) and scope.flow.plan.field_kind(cls, name, kind.of) != UNSET
 
 
@@ -152,6 +154,8 @@ def attribute(scope: Scope, owner: Value, name: str, missing: Arm | None = None)
             found = _run(scope, own, name, scope.ask(getattr, constant, "func"), Arguments([own], {}))
             storage.set_field(scope.flow, own, name, found)
             return found
+        if constant and type(constant.value) in METHODS and not is_kept(scope, own.kind, name):
+            return method_of(scope, own, name)
         if constant and hasattr(type(constant.value), "__get__"):
             raise Unsupported(
                 f"uses .{name} of {own.kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS
@@ -179,7 +183,7 @@ def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
         elif (
             reading.constant
             and hasattr(type(reading.constant.value), "__get__")
-            and not callable(reading.constant.value)
+            and not (callable(reading.constant.value) or type(reading.constant.value) in METHODS)
         ):
             raise Unsupported(
                 f"uses .{name} of {own.kind}, which is neither a field nor a plain property", Remedy.PLAIN_CLASS
@@ -244,7 +248,7 @@ def _of_value(scope: Scope, owner: Value, name: str) -> Value:
         return _run(scope, owner, name, scope.ask(queries.function_of, found), Arguments([owner], {}))
     is_worked_out = found is not None and hasattr(type(found.value), "__get__")
     if isinstance(kind, Member) and not (found and is_worked_out and found.value is not vars(Enum).get(name)):
-        own = [scope.ask(queries.of_member, kind.cls, at, name) for at in range(len(kind.cls))]
+        own = [scope.ask(queries.of_member, kind.cls, at, name) for at in range(len(kind.every))]
         if any(each.value is not MISSING for each in own):
             return storage.item_within(flow, grouped(scope.alike(own, name)), owner.cell)
     if is_worked_out:
@@ -280,6 +284,10 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value, is_new: b
 
 
 # Methods
+
+
+def method_of(scope: Scope, owner: Value, name: str) -> Value:
+    return Value(Method(owner.kind, frozenset([name])), (owner.cell, scope.literal(name).cell))
 
 
 def method(scope: Scope, node: ast.Call, owner: Value, name: str, child: Known | None = None) -> Value:

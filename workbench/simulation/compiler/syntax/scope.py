@@ -13,7 +13,7 @@ from typing import Any, Protocol, Self
 
 from workbench.core.code import source
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.classes import kind_of
+from workbench.simulation.compiler.classes import kind_of, stranger_in
 from workbench.simulation.compiler.kinds import (
     CLASH,
     SCALARS,
@@ -49,6 +49,9 @@ class Routine(Kind):
     tree: ast.FunctionDef | ast.Lambda
     borrowed: tuple[tuple[str, Kind], ...] = ()
 
+    def __str__(self) -> str:
+        return "a lambda or an inner function"
+
     @property
     def width(self) -> int:
         return sum(kind.width for _, kind in self.borrowed)
@@ -67,6 +70,8 @@ class Program(Protocol):
     def reading(self) -> RulebookReader: ...
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value: ...
+
+    def ask_for_words(self) -> None: ...
 
 
 class Scope(ABC):
@@ -191,6 +196,8 @@ class Scope(ABC):
                 raise Unsupported(f"calls {defined_at(inner)}, which a library has wrapped", Remedy.UNDECORATED)
             if callable(value):
                 raise Unsupported(f"calls {name}, which the compiler does not know", Remedy.LOOP_OR_ENTER)
+            if stranger := stranger_in(value):
+                raise Unsupported(f"uses {name}, and so {stranger}", Remedy.PLAIN_VALUES)
             raise Unsupported(f"uses {name}, a global {type(value).__name__}", Remedy.PLAIN_VALUES)
         inference.note_classes(kind)
         self.flow.plan.globals[field] = known.number

@@ -7,6 +7,7 @@ import ast
 import inspect
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import storage, story_text
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import is_readable, memoised
 from workbench.simulation.compiler.operations.story_text import SOME_TEXT
@@ -50,6 +52,9 @@ def _made(flow: Flow, function: Callable[..., str], values: Sequence[Value], che
         check()
     except Unsupported:
         return memoised(flow, function, values, WORD)
+    if None not in (known := [known_word(flow, each) for each in values]):
+        with suppress(Exception):  # which is Python's to raise, if a fight gets here
+            return Value(WORD, (str(flow.plan.word(function(*known))),))
     return memoised(flow, function, values, WORD, can_raise=False)
 
 

@@ -30,6 +30,7 @@ from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
+from workbench.simulation.compiler.operations.story_text import TEXTS
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, snippets, words
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_or_value
@@ -229,7 +230,11 @@ def _sum(scope: Scope, node: ast.Call) -> Value:
     starts = [*node.args[1:], *(each.value for each in node.keywords)]
     start = flow.plain(flow.present(scope.value(starts[0]))) if starts else whole(0)
     if start.kind not in NUMBERS:
-        raise Unsupported(f"calls sum with {start.kind} to start from", Remedy.LOOP, start.kind)
+        if start.kind in TEXTS:
+            flow.hand_back()
+        return _folded(
+            scope, node, walk, lambda total, item: snippets.value(scope, node, "a + b", a=total, b=item), start
+        )
     flow.variables[key] = grouped([start, scope.literal(0.0)])
     walk.run(add)
     total, lost = parts(flow.variables[key])

@@ -3,27 +3,14 @@
 import ast
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from types import FunctionType
 
-from workbench.simulation.compiler.kinds import UNSET, Kind, OneOf, Thing, Value
+from workbench.simulation.compiler.kinds import UNSET, Kind, Method, OneOf, Thing, Value
 from workbench.simulation.compiler.plan import TABLE
 from workbench.simulation.compiler.syntax import members
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.figures.counting_table import CountingTable
-
-
-@dataclass(frozen=True)
-class Method(Kind):
-    """A method that is not called at once, as in `roll = table.roll`. It is held as its object."""
-
-    owner: Kind
-    name: str
-    width = 1
-
-    def __str__(self) -> str:
-        return "a method"
 
 
 def bound(scope: Scope, owner: Value, name: str) -> Value | None:
@@ -40,7 +27,22 @@ def bound(scope: Scope, owner: Value, name: str) -> Value | None:
         is_method = not name.startswith("_") and isinstance(getattr(CountingTable, name, None), FunctionType)
     else:
         is_method = isinstance(owner.kind, Thing) and all(map(has_method, members.classes_of(scope, owner.kind)))
-    return Value(Method(owner.kind, name), owner.cells) if is_method else None
+    return members.method_of(scope, owner, name) if is_method else None
+
+
+def for_each_name(scope: Scope, node: ast.expr, method: Value, use: Callable[[Value, str], Value]) -> Value:
+    """Branches to each method that a value may be. Their names may be guesses, so one that fails is no blocker."""
+    assert isinstance(method.kind, Method)
+    flow, owner, names = scope.flow, Value(method.kind.owner, method.cells[:1]), sorted(method.kind.names)
+    if not names[1:]:
+        return use(owner, *names)
+
+    def attempt(name: str) -> Value:
+        scope.mark(node, name)
+        return flow.attempt(partial(use, owner, name), flow.decline_quietly)
+
+    *arms, last = (partial(attempt, each) for each in names)
+    return flow.switch(method.cells[1], arms, last, [[flow.plan.word(each)] for each in names[:-1]])
 
 
 def for_each_option(scope: Scope, node: ast.expr, picked: Value, use: Callable[[Value], Value]) -> Value:

@@ -4,10 +4,14 @@ import ast
 from functools import cache
 
 from workbench.simulation.compiler.kinds import (
+    NUMBER_OR_MEMBER,
     UNSET,
+    WHOLES,
     Items,
     Maybe,
     Value,
+    clashes,
+    wider,
 )
 from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.assembly import whole
@@ -92,6 +96,15 @@ def _arguments_listed(node: ast.Call) -> ast.List:
     return ast.copy_location(ast.List(node.args, ast.Load()), node)
 
 
+def _as_one_kind(flow: Flow, rivals: list[Value]) -> list[Value]:
+    """Lets whole numbers vie with the members of an IntEnum, as in `min(steps, Rank.TOP)`."""
+    if not clashes(wider(*(each.kind for each in rivals))) or any(
+        flow.plain(each).kind not in WHOLES for each in rivals
+    ):
+        return rivals
+    return [Value(NUMBER_OR_MEMBER, flow.plain(each).cells) for each in rivals]
+
+
 def extreme(beats: ast.cmpop, scope: Scope, node: ast.Call) -> Value:
     """Emits `min` or `max`, which keep the first among equals."""
     expect(node, 1, 255, "key", *["default"] * (len(node.args) == 1))
@@ -105,6 +118,7 @@ def extreme(beats: ast.cmpop, scope: Scope, node: ast.Call) -> Value:
     elif len(node.args) == 1:
         walk = walk_of(scope, node.args[0], any_order=not _has_key(node))
     rivals = [] if walk else [scope.value(each) for each in node.args]
+    rivals = rivals if _has_key(node) else _as_one_kind(flow, rivals)
     score_of, named = _keywords(scope, node)
 
     def consider(item: Value) -> None:

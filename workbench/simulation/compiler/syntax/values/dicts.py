@@ -4,7 +4,7 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from workbench.simulation.compiler.classes import constant_of, factory_of
+from workbench.simulation.compiler.classes import UNKNOWN_FACTORY, constant_of, factory_of
 from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, as_container
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate
@@ -87,9 +87,7 @@ def defaultdict_call(scope: Scope, node: ast.Call) -> Value:
     is_named = first is not None and not isinstance(first, ast.Lambda)
     factory = factory_of(getattr(scope.value(first).kind, "value", None)) if first and is_named else constant_of(first)
     if factory is None:
-        raise Unsupported(
-            "makes a defaultdict of something other than int, float, list, set, dict or a constant", Remedy.LOOP
-        )
+        raise Unsupported(f"makes {UNKNOWN_FACTORY}", Remedy.SETDEFAULT)
     return _update(scope, node, _empty(scope, node, defaultdict, factory), node.args[1:])
 
 
@@ -102,17 +100,17 @@ def from_keys(scope: Scope, node: ast.Call) -> Value:
     return made
 
 
-def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr]) -> Value:
-    """Emits `table.update(...)`, which for a Counter adds to what is there."""
+def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr], sign: str = "+") -> Value:
+    """Emits `table.update(...)`, which for a Counter adds to what is there, or with a `sign` its `subtract`."""
     flow, is_counter = scope.flow, _class_of(table) is Counter
-    if sources[1:] or any(each.arg is None for each in node.keywords) or (is_counter and node.keywords):
+    if sources[1:] or any(each.arg is None for each in node.keywords):
         raise Unsupported(f"calls {ast.unparse(node.func)} in a way that the compiler does not know", Remedy.ARGUMENTS)
     source = iteration.walk_or_value(scope, sources[0]) if sources else grouped([], dict)
     named = [(scope.literal(each.arg), scope.value(each.value)) for each in node.keywords]
     keyed.in_memory(flow, table)
 
     def add(key: Value, count: Value) -> None:
-        keyed.put(flow, table, key, calculate(flow, count, "+", item(scope, table, key)))
+        keyed.put(flow, table, key, calculate(flow, item(scope, table, key), sign, count))
 
     if isinstance(source, Value) and is_mapping(source.kind):
         if is_counter and not _holds_whole_numbers(source.kind):  # since an empty one takes flags as they are
@@ -125,7 +123,9 @@ def _update(scope: Scope, node: ast.Call, table: Value, sources: list[ast.expr])
         else:
             walk.run(lambda pair: keyed.put(flow, table, *storage.unpacked(flow, pair, 2)))
     for key, value in named:
-        keyed.put(flow, table, key, value)
+        if is_counter and value.kind != WHOLE:
+            raise Unsupported(f"gives a Counter {value.kind} as a count", Remedy.WHOLE, value.kind)
+        (add if is_counter else _putter(scope, table))(key, value)
     return table
 
 
@@ -139,6 +139,8 @@ def _holds_whole_numbers(kind: Kind) -> bool:
 
 
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:
+    if sign in "+-" and not is_in_place and _class_of(left) is _class_of(right) is Counter:
+        return calls.helper(scope, helpers.counters_combined, left, right, whole(1 if sign == "+" else -1))
     if sign != "|" or not all(is_mapping(each.kind) and _class_of(each) is dict for each in (left, right)):
         raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     made = left if is_in_place else _empty(scope, node)
@@ -175,8 +177,10 @@ def delete(scope: Scope, table: Value, key: Value) -> None:
 
 def method(scope: Scope, node: ast.Call, table: Value, name: str) -> Value:
     flow, kind = scope.flow, table.kind
-    if name == "update":
-        _update(scope, node, table, node.args)
+    if name in containers.VIEWS:
+        raise Unsupported(f"keeps .{name}() of {kind} instead of looping over it", Remedy.ON_THE_SPOT)
+    if name == "update" or (name == "subtract" and _class_of(table) is Counter):
+        _update(scope, node, table, node.args, "+" if name == "update" else "-")
         return NONE
     given, named = calls.arguments_of(scope, node)
 

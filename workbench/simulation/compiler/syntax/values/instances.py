@@ -69,7 +69,7 @@ def made(scope: Scope, known: Known, arguments: Arguments) -> Value:
     if wanted.kind == Member(cls):
         return wanted
     found: list[Path] = []
-    for at in range(len(cls)):
+    for at in range(len(Member(cls).every)):
         value = scope.outside(scope.ask(queries.of_member, cls, at, "value"), "value")
         flow.leave_if(equal(flow, value, wanted), found, Value(Member(cls), (str(at),)))
     flow.follow(flow.hand_back, [])

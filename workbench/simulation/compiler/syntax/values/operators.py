@@ -146,6 +146,8 @@ def combined(scope: Scope, node: ast.BinOp | ast.AugAssign, left: Value, right: 
         return (lists.augmented if is_in_place else lists.combined)(scope, node, left, sign, right)
     if left.kind in story_text.TEXTS or right.kind in story_text.TEXTS:
         return words.combined(flow, left, sign, right)
+    if is_flags(left, right) and sign in "&|^":
+        return Value(left.kind, arithmetic.calculate(flow, whole(left.cell), sign, whole(right.cell)).cells)
     if DICE in (left.kind, right.kind):
         return memoised(flow, getattr(operator, f"__{name}__"), [left, right], DICE)
     if isinstance(left.kind, Thing) and not _has(scope, right, f"__r{name}__", any):
@@ -155,6 +157,11 @@ def combined(scope: Scope, node: ast.BinOp | ast.AugAssign, left: Value, right: 
     if left.kind in NUMBERS and (found := flow.special(right, f"__r{name}__", left)):
         return found
     return arithmetic.calculate(flow, left, sign, right)
+
+
+def is_flags(left: Value, right: Value) -> bool:
+    """Says whether both are of one Flag."""
+    return isinstance(left.kind, Member) and left.kind.is_flag and left.kind == right.kind
 
 
 def _has(scope: Scope, value: Value, name: str, how_many: Callable[[Iterable[object]], bool] = all) -> bool:

@@ -32,12 +32,16 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    Method,
+    OneOf,
+    Static,
     Thing,
     Unsupported,
     Value,
     clashes,
     is_storable,
     join,
+    options_of,
     wider,
 )
 from workbench.simulation.compiler.operations import dispatch
@@ -47,7 +51,8 @@ from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.starting_values import words_of
 from workbench.simulation.compiler.syntax import calls, members
-from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.library.iterators import expect
+from workbench.simulation.compiler.syntax.scope import Scope, assigned_in
 
 # The classes that a value of each kind may have in plain Python. A whole number may stand for a flag.
 CLASSES: dict[Kind, tuple[type, ...]] = {FLAG: (bool,), FLOAT: (float,), NUMBER: (bool, int, float), WORD: (str,)}
@@ -105,13 +110,19 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
 
 
 def narrow(scope: Scope, test: ast.expr, is_true: bool) -> None:
-    """Narrows the variables that a test has found to be of some classes, where another's attribute might differ."""
+    """Narrows the variables that a test has found not to be None, or to be of some classes."""
     match test:
         case ast.UnaryOp(ast.Not(), inner):
             narrow(scope, inner, not is_true)
         case ast.BoolOp(operator, operands) if isinstance(operator, ast.And) == is_true:
             for each in operands if ast.NamedExpr not in map(type, ast.walk(test)) else ():
                 narrow(scope, each, is_true)
+        case ast.Compare(ast.Name() as variable, [ast.Is() | ast.IsNot() as relation], [ast.Constant(None)]):
+            narrow(scope, variable, isinstance(relation, ast.IsNot) == is_true)
+        case ast.Name(name) if is_true and name in scope.names:
+            value = scope.flow.variables[scope.names[name]]
+            if isinstance(value.kind, Maybe) and value.kind.absent == NOTHING:
+                scope.flow.variables[scope.names[name]] = Value(value.kind.inner, value.cells[1:])
         case ast.Call(ast.Name("isinstance"), [ast.Name(name), wanted], []) if name in scope.names:
             value = scope.flow.variables[scope.names[name]]
             is_plain = all(isinstance(each, ast.Name | ast.Tuple | ast.Load) for each in ast.walk(wanted))
@@ -148,6 +159,23 @@ def class_of(scope: Scope, value: Value) -> Value:
         return Value(members.own_class(scope, value.kind.cls))
     scope.flow.plan.needs_exact_classes = True
     return dispatch.by_class(scope.flow, value, partial(members.own_class, scope), lambda own, _: Value(own))
+
+
+def callable_call(scope: Scope, node: ast.Call) -> Value:
+    def answer(value: Value) -> Value:
+        kind = value.kind
+        if isinstance(kind, Maybe):
+            is_there = scope.flow.holds(value.cell, "ne", 0)
+            return scope.flow.when(is_there, partial(answer, Value(kind.inner)), partial(answer, NONE))
+        if isinstance(kind, Method) or kind in CLASSES:
+            return scope.literal(isinstance(kind, Method))
+        options = options_of(kind) if isinstance(kind, Static | OneOf) else ()
+        if not options or not all(callable(getattr(each, "value", None)) for each in options):
+            raise Unsupported(f"asks whether {kind} can be called", Remedy.ONE_TYPE, kind)
+        return scope.literal(True)
+
+    expect(node, 1, 1)
+    return answer(scope.value(node.args[0]))
 
 
 # Attributes by name
@@ -219,11 +247,13 @@ def _by_name(
 ) -> Value:
     """Branches to each attribute that a word may name. Which those are is a guess, and any other hands back.
 
-    The results must have one kind. It is that of most of the attributes whose names the game has as words.
+    The results must have one kind. It is that of most of the attributes whose names the game has as words, counting
+    methods only if the result is called.
     """
     flow = scope.flow
     if (word := known_word(flow, name)) is not None:
         return use(word)
+    scope.program.ask_for_words()
     mentioned, others = _names(scope, owner.kind.inner if isinstance(owner.kind, Maybe) else owner.kind, kept)
     ends: list[Path] = []
 
@@ -236,7 +266,8 @@ def _by_name(
         flow.switch(name.cell, arms, lambda: None, [[flow.plan.word(each)] for each in words])
 
     branch(mentioned)
-    kind = kept or _commonest([each.value.kind for each in ends])
+    is_called = _is_called(node, scope.routine.tree)
+    kind = kept or _commonest([each.value.kind for each in ends if _is_code(each.value.kind) in (is_called, None)])
     branch([word for word, own in others.items() if _suits(own, kind, kept)])
     strays = [each for each in ends if not kept and join(kind, each.value.kind) != kind]
     flow.follow(lambda: flow.hand_back(UNFORESEEN), [])
@@ -246,6 +277,21 @@ def _by_name(
     return flow.meet([each for each in ends if each not in strays])
 
 
+def _is_called(node: ast.Call, function: ast.AST) -> bool:
+    """Says whether a function calls this result, at once or by the variable that it is given to."""
+    every = list(ast.walk(function))
+    callees = [each.func for each in every if isinstance(each, ast.Call)]
+    givings = [each for each in every if isinstance(each, ast.Assign | ast.NamedExpr) and each.value is node]
+    variables = {name for each in givings for name in assigned_in(each)}
+    return any(each is node or getattr(each, "id", None) in variables for each in callees)
+
+
+def _is_code(kind: Kind) -> bool | None:
+    """Says whether a value is there to be called, or gives None if it may or may not be."""
+    kind = kind.inner if isinstance(kind, Maybe) else kind
+    return None if isinstance(kind, Static | OneOf) or kind == NOTHING else isinstance(kind, Method)
+
+
 def _suits(field: Kind, wanted: Kind, is_set: object) -> bool:
     return join(field, wanted) == (field if is_set else wanted)
 
@@ -253,16 +299,17 @@ def _suits(field: Kind, wanted: Kind, is_set: object) -> bool:
 def _names(scope: Scope, kind: Kind, kept: Kind | None) -> tuple[list[str], dict[str, Kind]]:
     """Gives the attributes whose names the game has as words, and the kinds of the designer's other fields."""
     inference, words = scope.flow.plan.inference, words_of(scope.program.reading.book.value)
+    prefixes = tuple(word for word in words if word[1:].endswith("_"))  # as in f"do_{action}"
+    suffixes = tuple(word for word in words if word[:-1].startswith("_"))
     mentioned, others = set(), dict[str, Kind]()
     for cls in members.classes_of(scope, kind):
         own = [name for parent in cls.__mro__ if source.is_designers_class(parent) for name in vars(parent)]
         for name in {*own, *hints_of(cls), *getattr(cls, "_fields", ()), *inference.names_kept(cls)}:
-            if name.startswith("_") or (
-                name not in words and not (is_field(cls, name) and inference.is_open(cls, name))
-            ):
+            is_mentioned = name in words or name.startswith(prefixes) or name.endswith(suffixes)
+            if name.startswith("_") or not (is_mentioned or (is_field(cls, name) and inference.is_open(cls, name))):
                 continue
             held = inference.field(cls, name) if isinstance(kind, Thing) else UNSET
-            if name not in words:
+            if not is_mentioned:
                 others[name] = wider(others.get(name, UNSET), held)
             elif not kept or held == UNSET or _suits(held, kept, True) or {held, kept} <= {*NUMBERS} - {FLAG}:
                 mentioned.add(name)

@@ -9,7 +9,8 @@ from tests.simulation.test_compiled_remedies import game_of
 from workbench.core.lineup import Lineup
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.queries import RulebookReader
-from workbench.simulation.compiler.syntax.library import python_set, python_sort
+from workbench.simulation.compiler.syntax import python_set
+from workbench.simulation.compiler.syntax.library import python_sort
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.figures.sums import Sums
 

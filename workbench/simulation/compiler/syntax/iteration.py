@@ -38,8 +38,7 @@ from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import MADE_AT_ONCE, TABLE
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import calls, containers, helpers, members
-from workbench.simulation.compiler.syntax.library import python_set
+from workbench.simulation.compiler.syntax import calls, containers, helpers, members, python_set
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]

@@ -51,7 +51,6 @@ from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.starting_values import words_of
 from workbench.simulation.compiler.syntax import calls, members
-from workbench.simulation.compiler.syntax.library.iterators import expect
 from workbench.simulation.compiler.syntax.scope import Scope, assigned_in
 
 # The classes that a value of each kind may have in plain Python. A whole number may stand for a flag.
@@ -174,7 +173,8 @@ def callable_call(scope: Scope, node: ast.Call) -> Value:
             raise Unsupported(f"asks whether {kind} can be called", Remedy.ONE_TYPE, kind)
         return scope.literal(True)
 
-    expect(node, 1, 1)
+    if len(node.args) != 1 or node.keywords:
+        raise Unsupported("calls callable with arguments that do not match it", Remedy.ARGUMENTS)
     return answer(scope.value(node.args[0]))
 
 

@@ -85,3 +85,19 @@ def test_each_way_through_a_chain_of_tests_is_checked_when_it_is_first_taken():
     for way in (1, 2, 4, 5, 6, 7, 8):  # each takes a branch that no other does
         others = sum(branches for other, branches in taken.items() if other != way)
         assert (taken[way] > others).any(), way
+
+
+@pytest.mark.slow
+def test_falls_are_noticed_however_briefly_is_out_could_not_be_asked():
+    turmoil = """roll = table.roll(me, "luck", "d6")
+    me.size = 0; me.size = 1
+    if roll == 1: foe.hp -= 50; me.hp -= table.is_over(); foe.hp += 50
+    elif roll == 2: foe.hp -= 50; table.goes_on(); foe.hp += 50; me.hp -= table.is_over()
+    elif roll == 3: table.order[0], table.order[1] = table.order[1], table.order[0]
+    elif roll == 4: table.fighters[foe.seat] = me; me.hp -= table.is_over(); table.fighters[foe.seat] = foe"""
+    is_out = "def is_out(rules, fighter): return fighter.hp // fighter.size <= 0"
+    game, hero, orc = tiny(fighter="size: int = 1", before=turmoil, more=is_out)
+    matchup = game.Rules(), hero.replace(hp=20), orc.replace(hp=20)
+    runner = Runner(Lineup(matchup[0], matchup[1:]), 1, "compiled", 1)
+    list(runner.batches(0, 300))  # of which the first hundred are compared with plain Python's, figures and all
+    assert (runner.obstacle, runner._fights_handed_back, runner._fights_compiled) == ("", 0, 300)

@@ -265,7 +265,7 @@ class Table(Generic[F]):
     def choose_from(self, who: F, topic: str, suggested: str, things: Sequence[T]) -> T:
         """Chooses one of some named things, such as weapons. If none has the suggested name, it takes the first."""
         at = 0
-        for each in range(len(things)):
+        for each in range(1, len(things)):
             if things[each].name == suggested:
                 at = each
         return things[self._decide(who, topic, at, things)]

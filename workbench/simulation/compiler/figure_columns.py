@@ -17,7 +17,7 @@ class FigureLayout(NamedTuple):
     """The rows and columns known when a batch began. The array is stored column by column."""
 
     rows: list[Hashable]
-    columns: list[Key | None]
+    cells: list[Cell]  # what is counted in each place of the array
     unchanging: FightFigures  # tracked values that no rule uses, in each fight that their fighter is in
     places: dict[tuple[int, int, int], int]  # the first cell of each column, by its sort and its words' numbers
     latest: dict[int, Any]  # the last answer of `lookup`
@@ -27,7 +27,7 @@ class FigureLayout(NamedTuple):
 
     @property
     def size(self) -> int:
-        return len(self.rows) * len(self.columns)
+        return len(self.cells)
 
     def lookup(self, words: int) -> Any:
         """Gives the index in which compiled code finds a key's column, when there are this many words."""
@@ -48,7 +48,7 @@ class FigureLayout(NamedTuple):
         sums = Sums()
         sums.fights, places = fights, np.flatnonzero(squares)
         for place, *both in zip(places.tolist(), totals[places].tolist(), squares[places].tolist(), strict=True):
-            if (cell := self._cell(place))[1] != MEASURE:
+            if (cell := self.cells[place])[1] != MEASURE:
                 sums.cells[cell] = both
         for cell, amount in self.unchanging.items():
             present = sums.cells.get((cell[0], *IS_PRESENT), [0])[0]
@@ -58,14 +58,10 @@ class FigureLayout(NamedTuple):
 
     def agrees(self, figures: Any, heard: FightFigures) -> bool:
         """Says whether one compiled fight's figures equal plain Python's."""
-        ours = {self._cell(place): figures[place] for place in np.flatnonzero(figures).tolist()}
+        ours = {self.cells[place]: figures[place] for place in np.flatnonzero(figures).tolist()}
         ours |= {cell: amount for cell, amount in self.unchanging.items() if (cell[0], *IS_PRESENT) in ours}
         both = ((ours.get(cell, 0), heard.get(cell, 0)) for cell in {*ours, *heard} if cell[1] not in REMARKS)
         return all(one == other or (one != one and other != other) for one, other in both)
-
-    def _cell(self, place: int) -> Cell:
-        column, row = divmod(place, len(self.rows))
-        return self.rows[row], *(self.columns[column] or (NEWCOMER, "", ""))
 
 
 def first_cells(lookup: Any, keys: Any) -> Any:
@@ -111,8 +107,9 @@ class FigureColumns:
         places = {(sort, words[first], words[second]): place for (sort, first, second), place in found.items()}
         parts = [part for at, each in enumerate(self._watched) for part in self._parts(each, at)]
         pairs, weights = np.array([part[:2] for part in parts], np.int64), np.array([part[2] for part in parts], float)
-        rows, columns = list(self._rows), list(self._columns)
-        return FigureLayout(rows, columns, dict(self._unchanging), places, {}, pairs, weights, len(self._watched))
+        rows = list(self._rows)
+        cells = [(row, *(key or (NEWCOMER, "", ""))) for key in self._columns for row in rows]
+        return FigureLayout(rows, cells, dict(self._unchanging), places, {}, pairs, weights, len(self._watched))
 
     def _parts(self, watched: PerFightFigure, at: int) -> list[tuple[int, int, float]]:
         if watched.row not in self._rows:

@@ -18,6 +18,7 @@ from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.inference import Inference
 from workbench.simulation.compiler.kinds import (
     BOOK,
+    FLAG,
     UNSET,
     WHOLE,
     WORD,
@@ -31,9 +32,10 @@ from workbench.simulation.compiler.kinds import (
     within,
 )
 from workbench.simulation.compiler.operations import arithmetic, heap, inlining, result_cache
-from workbench.simulation.compiler.operations.assembly import Dead, Function, metadata
+from workbench.simulation.compiler.operations.assembly import SMALL, Dead, Function, metadata
 from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import Flow, grouped, parts
+from workbench.simulation.compiler.operations.forgetters import forgetters
 from workbench.simulation.compiler.plan import TABLE, Plan
 from workbench.simulation.compiler.queries import RulebookReader
 from workbench.simulation.compiler.remedies import Remedy
@@ -104,6 +106,7 @@ class Translator:
         if scene := book.ask(queries.scene_kind, book.book).value:
             self.plan.table_fields["scene"] = scene
         self.is_out_inputs: set[str] | None = None
+        self._is_out: Function | None = None  # if it has such inputs, and gives a flag
         self._functions: dict[Key, Function] = {}
         self._under_way: dict[Key, Routine] = {}
         self._recursive: dict[Key, None] = {}
@@ -143,11 +146,15 @@ class Translator:
         # A step stays a call, so that nothing is moved across the point where scratch space is taken back.
         texts = [step.text("noinline") for step in steps]
         recursive = [self._functions[key] for key in self._recursive if key in self._functions]
-        called = {name: each for caller in (*steps, *recursive) for name, each in caller.body.called.items()}
-        called |= {each.name: each for each in recursive}
+        by_name = [*recursive, self._is_out] if self._is_out else recursive
+        called = {name: each for caller in (*steps, *by_name) for name, each in caller.body.called.items()}
+        called |= {each.name: each for each in by_name}
         attributes = inlining.attributes(steps, called.values(), [each.name for each in recursive])
+        if self._is_out and self._is_out.size < SMALL:
+            attributes[self._is_out.name] = "alwaysinline"
         texts += [each.text(attributes.get(name, "")) for name, each in called.items()]
-        texts += [each.text("alwaysinline") for each in result_cache.forgetters(self.plan, self.is_out_inputs or set())]
+        after_stores = forgetters(self.plan, self._is_out, self.is_out_inputs or set())
+        texts += [each.text("alwaysinline") for each in after_stores]
         return "\n".join([*texts, arithmetic.DECLARATIONS, heap.declarations(self.plan), metadata(self.plan)])
 
     def _study_is_out(self) -> None:
@@ -161,7 +168,10 @@ class Translator:
         if len(routine.kind.parameters) != 2 or calls.is_generator(routine.kind.tree):
             return
         kinds = [plan.table_fields["_rules"], fighters.item]
-        self.is_out_inputs = result_cache.inputs_of(self._function(routine.kind, kinds), kinds)
+        function = self._function(routine.kind, kinds)
+        self.is_out_inputs = result_cache.inputs_of(function, kinds)
+        if self.is_out_inputs is not None and function.result and function.result.kind == FLAG:
+            self._is_out = function
 
     def call(self, flow: Flow, routine: Value, arguments: Sequence[Value]) -> Value:
         assert isinstance(routine.kind, Routine)

@@ -7,13 +7,14 @@ address is then the cache's key.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import cast
 
 from workbench.core.fighter import Fighter
 from workbench.core.table import UNFINISHED
-from workbench.simulation.compiler.kinds import FLAG, NUMBERS, WHOLE, Items, Kind, Thing, Value, layout_of, within
+from workbench.simulation.compiler.kinds import FLAG, NUMBERS, WHOLE, Items, Kind, Thing, Value, fits, layout_of, within
 from workbench.simulation.compiler.operations.assembly import Function, whole
 from workbench.simulation.compiler.operations.flow import NONE, Flow
-from workbench.simulation.compiler.plan import TABLE, Plan
+from workbench.simulation.compiler.plan import TABLE
 
 FIGHTER = Thing(Fighter)
 WORTH_CACHING = 60  # instructions
@@ -79,46 +80,34 @@ def recalled(flow: Flow, function: Function, arguments: Sequence[Value], work_ou
 
 
 def forget(flow: Flow, owner: Value, name: str) -> None:
-    """Notes that a field is set. Which caches that empties is known only at the end; see `forgetters`."""
+    """Notes that a field has been set. Which caches that empties is known only at the end; see forgetters.py."""
     if layout_of(owner.kind) == FIGHTER:
         function = flow.plan.forgetters.setdefault(name, f"forget{len(flow.plan.forgetters)}")
-        flow.get(f"call fastcc {{i1}} @{function}(ptr %context, i64 {owner.cell})")
-
-
-def forgetters(plan: Plan, is_out_inputs: set[str]) -> list[Function]:
-    """Gives, for each of a fighter's fields that is set, the function that empties the caches which depend on it."""
-    functions = []
-    for field, name in plan.forgetters.items():
-        flow = Flow(plan, {})
-        for cache in (cache for cache, inputs in plan.caches.items() if field in inputs):
-            flow.store(EMPTY, "%a0", plan.place(FIGHTER, cache, WHOLE), cache)
-        if field in {*is_out_inputs, "left", "_figures_row"}:  # the last is a newcomer's
-            flow.set_context("stale", "1")
-        if field in {*is_out_inputs, "left", "side"}:
-            flow.set_context("contested", EMPTY)
-        functions.append(Function(name, 1, flow, NONE))
-    return functions
+        can_be_out = fits(owner.kind, cast(Items, flow.plan.table_fields["fighters"]).item)  # unlike a game master
+        flow.get(f"call fastcc {{i1}} @{function}(ptr %context, i64 {owner.cell}, i64 {int(can_be_out)})")
 
 
 def if_stale(flow: Flow) -> Value:
     """Says whether anyone may have gone down, got up, come or gone since the last call."""
     is_stale = flow.holds(flow.context("stale"), "ne", 0)
-    flow.when(is_stale, lambda: flow.set_context("stale", "0"))
+    flow.when(is_stale, lambda: flow.set_context("stale", "0"), is_rare=True)
     return flow.flag(is_stale)
 
 
-def survivor(flow: Flow, table: Value, work_out: Callable[[], Value]) -> Value:
-    """Emits `Table._survivor`, whose usual answer holds until someone may have gone down, left or changed side."""
+def survivor(flow: Flow, fighters: Value, work_out: Callable[[], Value]) -> Value:
+    """Emits `Table._survivor`, whose usual answer holds until one of the fighters goes down, leaves or changes side."""
 
     def keep() -> Value:
         side = work_out()
-        flow.set_context("contested", flow.pick(flow.holds(side.cell, "eq", UNFINISHED), table.cell, EMPTY))
+        flow.set_context("contested", flow.pick(flow.holds(side.cell, "eq", UNFINISHED), fighters.cell, EMPTY))
         return side
 
-    return flow.when(flow.holds(flow.context("contested"), "ne", table.cell), keep, partial(whole, UNFINISHED))
+    is_unknown = flow.holds(flow.context("contested"), "ne", fighters.cell)
+    return flow.when(is_unknown, keep, partial(whole, UNFINISHED), is_rare=True)
 
 
-def forget_survivor(flow: Flow, changing: Items) -> None:
+def forget_survivor(flow: Flow, changing: Items, address: str | None) -> None:
     """Notes that a list is about to change, since it may be the table's list of fighters."""
     if FIGHTER in map(layout_of, within(changing)):
-        flow.set_context("contested", EMPTY)
+        may_be_theirs = flow.holds(flow.context("contested"), "eq", address) if address else "true"
+        flow.when(may_be_theirs, lambda: flow.set_context("contested", EMPTY), is_rare=True)

@@ -143,10 +143,10 @@ def set_field(flow: Flow, owner: Value, name: str, value: Value, is_new: bool = 
 def hand_over(flow: Flow, owner: Value, name: str, value: Value) -> None:
     """Sets a field without checks. The value must be of the kind of the field's slot."""
     at = flow.plan.place(owner.kind, name, value.kind)
-    result_cache.forget(flow, owner, name)
     heap.keep(flow, value.kind)
     for n, cell in enumerate(value.cells):
         flow.store(cell, owner.cell, at + n, f"{layout_of(owner.kind)}.{name}")
+    result_cache.forget(flow, owner, name)
 
 
 def _place(flow: Flow, owner: Value, name: str, kind: Kind) -> int:
@@ -246,7 +246,7 @@ def item_within(flow: Flow, items: Value, at: str) -> Value:
 
 def set_item(flow: Flow, items: Value, index: Value, value: Value) -> None:
     items = flow.present(items)
-    kind, at = changeable(flow, items.kind), _index(flow, items, counted(flow, index))
+    kind, at = changeable(flow, items.kind, items.cell), _index(flow, items, counted(flow, index))
     if found := as_item(flow, kind, value):
         heap.keep(flow, kind.item)
         heap.write_item(flow, items, at, found)
@@ -287,13 +287,13 @@ def unpacked(flow: Flow, items: Value, count: int) -> list[Value]:
     return [item(flow, items, whole(at)) for at in range(count)]
 
 
-def changeable(flow: Flow, kind: Kind) -> Items:
+def changeable(flow: Flow, kind: Kind, address: str | None = None) -> Items:
     if not isinstance(kind, Items):
         raise Unsupported(f"changes {kind}", Remedy.ON_SCENE)
     if kind.is_fixed:
         raise Unsupported(IS_FIXED, Remedy.ON_SCENE)
     flow.plan.written.add(kind)
-    result_cache.forget_survivor(flow, kind)
+    result_cache.forget_survivor(flow, kind, address)
     return kind
 
 

@@ -75,7 +75,8 @@ def on_table(scope: Scope, table: Value, name: str, arguments: Arguments) -> Val
     if name == "_may_have_changed" and scope.program.is_out_inputs is not None:
         return result_cache.if_stale(scope.flow)
     if name == "_survivor" and scope.program.is_out_inputs is not None:
-        return result_cache.survivor(scope.flow, table, partial(calls.on_table, scope, table, name, arguments))
+        fighters = storage.field(scope.flow, table, "fighters")
+        return result_cache.survivor(scope.flow, fighters, partial(calls.on_table, scope, table, name, arguments))
     result = calls.on_table(scope, table, name, arguments)
     if name == "_summoned":
         counter.seat(result)

@@ -24,9 +24,8 @@ from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import DICE_BY_WORD, PLACES, ROLL_CALL, SPARES, TABLE
 from workbench.simulation.compiler.queries import MISSING, Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import closures, helpers, learned_tactics, wrappers
+from workbench.simulation.compiler.syntax import closures, helpers, keywords, learned_tactics, wrappers
 from workbench.simulation.compiler.syntax.scope import CACHE, WRAPPERS, Routine, Scope, defined_at
-from workbench.simulation.compiler.syntax.values import keywords
 from workbench.simulation.figures.counting_table import CountingTable
 
 

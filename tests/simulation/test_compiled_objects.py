@@ -145,7 +145,7 @@ def test_a_fight_that_compiled_code_cannot_follow_is_handed_back_with_the_reason
     me.worst = 1
     if me.name == "mixer": me.worst = "bad"
     if me.name == "vandal": SCRATCH.size = SCRATCH.size
-    if me.name == "counter": dealt += [each for each in {dealt, 9, 17}][0] % 2
+    if me.name == "counter": dealt += [each for each in {dealt, 9} | {17}][0] % 2
     if me.name == "hoarder": foe.wounds += [1] * 200""")
     for name, says in [
         ("mixer", "puts a word in worst, which holds a whole number or None"),

@@ -124,17 +124,18 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
             f"“{spoken(other)}”" + (f" for “{spoken(about)}”" if about != topic else "")
             for _, (about, other), *_ in found[1:]
         ]
+        better, worse = ("never", "always") if is_dead else ("always", "never")
         has_allies = any(each.case.teams[each.experiment.side][1:] for each in players)
         alone = "" if has_allies else " It fought alone each time, so options that help an ally had no use."
         side = [f"side={player.experiment.side}"] * bool(player.experiment.side)
         exam.findings.append(
             Finding(
                 kind,
-                f"Asked for “{spoken(topic)}”, a good player {'never' if is_dead else 'always'} chooses"
+                f"Asked for “{spoken(topic)}”, a good player {better} chooses"
                 f" “{spoken(name)}”." + (f" The same goes for {listed(others, 4)}." if others else ""),
                 f"The computer learned to play {count} times, on different dice, and each time took it in"
                 f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of offers. In {player.case.words},"
-                f" {'shunning' if is_dead else 'taking'} it is worth {cost.text} of wins over {exam.fresh(TESTING)}."
+                f" {better} taking it beats {worse} taking it by {cost.text} over {exam.fresh(TESTING)}."
                 f" It may serve some other end than winning.{alone}",
                 player.case.python("wb.option_values", *side, f"fights={TRAINING[1]:_}"),
                 example=partial(Simulation(tally).fight, "typical"),

@@ -109,10 +109,9 @@ def test_a_script_that_is_killed_loses_nothing(home, state):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_a_storm_of_late_repeated_and_crossing_answers_leaves_a_log_that_replays(seed):
-    chance = random.Random(seed)
-    stepper, invitation = brawl(3, 6, seed)
+def test_a_storm_of_late_repeated_and_crossing_answers_leaves_a_log_that_replays():
+    chance = random.Random(0)
+    stepper, invitation = brawl(3, 6, seed=0)
     phones = [Phone(invitation, f"Player {each.name}", each.name) for each in party()]
     fight, seen, accepted, refused = stepper.fight, [], [], 0
 

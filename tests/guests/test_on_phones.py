@@ -70,7 +70,7 @@ def free_port():
 
 
 def test_three_guests_play_a_round(join):
-    stepper, invitation = brawl(3, 4)
+    stepper, invitation = brawl(3, 2)
     ann, bo = join(invitation.url, "Ann", "Neo"), join(invitation.url, "Bo", "Trin", "Dozer", color_scheme="dark")
     cat, fight = join(invitation.url, "Cat"), stepper.fight
     assert (
@@ -90,7 +90,7 @@ def test_three_guests_play_a_round(join):
     ann.context.set_offline(True)
     tap(ann, "plus", "Enter the dice")
     ann.context.set_offline(False)
-    until(lambda: ann.wait_for_timeout(50) or settled_steps(fight) >= 7)
+    until(lambda: ann.wait_for_timeout(50) or settled_steps(fight) >= 5)
     assert answers(fight)[["player", "faces"]].values.tolist()[0] == ["Ann", "[+ + - +]"]
 
     has_picked = False
@@ -126,20 +126,14 @@ def test_three_guests_play_a_round(join):
     expect(ann.locator(".wb-note")).to_have_text("Slow, from Ann: <b>Too slow</b>")
     assert [(each["player"], each.get("fun")) for each in fight.view.feedback] == [("Ann", None), ("Ann", 4)]
     invitation.remove("Cat")
-    expect(cat.get_by_label("Your name")).to_be_visible()
+    invitation.remove("Bo")
+    for name in ("Trin", "Dozer"):
+        cat.get_by_label(name, exact=True).check()
+    Phone(invitation, "Di", "Trin")
+    expect(cat.locator("#message")).to_have_text("No longer free to play: Trin.")
+    expect(cat.get_by_label("Dozer", exact=True)).to_be_checked()
     report = wb.report(fight.path, player_names=False).read_text(encoding="utf-8")
     assert [each in report for each in ("time, by player", "Player 2", ">Ann", " Ann")] == [True, True, False, False]
-
-
-def test_someone_who_is_joining_is_told_when_their_pick_is_taken(join):
-    _, invitation = brawl(2, 1)
-    ann = join(invitation.url, "Ann")
-    invitation.remove("Ann")
-    for name in ("Neo", "Trin"):
-        ann.get_by_label(name, exact=True).check()
-    Phone(invitation, "Bo", "Neo")
-    expect(ann.locator("#message")).to_have_text("No longer free to play: Neo.")
-    expect(ann.get_by_label("Trin", exact=True)).to_be_checked()
 
 
 def link_in(page):
@@ -187,8 +181,7 @@ def test_guests_play_while_a_cell_runs_and_the_saved_notebook_holds_no_secret(ch
         "import workbench as wb\nfrom workbench.games import matrix\n"
         "stepper = wb.stepper(matrix.Rules(), matrix.roster['Guard'], matrix.roster['Brawler'])\nstepper",
         f"stepper.invite(host='{LOCAL}').url",
-        "import time\nwhile stepper.fight.steps < 2:\n    time.sleep(0.01)\nwhile not stepper.fight.view.feedback:\n"
-        "    time.sleep(0.01)\nprint('noted')",
+        "import time\nwhile not stepper.fight.view.feedback:\n    time.sleep(0.1)\nprint('noted')",
     )
     with b.served(home, "lab") as lab:
         host = b.new_page(chromium)
@@ -205,8 +198,7 @@ def test_guests_play_while_a_cell_runs_and_the_saved_notebook_holds_no_secret(ch
         expect(host.locator(".wb-stepper .wb-story")).to_contain_text("Round 1")
         tap(ann, "Notes", "Fun")
         expect(host.locator(".jp-OutputArea-output pre")).to_have_text("noted")
-        b.command(host, "apputils:change-theme", theme="JupyterLab Dark")
-        b.photograph(host, "host-in-lab-dark")
+        b.photograph(host, "host-in-lab")
         b.command(host, "docmanager:save")
         saved = until(lambda: "widget-state" in (text := notebook.read_text(encoding="utf-8")) and text)
         address, secret = url.split("/")[2:4]

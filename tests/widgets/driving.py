@@ -4,12 +4,14 @@ import time
 
 import ipywidgets as w
 
+from workbench.play import FIGHT_LOCK
 from workbench.widgets.parts import debounce
 
 
 def inside(widget, kind=w.Widget, css=None):
     found = [widget] if isinstance(widget, kind) and (css is None or css in widget._dom_classes) else []
-    return found + [each for child in getattr(widget, "children", ()) for each in inside(child, kind, css)]
+    with FIGHT_LOCK:  # With guests, another thread may be half way through a redraw.
+        return found + [each for child in getattr(widget, "children", ()) for each in inside(child, kind, css)]
 
 
 def button(panel, label):

@@ -6,6 +6,7 @@ import workbench as wb
 from tests.examples import worked_example
 from tests.scripting import BOB, GEORGE, asked, duel, last, play
 from workbench.core.rulebook import Rulebook
+from workbench.core.rules import has_version
 from workbench.games import supers
 
 VESTED = GEORGE.replace(armor=["slugvest"])
@@ -199,6 +200,22 @@ def test_the_magic_switch_makes_builds_illegal_with_the_reason():
     assert "cannot be magical" in illegal(flavour, magic="power")
     assert "allows 2 entries" in illegal(research, spell_limit=2)
     assert "needs Magic 4" in illegal(research.replace(magic=3))
+
+
+def test_the_caps_count_specialties_and_add_up_powers_spells_and_gadgets():
+    assert illegal(BOB.replace(dodge=30, powers={"Inhuman Brawn": 20})) == illegal(BOB, attribute_cap=4) == ""
+    assert illegal(GEORGE, attribute_cap=5) == "Hardness is 6, and the cap is 5. Dodge is 6, and the cap is 5."
+    assert "knife specialty is 5" in illegal(BOB.replace(specialties={"knife": 5}), attribute_cap=4)
+    visor = supers.Device(name="Visor", power="Inhuman Reflexes", made_at=2)
+    quick = BOB.replace(magic=3, gadgets=2, devices=[visor], powers={"inhuman reflexes": 2, "Inhuman Brawn": 4})
+    quick = quick.research("Haste", "Inhuman Reflexes")
+    assert illegal(quick, boost_cap=5, power_points=40) == ""
+    assert illegal(quick, boost_cap=4, power_points=40) == "Powers add 5 to Reflexes, and the cap is 4."
+
+
+def test_the_released_rules_are_still_recognised_until_a_cap_is_set():
+    versions = supers.Rules(), supers.Rules(boost_cap=4), supers.Rules(attribute_cap=8)
+    assert [has_version(rules, "vb842ab7b6b") for rules in versions] == [True, False, False]
 
 
 def test_the_heroes_are_on_equal_points():

@@ -34,7 +34,7 @@ from workbench.core.files.variants import (
     variant_doubts,
     write_variant,
 )
-from workbench.core.legacy.marks import had_mark, released_code_mark
+from workbench.core.legacy.marks import had_mark, released_code_mark, released_values
 from workbench.core.model import Model, Row, fields_of, plain, tables_of
 
 MOST_ABOUT = 2_000
@@ -170,7 +170,7 @@ class Rules(Model):
     def version(self) -> str:
         """A fingerprint of every value and all the code. It ends in "?" if some of the code cannot be inspected."""
         code = self._code
-        return _version(self, code.mark, bool(code.unseen))
+        return _version(self, plain(self), code.mark, bool(code.unseen))
 
     def differences(self, baseline: "Rules | None" = None) -> list[str]:
         """Says in words how these rules differ from the baseline, or from the defaults."""
@@ -238,8 +238,8 @@ class Rules(Model):
     __str__ = __repr__
 
 
-def _version(rules: Rules, code_mark: str, has_unseen: bool) -> str:
-    version = fingerprint(json.dumps([plain(rules), code_mark, *house_of(rules).data_marks.values()], sort_keys=True))
+def _version(rules: Rules, values: Any, code_mark: str, has_unseen: bool) -> str:
+    version = fingerprint(json.dumps([values, code_mark, *house_of(rules).data_marks.values()], sort_keys=True))
     return f"{version}?" if has_unseen else version
 
 
@@ -341,7 +341,9 @@ def _recorded_among(donor: Rules, recorded: Mapping[str, str]) -> list[str]:
 
 def has_version(rules: Rules, recorded: str) -> bool:
     """Says whether a version from a file is that of these rules, as today's or the second release marks code."""
-    return recorded == rules.version or recorded == _version(rules, *released_code_mark(rules._code))
+    if recorded == rules.version:
+        return True
+    return recorded == _version(rules, released_values(rules.game.name, plain(rules)), *released_code_mark(rules._code))
 
 
 def about_variant(rules: Rules) -> tuple[str, str]:

@@ -12,6 +12,10 @@ DATA = Path(__file__).parent / "data"
 
 
 class Rules(core.Rules):
+    # Characters
+    attribute_cap: int = filled(30, "The most that a sheet may have in any attribute, skill or specialty", 1, 30)
+    boost_cap: int = filled(0, "The most that powers, spells and gadgets may add to one attribute; 0 for no cap", 0, 30)
+
     # A round
     health: int = filled(30, "Everyone's one pool of health; out at 0, with no penalties before", 1, 500)
     initiative: Literal["once", "each_round"] = filled("once", "When initiative, Reflexes plus the dice, is rolled")

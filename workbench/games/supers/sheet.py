@@ -6,6 +6,9 @@ from workbench import core
 from workbench.core import REQUIRED, Budget, Remark, Row, entry, find, level
 from workbench.games.supers.rules import Rules
 
+ATTRIBUTES = ("brawn", "coordination", "reflexes", "hardness")
+SKILLS = ("melee", "ranged", "dodge")
+
 
 class Spell(Row):
     power: str = entry(REQUIRED, "The power it copies", table="powers")
@@ -61,8 +64,28 @@ def weaknesses_by_power(rules: Rules, sheet: Character) -> dict[str, str]:
     return {find(rules.powers, power, "power").name: weakness for power, weakness in sheet.weaknesses.items()}
 
 
-def review(rules: Rules, sheet: Character) -> list[Remark]:
+def boost(rules: Rules, sheet: Character, attribute: str) -> int:
+    """What a sheet's powers, spells and gadgets together add to an attribute."""
+    copies = [(spell.power, spell_level(rules, spell)) for spell in (*sheet.spells, *sheet.devices)]
+    held = [(find(rules.powers, name, "power"), levels) for name, levels in (*sheet.powers.items(), *copies)]
+    return sum(power.amount * levels for power, levels in held if power.effect == attribute)
+
+
+def over_the_caps(rules: Rules, sheet: Character) -> list[Remark]:
     remarks = []
+    numbers = {name.title(): getattr(sheet, name) for name in (*ATTRIBUTES, *SKILLS)}
+    numbers |= {f"The {weapon} specialty": bonus for weapon, bonus in sheet.specialties.items()}
+    for name, number in numbers.items():
+        if number > rules.attribute_cap:
+            remarks.append(Remark(f"{name} is {number}, and the cap is {rules.attribute_cap}."))
+    for name in ATTRIBUTES:
+        if rules.boost_cap and (added := boost(rules, sheet, name)) > rules.boost_cap:
+            remarks.append(Remark(f"Powers add {added} to {name.title()}, and the cap is {rules.boost_cap}."))
+    return remarks
+
+
+def review(rules: Rules, sheet: Character) -> list[Remark]:
+    remarks = over_the_caps(rules, sheet)
     if rules.magic == "flavour" and (sheet.magic or sheet.spells):
         remarks.append(Remark("Under these rules magic is only a flavour: there is no Magic power, and no spells."))
     if rules.magic == "power" and sheet.magical:

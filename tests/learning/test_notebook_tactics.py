@@ -20,6 +20,5 @@ def test_no_supers_tactic_is_stale_and_its_variants_load(home):
     variants = train_supers.variants(cast)
     for name, rules in variants.items():
         assert supers.Rules.load(NOTEBOOKS / "variants" / f"supers-{name}.toml", rules) == rules
-    for file in NOTEBOOKS.glob("tactics/supers-*.json"):
-        tactic = wb.load_tactic(file)
-        assert not all(map(tactic.note, [cast.rules, *variants.values(), *cast.merges.values()])), file.name
+    for name, (rules, *_) in train_supers.lessons(cast).items():
+        assert wb.load_tactic(NOTEBOOKS / "tactics" / f"supers-{name}.json").note(rules) == "", name

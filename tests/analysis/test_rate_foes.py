@@ -117,4 +117,6 @@ def test_a_foe_that_strengthens_the_others_is_named():
     rated = wb.rate_foes(*bestiary(Herald=6, Kobold=4, Wolf=9, Orc=12, Bear=16, Ogre=25, Troll=31), threads=1)
     assert rated.misfits == ["Herald"]
     assert "serve Herald badly" in rated.sentence
+    worst = (100 * (rated.mixes.predicted - rated.mixes.simulated).abs()).quantile(0.9)
+    assert int(rated.sentence.split("One mix in ten is out by ")[1].split()[0]) == pytest.approx(worst, abs=2)
     assert "with two, summed apart and multiplied" in rated.note

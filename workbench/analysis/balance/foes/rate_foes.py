@@ -33,6 +33,7 @@ EVEN = 100  # points
 GRADES = {"easy": 0.9, "even": 0.5, "deadly": 0.1}  # the party's chance
 MOST_FOES = 2_000
 FEWEST_TESTS = 5
+FEWEST_FOR_A_TENTH = 30  # tests, before the worst tenth of them says anything
 
 
 class TooManyFoes(UserWarning):
@@ -187,10 +188,13 @@ class RatedFoes(MultiResult):
         if self.error is None:
             return f"{lead} Too few new mixes were tried to say how far out the sums are."
         error, low, high = (f"{100 * each:.1f}" for each in (self.error, self.error.low, self.error.high))
+        misses = 100 * abs(self._survey.misses(self._model, self._survey.tests))
+        worst = f"One mix in ten is out by {np.quantile(misses, 0.9):.0f} points or more."
         return joined(
             lead,
             f"On {self.error.n} mixes that were not fitted, the sums miss the party's chance by {error} points on"
             f" average ({low} to {high}).",
+            worst if len(misses) >= FEWEST_FOR_A_TENTH else "",
             f"They serve {listed(self.misfits)} badly, so simulate those fights." if self.misfits else "",
         )
 

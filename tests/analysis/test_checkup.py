@@ -9,6 +9,9 @@ import workbench as wb
 from tests import ailing
 from workbench import core
 from workbench.analysis.checkup import checkup as module
+from workbench.analysis.checkup.allowance import Allowance
+from workbench.analysis.checkup.checks import builds
+from workbench.analysis.checkup.examination import Examination
 from workbench.analysis.checkup.finding import KINDS, Finding, by_cause
 from workbench.cli import main
 from workbench.games import supers
@@ -123,6 +126,21 @@ def test_an_easy_encounter_is_evened_up_for_a_check_that_needs_a_close_one():
     assert found.checks.about[0].endswith("of the 1 tried in 1 evened-up encounter.")
     wins = wb.simulate(rules, *wb.sides_of(rules, "Rout"), fights=40, engine="interpreted").wins[0]
     assert wins > 0.8 and f"Rout: the party won {40 * wins:.0f} of 40" in repr(found)
+
+
+def test_a_build_is_compared_only_with_characters_of_its_level():
+    class Rules(ailing.Rules):
+        pass
+
+    class Character(ailing.Character):
+        level: int = core.level("Their level", 1, 1, 9)
+
+    cast = [Character(name=name, skill=6, level=level) for name, level in (("Ann", 5), ("Bo", 5), ("Cy", 4))]
+    own = {"character": Character, "characters": cast, "encounters": {}}
+    core.Game(
+        name="risen", rules=Rules, advance=lambda rules, sheet, level: sheet.replace(level=level), **ailing.PARTS | own
+    )
+    assert builds._rivals(Examination(Rules(), Allowance(1, None), 1, "interpreted", 1), cast[0]) == cast[:2]
 
 
 def test_a_rule_that_nothing_reads_is_found_and_users_text_stays_text(home):

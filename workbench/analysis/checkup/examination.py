@@ -109,7 +109,7 @@ class Examination:
     @cached_property
     def _evened(self) -> list[Case]:
         """The closest encounters, each with as many foes added or taken away as makes it open."""
-        found = []
+        found: list[Case] = []
         for case, wins in self.meant.items():
             if case.is_encounter and not case.adventure and len(case.sides) == 2 and len(found) < MOST_EVENED:
                 with suppress(BadInput, RuleError):  # the game need not take a crowd of that size

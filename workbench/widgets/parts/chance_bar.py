@@ -98,7 +98,7 @@ class ChanceBar:
         if position and self._position and position.entries == self._position.entries:
             return
         with self._drawing:
-            self._position, self._count = position, position and _Count(position)
+            self._position, self._count = position, _Count(position) if position else None
             self._bar.value = self._count.html() if self._count else ""
         self.box.layout.display = None if position else "none"
         if self._count:

@@ -21,12 +21,14 @@ from workbench.analysis.simulated.builds.duels import Duels, OutOfFights
 from workbench.analysis.simulated.builds.space import BuildSpace
 from workbench.analysis.simulated.builds.variables import BuildVariable
 from workbench.analysis.simulated.simulate import Simulation
+from workbench.core.building.levels import has_levels, level_of
 from workbench.core.errors import BadInput, RuleError
 from workbench.core.sheet import Character, levels
 
 BAR, EACH = Bar(0.9, 0.85), Bar(0.8, 0.75)  # of wins against all the rivals together, and against each
 SAME_COST = 0.15  # the share by which two costs may differ
 LOOK, FRESH = 150, 600  # fights in a duel
+RANKING = 50, 500  # fights in a duel between rivals, on a small budget and otherwise
 BUDGET = (6_000, 120_000)  # the fewest and the most fights for one search
 SURE = 0.92  # of wins in the search's own fights, at which a build is put to the test at once
 MOST_EXTREMES, SPECIALISTS = 30, 20  # builds with everything in one number, and in a few
@@ -44,7 +46,12 @@ def check(exam: Examination) -> str:
     if not (spaces := list(_spaces(exam, rivals[0]))):
         raise DoesNotApply("The game has no budget and no limit on picks, so no two builds cost the same")
     exam.need_compiling()
-    like = max(rivals, key=lambda sheet: sum(exam.play(Case.duel(sheet, each), 50).share(0) for each in rivals))
+    fights = RANKING[exam.allowance.is_timed or exam.allowance.left >= BUDGET[1]]
+    wins = {sheet: {each: exam.play(Case.duel(sheet, each), fights).share(0) for each in rivals} for sheet in rivals}
+    like = max(rivals, key=lambda sheet: sum(wins[sheet].values()))
+    # If it already crushes most of them, as a fighter may a wizard in a duel, beating those says nothing of a build.
+    crushed = [each for each in rivals if each != like and wins[like][each] >= EACH.limit]
+    rivals = [each for each in rivals if each not in crushed] if 2 * len(crushed) >= len(rivals) else rivals
     spaces, tried, found = list(_spaces(exam, like)), 0, len(exam.findings)
     for at, space in enumerate(spaces):
         if at == 2 and any(each.kind == "broken build" for each in exam.findings[found:]):
@@ -66,11 +73,12 @@ def _cost(exam: Examination, sheet: Character) -> tuple[int, int]:
 
 
 def _rivals(exam: Examination, like: Character) -> list[Character]:
-    """List a character and the others of the same cost. Foes that have another kind of sheet are not rivals."""
+    """List a character and the others of the same cost and level. Those with another kind of sheet are left out."""
     alike = [
         sheet
         for sheet in dict.fromkeys([like, *exam.players, *exam.game.roster.values()])
         if type(sheet) is type(like) and exam.is_legal(sheet)
+        if not has_levels(exam.rules) or level_of(exam.rules, sheet) == level_of(exam.rules, like)
         if all(abs(a - b) <= SAME_COST * abs(b) for a, b in zip(_cost(exam, sheet), _cost(exam, like), strict=True))
     ]
     return alike[:MOST_RIVALS]

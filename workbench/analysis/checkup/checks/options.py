@@ -119,7 +119,8 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
             found.append((cost, option, player, tally))
     found.sort(key=lambda each: -each[0])
     for cost, (topic, name), player, tally in found[:1]:
-        is_dead, count = kind == "dead option", sum((topic, name) in each.shares for each in players)
+        offered = [each.case.words for each in players if (topic, name) in each.shares]
+        is_dead, count = kind == "dead option", len(offered)
         others = [
             f"“{spoken(other)}”" + (f" for “{spoken(about)}”" if about != topic else "")
             for _, (about, other), *_ in found[1:]
@@ -133,10 +134,10 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
                 kind,
                 f"Asked for “{spoken(topic)}”, a good player {better} chooses"
                 f" “{spoken(name)}”." + (f" The same goes for {listed(others, 4)}." if others else ""),
-                f"The computer learned to play {count} times, on different dice, and each time took it in"
-                f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of offers. In {player.case.words},"
-                f" {better} taking it beats {worse} taking it by {cost.text} over {exam.fresh(TESTING)}."
-                f" It may serve some other end than winning.{alone}",
+                f"The computer learned to play {count} times, in {listed(dict.fromkeys(offered), 4)}, and took it in"
+                f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of offers each time."
+                f" In {player.case.words}, {better} taking it beats {worse} taking it by {cost.text} over"
+                f" {exam.fresh(TESTING)}. It may serve some other end than winning.{alone}",
                 player.case.python("wb.option_values", *side, f"fights={TRAINING[1]:_}"),
                 example=partial(Simulation(tally).fight, "typical"),
                 subjects=[option[0] for _, option, *_ in found],

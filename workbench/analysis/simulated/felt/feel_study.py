@@ -188,7 +188,7 @@ class FeelStudy:
 
     def _spiral(self, rows: list[Hashable] | None) -> Sample:
         sums = [
-            np.sum([[0, 0, 0], *(each for row, each in pairs.items() if rows is None or row in rows)], 0)
+            sum((np.array(each) for row, each in pairs.items() if rows is None or row in rows), np.zeros(3))
             for pairs in self.watched.pairs(self.fights)
         ]
         hurt, healed, _ = np.array(sums, float).T

@@ -35,6 +35,7 @@ def test_every_stated_result_is_where_it_is_checked():
     """One inside a function or a loop would not be."""
     lines = [line for page in PAGES for block in blocks(page) for line in block.splitlines() if "# gives" in line]
     assert [line for line in lines if line[0] == " " or "  # gives " not in line] == []
+    assert [page.name for page in PAGES if re.search(r"(?m)^assert ", "".join(blocks(page)))] == [], "Write # gives"
 
 
 def test_the_variant_in_the_manual_loads(home):

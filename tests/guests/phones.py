@@ -111,7 +111,7 @@ def brawl(players=3, guards=4, seed=1):
 
 def standoff():
     """The manual's game of secrets."""
-    manual = (Path(__file__).parents[2] / "docs" / "secrets.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "game-master.md").read_text(encoding="utf-8")
     Path("games").mkdir(exist_ok=True)
     code = re.search(r"(?ms)^# games/standoff.py\n(.*?)^```", manual)[1]
     Path("games/standoff.py").write_text(code, encoding="utf-8")

@@ -72,7 +72,7 @@ def search(cast):
         "mixed only": (cast.mixed, [*cast.BODY, *no_gadgets, "magic"]),
         "any attributes": (cast.scholar, no_gadgets),
     }
-    for seed, (name, (like, hold)) in enumerate(searches.items(), start=1):
+    for seed, (name, (like, hold)) in enumerate(searches.items(), start=5):
         found = wb.search_builds(fair, like, starts=2, fights=1_000, seed=seed, hold=hold, budget=1_000_000)
         print(f"{name}: {found.sentence}", flush=True)
         for build in found.best:

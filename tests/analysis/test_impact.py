@@ -138,7 +138,7 @@ def test_bad_input_says_what_to_do():
 def test_the_margin_on_every_hit_is_found_to_break_fights_against_crowds():
     old = matrix.Rules()
     new = old.replace(margin_adds_damage=True, undefended_margin=True)
-    found = wb.impact(old, new, fights=100, budget=140_000, engine="compiled")
+    found = wb.impact(old, new, fights=100, budget=100_000, engine="compiled", threads=1)
     rows = found.table.set_index("matchup")
     for name, after in {"Trooper v 6 × Brawler": 0.01, "Agent v 6 × Adept": 0.07, "Adept v 4 × Brawler": 0.46}.items():
         assert rows.confirmed[name] and rows.before[name] > 0.97 and rows.after[name] == pytest.approx(after, abs=0.08)

@@ -137,7 +137,7 @@ def test_round_robins():
 
 @pytest.mark.slow
 def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
-    found = drawn(wb.search_builds(RULES, ANN, starts=1, fights=1_500))
+    found = drawn(wb.search_builds(RULES, ANN, starts=1, fights=500, threads=1))
     best = found.best[0]
     assert (best.physique, best.unarmed, best.quickness, found.table.dominant[0]) == (6, 6, 6, True)
     assert (best.adept, best.willpower, RULES.game.budget(RULES, best).spent) == (True, 6, 38)

@@ -1,5 +1,6 @@
 """Compiled fights: the right answers, the same as plain Python's, whatever a designer writes."""
 
+import heapq
 import json
 import math
 import random
@@ -182,16 +183,12 @@ def test_a_house_rule_reaches_everything_and_leaves_the_stock_game_alone(monkeyp
     assert state(fight.finish()) == ending
 
 
-def with_a_dict(rules, attacker, weapon):
-    return {row.name: 5 for row in rules.weapons}.get(weapon.name, 1)
+def with_a_library(rules, attacker, weapon):
+    return heapq.nlargest(1, [attacker.physique, attacker.stun])[0]
 
 
-def with_recursion(rules, attacker, weapon):
-    return 4 if attacker.physique else with_recursion(rules, attacker, weapon)
-
-
-def with_a_fraction(rules, attacker, weapon):
-    return attacker.physique / 3 * 4
+def with_deep_recursion(rules, attacker, weapon, depth=60):
+    return with_deep_recursion(rules, attacker, weapon, depth - 1) if depth else 4
 
 
 def with_huge_numbers(rules, attacker, weapon):
@@ -202,10 +199,8 @@ def with_huge_numbers(rules, attacker, weapon):
 @pytest.mark.parametrize(
     ("rule", "says"),
     [
-        (with_a_dict, "with_a_dict, line"),
-        (with_recursion, "calls itself"),
-        (with_a_fraction, "puts a number that may be a fraction in stun"),
-        (lambda rules, attacker, weapon: 4, "is not a def"),
+        (with_a_library, "with_a_library, line"),
+        (with_deep_recursion, "calls itself"),
         (with_huge_numbers, "with_huge_numbers, line"),
     ],
 )

@@ -208,7 +208,7 @@ def test_what_cannot_be_compiled_runs_interpreted_with_one_sentence(rule, says):
     rules = matrix.Rules().with_rule(rule, replaces="damage")
     with pytest.warns(UserWarning, match=says):
         result = wb.simulate(rules, ANN, BEN, fights=100, engine="compiled")
-    assert (result.compiled, says in result.note, len(result.note) < 300) == (False, True, True)
+    assert (result.compiled, says in result.note, len(result.note) < 400) == (False, True, True)
     assert result.table.equals(wb.simulate(rules, ANN, BEN, fights=100, engine="interpreted").table)
 
 

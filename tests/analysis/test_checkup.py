@@ -189,6 +189,17 @@ def test_the_clock_stops_it(monkeypatch):
     assert "no time" in set(found.checks.state) and next(ticks) < 200 and not found.findings
 
 
+def test_time_that_later_checks_leave_goes_to_one_that_ran_out(monkeypatch):
+    def slow(exam):
+        exam.allowance.grant(20_000, 20_000)  # twenty seconds' worth
+        return "All is well"
+
+    checks = [module.Check(("idle",), slow, 1), module.Check(("trap",), lambda exam: "So is this", 50)]
+    monkeypatch.setattr(module, "CHECKS", checks)
+    monkeypatch.setattr(module, "first_look", lambda exam, with_survey: None)
+    assert list(wb.checkup(SOUND, minutes=1).checks.state) == ["sound", "sound"]
+
+
 def test_the_effects_of_one_cause_are_one_finding():
     kinds = {"foregone": "Ann", "idle": "Ann", "death spiral": "Ann", "first mover": "Ann", "out before acting": "Pip"}
     causes = by_cause(Finding(kind, "", "", "", subjects=[who]) for kind, who in kinds.items())

@@ -32,6 +32,7 @@ from workbench.simulation.runner import MOST_FIGHTS, Engine
 
 MOST_MINUTES = 24 * 60
 FEWEST_FIGHTS = 2_000
+SECOND_TRY = 0.7  # of the time that is left
 LEEWAY = 2  # times its even share of what is left, which a check may take if it needs to
 
 
@@ -109,6 +110,12 @@ def _examine(exam: Examination, checks: list[Check], outcomes: dict[Check, Outco
     for at, check in enumerate(checks):
         later = sum(each.weight for each in checks[at + 1 :]) + CURES * any(each.goal for each in exam.findings)
         with exam.allowance.portion(LEEWAY * check.weight / (LEEWAY * check.weight + later)):
+            outcomes[check] = _outcome(exam, check)
+    # Time that was kept for later checks may not have been needed, so those that had too little get another try.
+    found = {each.kind for each in exam.findings}
+    late = [each for each in checks if outcomes[each].state == "no time" and found.isdisjoint(each.kinds)]
+    for check in late if exam.allowance.is_timed else ():
+        with exam.allowance.portion(SECOND_TRY):
             outcomes[check] = _outcome(exam, check)
     curable = [each for each in by_cause(exam.findings) if each.goal]
     for at, finding in enumerate(curable):

@@ -102,7 +102,7 @@ class Checkup(Result):
         return joined(f"{self._title} has {counted(len(self.findings), 'finding')}: {kinds}.", rest)
 
     def _note(self, exam: Examination) -> str:
-        allowance = exam.allowance
+        allowance, why = exam.allowance, exam.obstacle.rstrip(".")
         given = f"{allowance.total / 60:g} minute{'s' * (allowance.total != 60)}" if allowance.is_timed else ""
         more = (
             f"A larger {'minutes' if given else 'budget'}= would look further."
@@ -112,7 +112,7 @@ class Checkup(Result):
         source = f"its {counted(len(exam.encounters), 'encounter')} and its roster" if exam.encounters else "its roster"
         return joined(
             "It was interrupted, and this is what it had found by then." if self.was_interrupted else "",
-            exam.obstacle and f"These rules run as plain Python, because {exam.obstacle}, so they got fewer checks.",
+            exam.obstacle and f"These rules run as plain Python, so they got fewer checks. That is because {why}.",
             f"It played {source}, on a budget of {given or counted(int(allowance.total), 'fight')}.",
             "" if self.was_interrupted else more,
             "" if exam.encounters else "Give the game its encounters, and it will judge the fights that you intend.",

@@ -8,8 +8,8 @@ from llvmlite import binding
 from tests.simulation.test_compiled_remedies import game_of
 from workbench.core.lineup import Lineup
 from workbench.simulation.compiler.blockers import blockers
+from workbench.simulation.compiler.operations import python_set
 from workbench.simulation.compiler.queries import RulebookReader
-from workbench.simulation.compiler.syntax import python_set
 from workbench.simulation.compiler.syntax.library import python_sort
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.figures.sums import Sums

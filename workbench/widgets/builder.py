@@ -175,8 +175,9 @@ class Builder(Panel):
             facts = sheet_facts(self._rules, self._book, sheet)
         except (BadInput, RuleError) as problem:
             self.problem = str(problem)
-            self._summary.value, self._print.value = notice(self.problem, "error"), ""
-            self._points.value = notice(self.problem, "error") if self._points.value else ""
+            place = self._points if self._points.value else self._summary  # The points stay in sight on a phone.
+            self._summary.value = self._print.value = ""
+            place.value = notice(self.problem, "error")
             return
         self.problem = ""
         self._points.value = render("points_left.html", **facts) if facts["budget"] else ""

@@ -139,6 +139,7 @@ def _run_and_report(recipe: Recipe, libraries: list[str]) -> DryRunReport:
             raise BadInput(f"The page would not open. {session.fault}")
     else:
         prepared = recipe.follow()
+        prepared.rules.game.roster.update(prepared.roster)  # as a kit does, since its book may draw on the roster
     from workbench.analysis.book.players_book import rulebook  # only now, so that it has only the kit's libraries
 
     rules, game = prepared.rules, prepared.rules.game

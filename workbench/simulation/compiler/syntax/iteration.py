@@ -29,7 +29,7 @@ from workbench.simulation.compiler.kinds import (
     is_mixed_list,
     within,
 )
-from workbench.simulation.compiler.operations import dispatch, keyed, storage
+from workbench.simulation.compiler.operations import dispatch, keyed, python_set, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.entries import key_at, value_at
@@ -38,7 +38,7 @@ from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.plan import MADE_AT_ONCE, TABLE
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import calls, containers, helpers, members, python_set
+from workbench.simulation.compiler.syntax import calls, containers, helpers, members
 from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_in
 
 Each = Callable[[Value], object]

@@ -29,7 +29,8 @@ from workbench.games import matrix, supers
 from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.queries import RulebookReader
-from workbench.simulation.compiler.syntax import calls, figure_counting
+from workbench.simulation.compiler.syntax import calls
+from workbench.simulation.compiler.syntax.table_hooks import figure_counting
 from workbench.simulation.runner import Runner
 
 RULES = matrix.Rules()

@@ -269,6 +269,8 @@ def test_the_play_page_on_a_tablet(chromium, home):
         photograph(page, "tablet")
         for tab, link in (("Characters", "Sheet to print"), ("Rules", "One page to print")):
             press(page, tab)
+            if tab == "Rules":
+                page.locator("details", has_text=link).locator("summary").first.click()
             with page.expect_download() as download:
                 page.get_by_text(link).click()
             assert page.evaluate("[...document.querySelectorAll('.wb')].every(p => p.scrollWidth <= p.clientWidth + 1)")

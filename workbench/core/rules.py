@@ -343,7 +343,8 @@ def has_version(rules: Rules, recorded: str) -> bool:
     """Says whether a version from a file is that of these rules, as today's or the second release marks code."""
     if recorded == rules.version:
         return True
-    return recorded == _version(rules, released_values(rules.game.name, plain(rules)), *released_code_mark(rules._code))
+    mark, has_unseen = released_code_mark(rules._code)
+    return recorded == _version(rules, released_values(mark, plain(rules)), mark, has_unseen)
 
 
 def about_variant(rules: Rules) -> tuple[str, str]:

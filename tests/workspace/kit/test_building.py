@@ -40,10 +40,12 @@ def test_an_installed_game_brings_only_the_modules_that_it_uses(home, monkeypatc
     write("site/shop-1.dist-info/METADATA", "Name: shop\nVersion: 1\n")
     write("site/shop-1.dist-info/entry_points.txt", "[workbench.games]\nboxed = shop.boxed\n")
     module.rename(home / "site/shop/boxed.py")
+    module.with_suffix(".md").rename(home / "site/shop/boxed.md")
     monkeypatch.syspath_prepend(home / "site")
     monkeypatch.setenv("PYTHONPATH", str(home / "site"), prepend=os.pathsep)
     assert bundle_files(recipe_for("boxed"), home, []).game_files == [
         "packages/shop/__init__.py",
+        "packages/shop/boxed.md",
         "packages/shop/boxed.py",
     ]
 

@@ -10,8 +10,8 @@ from workbench.core.legacy import marks_1, marks_2
 # Code that we ship and have rearranged without changing any fight: its mark now, and the one that it was released with.
 # Any further edit gives it a mark that is not listed, so its learned tactics are then rightly called out of date.
 REARRANGED = {"cee1e2dcc7c": "cd67eee14eb"}
-# Rules that our games have gained since the second release, each with the value under which nothing changes.
-ADDED_RULES = {"supers": {"attribute_cap": 30, "boost_cap": 0}}
+# Rules that such code has gained, by its released mark, each with the value under which nothing changes.
+ADDED_RULES = {"cd67eee14eb": {"attribute_cap": 30, "boost_cap": 0}}
 
 
 def had_mark(rule: Any, game_code: GameCode, recorded: str) -> bool:
@@ -28,7 +28,7 @@ def released_code_mark(code: CodeState) -> tuple[str, bool]:
     return REARRANGED.get(mark, mark), has_unseen
 
 
-def released_values(game: str, values: dict[str, Any]) -> dict[str, Any]:
+def released_values(released_mark: str, values: dict[str, Any]) -> dict[str, Any]:
     """Returns the values of a game's rules as the second release had them, unless a newer rule is in use."""
-    added = ADDED_RULES.get(game, {})
+    added = ADDED_RULES.get(released_mark, {})
     return {name: value for name, value in values.items() if name not in added or value != added[name]}

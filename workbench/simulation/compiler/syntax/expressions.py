@@ -44,7 +44,6 @@ from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import (
     calls,
     containers,
-    figure_counting,
     iteration,
     members,
     words,
@@ -53,6 +52,7 @@ from workbench.simulation.compiler.syntax.library import builtin_functions, func
 from workbench.simulation.compiler.syntax.library.function_values import for_each_name, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.table_hooks import figure_counting
 from workbench.simulation.compiler.syntax.values import (
     copies,
     deques,

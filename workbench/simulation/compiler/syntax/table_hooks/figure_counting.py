@@ -54,9 +54,10 @@ from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, key_at
 from workbench.simulation.compiler.operations.flow import NONE, parts
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import adventures, calls, helpers, passing_turns, words
+from workbench.simulation.compiler.syntax import calls, helpers, words
 from workbench.simulation.compiler.syntax.calls import Arguments
 from workbench.simulation.compiler.syntax.scope import Scope
+from workbench.simulation.compiler.syntax.table_hooks import adventures, passing_turns
 from workbench.simulation.figures.rows import WHOLE_FIGHT
 
 CHOOSING = ("choose", "choose_from", "choose_fighter")

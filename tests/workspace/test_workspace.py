@@ -95,7 +95,7 @@ def test_an_edit_takes_effect_with_no_stale_compiled_code(home):
             "no legal answer for swing",
         ),
         ("return fighter.health <= 0", "return False", "None of 4 fights ended"),
-        ("    table.set_order(initiative)", "    while True:\n        pass", "endless loop"),
+        ("    table.set_order(initiative)", "    while True:\n        table.set_order(initiative)", "endless loop"),
         (
             "rolled + attacker.might",
             "__import__('random').randint(1, 6)",

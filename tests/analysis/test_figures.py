@@ -202,6 +202,7 @@ def test_an_adventure_has_the_odds_worked_out_by_hand():
     assert "“Part 1: Bob”" in result.sentence and result.figure().axes
 
 
+@pytest.mark.slow
 def test_a_simulated_adventure_is_the_one_that_the_stepper_plays():
     day = wb.Adventure([ANN, MEDIC], [BOB, BOB], patch_up, BOB.replace(health=2), patch_up)
     result = simulated(day, fights=40)

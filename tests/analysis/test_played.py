@@ -46,6 +46,7 @@ def at_table(result, by, name):
     return dict(zip(rows[by], rows[name].round(3), strict=True))
 
 
+@pytest.mark.slow
 def test_the_figures(study):
     assert at_table(study.lengths(), "fights", "length") == {2: 1}
     assert at_table(study.wins(), "character", "wins") == {MARKUP: 1, "Ben": 0}
@@ -102,6 +103,7 @@ def test_every_analysis_copes_with_next_to_nothing(home, steps):
     assert all(ask(wb.analyse("playtest-logs")).table.empty for ask in QUESTIONS.values())
 
 
+@pytest.mark.slow
 def test_the_report_is_one_offline_page_and_text_stays_text(study, home):
     (home / "playtest-logs" / "broken.csv").write_text("nonsense", encoding="utf-8")
     assert main(["report", "--tables", "tidy", "--no-player-names"]) == 0

@@ -26,6 +26,7 @@ def page(**options):
     return wb.report("playtest-logs", **options).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_every_question_has_an_answer_for_the_shipped_examples(monkeypatch):
     monkeypatch.setitem(report.QUESTIONS, "Beside simulation", lambda study: study.beside_simulation(3))
     monkeypatch.setattr(report, "FIGHTS_A_ROUND", 3)
@@ -134,6 +135,7 @@ def test_a_report_with_no_room_for_every_story_says_so_and_keeps_those_spoken_of
     )
 
 
+@pytest.mark.slow
 def test_no_part_of_a_players_name_is_left(home):
     write_log(
         note("Quentin's turn bored ursula, and the ZOË", "Quentin Oduya"), debrief("Ursula the Bold", "ask Oduya")

@@ -1,11 +1,14 @@
 """Games in which the sides are not alike, or there is only one."""
 
+import pytest
+
 import workbench as wb
 from tests.pieces import starter
 from workbench.analysis.estimates import could_happen, share
 from workbench.games import matrix
 
 
+@pytest.mark.slow
 def test_a_round_robin_does_not_rank_twins_by_who_is_listed_first():
     def damage(rules, attacker, weapon):
         return 2 if attacker.side else 8

@@ -78,6 +78,7 @@ def test_compare_finds_a_real_difference_and_no_other():
     assert result.sentence.endswith("“dice 4d3-8” makes no detectable difference.")
 
 
+@pytest.mark.slow
 def test_compare_seldom_finds_a_difference_in_noise():
     # Swapping two equal fighters' dice changes every fight and no odds.
     def roll_ap(rules, table, fighter):
@@ -146,6 +147,7 @@ def test_the_search_finds_the_dominant_build_and_the_dead_attributes():
     assert "bouncer" not in found.sentence
 
 
+@pytest.mark.slow
 def test_the_search_varies_what_is_priced_and_what_is_asked_for():
     found = wb.search_builds(RULES, ANN, starts=1, fights=300, also=["wears"], hold=[*matrix.sheet.ATTRIBUTES, "adept"])
     assert found.best[0].wears and (found.best[0].physique, found.best[0].adept) == (ANN.physique, False)
@@ -166,6 +168,7 @@ def test_the_search_varies_what_is_priced_and_what_is_asked_for():
             wb.search_builds(RULES, ANN, **given)
 
 
+@pytest.mark.slow
 def test_from_a_number_to_a_story():
     result = drawn(wb.simulate(RULES, ANN, GUARD, fights=200))
     assert (result.fight("upset").winner, result.fight("typical").winner) == (0, 1)

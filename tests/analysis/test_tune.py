@@ -90,6 +90,7 @@ def test_a_target_out_of_reach_is_said_to_be(tune):
     assert "Nobody in this matchup uses rope" in idle.note
 
 
+@pytest.mark.slow
 def test_too_many_points_to_try_are_searched(tune, monkeypatch):
     monkeypatch.setattr(search, "ALL_TRIED", 48)
     tuned = tune({"skill": range(60), "difficulty": range(30, 90)}, (0.72, None), fights=1_000)
@@ -117,6 +118,7 @@ def test_bad_targets_are_refused(tune, vary, target, message):
         tune(vary, target)
 
 
+@pytest.mark.slow
 def test_with_few_fights_the_sentence_the_choice_and_the_table_agree(tune):
     verdicts = set()
     for seed in range(1, 16):

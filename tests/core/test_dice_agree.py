@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -72,6 +73,7 @@ def handfuls(draw):
     ]
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.data(), st.sampled_from(list(JOINS)), st.integers(0, DRAWS - 1))
 def test_odds_typed_faces_and_shown_faces_agree(data, join, draw):

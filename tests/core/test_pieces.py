@@ -96,6 +96,7 @@ def test_the_dying_still_take_a_turn():
     assert [line["fighter"] for line in fight.view.lines if line.get("topic") == "death save"] == ["Wizard"] * 2
 
 
+@pytest.mark.slow
 def test_a_scene_with_one_side_is_won_or_lost_by_its_clocks():
     rules, roster = starter("pool")
     rules = rules.replace(job=1, alarm=1, pushing=False)

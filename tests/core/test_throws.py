@@ -72,6 +72,7 @@ def test_exact_odds_match_every_fall_of_the_dice(reading, by_hand, keep, most):
     assert wb.odds(*bare(attack)).damage == {total: Fraction(count, 36**2) for total, count in ways.items()}
 
 
+@pytest.mark.slow
 def test_ten_pushed_dice_have_exact_odds_and_simulate_alike():
     attack = "taken = 12 * (table.reroll(me, 'push', table.throw(me, 'pool', 'd6', 10), (1, 6)).count(6) < 3)"
     game, six = bare(attack), Fraction(1, 6) + Fraction(4, 36)

@@ -65,6 +65,7 @@ def test_it_finds_nearly_all_of_the_possible_gain_and_no_more():
     assert charts.png(learned._draw).startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_advice_names_the_planted_option_and_can_be_played():
     *_, learned = planted()
     advice = learned.advice
@@ -160,6 +161,7 @@ def test_an_interrupt_keeps_the_best_so_far(monkeypatch):
     assert learned.is_better and 3_000 < learned.fights < 4_000 and "interrupted" in learned.note
 
 
+@pytest.mark.slow
 def test_it_saves_for_a_later_scene_of_an_adventure():
     rules, hare, tortoise = race(SAVING)
     day = wb.Adventure(hare, tortoise, tortoise.replace(name="Fox"))
@@ -212,6 +214,7 @@ def test_a_short_course_does_not_replace_a_better_tactic_or_any_other_file(home)
     assert again.tactic.save("a.json") == learned.tactic.save("a.json")
 
 
+@pytest.mark.slow
 def test_the_first_course_in_new_rules_is_like_the_second_and_an_unused_tactic_is_no_change():
     rules, hare, tortoise = race()
     first, second = (wb.learn(rules, tortoise, hare, side=1, fights=200) for _ in range(2))

@@ -72,6 +72,7 @@ def test_a_saved_tactic_plays_as_it_always_has(rules):
     assert result.wins[0] == 0.68647 and result.compiled
 
 
+@pytest.mark.slow
 def test_other_weights_do_not_compile_again_and_unused_ones_cost_nothing(rules):
     wb.simulate(rules, GOOD, FAIR, fights=5, engine="compiled")
     other, sides = wayward(matrix.Rules(attack_cost=3), [FAIR, FAIR], matrix.roster["Adept"])
@@ -79,6 +80,7 @@ def test_other_weights_do_not_compile_again_and_unused_ones_cost_nothing(rules):
     assert Lineup(rules, [FAIR, FAIR]).book.table_extension is None
 
 
+@pytest.mark.slow
 def test_it_works_in_other_analyses_and_says_when_the_rules_have_changed(rules):
     current = rules.with_tactic(wb.load_tactic(SAVED).with_parts(version=matrix.Rules().version))
     assert wb.simulate(current, GOOD, FAIR, fights=20).note == ""

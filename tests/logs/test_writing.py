@@ -106,6 +106,7 @@ def test_two_tabs_on_one_fight_never_share_a_file():
     assert (len(logs.fights), logs.problems.cause.str.contains("disagrees").sum()) == (1, 1)
 
 
+@pytest.mark.slow
 def test_two_processes_on_one_fight_never_interleave(home):
     path = brawl(2, 1, log="playtest-logs", max_rounds=9).path
     script = f"import workbench as wb\nf = wb.Fight.resume({str(path)!r})\nprint(flush=True)\ninput()\n"

@@ -159,6 +159,7 @@ def test_a_rest_that_no_log_can_hold_is_asked_for(capsys):
     assert main(["check", "playtest-logs"]) == 1
 
 
+@pytest.mark.slow
 def test_rests_are_no_fights_and_what_was_said_in_them_is_kept():
     journey = after_the_rat(bite=3)
     rest = journey.go_on()

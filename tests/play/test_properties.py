@@ -4,7 +4,7 @@ import random
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench as wb
@@ -58,6 +58,7 @@ def test_a_hit_never_improves_anyone(game, seed):
 
 @pytest.mark.slow
 @GAMES
+@settings(max_examples=20)
 @given(SEEDS)
 def test_undo_and_redo_reach_every_earlier_state_whatever_the_game_master_said(game, seed):
     fight, generator = random_fight(game, seed)

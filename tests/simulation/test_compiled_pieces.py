@@ -61,6 +61,7 @@ def test_the_check_covers_the_scene_pieces_and_newcomers_and_spares_run_out():
     assert "more fighters than compiled code has ready" in played.handed_back
 
 
+@pytest.mark.slow
 def test_a_property_follows_a_house_rule():
     def padding():
         return 3

@@ -68,6 +68,7 @@ def both_ways(*matchup, fights=600, **options):
     return fast
 
 
+@pytest.mark.slow
 def test_rows_are_equal_by_value_in_a_later_matchup():
     def damage(rules, attacker, weapon):
         return 12 if weapon == copy_of_fists and attacker.stun >= 4 else matrix.damage(rules, attacker, weapon)

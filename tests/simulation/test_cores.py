@@ -129,11 +129,13 @@ def is_shared(lineup, here):
     return by_this_process == [0]
 
 
+@pytest.mark.slow
 def test_shipped_games_play_alike(here):
     assert is_shared(Lineup(matrix.Rules(defence_cost=2), [[ANN, ANN], BEN]), here)
     assert is_shared(Lineup(supers.Rules(), list(supers.roster.values())[:2]), here)
 
 
+@pytest.mark.slow
 def test_a_workspace_game_is_sent_as_it_was_loaded(here, small, home, monkeypatch):
     (home / "helpers.py").write_text("FACTOR = 2\ndef twice(n): return FACTOR * n\n", encoding="utf-8")
     monkeypatch.syspath_prepend(home)

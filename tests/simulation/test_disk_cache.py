@@ -37,6 +37,7 @@ def giving(number):
     return jit.machine_code(f"define i64 @answer() {{ ret i64 {number} }}", "answer", 0)()
 
 
+@pytest.mark.slow
 def test_a_new_kernel_compiles_nothing_and_still_checks_each_branch(cache, home):
     rare = "if roll == 6 and table.roll(me, 'luck', D200) == 1:\n        return 12\n    return roll"
     text = SMALL_GAME.replace("BODY", rare) + "\nD200 = core.Dice('d200')\n"

@@ -92,6 +92,7 @@ def test_the_shipped_games_pass_the_game_check(game):
     assert wb.check_game(game, fights=12).endswith("the same compiled and interpreted.")
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_threads_or_engine():
     options = [{"engine": "interpreted"}, {"engine": "compiled", "threads": 1}, {"engine": "compiled", "threads": 3}]
     first, *others = (wb.simulate(matrix.Rules(), ANN, BEN, fights=1_500, **each).lengths for each in options)
@@ -107,6 +108,7 @@ def test_numbers_switches_dice_and_tables_never_recompile():
     assert len(compiling._finished[supers.game]) == builds
 
 
+@pytest.mark.slow
 def test_memory_stays_flat():
     def peak(fights):
         tracemalloc.start()
@@ -119,6 +121,7 @@ def test_memory_stays_flat():
     assert peak(4_000_000) < peak(1_000_000) + 4_000_000
 
 
+@pytest.mark.slow
 def test_a_long_job_can_be_interrupted():
     script = (
         "import signal, threading\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
@@ -241,6 +244,7 @@ def test_a_mistake_names_its_line_and_leaves_the_fight_as_it_was(monkeypatch, ru
     assert state(fight) == state(brawl())
 
 
+@pytest.mark.slow
 def test_rare_mistakes_in_compiled_code_name_their_line(monkeypatch):
     def recovery(rules, fighter):
         if fighter.armor == 1 and fighter.stun == 9:

@@ -42,6 +42,7 @@ def test_results_and_check_game_say_so(monkeypatch):
     assert re.match("matrix passed.*because llvmlite is not installed", wb.check_game("matrix", fights=1))
 
 
+@pytest.mark.slow
 def test_a_notebook_keeps_the_outputs_that_it_has_elsewhere(home):
     nbformat.write(notebook_from(f"```python{CELL}```"), file := home / "design.ipynb")
     notebooks.refresh(file)

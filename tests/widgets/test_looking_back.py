@@ -56,6 +56,7 @@ def test_a_note_made_while_looking_back_belongs_to_that_step():
     assert "just here" not in told(panel) and wb.Fight.resume(panel.log).result == "won"
 
 
+@pytest.mark.slow
 def test_no_single_tap_unfinishes_a_fight():
     for label in labels(finished()):
         panel = finished()

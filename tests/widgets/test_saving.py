@@ -98,6 +98,7 @@ def test_a_renamed_row_is_renamed_in_the_picker(editor):
     assert (picker.label, field(editor, "name") is name) == ("dagger", True)
 
 
+@pytest.mark.slow
 def test_deleting_keeps_the_file(editor, home):
     save_variant(editor, "Dear", attack_cost=3)
     builder = wb.builder(RULES, ANN)
@@ -131,6 +132,7 @@ def test_a_saved_guard_stands_beside_the_ready_one():
     assert [each.physique for each in stepper.fight.fighters] == [matrix.roster["Guard"].physique, 9]
 
 
+@pytest.mark.slow
 def test_the_builder_asks_before_discarding_and_keeps_its_sheet_across_games():
     page = wb.play_page()
     field(page, "physique").value = "6"

@@ -47,6 +47,7 @@ def test_a_broken_claim_is_saved_once_wherever_it_stands_and_still_fails_the_che
     assert "3 failed, 2 passed" in capfd.readouterr().out
 
 
+@pytest.mark.slow
 def test_an_export_has_todays_verdict_and_leaves_the_notebook_alone(home, design):
     held = new_output("execute_result", {"text/plain": "Held: armor matters. Found: 3; it must be at least 2."})
     cell = new_code_cell(f"import workbench as wb\n{CLAIM}", execution_count=1, outputs=[held])

@@ -68,6 +68,7 @@ def test_bad_names_for_a_game(home, capsys, name):
     assert not list(home.iterdir())
 
 
+@pytest.mark.slow
 def test_an_edit_takes_effect_with_no_stale_compiled_code(home):
     module, _ = new_game(home, "mine")
     knight = wb.load_game("mine").roster["Knight"]
@@ -125,6 +126,9 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
     game.roster["Knight"].replace(name="Saved").save()
     assert main(["check-notebooks"]) == 0
 
+    cells = nbformat.read(notebook, 4)  # From here on the slow cells would add nothing.
+    cells.cells = [each for each in cells.cells if not re.search(r"wb\.(learn|checkup)\(", each.source)]
+    nbformat.write(cells, notebook)
     edit(module, "rolled + attacker.might", "rolled + attacker.might + 1")
     assert main(["check-notebooks"]) == 1
     capfd.readouterr()

@@ -99,6 +99,7 @@ def test_two_tabs_on_one_fight_lose_neither_ones_steps(home):
     assert [(each != name, b"from this tab" in data) for each, data in storage.changes().items()] == [(True, True)]
 
 
+@pytest.mark.slow
 def test_a_prepared_adventure_is_played_resumed_and_checked(monkeypatch, capsys):
     monkeypatch.setattr(debounce, "DOUBLE_CLICK", 0)
     designer.lay_out()

@@ -297,6 +297,17 @@ def test_examples_are_read_only_when_named_even_from_the_notebooks_folder(home, 
     assert set(wb.read_logs("playtest-logs/examples").fights.play) == {"automatic", "worked example"}
 
 
+@pytest.mark.parametrize(
+    ("inside", "workspace"),
+    [("games", ""), ("characters", ""), ("notebooks/old", ""), ("games/mine", "games/mine"), ("other", "other")],
+)
+def test_a_notebook_in_any_of_the_workspaces_folders_finds_it(home, monkeypatch, inside, workspace):
+    (home / "playtest-logs").mkdir()
+    (home / inside).mkdir(parents=True)
+    monkeypatch.chdir(home / inside)
+    assert brawl(2, log="playtest-logs").path.parent == home / workspace / "playtest-logs"
+
+
 def test_a_log_never_imports_what_it_names(home):
     (home / "trap.py").write_text("raise SystemExit('imported')", encoding="utf-8")
     path = brawl(log="playtest-logs").finish().path

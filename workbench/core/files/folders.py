@@ -1,4 +1,4 @@
-"""Finds the user's workspace, whether Python runs in that folder or in its notebooks/."""
+"""Finds the user's workspace, whether Python runs in that folder or in one of its own, such as notebooks/."""
 
 import os
 from pathlib import Path
@@ -11,10 +11,14 @@ OURS = (LOGS, "characters", "variants", "games", "notebooks")
 
 
 def home() -> Path:
-    """Return the workspace: the parent of notebooks/ when we are inside that, and otherwise the current folder."""
+    """Return the workspace: the current folder, or the one above if we are in its games/, notebooks/ or the like."""
     here = Path.cwd()
+    if (here / LOGS).is_dir():
+        return here
     for folder in (here, *here.parents):
-        if folder.name == "notebooks" and (folder.parent / LOGS).is_dir() and not (here / LOGS).is_dir():
+        # Only notebooks/ counts at any depth, since ~/games/mine is more likely a workspace of its own.
+        is_ours = folder.name in OURS if folder == here else folder.name == "notebooks"
+        if is_ours and (folder.parent / LOGS).is_dir():
             return folder.parent
     return here
 

@@ -132,7 +132,7 @@ class Checkup(Result):
     def __repr__(self) -> str:
         parts = [self.sentence]
         for number, finding in enumerate(self.findings, 1):
-            lines = [finding.evidence, *(f"It also shows as {each.kind}: {each.sentence}" for each in finding.effects)]
+            lines = [finding.evidence, *(f"A side effect ({each.kind}): {each.sentence}" for each in finding.effects)]
             if cure := finding.cure:
                 lines.append(joined(f"A cure: {cure.sentence}", cure.impact.sentence if cure.impact else ""))
             lines.append(textwrap.indent(finding.python, "    "))

@@ -132,12 +132,12 @@ def _report(exam: Examination, kind: str, suspects: list[tuple[str, str]], playe
         exam.findings.append(
             Finding(
                 kind,
-                f"Asked for “{spoken(topic)}”, a good player {better} chooses"
+                f"When asked for “{spoken(topic)}”, a good player {better} chooses"
                 f" “{spoken(name)}”." + (f" The same goes for {listed(others, 4)}." if others else ""),
-                f"The computer learned to play {count} times, in {listed(dict.fromkeys(offered), 4)}, and took it in"
-                f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of offers each time."
+                f"The computer trained {count} players, in {listed(dict.fromkeys(offered), 4)}. Each chose it"
+                f" {f'under {SELDOM:.0%}' if is_dead else f'over {1 - SELDOM:.0%}'} of the times that it could."
                 f" In {player.case.words}, {better} taking it beats {worse} taking it by {cost.text} over"
-                f" {exam.fresh(TESTING)}. It may serve some other end than winning.{alone}",
+                f" {exam.fresh(TESTING)}. They played only to win, and people may want more than that.{alone}",
                 player.case.python("wb.option_values", *side, f"fights={TRAINING[1]:_}"),
                 example=partial(Simulation(tally).fight, "typical"),
                 subjects=[option[0] for _, option, *_ in found],

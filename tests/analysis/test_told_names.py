@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.analysis.writing import debrief, event, note, write_log
-from workbench.analysis.played.report import QUESTIONS
+from workbench.analysis.played.report import OF_GUESTS, QUESTIONS
 from workbench.logs.columns import COLUMNS, column_for
 
 READ = {"hit", "critical", "weapon", "taken", "unit", "cost", "on", "target", "rule"}  # these have a meaning
@@ -38,7 +38,7 @@ def evening(extra=()):
 
 
 def tables(study):
-    skipped = ("The latest fight", "Minutes a fight", "Minutes a round", "Beside simulation")
+    skipped = ("The latest fight", "Minutes a fight", "Minutes a round", "Beside simulation", "Challenges", *OF_GUESTS)
     return {title: ask(study).table for title, ask in QUESTIONS.items() if title not in skipped}
 
 

@@ -95,8 +95,10 @@ def condition(fighter: Fighter | Scene, flag: str = "tracked") -> dict[str, Any]
 
 
 def is_unchanging(value: object) -> bool:
+    if getattr(getattr(value, "__dataclass_params__", None), "frozen", False):
+        return True
     if isinstance(value, tuple):
         return all(map(is_unchanging, value))
     if isinstance(value, FrozenDict):
         return all(map(is_unchanging, value.values()))
-    return isinstance(value, UNCHANGING) or bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
+    return isinstance(value, UNCHANGING)

@@ -28,6 +28,8 @@ from workbench.simulation.exact.enumeration import Chances, EnumeratedTable, Eve
 
 Situation: TypeAlias = Mapping[str, Any] | Callable[[Any, Any], object]
 
+COUNTED = {"attack": ("hit", "critical"), "damage": ("taken",)}  # the events that the odds read, and their numbers
+
 
 @overload
 def odds(subject: str | Dice, /) -> "DiceOdds": ...
@@ -157,8 +159,11 @@ class AttackOdds(Result):
     """
 
     def __init__(self, chances: Chances, is_silent: bool, attacker: str, target: str, note: str) -> None:
+        all_ways = math.lcm(*(chance.denominator for chance in chances.values()))
+        ways = {told: chance.numerator * all_ways // chance.denominator for told, chance in chances.items()}
+
         def chance_of(test: Callable[[Told], object]) -> Fraction:
-            return sum((chance for told, chance in chances.items() if test(told)), Fraction(0))
+            return Fraction(sum(count for told, count in ways.items() if test(told)), all_ways)
 
         unclear = dict(pair for told in chances for pair in told.unclear)
         tells_hits, tells_damage = (
@@ -172,10 +177,10 @@ class AttackOdds(Result):
         self.critical = math.nan if "critical" in unclear else chance_of(lambda told: told.critical)
         self.damage_by_unit: dict[str, dict[int, Fraction]] = {}
         for unit in dict.fromkeys(unit for told in chances for unit, _ in told.taken) or ["damage"]:
-            spread: Chances = defaultdict(Fraction)
-            for told, chance in chances.items() if knows_damage else ():
-                spread[dict(told.taken).get(unit, 0)] += chance
-            self.damage_by_unit[unit] = dict(sorted(spread.items()))
+            spread: dict[int, int] = defaultdict(int)
+            for told, count in ways.items() if knows_damage else ():
+                spread[dict(told.taken).get(unit, 0)] += count
+            self.damage_by_unit[unit] = {amount: Fraction(spread[amount], all_ways) for amount in sorted(spread)}
         unit, self.damage = next(iter(self.damage_by_unit.items()))
         mean = sum((amount * chance for amount, chance in self.damage.items()), Fraction(0))
         self.mean_damage = mean if knows_damage else math.nan
@@ -219,14 +224,15 @@ def _summary(seats: tuple[int, int], events: Events, fighters: list[Any]) -> Tol
     taken: dict[str, int] = {}
     unclear = {}
     has_others = False
+    bystanders = [each.name for each in fighters if each.seat != seats[1]]
     for event, who, numbers in events:
-        aimed_at = as_name(numbers.get("target"))
-        is_at_another = any(each.name == aimed_at and each.seat != seats[1] for each in fighters)
+        if event not in COUNTED:
+            continue
         is_by_another = event == "attack" and getattr(who, "seat", seats[0]) != seats[0]
-        if event in ("attack", "damage") and (is_at_another or is_by_another):
+        if is_by_another or as_name(numbers.get("target")) in bystanders:
             has_others = True
             continue
-        for name in {"attack": ("hit", "critical"), "damage": ("taken",)}.get(event, ()):
+        for name in COUNTED[event]:
             if (told := named(numbers.get(name))) is None:
                 continue
             value = as_amount(told) if name == "taken" else as_flag(told)

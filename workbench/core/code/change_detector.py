@@ -10,6 +10,7 @@ from workbench.core.code.class_members import is_cached, state_of
 
 ABSENT = object()
 ADDED_IN_PASSING = ("__slotnames__", "__annotations__")  # Python adds these to a class when first asked
+ADDED_TO_TACTICS = "_is_unchanged"  # by a snapshot
 CONTAINERS = (list, dict, set, deque, bytearray)
 
 
@@ -70,12 +71,12 @@ class ChangeDetector:
             return
 
         def counts(key: str) -> bool:
-            return key[:2] != "__" and is_read(key) and key != "_is_unchanged" and not is_cached(type(holder), key)
+            return key[:2] != "__" and is_read(key) and key != ADDED_TO_TACTICS and not is_cached(type(holder), key)
 
         for key, value in vars(holder).items():
             if counts(key) and not isinstance(value, FunctionType):
                 self.binding(vars(holder), key, f"{name}.{key}")
-        self._holders.append((vars(holder), set(vars(holder)), counts, name))
+        self._holders.append((vars(holder), {*vars(holder), ADDED_TO_TACTICS}, counts, name))
 
     def contents(self, value: Any, name: str) -> None:
         self.held[1].append(value)
@@ -104,7 +105,7 @@ class ChangeDetector:
             if space.get(key, ABSENT) is not value:
                 yield name
         for space, known, counts, name in self._holders:
-            if len(space) > len(known):
+            if not known.issuperset(space):
                 yield from (f"{name}.{key}" for key in space.keys() - known if counts(key))
         for probe, seen, same, name in self._probes:
             now = probe()

@@ -5,7 +5,7 @@ is everything on the table. Where that cannot be seen for certain there is no ke
 """
 
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from enum import Enum
 from types import CodeType
 from typing import Any
@@ -14,6 +14,9 @@ from workbench.core.fighter import Fighter, Scene, Tactic, is_unchanging
 from workbench.core.pieces.piece import Piece
 from workbench.core.table import Table, deciders_of, scene_of
 from workbench.simulation.exact.call_sites import HiddenState, variables_needed
+
+OWN_KEYS = frozenset({int, str, type(None)})
+CHANGING = Fighter, Scene, Tactic, Piece
 
 
 def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
@@ -53,32 +56,34 @@ class _Freezer:
 
     def freeze(self, value: Any) -> Hashable:
         kind: Any = type(value)
-        if kind is int or kind is str or value is None:
+        if kind in OWN_KEYS:
             return value  # type: ignore[no-any-return]
         if kind is bool or kind is float:
             return kind, repr(value)
         if id(value) in self._numbers:
             return "same as", self._numbers[id(value)]
-        if isinstance(value, tuple) and not hasattr(value, "__dict__"):
-            return kind, *map(self.freeze, value)
-        is_object = isinstance(value, Fighter | Scene | Tactic | Piece) and not getattr(value, "__slots__", ())
+        if issubclass(kind, tuple) and not hasattr(value, "__dict__"):
+            return self._with_items(kind, value)
+        is_object = issubclass(kind, CHANGING) and not getattr(value, "__slots__", ())
         if is_object or kind is list or kind is dict:
             self._numbers[id(value)] = len(self._numbers)
             contents = vars(value) if is_object else value
-            return kind, *map(self.freeze, contents if kind is list else (*contents, *contents.values()))
-        if isinstance(value, Enum) or is_unchanging(value):
-            return _Identity(value)
+            return self._with_items(kind, contents if kind is list else (*contents, *contents.values()))
+        if issubclass(kind, Enum) or is_unchanging(value):
+            return _Identity, _Identity.of(value)
         raise HiddenState
 
+    def _with_items(self, kind: type, items: Iterable[Any]) -> Hashable:
+        return kind, *[each if type(each) in OWN_KEYS else self.freeze(each) for each in items]
 
-class _Identity:
-    """Is equal only to a wrapper of the very same object, which is quicker than comparing a whole set of rules."""
 
-    def __init__(self, value: object) -> None:
-        self._value = value
+class _Identity(int):
+    """An object's id, which is quicker to compare than a whole set of rules. It keeps the object alive."""
 
-    def __hash__(self) -> int:
-        return id(self._value)
+    value: object
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other._value is self._value
+    @classmethod
+    def of(cls, value: object) -> "_Identity":
+        made = cls(id(value))
+        made.value = value
+        return made

@@ -149,8 +149,8 @@ def test_a_users_notebook_guards_their_rules(home, capfd):
 @pytest.mark.parametrize(
     ("game", "file", "old", "new", "shown"),
     [
-        ("matrix", "attacks.py", "target.physique - FAIR", "target.physique - POOR", "2 stopped by Physique"),
-        ("supers", "wounding.py", "min(dealt, converts)", "min(dealt, converts, 19)", "19 converted"),
+        ("matrix", "attacks.py", "target.physique - FAIR", "target.physique - POOR", "about 28 minutes"),
+        ("supers", "wounding.py", "min(dealt, converts)", "min(dealt, converts, 9)", "to 38.7 rounds"),
     ],
 )
 def test_a_changed_rule_fails_its_notebook(home, monkeypatch, game, file, old, new, shown):
@@ -160,7 +160,7 @@ def test_a_changed_rule_fails_its_notebook(home, monkeypatch, game, file, old, n
     lay_out(home)
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", f"notebooks/{game}.ipynb"]
     run = subprocess.run(nbval, capture_output=True, encoding="utf-8")
-    assert (run.returncode, "Cell outputs differ" in run.stdout, shown in run.stdout) == (1, True, True)
+    assert (run.returncode, "Cell outputs differ" in run.stdout, shown in run.stdout) == (1, True, True), run.stdout
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)

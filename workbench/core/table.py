@@ -63,9 +63,12 @@ class Table(Generic[F]):
 
     def _set_scene(self, scene: Any) -> None:
         self._scene = scene
-        self._has_effects: bool | None = None  # found out when first needed
+        self._has_effects = self._may_have_effects()
         if scene is not None:  # otherwise the name is free for a game's own use
             self.scene = scene
+
+    def _may_have_effects(self) -> bool:
+        return self._book.may_make_effects or any(map(effects_on, (self._scene, *self.fighters)))
 
     def _seat_deciders(self) -> None:
         self._deciders = self._book.deciders(self._rules, self.fighters)
@@ -167,8 +170,6 @@ class Table(Generic[F]):
     # The compiler has its own forms of these three, since it finds Effects by their declared types.
 
     def _keeps_effects(self) -> bool:
-        if self._has_effects is None:
-            self._has_effects = self._book.may_make_effects or any(map(effects_on, (self._scene, *self.fighters)))
         return self._has_effects
 
     def _pass_for(self, holder: object, seat: int, is_bearers: bool, is_start: bool) -> None:

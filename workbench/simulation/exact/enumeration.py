@@ -154,6 +154,9 @@ class EnumeratedTable(Narrator, Table[Any]):
         key = state_key(self, EnumeratedTable._run.__code__) if self._has_no_other_state() else None
         raise self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
 
+    def _may_have_effects(self) -> bool:
+        return True  # which is quicker than looking on every path, since few paths take a turn
+
     def _has_no_other_state(self) -> bool:
         """A key leaves out the rules' globals, a learned tactic's memory and whatever a game keeps on the table."""
         return (

@@ -5,6 +5,7 @@ import pytest
 
 import workbench as wb
 from tests.scripting import ANN, BEN
+from tests.tiny import tiny
 from tests.widgets.driving import button, field, inside, pick, shown
 from workbench.games import matrix
 
@@ -149,3 +150,12 @@ def test_the_builders_list_shows_its_prompt_again_after_a_pick():
     pick(builder, "Adept")
     choices = next(each for each in inside(builder, w.Dropdown) if "Start from…" in each._options_labels)
     assert (builder.character.name, choices.label) == ("Adept", "Start from…")
+
+
+@pytest.mark.filterwarnings("ignore:Field name")
+def test_a_sheet_may_have_lines_called_save_and_load():
+    game, hero, _ = tiny(sheet='save: int = level("Saving throw")\n    load: int = level("What they carry")')
+    builder = wb.builder(game.Rules(), hero.replace(save=3, load=2))
+    button(builder, "Save character").click()
+    saved = game.Character.load("characters/tiny/hero.toml")
+    assert (builder.error, saved.save, saved.load) == ("", 3, 2)

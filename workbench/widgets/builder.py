@@ -347,7 +347,7 @@ class Builder(Panel):
 
     def _write(self, sheet: Character, file: Path | None) -> None:
         kept = f" The old file is kept as {shown(self._shelf.back_up(file))}." if file and file in self._misfits else ""
-        path = sheet.save(file)
+        path = type(sheet).save(sheet, file)  # A sheet may have a line called `save`.
         self._state, self._unchanged = _whole(sheet), self._entered()
         self._discard_draft()
         self.announce_files()

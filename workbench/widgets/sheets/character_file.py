@@ -21,7 +21,7 @@ from workbench.widgets.sheets.sheet_draft import FormState
 def file_link(sheet: Character) -> Markup:
     """Return a link that downloads the very file that `sheet.save` writes."""
     with TemporaryDirectory() as folder:
-        content = sheet.save(Path(folder, "character.toml")).read_bytes()
+        content = type(sheet).save(sheet, Path(folder, "character.toml")).read_bytes()  # `save` may be a line of it
     return download("Save to a file", f"{file_stem(sheet.name)}.toml", content, "application/toml")
 
 

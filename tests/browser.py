@@ -143,17 +143,17 @@ def run_all(page):
 
 
 def run_cell(page, index, source=None, wait=True):
+    """Pick the cell and run it in one go, since a panel that takes the focus in between makes its own cell active."""
     page.evaluate(
-        """([index, source]) => {
+        """([index, source, wait]) => {
             const notebook = window.jupyterapp.shell.currentWidget.content;
             notebook.deselectAll();
             notebook.activeCellIndex = index;
             if (source) notebook.activeCell.model.sharedModel.setSource(source);
+            const running = window.jupyterapp.commands.execute("notebook:run-cell");
+            return wait ? running.then(() => null) : null;
         }""",
-        [index, source],
-    )
-    command(page, "notebook:run-cell") if wait else page.evaluate(
-        "void jupyterapp.commands.execute('notebook:run-cell')"
+        [index, source, wait],
     )
 
 

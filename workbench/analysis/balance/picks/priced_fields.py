@@ -23,3 +23,9 @@ def priced_fields(catalogue: Catalogue, sheet: Character) -> list[str]:
             if field.shape != "attached" and (is_priced or is_talent or is_limited):
                 found.append(name)
     return found
+
+
+def free_gear(catalogue: Catalogue, sheet: Character) -> set[str]:
+    """Name everything that a sheet can hold in its other fields."""
+    priced = priced_fields(catalogue, sheet)
+    return {each.name for each in catalogue.options(sheet) if each.field not in priced}

@@ -4,12 +4,12 @@ from collections import defaultdict
 from functools import partial
 from typing import Any, NamedTuple
 
+from workbench.analysis.balance.picks.priced_fields import free_gear
 from workbench.analysis.checkup.allowance import OutOfTime
 from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.crashes import report_error
 from workbench.analysis.checkup.examination import DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding
-from workbench.analysis.checkup.free_gear import free_gear
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate
 from workbench.analysis.learned.experiment import Experiment

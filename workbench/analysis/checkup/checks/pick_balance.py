@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from workbench.analysis.balance.picks.pick_values import FEWEST_FIGHTS, pick_values
+from workbench.analysis.balance.picks.priced_fields import priced_fields
 from workbench.analysis.balance.picks.result import PickValues
 from workbench.analysis.checkup.cases import Case
 from workbench.analysis.checkup.checks.errors import against_the_like
 from workbench.analysis.checkup.crashes import report_error
 from workbench.analysis.checkup.examination import Bar, DoesNotApply, Examination
 from workbench.analysis.checkup.finding import Finding
-from workbench.analysis.checkup.free_gear import priced_fields
 from workbench.analysis.display.results import listed
 from workbench.analysis.estimates import Estimate, counted
 from workbench.analysis.player_words import spoken

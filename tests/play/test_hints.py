@@ -3,12 +3,14 @@
 import pytest
 
 import workbench as wb
+from tests.pieces import starter
 from tests.tiny import tiny
 from workbench import core
 from workbench.core import Card, Game, Hint, Row, entry, filled, tracked
 from workbench.core.errors import RuleError
 from workbench.games import matrix, supers
 from workbench.games.matrix.attacks import opposed_roll
+from workbench.play.stepping.stepped_table import turn_of
 
 
 def hints(fight, topic, **given):
@@ -206,3 +208,26 @@ def test_next_passes_over_someone_with_no_ap():
     for roll in (4, -4, 1):
         fight.answer(roll)
     assert (fight.question.fighter, fight.view.seen_by().next_up) == ("Agent", "Guard")
+
+
+@pytest.mark.parametrize("like", ["d20", "pool"])
+def test_hurrying_through_the_past_leads_to_the_same_questions(like):
+    rules, roster = starter(like)
+    sheets = list(roster.values())
+    fight = wb.Fight(rules, sheets[:2], *[sheets[-2:]] * (rules.game.most_sides > 1), seed=2)
+
+    def ahead(play):
+        seen = []
+
+        def autopilot(question, table):
+            seen.append((question.automatic(), table.step, table.told, table.pauses, turn_of(table, question)))
+            return None if seen[3:] else question.automatic()
+
+        play(autopilot=autopilot)
+        return seen
+
+    while fight.question and fight.steps < 25:
+        if fight.steps in (3, 12):
+            fight.modify(fight.fighters[0], 2)
+        assert ahead(fight._timeline.look_ahead) == ahead(fight._timeline.try_out) != []
+        fight.auto()

@@ -36,7 +36,7 @@ def next_to_act(timeline: Timeline) -> str:
         return extreme_answer(question, min if question.seat == actor else max)
 
     with suppress(RuleError):  # the trial's dice may never be rolled in the real fight
-        timeline.try_out(autopilot=autopilot)
+        timeline.look_ahead(autopilot)
     return found[-1]
 
 

@@ -71,7 +71,7 @@ class Explainer:
             return extreme_answer(question, pick)
 
         with suppress(RuleError):  # the trial's dice may never be rolled in the real fight
-            self.timeline.try_out(autopilot=autopilot)
+            self.timeline.look_ahead(autopilot)
         return found, any(each.is_chance for each in passed)
 
 

@@ -34,6 +34,10 @@ class AskingTable(StoryTable):
     def _take_override(self, at_pause: bool) -> bool:
         """Consume the next entry if it is an override, and say whether it was."""
 
+    @abstractmethod
+    def _recall(self, who: Any, topic: str) -> Answer | None:
+        """Use up the next answer if it is known already, and then neither its question nor its line need be made."""
+
     # What a round calls
 
     def roll(self, who: Any, topic: str, dice: Dice | str, times: int = 1) -> int:
@@ -42,6 +46,8 @@ class AskingTable(StoryTable):
         rolled = super().roll(who, topic, dice, times)
         if times < 1 or dice.low == dice.high:
             return rolled
+        if known := self._recall(who, topic):
+            return int(known.value)
         dice = dice.times(times) if times > 1 else dice
         answer = self._ask_roll(who, topic, f"{who.name} rolls {short_notation(dice)} for {topic}", dice, rolled)
         return int(answer.value + self._modified(who, answer, str(answer.value), more))
@@ -75,10 +81,12 @@ class AskingTable(StoryTable):
     def _roll_off(self, first: int, last: int) -> int:
         tied = self.order[first : last + 1]
         rolled = super()._roll_off(first, last) - first + 1
+        if known := self._recall(tied[0], "roll-off"):
+            return int(first + known.value - 1)
         prompt = "Roll-off: " + ", ".join(f"{face} for {fighter.name}" for face, fighter in enumerate(tied, 1))
         is_moot = all(fighter.seat in self._idle for fighter in tied)
         # The 0 keeps a tie of 66 from being d66.
-        answer = self._ask_roll(tied[0], "roll-off", prompt, Dice(f"d0{len(tied)}"), rolled, is_moot=is_moot)
+        answer = self._ask_roll(tied[0], "roll-off", prompt, as_dice(f"d0{len(tied)}"), rolled, is_moot=is_moot)
         self._write_answer(answer, f"{tied[answer.value - 1].name} wins the roll-off", rule="roll_off")
         return int(first + answer.value - 1)
 
@@ -91,6 +99,8 @@ class AskingTable(StoryTable):
         names = tuple(str(named(option)) for option in options)
         if len(set(names)) < len(names):
             raise ValueError(f"two of {who.name}'s options for {topic} have the same name: {', '.join(names)}")
+        if known := self._recall(who, topic):
+            return names.index(known.value)
         prompt = self._prompt(who, topic, "{who} chooses: " + topic)
         question = ChoiceQuestion(who.name, topic, prompt, None, names, names[suggested], who.seat)
         rows = tuple(each for each in options if isinstance(each, Row))
@@ -103,6 +113,8 @@ class AskingTable(StoryTable):
         each, _ = super()._cast(who, topic, dice, showing)
         if not dice:
             return [], 0
+        if known := self._recall(who, topic):
+            return list(known.each), 0
         pool, cast = together(dice), tuple(zip(dice, each, strict=True))
         prompt = f"{who.name} rolls {short_notation(pool)} for {topic}"
         if showing:

@@ -43,7 +43,7 @@ def screen(
         choice = chosen.get(slots(asked)[-1])
         return question.read(choice) if choice in question.options else question.automatic()
 
-    timeline.try_out(autopilot=look_ahead)
+    timeline.look_ahead(look_ahead)
     return asked
 
 

@@ -1,6 +1,6 @@
 """Defines the table that replays a list of entries, round by round, and stops at an unanswered question."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -61,6 +61,8 @@ class SteppedTable(AskingTable):
         self.question: Question | None = None
         self.mismatch = ""
         self._autopilot = autopilot
+        self._accepted: dict[int, Answer] = {}  # by step
+        self._known: Mapping[int, Answer] = {}  # what an earlier table accepted, if this one only looks ahead
         self._is_for_everyone = False  # whether the round is in a loop over `everyone()`
         self._first_asked: int | None = None  # the seat that was first asked anything since the last pause
         self.last_pause = (self.step, 0)  # the step, and how many events had been told
@@ -238,8 +240,21 @@ class SteppedTable(AskingTable):
         if not (answer := question.recheck(recorded)):
             self.mismatch = f"the question is “{question}”"
             raise Stop
+        self._accepted[self.step] = answer
         self.step += 1
         return answer
+
+    def _recall(self, who: Any, topic: str) -> Answer | None:
+        answer = self._known.get(self.step)
+        if not answer or self.state.modifiers or (answer.seat, answer.topic) != (who.seat, topic):
+            return None
+        if self._first_asked is None:
+            self._first_asked = answer.seat
+        self.step += 1
+        return answer
+
+    def _is_retelling(self) -> bool:
+        return self.step in self._known
 
     def _start(self) -> RoundSnapshot:
         if self._book.game.spends:
@@ -257,6 +272,11 @@ class SteppedTable(AskingTable):
             self.ordered_in,
             reveals=tuple(self._reveals),
         )
+
+
+def skip_what_is_known(table: SteppedTable, present: SteppedTable) -> None:
+    """Have a table that only looks ahead hurry through what the present one has played, leaving gaps in its story."""
+    table._known = present._accepted
 
 
 def is_for_everyone(table: SteppedTable) -> bool:

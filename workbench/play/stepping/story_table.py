@@ -48,14 +48,20 @@ class StoryTable(Narrator, ObservingTable[Any]):
         return {**dict(enumerate(self.fighters)), **{each.seat: each for each in self._deciders}}
 
     def tell(self, event: str, who: Fighter, story: str, /, **numbers: Any) -> None:
+        self.told += 1
+        if event == "idle":
+            self._idle.add(who.seat)
+        if self._is_retelling():
+            return
         values = {name: named(value) for name, value in numbers.items()}
         dice = {name: short_notation(value) for name, value in numbers.items() if isinstance(value, Dice)}
         text = sentence(story, {"who": who.name, **values, **dice})
         own = {name if name in ("target", "rule") else column_for(name): value for name, value in values.items()}
-        self.told += 1
-        if event == "idle":
-            self._idle.add(who.seat)
         self._write("event", who, topic=event, text=text, **own, **self._secrecy(event))
+
+    def _is_retelling(self) -> bool:
+        """Say whether this part of the story has been written before, and will not be read again."""
+        return False
 
     # Secrets
 

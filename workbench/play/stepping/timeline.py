@@ -12,7 +12,7 @@ from workbench.core.moment import Moment
 from workbench.logs.columns import Record
 from workbench.play.stepping.entries import Entry
 from workbench.play.stepping.overrides import OverrideState
-from workbench.play.stepping.stepped_table import Autopilot, RoundSnapshot, SteppedTable
+from workbench.play.stepping.stepped_table import Autopilot, RoundSnapshot, SteppedTable, skip_what_is_known
 
 
 class Timeline:
@@ -38,7 +38,14 @@ class Timeline:
         """Play the first `keep` entries, then `more`, then the autopilot's, changing nothing here."""
         keep = len(self.entries) if keep is None else keep
         start = next(start for start in reversed(self._starts) if start.entries <= keep)
-        table = self._played(start, [*self.entries[:keep], *more], autopilot)
+        return self._vetted(self._played(start, [*self.entries[:keep], *more], autopilot))
+
+    def look_ahead(self, autopilot: Autopilot) -> None:
+        """Play on from the present with an autopilot that does not read the story. It is quicker than `try_out`."""
+        self._vetted(self._played(self._starts[-1], list(self.entries), autopilot, self.table))
+
+    def _vetted(self, table: SteppedTable) -> SteppedTable:
+        start = table.starts[0]
         self._book.snapshot.check()
         self._trials.after_step(lambda: self._again(table, start), lambda: self._again(table, self._starts[0]))
         return table
@@ -57,8 +64,16 @@ class Timeline:
         except RuleError:
             return []
 
-    def _played(self, start: RoundSnapshot, entries: list[Entry], autopilot: Autopilot | None = None) -> SteppedTable:
+    def _played(
+        self,
+        start: RoundSnapshot,
+        entries: list[Entry],
+        autopilot: Autopilot | None = None,
+        present: SteppedTable | None = None,
+    ) -> SteppedTable:
         table = self._table_class(self._book, self._key, start, entries, autopilot)
+        if present:
+            skip_what_is_known(table, present)
         with designers_code(lambda: table.round):
             try:
                 table.play()

@@ -210,6 +210,7 @@ def test_next_passes_over_someone_with_no_ap():
     assert (fight.question.fighter, fight.view.seen_by().next_up) == ("Agent", "Guard")
 
 
+@pytest.mark.filterwarnings("ignore:.*does nothing")
 @pytest.mark.parametrize("like", ["d20", "pool"])
 def test_hurrying_through_the_past_leads_to_the_same_questions(like):
     rules, roster = starter(like)

@@ -30,8 +30,10 @@ class Counts:
     def add(self, batch: Batch) -> None:
         cells = batch.outcomes % len(self.counts) * self.counts.shape[1] + batch.rounds
         found = np.bincount(cells, minlength=self.counts.size)
-        for cell in np.flatnonzero((found > 0) & (self.counts.ravel() == 0)):
-            self.firsts.flat[cell] = batch.first + np.argmax(cells == cell)
+        if (is_new := (found > 0) & (self.counts.ravel() == 0)).any():
+            firsts = np.full(self.counts.size, NEVER)
+            np.minimum.at(firsts, cells, batch.first + np.arange(len(cells)))
+            self.firsts.flat[is_new] = firsts[is_new]
         self.counts += found.reshape(self.counts.shape)
         if batch.sums:
             self.sums.add(batch.sums)

@@ -3,8 +3,8 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -41,6 +41,13 @@ class Disagreed(Exception):
     """Compiled code has differed from plain Python. Drop all that was counted, and ask again for plain Python's."""
 
 
+class _ThisThread(Executor):
+    def submit(self, job: Callable[..., Any], /, *given: Any, **named: Any) -> Future[Any]:
+        done: Future[Any] = Future()
+        done.set_result(job(*given, **named))
+        return done
+
+
 class Runner:
     def __init__(self, lineup: Lineup, seed: int, engine: Engine = "auto", threads: int | None = None) -> None:
         self.lineup, self.seed = lineup, seed
@@ -56,6 +63,7 @@ class Runner:
         self._compiled: tuple[Kernel, Packed, FigureColumns] | None = None
         self._obstacle = ""
         self._fights_compiled = self._fights_handed_back = 0
+        self.later_check: tuple[int, float] = LATER_CHECK
         self._to_check, self._check_until = 0, 0.0
 
     @property
@@ -132,7 +140,7 @@ class Runner:
             self._obstacle = str(why)
         except RecursionError:
             self._obstacle = "their fighters hold a very long chain of objects"
-        self._to_check, seconds = LATER_CHECK if self._build.fights_checked else FIRST_CHECK
+        self._to_check, seconds = self.later_check if self._build.fights_checked else FIRST_CHECK
         self._check_until = time.perf_counter() + seconds
 
     def _run_plain(self, first: int, end: int, is_long: bool) -> Iterator[Batch]:
@@ -180,7 +188,8 @@ class Runner:
             self._to_check = self._to_check - 1 if time.perf_counter() < self._check_until else 0
         size = max(1, 2_000 // len(self.lineup.fighters) ** 2)
         running: deque[tuple[int, int, Future[tuple[Played, float]]]] = deque()
-        with ThreadPoolExecutor(self.threads, "workbench-fights") as pool:
+        # Starting a thread takes longer than a few fights do.
+        with _ThisThread() if end - first <= size else ThreadPoolExecutor(self.threads, "workbench-fights") as pool:
             while self._compiled and (first < end or running):
                 while first < end and len(running) < 2 * self.threads:
                     count = min(size, end - first)

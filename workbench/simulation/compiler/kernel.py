@@ -147,10 +147,12 @@ class Kernel:
         self._play = machine_code(play + SUMMING + memo_calls.definitions(self.plan, self._missed_at) + text, name, 21)
         self._keys = np.array(list(self.plan.figure_keys)[::-1], np.int64).reshape(-1, 3)
         self.exits = list(self.plan.exits)
+        self._latest: Packed | None = None
         self.checked = np.zeros(count, np.uint8)  # the branches that plain Python has agreed on; replaced, not changed
 
     def pack(self, table: Table[Any], answers: list[Any]) -> Packed:
-        return Packed(self.plan, table, answers)
+        self._latest = packed = Packed(self.plan, table, answers, self._latest)
+        return packed
 
     def play(
         self, packed: Packed, seed: int, first: int, count: int, page: FigureLayout, is_trial: bool = False

@@ -86,7 +86,7 @@ class Packed:
     code was translated for.
     """
 
-    def __init__(self, plan: Plan, table: Table[Any], answers: list[Any]) -> None:
+    def __init__(self, plan: Plan, table: Table[Any], answers: list[Any], earlier: "Packed | None" = None) -> None:
         self.plan, self.answers, self.words = plan, answers, dict(plan.words)
         self.mixes_flags = plan.mixes_flags
         self._zones: tuple[list[Any], list[Any]] = ([], [])
@@ -95,6 +95,8 @@ class Packed:
         self.objects: dict[Address, Any] = {}
         self._unequal: dict[Kind, list[Any]] = {}
         self._slots: dict[tuple[type, Kind], list[Slot]] = {}
+        if earlier and earlier.answers is answers:  # and so the same classes need not be vetted again
+            self._slots |= earlier._slots
         self._others: set[tuple[int, Kind]] = set()  # what was packed before the spare fighter now in hand
         self._pack(table, TABLE, "the table", is_shared=False)
         tables = [each for each in self.objects.values() if isinstance(each, Table)]
@@ -107,8 +109,12 @@ class Packed:
 
     def _lay_out(self, cells: list[Any]) -> Any:
         """Gives a row of cells, with each address as an offset, and a row that is 1 wherever there is an address."""
-        offsets = [8 * (cell.at + cell.is_frozen * self.changing) if type(cell) is Address else cell for cell in cells]
-        return np.array([offsets, [type(cell) is Address for cell in cells]], np.int64)
+        places, offsets = [at for at, cell in enumerate(cells) if type(cell) is Address], list(cells)
+        for at in places:
+            offsets[at] = 8 * (cells[at].at + cells[at].is_frozen * self.changing)
+        rows = np.zeros((2, len(cells)), np.int64)
+        rows[0], rows[1, places] = offsets, 1
+        return rows
 
     def block(self) -> Any:
         """Makes a copy of the cells for one thread, with real addresses. The table is at its start."""
@@ -190,6 +196,10 @@ class Packed:
 
     def _pack(self, value: Any, kind: Kind, name: str, is_shared: bool) -> list[Any]:
         """Gives a value's cells. `is_shared` is true for what plain Python does not copy afresh for each fight."""
+        if kind is WHOLE and type(value) is int and -(2**63) <= value < 2**63:  # first, since most values are
+            return [value]
+        if type(value) is str and kind == WORD:
+            return [self.words.setdefault(value, len(self.words))]
         if isinstance(kind, Maybe):
             is_absent = value is (MISSING if kind.absent == UNSET else None)
             return [0] * kind.width if is_absent else [1, *self._pack(value, kind.inner, name, is_shared)]
@@ -209,8 +219,6 @@ class Packed:
             return []
         if isinstance(kind, Member) and type(value) is kind.cls:
             return [kind.place(value)]
-        if kind == WORD and type(value) is str:
-            return [self.words.setdefault(value, len(self.words))]
         is_whole = type(value) in (int, bool)
         if kind in (FLOAT, NUMBER) and (type(value) is float or (is_whole and abs(value) < EXACT)):
             return [bits(value)]

@@ -1,9 +1,10 @@
-"""Levels with steps, and declarations whose arguments are swapped."""
+"""Levels with steps, declarations whose arguments are swapped, and the names that a field may have."""
 
 import pytest
 
 import workbench as wb
 from tests.tiny import tiny
+from workbench import core
 from workbench.core import entry, filled, inferred, level, stated
 from workbench.core.model import fields_of
 
@@ -55,3 +56,56 @@ def test_a_default_before_a_levels_meaning_is_called_swapped():
         with pytest.raises(wb.BadInput, match=r"swapped. level.. takes the meaning first"):
             swapped()
     assert level("Might", "Good", ladder=("Poor", "Good")).default == "Good"
+
+
+NATURAL = [
+    "save",
+    "load",
+    "copy",
+    "json",
+    "schema",
+    "dict",
+    "validate",
+    "construct",
+    "keys",
+    "items",
+    "values",
+    "self",
+    "text",
+]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_field_may_have_the_name_of_a_method():
+    lines = "\n    ".join(f'{name}: int = entry(3, "A number", 0, 9)' for name in NATURAL)
+    game, hero, orc = tiny(
+        top=f"class Feat(Row):\n    {lines}",
+        rules=lines.replace("entry", "filled") + '\n    feats: tuple[Feat, ...] = filled((Feat(name="x"),), "Feats")',
+        sheet=f'{lines}\n    left: str = entry("dagger", "In the left hand")',
+        damage="rules.save + rules.feats[0].copy + rules.keys",
+        more="class Heir(Character): pass\nclass Bare(core.Character):\n    save: int",
+    )
+    changes = dict.fromkeys(NATURAL, 4)
+    rules, hero = game.Rules().replace(**changes), hero.replace(**changes)
+    for each in (rules, hero, rules.feats[0].replace(**changes)):
+        assert {name: getattr(each, name) for name in NATURAL} == changes
+    assert game.Character.load(game.Character.save(hero)) == hero
+    assert game.Rules.load(game.Rules.save(rules, "fours")).version == rules.version
+    assert (game.Heir().save, game.Heir().load, game.Heir.load.__name__) == (3, 3, "load")
+    with pytest.raises(wb.BadInput, match=r"^save is missing"):
+        game.Bare()
+    assert [each.hp for each in wb.Fight(rules, hero, orc).finish().fighters] == [90, -1]
+
+
+@pytest.mark.parametrize(
+    ("base", "name"),
+    [
+        *((core.Character, name) for name in ("replace", "game", "model_fields")),
+        *((core.Rules, name) for name in ("label", "version", "tactics", "named")),
+        (core.Row, "replace"),
+        (core.Fighter, "left"),
+    ],
+)
+def test_a_name_that_the_workbench_needs_is_refused(base, name):
+    with pytest.raises(wb.BadInput, match=f"^Mine cannot have a field called {name}, because"):
+        type("Mine", (base,), {"__annotations__": {name: int}, name: 1, "__module__": __name__})

@@ -1,6 +1,8 @@
 """Functions that declare a rule or a field of a sheet. Validation, editors, files and references read the result."""
 
 import ast
+import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -249,3 +251,34 @@ def cell_text(value: Any) -> Any:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+# A field may hide these. The workbench calls `save` and `load` on the class, and never uses pydantic's old methods.
+FREE_NAMES = frozenset({"save", "load", *(name for name in dir(BaseModel) if not name.startswith(("_", "model_")))})
+
+
+def make_way_for_fields(cls: type[BaseModel], base: type) -> None:
+    """Call this before pydantic reads a class's fields. `base` is the workbench's class that it is built on."""
+    own = {name for name, kind in get_annotations(cls).items() if "ClassVar" not in str(kind)}
+    taken = {*dir(base), *getattr(base, "__class_vars__", ())} - FREE_NAMES
+    for name in sorted(own & taken):
+        if not name.startswith("_"):
+            raise name_is_taken(cls, name)
+    inherited = {name for parent in cls.__bases__ for name in getattr(parent, "__pydantic_fields__", ())}
+    for name in FREE_NAMES & own:
+        warnings.filterwarnings("ignore", re.escape(f'Field name "{name}" in "{cls.__qualname__}" shadows'))
+    for name in FREE_NAMES & (own | inherited) - vars(cls).keys():
+        setattr(cls, name, PydanticUndefined)  # or pydantic would take the method for the field's default
+
+
+def restore_methods(cls: type[BaseModel]) -> None:
+    """Call this once pydantic has read the fields."""
+    for name in [name for name in FREE_NAMES if vars(cls).get(name) is PydanticUndefined]:
+        delattr(cls, name)
+
+
+def name_is_taken(cls: type, name: str) -> BadInput:
+    return BadInput(
+        f"{cls.__name__} cannot have a field called {name}, because the workbench uses that name itself."
+        f" Give it another, such as own_{name}."
+    )

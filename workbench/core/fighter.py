@@ -4,10 +4,19 @@ import copy
 import dataclasses
 import re
 from functools import cache, partial
+from inspect import get_annotations
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
+from workbench.core.fields import name_is_taken
 from workbench.core.model import FrozenDict, Model
+
+SEATING: dict[str, type] = {
+    "side": int,
+    "seat": int,
+    "left": bool,
+    "how_left": str,
+}  # which the engine sets
 
 
 class Tactic:
@@ -68,11 +77,19 @@ class Fighter(_Fields):
     _last_turn: int = dataclasses.field(default=0, init=False, repr=False)  # the round
     _figures_row: int = dataclasses.field(default=0, init=False, repr=False)
 
+    def __init_subclass__(cls) -> None:
+        for name, kind in get_annotations(cls).items():
+            if name in SEATING and kind not in (SEATING[name], SEATING[name].__name__):
+                raise name_is_taken(cls, name)
+        super().__init_subclass__()
+
     @classmethod
     def from_sheet(cls, sheet: Model | None = None, /, **values: Any) -> Self:
         """Makes a fighter with these values, and copies every other field from the sheet's field of that name."""
         source = values.pop("sheet") if sheet is None else sheet  # given twice, the second is for a field of that name
         shared = {name: value for name, value in source if name in fields_by_name(cls)}
+        # A sheet's `left` may be what is in their left hand.
+        shared = {name: value for name, value in shared.items() if isinstance(value, SEATING.get(name, object))}
         return cls(**{**shared, **values})
 
 

@@ -29,7 +29,7 @@ from pydantic_core import ErrorDetails
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import BadDefault, BadInput, NoEffect, folded, match, quoted, unknown
-from workbench.core.fields import Declared, Standing, cell_text, declared, line_of
+from workbench.core.fields import Declared, Standing, cell_text, declared, line_of, make_way_for_fields, restore_methods
 
 MOST_ROWS = 5_000
 ROW_CLASS = "row_class"  # the cell in which a file names the class of a row
@@ -54,6 +54,14 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False)
     _keeps_row_classes: ClassVar[bool] = False  # whether its tables are saved with each row's class
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        make_way_for_fields(cls, next(each for each in cls.__mro__[1:] if _is_ours(each)))
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        restore_methods(cls)
+
     def __init__(self, /, **values: Any) -> None:
         try:
             super().__init__(**values)
@@ -64,9 +72,9 @@ class Model(BaseModel):
                     raise BadDefault(_explain_default(type(self), each)) from None
             raise BadInput(" ".join(_explain(type(self), each) for each in problems)) from None
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """Return a validated copy with some fields changed."""
-        copy = type(self)(**{**dict(self), **changes})
+        copy = type(self)(**by_name(self) | changes)
         copy.__pydantic_private__ = self.__pydantic_private__ and dict(self.__pydantic_private__)
         return copy
 
@@ -115,6 +123,16 @@ class Model(BaseModel):
         return self
 
 
+def _is_ours(kind: type) -> bool:
+    """Say whether a class is one of the bases that the workbench provides, such as `Row` and `Pick`."""
+    return issubclass(kind, Model) and kind.__module__.startswith("workbench.core.")
+
+
+def by_name(values: BaseModel | Mapping[Any, Any]) -> dict[Any, Any]:
+    """Return a model's values, or a copy of a mapping. `dict(model)` fails if the model has a field called `keys`."""
+    return dict(iter(values)) if isinstance(values, BaseModel) else dict(values)
+
+
 class Row(Model):
     """One row of a data table: a weapon, a piece of armor, a power.
 
@@ -151,7 +169,7 @@ def find(rows: Iterable[R], name: str, what: str = "row") -> R:
 
 def row_text(row: Row) -> str:
     """Return the text of a row's class with its fields filled in. Braces around anything else are left as they are."""
-    values = dict(row)
+    values = by_name(row)
     return re.sub(
         r"\{(\w+)\}", lambda found: str(_in_text(values.get(found[1], found[0]))), written_text(row.__class__)
     )
@@ -162,11 +180,6 @@ def written_text(kind: type[Row]) -> str:
     parents = [each for each in kind.__mro__[1:] if issubclass(each, Row) and not any(map(_is_ours, each.__bases__))]
     written = next((each.__doc__ for each in (kind, *parents) if each.__doc__ and not _is_ours(each)), "")
     return re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(written))
-
-
-def _is_ours(kind: type) -> bool:
-    """Say whether a class is one of the bases that the workbench provides, such as `Row` and `Pick`."""
-    return issubclass(kind, Model) and kind.__module__.startswith("workbench.core.")
 
 
 def _in_text(value: Any) -> Any:

@@ -35,7 +35,7 @@ from workbench.core.files.variants import (
     write_variant,
 )
 from workbench.core.legacy.marks import had_mark, released_code_mark, released_values
-from workbench.core.model import Model, Row, fields_of, plain, tables_of
+from workbench.core.model import Model, Row, by_name, fields_of, plain, tables_of
 
 MOST_ABOUT = 2_000
 
@@ -149,11 +149,11 @@ class Rules(Model):
         copy._about = self._about if about is None else " ".join(about.split())
         return copy
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """Returns these rules with some values changed, as in `rules.replace(attack_cost=3)`."""
         copy = super().replace(**with_rows_made(type(self), changes, every_row_class(self)))
         copy._keep_house(self._house)
-        if changes and dict(copy) != dict(self):
+        if changes and by_name(copy) != by_name(self):
             copy._name = copy._about = ""
         copy._is_in_play = False
         return self._snapshot.adopt(copy) if self._snapshot else copy

@@ -15,6 +15,7 @@ from workbench.core.files.shelf import character_shelf
 from workbench.core.files.text import file_stem
 from workbench.core.game import everybody
 from workbench.core.lineup import as_entrant
+from workbench.core.model import by_name
 from workbench.core.picks.pick_fields import pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules, checked_rules
@@ -151,7 +152,7 @@ class Builder(Panel):
     def _put(self, sheet: Character) -> None:
         """Fill the form with a changed sheet, as if the player had entered it."""
         state, unchanged = self._current(), self._unchanged
-        self._open_form(state._replace(contents=Salvage(dict(sheet), state.contents.leftovers)))
+        self._open_form(state._replace(contents=Salvage(by_name(sheet), state.contents.leftovers)))
         self._unchanged = unchanged
         self._edited()
 
@@ -379,7 +380,7 @@ class Builder(Panel):
 
 
 def _whole(sheet: Character) -> FormState:
-    return FormState(Salvage(dict(sheet)), sheet, None, declared_class(sheet))
+    return FormState(Salvage(by_name(sheet)), sheet, None, declared_class(sheet))
 
 
 def _blank(rules: Rules, kind: type[Character]) -> FormState:

@@ -15,7 +15,7 @@ from workbench.core.errors import folded
 from workbench.core.files.text import about_file
 from workbench.core.game import everybody
 from workbench.core.lineup import sheet_of
-from workbench.core.model import Row, fields_of, tables_of
+from workbench.core.model import Row, by_name, fields_of, tables_of
 from workbench.core.picks.pick_fields import pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -102,7 +102,7 @@ def _sheet(rules: Rules, book: Rulebook, sheet: Character, columns: Mapping[str,
         "name": sheet.name,
         "levels": [(field, *words[field.name].partition(" ")[::2]) for field in fields if field.about.is_level],
         "lines": [
-            (field, words[field.name] if dict(sheet)[field.name] else "")
+            (field, words[field.name] if by_name(sheet)[field.name] else "")
             for field in fields
             if not field.about.is_level
         ],

@@ -11,7 +11,7 @@ from workbench.core.code.house_rules import NeedsHouseRules
 from workbench.core.errors import BadInput
 from workbench.core.fields import label_for
 from workbench.core.files.differences import change_in_words, plain_changes
-from workbench.core.model import fields_of, plain, tables_of
+from workbench.core.model import by_name, fields_of, plain, tables_of
 from workbench.core.rules import Rules, game_code_of, has_version, house_of, recorded_rules, with_house_rules
 from workbench.logs.recording import Recording
 from workbench.play import logged_rules
@@ -40,7 +40,7 @@ def from_log(rules: Rules, recording: Recording) -> list[Difference]:
     gone = [name for name in marks if name not in rules.house_rules and name.isidentifier()]
     found = _merged([*_house_rules(rules, new), *_values(rules, values)])
     found += [Difference(f"The house rule for {label_for(name).lower()} is gone.") for name in gone]
-    found += [Difference(f"{label_for(name)} is no longer a rule.") for name in values if name not in dict(rules)]
+    found += [Difference(f"{label_for(name)} is no longer a rule.") for name in values if name not in vars(rules)]
     version = (setup.get("rules version") or setup.get("version") or {}).get("text")
     with suppress(BadInput):  # If the old rules cannot be made again, the reason is among the differences.
         if version and not has_version(recorded_rules(type(rules), values, marks, rules, ""), version):
@@ -92,5 +92,5 @@ def _house_rules(rules: Rules, names: Any) -> Iterator[Difference]:
 
 def docstring(function: Any, rules: Rules) -> str:
     """Return a docstring as one line, with the value of each `{rule}` filled in."""
-    values, text = dict(rules), " ".join(inspect.cleandoc(function.__doc__ or "").split())
+    values, text = by_name(rules), " ".join(inspect.cleandoc(function.__doc__ or "").split())
     return re.sub(r"\{(\w+)\}", lambda found: value_words(values[found[1]]) if found[1] in values else found[0], text)

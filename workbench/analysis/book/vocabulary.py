@@ -88,7 +88,7 @@ class Vocabulary:
         """The names that `about` takes: rules, rulings, the functions that a house rule may replace, and rows."""
         rules, code = self._rules, game_code_of(self._rules)
         rows = [
-            row.name for each in (rules, rules.game.defaults) for t in tables_of(type(rules)) for row in dict(each)[t]
+            row.name for each in (rules, rules.game.defaults) for t in tables_of(type(rules)) for row in vars(each)[t]
         ]
         return [*rules.game.glossary, *code.functions, *code.adventure_functions, *rows]
 
@@ -99,7 +99,7 @@ class Vocabulary:
     def _rule(self, name: str) -> Any:
         if name not in tables_of(type(self._rules)):
             return _plain(getattr(self._rules, name))
-        now, usual = ({row.name: self._row(name, row) for row in dict(each)[name]} for each in self._both_rules)
+        now, usual = ({row.name: self._row(name, row) for row in vars(each)[name]} for each in self._both_rules)
         return TableNames(name, now, usual)
 
     @property

@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from workbench.core.model import by_name
+
 
 def name_of(member: Enum) -> str:
     """Return an Enum member's value if that is text, and otherwise its name."""
@@ -17,7 +19,9 @@ def as_words(value: Any) -> str:
     if isinstance(value, Enum):
         return name_of(value)
     if isinstance(value, BaseModel | Mapping):
-        return ", ".join(f"{as_words(key)} {_nested(each)}" for key, each in dict(value).items() if key != "standing")
+        return ", ".join(
+            f"{as_words(key)} {_nested(each)}" for key, each in by_name(value).items() if key != "standing"
+        )
     if isinstance(value, list | tuple | set | frozenset):
         return ", ".join(map(_nested, in_order(value)))
     if isinstance(value, bool):

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import folded
+from workbench.core.model import by_name
 
 
 class RetypedValue(UserWarning):
@@ -27,7 +28,7 @@ def numbers_read_as_dice(given: Any, loaded: Any, place: str = "") -> Iterator[s
                 f' Write the dice that you mean{example}, or "{given}" in quotes to keep the constant.'
             )
     elif isinstance(loaded, BaseModel | dict) and isinstance(given, dict):
-        parts = {folded(str(key)): part for key, part in dict(loaded).items()}
+        parts = {folded(str(key)): part for key, part in by_name(loaded).items()}
         for key, value in given.items():
             yield from numbers_read_as_dice(value, parts.get(folded(key)), f"{place}.{key}" if place else key)
     elif isinstance(loaded, list | tuple) and isinstance(given, list):

@@ -10,7 +10,7 @@ class RulesInPlay:
         self.follow_(rules)
 
     def follow_(self, rules: Rules) -> None:
-        vars(self).update(rules, _rules=rules)
+        vars(self).update(iter(rules), _rules=rules)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._rules, name)

@@ -238,7 +238,7 @@ class RuleEditor(Panel):
             self.confirm(question, f"Replace {name}", lambda: self._write(rules))
 
     def _write(self, rules: Rules) -> None:
-        path, self._kept = rules.save(), self._entered()
+        path, self._kept = type(rules).save(rules), self._entered()  # A rule may be called `save`.
         self.announce_files()
         self._refresh()
         self.say(f"Saved as {shown(path)}.")

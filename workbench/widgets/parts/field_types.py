@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from workbench.analysis.display.value_words import name_of
 from workbench.core.dice.distribution import Dice
 from workbench.core.fields import REQUIRED
-from workbench.core.model import MAPPINGS, bare_type, fields_of, is_collection, is_optional, item_types
+from workbench.core.model import MAPPINGS, bare_type, by_name, fields_of, is_collection, is_optional, item_types
 
 TYPED = (str, int, float, Dice)  # the types that are entered as text
 
@@ -66,7 +66,7 @@ def can_show(kind: Any, value: Any) -> bool:
         fields = fields_of(kind)
         return isinstance(value, BaseModel | dict) and all(
             name in fields and (can_show(fields[name].kind, each) or not is_editable(fields[name].kind))
-            for name, each in dict(value).items()
+            for name, each in by_name(value).items()
         )
     if is_mapping(kind):
         return isinstance(value, Mapping) and all(can_show(get_args(kind)[1], each) for each in value.values())

@@ -12,7 +12,7 @@ from workbench.analysis.display.value_words import as_words, in_order
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import folded
 from workbench.core.fields import REQUIRED, Declared, FieldMetadata
-from workbench.core.model import bare_type, fields_of, is_collection, is_optional, listed
+from workbench.core.model import bare_type, by_name, fields_of, is_collection, is_optional, listed
 from workbench.core.rules import Rules
 from workbench.widgets.parts import field_types as types
 from workbench.widgets.parts.dice_box import dice_box
@@ -158,7 +158,7 @@ class Inputs:
     def _compound(self, field: Declared, value: Any) -> Input:
         kind, inner = field.kind, get_args(field.kind)
         if types.is_record(kind):
-            return self._record(kind, dict(value))
+            return self._record(kind, by_name(value))
         if types.is_fixed_tuple(kind):
             return self._side_by_side([_part(field, each) for each in inner], value)
         if types.is_mapping(kind):

@@ -27,7 +27,7 @@ def text_of(row: Row | None) -> str:
     """Return what a row says of itself: its column called text, its class's text, or else its values."""
     if row is None:
         return ""
-    if text := dict(row).get("text") or row_text(row):
+    if text := vars(row).get("text") or row_text(row):
         return str(text)
     own = {name: value for name, value in row if name not in (Pick if isinstance(row, Pick) else Row).model_fields}
     shown = {label_for(name): value for name, value in own.items() if value and str(value) != "0"}

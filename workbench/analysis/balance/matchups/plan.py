@@ -13,7 +13,7 @@ from workbench.core.building.catalogue import Catalogue
 from workbench.core.encounters.prepared import as_arguments, declared_encounters
 from workbench.core.errors import BadInput, folded
 from workbench.core.files.differences import changes
-from workbench.core.model import fields_of
+from workbench.core.model import by_name, fields_of
 from workbench.core.picks.pick_fields import Option, pick_fields
 from workbench.core.rules import Rules
 from workbench.core.sheet import Character
@@ -48,7 +48,7 @@ class Member:
 
     @property
     def is_edited(self) -> bool:
-        return len({repr(dict(sheet)) for sheet in self.sheets}) > 1
+        return len({repr(by_name(sheet)) for sheet in self.sheets}) > 1
 
 
 @dataclass(frozen=True)

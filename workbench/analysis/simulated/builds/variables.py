@@ -10,7 +10,7 @@ from workbench.core.building.levels import at_level, has_levels, level_line
 from workbench.core.code.watchdog import designers_code
 from workbench.core.errors import BadInput, RuleError, folded, match, quoted
 from workbench.core.fields import Declared
-from workbench.core.model import fields_of
+from workbench.core.model import by_name, fields_of
 from workbench.core.picks.pick_fields import Option, pick_fields
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -225,7 +225,7 @@ def _followers(row: Any, values: dict[str, Any]) -> dict[str, int]:
 
 def _in_step(sheet: Character, changes: dict[str, Any]) -> Character:
     """Apply changes to a sheet, and update any rows that copy a changed number."""
-    values = dict(sheet) | changes
+    values = by_name(sheet) | changes
     for name, field in fields_of(type(sheet)).items():
         if field.row and changes.keys() & {*_sources(field.row).values()}:
             changes = changes | {name: [each.replace(**_followers(field.row, values)) for each in values[name]]}

@@ -246,7 +246,7 @@ def item_within(flow: Flow, items: Value, at: str) -> Value:
 
 def set_item(flow: Flow, items: Value, index: Value, value: Value) -> None:
     items = flow.present(items)
-    kind, at = changeable(flow, items.kind, items.cell), _index(flow, items, counted(flow, index))
+    kind, at = changeable(flow, items.kind, *items.cells[:1]), _index(flow, items, counted(flow, index))
     if found := as_item(flow, kind, value):
         heap.keep(flow, kind.item)
         heap.write_item(flow, items, at, found)

@@ -1,10 +1,12 @@
 """`pick_values` finds the flaws that are planted in a list of picks, and no others."""
 
+import numpy as np
 import pytest
 
 import workbench as wb
 from tests.analysis.long_list import PAIR, long_list, ordinary
 from tests.tiny import tiny
+from workbench.analysis.balance.picks.pairs import without_trend
 from workbench.analysis.balance.picks.scale import Scale
 from workbench.analysis.balance.trials import Trials
 from workbench.analysis.simulated.legality import faults_of
@@ -259,6 +261,13 @@ def test_bad_input_says_what_to_do():
     game, hero, orc = tiny()
     with pytest.raises(wb.BadInput, match=r"nothing to pick.*table="):
         wb.pick_values(game.Rules(), hero, orc)
+
+
+def test_a_pair_that_is_alone_in_its_strength_is_not_taken_for_the_trend():
+    strengths, excess = np.array([[0.5, 0.3]] + [[0.55, 0.02]] * 200 + [[0.6, -0.01]] * 200).T
+    left = without_trend(excess, strengths)
+    assert left[0] > 0.25
+    assert left[1:] == pytest.approx(0)
 
 
 @pytest.mark.slow

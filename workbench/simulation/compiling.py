@@ -92,8 +92,9 @@ def has_compiler() -> bool:
 def build_of(book: Rulebook) -> tuple[Build, list[Any] | None]:
     """A finished build that suits this rulebook, with the rulebook's answers; or else an unfinished one that may."""
     state = [book, *vars(book).values()]
-    for seen, build, known in [] if book.starting else [*_latest]:  # a new lineup may hold new kinds of value
-        if len(seen) == len(state) and all(map(operator.is_, seen, state)) and build in _finished[book.game]:
+    for seen, build, known in [*_latest]:
+        is_same = len(seen) == len(state) and all(map(operator.is_, seen, state)) and build in _finished[book.game]
+        if is_same and (not book.starting or build.reading.still_hold(known)):  # a new lineup may hold new kinds
             return build, known
     for build in _finished[book.game][::-1]:
         if (answers := build.reading.answers_of(book)) is not None:

@@ -21,6 +21,7 @@ LEAST_SYNERGY = 0.05  # as a part of the scale's whole
 LEAST_EXCESS = 0.5  # as a part of what the two would add if they were unrelated
 HOPELESS = 0.02  # from a chance below this, a threshold cannot be told from a synergy
 FEW_PAIRS = 200  # which are played one by one
+STANDOUTS = 0.02  # as a share of the groups
 LARGEST_GROUP = 12
 HEADROOM = 1.5  # in log-odds: a group that is predicted to win more than this has no room to show a synergy
 FEWEST_FIGHTS = 32
@@ -140,9 +141,8 @@ class PairSearch:
             return {}
         predicted, values = np.array(list(found.values())).T
         excess = values - predicted
-        if len(found) > FEW_PAIRS:  # what all groups of a strength have in common is the curve, or the luck of the dice
-            powers = np.vander(predicted / scale.whole, 3)
-            excess -= powers @ np.linalg.lstsq(powers, excess)[0]
+        if len(found) > FEW_PAIRS:
+            excess = without_trend(excess, predicted / scale.whole)
         noise = np.sqrt(predicted * (1 - predicted) + 0.05) if scale.is_share else 1
         ranked = list(found)
         return {ranked[at]: float(excess[at]) for at in np.argsort(-excess / noise, kind="stable")}
@@ -161,6 +161,14 @@ class PairSearch:
             is_hopeless = scale.is_share and values[0] < HOPELESS
             if synergy >= margin and synergy.low > margin / 2 and both > max(apart) and not is_hopeless:
                 self.combos.append(Combo(first, second, synergy, trials))
+
+
+def without_trend(excess: Any, strengths: Any) -> Any:
+    """Take away what all groups of a strength have in common, which is the curve or the luck of the dice."""
+    powers = np.vander(strengths, 3)
+    # The best are capped, or the trend would bend to meet a strong pair that has no neighbours in strength.
+    capped = np.minimum(excess, np.quantile(excess, 1 - STANDOUTS))
+    return excess - powers @ np.linalg.lstsq(powers, capped)[0]
 
 
 def _split(group: Group) -> list[Group]:

@@ -49,7 +49,7 @@ def test_compare_pairs_measures_and_claims_hold_them():
     changes = result.table[result.table.rules != "default"].set_index("measure").loc[["hp_left", "Hero.out"]]
     assert holds(changes, [-1, 0.1], "difference_low", "difference_high")
     assert changes.detectable.all()  # which 400 fights could not show, were they not paired
-    assert "moves “HP left” by -" in result.sentence
+    assert "lowers “HP left” by " in result.sentence
     assert charts.png(result._draw)
     assert wb.claim("hurts", result.simulations[1].measures["hp_left"], at_most=5).verdict == "held"
     with pytest.raises(wb.BadInput, match=r"At party St\. Anne: There is no fighter 'Hero'"):
@@ -80,7 +80,8 @@ def test_a_sweep_of_an_adventure(key, value, wins):
 def test_an_adventure_goes_wherever_sides_do():
     skilled = ANNE.replace(skill=4)
     compared = wb.compare(RULES, DAY, vary={"party": [skilled]}, fights=300)
-    assert "over 300 adventures each, “St. Anne” moves “The party comes through” by +" in compared.sentence
+    assert "“St. Anne” raises “The party comes through” by " in compared.sentence
+    assert compared.sentence.endswith("Each version was given 300 adventures.")
     assert compared.fight("changed").number == compared.fight("changed", at="as given").number
     tuned = wb.tune(RULES, DAY, vary={"scene 2.count": range(1, 6)}, target=0.64, fights=1_000)
     assert [len(side) for side in tuned.sides[0].sides] == [1, 2, 2]

@@ -144,7 +144,7 @@ def test_compare_keeps_to_the_first_side():
     result = wb.compare(rules, hero, orc, vary={"Hero.hp": [4, 9, 30]}, fights=400)
     changes = result.table.dropna().pivot(index="rules", columns="measure", values="difference")
     assert (-changes["Orc wins"] > changes["Hero wins"]).all()
-    assert result.sentence.count("moves “Hero wins” by +") == 2
+    assert result.sentence.count("raises “Hero wins” by ") == 2
     assert "Orc wins" not in result.sentence
 
 
@@ -153,7 +153,7 @@ def test_compare_gives_no_sign_to_a_rivals_change():
     weakling, troll = orc.replace(name="Weakling", hp=1), orc.replace(name="Troll")
     result = wb.compare(game.Rules(), weakling, orc, troll, vary={"Troll.hp": [100]}, fights=200)
     assert re.search(
-        "does not detectably move “Weakling wins” and makes “(Orc wins” rarer|Troll wins” commoner) by [0-9]",
+        "does not detectably move “Weakling wins” and (lowers “Orc wins”|raises “Troll wins”) by [0-9]",
         result.sentence,
     )
 

@@ -75,7 +75,7 @@ def test_compare_finds_a_real_difference_and_no_other():
     rows = result.table.set_index(["rules", "measure"])
     change = rows.loc["turn_order=most_ap", "Ann wins"]
     assert change.difference_low < 0.207178 - 0.102523 < change.difference_high
-    assert result.sentence.endswith("“dice 4d3-8” makes no detectable difference.")
+    assert "“dice 4d3-8” makes no detectable difference." in result.sentence
 
 
 @pytest.mark.slow

@@ -57,7 +57,7 @@ def test_one_party_against_another_over_the_same_foes():
 
 def test_a_lone_point_is_set_against_the_matchup_as_given():
     result = wb.compare(RULES, HERO, GOBLIN, vary={"tools.rope.bonus": [3]}, fights=50)
-    assert result.sentence.startswith("Against “as given”, over 50 fights each, “rope's bonus 3” makes no")
+    assert result.sentence.startswith("Compared with “as given”, “rope's bonus 3” makes no")
     assert result.note.startswith("Nobody in this matchup uses rope")
     with pytest.raises(wb.BadInput, match="same outcome"):
         result.fight("changed")

@@ -93,3 +93,10 @@ def test_labels_and_measures_in_words():
     names = ["slots_left", "Dr. No.down", "Wizard.hp", "Guard 2.taken_stun", "over 0.5"]
     said = ["slots left", "Dr. No goes down", "Wizard's HP", "Guard 2's stun taken", "over 0.5"]
     assert [*map(measure_words, names)] == said
+
+
+def test_a_single_fight_is_not_spoken_of_as_a_mean():
+    fight = wb.Fight(RULES, REBEL, GUARD, seed=1, log="logs").finish()
+    rounds = f"{fight.round} round{'s' * (fight.round > 1)}"
+    assert wb.simulate(RULES, REBEL, GUARD, fights=1).sentence.endswith(f"wins the only fight, which lasts {rounds}.")
+    assert wb.analyse("logs").lengths().sentence.endswith(f"a fight takes {rounds}, judging by a single fight.")

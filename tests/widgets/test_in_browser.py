@@ -206,7 +206,7 @@ def test_the_rule_editor_and_the_explorer(lab, home):
     set_field(editor, "attack_cost", 3)
     expect(editor).to_contain_text("Attack cost is 3 instead of 2.")
     expect(editor.locator(".wb-verdict")).to_contain_text(
-        re.compile("20,000 fights each, “changed” moves"), timeout=90_000
+        re.compile("“changed” (raises|lowers).*given 20,000 fights"), timeout=90_000
     )
     editor.get_by_placeholder("Name this variant").fill("Dear attacks")
     press(editor, "Save variant")

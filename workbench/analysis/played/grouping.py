@@ -107,10 +107,13 @@ def finding(
     # Rows that tie may rest on different fights, so the sentence claims no more than all of them can.
     fewest, most = tied.fights.min(), tied.fights.max()
     value = f"{top[name]:g}"
-    if unit != "count":
+    if unit == "number" and most == 1:  # which is no mean, and has no interval
+        value = f"{round(top[name], 2):g}"
+    elif unit != "count":
         value = Estimate(top[name], tied.low.min(skipna=False), tied.high.max(), fewest, unit).text
     fights = counted(most, word) if fewest == most else f"{fewest:,} to {most:,} {word}s"
-    sentence = f"{setting(top)}, {says(tied, value)}, over {fights}."
+    sample = f"judging by a single {word}" if most == 1 else f"over {fights}"
+    sentence = f"{setting(top)}, {says(tied, value)}, {sample}."
     shown = [*by, *(key for key in KEYS if table[key].nunique() > 1)] or ["rules"]
     in_words = table.assign(rules=table.rules.astype(str).map(label_words))
     labels = [f"{' · '.join(str(row[key]) for key in shown)} ({row.fights})" for _, row in in_words.iterrows()]

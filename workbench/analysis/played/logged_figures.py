@@ -71,7 +71,8 @@ def figures(logs: Logs) -> Result:
         return Result(f"No {word}'s rounds are whole enough to count.", pd.DataFrame(), note=left_out)
     has_fights, word = any(fights.played_as == "fight"), word_for(groups.get_group(tuple(top[MATCHUP])))
     falls = who_goes_down(party, f"{word}s") if word == "fight" or anyone_goes_down(party) else "these are the means"
-    sentence = f"{setting(top)}, over {counted(top.fights, word)} of {top.matchup}, {falls}."
+    sample = f"in a single {word}" if top.fights == 1 else f"over {counted(top.fights, word)}"
+    sentence = f"{setting(top)}, {sample} of {top.matchup}, {falls}."
     coarse = "Older logs do not record turns, and show going down only as a round ends." if is_coarse else ""
     note = " ".join(filter(None, [caution(top.fights, word), coarse, left_out]))
     return Figures([each for group in everyone for each in group], sentence, note, values, has_fights)

@@ -87,7 +87,15 @@ class Playtests:
         absent = f"No {word} has been played to its end" + ("." if unit == "rounds" else " at a table.")
         title = f"Mean {unit}"
         return finding(
-            table, [], "length", "number", title, lambda _, mean: f"a {word} takes {mean} {unit}", absent, note, word
+            table,
+            [],
+            "length",
+            "number",
+            title,
+            lambda _, mean: f"a {word} takes {mean} {unit[:-1] if mean == '1' else unit}",
+            absent,
+            note,
+            word,
         )
 
     def wins(self, by: str = "character") -> Result:

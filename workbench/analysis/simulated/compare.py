@@ -108,7 +108,7 @@ class Comparison(MultiResult):
         table = pd.DataFrame(rows).astype({"detectable": "boolean"})
         self.detectable = bool(table.detectable.any())
         sample = fights_of(tallies[0].lineup, tallies[0].fights)
-        sentence = f"Against “{labels[0]}”, over {sample} each, {'; '.join(verdicts)}."
+        sentence = f"Compared with “{labels[0]}”, {'; '.join(verdicts)}. Each version was given {sample}."
         super().__init__(sentence, table, self._chart, joined(*_caveats(labels, tallies), slow_note(tallies)))
 
     def _meant(self, which: Any, place: int) -> Any:
@@ -162,32 +162,34 @@ def _caveats(labels: list[str], tallies: list[Tally]) -> tuple[str, ...]:
     return illegal, unused_note(tallies[0].lineup, tallies[1:]), code, measures_note(tallies)
 
 
+def _size(change: Estimate, words: str = "") -> str:
+    """Give the size of a detectable change and its interval, with no signs, since a verb gives its direction."""
+    scale, digits, words = (100, 1, " points") if change.unit == "points" else (1, 2, words)
+    size, *ends = (scale * abs(each) for each in (change, change.low, change.high))
+    return f"{size:.{digits}f}{words} ({min(ends):.{digits}f} to {max(ends):.{digits}f})"
+
+
+def _moves(name: str, change: Estimate) -> str:
+    return f"{'raises' if change > 0 else 'lowers'} “{name}” by {_size(change)}"
+
+
 def _outcome_clauses(changes: dict[str, Estimate], outcomes: dict[int, str]) -> list[str]:
-    """Describe the change in outcomes. Of the sides, only the first gets a signed figure, so a plus always helps it."""
+    """Describe the change in outcomes. Another side is named only if the first side's wins do not move."""
     moved = {outcome: changes[name] for outcome, name in outcomes.items() if changes[name].is_detectable}
     ours = moved.pop(0, None)
-    clauses = [] if ours is None else [f"moves “{outcomes[0]}” by {ours.text}"]
-    undecided = [outcome for outcome in moved if outcome < 0 and abs(moved[outcome]) > abs(ours or 0)]
-    if undecided:
-        outcome = max(undecided, key=lambda each: abs(moved[each]))
-        clauses.append(f"moves “{outcomes[outcome]}” by {moved[outcome].text}")
-    elif moved and ours is None:
-        outcome = max(moved, key=lambda each: abs(moved[each]))
-        change = moved[outcome]
-        least, most = sorted(100 * abs(end) for end in (change.low, change.high))
-        way = f"{'commoner' if change > 0 else 'rarer'} by {100 * abs(change):.1f} points ({least:.1f} to {most:.1f})"
-        clauses += [f"does not detectably move “{outcomes[0]}”", f"makes “{outcomes[outcome]}” {way}"]
+    clauses = [] if ours is None else [_moves(outcomes[0], ours)]
+    others = [outcome for outcome in moved if outcome < 0 and abs(moved[outcome]) > abs(ours or 0)]
+    if moved and not others and ours is None:
+        clauses, others = [f"does not detectably move “{outcomes[0]}”"], list(moved)
+    if others:
+        outcome = max(others, key=lambda each: abs(moved[each]))
+        clauses.append(_moves(outcomes[outcome], moved[outcome]))
     return clauses
 
 
 def _verdict(changes: dict[str, Estimate], outcomes: dict[int, str], measures: list[str], unit: str) -> str:
-    rounds, asked = changes["Mean rounds"], {name: changes[name] for name in measures}
-    parts = _outcome_clauses(changes, outcomes)
+    parts, rounds = _outcome_clauses(changes, outcomes), changes["Mean rounds"]
     if rounds.is_detectable:
-        length = "an adventure's length" if unit == "adventure" else f"a {unit}'s length"
-        parts.append(f"changes {length} by {rounds:+.2f} rounds ({rounds.low:+.2f} to {rounds.high:+.2f})")
-    for name, each in asked.items():
-        if each.is_detectable:
-            by = each.text if each.unit == "points" else f"{each:+.2f} ({each.low:+.2f} to {each.high:+.2f})"
-            parts.append(f"moves “{measure_words(name)}” by {by}")
+        parts.append(f"makes {unit}s {_size(rounds, ' rounds longer' if rounds > 0 else ' rounds shorter')}")
+    parts += [_moves(measure_words(name), changes[name]) for name in measures if changes[name].is_detectable]
     return listed(parts) or "makes no detectable difference"

@@ -112,6 +112,9 @@ class Simulation(Result):
         stalls = f", and {self.unfinished.text} never finish" if self.unfinished >= 0.005 else ""
         played = counted(self.fights, self._unit)
         sentence = f"{lead} of {played}, which last {self.mean_rounds:.1f} rounds on average{stalls}."
+        if self.fights == 1:
+            lead = winners(tally.lineup, best) if most else "Nobody wins"
+            sentence = f"{lead} the only {self._unit}, which lasts {counted(round(self.mean_rounds), 'round')}."
         if tally.lineup.adventure:
             sentence = self.scenes.sentence
         if len(tally.lineup.sides[0]) > 1 and tally.sums.fights == self.fights and self._has_falls:

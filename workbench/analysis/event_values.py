@@ -7,6 +7,8 @@ from workbench.core.figures.keys import as_amount as as_amount
 
 def as_flag(value: Any) -> bool | None:
     """Read True or a positive count as yes, and False or 0 as no. Anything else is ambiguous and gives None."""
+    if type(value) is bool:
+        return value
     return None if as_amount(value) is None or value < 0 or value % 1 else bool(value)
 
 

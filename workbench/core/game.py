@@ -10,8 +10,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.house_rules import GameCode, with_rows
+from workbench.core.code.house_rules import GameCode, HouseRules, with_rows
+from workbench.core.code.isolation.snapshot import code_of
 from workbench.core.code.secret_names import checked_secrets, warn_of_unknown_secrets
+from workbench.core.code.watchdog import our_own_work
 from workbench.core.errors import BadInput, match, quoted, whole_number
 from workbench.core.fighter import Fighter, Scene, Tactic, fields_by_name, tactic_name
 from workbench.core.files.folders import locate
@@ -179,8 +181,10 @@ class Game:
                 raise BadInput(f"rulebook is {quoted(self.rulebook, 30)}, but must name a file, as in 'delve.md'.")
             self.rulebook = Path(file).parent / self.rulebook if file else locate(self.rulebook)
         if file and source.is_library(file):
-            source.game_folders.add(str(Path(file).parent) if "." in self.rules.__module__ else file)
-        code.remember()
+            source.add_game_folders([str(Path(file).parent) if "." in self.rules.__module__ else file])
+        with our_own_work():  # for a long game on a slow phone, it takes seconds
+            code.read()
+            code_of(code, HouseRules())  # which every use needs, so that the first answer is as prompt as the rest
         if self.secrets:
             warn_of_unknown_secrets(self.secrets, self.rules.__module__, code.everything)
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from workbench.core.code import house_rules, watchdog
+from workbench.core import game
+from workbench.core.code import watchdog
 from workbench.core.errors import RuleError
 from workbench.core.files.games import run_file
 from workbench.workspace.new_game import new_game
@@ -20,5 +21,5 @@ def test_a_file_may_take_long_so_long_as_it_goes_on_defining_things(home):
 
 
 def test_reading_a_games_source_is_not_timed(home, monkeypatch):
-    monkeypatch.setattr(house_rules, "remember", lambda *code: [watchdog.tick_without_threads() for _ in range(80)])
+    monkeypatch.setattr(game, "code_of", lambda *code: [watchdog.tick_without_threads() for _ in range(80)])
     assert run_file("slow_game", new_game(home, "mine")[0]).game.name == "mine"

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, overload
 
+import numpy as np
 import pandas as pd
 
 from workbench.analysis.display import charts
@@ -126,9 +127,7 @@ class DiceOdds(Result):
     def __init__(self, dice: Dice) -> None:
         self.chances = dice.odds
         self.mean = sum(total * chance for total, chance in self.chances.items())
-        table = _distribution(self.chances, "total").assign(
-            ways=list(dice.ways.values()), out_of=sum(dice.ways.values())
-        )
+        table = _distribution(self.chances, "total", ways=list(dice.ways.values()), out_of=sum(dice.ways.values()))
         sentence = f"{dice} runs from {dice.low} to {dice.high}, with a mean of {round(dice.mean, 2):g}."
         super().__init__(f"{sentence} It is {dice.words}.", table, self._chart)
 
@@ -206,7 +205,7 @@ class AttackOdds(Result):
             notes.append("The attack tells no hit or miss; table.tell_attack(...) does that.")
         if is_silent and "taken" not in unclear:
             notes.append("It does harm but tells no damage, so how much is unknown; table.tell_damage(...) tells it.")
-        parts = [_distribution(spread, "damage").assign(unit=unit) for unit, spread in self.damage_by_unit.items()]
+        parts = [_distribution(spread, "damage", unit=unit) for unit, spread in self.damage_by_unit.items()]
         draw = self._chart if knows_damage else None
         super().__init__(sentence, pd.concat(parts, ignore_index=True), draw, " ".join([*notes, note]).strip())
 
@@ -248,8 +247,8 @@ def _summary(seats: tuple[int, int], events: Events, fighters: list[Any]) -> Tol
     )
 
 
-def _distribution(chances: dict[int, Fraction], name: str) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {name: list(chances), "chance": map(float, chances.values()), "exactly": list(chances.values())}
-    )
-    return table.assign(at_least=table.chance[::-1].cumsum()[::-1])
+def _distribution(chances: dict[int, Fraction], name: str, **more: object) -> pd.DataFrame:
+    exactly = list(chances.values())
+    chance = np.array(exactly, float)
+    at_least = chance[::-1].cumsum()[::-1]
+    return pd.DataFrame({name: list(chances), "chance": chance, "exactly": exactly, "at_least": at_least, **more})

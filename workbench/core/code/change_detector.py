@@ -2,7 +2,7 @@
 
 import operator
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType
 from typing import Any
 
@@ -52,7 +52,14 @@ class ChangeDetector:
         self._add(lambda: [in_cell(cell)], name)
 
     def function(self, function: FunctionType) -> None:
-        self._add(lambda: [function.__code__, function.__defaults__, function.__kwdefaults__], function.__name__)
+        def parts() -> list[Any]:
+            return [function.__code__, function.__defaults__, function.__kwdefaults__, *function.__dict__.values()]
+
+        self._add(parts, function.__name__)
+
+    def results(self, find: Callable[[], Mapping[Any, Any]], name: str) -> None:
+        """Watches the values of a mapping that has to be found afresh, such as an object's slots."""
+        self._add(lambda: [*find().values()], name)
 
     def values(self, holder: Any, name: str = "an attribute") -> None:
         space = vars(holder)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from enum import Enum
-from functools import cached_property, partial, partialmethod
+from functools import cached_property, lru_cache, partial, partialmethod
 from types import FunctionType, MemberDescriptorType, MethodType
 from typing import Any
 
@@ -118,14 +118,16 @@ def wrapped(value: Any) -> list[Any]:
 def state_of(value: Any) -> dict[str, Any]:
     """Returns an object's attributes, apart from the stored results of cached properties."""
     kind = type(value)
-    slots = [name for each in kind.__mro__ for name, slot in vars(each).items() if _is_slot(each, name, slot)]
-    state = {**{name: getattr(value, name) for name in slots if hasattr(value, name)}, **getattr(value, "__dict__", {})}
+    state = {name: getattr(value, name) for name in slots_of(kind) if hasattr(value, name)}
+    state.update(getattr(value, "__dict__", {}))
     return {name: each for name, each in state.items() if not is_cached(kind, name)}
+
+
+@lru_cache(maxsize=1024)
+def slots_of(kind: type) -> list[str]:
+    held = [pair for each in kind.__mro__ if "__slots__" in vars(each) for pair in vars(each).items()]
+    return [name for name, value in held if isinstance(value, MemberDescriptorType) and name[:2] != "__"]
 
 
 def is_cached(kind: type, name: str) -> bool:
     return any(isinstance(vars(each).get(name), cached_property) for each in kind.__mro__)
-
-
-def _is_slot(cls: type, name: str, value: Any) -> bool:
-    return isinstance(value, MemberDescriptorType) and name[:2] != "__" and "__slots__" in vars(cls)

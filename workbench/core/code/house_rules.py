@@ -14,13 +14,12 @@ from workbench.core.code.fingerprint import whole_mark
 from workbench.core.code.row_classes import subclasses_in_game, two_classes
 from workbench.core.code.version_walk import STANDARD_METHODS, version_walk
 from workbench.core.code.walk import CodeWalk, remember
-from workbench.core.code.watchdog import our_own_work
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
 from workbench.core.model import Row
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class GameCode:
     """Holds a game's code as its designer wrote it, without any house rules."""
 
@@ -32,15 +31,23 @@ class GameCode:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the game's other values that affect play
     prepared: Sequence[Any] = ()  # the functions that its encounters are made by, or made of
     known: dict[Any, Any] = field(default_factory=dict)  # the cache for `code_of`
+    # These two are set by `read`.
+    everything: dict[Any, None] = field(init=False)  # all its functions and classes, as an ordered set
+    redefined: frozenset[str] = field(init=False)  # the standard method names, such as `strip`, that it defines too
+
+    def read(self) -> None:
+        """Reads the source of all its functions now, because a file may be edited while the game is still in use."""
+        walk = CodeWalk({"": [*self.roots, *self.classes]})
+        self.redefined = STANDARD_METHODS & walk.defined
+        self.everything = dict.fromkeys(
+            each
+            for each in walk.reached.values()
+            if (source.is_designers_class if isinstance(each, type) else source.is_designers)(each)
+        )
 
     @property
     def roots(self) -> list[Any]:
         return [*self.hooks.values(), *self.tactics]
-
-    def remember(self) -> None:
-        """Reads the source of all its functions now, because a file may be edited while the game is still in use."""
-        with our_own_work():  # for a long game on a slow phone, it takes seconds
-            remember(*self.everything)
 
     @cached_property
     def functions(self) -> dict[str, FunctionType]:
@@ -66,26 +73,9 @@ class GameCode:
         raise unknown("rule function", name, sorted([*self.functions, *self.adventure_functions]))
 
     @cached_property
-    def everything(self) -> dict[Any, None]:
-        """All its functions and classes, as an ordered set."""
-        return dict.fromkeys(
-            each
-            for each in self._walk().reached.values()
-            if (source.is_designers_class if isinstance(each, type) else source.is_designers)(each)
-        )
-
-    @cached_property
     def row_classes(self) -> dict[type[Row], None]:
         """The classes of its rows, as an ordered set."""
         return dict.fromkeys(each for each in self.classes if issubclass(each, Row))
-
-    @cached_property
-    def redefined(self) -> frozenset[str]:
-        """The standard method names, such as `strip` or `tell`, that its own classes have too."""
-        return STANDARD_METHODS & self._walk().defined
-
-    def _walk(self) -> CodeWalk:
-        return CodeWalk({"": [*self.roots, *self.classes]})
 
     def has(self, value: Any, asker: Any) -> bool:
         """Says whether a function or class is the game's, and not part of the house rule `asker`."""

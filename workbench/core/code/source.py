@@ -9,7 +9,7 @@ import site
 import sys
 import sysconfig
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -27,10 +27,15 @@ _LIBRARIES = (
 )
 _MADE_IN_PYTHON = 1 << 9
 _OPERATORS = ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")
-_MAY_SET = {dis.opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")}
+_SET_GLOBALS = {dis.opmap["STORE_GLOBAL"], dis.opmap["DELETE_GLOBAL"]}
 game_folders: set[str] = set()  # installed games live among the libraries, and are still a designer's code
 _texts: dict[tuple[str, CodeType], str] = {}
 _rewritten: dict[CodeType, ast.FunctionDef | ast.Lambda] = {}
+
+
+def add_game_folders(folders: Iterable[str]) -> None:
+    game_folders.update(folders)
+    _is_designers_file.cache_clear()
 
 
 def is_library(filename: str) -> bool:
@@ -39,6 +44,11 @@ def is_library(filename: str) -> bool:
 
 def is_engine(filename: str) -> bool:
     return filename.startswith(PACKAGE) and not filename.startswith(_GAMES)
+
+
+@lru_cache(maxsize=4096)
+def _is_designers_file(filename: str) -> bool:
+    return not is_library(filename) and not is_engine(filename)
 
 
 def is_designers(value: object) -> bool:
@@ -52,7 +62,7 @@ def is_designers(value: object) -> bool:
         return any(map(is_designers, methods(value).values()))
     else:
         return False
-    return not is_library(filename) and not is_engine(filename)
+    return _is_designers_file(filename)
 
 
 def is_designers_class(cls: type) -> bool:
@@ -73,7 +83,7 @@ def methods(cls: type) -> dict[str, FunctionType]:
 @lru_cache(maxsize=4096)
 def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Returns the global names that code reads, and then every name that it mentions, including attributes."""
-    loaded = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    loaded = [code.co_names[argument >> 1] for argument in _arguments_of("LOAD_GLOBAL", code)]
     mentioned = list(code.co_names)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
@@ -82,10 +92,20 @@ def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(dict.fromkeys(loaded)), tuple(dict.fromkeys(mentioned))
 
 
+def _arguments_of(instruction: str, code: CodeType) -> Iterator[int]:
+    """Yields the argument of each such instruction. `dis` would take thirty times as long, describing all the rest."""
+    wanted, steps, high = dis.opmap[instruction], code.co_code, 0
+    for opcode, low in zip(steps[::2], steps[1::2], strict=True):
+        if opcode == wanted:
+            yield high | low
+        high = (high | low) << 8 if opcode == dis.EXTENDED_ARG else 0
+
+
 @lru_cache(maxsize=4096)
 def names_set(code: CodeType) -> frozenset[str]:
     """Returns the globals and closure variables that code assigns to."""
-    if _MAY_SET.isdisjoint(opcode for each in nested(code) for opcode in each.co_code[::2]):
+    setting = _SET_GLOBALS | ({dis.opmap["STORE_DEREF"]} if code.co_freevars else set())
+    if all(setting.isdisjoint(each.co_code[::2]) for each in nested(code)):
         return frozenset()  # as for most functions, and disassembling is slow
     steps = [step for each in nested(code) for step in dis.get_instructions(each)]
     outer = {step.argval for step in steps if step.opname == "STORE_DEREF"} & set(code.co_freevars)
@@ -166,7 +186,8 @@ def _tree(filename: str, code: CodeType) -> Any:
     # A file that was edited and not imported again no longer says what runs. Pytest rewrites what it runs.
     if not any("@pytest_ar" in each.co_names for each in nested(code)):
         again = _compiled(text, code.co_flags & __future__.annotations.compiler_flag)
-        if _gist(code) not in [_gist(each) for each in again if (each.co_name, each.co_firstlineno) == key]:
+        again = [each for each in again if (each.co_name, each.co_firstlineno) == key]
+        if code not in again and _gist(code) not in map(_gist, again):
             return None
     return trees[-1]
 

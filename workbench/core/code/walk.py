@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import partial
 from pathlib import PurePath
 from types import FunctionType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
@@ -13,9 +14,9 @@ from pydantic import BaseModel
 
 from workbench.core.code import source
 from workbench.core.code.change_detector import CONTAINERS, ChangeDetector, array_text, is_array
-from workbench.core.code.class_members import field_defaults, layout, members, original, state_of, validators, wrapped
+from workbench.core.code.class_members import field_defaults, layout, members, original, slots_of, state_of, validators, wrapped
 from workbench.core.code.per_function.liveness import FORMATTING
-from workbench.core.code.per_function.name_lookup import outside
+from workbench.core.code.per_function.name_lookup import has_imports, imported_by, outside
 from workbench.core.code.per_function.usage import Usage, from_bytecode
 from workbench.core.dice.distribution import Dice
 from workbench.core.fighter import Tactic
@@ -113,8 +114,8 @@ class CodeWalk:
         defaults = self._text([function.__defaults__ or (), function.__kwdefaults__ or {}], DEFAULT + name)
         self.parts.append((name, usage.text + defaults))
         self._members += [(name, key, value, False) for key, value in vars(function).items() if key[:2] != "__"]
-        if vars(function):
-            self.detector.values(function)
+        if has_imports(function):
+            self.detector.results(partial(imported_by, function), name)
         self._note_unseen(name, usage)
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         for chain in usage.reads:
@@ -147,8 +148,8 @@ class CodeWalk:
         space = vars(value)
         if not rest:
             self.unseen[f"{reader} takes the module {name} whole, so the version cannot see what it uses."] = None
-        own = [key for key, each in space.items() if key[:2] != "__" and not isinstance(each, ModuleType)]
-        for key in rest[:1] or own:
+            self.detector.results(partial(_own_variables, value), name)
+        for key in rest[:1] or _own_variables(value):
             if self._follows_variable(space, key, space.get(key)):
                 self._watch_variable(space, key)
                 self._follow(reader, space.get(key), (key, *rest[1:]))
@@ -199,7 +200,9 @@ class CodeWalk:
             inner: Any = vars(value).get("__wrapped__") if isinstance(value, FunctionType) else None
             if source.is_designers(inner):
                 self.beyond_copying.append(inner)
-                held = self._text([inner, dict(getattr(value, "registry", {}))], name)
+                registry = getattr(value, "registry", {})  # of a `singledispatch`
+                self.detector.results(lambda: registry, name)
+                held = self._text([inner, dict(registry)], name)
                 return f"{value.__code__.co_qualname.split('.')[0]}{held}"
             home = "" if str(value.__module__).startswith("workbench.") else str(value.__module__)
             return f"{home.split('.')[0].lstrip('_')}.{value.__name__}"
@@ -239,8 +242,10 @@ class CodeWalk:
         if is_designers or isinstance(value, BaseModel | SimpleNamespace):
             state = self._state(value)
             self.defined |= state.keys()
-            if hasattr(value, "__dict__") and not isinstance(value, BaseModel):
+            if hasattr(value, "__dict__") and not (isinstance(value, BaseModel) and value.model_config.get("frozen")):
                 self.detector.values(value)
+            if slots_of(kind):
+                self.detector.results(partial(state_of, value), name)
             if not isinstance(value, BaseModel) and not dataclasses.is_dataclass(value):
                 self._members += [(name, key, each, True) for key, each in state.items()]
                 state = {}
@@ -268,6 +273,10 @@ class CodeWalk:
         if home not in ("random", "logging", "workbench") and type(value) is not object:
             self.unseen[f"{name} holds a {type(value).__name__}, and the version cannot see inside it."] = None
         return label
+
+
+def _own_variables(module: ModuleType) -> dict[str, Any]:
+    return {key: each for key, each in vars(module).items() if key[:2] != "__" and not isinstance(each, ModuleType)}
 
 
 def reachable(*roots: object) -> list[FunctionType]:

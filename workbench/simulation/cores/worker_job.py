@@ -107,7 +107,7 @@ def _side_output(function: FunctionType, code: CodeState) -> str:
 @lru_cache(maxsize=8)
 def _opened_code(code: bytes, thread: int) -> list[Any]:
     unpickler = pickle.Unpickler(io.BytesIO(zlib.decompress(code)))
-    source.game_folders.update(unpickler.load()[0])
+    source.add_game_folders(unpickler.load()[0])
     known: list[Any] = unpickler.load()
     return known
 

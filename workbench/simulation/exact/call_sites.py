@@ -13,6 +13,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from workbench.core.code import source
+from workbench.core.code.syntax import nodes_of
 
 # The syntax that may enclose the call. Only the second sort holds values while it waits.
 HOLDS_NOTHING = ast.FunctionDef | ast.If | ast.IfExp | ast.BoolOp | ast.Assign | ast.AnnAssign | ast.Return | ast.Expr
@@ -52,10 +53,12 @@ def variables_needed(frame: FrameType, callee: FrameType, is_innermost: bool) ->
 @lru_cache(maxsize=4096)
 def _call_site(code: CodeType, offset: int) -> CallSite | None:
     tree = source.definition_of(code)
-    step = [each for each in dis.get_instructions(code) if each.offset <= offset][-1]
-    if tree is None or "CALL" not in step.opname or not step.positions:
+    while dis.opname[code.co_code[offset]] == "CACHE":  # the spare words that follow an instruction
+        offset -= 2
+    if tree is None or "CALL" not in dis.opname[code.co_code[offset]]:
         return None
-    *outer, call = _path_to_call(tree, (step.positions.end_lineno, step.positions.end_col_offset)) or [None]
+    _, line, _, column = list(code.co_positions())[offset // 2]
+    *outer, call = _path_to_call(tree, (line, column)) or [None]
     if not isinstance(call, ast.Call) or not all(isinstance(each, HOLDS_NOTHING | HOLDS_OPERANDS) for each in outer):
         return None
     statement = [each for each in outer if isinstance(each, ast.stmt)][-1]
@@ -75,7 +78,7 @@ def _call_site(code: CodeType, offset: int) -> CallSite | None:
     if READS_ALL_VARIABLES.intersection(code.co_names):
         return CallSite(call, held, (*code.co_varnames, *shared))
     # No loop encloses the call, so the lines above its statement will not run again.
-    later = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name) and each.lineno >= statement.lineno}
+    later = {each.id for each in nodes_of(tree) if isinstance(each, ast.Name) and each.lineno >= statement.lineno}
     return CallSite(call, held, tuple(sorted(later | shared)))
 
 

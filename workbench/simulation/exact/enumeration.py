@@ -23,7 +23,7 @@ from workbench.core.story import Narrator, named
 from workbench.core.table import Table
 from workbench.simulation.exact.lazy_throw import LazyThrow
 from workbench.simulation.exact.size_estimate import Fork, Path, takes_more_runs
-from workbench.simulation.exact.state_keys import state_key
+from workbench.simulation.exact.state_keys import Constants, state_key
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
@@ -80,6 +80,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
         self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
         self._known: dict[Hashable, Ways] = {}
+        self._constants = Constants()
         self._runs = 0
         self._is_checking = False  # whether a path is being run a second time
         self._stopped_at: Fork | None = None
@@ -136,8 +137,8 @@ class EnumeratedTable(Narrator, Table[Any]):
         if self._is_checking:
             return {}
         ways, key = fork
-        if key in self._known:
-            return self._known[key]
+        if known := self._known.get(key):
+            return known
 
         branches = [(self._explore(play, (*rolled, total)), count) for total, count in ways.items()]
         outcomes = _mixed(branches)
@@ -151,7 +152,7 @@ class EnumeratedTable(Narrator, Table[Any]):
         for total in self._rolled:
             return total
         pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
-        key = state_key(self, EnumeratedTable._run.__code__) if self._has_no_other_state() else None
+        key = state_key(self, EnumeratedTable._run.__code__, self._constants) if self._has_no_other_state() else None
         raise self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
 
     def _may_have_effects(self) -> bool:

@@ -17,14 +17,29 @@ from workbench.simulation.exact.call_sites import HiddenState, variables_needed
 
 OWN_KEYS = frozenset({int, str, type(None)})
 CHANGING = Fighter, Scene, Tactic, Piece
+MOST_CONSTANTS = 1_000  # since a rule may make new ones on every path
 
 
-def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
+class Constants(dict[int, Hashable]):
+    """The keys of values that cannot change, by id, so that a fighter's gear is not gone through at every roll."""
+
+    def __init__(self) -> None:
+        super().__init__({id(flag): (bool, flag) for flag in (True, False)})
+        self._alive: list[object] = []  # or their ids could be reused
+
+    def keep(self, value: object, key: Hashable) -> Hashable:
+        if len(self) < MOST_CONSTANTS:
+            self[id(value)] = key
+            self._alive.append(value)
+        return key
+
+
+def state_key(table: Table[Any], outermost: CodeType, constants: Constants) -> Hashable | None:
     """Gives a key that two paths share only if they will go on alike.
 
     Call this from the table's `roll`. It covers the frames from that one's caller up to `outermost`, exclusive.
     """
-    freeze, frames = _Freezer(table).freeze, []
+    freeze, frames = _Freezer(table, constants).freeze, []
     roll = callee = sys._getframe(1)
     try:
         while (frame := callee.f_back) and frame.f_code is not outermost:
@@ -43,7 +58,7 @@ def state_key(table: Table[Any], outermost: CodeType) -> Hashable | None:
 def frozen(table: Table[Any], values: Any) -> Hashable | None:
     """Gives a key that only equal values share, or None if that cannot be seen for certain."""
     try:
-        return _Freezer(table).freeze(values)
+        return _Freezer(table, Constants()).freeze(values)
     except (HiddenState, RecursionError):
         return None
 
@@ -51,30 +66,35 @@ def frozen(table: Table[Any], values: Any) -> Hashable | None:
 class _Freezer:
     """Turns values into hashable ones, keeping their types and which of them are the same object."""
 
-    def __init__(self, table: Table[Any]) -> None:
-        self._numbers = {id(table): 0}
+    def __init__(self, table: Table[Any], constants: Constants) -> None:
+        self._numbers, self._constants = {id(table): 0}, constants
 
     def freeze(self, value: Any) -> Hashable:
         kind: Any = type(value)
         if kind in OWN_KEYS:
             return value  # type: ignore[no-any-return]
-        if kind is bool or kind is float:
+        if key := self._constants.get(id(value)):
+            return key
+        if kind is float:
             return kind, repr(value)
         if id(value) in self._numbers:
             return "same as", self._numbers[id(value)]
         if issubclass(kind, tuple) and not hasattr(value, "__dict__"):
-            return self._with_items(kind, value)
+            key = self._with_items(kind, value)
+            is_constant = all(type(each) in OWN_KEYS or id(each) in self._constants for each in value)
+            return self._constants.keep(value, key) if is_constant else key
         is_object = issubclass(kind, CHANGING) and not getattr(value, "__slots__", ())
         if is_object or kind is list or kind is dict:
             self._numbers[id(value)] = len(self._numbers)
             contents = vars(value) if is_object else value
             return self._with_items(kind, contents if kind is list else (*contents, *contents.values()))
         if issubclass(kind, Enum) or is_unchanging(value):
-            return _Identity, _Identity.of(value)
+            return self._constants.keep(value, (_Identity, _Identity.of(value)))
         raise HiddenState
 
     def _with_items(self, kind: type, items: Iterable[Any]) -> Hashable:
-        return kind, *[each if type(each) in OWN_KEYS else self.freeze(each) for each in items]
+        known = self._constants.get
+        return kind, *[each if type(each) in OWN_KEYS else known(id(each)) or self.freeze(each) for each in items]
 
 
 class _Identity(int):

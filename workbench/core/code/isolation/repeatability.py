@@ -60,10 +60,15 @@ class RepeatabilityChecks:
             self.judge(play, times=RETRIES)
 
     def after_all_paths(self) -> None:
-        count = MOST_PATHS if self._guard.changed() else FEW_PATHS if self._is_untried("odds") else 0
-        for play in self._paths[:: -(len(self._paths) // count + 1)] if count else ():
-            self.judge(play)
+        if self._guard.changed():
+            for play in self._some_paths(MOST_PATHS):
+                self.judge(play)
+        elif self._is_untried("odds"):  # with no global to put back between them, the paths can be judged as one
+            self.judge(lambda: [play() for play in self._some_paths(FEW_PATHS)])
         self._snapshot.code.tried.add(("odds", self._tactics))
+
+    def _some_paths(self, most: int) -> list[Play]:
+        return self._paths[:: -(len(self._paths) // most + 1)]
 
     def after_step(self, again: Play, from_the_start: Play) -> None:
         """Checks that a round which the stepper reruns comes out as it would in a fight played straight through."""

@@ -48,6 +48,7 @@ class CodeState:
         roots |= {f"house rule {name}": game_code.function(name) for name in house.of_adventures(game_code)}
         roots |= {f"extra {at}": each for at, each in enumerate(extras)}
         self.walk = version_walk(roots, house.replacements(game_code), redefined=game_code.redefined)
+        self.walk.detector.contents(game_code.tactics, "the tactics")  # which may be the designer's own list
         self.mark, self.marks, self.unseen = whole_mark(self.walk), part_marks(self.walk), list(self.walk.unseen)
         self.whole = self.mark  # unlike `mark`, this covers the extras too
         if extras:

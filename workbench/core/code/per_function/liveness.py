@@ -78,13 +78,14 @@ class Liveness:
             self.attributes: set[str] = set()
             self.writes: list[Chain] = []
             self.makes_sets = False
+            self._taken_for_dead: set[str] = set()
             self._use_all(tree.body if isinstance(tree.body, list) else [tree.body])
             names = {chain[0] for chain in self.reads}
             if names & {"locals", "eval", "exec"} or any(isinstance(node, ast.ClassDef) for node in nodes):
                 names |= {node.id for node in bound}
-            if names <= self.live:
-                break
             self.live |= names
+            if self._taken_for_dead.isdisjoint(names):
+                break
 
     # Each of these methods records what play needs of a node, and returns whether it needs anything.
 
@@ -203,7 +204,10 @@ class Liveness:
     def _is_dead(self, target: ast.expr) -> bool:
         if isinstance(target, ast.Tuple):
             return all(map(self._is_dead, target.elts))
-        return isinstance(target, ast.Name) and target.id not in self.live and target.id not in self._context.outside
+        if not isinstance(target, ast.Name) or target.id in self.live or target.id in self._context.outside:
+            return False
+        self._taken_for_dead.add(target.id)
+        return True
 
     def _has_effect(self, node: ast.AST) -> bool:
         if node not in self._acts:

@@ -16,7 +16,16 @@ MISSING: Any = object()
 
 def outside(function: FunctionType) -> dict[str, Any]:
     """Returns the globals and closure variables that a function reads, and what it imports for itself."""
-    values = source.outside_values(function)
+    return source.outside_values(function) | imported_by(function)
+
+
+def has_imports(function: FunctionType) -> bool:
+    return bool(_imports(source.tree_of(function.__code__)))
+
+
+def imported_by(function: FunctionType) -> dict[str, Any]:
+    """Returns what a function's own import statements would give it now."""
+    values = {}
     for name, module, attribute, is_whole in _imports(source.tree_of(function.__code__)):
         with suppress(Exception):  # the function raises it itself, if it reaches that import
             found = import_module(module, function.__globals__.get("__package__"))

@@ -14,6 +14,7 @@ from workbench.core.fighter import Fighter
 COPY_OF = "_copy_of"
 BOOKKEEPING = ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults", "_fields", "_is_unchanged")
 ANNOTATING = ("__annotate__", "__annotate_func__")  # since Python 3.14, annotations are a function of the class
+WRAPPERS = (property, staticmethod, classmethod, cached_property, partial, partialmethod, MethodType)
 USUAL_FIELD = {"init": True, "compare": True, "hash": True}
 ON_MODELS = ("model_config", "game", "_game_code", "_defaults", "_game_name")  # put there by pydantic, or by the game
 
@@ -33,7 +34,7 @@ def members(cls: type) -> dict[str, Any]:
 
 
 def _is_written(name: str, value: Any) -> bool:
-    function = (wrapped(value) or [value])[0]
+    function = value if isinstance(value, FunctionType) else (wrapped(value) or [value])[0]
     if not isinstance(function, FunctionType):
         return name[:2] != "__" and not isinstance(value, MemberDescriptorType)
     if "__create_fn__" in function.__code__.co_qualname or "namedtuple_" in function.__globals__.get("__name__", ""):
@@ -102,6 +103,8 @@ def layout(cls: type) -> list[Any]:
 
 def wrapped(value: Any) -> list[Any]:
     """Returns what a property, partial, bound method or `lru_cache` wraps, or nothing for any other value."""
+    if not isinstance(value, WRAPPERS):
+        return [value.__wrapped__] if type(value).__name__ == "_lru_cache_wrapper" else []
     if isinstance(value, property):
         return [value.fget, value.fset, value.fdel]
     if isinstance(value, staticmethod | classmethod):
@@ -110,9 +113,7 @@ def wrapped(value: Any) -> list[Any]:
         return [value.func]
     if isinstance(value, partial | partialmethod):
         return [value.func, value.args, value.keywords]
-    if isinstance(value, MethodType):
-        return [value.__func__, value.__self__]
-    return [value.__wrapped__] if type(value).__name__ == "_lru_cache_wrapper" else []
+    return [value.__func__, value.__self__]
 
 
 def state_of(value: Any) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from workbench.core.code.syntax import descendants
+
 PACKAGE = str(Path(__file__).parents[2])
 _GAMES = str(Path(PACKAGE, "games"))
 _LIBRARIES = (
@@ -134,7 +136,7 @@ def _text(code: CodeType) -> str:
 def _definitions(text: str) -> dict[tuple[str, int], list[Any]]:
     found: dict[tuple[str, int], list[Any]] = {}
     with suppress(SyntaxError):
-        for node in ast.walk(ast.parse(text)):
+        for node in descendants(ast.parse(text)):
             if isinstance(node, ast.FunctionDef):
                 found[node.name, (node.decorator_list[0] if node.decorator_list else node).lineno] = [node]
             elif isinstance(node, ast.Lambda):

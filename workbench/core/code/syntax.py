@@ -11,18 +11,42 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 COUNTED_AT = {"tell": (0,), "tell_attack": (2,), "tell_damage": (4,)}
 TELLING = tuple(COUNTED_AT)
 ADDING = {"append", "appendleft", "add", "extend", "insert", "update", "clear", "write", "debug", "info", "warning"}
+LEAVES = {ast.Name, ast.Constant}
+
+
+def children_of(node: ast.AST) -> list[ast.AST]:
+    """Lists a node's children in order, without the `Load` and `Store` markers that make up a third of a tree."""
+    found = []
+    for name in () if type(node) in LEAVES else node._fields:
+        if type(value := getattr(node, name, None)) is list:
+            found += [each for each in value if isinstance(each, ast.AST)]
+        elif isinstance(value, ast.AST) and name != "ctx":
+            found.append(value)
+    return found
+
+
+def descendants(tree: ast.AST) -> list[ast.AST]:
+    """Lists a node and everything under it, level by level."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += children_of(node)
+    return nodes
 
 
 @lru_cache(maxsize=4096)
 def nodes_of(tree: Definition) -> list[ast.AST]:
-    return list(ast.walk(tree))
+    return descendants(tree)
+
+
+@lru_cache(maxsize=4096)
+def calls_in(tree: Definition) -> list[ast.Call]:
+    return [node for node in nodes_of(tree) if isinstance(node, ast.Call)]
 
 
 @lru_cache(maxsize=4096)
 def called_in(tree: Definition) -> list[Chain]:
     """Returns the dotted names that the function calls."""
-    chains = (chain_of(node.func) for node in nodes_of(tree) if isinstance(node, ast.Call))
-    return list(dict.fromkeys(filter(None, chains)))
+    return list(dict.fromkeys(filter(None, (chain_of(call.func) for call in calls_in(tree)))))
 
 
 def chain_of(node: ast.AST) -> Chain:

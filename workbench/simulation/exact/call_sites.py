@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from workbench.core.code import source
 from workbench.core.code.syntax import nodes_of
+from workbench.core.table import Table
 
 # The syntax that may enclose the call. Only the second sort holds values while it waits.
 HOLDS_NOTHING = ast.FunctionDef | ast.If | ast.IfExp | ast.BoolOp | ast.Assign | ast.AnnAssign | ast.Return | ast.Expr
@@ -79,14 +80,16 @@ def _call_site(code: CodeType, offset: int) -> CallSite | None:
         return CallSite(call, held, (*code.co_varnames, *shared))
     # No loop encloses the call, so the lines above its statement will not run again.
     later = {each.id for each in nodes_of(tree) if isinstance(each, ast.Name) and each.lineno >= statement.lineno}
-    return CallSite(call, held, tuple(sorted(later | shared)))
+    return CallSite(call, held, tuple(sorted(later.intersection(code.co_varnames) | shared)))
 
 
 def _path_to_call(node: ast.AST, end: tuple[int | None, int | None]) -> list[Any]:
     """Lists the nodes from this one down to the call whose closing bracket is at `end`."""
     if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == end:
         return [node]
-    paths = (_path_to_call(child, end) for child in ast.iter_child_nodes(node))
+    line = end[0] or 0
+    inside = (each for each in ast.iter_child_nodes(node) if getattr(each, "end_lineno", line) >= line)
+    paths = (_path_to_call(child, end) for child in inside)
     return next(([node, *path] for path in paths if path), [])
 
 
@@ -118,7 +121,10 @@ def _look_up(node: ast.expr, frame: FrameType) -> Any:
                 return names[node.id]
     elif isinstance(node, ast.Attribute):
         owner = _look_up(node.value, frame)
-        value = inspect.getattr_static(owner, node.attr, property())
+        if isinstance(owner, Table) and node.attr not in vars(owner):  # as at every roll, and `inspect` is slow
+            value = getattr(type(owner), node.attr, property())
+        else:
+            value = inspect.getattr_static(owner, node.attr, property())
         is_stored = isinstance(value, FunctionType | staticmethod | classmethod) or not hasattr(type(value), "__get__")
         if is_stored and not isinstance(type(owner).__getattribute__, FunctionType):
             return value

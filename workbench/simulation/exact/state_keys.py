@@ -44,13 +44,13 @@ def state_key(table: Table[Any], outermost: CodeType, constants: Constants) -> H
     try:
         while (frame := callee.f_back) and frame.f_code is not outermost:
             needed, values = variables_needed(frame, callee, callee is roll), frame.f_locals
-            variables = tuple((name, freeze(values[name])) for name in needed if name in values)
-            frames.append((frame.f_code, frame.f_lasti, variables))
+            variables = [(name, freeze(values[name])) for name in needed if name in values]
+            frames.append((_Identity.of(frame.f_code), frame.f_lasti, *variables))
             callee = frame
         if frame is None:  # the rule is rolling on another thread
             return None
-        everyone = table.fighters, table.order, deciders_of(table)
-        return tuple(frames), freeze((*everyone, scene_of(table), table.round, table.ordered_in))
+        on_table = table.fighters, table.order, deciders_of(table), scene_of(table), table.round, table.ordered_in
+        return *frames, *map(freeze, on_table)
     except (HiddenState, RecursionError):
         return None
 
@@ -83,11 +83,12 @@ class _Freezer:
             key = self._with_items(kind, value)
             is_constant = all(type(each) in OWN_KEYS or id(each) in self._constants for each in value)
             return self._constants.keep(value, key) if is_constant else key
-        is_object = issubclass(kind, CHANGING) and not getattr(value, "__slots__", ())
-        if is_object or kind is list or kind is dict:
+        if kind is list or kind is dict:
             self._numbers[id(value)] = len(self._numbers)
-            contents = vars(value) if is_object else value
-            return self._with_items(kind, contents if kind is list else (*contents, *contents.values()))
+            return self._with_items(kind, value if kind is list else (*value, *value.values()))
+        if issubclass(kind, CHANGING) and not getattr(value, "__slots__", ()):
+            self._numbers[id(value)] = len(self._numbers)
+            return tuple(vars(value)), self._with_items(kind, vars(value).values())
         if issubclass(kind, Enum) or is_unchanging(value):
             return self._constants.keep(value, (_Identity, _Identity.of(value)))
         raise HiddenState

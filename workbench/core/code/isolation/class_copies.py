@@ -49,13 +49,17 @@ def needs_copy(cls: type, has_sets: bool) -> bool:
     """Says whether a class has constants, or code that reads more than its arguments. An enum cannot be copied."""
     if not source.is_designers_class(cls) or issubclass(cls, Enum | BaseException | type):
         return False
-    own = [each for each in cls.__mro__ if source.is_designers_class(each)]
-    found = [value for each in own for name, value in members(each).items() if name not in validators(each)]
+    found = (value for each in cls.__mro__ if source.is_designers_class(each) for value in _used_in_play(each))
     return (
         issubclass(cls, Tactic)
         or any(_depends_on_outside(part, has_sets) for value in found for part in _parts(value))
         or _leads_to_copies(defaults_of(cls), has_sets, set())
     )
+
+
+def _used_in_play(cls: type) -> list[Any]:
+    skipped = validators(cls)
+    return [value for name, value in members(cls).items() if name not in skipped]
 
 
 def _leads_to_copies(value: Any, has_sets: bool, seen: set[int]) -> bool:

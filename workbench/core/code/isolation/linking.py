@@ -43,6 +43,7 @@ class Linker:
         self.copied: set[FunctionType] = set()
         self._game_code, self._walk, self._house = game_code, walk, house.replacements(game_code)
         self._copies: dict[tuple[int, Inside], Any] = {}
+        self._spaces: dict[tuple[int, Inside], dict[str, Any]] = {}  # by the id of the real globals
         self._alive: list[Any] = []  # keeps the originals, so that their ids are not reused
         self._taken: set[tuple[int, str]] = set()
         self._has_sets = walk.has_sets
@@ -116,9 +117,7 @@ class Linker:
         real_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         imported, guarded = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, usage)
         code = self._rewritten(function, frozenset(imported))
-        space = {"id": _lasting_id, **real, **set_order.HELPERS, rewriting.REAL_GLOBALS: ChainMap(real)}
-        if not (imported or guarded):
-            space = self._copies.setdefault((-id(real), inside), space)
+        space = _own_globals(real) if imported or guarded else self._shared_globals(real, inside)
         if "print" in mentioned:
             self.printers.append(space)
         cells = {name: self._cell(real_cells[name], name) for name in code.co_freevars}
@@ -147,6 +146,11 @@ class Linker:
             elif name not in cells and (space.get(name, MISSING) is not None or code.co_argcount):
                 self.guard.binding(space, name)  # but not a global that starts as None and is set up lazily
         return made  # type: ignore[no-any-return]
+
+    def _shared_globals(self, real: dict[str, Any], inside: Inside) -> dict[str, Any]:
+        if (id(real), inside) not in self._spaces:
+            self._spaces[id(real), inside] = _own_globals(real)
+        return self._spaces[id(real), inside]
 
     def _rewritten(self, function: FunctionType, imported: frozenset[str]) -> CodeType:
         code, real = function.__code__, function.__globals__
@@ -251,6 +255,10 @@ class Linker:
         if not is_frozen:
             self.guard.attributes(made, name, self._walk.is_read)
         return made
+
+
+def _own_globals(real: dict[str, Any]) -> dict[str, Any]:
+    return {"id": _lasting_id, **real, **set_order.HELPERS, rewriting.REAL_GLOBALS: ChainMap(real)}
 
 
 def _lasting_id(value: object) -> int:

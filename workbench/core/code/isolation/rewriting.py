@@ -1,7 +1,7 @@
 """Recompiles a designer's function with the few changes that its private copy needs."""
 
 import ast
-import copy
+import pickle
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -40,7 +40,7 @@ def rewritten(
                 return ast.copy_location(ast.Call(ast.Name("type", ast.Load()), [node.value], []), node)
             return node
 
-    inner = Rewriter().visit(copy.deepcopy(tree))
+    inner = Rewriter().visit(pickle.loads(pickle.dumps(tree)))  # a copy, made far quicker than by `deepcopy`
     inner.args.defaults, inner.args.kw_defaults = [], [None] * len(inner.args.kwonlyargs)
     # It is compiled inside a class of the same name, so that `self.__private` is mangled alike.
     owner = next(filter(str.isidentifier, [*code.co_qualname.split(".")[-2:-1], "_"]))

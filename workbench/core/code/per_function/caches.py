@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from workbench.core.code.syntax import Chain, Definition, called_in, chain_of, nodes_of, written_by
 
+LOOKING_UP = {ast.Compare, ast.Call, ast.Subscript}
+
 
 def caches_in(tree: Definition) -> Iterator[Chain]:
     """Yields the dicts used as `if key not in CACHE: CACHE[key] = work()` or the like, unless the function rolls."""
     uses: dict[Chain, list[tuple[str, ast.AST]]] = {}
-    for node in nodes_of(tree):
+    for node in [each for each in nodes_of(tree) if type(each) in LOOKING_UP]:
         match node:
             case ast.Compare(key, [ast.In() | ast.NotIn()], [holder]):
                 use = "tests"

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.core.code.syntax import ADDING, COUNTED_AT, Chain, Definition, chain_of, nodes_of, written_by
+from workbench.core.code.syntax import ADDING, COUNTED_AT, Chain, Definition, chain_of, children_of, nodes_of, written_by
 
 COUNTED = ("hit", "critical", "taken", "unit")  # the keywords of a narrating call that exact odds count
 READ_ONLY = {name for name in dir(str) if name[0] != "_"} | {"get", "items", "keys", "values", "strftime", "isoformat"}
@@ -114,7 +114,9 @@ class Liveness:
 
     def _children(self, node: ast.AST) -> bool:
         annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
-        self._use_all(each for each in ast.iter_child_nodes(node) if each not in annotations)
+        for each in children_of(node):
+            if each not in annotations:
+                self._use(each)
         return True
 
     def _statement(self, node: ast.stmt) -> bool:
@@ -186,7 +188,7 @@ class Liveness:
                 self._use(node.test)
                 self._effects(node.body, node.orelse)
             else:
-                self._effects(*ast.iter_child_nodes(node))
+                self._effects(*children_of(node))
         return bool(acting)
 
     def _read(self, chain: Chain) -> None:
@@ -211,7 +213,7 @@ class Liveness:
 
     def _has_effect(self, node: ast.AST) -> bool:
         if node not in self._acts:
-            self._acts[node] = self._is_effect(node) or any(map(self._has_effect, ast.iter_child_nodes(node)))
+            self._acts[node] = self._is_effect(node) or any(map(self._has_effect, children_of(node)))
         return self._acts[node]
 
     def _is_effect(self, node: ast.AST) -> bool:

@@ -5,10 +5,11 @@ Only three things are left out: docstrings, annotations, and the literal words o
 
 import ast
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from itertools import groupby
 from typing import Any
 
-from workbench.core.code.syntax import Chain, Definition, chain_of, nodes_of
+from workbench.core.code.syntax import Chain, Definition, called_in, chain_of, nodes_of
 
 SKIPPED_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
 SEE_LOCALS = {"locals", "vars", "eval", "exec"}
@@ -64,8 +65,8 @@ class TreeText:
 
     def _fields(self, node: ast.AST) -> str:
         # Empty fields are skipped, because newer Pythons add some.
-        fields = {name: each for name, each in ast.iter_fields(node) if each is not None and each != []}
-        texts = [f"{name}={self._text(fields[name])}" for name in sorted(fields.keys() - SKIPPED_FIELDS)]
+        fields = [(name, getattr(node, name, None)) for name in _hashed_fields(type(node))]
+        texts = [f"{name}={self._text(each)}" for name, each in fields if each is not None and each != []]
         return f"{type(node).__name__}({' '.join(texts)})"
 
     def _f_string(self, parts: Iterable[ast.expr]) -> str:
@@ -80,8 +81,15 @@ class TreeText:
         return f"f({','.join(texts)})"
 
 
+@cache
+def _hashed_fields(kind: type[ast.AST]) -> list[str]:
+    return sorted({*kind._fields} - SKIPPED_FIELDS)
+
+
 def _story_words(tree: Definition, outside: Collection[str]) -> set[ast.AST]:
     """Finds the string literals that can reach nothing but the story of a `tell`, directly or through a local."""
+    if not any(chain[-1] == "tell" for chain in called_in(tree)):
+        return set()
     nodes = nodes_of(tree)
     told, assigned = [], []
     for node in nodes:

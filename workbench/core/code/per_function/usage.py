@@ -15,7 +15,7 @@ from workbench.core.code.per_function.caches import caches_in
 from workbench.core.code.per_function.liveness import READ_ONLY, Callee, Context, Liveness
 from workbench.core.code.per_function.name_lookup import MISSING, outside, outside_names, resolved
 from workbench.core.code.per_function.tree_text import TreeText
-from workbench.core.code.syntax import Chain, Definition, called_in, nodes_of, writes_in
+from workbench.core.code.syntax import Chain, Definition, called_in, calls_in, nodes_of, writes_in
 
 PURE_MODULES = ("math", "time", "datetime", "random", "textwrap", "string")
 PURE_BUILTINS = {
@@ -23,6 +23,8 @@ PURE_BUILTINS = {
     *("sorted", "list", "tuple", "dict", "set", "range", "zip", "enumerate", "isinstance", "print", "locals"),
 }
 RUN_BY_A_WRITE = ("__setitem__", "__getitem__", "__delitem__", "__setattr__", "__iadd__", "__isub__", "__ior__")
+ACTING = ast.Global | ast.Nonlocal | ast.Raise | ast.Yield | ast.YieldFrom
+HOLDING = ast.Attribute | ast.Subscript
 DEEPEST_CALL = 3
 
 
@@ -158,7 +160,7 @@ def _designers_callee(
     if tree is None or value in callers or is_unknown(value) or len(callers) > DEEPEST_CALL or _stores(tree):
         return Callee(is_designers=True)
     context = _context(value, tree, is_unknown, redefined, callers)
-    is_pure = all(context.is_pure(node) for node in nodes_of(tree) if isinstance(node, ast.Call))
+    is_pure = all(map(context.is_pure, calls_in(tree)))
     is_plain = value.__qualname__.isidentifier() or len(chain) == 1
     narrates = any(each[-1].startswith("tell") for each in called_in(tree))
     return Callee(is_pure, True, _in_play(tree, context).narrated if is_plain and narrates else frozenset())
@@ -168,8 +170,8 @@ def _designers_callee(
 def _stores(tree: Definition) -> bool:
     """Says whether a function may do more than return a value, apart from what it calls."""
     return any(
-        isinstance(node, ast.Global | ast.Nonlocal | ast.Raise | ast.Yield | ast.YieldFrom)
-        or (isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load))
+        isinstance(node, ACTING)
+        or (isinstance(node, HOLDING) and not isinstance(node.ctx, ast.Load))
         or (isinstance(node, ast.AugAssign) and isinstance(node.value, ast.List | ast.Set | ast.Name))
         for node in nodes_of(tree)
     )

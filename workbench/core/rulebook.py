@@ -7,8 +7,7 @@ from workbench.core.code import source
 from workbench.core.code.isolation.guards import refuse_what_cannot_be_copied
 from workbench.core.code.isolation.snapshot import Function, code_of
 from workbench.core.code.missing_return import never_answers, returned_none_message
-from workbench.core.code.per_function.table_attributes import uses_tables_own
-from workbench.core.code.walk import CodeWalk, reachable
+from workbench.core.code.walk import reachable
 from workbench.core.code.watchdog import designers_code
 from workbench.core.deciders import (
     FIRST_SIDES_SEAT,
@@ -24,7 +23,6 @@ from workbench.core.fighter import Fighter, Scene, Tactic
 from workbench.core.game import Game
 from workbench.core.names import distinct
 from workbench.core.picks.requirements import Requirements
-from workbench.core.pieces.effects import Effects
 from workbench.core.rules import Rules, adopted, data_tactics, game_code_of, house_of
 from workbench.core.sheet import USUAL_TACTIC, Character
 from workbench.core.views import Budget, Card, Remark
@@ -95,9 +93,9 @@ class Rulebook:
         self._data_tactics = data = data_tactics(rules)
         self.table_extension: Any = None  # until someone has a tactic that is data
         # Seats that a game never asks for would cost it time, and would show on its screens.
-        self.has_game_master = uses_tables_own("game_master", self.snapshot.code.walk.functions)
-        self.has_whole_sides = uses_tables_own("whole_side", self.snapshot.code.walk.functions)
-        self.may_make_effects = _names_effects(self.snapshot.code.walk)
+        self.has_game_master = self.snapshot.code.uses_game_master
+        self.has_whole_sides = self.snapshot.code.uses_whole_sides
+        self.may_make_effects = self.snapshot.code.names_effects
         self._game_masters_data = game_masters_data_tactic(rules) if self.has_game_master else ""
         summons_tactics = {folded(each.tactic) for each in self.summonable.values()}
         if self._game_masters_data or summons_tactics & set(map(folded, data)):
@@ -202,9 +200,3 @@ def _answering(hook: Callable[..., Any]) -> Callable[..., Any]:
         return found
 
     return answer
-
-
-def _names_effects(walk: CodeWalk) -> bool:
-    """Says whether a game's code names Effects, so that some may turn up in a fight that began with none."""
-    is_reached = any(isinstance(each, type) and Effects in each.__mro__ for each in walk.reached.values())
-    return is_reached or any("Effects" in source.names_in(each.__code__)[1] for each in walk.functions)

@@ -1,17 +1,19 @@
 """Notes that qualify a result, such as that a sheet is illegal or that nobody uses an edited row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from pydantic import BaseModel
 
 from workbench.analysis.display.results import listed
 from workbench.analysis.simulated.legality import faults_of
-from workbench.analysis.simulated.tallies import Tally
 from workbench.core.errors import folded
 from workbench.core.files.differences import changes
 from workbench.core.lineup import Lineup
 from workbench.core.model import fields_of, plain
+
+if TYPE_CHECKING:  # exact odds need none of what simulates
+    from workbench.analysis.simulated.tallies import Tally
 
 MOST_SHEETS = 4
 
@@ -47,7 +49,7 @@ def _illegal_sentences(name: str, places: dict[str, list[str]]) -> str:
     return joined(*sentences)
 
 
-def unused_note(baseline: Lineup, tallies: Sequence[Tally], is_paired: bool = True) -> str:
+def unused_note(baseline: Lineup, tallies: Sequence["Tally"], is_paired: bool = True) -> str:
     """Name the edited rows of tables that nobody in the matchup uses."""
     unused: dict[str, None] = {}
     idle: dict[str, None] = {}

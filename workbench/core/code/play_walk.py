@@ -29,9 +29,8 @@ class PlayWalk(CodeWalk):
         self.written_attributes: set[str] = set()
         super().__init__(roots, house, is_closed)
 
-    @property
     def has_sets(self) -> bool:
-        """Whether play may meet a set: one that a rule makes, a global holds or a field is declared to be."""
+        """Says whether play may meet a set: one that a rule makes, a global holds or a field is declared to be."""
         if any(each.makes_sets or {("set",), ("frozenset",)} & set(each.reads) for each in self.functions.values()):
             return True
         reached = self.reached.values()

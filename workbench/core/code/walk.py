@@ -14,7 +14,16 @@ from pydantic import BaseModel
 
 from workbench.core.code import source
 from workbench.core.code.change_detector import CONTAINERS, ChangeDetector, array_text, is_array
-from workbench.core.code.class_members import field_defaults, layout, members, original, slots_of, state_of, validators, wrapped
+from workbench.core.code.class_members import (
+    field_defaults,
+    layout,
+    members,
+    original,
+    slots_of,
+    state_of,
+    validators,
+    wrapped,
+)
 from workbench.core.code.per_function.liveness import FORMATTING
 from workbench.core.code.per_function.name_lookup import has_imports, imported_by, outside
 from workbench.core.code.per_function.usage import Usage, from_bytecode

@@ -42,8 +42,14 @@ def is_unrepeatable(value: Any) -> bool:
     """Says whether this is a source of chance, a clock or an iterator, which gives something new at every use."""
     if isinstance(value, ModuleType):
         return value.__name__ in ("random", "secrets", "numpy.random")
-    if type(value) in SCALARS or source.is_designers(value) or type(value).__module__.startswith("workbench."):
+    if type(value) in SCALARS or type(value).__module__.startswith("workbench."):
         return False
+    if isinstance(value, type):  # for which the other question is the slower
+        return _gives_something_new(value) and not source.is_designers(value)
+    return not source.is_designers(value) and _gives_something_new(value)
+
+
+def _gives_something_new(value: Any) -> bool:
     homes, name = _homes(value), str(getattr(value, "__name__", "")).removesuffix("_ns")
     if any(home in ("random", "secrets") or home.startswith("numpy.random") for home in homes):
         return True

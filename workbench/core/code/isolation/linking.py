@@ -36,7 +36,7 @@ NOT_IN_PLAY = Usage((), frozenset())
 class Linker:
     """Copies each value once, and points every copy's references at the other copies."""
 
-    def __init__(self, game_code: GameCode, house: HouseRules, walk: PlayWalk) -> None:
+    def __init__(self, game_code: GameCode, house: HouseRules, walk: PlayWalk, has_sets: bool) -> None:
         self.guard = ChangeDetector()  # watches the copies, which no rule may change
         self.sources = ChangeDetector()  # watches the originals
         self.caches = {id(each) for function in walk.functions for each in _caches(function, walk)}
@@ -46,7 +46,7 @@ class Linker:
         self._spaces: dict[tuple[int, Inside], dict[str, Any]] = {}  # by the id of the real globals
         self._alive: list[Any] = []  # keeps the originals, so that their ids are not reused
         self._taken: set[tuple[int, str]] = set()
-        self._has_sets = walk.has_sets
+        self._has_sets = has_sets
         writes = [(function, chain) for function, each in walk.functions.items() for chain in each.writes]
         self.tallies = [(function, chain) for function, chain in writes if self._is_tally(function, chain)]
         holders = [resolved(outside(function), chain[:-1]) for function, chain in writes if chain[1:]]

@@ -13,11 +13,14 @@ from workbench.core.code.isolation.checkpoint import Checkpoint
 from workbench.core.code.isolation.guards import DEPENDS, ROLL, unrepeatable_reads
 from workbench.core.code.isolation.linking import Linker
 from workbench.core.code.per_function.name_lookup import outside, resolved
+from workbench.core.code.per_function.table_attributes import uses_tables_own
 from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.version_walk import version_walk
+from workbench.core.code.walk import CodeWalk
 from workbench.core.errors import RuleError
 from workbench.core.fighter import Tactic
 from workbench.core.model import Row
+from workbench.core.pieces.effects import Effects
 
 ONLY_SHOWN = ("card", "derived", "budget", "review", "objection")  # the hooks that cannot change play
 MOVE = "It cannot be copied for a fight, as a plain function can: make it one."
@@ -57,6 +60,10 @@ class CodeState:
         self._shared: Snapshot | None = None
         self.tried: set[Hashable] = set()  # the checks for repeatability that this code has passed
         self.uses_id = any(("id",) in each.reads for each in self.walk.play.functions.values())
+        self.has_sets = self.walk.play.has_sets()
+        self.uses_game_master = uses_tables_own("game_master", self.walk.functions)
+        self.uses_whole_sides = uses_tables_own("whole_side", self.walk.functions)
+        self.names_effects = _names_effects(self.walk)
 
     def snapshot(self) -> "Snapshot":
         """Returns copies of this code to play with. They are shared between fights for as long as that is safe."""
@@ -70,7 +77,7 @@ class Snapshot:
 
     def __init__(self, code: CodeState, game_code: GameCode, house: HouseRules) -> None:
         self.code, self.house_marks = code, replace(house, data_tactics={}).marks(game_code)
-        self._linker = linker = Linker(game_code, house, code.walk.play)
+        self._linker = linker = Linker(game_code, house, code.walk.play, code.has_sets)
         self.hooks = {name: linker.link(hook) for name, hook in game_code.hooks.items()}
         if code.rest:
             self.hooks["play_round"] = linker.link(code.rest)
@@ -160,6 +167,12 @@ def _uncopied(
                     raise RuleError(f"{_place(each)} uses {'.'.join(chain)}. {DEPENDS} {ROLL}")
             found.append((function, alone.detector))
     return found
+
+
+def _names_effects(walk: CodeWalk) -> bool:
+    """Says whether a game's code names Effects, so that some may turn up in a fight that began with none."""
+    is_reached = any(isinstance(each, type) and Effects in each.__mro__ for each in walk.reached.values())
+    return is_reached or any("Effects" in source.names_in(each.__code__)[1] for each in walk.functions)
 
 
 def _place(function: FunctionType) -> str:

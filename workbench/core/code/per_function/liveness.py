@@ -9,7 +9,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.core.code.syntax import ADDING, COUNTED_AT, Chain, Definition, chain_of, children_of, nodes_of, written_by
+from workbench.core.code.syntax import (
+    ADDING,
+    COUNTED_AT,
+    Chain,
+    Definition,
+    chain_of,
+    children_of,
+    nodes_of,
+    written_by,
+)
 
 COUNTED = ("hit", "critical", "taken", "unit")  # the keywords of a narrating call that exact odds count
 READ_ONLY = {name for name in dir(str) if name[0] != "_"} | {"get", "items", "keys", "values", "strftime", "isoformat"}

@@ -25,7 +25,7 @@ from tests.simulation.benchmark import unheld_rows
 from tests.widgets.driving import button, field
 from workbench.core.lineup import Lineup
 from workbench.core.table import Table
-from workbench.games import matrix, supers
+from workbench.games import matrix
 from workbench.simulation.compiler.figure_columns import FigureColumns
 from workbench.simulation.compiler.kernel import Kernel
 from workbench.simulation.compiler.queries import RulebookReader
@@ -41,6 +41,22 @@ NEW_KERNEL = f"""
 import workbench as wb
 from workbench.games.matrix import Character, Rules
 assert wb.simulate(Rules(), {QUICK!r}, {TOUGH!r}, fights=100_000).compiled
+"""
+FIRST_ODDS = f"""
+import gc, timeit
+import pandas, pydantic
+def timed(job): return timeit.timeit(job, gc.enable, number=1)
+loading = timed("from workbench.games import matrix, supers")
+import workbench as wb
+from workbench.games import supers
+from workbench.games.matrix import Character, Rules
+rules, bob, george = supers.Rules(), supers.roster["Bob"], supers.roster["George"]
+attacks = [(rules, bob.replace(weapon=each.name, ranged=14, melee=14), george) for each in rules.weapons]
+attacks += [(Rules(), {QUICK!r}.replace(weapon=each.name), {TOUGH!r}) for each in Rules().weapons]
+wb.odds("d6")
+gc.collect()  # or the odds may be charged for sweeping up after the imports
+passes = [[timed(lambda: wb.odds(*each)) for each in attacks] for _ in range(2)]
+print(loading, *map(max, passes))
 """
 
 
@@ -236,12 +252,12 @@ def plain_python_on_all_cores():
 
 
 def exact_odds():
-    rules, bob, george = supers.Rules(), supers.roster["Bob"], supers.roster["George"]
-    attacks = [(rules, bob.replace(weapon=each.name, ranged=14, melee=14), george) for each in rules.weapons]
-    attacks += [(RULES, QUICK.replace(weapon=each.name), TOUGH) for each in RULES.weapons]
-    wb.odds("d6")
-    first, again = (max(timed(lambda each=each: wb.odds(*each)) for each in attacks) for _ in range(2))
-    print(f"Odds, slowest stock weapon: {1e3 * again:.0f} ms; {1e3 * first:.0f} ms if it is the game's first use")
+    laps = [subprocess.check_output([sys.executable, "-c", FIRST_ODDS]).split() for _ in range(7)]
+    loading, first, again = (1e3 * statistics.median(map(float, each)) for each in zip(*laps, strict=True))
+    print(
+        f"Odds, slowest stock weapon: {again:.0f} ms; {first:.0f} ms if each game's first use counts;"
+        f" loading both games takes {loading:.0f} ms"
+    )
 
 
 def stepper():

@@ -7,8 +7,10 @@ import pytest
 
 import workbench as wb
 from tests.tiny import TINY
+from workbench.core.code import source
+from workbench.core.code.isolation import snapshot
 
-BLANK = dict.fromkeys(["rules", "sheet", "fighter", "enter", "before", "after", "game"], "")
+BLANK = dict.fromkeys(["rules", "sheet", "fighter", "enter", "before", "after"], "")
 
 # The setup gives 3 or an error, and the edit makes it 5.
 EDITS = [
@@ -29,9 +31,9 @@ EDITS = [
 
 @pytest.fixture
 def load(monkeypatch, tmp_path):
-    def loaded(name, top, damage, early="", late=""):
+    def loaded(name, top, damage, early="", late="", game=""):
         monkeypatch.setitem(sys.modules, "settings", types.ModuleType("settings"))
-        text = TINY.format(**BLANK, top=top, damage=damage, more=early) + late
+        text = TINY.format(**BLANK, top=top, damage=damage, more=early, game=game) + late
         (tmp_path / f"{name}.py").write_text(text, encoding="utf-8")
         monkeypatch.setitem(sys.modules, name, module := types.ModuleType(name))
         module.__file__ = str(tmp_path / f"{name}.py")
@@ -58,3 +60,23 @@ def test_an_edit_after_play_is_played_and_changes_the_version(load, setup, value
     exec(edit, vars(game))
     after = version_and_damage(game)
     assert (before[1], after[1], before[0] == after[0]) == ([3], [5], False)
+
+
+def test_a_tactic_added_to_the_games_list_is_part_of_the_version(load):
+    tactics = "class Calm(Tactic): pass\nclass Wild(Tactic): pass\nTACTICS = [Calm]"
+    game = load("tactical", tactics, "3", game="tactics=TACTICS")
+    before = game.Rules().version
+    game.TACTICS.append(game.Wild)
+    assert game.Rules().version != before
+
+
+def test_a_game_that_is_not_edited_is_not_read_again_at_its_first_use(load, monkeypatch):
+    game = load("unedited", "import settings\nsettings.n = 3\ndef f():\n from settings import n\n return n", "f()")
+    monkeypatch.delattr(snapshot, "version_walk")
+    assert version_and_damage(game)[1] == [3]
+
+
+def test_a_function_may_read_hundreds_of_globals(load):
+    names = [f"N{number}" for number in range(300)]
+    game = load("many", " = ".join([*names, "0"]), f"sum([{', '.join(names)}])")
+    assert source.names_in(game.attack.__code__)[0] == ("sum", *names)

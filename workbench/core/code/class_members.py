@@ -2,7 +2,7 @@
 
 import dataclasses
 from enum import Enum
-from functools import cached_property, lru_cache, partial, partialmethod
+from functools import cached_property, partial, partialmethod
 from types import FunctionType, MemberDescriptorType, MethodType
 from typing import Any
 
@@ -124,7 +124,6 @@ def state_of(value: Any) -> dict[str, Any]:
     return {name: each for name, each in state.items() if not is_cached(kind, name)}
 
 
-@lru_cache(maxsize=1024)
 def slots_of(kind: type) -> list[str]:
     held = [pair for each in kind.__mro__ if "__slots__" in vars(each) for pair in vars(each).items()]
     return [name for name, value in held if isinstance(value, MemberDescriptorType) and name[:2] != "__"]

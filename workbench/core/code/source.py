@@ -95,7 +95,7 @@ def names_in(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _arguments_of(instruction: str, code: CodeType) -> Iterator[int]:
-    """Yields the argument of each such instruction. `dis` would take thirty times as long, describing all the rest."""
+    """Yields the argument of each such instruction. `dis` is far slower, as it describes all the others too."""
     wanted, steps, high = dis.opmap[instruction], code.co_code, 0
     for opcode, low in zip(steps[::2], steps[1::2], strict=True):
         if opcode == wanted:

@@ -23,7 +23,7 @@ from workbench.core.story import Narrator, named
 from workbench.core.table import Table
 from workbench.simulation.exact.lazy_throw import LazyThrow
 from workbench.simulation.exact.size_estimate import Fork, Path, takes_more_runs
-from workbench.simulation.exact.state_keys import Constants, state_key
+from workbench.simulation.exact.state_keys import Constants, identity, state_key
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
@@ -151,9 +151,9 @@ class EnumeratedTable(Narrator, Table[Any]):
             return 0
         for total in self._rolled:
             return total
-        pool = as_dice(dice).times(times) if times > 1 else as_dice(dice)
+        ways = (as_dice(dice).times(times) if times > 1 else as_dice(dice)).ways
         key = state_key(self, EnumeratedTable._run.__code__, self._constants) if self._has_no_other_state() else None
-        raise self._stop(Fork(pool.ways, key and (key, pool, self._summary(self._events, self.fighters))))
+        raise self._stop(Fork(ways, key and (key, identity(ways), self._summary(self._events, self.fighters))))
 
     def _may_have_effects(self) -> bool:
         return True  # which is quicker than looking on every path, since few paths take a turn

@@ -17,7 +17,7 @@ from workbench.simulation.exact.call_sites import HiddenState, variables_needed
 
 OWN_KEYS = frozenset({int, str, type(None)})
 CHANGING = Fighter, Scene, Tactic, Piece
-MOST_CONSTANTS = 1_000  # since a rule may make new ones on every path
+MOST_CONSTANTS = 200  # since a rule may make new ones on every path
 
 
 class Constants(dict[int, Hashable]):
@@ -39,18 +39,18 @@ def state_key(table: Table[Any], outermost: CodeType, constants: Constants) -> H
 
     Call this from the table's `roll`. It covers the frames from that one's caller up to `outermost`, exclusive.
     """
-    freeze, frames = _Freezer(table, constants).freeze, []
+    freeze_all, frames = _Freezer(table, constants).freeze_all, []
     roll = callee = sys._getframe(1)
     try:
         while (frame := callee.f_back) and frame.f_code is not outermost:
             needed, values = variables_needed(frame, callee, callee is roll), frame.f_locals
-            variables = [(name, freeze(values[name])) for name in needed if name in values]
-            frames.append((_Identity.of(frame.f_code), frame.f_lasti, *variables))
+            variables = {name: values[name] for name in needed if name in values}
+            frames.append((identity(frame.f_code), frame.f_lasti, tuple(variables), *freeze_all(variables.values())))
             callee = frame
         if frame is None:  # the rule is rolling on another thread
             return None
         on_table = table.fighters, table.order, deciders_of(table), scene_of(table), table.round, table.ordered_in
-        return *frames, *map(freeze, on_table)
+        return *frames, *freeze_all(on_table)
     except (HiddenState, RecursionError):
         return None
 
@@ -58,7 +58,7 @@ def state_key(table: Table[Any], outermost: CodeType, constants: Constants) -> H
 def frozen(table: Table[Any], values: Any) -> Hashable | None:
     """Gives a key that only equal values share, or None if that cannot be seen for certain."""
     try:
-        return _Freezer(table, Constants()).freeze(values)
+        return _Freezer(table, Constants()).freeze_all([values])[0]
     except (HiddenState, RecursionError):
         return None
 
@@ -67,44 +67,44 @@ class _Freezer:
     """Turns values into hashable ones, keeping their types and which of them are the same object."""
 
     def __init__(self, table: Table[Any], constants: Constants) -> None:
-        self._numbers, self._constants = {id(table): 0}, constants
+        self._constants, self._count = constants, 0
+        self._seen = {id(table): ("same as", 0), **constants}  # the key of each object from its second mention on
 
-    def freeze(self, value: Any) -> Hashable:
+    def freeze_all(self, values: Iterable[Any]) -> list[Hashable]:
+        seen = self._seen.get
+        return [each if type(each) in OWN_KEYS else seen(id(each)) or self._first(each) for each in values]
+
+    def _first(self, value: Any) -> Hashable:
         kind: Any = type(value)
-        if kind in OWN_KEYS:
-            return value  # type: ignore[no-any-return]
-        if key := self._constants.get(id(value)):
-            return key
         if kind is float:
             return kind, repr(value)
-        if id(value) in self._numbers:
-            return "same as", self._numbers[id(value)]
+        if kind is list or kind is dict:
+            self._number(value)
+            return kind, *self.freeze_all(value if kind is list else (*value, *value.values()))
         if issubclass(kind, tuple) and not hasattr(value, "__dict__"):
-            key = self._with_items(kind, value)
+            key = kind, *self.freeze_all(value)
             is_constant = all(type(each) in OWN_KEYS or id(each) in self._constants for each in value)
             return self._constants.keep(value, key) if is_constant else key
-        if kind is list or kind is dict:
-            self._numbers[id(value)] = len(self._numbers)
-            return self._with_items(kind, value if kind is list else (*value, *value.values()))
         if issubclass(kind, CHANGING) and not getattr(value, "__slots__", ()):
-            self._numbers[id(value)] = len(self._numbers)
-            return tuple(vars(value)), self._with_items(kind, vars(value).values())
+            self._number(value)
+            return kind, tuple(vars(value)), *self.freeze_all(vars(value).values())
         if issubclass(kind, Enum) or is_unchanging(value):
-            return self._constants.keep(value, (_Identity, _Identity.of(value)))
+            return self._constants.keep(value, identity(value))
         raise HiddenState
 
-    def _with_items(self, kind: type, items: Iterable[Any]) -> Hashable:
-        known = self._constants.get
-        return kind, *[each if type(each) in OWN_KEYS else known(id(each)) or self.freeze(each) for each in items]
+    def _number(self, value: object) -> None:
+        self._count += 1
+        self._seen[id(value)] = "same as", self._count
 
 
-class _Identity(int):
-    """An object's id, which is quicker to compare than a whole set of rules. It keeps the object alive."""
+def identity(value: object) -> Hashable:
+    """Gives a key that only this very object has. It is quicker to compare than a whole set of rules."""
+    made = _Id(id(value))
+    made.value = value
+    return _Id, made
+
+
+class _Id(int):
+    """An object's id, which keeps the object alive."""
 
     value: object
-
-    @classmethod
-    def of(cls, value: object) -> "_Identity":
-        made = cls(id(value))
-        made.value = value
-        return made

@@ -20,7 +20,7 @@ from workbench.core.code.house_rules import GameCode, HouseRules
 from workbench.core.code.isolation import class_copies, rewriting, set_order
 from workbench.core.code.isolation.guards import CheckedCache, UnrepeatableGuard, is_unrepeatable, unrepeatable_reads
 from workbench.core.code.isolation.value_copies import are_same, blank, filled, items_of, put, refilled, rewrapped
-from workbench.core.code.per_function.name_lookup import MISSING, outside, resolved
+from workbench.core.code.per_function.name_lookup import MISSING, imported_by, outside, resolved
 from workbench.core.code.per_function.usage import Usage
 from workbench.core.code.play_walk import PlayWalk
 from workbench.core.code.syntax import Chain
@@ -112,11 +112,12 @@ class Linker:
         return made
 
     def _function(self, function: FunctionType, inside: Inside) -> FunctionType:
-        code, real, values = function.__code__, function.__globals__, outside(function)
+        code, real, values = function.__code__, function.__globals__, source.outside_values(function)
         usage, mentioned = self._walk.functions.get(function, NOT_IN_PLAY), source.names_in(code)[1]
         real_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        imported, guarded = values.keys() - source.outside_values(function).keys(), unrepeatable_reads(values, usage)
-        code = self._rewritten(function, frozenset(imported))
+        imported = frozenset((imports := imported_by(function)).keys() - values.keys())
+        values |= imports
+        guarded, code = unrepeatable_reads(values, usage), self._rewritten(function, imported)
         space = _own_globals(real) if imported or guarded else self._shared_globals(real, inside)
         if "print" in mentioned:
             self.printers.append(space)
@@ -155,6 +156,8 @@ class Linker:
     def _rewritten(self, function: FunctionType, imported: frozenset[str]) -> CodeType:
         code, real = function.__code__, function.__globals__
         used, mentioned = source.names_in(code)
+        if not (self.tallies or imported or self._has_sets or "__class__" in mentioned):
+            return code
         own = {name for each in source.nested(code) for name in (*each.co_varnames, *each.co_freevars)}
         tallies = frozenset(
             chain

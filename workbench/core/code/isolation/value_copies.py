@@ -21,10 +21,10 @@ def items_of(container: Any, change: Callable[[Any], Any]) -> list[Any]:
 
 def are_same(made: Iterable[Any], given: Iterable[Any]) -> bool:
     """Says whether the items from `items_of` are the very objects that the container holds."""
-    return all(
-        one is other or (type(one) is type(other) is tuple and are_same(one, other))
-        for one, other in zip(made, given.items() if isinstance(given, dict) else given, strict=True)
-    )
+    for one, other in zip(made, given.items() if isinstance(given, dict) else given, strict=True):
+        if one is not other and not (type(one) is type(other) is tuple and are_same(one, other)):
+            return False
+    return True
 
 
 def rewrapped(value: Any, inner: list[Any]) -> Any:

@@ -65,7 +65,7 @@ class TreeText:
 
     def _fields(self, node: ast.AST) -> str:
         # Empty fields are skipped, because newer Pythons add some.
-        fields = [(name, getattr(node, name, None)) for name in _hashed_fields(type(node))]
+        fields = [(name, getattr(node, name, None)) for name in _hashed_fields(node._fields)]
         texts = [f"{name}={self._text(each)}" for name, each in fields if each is not None and each != []]
         return f"{type(node).__name__}({' '.join(texts)})"
 
@@ -82,8 +82,8 @@ class TreeText:
 
 
 @cache
-def _hashed_fields(kind: type[ast.AST]) -> list[str]:
-    return sorted({*kind._fields} - SKIPPED_FIELDS)
+def _hashed_fields(fields: tuple[str, ...]) -> list[str]:
+    return sorted({*fields} - SKIPPED_FIELDS)
 
 
 def _story_words(tree: Definition, outside: Collection[str]) -> set[ast.AST]:

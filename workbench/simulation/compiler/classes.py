@@ -1,6 +1,7 @@
 """Works out the compiler's kinds from a designer's classes, annotations and values."""
 
 import ast
+import builtins
 import dataclasses
 import inspect
 import typing
@@ -42,8 +43,11 @@ from workbench.simulation.compiler.kinds import (
 DEEPEST = 8  # containers within each other
 LONGEST_MIXED = 16  # items, in a list whose items differ in kind
 MOST_BITS = 8  # of a Flag, since each combination is listed
-FACTORIES = (int, float, bool, str, list, set, dict, Counter)
-UNKNOWN_FACTORY = "a defaultdict of something other than int, float, list, set, dict, Counter or a constant"
+FACTORIES = {each.__name__: each for each in (int, float, bool, str, list, set, dict, Counter, defaultdict)}
+UNKNOWN_FACTORY = "a defaultdict whose default is not a builtin class, or a lambda that writes its value out"
+WRITTEN_OUT = (
+    ast.Constant | ast.List | ast.Tuple | ast.Dict | ast.Call | ast.keyword | ast.UnaryOp | ast.USub | ast.Load
+)
 SPECIAL_METHODS = [name for cls in (int, str) for name in vars(cls) if name.startswith("__")]
 
 
@@ -216,18 +220,26 @@ def stranger_in(value: Any, depth: int = 0) -> str:
     return f"an object of the class {cls.__name__}{parent}"
 
 
-def factory_of(function: Any) -> object:
+def factory_of(function: Any) -> str | None:
     """Gives the `factory` of a defaultdict's kind, or None if it would take running code to know what it makes."""
     if isinstance(function, FunctionType):
-        return constant_of(source.tree_of(function.__code__))
-    return function if any(function is each for each in FACTORIES) else None
+        tree, names = source.tree_of(function.__code__), vars(builtins) | function.__globals__
+        return None if function.__closure__ else written_factory(tree, names.get)
+    return next((f"{name}()" for name, each in FACTORIES.items() if function is each), None)
 
 
-def constant_of(tree: ast.AST | None) -> object:
-    match tree:
-        case ast.Lambda(ast.arguments([], [], None, [], [], None), ast.Constant(value)) if type(value) in SCALARS:
-            return (value, type(value))
-    return None
+def written_factory(tree: ast.AST | None, look_up: Callable[[str], object]) -> str | None:
+    """Gives the text of a lambda that uses only literals and FACTORIES, as `lambda: defaultdict(int)` does."""
+
+    def is_plain(node: ast.AST) -> bool:
+        match node:
+            case ast.Name(name):
+                return name in FACTORIES and look_up(name) is FACTORIES[name]
+            case ast.Lambda(ast.arguments([], [], None, [], [], None), body):
+                return is_plain(body)
+        return isinstance(node, WRITTEN_OUT) and all(map(is_plain, ast.iter_child_nodes(node)))
+
+    return ast.unparse(tree.body) if isinstance(tree, ast.Lambda) and is_plain(tree) else None
 
 
 @lru_cache(maxsize=1024)

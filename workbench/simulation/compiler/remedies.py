@@ -34,6 +34,7 @@ class Remedy(Enum):
     # Statements
     LOOP = "write it out with `for` and `if`"
     LOOP_OR_ENTER = "write out what it does, or else call it in `enter`, which is never compiled, and keep the result"
+    SLICE = "use sorted(...) and a slice"
     WHILE = "use a `while` loop"
     ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
     SORTED = "put sorted(...) round a set of numbers or words, and keep objects in a list"

@@ -1,5 +1,6 @@
 """Defines each kind, and takes apart those that hold others."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag
@@ -151,7 +152,7 @@ class Keyed(Kind):
 
     entries: Items
     cls: type
-    factory: object = None  # what a defaultdict makes: a builtin class, or a constant and its class
+    factory: str | None = None  # the expression that makes a defaultdict's default
     width = 1
 
     def __str__(self) -> str:
@@ -240,6 +241,18 @@ class Static(Kind):
 
 
 @dataclass(frozen=True)
+class Inner(Static):
+    """A def or a lambda within the function in hand, whose variables it uses. So it cannot leave that function."""
+
+    tree: ast.FunctionDef | ast.Lambda
+    names: tuple[tuple[str, object], ...]  # of the scope that it is defined in
+    is_lasting: bool  # unlike one in a comprehension or a generator, whose variables are new each time
+
+    def __str__(self) -> str:
+        return "a lambda or an inner function"
+
+
+@dataclass(frozen=True)
 class OneOf(Kind):
     """A function or a class that is picked in play, held as its number."""
 
@@ -295,6 +308,11 @@ def with_insides(kind: Kind, change: Callable[[object, Kind], Any]) -> Kind:
     return kind
 
 
+def holds_inner(kind: Kind) -> bool:
+    code = [each for each in within(kind) if isinstance(each, Static | OneOf)]
+    return any(isinstance(option, Inner) for each in code for option in options_of(each))
+
+
 def is_mixed_list(kind: Kind) -> TypeGuard[Keyed]:
     return isinstance(kind, Keyed) and kind.cls is list
 
@@ -306,4 +324,5 @@ def is_dict(kind: Kind) -> TypeGuard[Group]:
 def is_storable(kind: Kind) -> bool:
     """Says whether a field can keep this, so that it can be packed, and compared with what plain Python holds."""
     storable = Thing | Member | Items | Keyed | Varied | Group | Made | Maybe | Static | OneOf
-    return all(each in (*NUMBERS, WORD, SPAN, NOTHING, UNSET) or isinstance(each, storable) for each in within(kind))
+    scalars = *NUMBERS, WORD, SPAN, NOTHING, UNSET
+    return all(each in scalars or isinstance(each, storable) for each in within(kind)) and not holds_inner(kind)

@@ -24,6 +24,7 @@ from workbench.simulation.compiler.kinds import (
     WHOLES,
     WORD,
     Group,
+    Inner,
     Items,
     Keyed,
     Kind,
@@ -76,7 +77,7 @@ def truth(flow: Flow, value: Value) -> str:
         return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
     if isinstance(kind, Made | Member | Method):
         return "true"
-    if _is_function(kind):
+    if _is_function(kind, or_inner=True):
         return "true"
     raise Unsupported(f"asks whether {kind} is true", Remedy.FIELD, kind)
 
@@ -174,10 +175,24 @@ def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
         if {_sequence_class(each.kind) for each in (left, right)} in ({list}, {tuple}):
             return _items_in_order(flow, left, relation, right)
         raise Unsupported(f"puts {left.kind} and {right.kind} in order", Remedy.FIELD, left.kind, right.kind)
-    result = flow.holds(str(len(parts(left))), "s" + RELATIONS[relation], len(parts(right)))
-    for one, other in reversed(list(zip(parts(left), parts(right), strict=False))):
-        result = flow.pick(equal(flow, one, other), result, ordered(flow, one, relation, other), "i1")
-    return result
+    return _parts_in_order(flow, parts(left), relation, parts(right))
+
+
+def _parts_in_order(flow: Flow, left: list[Value], relation: str, right: list[Value]) -> str:
+    """Compares tuples. What only a tie reaches need have no order, as with the fighter in `(roll, seat, fighter)`."""
+    if not (left and right):
+        return flow.holds(str(len(left)), "s" + RELATIONS[relation], len(right))
+    is_tied = equal(flow, left[0], right[0])
+
+    def first() -> Value:
+        return flow.flag(ordered(flow, left[0], relation, right[0]))
+
+    def the_rest() -> Value:
+        return flow.flag(_parts_in_order(flow, left[1:], relation, right[1:]))
+
+    if all(each.kind in NUMBERS for each in (*left, *right)):  # which are quicker without a branch
+        return truth(flow, flow.either(is_tied, the_rest(), first()))
+    return truth(flow, flow.when(is_tied, lambda: flow.attempt(the_rest, flow.decline_quietly), first))
 
 
 def _ordering_fields(flow: Flow, value: Value, other: Value) -> Value:
@@ -297,10 +312,12 @@ def _same_items(flow: Flow, left: Value, right: Value) -> str:
     return truth(flow, flow.meet(ends))
 
 
-def _is_function(kind: Kind) -> bool:
+def _is_function(kind: Kind, or_inner: bool = False) -> bool:
     """Says whether this is a plain function or class, which is true, and is equal only to itself."""
     options = options_of(kind) if isinstance(kind, Static | OneOf) else ()
-    return bool(options) and all(_is_plain_code(getattr(each, "value", None)) for each in options)
+    return bool(options) and all(
+        (or_inner and isinstance(each, Inner)) or _is_plain_code(getattr(each, "value", None)) for each in options
+    )
 
 
 def _is_plain_code(value: object) -> bool:

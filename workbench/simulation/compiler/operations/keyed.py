@@ -76,7 +76,7 @@ def _check_fields(flow: Flow, kind: Thing) -> None:
 # Making
 
 
-def empty(flow: Flow, origin: object, cls: type, factory: object = None) -> Value:
+def empty(flow: Flow, origin: object, cls: type, factory: str | None = None) -> Value:
     flow.origins.add(origin)
     return heap.empty_keyed(
         flow, Keyed(Items(flow.plan.inference.item(origin), False, origin), cls, factory), FIRST_ROOM

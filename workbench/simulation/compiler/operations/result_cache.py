@@ -12,7 +12,7 @@ from typing import cast
 from workbench.core.fighter import Fighter
 from workbench.core.table import UNFINISHED
 from workbench.simulation.compiler.kinds import FLAG, NUMBERS, WHOLE, Items, Kind, Thing, Value, fits, layout_of, within
-from workbench.simulation.compiler.operations.assembly import Function, whole
+from workbench.simulation.compiler.operations.assembly import Assembly, Function, whole
 from workbench.simulation.compiler.operations.flow import NONE, Flow
 from workbench.simulation.compiler.plan import TABLE
 
@@ -29,6 +29,10 @@ def can_change(kind: Kind) -> bool:
     )
 
 
+def has_effects(code: Assembly) -> bool:
+    return any(tag != "laps" and not tag.startswith(CACHED) for tag in code.stored)
+
+
 def inputs_of(function: Function, kinds: Sequence[Kind]) -> set[str] | None:
     """Names the fields of its one fighter that decide a function's result, or gives None if anything else may."""
     body, others = function.body, [each for each in kinds if layout_of(each) != FIGHTER]
@@ -37,7 +41,7 @@ def inputs_of(function: Function, kinds: Sequence[Kind]) -> set[str] | None:
         return None
     if not all(isinstance(each, Thing) and (each == TABLE or is_constant(each)) for each in others):
         return None
-    if any(tag != "laps" and not tag.startswith(CACHED) for tag in body.stored):
+    if has_effects(body):
         return None
     if any(can_change(each.kind) or not (each.is_constant or each.owner == FIGHTER) for each in body.read):
         return None

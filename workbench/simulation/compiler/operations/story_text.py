@@ -17,6 +17,7 @@ from workbench.simulation.compiler.kinds import (
     WORD,
     Group,
     Items,
+    Keyed,
     Kind,
     Made,
     Maybe,
@@ -24,6 +25,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    Varied,
     within,
 )
 from workbench.simulation.compiler.operations import storage
@@ -50,7 +52,11 @@ def combined(flow: Flow, left: Value, sign: str, right: Value) -> Value:
         times = left if left.kind in WHOLES else right
         flow.hand_back_if(flow.holds(times.cell, "sgt", 10_000), "repeats text very many times")
         return SOME_TEXT
-    if sign == "%" and not isinstance(right.kind, Items | Maybe) and getattr(right.kind, "cls", None) is not dict:
+    if (
+        sign == "%"
+        and not isinstance(right.kind, Items | Keyed | Maybe)
+        and getattr(right.kind, "cls", None) is not dict
+    ):
         template, values = literal(flow, left), parts(right) if isinstance(right.kind, Group) else [right]
         for at, value in enumerate(values):
             before, after = (0,) * at, (0,) * (len(values) - at - 1)
@@ -97,7 +103,7 @@ def _tried(flow: Flow, value: Value, attempt: Callable[[Any], str]) -> Value:
     for kind in within(value.kind):
         if isinstance(kind, Thing | Member):
             storage.rely_on(flow, kind, "__format__", "__str__", "__repr__")
-        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Made | Maybe):
+        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Keyed | Made | Maybe | Varied):
             raise Unsupported(f"makes text of {kind}", Remedy.NAMES)
     kinds = [value.kind.inner, NOTHING] if isinstance(value.kind, Maybe) else [value.kind]
     try:

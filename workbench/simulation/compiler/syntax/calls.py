@@ -16,7 +16,19 @@ from workbench.learning import field_readers
 from workbench.learning.learner_table import LearnerTable
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import is_named_tuple
-from workbench.simulation.compiler.kinds import WHOLE, WORD, Group, Items, Keyed, Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import (
+    WHOLE,
+    WORD,
+    Group,
+    Inner,
+    Items,
+    Keyed,
+    Maybe,
+    Thing,
+    Unsupported,
+    Value,
+    holds_inner,
+)
 from workbench.simulation.compiler.operations import arithmetic, storage
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NONE, Path, grouped, parts
@@ -65,9 +77,17 @@ def spread(scope: Scope, nodes: list[ast.expr], call: ast.Call | None = None) ->
 
 def argument(scope: Scope, node: ast.expr, call: ast.Call) -> Value:
     """Evaluates one argument. A lambda captures variables by value, so they must not change during the call."""
-    if not isinstance(node, ast.Lambda):
-        return scope.value(node)
-    return closures.closure(scope, node, scope.names, call)
+    if isinstance(node, ast.Lambda):
+        return closures.closure(scope, node, scope.names, call)
+    value = scope.value(node)
+    return closures.resolved(scope, value, call) if isinstance(value.kind, Inner) else value
+
+
+def call_inner(scope: Scope, node: ast.Call, function: Inner) -> Value:
+    arguments, tree, names = arguments_of(scope, node), function.tree, dict(function.names)
+    if not closures.shares_variables(scope, tree, names):
+        return call(scope, closures.closure(scope, tree, names, tree), arguments)
+    return closures.written_out(scope, node, function, bound(scope, Routine(scope.routine.function, tree), arguments))
 
 
 def routine_of(callee: Value) -> Value:
@@ -192,6 +212,8 @@ def bound(scope: Scope, routine: Routine, arguments: Arguments) -> list[Value]:
     values = [given.get(name) or _default(scope, routine, name) for name in routine.parameters]
     if not is_matched or None in values:
         raise Unsupported(f"calls {called} with arguments that do not match it", Remedy.ARGUMENTS)
+    if any(each and holds_inner(each.kind) for each in values):
+        raise Unsupported(closures.LEAVES, Remedy.TOP_LEVEL)
     return [each for each in values if each]
 
 

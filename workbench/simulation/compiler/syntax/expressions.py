@@ -22,6 +22,7 @@ from workbench.simulation.compiler.kinds import (
     TRUTH,
     WHOLES,
     Group,
+    Inner,
     Items,
     Keyed,
     Member,
@@ -43,6 +44,7 @@ from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import (
     calls,
+    closures,
     containers,
     iteration,
     members,
@@ -66,9 +68,7 @@ from workbench.simulation.compiler.syntax.values import (
 
 DECLINED = {
     "Global": ("changes a variable outside itself", Remedy.ON_SCENE),
-    "Nonlocal": ("changes a variable outside itself", Remedy.ON_SCENE),
     "ClassDef": ("defines a class within a rule", Remedy.IMPORT),
-    "Lambda": ("keeps a lambda instead of calling or passing it", Remedy.TOP_LEVEL),
     "GeneratorExp": ("keeps a generator instead of looping over it", Remedy.ON_THE_SPOT),
     "With": ("uses `with`", Remedy.DO_WITHOUT),
     "Starred": ("unpacks with *", Remedy.NAME_EACH),
@@ -151,6 +151,11 @@ class Expressions(Scope):
 
     def on_Name(self, node: ast.Name) -> Value:
         return self.look_up(node.id)
+
+    def on_Lambda(self, node: ast.Lambda) -> Value:
+        if not self.is_outermost:
+            raise Unsupported("keeps a lambda that a comprehension or a generator makes", Remedy.TOP_LEVEL)
+        return closures.defined(self, node)
 
     def on_NamedExpr(self, node: ast.NamedExpr) -> Value:
         self.assign(node.target, value := self.value(node.value))
@@ -358,6 +363,8 @@ class Expressions(Scope):
                 return for_each_option(self, node, callee, partial(self._call, node))
             case Method():
                 return for_each_name(self, node, callee, partial(self._method, node))
+            case Inner() as function:
+                return calls.call_inner(self, node, function)
             case Thing() if callee.kind != TABLE:
                 return members.method(self, node, callee, "__call__")
         known = callee.kind.value if isinstance(callee.kind, Known) else None

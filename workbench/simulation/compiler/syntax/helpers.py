@@ -69,6 +69,12 @@ def rotate(items: list[Any], places: int) -> None:
         move_last(items, 0)
 
 
+def note_copied(met: list[int], address: int) -> None:
+    if address in met:
+        raise RuntimeError("makes a deep copy of something that holds one list, dict or object twice")
+    met.append(address)
+
+
 def is_in_range(number: int, start: int, stop: int, step: int) -> bool:
     return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
 
@@ -88,6 +94,14 @@ def counters_combined(left: Any, right: Any, sign: int) -> Any:
         if key not in left and sign * count > 0:
             found[key] = sign * count
     return found
+
+
+def counter_changed(counts: Any, other: Any, sign: int) -> Any:
+    for key, count in other.items():
+        counts[key] += sign * count
+    for key in [key for key in counts if counts[key] <= 0]:
+        del counts[key]
+    return counts
 
 
 def total(counts: Any) -> Any:

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from functools import lru_cache, partial
 from operator import getitem
-from types import BuiltinFunctionType
+from types import BuiltinFunctionType, ClassMethodDescriptorType
 from typing import Any, NamedTuple
 
 from workbench.core.code import source
@@ -91,7 +91,10 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
             if receiver and not isinstance(receiver.kind, Known):
                 arguments = arguments.after(receiver)
             return _generator(scope, node, Value(function), arguments)
-        if isinstance(function.value, type | BuiltinFunctionType) and function.value in scope.walkers:
+        if (
+            isinstance(function.value, type | BuiltinFunctionType | ClassMethodDescriptorType)
+            and function.value in scope.walkers
+        ):
             walk: Walk = scope.walkers[function.value](scope, node)
             return walk
     if receiver and isinstance(receiver.kind, Thing) and receiver.kind != TABLE and not function:

@@ -87,7 +87,7 @@ class Scope(ABC):
         self.returns: list[Path] = []
         self.loops: list[tuple[list[Path], list[Path]]] = []  # the paths of each one's `break` and `continue`
         self.on_yield: Callable[[Value], object] | None = None
-        self.callers: tuple[Routine, ...] = ()  # the generators that this one is written out within
+        self.callers: tuple[Routine, ...] = ()  # the generators and inner functions that this one is written out within
 
     @abstractmethod
     def value(self, node: ast.expr) -> Value: ...
@@ -113,12 +113,17 @@ class Scope(ABC):
     def play(self, arguments: Sequence[Value]) -> Value:
         """Translate the whole routine, and give what it returns."""
 
+    @property
+    def is_outermost(self) -> bool:
+        """Says whether this is a function's own scope, and not that of something which is written out within it."""
+        return isinstance(self.key, str)
+
     def declare(self, names: Iterable[str]) -> None:
         for name in names:
             self.names[name] = self.key, name
             self.flow.variables[self.key, name] = NO_VALUE
 
-    def inner(self, node: ast.AST, names: Iterable[str]) -> Self:
+    def inner(self, node: object, names: Iterable[str]) -> Self:
         """Makes the scope of a comprehension, which has variables of its own."""
         inner = copy.copy(self)
         inner.names, inner.key = dict(self.names), (self.key, node)
@@ -233,13 +238,15 @@ def is_static(value: object) -> bool:
 
 def assigned_in(tree: ast.AST) -> list[str]:
     """Lists the variables that a function or a target sets, but not those of its comprehensions and inner functions."""
-    names, waiting = [], [tree]
+    names, borrowed, waiting = [], [], [tree]
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.append(node.id)
         elif isinstance(node, ast.FunctionDef | ast.ClassDef) and node is not tree:
             names.append(node.name)
+        elif isinstance(node, ast.Nonlocal):
+            borrowed += node.names
         elif isinstance(node, ast.alias):
             names.append(node.asname or node.name.partition(".")[0])
         elif isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and node.name:
@@ -249,4 +256,4 @@ def assigned_in(tree: ast.AST) -> list[str]:
             waiting += node.ifs
         elif node is tree or not isinstance(node, ast.Lambda):
             waiting += ast.iter_child_nodes(node)
-    return names
+    return [name for name in names if name not in borrowed]

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.kinds import WORD, Keyed, Unsupported, Value, is_mixed_list
+from workbench.simulation.compiler.kinds import WORD, Inner, Keyed, Unsupported, Value, holds_inner, is_mixed_list
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.remedies import Remedy
@@ -24,12 +24,14 @@ class Statements(Expressions):
         self.flow.variables |= {self.names[name]: value for name, value in zip(names, arguments, strict=True)}
         self.flow.follow(lambda: self.run(body) if isinstance(body, list) else self.value(body), self.returns)
         result = self.flow.meet(self.returns)
-        if iteration.has_routine(result.kind):
-            raise Unsupported(KEEPS_A_FUNCTION, Remedy.TOP_LEVEL)
+        if iteration.has_routine(result.kind) or holds_inner(result.kind):
+            raise Unsupported(closures.LEAVES, Remedy.TOP_LEVEL)
         return result
 
     def look_up(self, name: str) -> Value:
-        return closures.resolved(self, super().look_up(name))
+        value = super().look_up(name)
+        is_fleeting = isinstance(value.kind, Inner) and not value.kind.is_lasting
+        return closures.resolved(self, value, self.routine.tree) if is_fleeting else value
 
     def run(self, body: list[ast.stmt]) -> None:
         for node in body:
@@ -64,6 +66,10 @@ class Statements(Expressions):
 
     def on_Pass(self, node: ast.Pass) -> None:
         pass
+
+    def on_Nonlocal(self, node: ast.Nonlocal) -> None:
+        if self.is_outermost or not {*node.names} <= {*self.names}:
+            raise Unsupported("changes a variable outside itself", Remedy.ON_SCENE)
 
     def on_Expr(self, node: ast.Expr) -> None:
         if isinstance(node.value, ast.Yield) and self.on_yield:

@@ -3,6 +3,8 @@
 import ast
 import bisect
 import functools
+import heapq
+import itertools
 import math
 import operator
 import statistics
@@ -10,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from workbench.simulation.compiler.classes import is_enum
 from workbench.simulation.compiler.kinds import (
     FLAG,
     FLOAT,
@@ -31,10 +34,11 @@ from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, Flow, Path, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.operations.story_text import TEXTS
+from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, containers, snippets, words
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_or_value
-from workbench.simulation.compiler.syntax.library import in_python, ordering
+from workbench.simulation.compiler.syntax.library import in_python, ordering, tickets
 from workbench.simulation.compiler.syntax.library.callbacks import Callback, callback
 from workbench.simulation.compiler.syntax.library.iterators import expect, running
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -76,6 +80,13 @@ def _bisect(function: Callable[..., Any], scope: Scope, node: ast.Call) -> Value
     expect(node, 2, 2)
     items, wanted = (scope.value(each) for each in node.args)
     return calls.helper(scope, function, storage.sequence(scope.flow, items), wanted)
+
+
+def _on_heap(function: Callable[..., Any], count: int, scope: Scope, node: ast.Call) -> Value:
+    expect(node, count, count)
+    items, *more = (scope.value(each) for each in node.args)
+    storage.changeable(scope.flow, (items := scope.flow.present(items)).kind)
+    return calls.helper(scope, function, items, *more)
 
 
 def _from_c(name: str, flow: Flow, *values: Value) -> Value:
@@ -140,15 +151,20 @@ def _shown(function: Callable[[Any], str], scope: Scope, node: ast.Call) -> Valu
 
 def _list(scope: Scope, node: ast.Call) -> Value:
     expect(node, 0, 1)
-    return (
-        listed(scope, node, walk_of(scope, node.args[0]))
-        if node.args
-        else containers.blank(scope, list, (scope.key, node))
-    )
+    if node.args:
+        return listed(scope, node, walk_of(scope, node.args[0]))
+    return storage.new_list(scope.flow, (scope.key, node), str(storage.USUAL_ROOM))
 
 
-def _len(flow: Flow, items: Value) -> Value:
-    items = flow.present(items)
+def _len(scope: Scope, node: ast.Call) -> Value:
+    expect(node, 1, 1)
+    flow, source = scope.flow, node.args[0]
+    is_view = isinstance(source, ast.Call) and getattr(source.func, "attr", "") in containers.VIEWS
+    items = walk_or_value(scope, source) if is_view else flow.present(scope.value(source))
+    if isinstance(items, Walk):
+        return whole(items.length()) if items.item and items.length else flow.hand_back()
+    if isinstance(items.kind, Known) and is_enum(items.kind.value):
+        return whole(len(items.kind.value))
     if items.kind == WORD:
         return memoised(flow, len, [items], WHOLE)
     if is_dict(items.kind):
@@ -190,6 +206,8 @@ def _statistic(function: Callable[..., float], scope: Scope, node: ast.Call) -> 
 def _next(scope: Scope, node: ast.Call) -> Value:
     expect(node, 1, 2)
     flow, walk = scope.flow, walk_or_value(scope, node.args[0])
+    if isinstance(walk, Value) and walk.kind == tickets.TICKETS and not node.args[1:]:
+        return tickets.take(flow, walk)
     if not isinstance(walk, Walk) or (walk.item and walk.is_reversible):  # as a list or a range is
         raise Unsupported("calls next on something that is not made on the spot", Remedy.ON_THE_SPOT)
     otherwise = scope.value(node.args[1]) if node.args[1:] else None
@@ -253,11 +271,12 @@ LIBRARY: dict[Any, Translation] = {
     float: _float,
     format: _of_values(words.styled, 1, 2),
     int: _int,
-    len: _of_values(_len),
+    len: _len,
     list: _list,
     max: partial(ordering.extreme, ast.Gt()),
     min: partial(ordering.extreme, ast.Lt()),
     next: _next,
+    itertools.count: tickets.count_call,
     ord: _by_python(ord, WHOLE),
     pow: _of_numbers(lambda flow, base, exponent: calculate(flow, base, "**", exponent), 2, 2),
     repr: partial(_shown, repr),
@@ -280,6 +299,11 @@ LIBRARY: dict[Any, Translation] = {
     bisect.bisect_left: partial(_bisect, in_python.bisect_left),
     bisect.bisect_right: partial(_bisect, in_python.bisect_right),
     functools.reduce: _reduce,
+    heapq.heapify: partial(_on_heap, in_python.heapify, 1),
+    heapq.heappop: partial(_on_heap, in_python.heappop, 1),
+    heapq.heappush: partial(_on_heap, in_python.heappush, 2),
+    heapq.nlargest: partial(ordering.first_few, True),
+    heapq.nsmallest: partial(ordering.first_few, False),
     statistics.mean: partial(_statistic, in_python.mean),
     statistics.median: partial(_statistic, in_python.median),
 }

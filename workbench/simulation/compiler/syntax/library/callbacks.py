@@ -23,7 +23,7 @@ def callback(scope: Scope, node: ast.expr, call: ast.Call) -> Callback:
             if getattr(receiver.kind, "value", None) is str:  # as in map(str.strip, parts)
                 return lambda item: snippets.value(scope, node, f"('' + item).{name}()", item=item)
             return lambda *given: _called(scope, node, f"function.{name}", receiver, given)
-    function = calls.argument(scope, node, call)
+    function = calls.argument(scope, node, call) if isinstance(node, ast.Lambda) else scope.value(node)
     return lambda *given: _called(scope, node, "function", function, given)
 
 

@@ -19,6 +19,47 @@ def bisect_right(items: Any, wanted: Any) -> int:
     return low
 
 
+def heappush(items: list[Any], item: Any) -> None:
+    items.append(item)
+    _rise(items, len(items) - 1, 0)
+
+
+def heappop(items: list[Any]) -> Any:
+    found = items.pop()
+    if items:
+        found, items[0] = items[0], found
+        _settle(items, 0)
+    return found
+
+
+def heapify(items: list[Any]) -> None:
+    if len(items) > 2500:  # which Python takes in another order
+        raise RuntimeError
+    for top in range(len(items) // 2 - 1, -1, -1):
+        _settle(items, top)
+
+
+def _settle(items: list[Any], top: int) -> None:
+    """Sinks an item to the bottom and lets it rise again, which makes the same comparisons as `heapq` does."""
+    at = top
+    while (child := 2 * at + 1) < len(items):
+        if child + 1 < len(items) and not items[child] < items[child + 1]:
+            child += 1
+        items[at], items[child] = items[child], items[at]
+        at = child
+    _rise(items, at, top)
+
+
+def _rise(items: list[Any], at: int, top: int) -> None:
+    while at > top and items[at] < items[parent := (at - 1) // 2]:
+        items[at], items[parent] = items[parent], items[at]
+        at = parent
+
+
+def first_few(pairs: list[Any], count: int, is_largest: bool) -> list[Any]:
+    return [item for _, item in sorted(pairs, key=lambda pair: pair[0], reverse=is_largest)[:count]]
+
+
 def mean(items: list[int]) -> float:
     total = sum(items)
     return total / len(items) if total % len(items) else total // len(items)

@@ -111,6 +111,12 @@ def _chain(scope: Scope, node: ast.Call) -> Walk:
     return Walk(run)
 
 
+def _flattened(scope: Scope, node: ast.Call) -> Walk:
+    expect(node, 1, 1)
+    rows = walk_of(scope, node.args[0])
+    return Walk(lambda each: rows.run(lambda row: iteration.walk_into(scope, node, scope.flow.present(row)).run(each)))
+
+
 def _zip(scope: Scope, node: ast.Call) -> Walk:
     """Emits `zip(*rows)`, which goes through the columns. Any other `zip` is as usual."""
     match node:
@@ -253,6 +259,7 @@ WALKERS: dict[Any, Callable[[Scope, ast.Call], Walk]] = {
     zip: _zip,
     itertools.accumulate: _accumulate,
     itertools.chain: _chain,
+    vars(itertools.chain)["from_iterable"]: _flattened,
     itertools.combinations: partial(_picks, "sgt"),
     itertools.combinations_with_replacement: partial(_picks, "sge"),
     itertools.count: _count,

@@ -9,14 +9,16 @@ from workbench.simulation.compiler.kinds import (
     WHOLES,
     Items,
     Maybe,
+    Unsupported,
     Value,
     clashes,
     wider,
 )
-from workbench.simulation.compiler.operations import arithmetic, storage
+from workbench.simulation.compiler.operations import arithmetic, result_cache, storage
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.flow import NO_VALUE, NONE, Flow, grouped, parts
+from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, helpers
 from workbench.simulation.compiler.syntax.iteration import Walk, listed, walk_of, walk_through
 from workbench.simulation.compiler.syntax.library import in_python, python_sort
@@ -62,6 +64,27 @@ def _in_order(scope: Scope, node: ast.Call, items: Value, key: Callback, reverse
     if not flow.has_learned:
         calls.helper(scope, python_sort.sort if is_own else helpers.sort, items, keys, reverse)
     return items
+
+
+def first_few(is_largest: bool, scope: Scope, node: ast.Call) -> Value:
+    """Emits `heapq.nlargest` or `nsmallest` as a sort. That gives the same unless the order of the work can show."""
+    expect(node, 2, 2, "key")
+    flow, count = scope.flow, whole(arithmetic.counted(scope.flow, scope.value(node.args[0])))
+    walk, (key, _) = walk_of(scope, node.args[1]), _keywords(scope, node)
+    flow.hand_back_if(flow.holds(count.cell, "slt", 1), Remedy.TEST_FIRST.after("asks heapq for no items"))
+
+    def with_key(item: Value) -> Value:
+        before, flow.stored = flow.stored, set()
+        try:
+            found = key(item)
+            if result_cache.has_effects(flow) or operators.has_own_order(scope, found.kind):
+                raise Unsupported("gives heapq a key that has effects, or items with their own `<`", Remedy.SLICE)
+        finally:
+            flow.stored |= before
+        return grouped([found, item])
+
+    pairs = listed(scope, node, Walk(lambda each: walk.run(lambda item: each(with_key(item))), walk.length))
+    return calls.helper(scope, in_python.first_few, pairs, count, scope.literal(is_largest))
 
 
 def reorder(scope: Scope, node: ast.Call, items: Value, name: str) -> Value:

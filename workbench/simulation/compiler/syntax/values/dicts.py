@@ -4,15 +4,17 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from workbench.simulation.compiler.classes import UNKNOWN_FACTORY, constant_of, factory_of
+from workbench.simulation.compiler import queries
+from workbench.simulation.compiler.classes import FACTORIES, UNKNOWN_FACTORY, factory_of, written_factory
 from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, as_container
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, value_at
 from workbench.simulation.compiler.operations.flow import NONE, grouped, parts
+from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
-from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration
+from workbench.simulation.compiler.syntax import calls, containers, helpers, iteration, snippets
 from workbench.simulation.compiler.syntax.iteration import Walk
 from workbench.simulation.compiler.syntax.scope import Scope
 
@@ -24,7 +26,7 @@ def _class_of(table: Value) -> type:
     return table.kind.cls if isinstance(table.kind, Keyed) else dict
 
 
-def _empty(scope: Scope, node: object, cls: type = dict, factory: object = None) -> Value:
+def _empty(scope: Scope, node: object, cls: type = dict, factory: str | None = None) -> Value:
     return keyed.empty(scope.flow, (scope.key, node, "dict"), cls, factory)
 
 
@@ -59,9 +61,9 @@ def _of_pairs(scope: Scope, node: ast.AST, pairs: list[Value]) -> Value:
     return made
 
 
-def copied(scope: Scope, node: object, table: Value) -> Value:
+def copied(scope: Scope, node: object, table: Value, copy: Callable[[Value, Value], Value] = lambda _, it: it) -> Value:
     made = _empty(scope, node, _class_of(table), getattr(table.kind, "factory", None))
-    for_each_pair(scope.flow, table, _putter(scope, made))
+    for_each_pair(scope.flow, table, lambda key, value: keyed.put(scope.flow, made, key, copy(key, value)))
     return made
 
 
@@ -83,9 +85,13 @@ def counter_call(scope: Scope, node: ast.Call) -> Value:
 
 
 def defaultdict_call(scope: Scope, node: ast.Call) -> Value:
-    first = node.args[0] if node.args else None
-    is_named = first is not None and not isinstance(first, ast.Lambda)
-    factory = factory_of(getattr(scope.value(first).kind, "value", None)) if first and is_named else constant_of(first)
+    match node.args:
+        case [ast.Lambda() as function, *_]:
+            factory = written_factory(function, lambda name: getattr(scope.look_up(name).kind, "value", None))
+        case [named, *_] if isinstance(known := scope.value(named).kind, Known):
+            factory = scope.ask(factory_of, known).value
+        case _:
+            factory = None
     if factory is None:
         raise Unsupported(f"makes {UNKNOWN_FACTORY}", Remedy.SETDEFAULT)
     return _update(scope, node, _empty(scope, node, defaultdict, factory), node.args[1:])
@@ -139,8 +145,9 @@ def _holds_whole_numbers(kind: Kind) -> bool:
 
 
 def combined(scope: Scope, node: ast.AST, left: Value, sign: str, right: Value, is_in_place: bool) -> Value:
-    if sign in "+-" and not is_in_place and _class_of(left) is _class_of(right) is Counter:
-        return calls.helper(scope, helpers.counters_combined, left, right, whole(1 if sign == "+" else -1))
+    if sign in "+-" and _class_of(left) is _class_of(right) is Counter:
+        combine = helpers.counter_changed if is_in_place else helpers.counters_combined
+        return calls.helper(scope, combine, left, right, whole(1 if sign == "+" else -1))
     if sign != "|" or not all(is_mapping(each.kind) and _class_of(each) is dict for each in (left, right)):
         raise Unsupported(f"uses {sign} on {left.kind} and {right.kind}", Remedy.LOOP, left.kind, right.kind)
     made = left if is_in_place else _empty(scope, node)
@@ -161,9 +168,11 @@ def item(scope: Scope, table: Value, key: Value) -> Value:
             flow.hand_back()
         if kind.cls is Counter:
             return whole(0)
-        if isinstance(kind.factory, tuple):
-            return keyed.put(flow, table, key, scope.literal(kind.factory[0]))
-        return keyed.put(flow, table, key, containers.blank(scope, kind.factory, (kind.entries.origin, "default")))
+        assert kind.factory
+        text = {"int()": "0", "float()": "0.0", "bool()": "False", "str()": "''"}.get(kind.factory, kind.factory)
+        classes = {name: Value(scope.ask(queries.itself, cls)) for name, cls in FACTORIES.items()}
+        own = scope.inner(kind.entries.origin, ())  # so that each defaultdict's defaults learn their own kinds
+        return keyed.put(flow, table, key, snippets.value(own, scope.routine.tree, text, **classes))
 
     return containers.looked_up(flow, table, key, missing)
 

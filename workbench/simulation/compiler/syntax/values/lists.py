@@ -1,6 +1,7 @@
 """Translates making lists and tuples from others, and the methods that move a list's items about."""
 
 import ast
+from collections.abc import Callable
 
 from workbench.simulation.compiler.kinds import CLASH, WHOLES, Group, Items, Unsupported, Value, clashes, wider
 from workbench.simulation.compiler.operations import keyed, storage
@@ -69,8 +70,11 @@ def set_in_mixed(scope: Scope, items: Value, index: Value, value: Value) -> None
     storage.set_item(flow, storage.entries(flow, items), whole(0), grouped(old))
 
 
-def copied(scope: Scope, node: object, items: Value) -> Value:
-    return _joined(scope, node, [items], storage.USUAL_ROOM)
+def copied(scope: Scope, node: object, items: Value, copy: Callable[[Value], Value] = lambda item: item) -> Value:
+    room = scope.flow.get(f"add i64 {storage.length(scope.flow, items)}, {storage.USUAL_ROOM}")
+    made = storage.new_list(scope.flow, (scope.key, node, "list"), room)
+    _for_each(scope, items, lambda item: storage.append(scope.flow, made, copy(item)))
+    return made
 
 
 def _joined(scope: Scope, node: object, pieces: list[Value], spare: int, times: str = "1") -> Value:

@@ -51,6 +51,7 @@ from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.starting_values import words_of
 from workbench.simulation.compiler.syntax import calls, members
+from workbench.simulation.compiler.syntax.closures import shares_variables
 from workbench.simulation.compiler.syntax.scope import Scope, assigned_in
 
 # The classes that a value of each kind may have in plain Python. A whole number may stand for a flag.
@@ -114,7 +115,8 @@ def narrow(scope: Scope, test: ast.expr, is_true: bool) -> None:
         case ast.UnaryOp(ast.Not(), inner):
             narrow(scope, inner, not is_true)
         case ast.BoolOp(operator, operands) if isinstance(operator, ast.And) == is_true:
-            for each in operands if ast.NamedExpr not in map(type, ast.walk(test)) else ():
+            may_assign = ast.NamedExpr in map(type, ast.walk(test)) or shares_variables(scope, test, scope.names)
+            for each in () if may_assign else operands:
                 narrow(scope, each, is_true)
         case ast.Compare(ast.Name() as variable, [ast.Is() | ast.IsNot() as relation], [ast.Constant(None)]):
             narrow(scope, variable, isinstance(relation, ast.IsNot) == is_true)

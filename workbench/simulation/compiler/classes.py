@@ -32,7 +32,9 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Member,
     Thing,
+    are_mixed,
     clashes,
+    differ,
     entry_kind,
     family_of,
     generalised,
@@ -121,7 +123,7 @@ def declared(hint: Any, is_fixed: bool, of: tuple[Kind, ...] = ()) -> Kind | Non
     parts = tuple(kind for each in hints if each is not NoneType and (kind := declared(each, is_fixed, of)))
     if origin in (Union, UnionType):
         kind = wider(*parts, *[NOTHING] * (NoneType in arguments))
-        return None if len(parts) < len({*arguments} - {NoneType}) or clashes(kind) else kind
+        return None if len(parts) < len({*arguments} - {NoneType}) or differ(*parts) else kind
     if len(parts) < len(hints):
         return None
     if origin is tuple or is_named_tuple(hint):
@@ -186,7 +188,7 @@ def kind_of(
     kind: Kind
     if cls is list:
         kind = Items(wider(*(items := inner(value))), is_shared, None, list if is_shared else None)
-        if clashes(kind) and len(value) <= LONGEST_MIXED:
+        if (clashes(kind) or are_mixed(*items)) and len(value) <= LONGEST_MIXED:
             kind = Keyed(Items(Group(tuple(items)), is_shared), list)
     elif cls in (set, frozenset, deque):
         kind = Keyed(Items(wider(*sorted(inner(value), key=str)), is_shared or cls is frozenset), cls)

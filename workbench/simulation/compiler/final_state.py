@@ -26,6 +26,7 @@ from workbench.simulation.compiler.kinds import (
     Maybe,
     Member,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Varied,
@@ -75,7 +76,7 @@ class _Comparison:
                 yield from self.compare(value, kind.inner, at + 1, name)
         elif isinstance(kind, Static | OneOf):
             is_same = value is self._packed.answers[kind.number if isinstance(kind, Static) else cell]
-        elif isinstance(kind, Group | Varied | Made) or kind == SPAN:
+        elif isinstance(kind, Group | Varied | Made | OrWord) or kind == SPAN:
             is_same = (pairs := parts_of(value, kind)) is not None
             for part, inner in pairs or ():
                 yield from self.compare(part, inner, at, name)

@@ -30,6 +30,7 @@ from workbench.simulation.compiler.kinds import (
     Varied,
     as_container,
     clashes,
+    differ,
     family_of,
     generalised,
     is_dict,
@@ -143,11 +144,7 @@ class Inference:
         earlier = _earlier.setdefault(self.reading.book.value.game, {})
         before = earlier.get(place, UNSET)
         things = [top for each in within(before) if isinstance(each, Thing) for top in each.tops]
-        if (
-            UNSET in within(seen)
-            and not clashes(wider(seen, before))
-            and all(self.number(each) >= 0 for each in things)
-        ):
+        if UNSET in within(seen) and not differ(seen, before) and all(self.number(each) >= 0 for each in things):
             seen = wider(seen, before)
         if not any(each == CLASH or isinstance(each, Static | OneOf) for each in within(seen)):
             earlier[place] = seen
@@ -164,7 +161,7 @@ class Inference:
         hinted = (is_field(cls, name) and declared(hints_of(cls)[name], is_frozen_class(cls))) or UNSET
         kind = wider(hinted, seen)
         if kind != hinted:
-            kind = generalised(seen if clashes(kind) else kind)
+            kind = generalised(seen if differ(hinted, seen) else kind)
         return kind if issubclass(cls, Model) else _from(place, kind)
 
     # Containers
@@ -202,8 +199,7 @@ class Inference:
             self._items[origin] = UNSET
         none = NOTHING if isinstance(so_far, Maybe) else UNSET  # which may be what any key started with
         own = {word: wider(self._current(kind), none) for word, kind in kinds.items() if word is not None}
-        both = {word: wider(kind, so_far) for word, kind in own.items()}
-        listed = sorted((word, own[word] if clashes(kind) else kind) for word, kind in both.items())
+        listed = sorted((word, kind if differ(kind, so_far) else wider(kind, so_far)) for word, kind in own.items())
         return Varied(tuple(listed), self._current(kinds.get(None, UNSET)))
 
     def _current(self, kind: Kind, depth: int = 0) -> Kind:

@@ -26,6 +26,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Maybe,
     Member,
+    OrWord,
     Thing,
 )
 from workbench.simulation.compiler.operations.assembly import ERROR, TOO_LARGE, bits
@@ -98,6 +99,8 @@ class Memo:
         if isinstance(kind, Maybe):
             own = list(itertools.islice(cells, kind.inner.width))
             return self._readings(kind.inner, iter(own)) if cell else [None]
+        if isinstance(kind, OrWord):
+            return self._readings(WORD if cell else kind.number, cells)
         if isinstance(kind, Member):
             return [kind.every[cell]]
         if kind == WORD:

@@ -37,6 +37,7 @@ from workbench.simulation.compiler.kinds import (
     Member,
     NotCompilable,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Varied,
@@ -207,7 +208,7 @@ class Packed:
             if not (numbers := [each.number for each in options_of(kind) if self.answers[each.number] is value]):
                 raise _misfit(name, value)
             return numbers[: kind.width]
-        if isinstance(kind, Group | Varied | Made) or kind == SPAN:
+        if isinstance(kind, Group | Varied | Made | OrWord) or kind == SPAN:
             if (pairs := parts_of(value, kind)) is None:
                 raise _misfit(name, value)
             self._check_members(type(value), value.__class__)
@@ -340,6 +341,8 @@ def parts_of(value: Any, kind: Kind) -> list[tuple[Any, Kind]] | None:
     """Pairs the parts of a tuple, a dict or the like with their kinds, or gives None if it is of another shape."""
     if isinstance(kind, Varied):
         return [(value[0], WORD), (value[1], kind.under(value[0]))]
+    if isinstance(kind, OrWord):
+        return [(is_word := type(value) is str, FLAG), (value, WORD if is_word else kind.number)]
     if kind == SPAN:
         return [(each, WHOLE) for each in (value.start, value.stop, value.step)] if type(value) is range else None
     if isinstance(kind, Made):

@@ -10,6 +10,7 @@ class Remedy(Enum):
     FIELD = "use one of its fields or items, such as its name"
     KEY = "compare a field of each, or give sorted, min or max a key=, as in key=lambda each: each.name"
     WHOLE = "use // or int(...) for a whole number"
+    DIVIDE = "use / on ordinary numbers, or keep to whole ones, as in 3 * hp <= max_hp"
     NUMBER = "put int(...) or its enum round it, as in Rank(min(steps, Rank.TOP))"
     SMALLER = "keep whole numbers below 2**53"
     PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"
@@ -24,7 +25,7 @@ class Remedy(Enum):
     HIDE = 'give its name to wb.learn, as in hidden=["notes"]'
     # Functions and classes
     TOP_LEVEL = "make it a plain def at the top of the file, and pass it what it needs"
-    BY_NAME = "keep a word, and look the function up in a global dict"
+    BY_NAME = "keep a word, with any numbers that it needs, and look the function up in a global dict"
     UNDECORATED = "take its decorator off; compiled code needs no cache"
     READABLE = "write it as a def in the game's file or in a cell, and load the game again"
     ARGUMENTS = "check its arguments, and give only the usual ones"
@@ -34,6 +35,7 @@ class Remedy(Enum):
     # Statements
     LOOP = "write it out with `for` and `if`"
     LOOP_OR_ENTER = "write out what it does, or else call it in `enter`, which is never compiled, and keep the result"
+    COMPILE = "give them to re.compile at the top of the file"
     SLICE = "use sorted(...) and a slice"
     WHILE = "use a `while` loop"
     ON_THE_SPOT = "loop over it where it is made, or put it in list(...)"
@@ -44,7 +46,7 @@ class Remedy(Enum):
     DO_WITHOUT = "do the same with plain assignments and calls"
     # The table
     ROLL = "use table.roll, table.throw or table.draw"
-    TELL = "use table.tell"
+    TELL = "use table.tell, or take the line out"
     OPTIONS = 'offer words as the options, as in {"attack": True, "flee": can_flee}'
     EACH_BRANCH = "write the call once for each, under `if` and `else`"
     TELL_PLAINLY = "tell plain numbers, words and fighters, under names that are written out"

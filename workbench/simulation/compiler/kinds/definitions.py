@@ -234,6 +234,29 @@ class Maybe(Kind):
 
 
 @dataclass(frozen=True)
+class OrWord(Kind):
+    """A number or a word, such as 3 or "immune", held as a cell that says whether it is a word, and then the value."""
+
+    number: Kind
+    width = 2
+
+    def __str__(self) -> str:
+        return f"{self.number} or a word"
+
+
+@dataclass(frozen=True)
+class Found(Kind):
+    """A match of a regular expression, held as the word in which it was found."""
+
+    search: Callable[[str], Any]
+    groups: int
+    width = 1
+
+    def __str__(self) -> str:
+        return "a match"
+
+
+@dataclass(frozen=True)
 class Static(Kind):
     """A function, a class or a module, which is known beforehand and takes no memory."""
 
@@ -323,6 +346,6 @@ def is_dict(kind: Kind) -> TypeGuard[Group]:
 
 def is_storable(kind: Kind) -> bool:
     """Says whether a field can keep this, so that it can be packed, and compared with what plain Python holds."""
-    storable = Thing | Member | Items | Keyed | Varied | Group | Made | Maybe | Static | OneOf
+    storable = Thing | Member | Items | Keyed | Varied | Group | Made | Maybe | OrWord | Static | OneOf
     scalars = *NUMBERS, WORD, SPAN, NOTHING, UNSET
     return all(each in scalars or isinstance(each, storable) for each in within(kind)) and not holds_inner(kind)

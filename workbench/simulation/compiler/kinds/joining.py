@@ -25,6 +25,7 @@ from workbench.simulation.compiler.kinds.definitions import (
     Maybe,
     Method,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Varied,
@@ -48,6 +49,8 @@ def join(left: Kind, right: Kind) -> Kind:
             return CLASH if (inner, absent) == (CLASH, NOTHING) else Maybe(inner, absent)
     if left in NUMBERS and right in NUMBERS:
         return WHOLE_OR_FLAG if left in WHOLES and right in WHOLES else NUMBER
+    if all(each in (*NUMBERS, WORD) or isinstance(each, OrWord) for each in (left, right)):
+        return OrWord(wider(*(getattr(each, "number", each) for each in (left, right) if each != WORD)))
     if {left, right} == {WORD, TEXT}:
         return TEXT
     if isinstance(left, Static | OneOf) and isinstance(right, Static | OneOf):
@@ -78,6 +81,18 @@ def wider(*kinds: Kind) -> Kind:
 
 def clashes(kind: Kind) -> bool:
     return CLASH in within(kind)
+
+
+def differ(*kinds: Kind) -> bool:
+    """Says whether kinds clash, or would put a number with a word. Those are better kept apart, where they can be."""
+    wide, *own = (sum(isinstance(each, OrWord) for each in within(kind)) for kind in (wider(*kinds), *kinds))
+    return clashes(wider(*kinds)) or wide > max(own, default=0)
+
+
+def are_mixed(*kinds: Kind) -> bool:
+    """Says whether a list of such items is best held as a tuple of them, as `["burn", 3]` is."""
+    wide = wider(*kinds)
+    return wide == CLASH or (isinstance(getattr(wide, "inner", wide), OrWord) and differ(*kinds))
 
 
 def _common_parent(left: Thing, right: Thing) -> Thing:
@@ -121,7 +136,7 @@ def entry_kind(keys: list[Kind], values: list[Kind], words: tuple[str, ...] = ()
     """Gives the kind of a dict's entries. `words` are its keys, if they are all words and are known."""
     if not keys:
         return UNSET
-    if words and clashes(wider(*values)):
+    if words and differ(*values):
         return Varied(tuple(sorted(zip(words, values, strict=True))))
     return Group((wider(*keys), wider(*values)))
 

@@ -38,7 +38,7 @@ IS_SUM_COMPENSATED = sum([1.0, 1e100, -1e100]) == 1.0  # from Python 3.12
 
 
 def number(flow: Flow, value: Value) -> Value:
-    value = flow.plain(flow.present(value))
+    value = flow.narrowed(flow.plain(flow.present(value)), to_word=False)
     if value.kind not in NUMBERS:
         raise Unsupported(f"does sums with {value.kind}", Remedy.FIELD, value.kind)
     return value
@@ -46,7 +46,7 @@ def number(flow: Flow, value: Value) -> Value:
 
 def counted(flow: Flow, value: Value) -> str:
     """Gives the cell of a value that Python requires to be an int, such as an index."""
-    value = flow.plain(flow.present(value))
+    value = flow.narrowed(flow.plain(flow.present(value)), to_word=False)
     if value.kind not in WHOLES:
         raise Unsupported(f"has {value.kind} where a whole number is needed", Remedy.WHOLE, value.kind)
     return value.cell

@@ -23,6 +23,7 @@ from workbench.simulation.compiler.kinds import (
     UNSET,
     WHOLES,
     WORD,
+    Found,
     Group,
     Inner,
     Items,
@@ -33,6 +34,7 @@ from workbench.simulation.compiler.kinds import (
     Member,
     Method,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Unsupported,
@@ -69,13 +71,15 @@ def truth(flow: Flow, value: Value) -> str:
         inner = Value(kind.inner, value.cells[1:])
         found = flow.when(flow.holds(value.cell, "ne", 0), lambda: flow.flag(truth(flow, inner)), lambda: _NO)
         return truth(flow, found)
+    if isinstance(kind, OrWord):
+        return truth(flow, flow.split(value, lambda each: flow.flag(truth(flow, each))))
     if isinstance(kind, Group):
         return "true" if kind.parts else "false"
     if isinstance(kind, Items | Keyed) or kind == SPAN:
         return flow.holds(storage.length(flow, value), "ne", 0)
     if isinstance(kind, Thing):
         return truth(flow, dispatch.by_class(flow, value, _ways_of_truth, partial(_object_truth, flow)))
-    if isinstance(kind, Made | Member | Method):
+    if isinstance(kind, Found | Made | Member | Method):
         return "true"
     if _is_function(kind, or_inner=True):
         return "true"
@@ -117,6 +121,10 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
             lambda: flow.flag(equal(flow, Value(NOTHING), right, by_identity)),
         )
         return truth(flow, found)
+    if isinstance(right.kind, OrWord):
+        left, right = right, left
+    if isinstance(left.kind, OrWord):
+        return truth(flow, flow.split(left, lambda each: flow.flag(equal(flow, each, right, by_identity))))
     kinds = left.kind, right.kind
     if not by_identity:
         for kind in kinds:
@@ -165,6 +173,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
 
 def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
     left, right = flow.plain(flow.present(left)), flow.plain(flow.present(right))
+    left, right = flow.narrowed(left, right.kind == WORD), flow.narrowed(right, left.kind == WORD)
     if left.kind in NUMBERS and right.kind in NUMBERS:
         return _numbers(flow, left, relation, right)
     if left.kind == right.kind == WORD:

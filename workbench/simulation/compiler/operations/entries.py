@@ -33,8 +33,9 @@ def count_of(flow: Flow, table: Value) -> str:
 
 def for_each_pair(flow: Flow, table: Value, use: Callable[[Value, Value], object], then: Value = NONE) -> Value:
     """Emits `use(key, value)` for a dict's entries, once for each kind that a value may have, and gives `then`."""
-    if is_dict((table := flow.present(table)).kind):
-        for key, value in zip(parts(table)[::2], parts(table)[1::2], strict=True):
+    if is_dict(kind := (table := flow.present(table)).kind):
+        keys = [Value(WORD, (str(flow.plan.word(each)),)) for each in kind.keys] or parts(table)[::2]
+        for key, value in zip(keys, parts(table)[1::2], strict=True):
             use(key, value)
     elif is_mapping(table.kind):
         flow.count_up(length(flow, table), lambda at: _with_pair(flow, table, at, use))

@@ -20,6 +20,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Maybe,
     Member,
+    OrWord,
     Static,
     Unsupported,
     Value,
@@ -33,6 +34,7 @@ from workbench.simulation.compiler.plan import Plan
 from workbench.simulation.compiler.remedies import Remedy
 
 NONE, NO_VALUE = Value(NOTHING), Value(UNSET)
+WRONG_ONE = Remedy.ONE_TYPE.after("has a word where a number is needed, or a number where a word is")
 Arm = Callable[[], Value | None]
 
 
@@ -214,6 +216,11 @@ class Flow(Assembly):
             if isinstance(value.kind, Maybe) and value.kind.absent == kind.absent:
                 is_there, value = value.cell, Value(value.kind.inner, value.cells[1:])
             return Value(kind, (is_there, *self.widened(value, kind.inner).cells))
+        if isinstance(kind, OrWord):
+            if isinstance(value.kind, OrWord):
+                return self.split(value, lambda each: self.widened(each, kind))
+            is_word = value.kind == WORD
+            return Value(kind, (str(int(is_word)), value.cell if is_word else self.widened(value, kind.number).cell))
         if isinstance(kind, Group):
             return Value(kind, grouped(list(map(self.widened, parts(value), kind.parts))).cells)
         if isinstance(kind, Items | Keyed) and not can_view(value.kind, kind):
@@ -253,6 +260,20 @@ class Flow(Assembly):
             for at, own in enumerate(cells):
                 cell = self.pick(self.holds(value.cell, "eq", at), str(own), cell)
         return Value(WORD if is_word else WHOLE, (cell,))
+
+    def split(self, value: Value, use: Callable[[Value], Value | None]) -> Value:
+        """Emits `use(value)`. For a number or a word, it does so once for each."""
+        if not isinstance(kind := value.kind, OrWord):
+            return use(value) or NONE
+        word, number = (Value(each, value.cells[1:]) for each in (WORD, kind.number))
+        return self.when(self.holds(value.cell, "ne", 0), lambda: use(word), lambda: use(number))
+
+    def narrowed(self, value: Value, to_word: bool) -> Value:
+        """Takes a number or a word as one of the two, and hands the fight back if it is the other."""
+        if not isinstance(value.kind, OrWord):
+            return value
+        self.hand_back_if(self.holds(value.cell, "ne", int(to_word)), WRONG_ONE)
+        return Value(WORD if to_word else value.kind.number, value.cells[1:])
 
     def either(self, condition: str, yes: Value, no: Value) -> Value:
         kind = join(yes.kind, no.kind)

@@ -18,6 +18,7 @@ from workbench.simulation.compiler.kinds import (
     Maybe,
     Member,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Unsupported,
@@ -25,6 +26,7 @@ from workbench.simulation.compiler.kinds import (
     Varied,
     as_container,
     clashes,
+    differ,
     entry_kind,
     is_mixed_list,
     wider,
@@ -54,7 +56,7 @@ def check_key(flow: Flow, key: Value) -> None:
             continue
         elif not (
             kind in (*NUMBERS, WORD, SPAN, NOTHING, UNSET)
-            or isinstance(kind, Maybe | Member | Static | OneOf)
+            or isinstance(kind, Maybe | Member | OrWord | Static | OneOf)
             or _is_tuple(kind)
         ):
             raise Unsupported(f"looks for {key.kind} in a dict or a set", Remedy.FIELD, key.kind)
@@ -175,14 +177,16 @@ def put(flow: Flow, table: Value, key: Value, value: Value | None = None) -> Val
 
 def _entry(flow: Flow, items: Items, key: Value, value: Value) -> Value | None:
     word, entry = known_word(flow, key), items.item
-    wide = wider(entry, entry_kind([key.kind], [value.kind]))
+    wide, is_odd = wider(entry, new := entry_kind([key.kind], [value.kind])), differ(entry, new)
     flow.plan.inference.note_entry(items.origin, word, value.kind)
-    if word is not None and clashes(wide) and isinstance(entry, Group) and items.origin:
+    if word is not None and is_odd and isinstance(entry, Group) and items.origin:
         wide = flow.plan.inference.split_by_key(items.origin, entry.parts[1])
-    elif word is not None and (clashes(wide) or (isinstance(entry, Varied) and word in dict(entry.listed))):
+    elif word is not None and (is_odd or (isinstance(entry, Varied) and word in dict(entry.listed))):
         wide = wider(entry, Varied(((word, value.kind),)))
-    elif isinstance(entry, Varied) and word is None and key.kind == WORD and clashes(wide):
+    elif isinstance(entry, Varied) and word is None and key.kind == WORD and is_odd:
         wide = entry
+    if clashes(wide) and isinstance(entry, Group):
+        raise Unsupported(f"puts {value.kind} in a dict whose keys or values are of other types", Remedy.ONE_TYPE)
     if not isinstance(wide, Varied):
         return storage.as_item(flow, items, grouped([key, value]), "a dict")
     if clashes(wide):

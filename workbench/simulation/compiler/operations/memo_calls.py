@@ -13,6 +13,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Maybe,
     Member,
+    OrWord,
     Thing,
     Unsupported,
     Value,
@@ -36,7 +37,7 @@ def is_readable(kind: Kind) -> bool:
         return kind.absent == NOTHING and is_readable(kind.inner)
     if isinstance(kind, Member):
         return not own_hook(kind.cls, *SPECIAL_METHODS)
-    return kind in (*NUMBERS, WORD, NOTHING, DICE)
+    return kind in (*NUMBERS, WORD, NOTHING, DICE) or isinstance(kind, OrWord)
 
 
 def check_readable(value: Value) -> None:

@@ -22,6 +22,7 @@ from workbench.simulation.compiler.kinds import (
     Made,
     Maybe,
     Member,
+    OrWord,
     Thing,
     Unsupported,
     Value,
@@ -103,9 +104,11 @@ def _tried(flow: Flow, value: Value, attempt: Callable[[Any], str]) -> Value:
     for kind in within(value.kind):
         if isinstance(kind, Thing | Member):
             storage.rely_on(flow, kind, "__format__", "__str__", "__repr__")
-        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Keyed | Made | Maybe | Varied):
+        elif kind not in SAMPLES and not isinstance(kind, Group | Items | Keyed | Made | Maybe | OrWord | Varied):
             raise Unsupported(f"makes text of {kind}", Remedy.NAMES)
     kinds = [value.kind.inner, NOTHING] if isinstance(value.kind, Maybe) else [value.kind]
+    if isinstance(kinds[0], OrWord):
+        kinds[:1] = kinds[0].number, WORD
     try:
         for kind in kinds:
             for sample in SAMPLES.get(kind, [object()]):

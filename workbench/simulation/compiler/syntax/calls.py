@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -98,6 +100,8 @@ def routine_of(callee: Value) -> Value:
         raise Unsupported(f"makes a new {function.__name__}", Remedy.PLAIN_CLASS)
     if function is print:
         raise Unsupported("calls print", Remedy.TELL)
+    if function is Fraction or function is Decimal:
+        raise Unsupported(f"makes a {function.__name__}", Remedy.DIVIDE)
     if not isinstance(callee.kind, Known):
         raise Unsupported(f"calls {callee.kind}", Remedy.BY_NAME)
     if not isinstance(function, FunctionType) or source.is_library(function.__code__.co_filename):
@@ -157,7 +161,7 @@ def helper(scope: Scope, function: Any, *values: Value) -> Value:
 
 def dice_from(scope: Scope, text: Value) -> Value:
     """Looks dice up by their text. The words that a fight starts with are parsed beforehand, others as they come."""
-    flow, text = scope.flow, scope.flow.present(text)
+    flow, text = scope.flow, scope.flow.narrowed(scope.flow.present(text), to_word=True)
     if text.kind == Thing(Dice):
         return text
     if text.kind != WORD:

@@ -15,6 +15,7 @@ from workbench.simulation.compiler.syntax.scope import Routine, Scope, assigned_
 Tree = ast.FunctionDef | ast.Lambda
 Names = Mapping[str, object]
 LEAVES = "lets a lambda or an inner function out of the function that made it"
+TANGLED = "passes or nests an inner function where `nonlocal` or a table of lambdas is in use"
 
 
 def defined(scope: Scope, tree: Tree) -> Value:
@@ -36,7 +37,7 @@ def closure(scope: Scope, tree: Tree, names: Names, during: ast.AST, *outer: Tre
     if {each.target.id for each in ast.walk(during) if isinstance(each, ast.NamedExpr)} & {*read}:
         raise Unsupported("has a lambda or an inner function that reads a variable which := sets", Remedy.TOP_LEVEL)
     if shares_variables(scope, tree, names) or (during is not tree and shares_variables(scope, during, scope.names)):
-        raise Unsupported("passes a function in a call that uses `nonlocal` or a table of lambdas", Remedy.LOOP)
+        raise Unsupported(TANGLED, Remedy.TOP_LEVEL)
     values = [resolved(scope, scope.flow.variables[names[name]], during, *outer, tree) for name in read]
     borrowed = tuple((name, value.kind) for name, value in zip(read, values, strict=True))
     return Value(Routine(scope.routine.function, tree, borrowed), grouped(values).cells)

@@ -7,7 +7,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from logging import Logger, RootLogger
 from operator import contains
+from re import Pattern
 from types import ModuleType
 from typing import is_typeddict
 
@@ -21,6 +23,7 @@ from workbench.simulation.compiler.kinds import (
     SPAN,
     TRUTH,
     WHOLES,
+    Found,
     Group,
     Inner,
     Items,
@@ -28,6 +31,7 @@ from workbench.simulation.compiler.kinds import (
     Member,
     Method,
     OneOf,
+    OrWord,
     Thing,
     Unsupported,
     Value,
@@ -50,7 +54,13 @@ from workbench.simulation.compiler.syntax import (
     members,
     words,
 )
-from workbench.simulation.compiler.syntax.library import builtin_functions, function_values, ordering
+from workbench.simulation.compiler.syntax.library import (
+    builtin_functions,
+    function_values,
+    loggers,
+    ordering,
+    regular_expressions,
+)
 from workbench.simulation.compiler.syntax.library.function_values import for_each_name, for_each_option
 from workbench.simulation.compiler.syntax.library.iterators import WALKERS
 from workbench.simulation.compiler.syntax.scope import Scope
@@ -76,6 +86,8 @@ DECLINED = {
 }
 LIBRARY: dict[object, builtin_functions.Translation] = {
     **builtin_functions.LIBRARY,
+    **loggers.LIBRARY,
+    **regular_expressions.LIBRARY,
     callable: reflection.callable_call,
     Counter: dicts.counter_call,
     copy.copy: partial(copies.copy_call, False),
@@ -94,6 +106,7 @@ LIBRARY: dict[object, builtin_functions.Translation] = {
     tuple: lists.tuple_call,
     type: reflection.type_call,
 }
+OBJECTS = {Logger: loggers.method, RootLogger: loggers.method, Pattern: regular_expressions.method}
 
 
 class Expressions(Scope):
@@ -179,11 +192,13 @@ class Expressions(Scope):
         return function_values.bound(self, owner, name) or members.attribute(self, owner, name)
 
     def on_Subscript(self, node: ast.Subscript) -> Value:
-        items = self.flow.present(self.value(node.value))
+        items = self.flow.narrowed(self.flow.present(self.value(node.value)), to_word=True)
         if items.kind in story_text.TEXTS:
             return words.subscript(self, items, node.slice)
         if isinstance(node.slice, ast.Slice):
             return containers.sliced(self, items, node.slice)
+        if isinstance(items.kind, Found):
+            return regular_expressions.group(self, node, items, self.value(node.slice))
         return self.item(items, self.value(node.slice))
 
     def item(self, items: Value, index: Value) -> Value:
@@ -312,7 +327,7 @@ class Expressions(Scope):
                 among.run(look_at)
             elif isinstance(among.kind, Known):  # versions of Python differ over enums
                 raise Unsupported(f"looks into {among.kind}", Remedy.PLAIN_VALUES, among.kind)
-            elif among.kind in story_text.TEXTS:
+            elif among.kind in story_text.TEXTS or isinstance(among.kind, OrWord):
                 return memoised(flow, contains, [among, wanted], FLAG)
             elif among.kind == SPAN and (is_in := operators.is_in_range(self, wanted, among)):
                 return is_in
@@ -351,6 +366,8 @@ class Expressions(Scope):
             return for_each_option(self, node, receiver, partial(self.call_on, node))
         elif isinstance(receiver.kind, Known) and isinstance(receiver.kind.value, type):
             return self._on_class(node, receiver.kind, node.func.attr)
+        elif isinstance(receiver.kind, Known) and type(receiver.kind.value) in OBJECTS:
+            return OBJECTS[type(receiver.kind.value)](self, node, receiver.kind, node.func.attr)
         elif receiver.kind == BOOK or isinstance(receiver.kind, Known):
             callee = self.attribute(receiver, node.func.attr)
         else:
@@ -409,8 +426,10 @@ class Expressions(Scope):
         kind = owner.kind
         if kind == TABLE:
             return figure_counting.on_table(self, owner, name, calls.arguments_of(self, node))
-        if kind in story_text.TEXTS:
-            return words.method(self, node, owner, name)
+        if kind in story_text.TEXTS or (isinstance(kind, OrWord) and hasattr(str, name)):
+            return words.method(self, node, self.flow.narrowed(owner, to_word=True), name)
+        if isinstance(kind, Found):
+            return regular_expressions.on_match(self, node, owner, name)
         if kind == DICE and name == "times" and len(node.args) == 1 and not node.keywords:
             return memoised(self.flow, Dice.times, [owner, self.value(node.args[0])], DICE)
         if isinstance(kind, Items) and name in ("sort", "reverse"):

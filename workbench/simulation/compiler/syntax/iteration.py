@@ -125,7 +125,7 @@ def _by_class(scope: Scope, node: ast.Call, owner: Value, name: str) -> Walk:
 
 
 def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False) -> Walk:
-    if is_mixed_list(value.kind):
+    if is_mixed_list((value := scope.flow.narrowed(value, to_word=True)).kind):
         raise Unsupported("goes through a list whose items differ in type", Remedy.ONE_TYPE)
     if isinstance(value.kind, Keyed):
         is_free = not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)

@@ -17,6 +17,7 @@ from workbench.simulation.compiler.kinds import (
     Keyed,
     Maybe,
     Member,
+    OrWord,
     Thing,
     Value,
     Varied,
@@ -96,7 +97,7 @@ class _Reader:
 
     def read(self, value: Value) -> Value:
         flow, kind = self.flow, value.kind
-        if isinstance(kind, Maybe) or kind == NOTHING:
+        if isinstance(kind, Maybe | OrWord) or kind == NOTHING:
             return self._if_there(value, self.read, self.absent)
         if isinstance(kind, Thing):
             return dispatch.by_class(flow, value, field_readers.reader_for, self._by)
@@ -150,6 +151,6 @@ class _Reader:
 
     def _if_there(self, value: Value, use: Callable[[Value], Value], otherwise: Value) -> Value:
         if not isinstance(value.kind, Maybe):
-            return otherwise if value.kind == NOTHING else use(value)
+            return otherwise if value.kind == NOTHING else self.flow.split(value, use)
         is_there = self.flow.holds(value.cell, "ne", 0)
-        return self.flow.when(is_there, lambda: use(self.flow.present(value)), lambda: otherwise)
+        return self.flow.when(is_there, lambda: self.flow.split(self.flow.present(value), use), lambda: otherwise)

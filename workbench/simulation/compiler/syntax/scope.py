@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial, reduce
+from logging import Logger, RootLogger
 from pathlib import Path as FilePath
+from re import Pattern
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, Protocol, Self
 
@@ -26,6 +28,7 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     clashes,
+    differ,
     join,
     wider,
 )
@@ -38,6 +41,7 @@ from workbench.simulation.compiler.remedies import Remedy
 
 CACHE: type = type(cache(abs))
 WRAPPERS = MethodType, partial, CACHE  # of a function, perhaps with some of its arguments
+STATIC = *WRAPPERS, Logger, RootLogger, Pattern
 LONGEST_TUPLE = 16  # a longer global one is data, like a list
 
 
@@ -182,7 +186,7 @@ class Scope(ABC):
         if isinstance(kind, Member):
             return Value(kind, (str(kind.place(value)),))
         if isinstance(kind, Group) and (as_list or len(value) > LONGEST_TUPLE) and kind.cls is tuple:
-            kind = kind if clashes(item := wider(*kind.parts)) else Items(item, True, None, tuple)
+            kind = kind if differ(*kind.parts) else Items(wider(*kind.parts), True, None, tuple)
         if isinstance(kind, Group):
             return grouped(
                 [self.outside(self.ask(queries.part, known, at), name) for at in range(len(value))], kind.cls
@@ -200,7 +204,7 @@ class Scope(ABC):
             if isinstance(inner := getattr(value, "__wrapped__", None), FunctionType):
                 raise Unsupported(f"calls {defined_at(inner)}, which a library has wrapped", Remedy.UNDECORATED)
             if callable(value):
-                raise Unsupported(f"calls {name}, which the compiler does not know", Remedy.LOOP_OR_ENTER)
+                raise Unsupported(f"uses {name}, a library's {type(value).__name__}", Remedy.TOP_LEVEL)
             if stranger := stranger_in(value):
                 raise Unsupported(f"uses {name}, and so {stranger}", Remedy.PLAIN_VALUES)
             raise Unsupported(f"uses {name}, a global {type(value).__name__}", Remedy.PLAIN_VALUES)
@@ -233,7 +237,7 @@ def defined_at(function: FunctionType) -> str:
 
 
 def is_static(value: object) -> bool:
-    return isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type) or type(value) in WRAPPERS
+    return isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type) or type(value) in STATIC
 
 
 def assigned_in(tree: ast.AST) -> list[str]:

@@ -6,7 +6,17 @@ from functools import partial
 from importlib import import_module
 
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.kinds import WORD, Inner, Keyed, Unsupported, Value, holds_inner, is_mixed_list
+from workbench.simulation.compiler.kinds import (
+    WORD,
+    Inner,
+    Keyed,
+    OneOf,
+    Unsupported,
+    Value,
+    holds_inner,
+    is_mixed_list,
+    options_of,
+)
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.flow import NONE, Path
 from workbench.simulation.compiler.remedies import Remedy
@@ -30,7 +40,8 @@ class Statements(Expressions):
 
     def look_up(self, name: str) -> Value:
         value = super().look_up(name)
-        is_fleeting = isinstance(value.kind, Inner) and not value.kind.is_lasting
+        options = options_of(value.kind) if isinstance(value.kind, Inner | OneOf) else ()
+        is_fleeting = any(isinstance(each, Inner) and not each.is_lasting for each in options)
         return closures.resolved(self, value, self.routine.tree) if is_fleeting else value
 
     def run(self, body: list[ast.stmt]) -> None:

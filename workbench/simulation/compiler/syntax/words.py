@@ -8,7 +8,7 @@ import inspect
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from workbench.simulation.compiler.classes import own_hook
@@ -17,7 +17,11 @@ from workbench.simulation.compiler.kinds import (
     WHOLE,
     WHOLES,
     WORD,
+    Found,
+    Group,
+    Items,
     Kind,
+    Maybe,
     Member,
     Thing,
     Unsupported,
@@ -27,6 +31,7 @@ from workbench.simulation.compiler.kinds import (
 from workbench.simulation.compiler.operations import storage, story_text
 from workbench.simulation.compiler.operations.arithmetic import counted
 from workbench.simulation.compiler.operations.assembly import whole
+from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import NONE, Flow, grouped, parts
 from workbench.simulation.compiler.operations.memo_calls import is_readable, memoised
@@ -40,6 +45,8 @@ RESTYLING = "replace", "removeprefix", "removesuffix", "zfill", "ljust", "rjust"
 ANSWERS: dict[str, Kind] = {
     **dict.fromkeys(("startswith", "endswith", *(name for name in vars(str) if name.startswith("is"))), FLAG),
     **dict.fromkeys(("count", "find", "rfind", "index", "rindex"), WHOLE),
+    **dict.fromkeys(("partition", "rpartition"), Group((WORD,) * 3)),
+    **dict.fromkeys(("split", "rsplit", "splitlines"), Items(WORD, False)),
 }
 
 
@@ -140,17 +147,30 @@ def method(scope: Scope, node: ast.Call, text: Value, name: str) -> Value:
     if name in (*RESTYLING, "format"):
         return _made(flow, function, values, lambda: story_text.method(flow, text, name, placed, named))
     if name in ANSWERS:
-        return memoised(flow, function, values, ANSWERS[name])
-
-    def piece(at: str) -> Value:
-        return memoised(flow, _piece_of(function), [whole(at), *values], WORD)
-
-    if name in ("partition", "rpartition"):
-        return grouped([piece(str(at)) for at in range(3)])
-    if name in ("split", "rsplit", "splitlines"):
-        count = memoised(flow, _length_of(function), values, WHOLE).cell
-        return iteration.listed(scope, node, iteration.indexed(scope, (node, "pieces"), lambda: count, piece))
+        return by_python(scope, node, function, values, ANSWERS[name])
     raise Unsupported(f"uses .{name} of {text.kind}", Remedy.NAMES, text.kind)
+
+
+def by_python(scope: Scope, node: object, function: Callable[..., Any], values: list[Value], result: Kind) -> Value:
+    """Emits a call of a pure function. A result that is a tuple or a list, or may be None, is looked up in parts."""
+    flow = scope.flow
+
+    def piece(kind: Kind, at: object) -> Value:
+        return by_python(scope, node, _piece_of(function), [whole(str(at)), *values], kind)
+
+    match result:
+        case Maybe(inner):
+            is_there = truth(flow, memoised(flow, _presence_of(function), values, FLAG))
+            return flow.when(is_there, lambda: by_python(scope, node, function, values, inner))
+        case Group(kinds):
+            return grouped([piece(kind, at) for at, kind in enumerate(kinds)])
+        case Items(item):
+            count = memoised(flow, _length_of(function), values, WHOLE).cell
+            walk = iteration.indexed(scope, (node, "pieces"), lambda: count, partial(piece, item))
+            return iteration.listed(scope, node, walk)
+        case Found():
+            return Value(result, values[0].cells)
+    return memoised(flow, function, values, result)
 
 
 def _joined(scope: Scope, node: ast.Call, separator: Value) -> Value:
@@ -194,3 +214,8 @@ def _piece_of(function: Callable[..., Sequence[str]]) -> Callable[..., str]:
 @cache
 def _length_of(function: Callable[..., Sequence[str]]) -> Callable[..., int]:
     return lambda *values: len(function(*values))
+
+
+@cache
+def _presence_of(function: Callable[..., object]) -> Callable[..., bool]:
+    return lambda *values: function(*values) is not None

@@ -61,6 +61,10 @@ def _of_numbers(translate: Callable[..., Value], least: int = 1, most: int = 1) 
     return _of_values(lambda flow, *values: translate(flow, *[number(flow, each) for each in values]), least, most)
 
 
+def _either_way(convert: Callable[..., Value]) -> Callable[..., Value]:
+    return lambda flow, value, *more: flow.split(flow.present(value), lambda each: convert(flow, each, *more))
+
+
 def _by_python(function: Callable[..., Any], result: Kind) -> Translation:
     """Leaves a pure function to Python, which suits one that is called with few different values."""
     return _of_values(lambda flow, *values: memoised(flow, function, values, result), 0, 255)
@@ -128,7 +132,7 @@ def _int(scope: Scope, node: ast.Call) -> Value:
     match node:
         case ast.Call(args=[ast.BinOp(op=ast.Div())]):
             return _to_whole("trunc", scope, node)
-    return _of_values(converted, 1, 2)(scope, node)
+    return _of_values(_either_way(converted), 1, 2)(scope, node)
 
 
 def _float(scope: Scope, node: ast.Call) -> Value:
@@ -140,7 +144,7 @@ def _float(scope: Scope, node: ast.Call) -> Value:
     match node:
         case ast.Call(args=[ast.Constant("inf" | "-inf" as text)], keywords=[]):
             return scope.literal(float(text))
-    return _of_values(converted)(scope, node)
+    return _of_values(_either_way(converted))(scope, node)
 
 
 def _shown(function: Callable[[Any], str], scope: Scope, node: ast.Call) -> Value:
@@ -165,7 +169,7 @@ def _len(scope: Scope, node: ast.Call) -> Value:
         return whole(items.length()) if items.item and items.length else flow.hand_back()
     if isinstance(items.kind, Known) and is_enum(items.kind.value):
         return whole(len(items.kind.value))
-    if items.kind == WORD:
+    if (items := flow.narrowed(items, to_word=True)).kind == WORD:
         return memoised(flow, len, [items], WHOLE)
     if is_dict(items.kind):
         return whole(len(parts(items)) // 2)

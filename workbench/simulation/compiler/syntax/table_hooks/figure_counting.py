@@ -288,9 +288,9 @@ class _Counter:
 
         if isinstance(held.kind, Maybe):
             is_there = self.flow.holds(held.cell, "ne", 0)
-            self.flow.when(is_there, lambda: count(self.flow.present(held)), lambda: count(NONE))
+            self.flow.when(is_there, lambda: self.flow.split(self.flow.present(held), count), lambda: count(NONE))
         else:
-            count(held)
+            self.flow.split(held, count)
 
     def _keep_measure(self, value: Value, at: str) -> None:
         def keep(there: Value) -> None:
@@ -350,7 +350,7 @@ class _Counter:
         return self.scope.literal(text).cell
 
     def _word(self, value: Value, what: str) -> str:
-        if (value := self.flow.present(value)).kind != WORD:
+        if (value := self.flow.narrowed(self.flow.present(value), to_word=True)).kind != WORD:
             raise Unsupported(
                 f"uses {value.kind} as its {what}, by which figures are counted", Remedy.TELL_PLAINLY, value.kind
             )
@@ -383,5 +383,5 @@ class _Counter:
     def _if_there(self, value: Value, use: Callable[[Value], Value | None], otherwise: Value = NONE) -> Value:
         if isinstance(value.kind, Maybe):
             there = self.flow.holds(value.cell, "ne", 0)
-            return self.flow.when(there, lambda: use(self.flow.present(value)), lambda: otherwise)
-        return otherwise if value.kind == NOTHING else use(value) or NONE
+            return self.flow.when(there, lambda: self.flow.split(self.flow.present(value), use), lambda: otherwise)
+        return otherwise if value.kind == NOTHING else self.flow.split(value, use)

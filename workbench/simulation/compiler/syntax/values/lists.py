@@ -3,7 +3,15 @@
 import ast
 from collections.abc import Callable
 
-from workbench.simulation.compiler.kinds import CLASH, WHOLES, Group, Items, Unsupported, Value, clashes, wider
+from workbench.simulation.compiler.kinds import (
+    WHOLES,
+    Group,
+    Items,
+    Unsupported,
+    Value,
+    are_mixed,
+    clashes,
+)
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
@@ -49,7 +57,7 @@ def written_out(scope: Scope, node: ast.List | ast.Tuple) -> Value:
         return grouped([part for each in pieces for part in parts(each)])
     if ast.Starred not in map(type, node.elts):
         items = [part for each in pieces for part in parts(each)]
-        if wider(*(each.kind for each in items)) == CLASH and not any(clashes(each.kind) for each in items):
+        if are_mixed(*(each.kind for each in items)) and not any(clashes(each.kind) for each in items):
             return _mixed(scope, node, items)
     made = _joined(scope, node, pieces, storage.USUAL_ROOM)
     return made if isinstance(node, ast.List) else as_tuple(made)

@@ -34,11 +34,12 @@ from workbench.simulation.compiler.kinds import (
     Member,
     Method,
     OneOf,
+    OrWord,
     Static,
     Thing,
     Unsupported,
     Value,
-    clashes,
+    differ,
     is_storable,
     join,
     options_of,
@@ -97,6 +98,8 @@ def is_instance(scope: Scope, value: Value, parents: Sequence[Known]) -> Value:
         yes, no = (partial(is_instance, scope, each, parents) for each in (inner, NONE))
         return flow.when(is_there, yes, no)
 
+    if isinstance(kind, OrWord):
+        return flow.split(value, lambda each: is_instance(scope, each, parents))
     fits = partial(_is_within, scope, parents)
     if isinstance(kind, Thing):
         flow.plan.needs_exact_classes = True
@@ -321,6 +324,6 @@ def _names(scope: Scope, kind: Kind, kept: Kind | None) -> tuple[list[str], dict
 def _commonest(kinds: list[Kind]) -> Kind:
     if sum(each in WHOLES for each in kinds) > sum(each in (FLOAT, NUMBER) for each in kinds):
         kinds = [each for each in kinds if each not in (FLOAT, NUMBER)]  # or no result could be an index
-    groups = [[each for each in kinds if not clashes(join(each, kind))] for kind in kinds if kind != NOTHING]
+    groups = [[each for each in kinds if not differ(each, kind)] for kind in kinds if kind != NOTHING]
     best = max(groups, key=lambda group: (len(group), group[0] in WHOLES), default=kinds or [WHOLE])
-    return best[0] if clashes(wider(*best)) else wider(*best)
+    return best[0] if differ(*best) else wider(*best)

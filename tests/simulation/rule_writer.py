@@ -114,6 +114,7 @@ class Fighter(core.Fighter):
     mood: Mood = Mood.CALM
     rank: Rank = Rank.LOW
     x: int = 0
+    guard: int | str = core.tracked(2)
     states: core.Conditions = core.tracked(core.Conditions("axe"))
     slots: core.Counters = core.tracked(core.Counters({"axe": 3, "bow": 1}))
     stress: core.Boxes = core.tracked(core.Boxes(1, 2, 4))

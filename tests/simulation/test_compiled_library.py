@@ -95,7 +95,12 @@ def double"""
         ("x = double(n=1, **{'n': 2})", "gives the argument n twice"),
         ("def inner(): yield roll", "has an inner function that yields"),
         ("me.later = []\nme.later.append(lambda: roll)", "keeps a lambda or an inner function in a list"),
-        ("x = {0: roll}.values()", "keeps .values() of a dict instead of looping over it"),
+        ("me.later = [lambda: roll]", "keeps a lambda or an inner function in later"),
+        ("x = double([lambda: roll])", "out of the function that made it"),
+        ("def up():\n  nonlocal x\n  x += 1\nx = max([up(), up()], key=lambda n: x)", "where `nonlocal`"),
+        ("logging.error(roll)", "which is not switched off"),
+        ("x = statistics.mode([1])\nx[0] = roll", "calls mode"),
+        ("me.later = {0: roll}.values()", "keeps the .values() of a dict in later"),
         ("x = list(zip(*[{0: roll}]))", "rows that are each a dict"),
     ],
 )

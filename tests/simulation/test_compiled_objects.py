@@ -104,7 +104,7 @@ def test_packing_refuses_a_value_that_the_translator_never_saw():
     ("line", "says"),
     [
         ("FEATS['x'] = Keen", "changes a tuple, or a list, dict or set that is a global"),
-        ("me.wounds.append(1); me.wounds.append('x')", "puts a word in a list, which holds a whole number"),
+        ("me.wounds.append(1); me.wounds.append(me)", "puts a Fighter in a list, which holds a whole number"),
         ("me.marks.add(Wound(1))", "looks for a Wound in a dict or a set"),
         ("me.wounds = me.wounds + (1,)", r"uses \+ on a list and a tuple"),
         ("me.wounds.append(me.wounds)", "within itself|cannot settle"),

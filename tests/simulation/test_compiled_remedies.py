@@ -15,8 +15,8 @@ from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.runner import Runner
 
 HELPERS = """
-import collections, enum, fractions, functools, heapq, random
-HALF = fractions.Fraction(1, 2)
+import collections, enum, fractions, functools, heapq, logging, random, re, statistics
+HALF, ANY_A = fractions.Fraction(1, 2), re.compile("a", re.I)
 def double(n): return 2 * n
 @functools.cache
 def cached(n): return 2 * n
@@ -29,29 +29,36 @@ exec("def unread(n): return n")
 """
 # For each remedy, lines that call for it and then the same lines mended.
 DECLINED = {
-    Remedy.ONE_TYPE: ("x = 'a' if roll > 9 else 1\nroll += x", "x = None if roll > 9 else 1\nroll += x"),
+    Remedy.ONE_TYPE: ("x = me if roll > 9 else 1\nroll += x", "x = None if roll > 9 else 1\nroll += x"),
     Remedy.PLAIN_VALUES: ("roll += int(HALF)", "roll += int(0.5)"),
     Remedy.FIELD: ("roll += hasattr([me], 'might')", "roll += hasattr([me][0], 'might')"),
     Remedy.KEY: ("x = max(me, you)", "x = max(me, you, key=lambda each: each.name)"),
     Remedy.WHOLE: ("roll += [1, 2, 3, 4][roll / 2]", "roll += [1, 2, 3, 4][roll // 2]"),
+    Remedy.DIVIDE: ("x = fractions.Fraction(roll, 6) < 0.5", "x = roll / 6 < 0.5"),
     Remedy.NUMBER: ("me.might = min(roll, Rank.TOP)", "me.might = int(min(roll, Rank.TOP))"),
     Remedy.PLACES: ("x = round(roll / 3, roll)", "x = round(roll / 3, 2)"),
+    Remedy.ISINSTANCE: ("x = type([roll]) is list", "x = isinstance([roll], list)"),
     Remedy.EQUALS: ("roll += me.name is you.name", "roll += me.name == you.name"),
     Remedy.NAMES: ("table.roll(me, 'x', f'd{[roll]}'.replace('[', '')[:2])", "table.roll(me, 'x', f'd{roll}')"),
     Remedy.ON_SCENE: ("SEEN[0] = roll", "me.might = roll"),
     Remedy.IN_ENTER: ("roll += len(rules.model_dump())", "roll += me.might"),
-    Remedy.TOP_LEVEL: ("roll = [lambda n: 2 * n][0](roll)", "roll = [double][0](roll)"),
+    Remedy.TOP_LEVEL: ("x = [lambda: 2 * n for n in (1, 2)][0]()", "x = [double for n in (1, 2)][0](2)"),
     Remedy.BY_NAME: ("act = double if roll else 0\nroll = act(roll)", "act = 'double'\nroll = ACTS[act](roll)"),
     Remedy.UNDECORATED: ("x = cached(roll / 2)", "x = double(roll / 2)"),
     Remedy.READABLE: ("roll = unread(roll)", "roll = double(roll)"),
     Remedy.ARGUMENTS: ("roll = double(roll, 1)", "roll = double(roll)"),
-    Remedy.NAME_EACH: ("roll = double(*[roll])", "roll = double(roll)"),
+    Remedy.NAME_EACH: ("table.roll(me, *['x', 'd6'])", "table.roll(me, 'x', 'd6')"),
     Remedy.PLAIN_CLASS: ("x = Odd()", "x = Even()"),
     Remedy.IMPORT: ("class Inner: pass", "x = Even()"),
     Remedy.LOOP: ("x = list(map(max, [1], [2]))", "x = [max(a, b) for a, b in zip([1], [2])]"),
-    Remedy.LOOP_OR_ENTER: ("x = heapq.nlargest(2, [roll, 3, 4])", "x = sorted([roll, 3, 4], reverse=True)[:2]"),
+    Remedy.LOOP_OR_ENTER: ("x = statistics.mode([roll, 3, 4])", "x = max([roll, 3, 4], key=[roll, 3, 4].count)"),
+    Remedy.COMPILE: ("x = re.match('a', me.name, flags=2)", "x = ANY_A.match(me.name)"),
+    Remedy.SLICE: (
+        "x = heapq.nlargest(2, [1, 2], key=lambda n: table.roll(me, 'x', 'd6'))",
+        "x = sorted([1, 2], key=lambda n: table.roll(me, 'x', 'd6'), reverse=True)[:2]",
+    ),
     Remedy.ON_THE_SPOT: ("x = (n for n in range(roll))", "x = list(n for n in range(roll))"),
-    Remedy.SETDEFAULT: ("collections.defaultdict(lambda: [1])[0].append(2)", "{}.setdefault(0, [1]).append(2)"),
+    Remedy.SETDEFAULT: ("collections.defaultdict(lambda: [roll])[0].append(2)", "{}.setdefault(0, [roll]).append(2)"),
     Remedy.IF_ELIF: ("match {'a': roll}:\n  case {**rest}: pass", "if 'a' in {'a': roll}: pass"),
     Remedy.DO_WITHOUT: ("with me: roll += 1", "roll += 1"),
     Remedy.ROLL: ("roll = random.randint(1, 6)", "roll = table.roll(me, 'x', 'd6')"),

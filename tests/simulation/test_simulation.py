@@ -1,9 +1,9 @@
 """Compiled fights: the right answers, the same as plain Python's, whatever a designer writes."""
 
-import heapq
 import json
 import math
 import random
+import statistics
 import subprocess
 import sys
 import tracemalloc
@@ -187,7 +187,7 @@ def test_a_house_rule_reaches_everything_and_leaves_the_stock_game_alone(monkeyp
 
 
 def with_a_library(rules, attacker, weapon):
-    return heapq.nlargest(1, [attacker.physique, attacker.stun])[0]
+    return statistics.mode([attacker.physique, attacker.stun])
 
 
 def with_deep_recursion(rules, attacker, weapon, depth=60):

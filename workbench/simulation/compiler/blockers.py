@@ -148,6 +148,7 @@ class _Lister(Translator):
     def call_of(self, flow: Flow, function: Function, cells: Sequence[str]) -> Value:
         line, caller = flow.plan.line, [*self._under_way.values()][-1].function.value if self._under_way else None
         is_in_engine = not source.is_designers(caller)
+        flow.stored |= function.body.stored
         found = dict.fromkeys(self.found[function.body])
         self.found[flow] += [Blocker(line, each.reason, is_in_engine) if each.is_in_engine else each for each in found]
         if function.result is None:

@@ -14,6 +14,7 @@ class Remedy(Enum):
     NUMBER = "put int(...) or its enum round it, as in Rank(min(steps, Rank.TOP))"
     SMALLER = "keep whole numbers below 2**53"
     PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"
+    ISINSTANCE = "use isinstance"
     EQUALS = "use =="
     NAMES = "make the text from names and numbers, such as fighter.name"
     INT = "put int(...) round the number, or give it a format, as in {x:.1f}"

@@ -58,6 +58,7 @@ UNSET = Simple("an empty list's item", 0)  # also a variable with no value yet
 CLASH = Simple("a value whose type varies", 0)
 BLOCKED = Simple("something that does not compile", 0)  # only while blockers are being listed
 SPAN = Simple("a range", 3)  # its start, stop and step
+TICKETS = Simple("an itertools.count")  # held as the address of its next number
 BOOK = Simple("the rulebook", 0)
 WHOLES, NUMBERS = (FLAG, WHOLE, WHOLE_OR_FLAG), (FLAG, WHOLE, WHOLE_OR_FLAG, FLOAT, NUMBER)
 SCALARS: dict[Any, Kind] = {bool: FLAG, int: WHOLE, float: FLOAT, str: WORD, NoneType: NOTHING}
@@ -165,6 +166,21 @@ class Keyed(Kind):
     @property
     def is_mapping(self) -> bool:
         return issubclass(self.cls, dict)
+
+
+@dataclass(frozen=True)
+class View(Kind):
+    """A dict's `keys()`, `values()` or `items()`, held as the dict."""
+
+    table: Kind
+    name: str
+
+    def __str__(self) -> str:
+        return f"the .{self.name}() of a dict"
+
+    @property
+    def width(self) -> int:
+        return self.table.width
 
 
 @dataclass(frozen=True)
@@ -308,7 +324,7 @@ def within(kind: Kind) -> list[Kind]:
     match kind:
         case Group(parts):
             return [kind, *(each for part in parts for each in within(part))]
-        case Maybe(inner) | Items(inner) | Keyed(inner) | Made(fields=inner):
+        case Maybe(inner) | Items(inner) | Keyed(inner) | Made(fields=inner) | View(inner):
             return [kind, *within(inner)]
         case Varied(listed, rest):
             return [kind, *within(Group((rest, *dict(listed).values())))[1:]]

@@ -39,6 +39,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    View,
     is_mixed_list,
     join,
     layout_of,
@@ -71,6 +72,8 @@ def truth(flow: Flow, value: Value) -> str:
         inner = Value(kind.inner, value.cells[1:])
         found = flow.when(flow.holds(value.cell, "ne", 0), lambda: flow.flag(truth(flow, inner)), lambda: _NO)
         return truth(flow, found)
+    if isinstance(kind, View):
+        return truth(flow, Value(kind.table, value.cells))
     if isinstance(kind, OrWord):
         return truth(flow, flow.split(value, lambda each: flow.flag(truth(flow, each))))
     if isinstance(kind, Group):
@@ -174,6 +177,8 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
 def ordered(flow: Flow, left: Value, relation: str, right: Value) -> str:
     left, right = flow.plain(flow.present(left)), flow.plain(flow.present(right))
     left, right = flow.narrowed(left, right.kind == WORD), flow.narrowed(right, left.kind == WORD)
+    if is_mixed_list(left.kind) and is_mixed_list(right.kind):
+        left, right = storage.sequence(flow, left), storage.sequence(flow, right)
     if left.kind in NUMBERS and right.kind in NUMBERS:
         return _numbers(flow, left, relation, right)
     if left.kind == right.kind == WORD:

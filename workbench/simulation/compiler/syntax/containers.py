@@ -1,6 +1,8 @@
 """Translates looking into lists, tuples and dicts, and the methods that search a list or take from it."""
 
 import ast
+from collections import Counter
+from typing import Any
 
 from workbench.simulation.compiler.kinds import NOTHING, WHOLES, Group, Items, Keyed, Unsupported, Value, is_mixed_list
 from workbench.simulation.compiler.operations import keyed, storage
@@ -15,6 +17,13 @@ from workbench.simulation.compiler.syntax.scope import Routine, Scope
 SEARCHING = {"count": helpers.count, "index": helpers.index}
 TAKING = {"pop": helpers.pop, "remove": helpers.remove}
 VIEWS = ("keys", "values", "items")
+
+
+def blank(scope: Scope, cls: Any, origin: object) -> Value:
+    """Emits a call of a builtin class with no arguments."""
+    if cls is list:
+        return storage.new_list(scope.flow, origin, str(storage.USUAL_ROOM))
+    return keyed.empty(scope.flow, origin, cls) if cls in (set, dict, Counter) else scope.literal(cls())
 
 
 def looked_up(flow: Flow, table: Value, wanted: Value, missing: Arm) -> Value:

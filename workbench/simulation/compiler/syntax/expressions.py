@@ -10,7 +10,7 @@ from functools import partial
 from logging import Logger, RootLogger
 from operator import contains
 from re import Pattern
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import is_typeddict
 
 from workbench.core.dice.distribution import Dice
@@ -35,6 +35,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    View,
     is_dict,
 )
 from workbench.simulation.compiler.operations import arithmetic, keyed, story_text
@@ -52,6 +53,7 @@ from workbench.simulation.compiler.syntax import (
     containers,
     iteration,
     members,
+    spreading,
     words,
 )
 from workbench.simulation.compiler.syntax.library import (
@@ -322,8 +324,6 @@ class Expressions(Scope):
                 for item in items:
                     look_at(item)
             elif isinstance(among := iteration.walk_or_value(self, node), iteration.Walk):
-                if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("keys", "items"):
-                    keyed.check_key(flow, wanted)
                 among.run(look_at)
             elif isinstance(among.kind, Known):  # versions of Python differ over enums
                 raise Unsupported(f"looks into {among.kind}", Remedy.PLAIN_VALUES, among.kind)
@@ -338,7 +338,7 @@ class Expressions(Scope):
             elif said := flow.special(among, "__contains__", wanted):
                 return flow.flag(truth(flow, said))
             else:
-                if is_dict(among.kind):
+                if is_dict(among.kind) or (isinstance(among.kind, View) and among.kind.name != "values"):
                     keyed.check_key(flow, wanted)
                 iteration.walk_into(self, node, among).run(look_at)
             return self.literal(False)
@@ -394,6 +394,9 @@ class Expressions(Scope):
         if isinstance(callee.kind, Known) and instances.is_makeable(known):
             return instances.made(self, callee.kind, calls.arguments_of(self, node))
         calls.check_callable(callee)
+        match node:
+            case ast.Call(args=[*_, ast.Starred(source)], keywords=[]) if type(known) is FunctionType:
+                return spreading.call(self, node, callee, source)
         return calls.call(self, callee, calls.arguments_of(self, node))
 
     def _on_parent(self, node: ast.Call, name: str) -> Value:

@@ -25,6 +25,7 @@ from workbench.simulation.compiler.kinds import (
     Thing,
     Unsupported,
     Value,
+    View,
     is_dict,
     is_mixed_list,
     within,
@@ -80,11 +81,6 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
     if not isinstance(node, ast.Call):
         return scope.flow.present(scope.value(node))
     receiver, name = scope.receiver(node), getattr(node.func, "attr", "")
-    if receiver and name in containers.VIEWS and not (node.args or node.keywords):
-        if is_dict(receiver.kind):
-            return walk_through(scope, node, containers.view(receiver, name))
-        if isinstance(receiver.kind, Keyed) and receiver.kind.is_mapping:
-            return _entries(scope, node, receiver, name)
     if function := _plain_callee(scope, node.func, receiver):
         if inspect.isfunction(function.value) and inspect.isgeneratorfunction(function.value):
             arguments = calls.arguments_of(scope, node)
@@ -127,6 +123,10 @@ def _by_class(scope: Scope, node: ast.Call, owner: Value, name: str) -> Walk:
 def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False) -> Walk:
     if is_mixed_list((value := scope.flow.narrowed(value, to_word=True)).kind):
         raise Unsupported("goes through a list whose items differ in type", Remedy.ONE_TYPE)
+    if isinstance(view := value.kind, View):
+        if is_dict((table := Value(view.table, value.cells)).kind):
+            return walk_through(scope, node, containers.view(table, view.name))
+        return _entries(scope, node, table, view.name)
     if isinstance(value.kind, Keyed):
         is_free = not value.kind.is_set or scope.filename in (helpers.__file__, field_readers.__file__)
         is_free = is_free or (any_order and _has_no_effects(scope, value.kind))

@@ -13,6 +13,7 @@ from workbench.simulation.compiler.kinds import (
     OneOf,
     Unsupported,
     Value,
+    View,
     holds_inner,
     is_mixed_list,
     options_of,
@@ -69,7 +70,7 @@ class Statements(Expressions):
         flow, star = self.flow, next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
         if is_mixed_list(items.kind) and star is None:
             items = storage.sequence(flow, items)
-        elif items.kind == WORD or isinstance(items.kind, Keyed):
+        elif items.kind == WORD or isinstance(items.kind, Keyed | View):
             items = iteration.listed(self, (node, "items"), iteration.walk_into(self, node, items))
         flow.hand_back_if(flow.negated(patterns.has_length(self, items, len(targets), star)))
         for target, value in zip(targets, patterns.pieces(self, node, items, len(targets), star), strict=True):

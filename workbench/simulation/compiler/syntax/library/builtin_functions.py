@@ -17,6 +17,7 @@ from workbench.simulation.compiler.kinds import (
     FLAG,
     FLOAT,
     NUMBERS,
+    TICKETS,
     UNSET,
     WHOLE,
     WHOLES,
@@ -25,6 +26,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Unsupported,
     Value,
+    View,
     is_dict,
 )
 from workbench.simulation.compiler.operations import arithmetic, storage
@@ -157,16 +159,12 @@ def _list(scope: Scope, node: ast.Call) -> Value:
     expect(node, 0, 1)
     if node.args:
         return listed(scope, node, walk_of(scope, node.args[0]))
-    return storage.new_list(scope.flow, (scope.key, node), str(storage.USUAL_ROOM))
+    return containers.blank(scope, list, (scope.key, node))
 
 
-def _len(scope: Scope, node: ast.Call) -> Value:
-    expect(node, 1, 1)
-    flow, source = scope.flow, node.args[0]
-    is_view = isinstance(source, ast.Call) and getattr(source.func, "attr", "") in containers.VIEWS
-    items = walk_or_value(scope, source) if is_view else flow.present(scope.value(source))
-    if isinstance(items, Walk):
-        return whole(items.length()) if items.item and items.length else flow.hand_back()
+def _len(flow: Flow, items: Value) -> Value:
+    if isinstance((items := flow.present(items)).kind, View):
+        items = Value(items.kind.table, items.cells)
     if isinstance(items.kind, Known) and is_enum(items.kind.value):
         return whole(len(items.kind.value))
     if (items := flow.narrowed(items, to_word=True)).kind == WORD:
@@ -210,7 +208,7 @@ def _statistic(function: Callable[..., float], scope: Scope, node: ast.Call) -> 
 def _next(scope: Scope, node: ast.Call) -> Value:
     expect(node, 1, 2)
     flow, walk = scope.flow, walk_or_value(scope, node.args[0])
-    if isinstance(walk, Value) and walk.kind == tickets.TICKETS and not node.args[1:]:
+    if isinstance(walk, Value) and walk.kind == TICKETS and not node.args[1:]:
         return tickets.take(flow, walk)
     if not isinstance(walk, Walk) or (walk.item and walk.is_reversible):  # as a list or a range is
         raise Unsupported("calls next on something that is not made on the spot", Remedy.ON_THE_SPOT)
@@ -275,7 +273,7 @@ LIBRARY: dict[Any, Translation] = {
     float: _float,
     format: _of_values(words.styled, 1, 2),
     int: _int,
-    len: _len,
+    len: _of_values(_len),
     list: _list,
     max: partial(ordering.extreme, ast.Gt()),
     min: partial(ordering.extreme, ast.Lt()),

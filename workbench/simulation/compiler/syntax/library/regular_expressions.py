@@ -10,6 +10,7 @@ from workbench.simulation.compiler.kinds import WORD, Found, Group, Items, Kind,
 from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
+from workbench.simulation.compiler.syntax.library.builtin_functions import Translation
 from workbench.simulation.compiler.syntax.library.iterators import expect
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.compiler.syntax.words import by_python
@@ -19,42 +20,48 @@ WORDS_TAKEN = dict.fromkeys((*SEARCHES, "findall", "split"), 1) | {"sub": 2}
 GROUP = Maybe(WORD)
 
 
-def _pattern(scope: Scope, node: ast.expr) -> Known:
-    if isinstance((value := scope.value(node)).kind, Known) and type(value.kind.value) is re.Pattern:
-        return value.kind
-    if (text := known_word(scope.flow, value)) is None:
+def _compile(count: int, scope: Scope, node: ast.Call) -> Value:
+    """Gives the pattern of a call that has `count` arguments before any flags."""
+    match [*node.args[count:], *(each.value if each.arg == "flags" else each for each in node.keywords)]:
+        case []:
+            flags = 0
+        case [ast.Attribute(ast.Name() as module, "I" | "IGNORECASE")] if _known(scope.value(module)) is re:
+            flags = int(re.IGNORECASE)
+        case _:
+            raise Unsupported(f"gives {ast.unparse(node.func)} flags or other options", Remedy.COMPILE)
+    if len(node.args) < count:
+        scope.flow.hand_back()
+    if type(_known(pattern := scope.value(node.args[0]))) is re.Pattern and not flags:
+        return pattern
+    if (text := known_word(scope.flow, pattern)) is None:
         scope.program.ask_for_words()
         raise Unsupported("uses a regular expression that is not written out", Remedy.IN_ENTER)
     try:
-        return scope.ask(re.compile, text)
+        return Value(scope.ask(re.compile, text, flags))
     except re.error:
         scope.flow.hand_back()
 
 
-def _compile(scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1)
-    return Value(_pattern(scope, node.args[0]))
+def _known(value: Value) -> object:
+    return getattr(value.kind, "value", None)
 
 
 def _function(name: str, scope: Scope, node: ast.Call) -> Value:
-    _expect(node, 1 + WORDS_TAKEN[name])
-    return _applied(scope, node, _pattern(scope, node.args[0]), name)
-
-
-def _expect(node: ast.Call, count: int) -> None:
-    if len(node.args) != count or node.keywords:
-        raise Unsupported(f"gives {ast.unparse(node.func)} flags or other options", Remedy.COMPILE)
+    count = 1 + WORDS_TAKEN[name]
+    if name in ("split", "sub"):  # whose next argument is a count
+        expect(node, count, count, "flags")
+    return _applied(scope, node, _compile(count, scope, node).kind, name, node.args[1:count])
 
 
 def method(scope: Scope, node: ast.Call, pattern: Known, name: str) -> Value:
     if name not in WORDS_TAKEN:
         raise Unsupported(f"calls .{name} of a regular expression", Remedy.IN_ENTER)
     expect(node, WORDS_TAKEN[name], WORDS_TAKEN[name])
-    return _applied(scope, node, pattern, name)
+    return _applied(scope, node, pattern, name, node.args)
 
 
-def _applied(scope: Scope, node: ast.Call, pattern: Known, name: str) -> Value:
-    flow, given = scope.flow, [scope.value(each) for each in node.args[-WORDS_TAKEN[name] :]]
+def _applied(scope: Scope, node: ast.Call, pattern: Kind, name: str, words: list[ast.expr]) -> Value:
+    flow, given = scope.flow, [scope.value(each) for each in words]
     own = re.compile(*(scope.ask(getattr, pattern, each).value for each in ("pattern", "flags")))
     function = _method_of(own, name)
     results: dict[str, Kind] = {
@@ -96,4 +103,7 @@ def _then(search: Callable[[str], Any], name: str) -> Callable[..., Any]:
     return lambda text, *given: getattr(search(text), name)(*given)
 
 
-LIBRARY = {re.compile: _compile, **{getattr(re, name): partial(_function, name) for name in WORDS_TAKEN}}
+LIBRARY: dict[object, Translation] = {
+    re.compile: partial(_compile, 1),
+    **{getattr(re, name): partial(_function, name) for name in WORDS_TAKEN},
+}

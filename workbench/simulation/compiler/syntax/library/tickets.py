@@ -2,15 +2,13 @@
 
 import ast
 
-from workbench.simulation.compiler.kinds import Simple, Value
+from workbench.simulation.compiler.kinds import TICKETS, Value
 from workbench.simulation.compiler.operations import heap
 from workbench.simulation.compiler.operations.arithmetic import checked, counted
 from workbench.simulation.compiler.operations.assembly import whole
 from workbench.simulation.compiler.operations.flow import Flow
 from workbench.simulation.compiler.syntax.library.iterators import expect
 from workbench.simulation.compiler.syntax.scope import Scope
-
-TICKETS = Simple("an itertools.count")  # held as the address of its next number
 
 
 def count_call(scope: Scope, node: ast.Call) -> Value:

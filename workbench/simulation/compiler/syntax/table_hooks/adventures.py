@@ -7,7 +7,7 @@ from workbench.core.building.level_up import GROWING, lasting_names
 from workbench.core.fighter import fields_by_name
 from workbench.core.pieces.piece import Piece
 from workbench.simulation.compiler import queries
-from workbench.simulation.compiler.kinds import FLAG, WHOLE, Kind, Maybe, Thing, Unsupported, Value
+from workbench.simulation.compiler.kinds import FLAG, WHOLE, Kind, Maybe, OrWord, Thing, Unsupported, Value
 from workbench.simulation.compiler.operations import dispatch, storage
 from workbench.simulation.compiler.plan import SourceLine
 from workbench.simulation.compiler.queries import Known
@@ -83,7 +83,7 @@ def _gain_level(scope: Scope, table: Value, to: Value, cls: Any, fighter: Value)
 
 
 def _can_rise(kind: Kind) -> bool:
-    return kind in (WHOLE, FLAG) or (isinstance(kind, Thing) and kind.cls in GROWING)
+    return kind in (WHOLE, FLAG, OrWord(WHOLE)) or (isinstance(kind, Thing) and kind.cls in GROWING)
 
 
 def carry_scene(scope: Scope, table: Value, to: Value) -> None:

@@ -9,6 +9,7 @@ from workbench.core.model import Model
 from workbench.simulation.compiler.kinds import (
     FLAG,
     PLAIN_OBJECT,
+    TICKETS,
     UNSET,
     WHOLE,
     Group,
@@ -17,6 +18,7 @@ from workbench.simulation.compiler.kinds import (
     Kind,
     Made,
     Maybe,
+    Method,
     Thing,
     Unsupported,
     Value,
@@ -62,7 +64,8 @@ def _is_own_copy(kind: Kind) -> bool:
     """Says whether a deep copy of such a value cannot be told from the value itself."""
     return not any(
         is_dict(each)
-        or isinstance(each, Keyed | Made)
+        or isinstance(each, Keyed | Made | Method)
+        or each == TICKETS
         or (isinstance(each, Items) and each.sort is not tuple)
         or (isinstance(each, Thing) and not issubclass(each.cls, Model | Dice))
         for each in within(kind)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.classes import FACTORIES, UNKNOWN_FACTORY, factory_of, written_factory
-from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, as_container
+from workbench.simulation.compiler.kinds import WHOLE, Keyed, Kind, Unsupported, Value, Varied, View, as_container
 from workbench.simulation.compiler.operations import keyed, storage
 from workbench.simulation.compiler.operations.arithmetic import calculate
 from workbench.simulation.compiler.operations.assembly import whole
@@ -169,10 +169,11 @@ def item(scope: Scope, table: Value, key: Value) -> Value:
         if kind.cls is Counter:
             return whole(0)
         assert kind.factory
-        text = {"int()": "0", "float()": "0.0", "bool()": "False", "str()": "''"}.get(kind.factory, kind.factory)
+        if cls := next((each for name, each in FACTORIES.items() if kind.factory == f"{name}()"), None):
+            return keyed.put(flow, table, key, containers.blank(scope, cls, (kind.entries.origin, "default")))
         classes = {name: Value(scope.ask(queries.itself, cls)) for name, cls in FACTORIES.items()}
         own = scope.inner(kind.entries.origin, ())  # so that each defaultdict's defaults learn their own kinds
-        return keyed.put(flow, table, key, snippets.value(own, scope.routine.tree, text, **classes))
+        return keyed.put(flow, table, key, snippets.value(own, scope.routine.tree, kind.factory, **classes))
 
     return containers.looked_up(flow, table, key, missing)
 
@@ -186,8 +187,8 @@ def delete(scope: Scope, table: Value, key: Value) -> None:
 
 def method(scope: Scope, node: ast.Call, table: Value, name: str) -> Value:
     flow, kind = scope.flow, table.kind
-    if name in containers.VIEWS:
-        raise Unsupported(f"keeps .{name}() of {kind} instead of looping over it", Remedy.ON_THE_SPOT)
+    if name in containers.VIEWS and not (node.args or node.keywords):
+        return Value(View(kind, name), table.cells)
     if name == "update" or (name == "subtract" and _class_of(table) is Counter):
         _update(scope, node, table, node.args, "+" if name == "update" else "-")
         return NONE

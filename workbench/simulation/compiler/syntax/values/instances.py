@@ -201,7 +201,7 @@ def _fill_fields(scope: Scope, new: Value, init: Known, cls: Any, arguments: Arg
 
 
 def _from_factory(scope: Scope, factory: Known, name: str) -> Value:
-    if any(factory.value is each for each in FACTORIES):
+    if any(factory.value is each for each in FACTORIES.values()):
         return containers.blank(scope, factory.value, (scope.key, factory, name))
     if is_makeable(factory.value):
         return made(scope, factory, Arguments([], {}))

@@ -19,6 +19,7 @@ from workbench.simulation.compiler.kinds import (
     NOTHING,
     NUMBER,
     NUMBERS,
+    SCALARS,
     TEXT,
     UNSET,
     WHOLE,
@@ -44,10 +45,12 @@ from workbench.simulation.compiler.kinds import (
     join,
     options_of,
     wider,
+    within,
 )
 from workbench.simulation.compiler.operations import dispatch
 from workbench.simulation.compiler.operations.entries import known_word
 from workbench.simulation.compiler.operations.flow import NONE, Path, parts
+from workbench.simulation.compiler.operations.memo_calls import memoised
 from workbench.simulation.compiler.queries import Known
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.starting_values import words_of
@@ -153,9 +156,18 @@ def _classes_of(kind: Kind) -> tuple[type, ...]:
 
 def type_call(scope: Scope, node: ast.Call) -> Value:
     given = calls.arguments_of(scope, node)
-    if len(given.placed) != 1 or given.named or not isinstance(given.placed[0].kind, Thing | Member):
-        raise Unsupported("calls type on something that is not an object of one of the game's classes", Remedy.FIELD)
-    return class_of(scope, given.placed[0])
+    if len(given.placed) != 1 or given.named:
+        raise Unsupported("calls type with arguments that do not match it", Remedy.ARGUMENTS)
+    if isinstance((value := given.placed[0]).kind, Thing | Member):
+        return class_of(scope, value)
+    if not all(each in CLASSES or isinstance(each, Maybe | OrWord) for each in within(value.kind)):
+        raise Unsupported(f"calls type on {value.kind}", Remedy.ISINSTANCE, value.kind)
+    *arms, last = (partial(Value, scope.ask(queries.itself, cls)) for cls in SCALARS)
+    return scope.flow.switch(memoised(scope.flow, _place_of_type, [value], WHOLE).cell, arms, last)
+
+
+def _place_of_type(value: object) -> int:
+    return list(SCALARS).index(type(value))
 
 
 def class_of(scope: Scope, value: Value) -> Value:

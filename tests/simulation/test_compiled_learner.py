@@ -17,6 +17,7 @@ FIELDS = """
     pair: tuple = (1, "axe")
     mood: Mood = Mood.CALM
     pet: object = None
+    ward: object = 0
     notes: list = field(default_factory=list)
 """
 ABOVE = """
@@ -24,7 +25,7 @@ import enum, fractions
 from dataclasses import dataclass, field
 from workbench.learning.field_readers import read
 CARDS, Mood = core.playing_cards()[:7], enum.IntEnum("Mood", "CALM WILD")
-NAMES = "card", "marks", "uses", "facts", "hand", "pair", "mood", "pet", "hurt"
+NAMES = "card", "marks", "uses", "facts", "hand", "pair", "mood", "pet", "hurt", "ward"
 PARTS = "", "clubs", "2♣", "axe", "bow", "size", "title", "mount", "WILD", "wolf", "hundredths"
 @dataclass
 class Wolf: name: str = "wolf"
@@ -35,6 +36,7 @@ CHANGES = """
     me.marks.add(weapon := "axe" if roll > 3 else "bow")
     me.uses[weapon] = me.uses.get(weapon, 0) + roll
     me.hand.append(weapon)
+    me.ward = me.facts['size'] = weapon if roll % 2 else roll
     me.pet = Wolf() if roll > 4 else Stone() if roll > 2 else None
 """
 

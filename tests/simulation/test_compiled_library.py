@@ -109,6 +109,17 @@ def test_what_could_differ_from_python_is_declined(home, line, why):
     assert why in reason.why
 
 
+def test_dicts_that_turn_out_to_change_within_nested_loops_are_no_blocker(home):
+    lines = """queue = [{'who': me, 'size': size} for size in range(roll)]
+while queue:
+  first = queue.pop(0)
+  if first['size'] == 3: continue
+  for other in queue:
+    other['size'] -= 1
+  queue = [each for each in queue if each['size']]"""
+    assert blockers(Lineup(*game_of(home, [lines])).book) == {}
+
+
 def test_a_figure_that_is_always_zero_is_absent_as_it_is_from_compiled_sums():
     sums, (never, once, balanced) = Sums(), [(0, 0, "", name) for name in "abc"]
     sums.hear({never: 0, once: 0, balanced: 2})

@@ -101,7 +101,7 @@ class Inference:
             return (declared(hints_of(cls)[name], is_frozen_class(cls), of) or CLASH) if is_field(cls, name) else UNSET
         if (place := _place_of(cls, name)) not in self._fields:
             self._set(place, self._at_first(place))
-        return self._current(self._fields[place])
+        return self.current(self._fields[place])
 
     def is_open(self, cls: type, name: str) -> bool:
         """Says whether the attribute is the designer's own, so that its kind follows from what is kept there."""
@@ -134,7 +134,7 @@ class Inference:
         """Lets the code be used again for any lineup whose values fit the kinds that its fields have come to have."""
         for place, kind in self._fields.items():
             for cls in self._sharing(place):
-                self.reading.allow(self._current(kind), queries.starting_kind, self.reading.book, cls, place[1])
+                self.reading.allow(self.current(kind), queries.starting_kind, self.reading.book, cls, place[1])
 
     def _sharing(self, place: Place) -> list[type]:
         return [each for each in self.classes(Thing(family_of(place[0]))) if _place_of(each, place[1]) == place]
@@ -167,13 +167,13 @@ class Inference:
     # Containers
 
     def item(self, origin: object) -> Kind:
-        return self._current(self._items.get(origin, UNSET))
+        return self.current(self._items.get(origin, UNSET))
 
     def from_origin(self, origin: object, kind: Kind) -> Kind:
         """Gives the kind of a global, whose containers may have had to be widened so that they can meet others."""
         if isinstance(kind, Keyed):
             return with_insides(kind, lambda _, entries: self.from_origin(origin, entries))
-        return self._current(_from(origin, kind))
+        return self.current(_from(origin, kind))
 
     def is_in_memory(self, origin: object) -> bool:
         """Says whether a dict that is written out has to be kept in memory, as one that changes does."""
@@ -198,11 +198,11 @@ class Inference:
         if not isinstance(self._items.get(origin), Varied):
             self._items[origin] = UNSET
         none = NOTHING if isinstance(so_far, Maybe) else UNSET  # which may be what any key started with
-        own = {word: wider(self._current(kind), none) for word, kind in kinds.items() if word is not None}
+        own = {word: wider(self.current(kind), none) for word, kind in kinds.items() if word is not None}
         listed = sorted((word, kind if differ(kind, so_far) else wider(kind, so_far)) for word, kind in own.items())
-        return Varied(tuple(listed), self._current(kinds.get(None, UNSET)))
+        return Varied(tuple(listed), self.current(kinds.get(None, UNSET)))
 
-    def _current(self, kind: Kind, depth: int = 0) -> Kind:
+    def current(self, kind: Kind, depth: int = 0) -> Kind:
         """Brings the containers within a kind up to date."""
         if depth > 3 * DEEPEST:
             raise Unsupported("keeps a list or a dict within itself", Remedy.ONE_TYPE)
@@ -210,7 +210,7 @@ class Inference:
             kind = as_container(kind)
         if isinstance(kind, Items) and not clashes(item := wider(kind.item, self._items.get(kind.origin, UNSET))):
             kind = replace(kind, item=item)
-        return with_insides(kind, lambda _, inner: self._current(inner, depth + 1))
+        return with_insides(kind, lambda _, inner: self.current(inner, depth + 1))
 
 
 def _place_of(cls: type, name: str) -> Place:

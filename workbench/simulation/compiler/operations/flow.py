@@ -149,7 +149,7 @@ class Flow(Assembly):
         kinds = self.learned.setdefault(key, {})
         entering = {}
         for name in kinds:
-            kinds[name] = join(kinds[name], self.variables.get(name, NO_VALUE).kind)
+            kinds[name] = join(self.plan.inference.current(kinds[name]), self.variables.get(name, NO_VALUE).kind)
             entering[name] = self.widened(self.variables.get(name, NO_VALUE), kinds[name])
         ends, start = [self.block], self.new_block()
         self.do(f"br label %{start}")
@@ -197,7 +197,7 @@ class Flow(Assembly):
             else:
                 self.plan.inference.has_news = True
         if not self.has_learned and self.plan.is_settled:
-            raise Unsupported(f"uses a container of {items.item} where one of {item} is needed", Remedy.ONE_TYPE)
+            raise Unsupported(f"uses a list or a dict of {items.item} where one of {item} is needed", Remedy.ONE_TYPE)
 
     def learn(self, key: object, name: object, kind: Kind) -> None:
         kinds = self.learned[key]

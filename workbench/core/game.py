@@ -10,8 +10,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from workbench.core.code import source
-from workbench.core.code.house_rules import GameCode, HouseRules, with_rows
-from workbench.core.code.isolation.snapshot import code_of
+from workbench.core.code.house_rules import GameCode, with_rows
+from workbench.core.code.isolation.snapshot import read_ahead
 from workbench.core.code.secret_names import checked_secrets, warn_of_unknown_secrets
 from workbench.core.code.watchdog import our_own_work
 from workbench.core.errors import BadInput, match, quoted, whole_number
@@ -184,7 +184,7 @@ class Game:
             source.add_game_folders([str(Path(file).parent) if "." in self.rules.__module__ else file])
         with our_own_work():  # for a long game on a slow phone, it takes seconds
             code.read()
-            code_of(code, HouseRules())  # which every use needs, so that the first answer is as prompt as the rest
+            read_ahead(code)
         if self.secrets:
             warn_of_unknown_secrets(self.secrets, self.rules.__module__, code.everything)
 

@@ -12,6 +12,8 @@ from workbench.core.code.isolation import snapshot
 
 BLANK = dict.fromkeys(["rules", "sheet", "fighter", "enter", "before", "after"], "")
 
+GROWS = "class Box:\n def __init__(self, n): self.n = n\nclass Grows:\n def add(self, box): box.n += 2"
+
 # The setup gives 3 or an error, and the edit makes it 5.
 EDITS = [
     ("N = 3", "N", "N = 5"),
@@ -26,6 +28,17 @@ EDITS = [
     ("import settings\nsettings.n = 3\ndef f():\n from settings import n\n return n", "f()", "settings.n = 5"),
     ("import settings\ndef f():\n from settings import n\n return n", "f()", "settings.n = 5"),
     ("import settings\ndef f(module): return module.n", "f(settings)", "settings.n = 5"),
+    ("import types\nBY = {'a': 3}\nVIEW = types.MappingProxyType(BY)", "VIEW['a']", "BY['a'] = 5"),
+    ("import enum\nclass E(enum.Enum): A = 1\nE.A.n = 3", "E.A.n", "E.A.n = 5"),
+    ("import collections\nBY = collections.defaultdict(lambda: 3)", "BY['a']", "BY.default_factory = lambda: 5"),
+    ("class C: n = 3\nclass D: n = 5\nIT = C()", "IT.n", "IT.__class__ = D"),
+    ("class C: n = 3\nclass D: n = 5\nclass E(C): pass", "E.n", "E.__bases__ = (D,)"),
+    ("class C: n = 3\nIT = C(); IT.m = 5", "IT.n", "IT.n = IT.m; del IT.m"),
+    ("import collections\nBY = collections.defaultdict(int)", "4 + len(BY)", "BY['a'] = 0"),
+    # What looks like a tally at first turns out to be code.
+    ("def f():\n Count.n += 1\n return 5", "f()", "class Count: n = 0"),
+    (f"{GROWS}\nIT = set()\ndef f(got):\n IT.add(got)\n return got.n", "f(Box(3))", "IT = Grows()"),
+    (f"{GROWS}\nBY = [set()]\ndef f(got):\n BY[0].add(got)\n return got.n", "f(Box(3))", "BY[0] = Grows()"),
 ]
 
 
@@ -53,7 +66,7 @@ def test_an_edit_below_the_game_counts_as_one_above_it(load, setup, value, edit)
     assert version_and_damage(load("below", setup, value, late=edit)) == above == (above[0], [5])
 
 
-@pytest.mark.parametrize(("setup", "value", "edit"), [each for each in EDITS if "3" in each[0]])
+@pytest.mark.parametrize(("setup", "value", "edit"), [each for each in EDITS if "3" in each[0] + each[1]])
 def test_an_edit_after_play_is_played_and_changes_the_version(load, setup, value, edit):
     game = load("played", setup, value)
     before = version_and_damage(game)
@@ -71,8 +84,10 @@ def test_a_tactic_added_to_the_games_list_is_part_of_the_version(load):
 
 
 def test_a_game_that_is_not_edited_is_not_read_again_at_its_first_use(load, monkeypatch):
-    game = load("unedited", "import settings\nsettings.n = 3\ndef f():\n from settings import n\n return n", "f()")
+    top = "import settings\nsettings.n = 3\nLOG = []\ndef f():\n from settings import n\n LOG.append(n)\n return n"
+    game = load("unedited", top, "f()")
     monkeypatch.delattr(snapshot, "version_walk")
+    game.LOG.append("a tally is no edit")
     assert version_and_damage(game)[1] == [3]
 
 

@@ -21,5 +21,5 @@ def test_a_file_may_take_long_so_long_as_it_goes_on_defining_things(home):
 
 
 def test_reading_a_games_source_is_not_timed(home, monkeypatch):
-    monkeypatch.setattr(game, "code_of", lambda *code: [watchdog.tick_without_threads() for _ in range(80)])
+    monkeypatch.setattr(game, "read_ahead", lambda *code: [watchdog.tick_without_threads() for _ in range(80)])
     assert run_file("slow_game", new_game(home, "mine")[0]).game.name == "mine"

@@ -3,7 +3,8 @@
 import operator
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
-from types import CellType, FunctionType
+from functools import partial
+from types import CellType, FunctionType, MappingProxyType
 from typing import Any
 
 from workbench.core.code.class_members import is_cached, state_of
@@ -11,6 +12,8 @@ from workbench.core.code.class_members import is_cached, state_of
 ABSENT = object()
 ADDED_IN_PASSING = ("__slotnames__", "__annotations__")  # Python adds these to a class when first asked
 ADDED_TO_TACTICS = "_is_unchanged"  # by a snapshot
+FUNCTION_PARTS = operator.attrgetter("__code__", "__defaults__", "__kwdefaults__", "__name__", "__qualname__")
+CLASS_PARTS = operator.attrgetter("__bases__", "__name__", "__qualname__")
 CONTAINERS = (list, dict, set, deque, bytearray)
 
 
@@ -32,11 +35,16 @@ def in_cell(cell: CellType) -> Any:
         return ABSENT
 
 
+def _flat(mapping: Mapping[Any, Any]) -> list[Any]:
+    return [*mapping, *mapping.values()]
+
+
 class ChangeDetector:
     """Is told what to watch, one method for each kind of thing, and compares by identity with what it saw then."""
 
     def __init__(self) -> None:
         self.size = 0
+        self.overlooks_blanks = False  # a defaultdict's blank entry may have been set, and not just read
         self.held: tuple[list[tuple[dict[str, Any], str]], list[Any]] = [], []  # what is watched, for a Checkpoint
         self._bindings: dict[tuple[int, str], tuple[Any, str, Any, str]] = {}
         self._holders: list[tuple[Any, set[str], Callable[[str], bool], str]] = []
@@ -52,18 +60,20 @@ class ChangeDetector:
         self._add(lambda: [in_cell(cell)], name)
 
     def function(self, function: FunctionType) -> None:
-        def parts() -> list[Any]:
-            return [function.__code__, function.__defaults__, function.__kwdefaults__, *function.__dict__.values()]
-
-        self._add(parts, function.__name__)
+        self._add(lambda: [*FUNCTION_PARTS(function), *_flat(vars(function))], function.__name__)
 
     def results(self, find: Callable[[], Mapping[Any, Any]], name: str) -> None:
-        """Watches the values of a mapping that has to be found afresh, such as an object's slots."""
-        self._add(lambda: [*find().values()], name)
+        """Watches a mapping that has to be found afresh, such as an object's slots."""
+        self._add(lambda: _flat(find()), name)
 
     def values(self, holder: Any, name: str = "an attribute") -> None:
-        space = vars(holder)
-        self._add(lambda: [each for key, each in space.items() if key not in ADDED_IN_PASSING], name)
+        def of_class() -> list[Any]:
+            space = vars(holder).copy()
+            for key in ADDED_IN_PASSING:
+                space.pop(key, None)
+            return [*CLASS_PARTS(holder), *_flat(space)]
+
+        self._add(of_class if isinstance(holder, type) else lambda: [type(holder), *_flat(vars(holder))], name)
 
     def piece(self, piece: Any, name: str) -> None:
         self.held[1].append(piece)
@@ -92,10 +102,15 @@ class ChangeDetector:
             self._add(lambda: [value.shape, value.tobytes() if is_plain else array_text(value)], name, operator.eq)
             self.size += value.size // (20 if is_plain else 1)
         elif isinstance(value, defaultdict) and (blank := value.default_factory):  # which grows by being read
-            known = set(value)
-            self._add(lambda: [each for key, each in value.items() if key in known or each != blank()], name)
-        elif isinstance(value, dict):
-            self._add(lambda: [*value, *value.values()], name)
+            known, self.overlooks_blanks = set(value), True
+
+            def entries() -> list[Any]:
+                counted = {key: each for key, each in value.items() if key in known or each != blank()}
+                return [value.default_factory, *_flat(counted)]
+
+            self._add(entries, name)
+        elif isinstance(value, dict | MappingProxyType):
+            self._add(partial(_flat, value), name)
         else:
             self._add(lambda: [*value], name)
 

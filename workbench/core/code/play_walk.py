@@ -39,8 +39,12 @@ class PlayWalk(CodeWalk):
         is_held = any(isinstance(each, set | frozenset) or each is set or each is frozenset for each in reached)
         return is_held or any(re.search(r"\b(frozen)?set\b", each, re.IGNORECASE) for each in declared)
 
+    def usage_now(self, function: FunctionType) -> Usage:
+        """Returns a function's part in play. It stays the same object until an edit gives it another part."""
+        return in_play(function, lambda each: each in self._house or self._is_closed(each), self.redefined)
+
     def _usage(self, function: FunctionType) -> Usage:
-        usage = in_play(function, lambda each: each in self._house or self._is_closed(each), self.redefined)
+        usage = self.usage_now(function)
         self.written_attributes.update(name for chain in usage.writes for name in chain[1:])
         if {"str", "repr", "format"} & {chain[0] for chain in usage.reads}:
             self.attributes.update(FORMATTING)

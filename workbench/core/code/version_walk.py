@@ -1,6 +1,8 @@
 """The part of a designer's code and data that makes a version: all that the rules' syntax trees lead to."""
 
 from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -34,6 +36,22 @@ class VersionWalk(CodeWalk):
         written = [resolved(values, chain) for values, chain in writes]
         self._tallies = {id(each) for each in written if type(each) not in SCALARS and id(each) not in play.reached}
         super().__init__(roots, house, is_closed)
+        for function in [function for function, each in play.functions.items() if each.writes]:
+            self.detector.results(partial(self._why_tallies, function), function.__name__)
+
+    def _why_tallies(self, function: FunctionType) -> dict[int, Any]:
+        """Returns what made a function's writes count as tallies, whose contents the detector does not watch."""
+        usage, values = self.play.usage_now(function), outside(function)
+        held = [resolved(values, chain[: at + 1]) for chain in usage.writes for at in range(len(chain))]
+        return dict(enumerate([usage, *filter(_is_code, held)]))
+
+    def _class(self, cls: type) -> None:
+        super()._class(cls)
+        for member in cls.__members__.values() if issubclass(cls, Enum) else ():
+            self.detector.results(partial(self._public_state, member), cls.__name__)
+
+    def _public_state(self, member: Enum) -> dict[str, Any]:
+        return {name: each for name, each in self._state(member).items() if name[0] != "_"}
 
     def _usage(self, function: FunctionType) -> Usage:
         return as_written(function, self.play.redefined)

@@ -195,7 +195,7 @@ class CodeWalk:
             return f"itself {self._open.index(id(value))}"
         if id(value) not in self.reached:
             self.reached[id(value)], self.names[id(value)] = value, name
-            if isinstance(value, CONTAINERS) or is_array(value):
+            if isinstance(value, (*CONTAINERS, MappingProxyType)) or is_array(value):
                 self.detector.contents(value, name)
         self._open.append(id(value))
         text = self._inside(value, name)

@@ -198,6 +198,12 @@ def code_of(
     return code
 
 
+def read_ahead(game_code: GameCode) -> None:
+    """Walks a new game's code so that its first use need not, unless the rest of its file could change it unnoticed."""
+    if code_of(game_code, HouseRules()).walk.detector.overlooks_blanks:
+        game_code.known.clear()
+
+
 def edits(game_code: GameCode, earlier: GameCode) -> list[str]:
     """Says in words how a game's own code differs from an earlier load of it."""
     now, then = (code_of(each, HouseRules()) for each in (game_code, earlier))

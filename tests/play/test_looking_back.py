@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from tests.pieces import bare
 from tests.tiny import tiny
 
 FROZEN = Path(__file__).parent.parent / "frozen"
@@ -97,3 +98,38 @@ def test_a_fight_that_a_release_rewound_is_restored():
     assert fight.steps == 0
     fight.redo(fight.view.undone)
     assert (fight.result, [each["kind"] for each in fight.view.feedback]) == ("won", ["note", "debrief"])
+
+
+LATER = ("    hurt: int", "    later: object = None\n    hurt: int")
+
+
+def hurts_step_by_step(*matchup):
+    fight = wb.Fight(*matchup, seed=1)
+    while fight.question:
+        fight.auto()
+    return [each.hurt for each in fight.fighters]
+
+
+def test_a_lambda_that_a_fighter_keeps_acts_on_the_fighters_of_this_step():
+    attack = """
+    if me.later: me.later()
+    def later(source=me): target.hurt += 4 + (source is sources[0])
+    sources, me.later, taken = [me], later, table.roll(me, "blow", "d2")
+    """
+    matchup = bare(attack, LATER)
+    assert hurts_step_by_step(*matchup) == [each.hurt for each in wb.Fight(*matchup, seed=1).finish().fighters]
+
+
+def test_a_lambda_from_enter_acts_on_the_fighters_of_each_simulated_fight():
+    enter = "def enter(rules, sheet):\n me = Fighter()\n me.later = lambda: setattr(me, 'hurt', 12)\n return me\n"
+    edits = ("def is_out", f"{enter}def is_out"), ("lambda rules, sheet: Fighter()", "enter")
+    assert wb.simulate(*bare("target.later()\ntaken = 1", LATER, *edits), fights=5).mean_rounds == 1
+
+
+def test_a_lambda_that_keeps_an_earlier_table_is_refused_with_its_line():
+    attack = """
+    taken = me.later() if me.later else table.roll(me, "blow", "d2")
+    me.later = lambda: table.roll(me, "again", "d2")
+    """
+    with pytest.raises(wb.RuleError, match=r"line \d+ of bare.py.*an earlier round's"):
+        hurts_step_by_step(*bare(attack, LATER))

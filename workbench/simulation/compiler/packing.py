@@ -2,10 +2,12 @@
 
 import inspect
 from enum import Enum
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.core.code import source
 from workbench.core.code.class_members import original
 from workbench.core.dice.distribution import Dice
 from workbench.core.errors import quoted
@@ -407,6 +409,10 @@ def _is_settled(value: Any) -> bool:
 
 def _misfit(name: str, value: object) -> NotCompilable:
     name = "a global" if name.startswith("global ") else name
+    if isinstance(value, FunctionType) and value.__closure__:
+        code = value.__code__
+        line = source.place(code.co_filename, code.co_firstlineno, code.co_name)
+        return NotCompilable(f"{line} is kept in {name}, and uses a variable from where it was made", Remedy.TOP_LEVEL)
     held = "nothing" if value is MISSING else quoted(value)
     return NotCompilable(
         f"{name} holds {held}, which is not of the type that the rules were compiled for", Remedy.PLAIN_VALUES

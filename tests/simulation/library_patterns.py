@@ -111,7 +111,7 @@ PATTERNS = {
         len(Mood);len(M.keys());len(COSTS.items());tallied(I, *L[:0]);first_two(*L)
         first_two(I, *(v for v in [*S][:1]))""",
     "N": """float(format(I % 9, '.1f'));math.hypot(I % 9, 3);statistics.mean(S);statistics.median(S)
-        math.prod(v / 2 for v in S);size_of(SAVES.get(W, N));(SAVES['' if C else K] * I)
+        math.prod(v / 2 for v in S);size_of(SAVES.get(W, N));(SAVES['' if C else K] * (I % 5))
         float(V if a == 1 else '2' if C else I)""",
     "B": """(W < W);(W >= W);(W in W);W.startswith(W);W.endswith(('e', W));W.isdigit();((W, I) < (W, I))
         (V == V);(V != W);(N == V);(V in (W, I));(V in F.bag);(V < I or V > W if a == 1 else B);(J is None)

@@ -95,3 +95,21 @@ def test_a_function_may_read_hundreds_of_globals(load):
     names = [f"N{number}" for number in range(300)]
     game = load("many", " = ".join([*names, "0"]), f"sum([{', '.join(names)}])")
     assert source.names_in(game.attack.__code__)[0] == ("sum", *names)
+
+
+@pytest.mark.parametrize(
+    ("edit", "damage"),
+    [
+        ("def f(): return 5", 15),
+        ("f = lambda: 5", 15),
+        ("first = f\ndef f(): return 2 * first()", 26),  # the house rule replaces the inner one
+    ],
+)
+def test_a_house_rule_still_applies_once_its_function_is_defined_again(load, edit, damage):
+    game = load("redefined", "def f(): return 3", "f()", late=edit)
+
+    def f():
+        return 10 + inner()
+
+    inner = vars(game).get("first", game.f)
+    assert list(wb.odds(game.Rules().with_rule(f), game.Character(), game.Character()).damage) == [damage]

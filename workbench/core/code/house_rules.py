@@ -13,7 +13,7 @@ from workbench.core.code.class_members import members
 from workbench.core.code.fingerprint import whole_mark
 from workbench.core.code.row_classes import subclasses_in_game, two_classes
 from workbench.core.code.version_walk import STANDARD_METHODS, version_walk
-from workbench.core.code.walk import CodeWalk, remember
+from workbench.core.code.walk import CodeWalk, reachable, remember
 from workbench.core.errors import BadInput, folded, quoted, unknown
 from workbench.core.fighter import Tactic, tactic_name
 from workbench.core.model import Row
@@ -71,6 +71,13 @@ class GameCode:
         if found := self.functions.get(name) or self.adventure_functions.get(name):
             return found
         raise unknown("rule function", name, sorted([*self.functions, *self.adventure_functions]))
+
+    def successor(self, name: str) -> FunctionType | None:
+        """Returns the function that has taken this one's place since the game was made, unless it only wraps it."""
+        first = self.function(name)
+        now = first.__globals__.get(name)
+        is_new = isinstance(now, FunctionType) and now is not first and now not in self.everything
+        return now if is_new and first not in reachable(now) else None
 
     @cached_property
     def row_classes(self) -> dict[type[Row], None]:
@@ -228,7 +235,11 @@ class HouseRules:
         return {**self.functions, **tactics, **{f"row {name}": row for name, row in self.rows.items()}}
 
     def replacements(self, game_code: GameCode) -> dict[FunctionType, FunctionType]:
-        return {game_code.function(name): function for name, function in self.functions.items()}
+        found = {game_code.function(name): function for name, function in self.functions.items()}
+        for name, function in self.functions.items():
+            if (newer := game_code.successor(name)) and newer is not function:
+                found[newer] = function
+        return found
 
     def of_adventures(self, game_code: GameCode) -> dict[str, FunctionType]:
         """Returns the house rules that no fight of the game calls, and only a rest or a challenge does."""

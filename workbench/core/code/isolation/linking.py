@@ -60,7 +60,7 @@ class Linker:
         if isinstance(value, ModuleType):
             return self._module(value, inside, names) if source.is_designers(value) else value
         if isinstance(value, FunctionType) and source.is_designers(value):
-            if value in self._house and value is not inside:
+            if value in self._house and not (inside and self._house[value] is self._house[inside]):
                 value, inside = self._house[value], value
             elif value in self._game_code.everything:
                 inside = None

@@ -1,6 +1,9 @@
 """What a game gets without asking."""
 
+import sys
+
 import workbench as wb
+from tests.tiny import tiny
 from workbench import core
 from workbench.workspace.new_game import new_game
 
@@ -29,3 +32,12 @@ def test_a_tracked_dict_is_each_fighters_own():
 
     Fighter().scars["arm"] = 1
     assert Fighter().scars == {"arm": 0}
+
+
+def test_a_game_may_import_a_package_beside_it(home, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    (package := home / "games" / "tiny_lore").mkdir(parents=True)
+    (package / "__init__.py").write_text("BLOW = 4", encoding="utf-8")
+    game, hero, orc = tiny(top="import tiny_lore", damage="tiny_lore.BLOW")
+    del sys.modules["tiny_lore"]
+    assert wb.odds(game.Rules(), hero, orc).mean_damage == 4

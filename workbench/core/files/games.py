@@ -25,7 +25,8 @@ def game_names() -> list[str]:
 def game_module(name: str) -> ModuleType:
     installed = entry_points(group=GROUP)
     if name not in installed.names:
-        return run_file(f"workbench_game_{name}", _in_workspace()[name])
+        allow_imports_beside(file := _in_workspace()[name])
+        return run_file(f"workbench_game_{name}", file)
     with _naming_the_line(f"Loading the game {name}"):
         module: ModuleType = installed[name].load()
     return module
@@ -33,6 +34,14 @@ def game_module(name: str) -> ModuleType:
 
 def _in_workspace() -> dict[str, Path]:
     return {file.stem: file for file in locate("games").glob("[!_.]*.py")}
+
+
+def allow_imports_beside(file: Path) -> None:
+    """Let a designer's file import the modules and packages in its folder, but never in place of a library."""
+    folder = file.parent
+    has_others = any(each != file for pattern in ("*.py", "*/*.py") for each in folder.glob(pattern))
+    if has_others and str(folder) not in sys.path:
+        sys.path.append(str(folder))
 
 
 def run_file(name: str, file: Path) -> ModuleType:

@@ -1,6 +1,5 @@
 """Describes a kit's game, rules, characters and encounters, and loads them on the desktop and in the browser."""
 
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +10,7 @@ from workbench.core.encounters.descriptions import described_sides
 from workbench.core.encounters.prepared import Prepared, check_encounter, declared_encounters, read_encounters
 from workbench.core.errors import BadInput, RuleError, quoted
 from workbench.core.files.folders import locate
-from workbench.core.files.games import run_file
+from workbench.core.files.games import allow_imports_beside, run_file
 from workbench.core.files.rosters import read_roster
 from workbench.core.files.shelf import SPREADSHEETS
 from workbench.core.files.tables import BadRow
@@ -128,8 +127,7 @@ def _run(name: str) -> ModuleType:
     file = locate(name)
     if not file.is_file():
         raise BadInput(f"{name}: there is no such file.")
-    if str(file.parent) not in sys.path:  # as `python FILE` does, so that it can import what lies beside it
-        sys.path.append(str(file.parent))
+    allow_imports_beside(file)
     return run_file(f"workbench_file_{file.stem}", file)
 
 

@@ -16,7 +16,7 @@ from typing import IO, Any
 import cloudpickle
 
 from workbench.core.code import source
-from workbench.core.code.class_members import original
+from workbench.core.code.class_members import ANNOTATING, original
 from workbench.core.code.house_rules import GameCode
 from workbench.core.code.isolation.class_copies import body_of, empty_class, fill_class, head_of
 from workbench.core.game import Game
@@ -109,6 +109,9 @@ def _home(cls: type) -> str:
 def _class_parts(cls: type) -> Any:
     head, body = head_of(cls) | {"__module__": _home(cls)}, body_of(cls)
     body.pop("__pydantic_parent_namespace__", None)  # every local of the place where it was defined
+    for name in ANNOTATING:
+        if body.pop(name, None):  # a function that holds the whole of the class's namespace
+            body["__annotations__"] = cls.__annotations__
     for name in ("__eq__", "__hash__"):  # set early, as its methods may read a dict keyed by its instances
         if isinstance(body.get(name), FunctionType) and not source.outside_values(body[name]):
             head[name] = body[name]

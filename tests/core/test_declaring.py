@@ -100,12 +100,24 @@ def test_a_field_may_have_the_name_of_a_method():
 @pytest.mark.parametrize(
     ("base", "name"),
     [
-        *((core.Character, name) for name in ("replace", "game", "model_fields")),
+        *((core.Character, name) for name in ("replace", "game")),
         *((core.Rules, name) for name in ("label", "version", "tactics", "named")),
         (core.Row, "replace"),
         (core.Fighter, "left"),
     ],
 )
-def test_a_name_that_the_workbench_needs_is_refused(base, name):
-    with pytest.raises(wb.BadInput, match=f"^Mine cannot have a field called {name}, because"):
+def test_a_name_that_the_workbench_needs_is_warned_of_once(base, name):
+    with pytest.warns(UserWarning, match=f"^Mine has a field called {name}, and the workbench") as warned:
         type("Mine", (base,), {"__annotations__": {name: int}, name: 1, "__module__": __name__})
+    assert len(warned) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.* has a field called")
+def test_a_released_game_with_such_a_name_still_plays():
+    game, hero, orc = tiny(
+        rules='named: int = stated(2, "Damage", 0, 9)',
+        sheet='left: int = entry(0, "Arrows left", 0, 9)',
+        fighter="left: int",
+        damage="rules.named",
+    )
+    assert wb.odds(game.Rules(), hero, orc).mean_damage == 2

@@ -263,9 +263,9 @@ def make_way_for_fields(cls: type[BaseModel], base: type) -> None:
     taken = {*dir(base), *getattr(base, "__class_vars__", ())} - FREE_NAMES
     for name in sorted(own & taken):
         if not name.startswith("_"):
-            raise name_is_taken(cls, name)
+            warn_of_taken_name(cls, name)
     inherited = {name for parent in cls.__bases__ for name in getattr(parent, "__pydantic_fields__", ())}
-    for name in FREE_NAMES & own:
+    for name in (FREE_NAMES | taken) & own:
         warnings.filterwarnings("ignore", re.escape(f'Field name "{name}" in "{cls.__qualname__}" shadows'))
     for name in FREE_NAMES & (own | inherited) - vars(cls).keys():
         setattr(cls, name, PydanticUndefined)  # or pydantic would take the method for the field's default
@@ -277,8 +277,10 @@ def restore_methods(cls: type[BaseModel]) -> None:
         delattr(cls, name)
 
 
-def name_is_taken(cls: type, name: str) -> BadInput:
-    return BadInput(
-        f"{cls.__name__} cannot have a field called {name}, because the workbench uses that name itself."
-        f" Give it another, such as own_{name}."
+def warn_of_taken_name(cls: type, name: str) -> None:
+    """This only warns, because a game with such a field may work for all that its designer does with it."""
+    warnings.warn(
+        f"{cls.__name__} has a field called {name}, and the workbench uses that name itself, so some things may go"
+        f" wrong. Give it another, such as own_{name}.",
+        stacklevel=2,
     )

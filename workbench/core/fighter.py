@@ -8,15 +8,10 @@ from inspect import get_annotations
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from workbench.core.dice.distribution import Dice
-from workbench.core.fields import name_is_taken
+from workbench.core.fields import warn_of_taken_name
 from workbench.core.model import FrozenDict, Model
 
-SEATING: dict[str, type] = {
-    "side": int,
-    "seat": int,
-    "left": bool,
-    "how_left": str,
-}  # which the engine sets
+SEATING: dict[str, type] = {"side": int, "seat": int, "left": bool, "how_left": str}  # which the engine sets
 
 
 class Tactic:
@@ -80,16 +75,18 @@ class Fighter(_Fields):
     def __init_subclass__(cls) -> None:
         for name, kind in get_annotations(cls).items():
             if name in SEATING and kind not in (SEATING[name], SEATING[name].__name__):
-                raise name_is_taken(cls, name)
+                warn_of_taken_name(cls, name)
         super().__init_subclass__()
 
     @classmethod
     def from_sheet(cls, sheet: Model | None = None, /, **values: Any) -> Self:
         """Makes a fighter with these values, and copies every other field from the sheet's field of that name."""
         source = values.pop("sheet") if sheet is None else sheet  # given twice, the second is for a field of that name
-        shared = {name: value for name, value in source if name in fields_by_name(cls)}
-        # A sheet's `left` may be what is in their left hand.
-        shared = {name: value for name, value in shared.items() if isinstance(value, SEATING.get(name, object))}
+        fields = fields_by_name(cls)
+        shared = {name: value for name, value in source if name in fields}
+        for name in shared.keys() & SEATING:  # a sheet's `left` may be what is in their left hand
+            if fields[name] is fields_by_name(Fighter)[name] and not isinstance(shared[name], SEATING[name]):
+                del shared[name]
         return cls(**{**shared, **values})
 
 

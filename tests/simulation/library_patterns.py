@@ -116,7 +116,7 @@ PATTERNS = {
     "B": """(W < W);(W >= W);(W in W);W.startswith(W);W.endswith(('e', W));W.isdigit();((W, I) < (W, I))
         (V == V);(V != W);(N == V);(V in (W, I));(V in F.bag);(V < I or V > W if a == 1 else B);(J is None)
         (J.groups()[I % 3] == W);(J.group(0, 2)[1] in SHARP);(type(V) is int);(type(unless(B, N)) == float)
-        ([I % 2, W, F] < [I % 2, W, F]);bool(re.match('A|B', W, re.I));((W, I) in M.items())""",
+        ([I % 2, W, F] < [I % 2, W, F]);bool(re.match('a|[b-x]+', W, re.IGNORECASE));((W, I) in M.items())""",
     "C": "V;J",
     "L": """heaped(list(S), I);heapq.nlargest(I % 4 + (a != 1), S);heapq.nsmallest(2, S, key=lambda v: v % 3)
         copy.deepcopy([L, L])[I % 2]""",
@@ -142,10 +142,10 @@ SIMPLE = """a, b = map(int, f'{2 + a % 3}d{4 + b % 3}'.split('d'));a, *rest = L\
     def swing(v):\\ nonlocal a, w\\ a, w = a + v, W\\ return I\\b = a + swing(I) + a + max(S, key=swing, default=0)
     def step():\\ nonlocal b\\ b += 1\\ return b\\def look(v): return v * b\\a = look(step()) + sum(step() for v in S)
     moves = {'axe': lambda: b, 'bow': lambda: bump(F) + a}\\a, b = I, I\\move = moves.get(W)\\b = move() if move else 0
-    tests = [(lambda v: v > a, 1), (lambda v: C, 2)]\\a = I\\b = sum(n for test, n in tests if test(I))
+    tests = [(lambda v: v > a, 1), (lambda v: bool(C), 2)]\\a = I\\b = sum(n for test, n in tests if test(I))
     q, n = [], itertools.count(I)\\for v in [*S, a]: heapq.heappush(q, (v % 3, next(n), F))\\b = heapq.heappop(q)[1]
-    F.guard = V;F.guard = V;F.guard = I;table.tell('damage', F, f'{F.bag} {F.tags} {V}', taken=V, target=F)
-    LOG.debug('%s: %s', F, I);logging.info(f'{bump(F)}')
+    F.guard = V;F.guard = V;F.guard = I;table.tell('damage', F, f"{F.bag} {F.tags} {V}", taken=V, target=F)
+    LOG.debug('%s: %s', F, I);logging.info(f"{bump(F)}")
     by = defaultdict(lambda: defaultdict(lambda: [0, -1]))\\by[W][B][I % 2] += I\\b = sum(by[W][B]) + len(by)
     counts = alias = Counter(M)\\counts -= Counter([W, W])\\counts += Counter(M)\\b = in_numbers(alias)
     new = copy.deepcopy({'rows': [L, L], 'bag': M})\\new['bag'][W] = 1\\F.marks, F.bag = new['rows'][0], new['bag']

@@ -81,7 +81,7 @@ def odds_of(lines):
 @pytest.fixture
 def runs(monkeypatch):
     """Collects an item for each run of the rule, and fails the test if there come to be many."""
-    paths, restore = [], enumeration.Moment.restore
+    paths, restore = [], enumeration.Start.restore
 
     def counted(start):
         paths.append(start)
@@ -89,7 +89,7 @@ def runs(monkeypatch):
             pytest.fail("too many runs")
         return restore(start)
 
-    monkeypatch.setattr(enumeration.Moment, "restore", counted)
+    monkeypatch.setattr(enumeration.Start, "restore", counted)
     return paths
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from workbench.core.adventure import lasting
 from workbench.core.code.watchdog import designers_code
 from workbench.core.lineup import Lineup
-from workbench.core.moment import Moment
 from workbench.core.table import scene_of
 from workbench.simulation.compiler.kinds import NotCompilable
 from workbench.simulation.figures.measures import per_fight_figures
@@ -18,6 +17,7 @@ from workbench.simulation.figures.rows import Rows
 from workbench.simulation.figures.simulated_table import SimulatedTable, figures_of, result_of
 from workbench.simulation.figures.sums import Sums, summed
 from workbench.simulation.scene_probe import carried_value_used
+from workbench.simulation.start import Start
 
 
 class Batch(NamedTuple):
@@ -51,7 +51,7 @@ class PlainFights:
         self.lineup, self.seed = lineup, seed
         self.rows = Rows(lineup)
         self.watched = per_fight_figures(lineup, self.rows)
-        self._starts = [Moment(stage.fighters, stage.scene) for stage in lineup.stages]
+        self._starts = [Start(stage.fighters, stage.scene, lineup.book.snapshot.guard) for stage in lineup.stages]
         with designers_code():
             self._gains = [lineup.level_gains(part) for part in range(len(lineup.stages))]
 

@@ -6,6 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.core.code.cells import cell, game
+from tests.tiny import tiny
 
 SHIELD = """
 K = [0]
@@ -47,3 +48,14 @@ def test_copying_an_object_is_no_edit_to_its_class():
     text += "class Fighter(core.Fighter):\n    held: object = dataclasses.field(default_factory=lambda: E.A.new())\n"
     axes = game("class Fighter(core.Fighter):\n", text)
     assert wb.simulate(axes.Rules(), *[axes.Character()] * 2, fights=5).fights == 5
+
+
+@pytest.mark.parametrize(
+    ("held", "edit"), [("{'wear': 0}", "foe.mail.state['wear'] = taken"), ("Clock(9)", "foe.mail.state.tick(taken)")]
+)
+def test_a_change_inside_a_frozen_dataclass_is_refused_since_fights_share_it(held, edit):
+    top = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Mail: state: object"
+    made, hero, orc = tiny(top=top, fighter="mail: Mail", enter=f"mail=Mail({held})", after=edit)
+    for ask in (wb.odds, lambda *given: wb.simulate(*given, fights=5, engine="interpreted")):
+        with pytest.raises(wb.RuleError, match=r"frozen dataclass in Fighter\.mail"):
+            ask(made.Rules(), hero, orc)

@@ -15,7 +15,6 @@ from workbench.core.dice.distribution import Dice, Group, as_dice
 from workbench.core.dice.throw import ANY, Throw
 from workbench.core.errors import TooManyOutcomes, match
 from workbench.core.fighter import Fighter, Scene
-from workbench.core.moment import Moment
 from workbench.core.pieces.deck import Deck
 from workbench.core.rulebook import Rulebook
 from workbench.core.rules import Rules
@@ -24,6 +23,7 @@ from workbench.core.table import Table
 from workbench.simulation.exact.lazy_throw import LazyThrow
 from workbench.simulation.exact.size_estimate import Fork, Path, takes_more_runs
 from workbench.simulation.exact.state_keys import Constants, identity, state_key
+from workbench.simulation.start import Start
 
 MOST_RUNS = 200_000
 MOST_ROLLS = 200
@@ -78,7 +78,8 @@ class EnumeratedTable(Narrator, Table[Any]):
         )
         self.asked: set[str] = set()
         self.choosers: set[int] = set()  # the seats whose tactics had a choice to make
-        self._start, self._summary, self._choices = Moment(fighters, scene), summary, choices or {}
+        self._start = Start(fighters, scene, book.snapshot.guard)
+        self._summary, self._choices = summary, choices or {}
         self._known: dict[Hashable, Ways] = {}
         self._constants = Constants()
         self._runs = 0

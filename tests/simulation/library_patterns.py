@@ -105,7 +105,7 @@ PATTERNS = {
         bump(F, **{'times': I, 'by': I});bump(**dict(fighter=F, by=I));steps_to(I % 9);priced(W, count=I)[0]
         sum(i * u - v for i, (u, v) in enumerate(zip(*[L, L])));len(list(zip(*(L for v in S))))
         sum(i * max(c) for i, c in enumerate(zip(*((v, I) for v in S))));len([*zip(*SHARP)][I % 3][0])
-        size_of(V);int(J.group(1) or 1 if C else 'x' if a == 1 else '2');(V * (I % 2) == V)
+        size_of(V);int(J.group(1) or 1 if C else 'x' if a == 1 else '2');(b != 1 or V * (I % 2) == V)
         len({V, V, V});len(re.findall('[aeo]', W));len(re.findall('(.)(e?)', W + 'e')[-1][1]);len(re.split('(x)|o', W))
         min((I % 2, f.seat, f) for f in table.fighters)[2].whole;max([(I % 3, F), (I % 3, F), (1, me)])[1].seat
         len(Mood);len(M.keys());len(COSTS.items());tallied(I, *L[:0]);first_two(*L)
@@ -125,7 +125,7 @@ PATTERNS = {
         ('%s:%02d' % (W, I % 7))
         W.upper();W.title();W.replace('x', W);W.strip('a');W[I % 4 :];W[::-1];W.partition('x')[2];W.split('x')[-1]
         W.join(str(v % 3) for v in S);'+'.join(map(str.upper, SHARP));chr(97 + I % 3);min(W, W);sorted([W, W, W])[1]
-        str(unless(B, I % 3));str(I % 2 or B);str(B & (I % 2 or B));str(Banner(W));f'{Banner(w)}?'
+        str(unless(B, I % 3));str(I % 9 or B);str(B & (I % 2 or B));str(Banner(W));f'{Banner(w)}?'
         str(V if a % 9 == b else 7 if p else w);(J[I % 4] or W);re.sub('[aeo]', W, W)""",
     "D": "f'{1 + a % 3}d{2 + b % 5}';('d4+' + str(I % 6));f'd6{w * (b == 2)}';rules.die.times(I % 4)",
     "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)

@@ -1,6 +1,7 @@
 """Compiled code gives plain Python's answer or is not used, and whoever is waiting is told which."""
 
 import math
+import re
 import subprocess
 import sys
 import warnings
@@ -128,6 +129,12 @@ def test_an_error_that_only_a_later_matchup_meets_is_raised(small, lines, says):
 def test_what_cannot_be_exact_is_declined_with_its_line(small, line, says):
     with pytest.raises(NotCompilable, match=rf"blow, line \d+ of small.py .*{says}"):
         Translator(RulebookReader(Rulebook(small(line, "return roll")[0]))).text()
+
+
+def test_a_line_that_hands_back_many_fights_is_named(small):
+    lines = "try: return 6 + 6 // (roll * table.round - 1)", "except ZeroDivisionError: return 0"
+    result = wb.simulate(*small(*lines), fights=200, engine="compiled")
+    assert result.compiled and re.match(r"Many fights run as plain Python, because blow, line \d+ ", result.note)
 
 
 @pytest.fixture

@@ -35,6 +35,7 @@ LARGEST_BATCH = 100_000
 FIRST_CHECK = (100, 0.5)  # fights and seconds, after a compile
 LATER_CHECK = (4, 0.002)  # and for every new lineup
 ENOUGH_HANDED_BACK = 20  # fights; if they are also the most, compiled code is no help
+OFTEN = 0.05  # fights handed back for each that is not, by which they take nearly all the time
 
 
 class Disagreed(Exception):
@@ -63,6 +64,7 @@ class Runner:
         self._compiled: tuple[Kernel, Packed, FigureColumns] | None = None
         self._obstacle = ""
         self._fights_compiled = self._fights_handed_back = 0
+        self._why_handed_back = ""
         self.later_check: tuple[int, float] = LATER_CHECK
         self._to_check, self._check_until = 0, 0.0
 
@@ -81,7 +83,9 @@ class Runner:
         """Says why these rules are not compiled or use one core, if so, and warns of any stale learned tactic."""
         obstacle = self._crew.obstacle if self._crew else ""
         one_core = obstacle and f"These rules run on one core, because {obstacle}."
-        return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled, one_core]))
+        is_often = self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled * OFTEN)
+        often = self.is_compiled and is_often and f"Many fights run as plain Python, because {self._why_handed_back}."
+        return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled or often, one_core]))
 
     @property
     def obstacle(self) -> str:
@@ -227,6 +231,7 @@ class Runner:
         played = kernel.play(packed, self.seed, number, 1, ledger.page, is_trial=True)
         if played.handed_back:
             self._fights_handed_back += 1
+            self._why_handed_back = played.handed_back
             if self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled):
                 self._obstacle, self._compiled = f"in most fights {played.handed_back}", None
         elif wrong := played.difference(packed, table):

@@ -143,12 +143,12 @@ def test_what_is_made_in_play_lasts_through_rounds_and_parts_and_is_checked():
 def test_a_fight_that_compiled_code_cannot_follow_is_handed_back_with_the_reason():
     rules, hero, orc = drafted("""dealt = table.roll(me, "damage", "d6")
     me.worst = 1
-    if me.name == "mixer": me.worst = "bad"
+    if me.name == "mixer": me.worst = [1]
     if me.name == "vandal": SCRATCH.size = SCRATCH.size
     if me.name == "counter": dealt += [each for each in {dealt, 9} | {17}][0] % 2
     if me.name == "hoarder": foe.wounds += [1] * 200""")
     for name, says in [
-        ("mixer", "puts a word in worst, which holds a whole number or None"),
+        ("mixer", "puts a list in worst, which holds a whole number or None"),
         ("vandal", "changes size of an object that all fights share"),
         ("counter", "goes through a set in an order that only Python knows"),
         ("hoarder", "longer than compiled code has room for"),

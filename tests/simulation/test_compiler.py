@@ -87,13 +87,17 @@ def test_rows_are_equal_by_value_in_a_later_matchup():
         ['story = f"{(roll := roll + 1)}"', 'table.tell("x", me, story)', "return roll"],
         ["mind = me.tactic", "mind.tell(me)", "return roll"],
         ["tactic = table", 'return tactic.roll(me, "more", D6)'],
-        ["return roll * 2**62 % 7 + 1 if you.hurt == 11 else roll"],
     ],
-    ids=["a roll that is told", "a walrus that is told", "a tactic's own tell", "a table by any name", "rare overflow"],
+    ids=["a roll that is told", "a walrus that is told", "a tactic's own tell", "a table by any name"],
 )
 def test_what_compiles_plays_the_same(small, lines):
     result = both_ways(*small(*lines), threads=3)
     assert (result.compiled, result.note) == (True, "")
+
+
+def test_an_overflow_in_some_fights_plays_the_same_and_its_line_is_named(small):
+    result = both_ways(*small("return roll * 2**62 % 7 + 1 if you.hurt == 11 else roll"), threads=3)
+    assert result.compiled and re.match(r"Many fights run as plain Python, because blow, line \d+ ", result.note)
 
 
 @pytest.mark.parametrize(
@@ -129,12 +133,6 @@ def test_an_error_that_only_a_later_matchup_meets_is_raised(small, lines, says):
 def test_what_cannot_be_exact_is_declined_with_its_line(small, line, says):
     with pytest.raises(NotCompilable, match=rf"blow, line \d+ of small.py .*{says}"):
         Translator(RulebookReader(Rulebook(small(line, "return roll")[0]))).text()
-
-
-def test_a_line_that_hands_back_many_fights_is_named(small):
-    lines = "try: return 6 + 6 // (roll * table.round - 1)", "except ZeroDivisionError: return 0"
-    result = wb.simulate(*small(*lines), fights=200, engine="compiled")
-    assert result.compiled and re.match(r"Many fights run as plain Python, because blow, line \d+ ", result.note)
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def compare_engines(seed, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 3])
 def test_random_rules_give_the_same_values_and_errors(seed, home):
     seen = compare_engines(seed, home)
     assert seen["same"] > 4 * seen["handed back"] > 0

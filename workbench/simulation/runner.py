@@ -84,7 +84,8 @@ class Runner:
         obstacle = self._crew.obstacle if self._crew else ""
         one_core = obstacle and f"These rules run on one core, because {obstacle}."
         is_often = self._fights_handed_back >= max(ENOUGH_HANDED_BACK, self._fights_compiled * OFTEN)
-        often = self.is_compiled and is_often and f"Many fights run as plain Python, because {self._why_handed_back}."
+        why = self._why_handed_back if self.is_compiled and is_often else ""
+        often = why and f"Many fights run as plain Python, because {why}."
         return " ".join(filter(None, [self.lineup.stale_note, self.why_not_compiled or often, one_core]))
 
     @property

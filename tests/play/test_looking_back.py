@@ -133,3 +133,25 @@ def test_a_lambda_that_keeps_an_earlier_table_is_refused_with_its_line():
     """
     with pytest.raises(wb.RuleError, match=r"line \d+ of bare.py.*an earlier round's"):
         hurts_step_by_step(*bare(attack, LATER))
+
+
+@pytest.mark.parametrize(
+    ("kept", "call"),
+    [
+        ("[blow]", "[0]()"),
+        ("{'on hit': [(1, blow)]}", "['on hit'][0][1]()"),
+        ("{blow}", ".copy().pop()()"),
+        ("functools.partial(blow)", "()"),
+        ("functools.partial(operator.call, blow)", "()"),
+        ("types.SimpleNamespace(go=blow)", ".go()"),
+        ("lambda: blow()", "()"),
+        ("lambda inner=(blow,): inner[0]()", "()"),
+    ],
+)
+def test_a_kept_function_is_copied_wherever_it_lies(kept, call):
+    enter = (
+        "import functools, operator, types\ndef enter(rules, sheet):\n me = Fighter()\n def blow(): me.hurt = 12\n"
+        f" me.later = {kept}\n return me\n"
+    )
+    edits = ("def is_out", f"{enter}def is_out"), ("lambda rules, sheet: Fighter()", "enter")
+    assert wb.simulate(*bare(f"target.later{call}\ntaken = 1", LATER, *edits), fights=3).mean_rounds == 1

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -31,6 +32,7 @@ def test_a_refused_write_is_reported(tmp_path):
     assert not Draft("character").write({"a": 1})
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_git_ignores_drafts():
     subprocess.run(["git", "init", "-q"], check=True)
     Draft("character").write({"a": 1})

@@ -25,7 +25,7 @@ def written(markdown, **parts):
     damage = 'table.roll(me, "damage", rules.die) + rules.bonus'
     module, _, _ = tiny(**{"top": TOP, "rules": RULES, "game": game, "damage": damage} | parts)
     if markdown is not None:
-        Path("games/tiny.md").write_text(markdown, encoding="utf-8")
+        Path("games/tiny.md").write_text(markdown, encoding="utf-8", newline="")
     return module.Rules()
 
 

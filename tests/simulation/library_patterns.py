@@ -12,6 +12,15 @@ import statistics
 from operator import attrgetter, itemgetter
 
 
+@dataclass(frozen=True)
+class Hull:
+    guns: dict
+    crew: list
+
+
+HULLS = [Hull({"axe": 1, "bow": 2}, []), Hull({"bow": 2, "axe": 1}, []), Hull({}, [1]), Hull({}, [2])]
+
+
 def passed_on(function):
     def wrapper(*given, **named):
         return function(*given, **named) + 1
@@ -116,7 +125,8 @@ PATTERNS = {
     "B": """(W < W);(W >= W);(W in W);W.startswith(W);W.endswith(('e', W));W.isdigit();((W, I) < (W, I))
         (V == V);(V != W);(N == V);(V in (W, I));(V in F.bag);(V < I or V > W if a == 1 else B);(J is None)
         (J.groups()[I % 3] == W);(J.group(0, 2)[1] in SHARP);(type(V) is int);(type(unless(B, N)) == float)
-        ([I % 2, W, F] < [I % 2, W, F]);bool(re.match('a|[b-x]+', W, re.IGNORECASE));((W, I) in M.items())""",
+        ([I % 2, W, F] < [I % 2, W, F]);bool(re.match('a|[b-x]+', W, re.IGNORECASE));((W, I) in M.items())
+        (HULLS[I % 4] == HULLS[I % 4]);((F.tags, 1) == ({W, K}, 1));(HULLS[I % 4] in HULLS[I % 4 :])""",
     "C": "V;J",
     "L": """heaped(list(S), I);heapq.nlargest(I % 4 + (a != 1), S);heapq.nsmallest(2, S, key=lambda v: v % 3)
         copy.deepcopy([L, L])[I % 2]""",
@@ -131,6 +141,10 @@ PATTERNS = {
     "S": """map(abs, S);map(lambda v: v + a, S);filter(lambda v: v > b, S);itertools.chain(S, S);itertools.accumulate(S)
         itertools.islice(itertools.count(I, 2), I % 4);itertools.islice((bump(F) for v in S), 2);marks_and_evens(F)
         itertools.repeat(I, I % 3);itertools.takewhile(lambda v: v != b, S);map(int, '1,2,3'.split(',', I % 3 + 2))
+        (sum(c[::2]) for c in itertools.combinations([I, I, 1, 2], I % 5 - (a == 1)))
+        (sum(c[:1]) for c in itertools.permutations([I, I, 1]))
+        (sum(c[1:]) for c in itertools.combinations_with_replacement(PAIR, I % 4))
+        (sum(c[:2]) for c in itertools.product(PAIR, repeat=I % 4))
         itertools.chain.from_iterable([L, L]);itertools.chain.from_iterable(F.piles.values())""",
 }
 SIMPLE = """a, b = map(int, f'{2 + a % 3}d{4 + b % 3}'.split('d'));a, *rest = L\\b = sum(rest);*rest, a, b = I, I, I
@@ -145,6 +159,9 @@ SIMPLE = """a, b = map(int, f'{2 + a % 3}d{4 + b % 3}'.split('d'));a, *rest = L\
     tests = [(lambda v: v > a, 1), (lambda v: bool(C), 2)]\\a = I\\b = sum(n for test, n in tests if test(I))
     q, n = [], itertools.count(I)\\for v in [*S, a]: heapq.heappush(q, (v % 3, next(n), F))\\b = heapq.heappop(q)[1]
     F.guard = V;F.guard = V;F.guard = I;table.tell('damage', F, f"{F.bag} {F.tags} {V}", taken=V, target=F)
+    F.states.add(V if a == 1 else W, V if b == 1 else 2);F.squares[int(I % 3), K] = I % 9
+    at = unless(B, W)\\while at and C: F.bag[at], at = 1, unless(len(at) > 1, at + 'x')
+    if (at := unless(B, W)) is not None: F.tags.add(at)
     LOG.debug('%s: %s', F, I);logging.info(f"{bump(F)}")
     by = defaultdict(lambda: defaultdict(lambda: [0, -1]))\\by[W][B][I % 2] += I\\b = sum(by[W][B]) + len(by)
     counts = alias = Counter(M)\\counts -= Counter([W, W])\\counts += Counter(M)\\b = in_numbers(alias)

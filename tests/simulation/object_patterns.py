@@ -185,6 +185,7 @@ TABLES = {"axe": {"die": "d6", "plus": 1}, "bow": {"die": "d8", "plus": 2}}
 class Fighter(Fighter):
     bag: dict = core.tracked({"axe": 1, "cut": 5})
     tags: set = core.tracked({"bow"})
+    squares: dict = core.tracked({})
     seen: set = None
     feats: list = None
     held: object = None

@@ -1,5 +1,6 @@
 """The order of sorts and sets, `**`, `zip(*rows)`, caches, and code that can be only partly translated."""
 
+import itertools
 import random
 
 import pytest
@@ -10,7 +11,7 @@ from workbench.core.lineup import Lineup
 from workbench.simulation.compiler.blockers import blockers
 from workbench.simulation.compiler.operations import python_set
 from workbench.simulation.compiler.queries import RulebookReader
-from workbench.simulation.compiler.syntax.library import python_sort
+from workbench.simulation.compiler.syntax.library import in_python, python_sort
 from workbench.simulation.compiler.translation import Translator
 from workbench.simulation.figures.sums import Sums
 
@@ -46,6 +47,14 @@ def test_a_set_of_numbers_is_in_this_pythons_order():
         top = chance.choice([9, 30, 1000, python_set.LARGEST])
         numbers = [chance.randint(-top // 3, top) for _ in range(chance.choice([2, 4, 5, 9, 20, 90]))]
         assert python_set.in_slots(list(dict.fromkeys(numbers))) == list(set(numbers))
+
+
+def test_picks_come_in_the_order_of_itertools():
+    for pool, count in itertools.product(["", "a", "abca"], range(6)):
+        assert [*in_python.picks(pool, count, 1, False)] == [*itertools.combinations(pool, count)]
+        assert [*in_python.picks(pool, count, 0, False)] == [*itertools.combinations_with_replacement(pool, count)]
+        assert [*in_python.picks(pool, count, -1, True)] == [*itertools.permutations(pool, count)]
+        assert [*in_python.picks(pool, count, -1, False)] == [*itertools.product(pool, repeat=count)]
 
 
 PARTLY = """

@@ -38,6 +38,7 @@ DECLINED = {
     Remedy.NUMBER: ("me.might = min(roll, Rank.TOP)", "me.might = int(min(roll, Rank.TOP))"),
     Remedy.PLACES: ("x = round(roll / 3, roll)", "x = round(roll / 3, 2)"),
     Remedy.ISINSTANCE: ("x = type([roll]) is list", "x = isinstance([roll], list)"),
+    Remedy.VIEW: ("x = {0: roll}.keys() == {0}", "x = set({0: roll}.keys()) == {0}"),
     Remedy.EQUALS: ("roll += me.name is you.name", "roll += me.name == you.name"),
     Remedy.NAMES: ("table.roll(me, 'x', f'd{[roll]}'.replace('[', '')[:2])", "table.roll(me, 'x', f'd{roll}')"),
     Remedy.ON_SCENE: ("SEEN[0] = roll", "me.might = roll"),
@@ -99,7 +100,7 @@ def game_of(home, cases, *edits):
 
 
 def test_every_remedy_is_tried():
-    assert {*DECLINED, *HANDED_BACK, Remedy.HIDE} == {*Remedy}  # that one in test_compiled_learner.py
+    assert {*DECLINED, *HANDED_BACK, Remedy.UNTRACKED, Remedy.HIDE} == {*Remedy}  # HIDE in test_compiled_learner.py
 
 
 def test_each_blocker_is_listed_once_with_its_line_and_its_remedy(home):
@@ -123,6 +124,16 @@ def test_following_a_remedy_gives_code_that_compiles_and_is_not_handed_back(home
         columns.learn({} if remedy else runner.play(0)._heard)
         why = kernel.play(packed, 1, 0, 1, columns.page, is_trial=True).handed_back
         assert (" line " in why and why.endswith(remedy.value)) if remedy else not why, f"case {at}: {why}"
+
+
+def test_a_tracked_dict_whose_keys_have_no_names_is_named(home):
+    def found(default):
+        field = "    might: int\n", f"    might: int\n    odds: dict = {default}\n"
+        return blockers(Lineup(*game_of(home, ["me.odds = {roll / 2: 1}"], field)).book)
+
+    (reason,) = found("core.tracked({})")
+    assert "tracks odds" in reason.why and reason.remedy is Remedy.UNTRACKED
+    assert not found("None")
 
 
 def test_a_hook_that_cannot_compile_is_named_with_its_own_line(home):

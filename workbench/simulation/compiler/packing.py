@@ -327,12 +327,12 @@ class Packed:
             raise NotCompilable(
                 f"a rule looks for a {cls.__name__} in a dict or a set, and one cannot be hashed", Remedy.FIELD
             )
-        if not is_frozen_class(cls) or not any(each.includes(cls) for each in self.plan.compared):
+        lines = [line for each, line in self.plan.numbered.items() if each.includes(cls)]
+        if not (is_frozen_class(cls) and lines):
             return 0
         if not _is_settled(value):
-            raise NotCompilable(
-                f"a rule compares a {cls.__name__}, which holds something that can change", Remedy.FIELD
-            )
+            name = next(name for name in value.__dataclass_fields__ if not _is_settled(getattr(value, name, None)))
+            raise NotCompilable(f"{lines[0]} compares a {cls.__name__}, whose {name} can change", Remedy.FIELD)
         unequal = self._unequal.setdefault(kind, [])
         if value not in unequal:
             unequal.append(value)

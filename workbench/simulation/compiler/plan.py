@@ -60,6 +60,7 @@ class Plan:
         self.caches: dict[str, set[str]] = {}  # the fighter's fields that each depends on; see result_cache.py
         self.forgetters: dict[str, str] = {}  # the function that is called when each of those fields is set
         self.compared: set[Thing] = set()
+        self.numbered: dict[Thing, SourceLine] = {}  # where each is compared by a number that packing gives it
         self.copied: set[Kind] = set()  # dicts that `copy` is used on
         self.hashed: set[Thing] = set()
         self.needs_exact_classes = False  # for `isinstance` and `type`

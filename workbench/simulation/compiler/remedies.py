@@ -15,6 +15,7 @@ class Remedy(Enum):
     SMALLER = "keep whole numbers below 2**53"
     PLACES = "write the places out, as in round(x, 2), or round to tens as in 10 * round(x / 10)"
     ISINSTANCE = "use isinstance"
+    VIEW = "put list(...) or set(...) round it"
     EQUALS = "use =="
     NAMES = "make the text from names and numbers, such as fighter.name"
     INT = "put int(...) round the number, or give it a format, as in {x:.1f}"
@@ -23,6 +24,7 @@ class Remedy(Enum):
     # Where values are kept
     ON_SCENE = "keep what changes on a fighter, or on a core.Scene, which rules find in table.scene"
     IN_ENTER = "work it out in `enter`, which is never compiled, and keep the result on the fighter"
+    UNTRACKED = "use words as its keys, or declare it without `tracked` and make it in `enter`"
     HIDE = 'give its name to wb.learn, as in hidden=["notes"]'
     # Functions and classes
     TOP_LEVEL = "make it a plain def at the top of the file, and pass it what it needs"

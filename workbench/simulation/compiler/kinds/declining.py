@@ -1,6 +1,15 @@
 """The errors with which the translator declines code."""
 
-from workbench.simulation.compiler.kinds.definitions import BLOCKED, CLASH, NUMBER_OR_MEMBER, TEXT, TRUTH, Kind, within
+from workbench.simulation.compiler.kinds.definitions import (
+    BLOCKED,
+    CLASH,
+    NUMBER_OR_MEMBER,
+    TEXT,
+    TRUTH,
+    Kind,
+    View,
+    within,
+)
 from workbench.simulation.compiler.remedies import Remedy
 
 OWN_REMEDIES = {CLASH: Remedy.ONE_TYPE, TRUTH: Remedy.ONE_TYPE, TEXT: Remedy.NAMES, NUMBER_OR_MEMBER: Remedy.NUMBER}
@@ -22,6 +31,7 @@ class Unsupported(Exception):
     def __init__(self, why: str, remedy: Remedy = Remedy.IN_ENTER, *about: Kind) -> None:
         super().__init__(why)
         nested = {each for kind in about for each in within(kind)}
+        remedy = Remedy.VIEW if any(isinstance(kind, View) for kind in about) else remedy
         self.remedy = next((own for kind, own in OWN_REMEDIES.items() if kind in nested), remedy)
         self.is_echo = BLOCKED in nested  # of a failure that has been listed already
         self.in_full = self.remedy.after(why)

@@ -40,6 +40,7 @@ from workbench.simulation.compiler.kinds import (
     Unsupported,
     Value,
     View,
+    is_frozen_class,
     is_mixed_list,
     join,
     layout_of,
@@ -159,6 +160,8 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
         return result
     if all(map(is_mapping, kinds)):
         return _same_entries(flow, left, right)
+    if all(isinstance(kind, Keyed) and kind.is_set for kind in kinds):
+        return _same_members(flow, storage.entries(flow, left), storage.entries(flow, right))
     if all(map(is_mixed_list, kinds)):
         return equal(flow, storage.sequence(flow, left), storage.sequence(flow, right))
     if {_sequence_class(kind) for kind in kinds} in ({list}, {tuple}):
@@ -259,7 +262,10 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
     flow.plan.compared.add(kind)
     if all(map(is_only_itself, flow.plan.inference.classes(kind))):
         return is_same
-    if flow.plan.inference.is_constant(kind):
+    if _holds_containers(flow, kind):
+        flow.plan.needs_exact_classes = True
+    elif flow.plan.inference.is_constant(kind):
+        flow.plan.numbered.setdefault(kind, flow.plan.line)
         return flow.holds(flow.load(left.cell, 0, "head"), "eq", flow.load(right.cell, 0, "head"))
 
     def by_fields(cls: type | None, one: Value) -> Value:
@@ -288,6 +294,17 @@ def _same_thing(flow: Flow, left: Value, right: Value, by_identity: bool) -> str
     return truth(flow, dispatch.by_class(flow, left, lambda cls: None if is_only_itself(cls) else cls, by_fields))
 
 
+def _holds_containers(flow: Flow, kind: Thing) -> bool:
+    """Says whether a frozen dataclass has a list, a dict or a set in it, so that it must be compared in play."""
+    inference = flow.plan.inference
+    classes = [cls for cls in inference.classes(kind) if dataclasses.is_dataclass(cls) and is_frozen_class(cls)]
+    held = [inference.field(cls, each.name) for cls in classes for each in dataclasses.fields(cls)]
+    return any(
+        _sequence_class(each) is list or is_mapping(each) or (isinstance(each, Keyed) and each.cls is not frozenset)
+        for each in within(Group(tuple(held)))
+    )
+
+
 def _same_entries(flow: Flow, left: Value, right: Value) -> str:
     if any(isinstance(each.kind, Keyed) and each.kind.cls is Counter for each in (left, right)):
         raise Unsupported("compares a Counter, which takes a missing key for 0", Remedy.FIELD)
@@ -307,6 +324,23 @@ def _same_entries(flow: Flow, left: Value, right: Value) -> str:
 
     flow.leave_if(flow.holds(count_of(flow, left), "ne", count_of(flow, right)), ends, _NO)
     flow.follow(lambda: for_each_pair(flow, left, look_for, _YES), ends)
+    return truth(flow, flow.meet(ends))
+
+
+def _same_members(flow: Flow, left: Value, right: Value) -> str:
+    count, ends = storage.length(flow, left), list[Path]()
+
+    def look_for(at: str) -> None:
+        wanted, matches = storage.item_within(flow, left, at), list[Path]()
+
+        def try_one(other: str) -> None:
+            flow.leave_if(equal(flow, wanted, storage.item_within(flow, right, other)), matches, _YES)
+
+        flow.follow(lambda: flow.count_up(count, try_one, _NO), matches)
+        flow.leave_if(flow.negated(truth(flow, flow.meet(matches))), ends, _NO)
+
+    flow.leave_if(flow.holds(count, "ne", storage.length(flow, right)), ends, _NO)
+    flow.follow(lambda: flow.count_up(count, look_for, _YES), ends)
     return truth(flow, flow.meet(ends))
 
 

@@ -5,10 +5,12 @@ import inspect
 from workbench.simulation.compiler.classes import UNKNOWN_FACTORY, is_computed, own_hook
 from workbench.simulation.compiler.kinds import (
     FLAG,
+    NUMBERS,
     PLAIN_OBJECT,
     SPAN,
     UNSET,
     WHOLE,
+    WORD,
     Group,
     Items,
     Keyed,
@@ -176,6 +178,8 @@ def fitted(flow: Flow, value: Value, kind: Kind, name: str) -> Value:
     if isinstance(kind, Maybe) and kind.absent == UNSET:
         return Value(kind, ("1", *fitted(flow, value, kind.inner, name).cells))
     value = value if fits(value.kind, kind) else flow.present(value)
+    if (wanted := getattr(kind, "inner", kind)) in (WORD, *NUMBERS):  # as in a piece, whose kinds cannot widen
+        value = value if fits(value.kind, kind) else flow.narrowed(value, wanted == WORD)
     if not fits(value.kind, kind):
         raise Unsupported(f"puts {value.kind} in {name}, which holds {kind}", Remedy.ONE_TYPE)
     return flow.widened(value, kind)

@@ -148,7 +148,7 @@ class Expressions(Scope):
 
     def branch(self, node: object, condition: str, yes: Arm, no: Arm = lambda: None) -> Value:
         match node:
-            case ast.If(test) | ast.IfExp(test) | (ast.expr() as test, "kept"):
+            case ast.If(test) | ast.IfExp(test) | ast.While(test) | (ast.expr() as test, "kept"):
                 pass
             case (ast.BoolOp(values=operands), int(left)):
                 test = operands[-left]

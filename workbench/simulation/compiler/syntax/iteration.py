@@ -86,7 +86,7 @@ def walk_or_value(scope: Scope, node: ast.expr) -> Walk | Value:
             arguments = calls.arguments_of(scope, node)
             if receiver and not isinstance(receiver.kind, Known):
                 arguments = arguments.after(receiver)
-            return _generator(scope, node, Value(function), arguments)
+            return generated(scope, node, Value(function), arguments)
         if (
             isinstance(function.value, type | BuiltinFunctionType | ClassMethodDescriptorType)
             and function.value in scope.walkers
@@ -113,7 +113,7 @@ def _by_class(scope: Scope, node: ast.Call, owner: Value, name: str) -> Walk:
         def go_through(version: Known | None, own: Value) -> None:
             if version is None or not inspect.isfunction(version.value):
                 scope.flow.hand_back()
-            _generator(scope, (node, version), Value(version), arguments.after(own)).run(each)
+            generated(scope, (node, version), Value(version), arguments.after(own)).run(each)
 
         dispatch.by_class(scope.flow, owner, versions.__getitem__, go_through)
 
@@ -137,7 +137,7 @@ def walk_into(scope: Scope, node: object, value: Value, any_order: bool = False)
         return _through_span(scope, node, *value.cells)
     own = members.of_class(scope, value.kind, "__iter__") if isinstance(value.kind, Thing) else None
     if own and inspect.isgeneratorfunction(own.value):
-        return _generator(scope, node, Value(own), calls.Arguments([value], {}))
+        return generated(scope, node, Value(own), calls.Arguments([value], {}))
     if value.kind == WORD:
         count = memoised(scope.flow, len, [value], WHOLE).cell
         return indexed(scope, node, lambda: count, lambda at: memoised(scope.flow, getitem, [value, whole(at)], WORD))
@@ -311,7 +311,7 @@ def indexed(scope: Scope, node: object, length: Callable[[], str], item: Callabl
     return Walk(run, length, item)
 
 
-def _generator(scope: Scope, node: object, function: Value, arguments: calls.Arguments) -> Walk:
+def generated(scope: Scope, node: object, function: Value, arguments: calls.Arguments) -> Walk:
     flow, routine = scope.flow, calls.routine_of(function).kind
     assert isinstance(routine, Routine)
     values = calls.bound(scope, routine, arguments)

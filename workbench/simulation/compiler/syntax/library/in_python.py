@@ -1,5 +1,6 @@
 """Implements library functions in Python that compiles. These are translated, and never run."""
 
+from collections.abc import Iterator
 from typing import Any
 
 
@@ -58,6 +59,25 @@ def _rise(items: list[Any], at: int, top: int) -> None:
 
 def first_few(pairs: list[Any], count: int, is_largest: bool) -> list[Any]:
     return [item for _, item in sorted(pairs, key=lambda pair: pair[0], reverse=is_largest)[:count]]
+
+
+def picks(pool: list[Any], count: int, gap: int, is_distinct: bool) -> Iterator[tuple[Any, ...]]:
+    """Gives tuples in the order of `itertools`. Each place is at least `gap` beyond the last, or with -1 anywhere."""
+    at = 0
+    places: list[int] = []
+    while True:
+        if len(places) == count:
+            yield tuple([pool[place] for place in places])
+            at = len(pool)
+        if at >= len(pool):
+            if not places:
+                return
+            at = places.pop() + 1
+        elif is_distinct and at in places:
+            at += 1
+        else:
+            places.append(at)
+            at = 0 if gap < 0 else at + gap
 
 
 def mean(items: list[int]) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from workbench.simulation.compiler import queries
 from workbench.simulation.compiler.kinds import UNSET, WORD, Group, Items, Maybe, Unsupported, Value
 from workbench.simulation.compiler.operations import storage
 from workbench.simulation.compiler.operations.arithmetic import calculate, counted
@@ -20,7 +21,7 @@ from workbench.simulation.compiler.syntax.library.callbacks import callback, is_
 from workbench.simulation.compiler.syntax.scope import Scope
 from workbench.simulation.compiler.syntax.values import lists
 
-MOST_PICKED = 6  # items in one of the tuples that `product` or `combinations` gives
+MOST_PICKED = 6  # nested loops for one `product` or `combinations`
 ENDLESS = str(2**63 - 1)
 
 
@@ -220,16 +221,24 @@ def _picks(keeps: str | None, scope: Scope, node: ast.Call) -> Walk:
     """Emits nested loops. `keeps` is how each item's place must relate to the places of the items before it."""
     flow = scope.flow
     if keeps:
-        expect(node, 2, 2)
+        expect(node, 1 if keeps == "ne" else 2, 2)
         sources, times = node.args[:1], node.args[1:]
     else:
         expect(node, 1, MOST_PICKED, "repeat")
         sources, times = node.args, [each.value for each in node.keywords]
     walks = [walk_of(scope, each) for each in sources]
     count = counted(flow, scope.value(times[0])) if times else "1"
-    if not count.isdigit() or not 1 <= int(count) * len(walks) <= MOST_PICKED:
-        raise Unsupported(f"picks a number of items that is not written out, from 1 to {MOST_PICKED}", Remedy.LOOP)
-    pools = [listed(scope, (node, at), walk) for at, walk in enumerate(walks)] * int(count)
+    pools = [listed(scope, (node, at), walk) for at, walk in enumerate(walks)]
+    if keeps and not times:
+        count = storage.length(flow, pools[0])
+    if not count.isdigit() or not 1 <= int(count) * len(pools) <= MOST_PICKED:
+        if pools[1:]:
+            raise Unsupported("repeats a product of several lists too often, or a varying number of times", Remedy.LOOP)
+        given = [*pools, whole(count), whole({"sgt": 1, "sge": 0}.get(str(keeps), -1)), scope.literal(keeps == "ne")]
+        flow.hand_back_if(flow.holds(count, "slt", 0))
+        picks = Value(scope.ask(queries.itself, in_python.picks))
+        return iteration.generated(scope, (node, "picks"), picks, calls.Arguments(given, {}))
+    pools *= int(count)
 
     def pick(each: Each, places: Sequence[str], items: Sequence[Value]) -> None:
         if len(items) == len(pools):

@@ -53,6 +53,7 @@ from workbench.simulation.compiler.operations.assembly import double, whole
 from workbench.simulation.compiler.operations.comparing import truth
 from workbench.simulation.compiler.operations.entries import for_each_pair, is_mapping, key_at
 from workbench.simulation.compiler.operations.flow import NONE, parts
+from workbench.simulation.compiler.operations.memo_calls import is_readable
 from workbench.simulation.compiler.remedies import Remedy
 from workbench.simulation.compiler.syntax import calls, helpers, words
 from workbench.simulation.compiler.syntax.calls import Arguments
@@ -259,10 +260,10 @@ class _Counter:
         elif kind == WORD or isinstance(kind, Member) or _is_a(value, Row | Fighter):
             self._once(row.cell, STATE, word, self._name(value, name))
         elif is_mapping(kind):
-            for_each_pair(self.flow, value, partial(self._count_entry, row, word))
+            for_each_pair(self.flow, value, partial(self._count_entry, row, name))
         elif isinstance(kind, Keyed) and kind.is_set:
             count = storage.length(self.flow, value)
-            self.flow.count_up(count, lambda at: self._count_entry(row, word, key_at(self.flow, value, at), NONE))
+            self.flow.count_up(count, lambda at: self._count_entry(row, name, key_at(self.flow, value, at), NONE))
         elif isinstance(kind, Items | Group) or is_mixed_list(kind):
             number("held", whole(storage.length(self.flow, value)))
         elif _is_a(value, Clock):
@@ -273,12 +274,17 @@ class _Counter:
             if _is_a(value, piece):
                 calls.helper(self.scope, helper, self.table, row, self.scope.literal(name), value)
 
-    def _count_entry(self, row: Value, word: str, key: Value, held: Value) -> None:
-        if key.kind != WHOLE and not (key.kind == WORD or isinstance(key.kind, Member) or _is_a(key, Row | Fighter)):
-            raise Unsupported(
-                f"tracks a dict or a set of {key.kind}, by which figures are counted", Remedy.TELL_PLAINLY, key.kind
-            )
-        part = words.shown(str, self.flow, key).cell if key.kind == WHOLE else self._name(key, "key")
+    def _count_entry(self, row: Value, name: str, key: Value, held: Value) -> None:
+        if isinstance(key.kind, Maybe):
+            why = Remedy.UNTRACKED.after(f"tracks {name}, where a key is None")
+            self.flow.hand_back_if(self.flow.holds(key.cell, "eq", 0), why)
+        word, key = self._literal(name), self.flow.present(key)
+        if key.kind == WHOLE or (isinstance(key.kind, Group) and is_readable(key.kind)):
+            part = words.shown(str, self.flow, key).cell
+        elif key.kind == WORD or isinstance(key.kind, Member) or _is_a(key, Row | Fighter):
+            part = self._name(key, "key")
+        else:
+            raise Unsupported(f"tracks {name}, where a key is {key.kind}, which no figure can name", Remedy.UNTRACKED)
 
         def count(there: Value) -> None:
             if (there := self.flow.plain(there)).kind in NUMBERS:

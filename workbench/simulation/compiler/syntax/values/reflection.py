@@ -124,8 +124,12 @@ def narrow(scope: Scope, test: ast.expr, is_true: bool) -> None:
             may_assign = ast.NamedExpr in map(type, ast.walk(test)) or shares_variables(scope, test, scope.names)
             for each in () if may_assign else operands:
                 narrow(scope, each, is_true)
-        case ast.Compare(ast.Name() as variable, [ast.Is() | ast.IsNot() as relation], [ast.Constant(None)]):
+        case ast.Compare(
+            (ast.Name() | ast.NamedExpr()) as variable, [ast.Is() | ast.IsNot() as relation], [ast.Constant(None)]
+        ):
             narrow(scope, variable, isinstance(relation, ast.IsNot) == is_true)
+        case ast.NamedExpr(variable):
+            narrow(scope, variable, is_true)
         case ast.Name(name) if is_true and name in scope.names:
             value = scope.flow.variables[scope.names[name]]
             if isinstance(value.kind, Maybe) and value.kind.absent == NOTHING:

@@ -126,7 +126,8 @@ PATTERNS = {
         (V == V);(V != W);(N == V);(V in (W, I));(V in F.bag);(V < I or V > W if a == 1 else B);(J is None)
         (J.groups()[I % 3] == W);(J.group(0, 2)[1] in SHARP);(type(V) is int);(type(unless(B, N)) == float)
         ([I % 2, W, F] < [I % 2, W, F]);bool(re.match('a|[b-x]+', W, re.IGNORECASE));((W, I) in M.items())
-        (HULLS[I % 4] == HULLS[I % 4]);((F.tags, 1) == ({W, K}, 1));(HULLS[I % 4] in HULLS[I % 4 :])""",
+        ((W if C else B) is True);(HULLS[I % 4] == HULLS[I % 4]);((F.tags, 1) == ({W, K}, 1))
+        (HULLS[I % 4] in HULLS[I % 4 :])""",
     "C": "V;J",
     "L": """heaped(list(S), I);heapq.nlargest(I % 4 + (a != 1), S);heapq.nsmallest(2, S, key=lambda v: v % 3)
         copy.deepcopy([L, L])[I % 2]""",

@@ -145,7 +145,7 @@ def equal(flow: Flow, left: Value, right: Value, by_identity: bool = False) -> s
     if not by_identity:
         left, right = flow.plain(left), flow.plain(right)
         kinds = left.kind, right.kind
-    else:
+    elif {*kinds} != {FLAG, WORD}:  # which are never the same
         if kinds != (FLAG, FLAG):
             raise Unsupported(f"uses `is` on {left.kind}, where == is surer", Remedy.EQUALS)
         flow.plan.needs_true_flags = True

@@ -35,7 +35,7 @@ LARGEST_BATCH = 100_000
 FIRST_CHECK = (100, 0.5)  # fights and seconds, after a compile
 LATER_CHECK = (4, 0.002)  # and for every new lineup
 ENOUGH_HANDED_BACK = 20  # fights; if they are also the most, compiled code is no help
-OFTEN = 0.02  # fights handed back for each that is not, by which they take most of the time
+OFTEN = 0.02  # once this share of fights is handed back, they take most of the time, and a note says why
 
 
 class Disagreed(Exception):

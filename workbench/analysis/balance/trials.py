@@ -20,7 +20,8 @@ from workbench.simulation.runner import MOST_FIGHTS, Batch, Disagreed, Engine, R
 Sides = Sequence[Side | Adventure]
 WORTH_COMPILING = 30_000  # fights in a whole search
 PLAIN_BUDGET = 200_000  # the most fights that a search plays unasked, if the rules cannot be compiled
-CHECK = (1, 0.0)  # fights and seconds of each matchup that are played both ways, as its neighbours differ so little
+# The fights and seconds of each matchup that are checked against plain Python. Few will do, as matchups differ little.
+LIGHT_CHECK = (1, 0.0)
 
 
 class Trial(NamedTuple):
@@ -98,7 +99,7 @@ class Trials:
         seed = fight_key(self.seed, stage) % 2**31 if stage else self.seed
         runner = Runner(self.lineup(sides, rules), seed, self.engine, self.threads)
         runner.wanted_compiling |= self.engine == "auto" and self.budget >= WORTH_COMPILING
-        runner.later_check = CHECK
+        runner.later_check = LIGHT_CHECK
         batches = []
         for batch in runner.batches(0, fights):
             if runner.wanted_compiling and runner.why_not_compiled and not self._has_warned:

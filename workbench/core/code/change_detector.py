@@ -44,7 +44,7 @@ class ChangeDetector:
 
     def __init__(self) -> None:
         self.size = 0
-        self.overlooks_blanks = False  # a defaultdict's blank entry may have been set, and not just read
+        self.overlooks_blanks = False  # True if it watches a defaultdict, where setting a blank entry looks like a read
         self.held: tuple[list[tuple[dict[str, Any], str]], list[Any]] = [], []  # what is watched, for a Checkpoint
         self._bindings: dict[tuple[int, str], tuple[Any, str, Any, str]] = {}
         self._holders: list[tuple[Any, set[str], Callable[[str], bool], str]] = []

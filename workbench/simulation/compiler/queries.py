@@ -79,7 +79,7 @@ class RulebookReader:
     def still_hold(self, answers: list[Any]) -> bool:
         """Says whether the answers of a rulebook are good for the lineups that have since been made with it."""
         for (question, *about), mark, known in zip(self._answers, self._marks, answers[1:], strict=True):
-            if question in (starting_kind, held_code, Logger.isEnabledFor):  # the only ones that look at lineups
+            if question in (starting_kind, held_code, Logger.isEnabledFor):  # no other answer can change
                 value = question(*[answers[each.number] if type(each) is Known else each for each in about])
                 if not (mark.covers(value) if type(mark) is _Within else value is known):
                     return False
